@@ -1,0 +1,33 @@
+import { closeSync, constants, fstatSync, openSync, readFileSync } from 'node:fs';
+import { unlessMissing, UserError } from './errors';
+
+export const MEGABYTE = 1024 * 1024;
+
+/** A file's bytes, or undefined when it is missing. Refuses devices, pipes and anything over the limit unread. */
+export function readBytes(file: string, maxBytes: number): Buffer | undefined {
+  // Without O_NONBLOCK, opening a named pipe would wait for a writer.
+  const descriptor = unlessMissing(() => openSync(file, constants.O_RDONLY | constants.O_NONBLOCK));
+  if (descriptor === undefined) return undefined;
+  try {
+    const stats = fstatSync(descriptor);
+    if (!stats.isFile()) throw new UserError(`${file} is not a regular file. Replace it with one, or remove it.`);
+    if (stats.size > maxBytes) {
+      throw new UserError(
+        `${file} is larger than the ${maxBytes / MEGABYTE} MB that Hookwright reads. Make it smaller.`,
+      );
+    }
+    return readFileSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
+/** A UTF-8 file's text without its byte order mark, or undefined when it is missing. */
+export function readText(file: string, maxBytes: number): string | undefined {
+  const bytes = readBytes(file, maxBytes);
+  try {
+    return bytes && new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    throw new UserError(`${file} is not UTF-8 text; it may be UTF-16 or a legacy code page. Save it as UTF-8.`);
+  }
+}

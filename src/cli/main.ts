@@ -1,0 +1,61 @@
+#!/usr/bin/env node
+import { parseArgs } from 'node:util';
+import { errorCode, errorMessage, UserError } from '../../hooks-runtime/contract/errors';
+import { version } from '../../package.json';
+import { UsageError, type Command, type Invocation } from './command';
+import { commands } from './command-list';
+import { commandHelp, generalHelp, optionsOf } from './help';
+import { printable } from './terminal';
+
+function parseInvocation(command: Command, args: string[]): Invocation {
+  const options = optionsOf(command);
+  const { values, positionals } = parseArgs({ args, options, allowPositionals: command.positionals !== undefined });
+  const text = (name: string): string | undefined => (typeof values[name] === 'string' ? values[name] : undefined);
+  for (const [name, { choices }] of Object.entries(options)) {
+    const value = text(name);
+    if (value !== undefined && choices && !choices.includes(value)) {
+      throw new UsageError(`--${name} takes ${choices.join(', ')}; not "${value}".`);
+    }
+  }
+  const flag = (name: string): boolean => values[name] === true;
+  return { cwd: process.cwd(), env: process.env, format: text('format') ?? 'text', positionals, text, flag };
+}
+
+function print(text: string): 0 {
+  if (text) process.stdout.write(`${text}\n`);
+  return 0;
+}
+
+async function run([name, ...args]: string[]): Promise<number> {
+  if (name === '--version' || name === '-v') return print(version);
+  if (name === '--help' || name === '-h' || name === 'help') return print(generalHelp(commands));
+  const command = commands.find((candidate) => candidate.name === name);
+  if (!command)
+    throw new UsageError(`${name ? `"${name}" is not a command.` : 'Name a command.'}\n\n${generalHelp(commands)}`);
+  if (args.includes('--help') || args.includes('-h')) return print(commandHelp(command));
+
+  const invocation = parseInvocation(command, args);
+  try {
+    const result = await command.run(invocation);
+    print(invocation.format === 'text' ? result.text : JSON.stringify(result.json, null, 2));
+    return result.exitCode;
+  } catch (error) {
+    if (invocation.format === 'json') print(JSON.stringify({ error: errorMessage(error) }));
+    throw error;
+  }
+}
+
+function report(error: unknown): number {
+  const wrongUsage = error instanceof UsageError || errorCode(error)?.startsWith('ERR_PARSE_ARGS') === true;
+  const expected = wrongUsage || error instanceof UserError || errorCode(error) !== undefined;
+  const text = !expected && error instanceof Error ? (error.stack ?? error.message) : errorMessage(error);
+  process.stderr.write(`hookwright: ${printable(text)}\n`);
+  return wrongUsage ? 2 : 1;
+}
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on('error', (error) => process.exit(errorCode(error) === 'EPIPE' ? 0 : report(error)));
+
+void run(process.argv.slice(2))
+  .catch(report)
+  .then((exitCode) => (process.exitCode = exitCode));

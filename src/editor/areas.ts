@@ -1,0 +1,5 @@
+import type { CommandHandler } from './contributions';
+import type { Services } from './services';
+
+/** Each area starts its views and listeners, and returns its command table. */
+export const areas: readonly ((services: Services) => Record<string, CommandHandler>)[] = [];
