@@ -1,0 +1,16 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
+/** Retries until `check` neither throws nor returns false, and returns its result. Fails with its last error. */
+export async function eventually<Result>(check: () => Result | Promise<Result>, timeoutMs = 60_000): Promise<Result> {
+  const deadline = Date.now() + timeoutMs;
+  for (let pause = 20; ; pause = Math.min(pause * 2, 250)) {
+    try {
+      const result = await check();
+      if (result !== false) return result;
+      throw new Error(`Still false after ${timeoutMs} ms: ${String(check)}`);
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+    await sleep(pause);
+  }
+}

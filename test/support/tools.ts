@@ -1,0 +1,58 @@
+import { existsSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import which from 'which';
+import { CACHE, TOOL_MODULES } from './paths';
+
+const WINDOWS = process.platform === 'win32';
+
+const fromNpm = (path: string) => () => join(TOOL_MODULES, path);
+const onPath = (...names: string[]) => names.map((name) => which.sync(name, { nothrow: true })).find(Boolean);
+
+function fromCondaOrPath(name: string) {
+  const cached = join(CACHE, name, 'bin', name);
+  return () => (existsSync(cached) ? cached : onPath(name));
+}
+
+// Not node_modules/.bin: there, basedpyright takes the name "pyright".
+const LOCATORS = {
+  node: () => process.execPath,
+  git: () => onPath('git'),
+  npm: () => onPath('npm'),
+  claude: fromNpm('@anthropic-ai/claude-code/bin/claude.exe'),
+  codex: fromNpm('@openai/codex/bin/codex.js'),
+  pyright: fromNpm('pyright/index.js'),
+  'pyright-langserver': fromNpm('pyright/langserver.index.js'),
+  basedpyright: fromNpm('basedpyright/index.js'),
+  'basedpyright-langserver': fromNpm('basedpyright/langserver.index.js'),
+  tsc: fromNpm('typescript/bin/tsc'),
+  eslint: fromNpm('eslint/bin/eslint.js'),
+  biome: fromNpm('@biomejs/biome/bin/biome'),
+  ruff: fromCondaOrPath('ruff'),
+  actionlint: fromCondaOrPath('actionlint'),
+  'code-server': fromCondaOrPath('code-server'),
+  chromium: () => process.env.HOOKWRIGHT_CHROMIUM ?? onPath('chromium', 'chromium-browser', 'google-chrome'),
+};
+
+export type Tool = keyof typeof LOCATORS;
+
+export function findTool(tool: Tool): string | undefined {
+  const path = LOCATORS[tool]();
+  return path && existsSync(path) ? path : undefined;
+}
+
+export function toolPath(tool: Tool): string {
+  const path = findTool(tool);
+  if (!path) throw new Error(`${tool} is not installed. Run "npm test" once: it sets up what the tests need.`);
+  return path;
+}
+
+/** Makes a tool callable by name from a folder on PATH. */
+export function linkTool(tool: Tool, folder: string): void {
+  const target = toolPath(tool);
+  if (WINDOWS) {
+    const interpreter = /\.(exe|cmd)$/i.test(target) ? '' : `"${process.execPath}" `;
+    writeFileSync(join(folder, `${tool}.cmd`), `@${interpreter}"${target}" %*\r\n`);
+  } else if (!existsSync(join(folder, tool))) {
+    symlinkSync(target, join(folder, tool));
+  }
+}
