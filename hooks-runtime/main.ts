@@ -1,1 +1,82 @@
-export {};
+// One run of the hook runtime: stdin -> event -> features -> one answer.
+import { version } from '../package.json';
+import type { Answer } from './adapters/adapter';
+import { adapters, toEvent } from './adapters/payload';
+import { mergeConfig, readConfigLayers, type Config } from './contract/config';
+import { errorMessage } from './contract/errors';
+import { PROBE_EVENT, type ProbeAnswer } from './contract/event';
+import { placesOf } from './contract/places';
+import { StateStore } from './contract/state-store';
+import { MEGABYTE } from './contract/text-file';
+import { approvalOf } from './contract/trust';
+import { combine, dispatch, subscribers, undecided, type SharedContext } from './dispatch';
+import { features } from './features/list';
+import type { TraceOptions } from './features/trace/feature';
+import { MAX_PAYLOAD_BYTES, readInput, readLaunch } from './input';
+import { logRun, noteSession } from './journal';
+import { ownNotices, stateProblem } from './notices';
+import { actsOn, readRivals } from './scopes';
+
+function probe(config: Config, { places, state }: SharedContext): ProbeAnswer {
+  const ids = config.enabled.map(({ feature }) => feature.id);
+  const hookwright = { version, node: process.version, project: places.project, features: ids };
+  try {
+    state.writeText('probe', '');
+    state.remove('probe');
+    return { hookwright };
+  } catch (error) {
+    return { hookwright: { ...hookwright, stateProblem: stateProblem(state, error) } };
+  }
+}
+
+async function run(env: NodeJS.ProcessEnv): Promise<Answer> {
+  const launch = readLaunch(process.argv);
+  const input = readInput();
+  const event = toEvent(launch.host, input.payload);
+  if (!event) return {};
+
+  const adapter = adapters[launch.host];
+  const places = placesOf(adapter.projectFolder(env, event.cwd), env);
+  const rivals = readRivals(places, launch);
+  const layers = readConfigLayers(places, features);
+  const userInstalled = launch.scope === 'user' || rivals.some(({ scope }) => scope === 'user');
+  const weaken = !userInstalled || approvalOf(places, layers, features) === 'approved';
+  const trusted = launch.scope !== 'user' || weaken;
+  const config = mergeConfig(layers, features, { run: trusted, weaken });
+  const state = StateStore.of(places, trusted);
+  const shared = { places, state, session: state.session(event.sessionId), env, trusted, runtimeFolder: __dirname };
+  if (event.name === PROBE_EVENT) return { json: probe(config, shared) };
+
+  const wanted = subscribers(config, event, launch.async);
+  if (wanted.length === 0) return {};
+  // With no state to agree through, acting twice is better than not at all.
+  if (!(await actsOn(event, input.text, launch, rivals, shared.session).catch(() => true))) return {};
+
+  const tooLarge = `The event is larger than the ${MAX_PAYLOAD_BYTES / MEGABYTE} MB that Hookwright reads.`;
+  const results = input.oversize
+    ? wanted.map((enabled) => ({ feature: enabled.feature.id, outcome: undecided(enabled, event, tooLarge), ms: 0 }))
+    : await dispatch(wanted, event, config, shared);
+  const outcomes = results.map(({ outcome }) => outcome);
+  try {
+    noteSession(event, shared);
+    if (!launch.async)
+      outcomes.push(...ownNotices(event, config, results, shared.session).map((message) => ({ message })));
+    const trace = config.enabled.find(({ feature }) => feature.id === 'trace')?.options as TraceOptions | undefined;
+    logRun(event, launch, results, trace, shared);
+  } catch (error) {
+    // Nothing can record that we have said it, so say it once a turn.
+    if (event.prompt || event.name === 'SessionStart') outcomes.push({ message: stateProblem(state, error) });
+  }
+  return adapter.answer(event, combine(outcomes));
+}
+
+function send({ json, wake }: Answer): void {
+  if (json) process.stdout.write(`${JSON.stringify(json)}\n`);
+  if (wake === undefined) return;
+  process.stderr.write(wake);
+  process.exitCode = 2;
+}
+
+run(process.env).then(send, (error: unknown) =>
+  send({ json: { systemMessage: `Hookwright skipped this event: ${errorMessage(error)}. Run "hookwright doctor".` } }),
+);

@@ -1,0 +1,36 @@
+import * as z from 'zod/mini';
+import type { StateStore } from './state-store';
+
+export const TURN_FILE = 'turn.json';
+export const DURATIONS_FILE = 'turn_durations.json';
+export const DURATIONS_KEPT = 10;
+
+/** A session's latest turn. Times are epoch milliseconds; a running turn has no end. */
+export interface Turn {
+  number: number;
+  startedAt: number;
+  endedAt?: number;
+}
+
+export function readTurn(session: StateStore): Turn | undefined {
+  return session.read(
+    TURN_FILE,
+    z.object({ number: z.number(), startedAt: z.number(), endedAt: z.optional(z.number()) }),
+  );
+}
+
+/** The project's latest turn durations in seconds, oldest first. */
+export function readDurations(state: StateStore): number[] {
+  return (
+    state.read(DURATIONS_FILE, z.object({ durations: z.array(z.number()) }))?.durations.slice(-DURATIONS_KEPT) ?? []
+  );
+}
+
+/** `45s`, `2m`, `1m 23s`, `2h` or `2h 5m`, rounded down. */
+export function formatDuration(seconds: number): string {
+  const whole = Math.floor(seconds);
+  if (whole < 60) return `${whole}s`;
+  const [large, small, units] =
+    whole < 3600 ? [whole / 60, whole % 60, 'ms'] : [whole / 3600, Math.floor((whole % 3600) / 60), 'hm'];
+  return `${Math.floor(large)}${units[0]}${small ? ` ${small}${units[1]}` : ''}`;
+}

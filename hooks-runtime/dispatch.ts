@@ -1,0 +1,79 @@
+import { paragraphs } from './adapters/adapter';
+import type { Config, EnabledFeature } from './contract/config';
+import { errorMessage } from './contract/errors';
+import type { HookEvent } from './contract/event';
+import type { Outcome, RunContext } from './contract/feature';
+import { includesTool } from './contract/registration';
+
+export interface FeatureResult {
+  feature: string;
+  outcome: Outcome;
+  ms: number;
+}
+
+export type SharedContext = Omit<RunContext, 'options' | 'optionsOf'>;
+
+export function subscribers(config: Config, event: HookEvent, inBackground: boolean): EnabledFeature[] {
+  return config.enabled.filter(
+    ({ feature, options }) =>
+      feature.hosts?.[event.host] !== false &&
+      feature
+        .subscriptions(options)
+        .some(
+          ({ event: name, tools, mode = 'answer' }) =>
+            name === event.name && includesTool(tools, event.tool?.name) && !(inBackground && mode === 'answer'),
+        ),
+  );
+}
+
+/** A guard or gate that cannot decide asks. Anything else steps aside, and says so. */
+export function undecided({ feature }: EnabledFeature, event: HookEvent, cause: string): Outcome {
+  if (feature.protective && event.name === 'PreToolUse') {
+    return {
+      ask: `Hookwright's ${feature.id} could not decide about this call. ${cause}`,
+      log: { rule: 'undecided', detail: cause },
+    };
+  }
+  return { log: { decision: 'failed', detail: cause } };
+}
+
+async function outcomeOf(enabled: EnabledFeature, event: HookEvent, run: RunContext): Promise<Outcome | undefined> {
+  try {
+    const outcome = await (await enabled.feature.handler?.())?.handle(event, run);
+    const inDoubt = enabled.feature.protective && event.name === 'PreToolUse' && !outcome?.deny;
+    return inDoubt && enabled.doubt ? undecided(enabled, event, enabled.doubt) : outcome;
+  } catch (error) {
+    return undecided(enabled, event, errorMessage(error));
+  }
+}
+
+/** Runs features one after another: a later one sees the files as an earlier one left them. */
+export async function dispatch(
+  wanted: EnabledFeature[],
+  event: HookEvent,
+  config: Config,
+  shared: SharedContext,
+): Promise<FeatureResult[]> {
+  const optionsOf: RunContext['optionsOf'] = (id) => config.enabled.find(({ feature }) => feature.id === id)?.options;
+  const results: FeatureResult[] = [];
+  for (const enabled of wanted) {
+    const start = Date.now();
+    const outcome = await outcomeOf(enabled, event, { ...shared, options: enabled.options, optionsOf });
+    if (outcome) results.push({ feature: enabled.feature.id, outcome, ms: Date.now() - start });
+  }
+  return results;
+}
+
+export function combine(outcomes: Outcome[]): Outcome {
+  const all = (field: 'context' | 'message' | 'ask' | 'deny' | 'block' | 'wake'): string | undefined =>
+    paragraphs(...outcomes.map((outcome) => outcome[field]));
+  return {
+    context: all('context'),
+    message: all('message'),
+    ask: all('ask'),
+    deny: all('deny'),
+    block: all('block'),
+    wake: all('wake'),
+    output: outcomes.findLast(({ output }) => output !== undefined)?.output,
+  };
+}

@@ -1,0 +1,52 @@
+import { readSync } from 'node:fs';
+import { HOST_IDS, INSTALL_SCOPES, type HostId, type InstallScope } from './contract/places';
+import { MEGABYTE } from './contract/text-file';
+
+export const MAX_PAYLOAD_BYTES = 32 * MEGABYTE;
+
+/** Which registration started this process. */
+export interface Launch {
+  host: HostId;
+  scope: InstallScope;
+  async: boolean;
+}
+
+export function readLaunch(args: string[]): Launch {
+  const after = (flag: string): string | undefined => args[args.indexOf(flag) + 1];
+  return {
+    host: HOST_IDS.find((host) => host === after('--host')) ?? 'claude',
+    scope: INSTALL_SCOPES.find((scope) => scope === after('--scope')) ?? 'user',
+    async: args.includes('--async'),
+  };
+}
+
+export interface Input {
+  text: string;
+  payload: unknown;
+  /** The payload was past the limit, so it holds only the fields that say which event it was. */
+  oversize: boolean;
+}
+
+/** The hosts put these before the tool's input. */
+function leadingFields(text: string): Record<string, string> {
+  const fields = text.matchAll(/"(session_id|cwd|hook_event_name|tool_name)": ?"([^"\\]*)"/g);
+  return Object.fromEntries([...fields].reverse().map(([, name, value]) => [name, value]));
+}
+
+export function readInput(): Input {
+  const chunks: Buffer[] = [];
+  const buffer = Buffer.allocUnsafe(64 * 1024);
+  let size = 0;
+  // Reads to the end even past the limit, or the host would see a broken pipe.
+  for (let length = readSync(0, buffer); length > 0; length = readSync(0, buffer)) {
+    size += length;
+    if (size <= MAX_PAYLOAD_BYTES) chunks.push(Buffer.from(buffer.subarray(0, length)));
+  }
+  const oversize = size > MAX_PAYLOAD_BYTES;
+  const text = Buffer.concat(chunks, oversize ? buffer.length : size).toString();
+  try {
+    return { text, payload: oversize ? leadingFields(text) : JSON.parse(text), oversize };
+  } catch {
+    return { text, payload: undefined, oversize };
+  }
+}

@@ -1,0 +1,93 @@
+import { relative } from 'node:path';
+import type { HookEvent } from './contract/event';
+import { asText } from './contract/json';
+import { appendToLog, type LogRecord } from './contract/log';
+import { isInside } from './contract/places';
+import { maskSecrets } from './contract/secrets';
+import { listSessions, readSession, SESSION_FILE, SESSION_IDLE_LIMIT_MS } from './contract/sessions';
+import type { FeatureResult, SharedContext } from './dispatch';
+import type { TraceOptions } from './features/trace/feature';
+import type { Launch } from './input';
+
+const MAX_TEXT = 240;
+const MAX_KEPT_PAYLOAD = 256 * 1024;
+const DECISIONS = ['deny', 'ask', 'block', 'wake', 'output', 'context', 'message'] as const;
+const SESSION_EVENTS = ['SessionStart', 'UserPromptSubmit', 'Stop', 'SessionEnd'];
+
+/** Only the first line, since a heredoc holds a file's contents. Masked before it is cut, or half a secret would stay. */
+function brief(text: string | undefined, env: NodeJS.ProcessEnv): string | undefined {
+  if (!text) return undefined;
+  const [line = '', more] = text
+    .trimStart()
+    .slice(0, 16 * MAX_TEXT)
+    .split('\n', 2);
+  const masked = maskSecrets(line, env);
+  return more || masked.length > MAX_TEXT ? `${masked.slice(0, MAX_TEXT)} …` : masked;
+}
+
+function summaryOf({ tool }: HookEvent, { places, env }: SharedContext): string | undefined {
+  if (!tool) return undefined;
+  if (tool.command !== undefined) return brief(tool.command, env);
+  const named = asText(tool.input.file_path);
+  const paths = tool.edits.length === 0 && named ? [named] : tool.edits.map(({ path }) => path);
+  const shown = paths.map((path) => (isInside(places.project, path) ? relative(places.project, path) : path));
+  return shown.join(', ').slice(0, MAX_TEXT) || undefined;
+}
+
+function keptPayload(event: HookEvent, env: NodeJS.ProcessEnv): LogRecord['payload'] {
+  const text = JSON.stringify(event.payload);
+  if (text.length > MAX_KEPT_PAYLOAD) return undefined;
+  return JSON.parse(text, (_key, value: unknown) => (typeof value === 'string' ? maskSecrets(value, env) : value));
+}
+
+export function logRun(
+  event: HookEvent,
+  launch: Launch,
+  results: FeatureResult[],
+  trace: TraceOptions | undefined,
+  shared: SharedContext,
+): void {
+  const decisions = results.flatMap(({ feature, outcome, ms }) => {
+    const { log } = outcome;
+    const decision = log?.decision ?? DECISIONS.find((kind) => outcome[kind] !== undefined) ?? (log && 'noted');
+    return decision ? [{ feature, ...log, decision, detail: brief(log?.detail, shared.env), ms }] : [];
+  });
+  if (!trace && decisions.length === 0) return;
+  const ms = Math.round(process.uptime() * 1000);
+  appendToLog(shared.state, {
+    time: Date.now() - ms,
+    ms,
+    host: event.host,
+    scope: launch.scope,
+    async: launch.async || undefined,
+    session: event.sessionId.slice(0, MAX_TEXT),
+    event: event.name,
+    cause: event.cause?.slice(0, MAX_TEXT),
+    continues: event.prompt?.machine || event.stop?.continued || undefined,
+    agentId: event.agent?.id,
+    agentType: event.agent?.type,
+    tool: event.tool?.name,
+    toolUseId: event.tool?.id,
+    summary: summaryOf(event, shared),
+    transcript: event.tool ? undefined : event.transcript,
+    decisions,
+    payload: trace?.payloads ? keptPayload(event, shared.env) : undefined,
+  });
+}
+
+/** Keeps the session's own record current, and clears away sessions that have gone idle. */
+export function noteSession(event: HookEvent, { state, session }: SharedContext): void {
+  if (!SESSION_EVENTS.includes(event.name)) return;
+  const now = Date.now();
+  const startedAt = readSession(session)?.startedAt ?? now;
+  session.write(SESSION_FILE, {
+    id: event.sessionId,
+    host: event.host,
+    startedAt,
+    seenAt: now,
+    ended: event.name === 'SessionEnd',
+  });
+  if (event.name !== 'Stop') return;
+  const idle = listSessions(state).filter(({ changedAt }) => now - changedAt > SESSION_IDLE_LIMIT_MS);
+  state.child('sessions').remove(...idle.map(({ name }) => name));
+}
