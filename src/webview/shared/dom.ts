@@ -1,0 +1,64 @@
+// Pages are built from nodes, never from markup, so a user's text cannot become anything but text.
+
+export type Child = Node | string | false | undefined;
+
+/** Attributes by name. `true` sets an empty one, `false` and `undefined` none; `onclick` and its kin listen. */
+export type Attributes = Record<string, string | number | boolean | undefined | ((event: never) => void)>;
+
+function fill<Made extends Element>(element: Made, attributes: Attributes, children: Child[]): Made {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (typeof value === 'function') element.addEventListener(name.slice('on'.length), value as EventListener);
+    else if (value !== undefined && value !== false) element.setAttribute(name, value === true ? '' : String(value));
+  }
+  element.append(...present(children));
+  return element;
+}
+
+const present = (children: Child[]): (Node | string)[] =>
+  children.filter((child) => child !== undefined && child !== false);
+
+export function html<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  attributes: Attributes = {},
+  ...children: Child[]
+): HTMLElementTagNameMap[Tag] {
+  return fill(document.createElement(tag), attributes, children);
+}
+
+export function svg<Tag extends keyof SVGElementTagNameMap>(
+  tag: Tag,
+  attributes: Attributes = {},
+  ...children: Child[]
+): SVGElementTagNameMap[Tag] {
+  return fill(document.createElementNS('http://www.w3.org/2000/svg', tag), attributes, children);
+}
+
+export function icon(name: string, tone = ''): HTMLElement {
+  return html('span', { class: `codicon codicon-${name} ${tone}`, 'aria-hidden': 'true' });
+}
+
+export function iconButton(name: string, label: string, onclick: () => void, more: Attributes = {}): HTMLElement {
+  const attributes = { class: 'icon', title: label, 'aria-label': label, 'data-key': label, onclick, ...more };
+  return html('button', attributes, icon(name));
+}
+
+export function dropdown<Value extends string>(
+  label: string,
+  choices: readonly (readonly [value: Value, text: string])[],
+  chosen: Value,
+  choose: (value: Value) => void,
+): HTMLSelectElement {
+  const select = html(
+    'select',
+    { 'aria-label': label, title: label, 'data-key': label, onchange: () => choose(select.value as Value) },
+    ...choices.map(([value, text]) => html('option', { value, selected: value === chosen }, text)),
+  );
+  return select;
+}
+
+/** Replaces an element's content. Keyboard focus stays on the control that has the same `data-key`. */
+export function redraw(parent: Element, ...children: Child[]): void {
+  const focused = parent.contains(document.activeElement) && document.activeElement?.getAttribute('data-key');
+  parent.replaceChildren(...present(children));
+  if (focused) parent.querySelector<HTMLElement>(`[data-key="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
+}
