@@ -1,0 +1,101 @@
+import type { HandlerField, HandlerModel, Shape } from '../model';
+
+const STRING: Shape = { type: 'string' };
+const BOOLEAN: Shape = { type: 'boolean' };
+const STRINGS: Shape = { type: 'array', items: STRING };
+
+const COMMON: readonly HandlerField[] = [
+  {
+    name: 'if',
+    shape: STRING,
+    description:
+      'One permission rule, such as Bash(git *), that the tool call must match. On other events the hook never runs.',
+  },
+  { name: 'timeout', shape: { type: 'number', above: 0 }, description: 'Seconds until the hook is cancelled.' },
+  { name: 'statusMessage', shape: STRING, description: 'What the spinner says while the hook runs.' },
+  { name: 'once', shape: BOOLEAN, description: 'Run once a session. Works in a skill only.' },
+];
+const ON_FAILURE: HandlerField = {
+  name: 'onFailure',
+  shape: { type: 'string', values: ['continue', 'block'] },
+  description: 'Whether a crash or a timeout blocks the action.',
+};
+const PROMPT: readonly HandlerField[] = [
+  { name: 'prompt', shape: STRING, required: true, description: 'What to ask. $ARGUMENTS stands for the payload.' },
+  { name: 'model', shape: STRING, description: 'The model that answers.' },
+];
+
+export const claudeHandlers: readonly HandlerModel[] = [
+  {
+    type: 'command',
+    description: 'Runs a command, with the payload on stdin.',
+    defaultTimeout: 600,
+    fields: [
+      {
+        name: 'command',
+        shape: STRING,
+        required: true,
+        description: 'A shell command, or with args the program alone.',
+      },
+      { name: 'args', shape: STRINGS, description: 'Arguments for the program, which then starts without a shell.' },
+      {
+        name: 'shell',
+        shape: { type: 'string', values: ['bash', 'powershell'] },
+        description: 'The shell. On Linux and macOS, "bash" runs /bin/sh.',
+      },
+      { name: 'async', shape: BOOLEAN, description: 'Run in the background. The hook then cannot block.' },
+      { name: 'asyncRewake', shape: BOOLEAN, description: 'Run in the background, and start a turn on exit 2.' },
+      ON_FAILURE,
+      ...COMMON,
+    ],
+  },
+  {
+    type: 'http',
+    description: 'Posts the payload to a URL, and reads the body as the answer.',
+    defaultTimeout: 600,
+    fields: [
+      {
+        name: 'url',
+        shape: { type: 'string', format: 'url' },
+        required: true,
+        description: 'Where to post the payload.',
+      },
+      {
+        name: 'headers',
+        shape: { type: 'object', others: STRING },
+        description: 'Request headers. Values may name the variables in allowedEnvVars.',
+      },
+      { name: 'allowedEnvVars', shape: STRINGS, description: 'Variables that headers may use. Others become empty.' },
+      ON_FAILURE,
+      ...COMMON,
+    ],
+  },
+  {
+    type: 'mcp_tool',
+    description: 'Calls a tool of a connected MCP server.',
+    defaultTimeout: 600,
+    fields: [
+      { name: 'server', shape: STRING, required: true, description: 'The name of the MCP server.' },
+      { name: 'tool', shape: STRING, required: true, description: 'The tool to call.' },
+      { name: 'input', shape: { type: 'object' }, description: 'Arguments for the tool.' },
+      ON_FAILURE,
+      ...COMMON,
+    ],
+  },
+  {
+    type: 'prompt',
+    description: 'Asks a model for a yes or a no.',
+    defaultTimeout: 30,
+    fields: [
+      ...PROMPT,
+      { name: 'continueOnBlock', shape: BOOLEAN, description: 'After a no, hand the reason to the agent and go on.' },
+      ...COMMON,
+    ],
+  },
+  {
+    type: 'agent',
+    description: 'Starts a subagent that can use tools before it decides.',
+    defaultTimeout: 60,
+    fields: [...PROMPT, ...COMMON],
+  },
+];

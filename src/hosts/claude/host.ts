@@ -1,0 +1,62 @@
+import { words, type Host } from '../model';
+import { claudeEvents } from './events';
+import { claudeHandlers } from './handlers';
+
+const TOOL_EVENTS = claudeEvents.filter((event) => event.matcher?.field === 'tool_name').map((event) => event.name);
+
+export const claude: Host = {
+  id: 'claude',
+  name: 'Claude Code',
+  version: '2.1.358',
+  events: claudeEvents,
+  handlers: claudeHandlers,
+  commonInputFields: words(`hook_event_name session_id transcript_path cwd prompt_id permission_mode agent_id
+    agent_type effort model context_window`),
+  commonAnswerFields: words(
+    'continue stopReason suppressOutput systemMessage terminalSequence decision reason hookSpecificOutput',
+  ),
+  exits: {
+    success: 'The action goes on, unless the JSON on stdout says otherwise. Nobody sees stderr.',
+    failure: 'The action goes on and the user sees an error, unless onFailure is "block". JSON on stdout still counts.',
+  },
+  tools: words(`Bash Edit Write Read Glob Grep Agent WebFetch WebSearch NotebookEdit Skill PowerShell Artifact
+    AskUserQuestion ClaudeDesign CronCreate CronDelete CronList EndConversation EnterPlanMode EnterWorktree
+    ExitPlanMode ExitWorktree ListAgents ListMcpResourcesTool LSP Monitor OfferChromeSetup Projects propose_skills
+    PushNotification ReadMcpResourceDirTool ReadMcpResourceTool ReadNotifications RemoteTrigger ReportFindings
+    ScheduleWakeup SendFeedback SendMessage SendUserFile SendUserMessage SetGoal ShareOnboardingGuide
+    ShowOnboardingRolePicker SubagentHandback TaskCreate TaskGet TaskList TaskStop TaskUpdate TodoWrite ToolSearch
+    WaitForMcpServers Workflow`),
+  toolAliases: {
+    Task: 'Agent',
+    KillShell: 'TaskStop',
+    KillBash: 'TaskStop',
+    ListPeers: 'ListAgents',
+    Brief: 'SendUserMessage',
+    ProposeGoal: 'SetGoal',
+    ListMcpResources: 'ListMcpResourcesTool',
+    ReadMcpResource: 'ReadMcpResourceTool',
+    ReadMcpResourceDir: 'ReadMcpResourceDirTool',
+  },
+  absentTools: { MultiEdit: 'Edit', SlashCommand: 'Skill', TeamCreate: 'Agent' },
+  variables: [
+    { name: 'CLAUDE_PROJECT_DIR', description: 'The folder where the session started.', placeholder: true },
+    { name: 'CLAUDE_PLUGIN_ROOT', description: "The plugin's own folder.", pluginOnly: true, placeholder: true },
+    {
+      name: 'CLAUDE_PLUGIN_DATA',
+      description: "A folder for the plugin's data that outlives updates.",
+      pluginOnly: true,
+      placeholder: true,
+    },
+    {
+      name: 'CLAUDE_ENV_FILE',
+      description: 'A file for export lines that later Bash calls inherit.',
+      events: ['Setup', 'SessionStart', 'CwdChanged', 'FileChanged'],
+    },
+    { name: 'CLAUDE_EFFORT', description: 'The effort level of the turn.', events: TOOL_EVENTS },
+    { name: 'CLAUDE_CODE_SESSION_ID', description: 'The id of the session.' },
+    { name: 'CLAUDE_CODE_ENTRYPOINT', description: 'How Claude Code was started.' },
+    { name: 'CLAUDE_CODE_CHILD_SESSION', description: 'Always 1, in the main thread too.' },
+    { name: 'CLAUDE_PID', description: 'The process id of Claude Code.' },
+    { name: 'CLAUDECODE', description: 'Always 1.' },
+  ],
+};

@@ -1,0 +1,87 @@
+import { words, type HandlerField, type Host, type HostVariable, type Shape } from '../model';
+import { codexEvents } from './events';
+
+const STRING: Shape = { type: 'string' };
+const COUNT: Shape = { type: 'number', integer: true, min: 0 };
+
+const COMMON: readonly HandlerField[] = [
+  { name: 'timeout', shape: COUNT, description: 'Whole seconds until the hook is cancelled.' },
+  { name: 'statusMessage', shape: STRING, description: 'What Codex shows while the hook runs.' },
+  {
+    name: 'onFailure',
+    shape: { type: 'string', values: ['continue', 'block'] },
+    description: 'Whether a crash or a timeout blocks the action.',
+  },
+];
+
+const pluginVariable = (name: string, description: string): HostVariable => ({
+  name,
+  description,
+  pluginOnly: true,
+  placeholder: true,
+});
+
+export const codex: Host = {
+  id: 'codex',
+  name: 'Codex',
+  version: '0.177.3',
+  events: codexEvents,
+  handlers: [
+    {
+      type: 'command',
+      description: "Runs a command in the account's shell, with the payload on stdin.",
+      defaultTimeout: 600,
+      fields: [
+        { name: 'command', shape: STRING, required: true, description: 'A shell command.' },
+        { name: 'commandWindows', shape: STRING, description: 'The command to run on Windows instead.' },
+        { name: 'command_windows', shape: STRING, description: 'Another spelling of commandWindows.' },
+        {
+          name: 'async',
+          shape: { type: 'boolean' },
+          description: 'Run in the background. The hook then cannot block.',
+        },
+        {
+          name: 'additionalContextLimit',
+          shape: COUNT,
+          description: 'How much added context reaches the model uncut.',
+        },
+        ...COMMON,
+      ],
+    },
+    {
+      type: 'mcp_tool',
+      description: 'Calls a tool of a connected MCP server.',
+      defaultTimeout: 600,
+      fields: [
+        { name: 'server', shape: STRING, required: true, description: 'The name of the MCP server.' },
+        { name: 'tool', shape: STRING, required: true, description: 'The tool to call.' },
+        { name: 'input', shape: { type: 'object' }, description: 'Arguments for the tool.' },
+        ...COMMON,
+      ],
+    },
+  ],
+  commonInputFields: words(
+    'hook_event_name session_id transcript_path cwd model permission_mode turn_id agent_id agent_type',
+  ),
+  commonAnswerFields: words('continue stopReason suppressOutput systemMessage decision reason hookSpecificOutput'),
+  exits: {
+    success: 'The action goes on, unless the JSON on stdout says otherwise. An unknown key makes the hook fail.',
+    failure: 'The hook counts as failed and the action goes on, unless onFailure is "block".',
+  },
+  tools: ['Bash', 'apply_patch', 'view_image', 'collaborationspawn_agent'],
+  toolAliases: { Edit: 'apply_patch', Write: 'apply_patch' },
+  absentTools: {
+    MultiEdit: 'apply_patch',
+    NotebookEdit: 'apply_patch',
+    Read: 'Bash',
+    Glob: 'Bash',
+    Grep: 'Bash',
+    WebFetch: undefined,
+  },
+  variables: [
+    pluginVariable('PLUGIN_ROOT', "The plugin's own folder."),
+    pluginVariable('PLUGIN_DATA', "A folder for the plugin's data."),
+    pluginVariable('CLAUDE_PLUGIN_ROOT', 'The same as PLUGIN_ROOT.'),
+    pluginVariable('CLAUDE_PLUGIN_DATA', 'The same as PLUGIN_DATA.'),
+  ],
+};

@@ -1,0 +1,110 @@
+import type { HostId } from '../../hooks-runtime/contract/places';
+import type { Lines } from './syntax/lines';
+import type { JsonPath, ObjectNode, Range, TreeNode } from './syntax/tree';
+
+export type Scope = 'managed' | 'user' | 'project' | 'local' | 'plugin' | 'skill' | 'agent';
+
+export type SourceKind =
+  'settings' | 'plugin-hooks' | 'plugin-manifest' | 'frontmatter' | 'codex-hooks' | 'codex-config';
+
+/** A file that may hold hooks, and who reads it. */
+export interface Source {
+  host: HostId;
+  scope: Scope;
+  kind: SourceKind;
+  file: string;
+  /** The plugin that the file belongs to; its skills and agents have one too. */
+  plugin?: { id: string; root: string };
+  /** Set when no host reads hooks from this place: the file where they belong. */
+  belongsIn?: string;
+}
+
+/** What a problem costs. `ignored`: the hooks load, and only this piece has no effect. */
+export type Effect = 'file-dropped' | 'entry-dropped' | 'ignored';
+
+/** Each is presented by the rule with the same id. */
+export type ProblemKind =
+  | 'unreadable-file'
+  | 'invalid-syntax'
+  | 'byte-order-mark'
+  | 'invalid-setting'
+  | 'duplicate-key'
+  | 'misplaced-hooks'
+  | 'unread-file'
+  | 'invalid-structure'
+  | 'unknown-event'
+  | 'misspelled-event'
+  | 'invalid-handler'
+  | 'unsupported-handler'
+  | 'ignored-field'
+  | 'invalid-regex';
+
+/** One fault, as the host judges it when it loads the file. */
+export interface Problem {
+  kind: ProblemKind;
+  effect: Effect;
+  range: Range;
+  /** The hooks at or under this path are the ones that an `entry-dropped` problem costs. */
+  path: JsonPath;
+  cause: string;
+  remedy: string;
+  /** A replacement that is safe to make unasked. */
+  correction?: { title: string; range: Range; text: string };
+}
+
+/** One handler. Fields of the wrong type are undefined here; `fields` has them as written. */
+export interface HookEntry {
+  /** Host, file and position: it outlives changes to the handler's fields. */
+  id: string;
+  source: Source;
+  event: string;
+  matcher?: string;
+  /** The handler's `type`, or `module` for a plugin's in-process module, whose event is `MODULE_EVENT`. */
+  type?: string;
+  command?: string;
+  args?: string[];
+  condition?: string;
+  timeout?: number;
+  /** `async` or `asyncRewake`, where the host honours it. */
+  async: boolean;
+  fields: Record<string, unknown>;
+  /** Usually `['hooks', event, group, 'hooks', handler]`. */
+  path: JsonPath;
+  node: TreeNode;
+  /** The matcher group; absent for a handler written outside one. */
+  group?: ObjectNode;
+  eventRange: Range;
+  range: Range;
+  line: number;
+}
+
+export const MODULE_EVENT = 'In-process';
+
+export interface Manifest {
+  source: Source;
+  /** Without a byte order mark. Empty when the file cannot be read. */
+  text: string;
+  lines: Lines;
+  root?: TreeNode;
+  /** Every handler that could be read, whether or not the host loads it. */
+  hooks: HookEntry[];
+  problems: Problem[];
+  /** The host ignores the whole file. */
+  dropped: boolean;
+}
+
+export function formatOf({ kind }: Source): 'json' | 'toml' | 'yaml' {
+  if (kind === 'frontmatter') return 'yaml';
+  return kind === 'codex-config' ? 'toml' : 'json';
+}
+
+/** Managed and plugin files belong to someone else. */
+export const isEditable = (source: Source): boolean => source.scope !== 'managed' && !source.plugin;
+
+/** The problem that keeps the host from loading a hook, if there is one. */
+export function problemDropping(manifest: Manifest, hook: HookEntry): Problem | undefined {
+  if (manifest.dropped) return manifest.problems.find(({ effect }) => effect === 'file-dropped');
+  return manifest.problems.find(
+    ({ effect, path }) => effect === 'entry-dropped' && path.every((step, index) => hook.path[index] === step),
+  );
+}

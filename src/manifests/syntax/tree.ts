@@ -1,0 +1,80 @@
+/** Offsets into a file's text, which has no byte order mark. */
+export interface Range {
+  start: number;
+  end: number;
+}
+
+export type JsonPath = readonly (string | number)[];
+
+export interface Member {
+  key: string;
+  keyRange: Range;
+  value: TreeNode;
+}
+
+/** A value with its position, whether it was written as JSON, TOML or YAML. `missing`: a key typed without one. */
+export type TreeNode = { range: Range } & (
+  | { type: 'object'; members: Member[] }
+  | { type: 'array'; items: TreeNode[] }
+  | { type: 'string'; value: string }
+  | { type: 'number'; value: number; isInteger: boolean }
+  | { type: 'boolean'; value: boolean }
+  | { type: 'null' | 'missing' }
+);
+
+export type ObjectNode = Extract<TreeNode, { type: 'object' }>;
+
+export interface SyntaxFault {
+  kind: 'comment' | 'trailing-comma' | 'malformed' | 'too-deep';
+  range: Range;
+  message: string;
+}
+
+export interface Parsed {
+  /** Absent when there is no value at all. */
+  root?: TreeNode;
+  faults: SyntaxFault[];
+}
+
+export const MAX_DEPTH = 100;
+
+export function tooDeep(offset: number): Parsed {
+  const message = `Values are nested more than ${MAX_DEPTH} levels deep`;
+  return { faults: [{ kind: 'too-deep', range: { start: offset, end: offset + 1 }, message }] };
+}
+
+/** Of duplicate keys the last one counts. */
+export function memberOf(node: TreeNode | undefined, key: string): Member | undefined {
+  return node?.type === 'object' ? node.members.findLast((member) => member.key === key) : undefined;
+}
+
+/** An object's members, without those that a later duplicate replaces. */
+export function membersOf(node: TreeNode | undefined): Member[] {
+  return node?.type === 'object' ? [...new Map(node.members.map((member) => [member.key, member])).values()] : [];
+}
+
+export const itemsOf = (node: TreeNode | undefined): TreeNode[] => (node?.type === 'array' ? node.items : []);
+
+export function nodeAt(root: TreeNode | undefined, path: JsonPath): TreeNode | undefined {
+  return path.reduce(
+    (node, step) => (typeof step === 'number' ? itemsOf(node)[step] : memberOf(node, step)?.value),
+    root,
+  );
+}
+
+export function stringAt(root: TreeNode | undefined, ...path: JsonPath): string | undefined {
+  const node = nodeAt(root, path);
+  return node?.type === 'string' ? node.value : undefined;
+}
+
+export function booleanAt(root: TreeNode | undefined, ...path: JsonPath): boolean | undefined {
+  const node = nodeAt(root, path);
+  return node?.type === 'boolean' ? node.value : undefined;
+}
+
+export function valueOf(node: TreeNode | undefined): unknown {
+  if (node?.type === 'object') return Object.fromEntries(node.members.map(({ key, value }) => [key, valueOf(value)]));
+  if (node?.type === 'array') return node.items.map(valueOf);
+  if (node?.type === 'null') return null;
+  return node && 'value' in node ? node.value : undefined;
+}
