@@ -18,7 +18,7 @@ const LOCATORS = {
   node: () => process.execPath,
   git: () => onPath('git'),
   npm: () => onPath('npm'),
-  claude: fromNpm('@anthropic-ai/claude-code/bin/claude.exe'),
+  claude: fromNpm(`@anthropic-ai/claude-code-${process.platform}-${process.arch}/claude${WINDOWS ? '.exe' : ''}`),
   codex: fromNpm('@openai/codex/bin/codex.js'),
   pyright: fromNpm('pyright/index.js'),
   'pyright-langserver': fromNpm('pyright/langserver.index.js'),

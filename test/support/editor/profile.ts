@@ -1,0 +1,53 @@
+// A fresh editor profile in a scratch folder, and the workspace that it opens.
+import { join } from 'node:path';
+import type { Scratch } from '../scratch';
+
+const QUIET_SETTINGS = {
+  'workbench.startupEditor': 'none',
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'workbench.tips.enabled': false,
+  'workbench.welcomePage.walkthroughs.openOnInstall': false,
+  'workbench.colorTheme': 'Dark Modern',
+  'workbench.editor.useModal': 'off',
+  'chat.disableAIFeatures': true,
+  'extensions.ignoreRecommendations': true,
+  'files.autoSave': 'off',
+  'git.enabled': false,
+  'json.schemaDownload.enable': false,
+  'npm.fetchOnlinePackageInfo': false,
+  'security.workspace.trust.startupPrompt': 'never',
+  'telemetry.telemetryLevel': 'off',
+  'typescript.disableAutomaticTypeAcquisition': true,
+  'update.mode': 'none',
+};
+
+export class Profile {
+  readonly userData: string;
+  readonly extensions: string;
+  private readonly settings: Record<string, unknown> = { ...QUIET_SETTINGS };
+
+  constructor(
+    private readonly scratch: Scratch,
+    name = 'editor',
+  ) {
+    this.userData = join(scratch.root, name);
+    this.extensions = join(this.userData, 'extensions');
+    this.configure({});
+  }
+
+  /** The flags that code-server and desktop VS Code both take. */
+  get flags(): string[] {
+    return ['--user-data-dir', this.userData, '--extensions-dir', this.extensions];
+  }
+
+  configure(settings: Record<string, unknown>): void {
+    this.scratch.write({ [join(this.userData, 'User/settings.json')]: Object.assign(this.settings, settings) });
+  }
+
+  /** Writes a multi-root workspace and returns its file. */
+  workspaceOf(folders: string[]): string {
+    const file = join(this.userData, 'test.code-workspace');
+    this.scratch.write({ [file]: { folders: folders.map((path) => ({ path })) } });
+    return file;
+  }
+}
