@@ -1,0 +1,110 @@
+import { realpathSync } from 'node:fs';
+import { createInterface } from 'node:readline';
+import spawn from 'cross-spawn';
+import * as z from 'zod/mini';
+import { unlessMissing, UserError } from '../../hooks-runtime/contract/errors';
+import type { Places } from '../../hooks-runtime/contract/places';
+import { version } from '../../package.json';
+import type { HookEntry } from '../manifests/manifest';
+import { excerpt, parseObject } from './answer/stdout';
+import { findHost } from './host-program';
+import { killTree } from './process';
+
+const ANSWER_TIMEOUT_MS = 20_000;
+
+export const CODEX_TRUST_STEP = 'Codex skips new or changed hooks until they are trusted in /hooks.';
+
+export interface TrustState {
+  status: 'trusted' | 'untrusted' | 'modified' | 'disabled' | 'unlisted';
+  /** Two or three words, for a tree row. */
+  label: string;
+  /** What it means and what to do, in sentences. */
+  advice: string;
+}
+
+const NEXT_STEP = 'Start codex in this folder, review it in /hooks, then start a new session.';
+
+const TRUST_STATES: Record<TrustState['status'], Omit<TrustState, 'status'>> = {
+  trusted: { label: 'trusted', advice: 'Codex trusts it.' },
+  untrusted: { label: 'needs review', advice: `It has not been reviewed. ${CODEX_TRUST_STEP} ${NEXT_STEP}` },
+  modified: { label: 'changed since review', advice: `It changed after its review. ${CODEX_TRUST_STEP} ${NEXT_STEP}` },
+  disabled: { label: 'switched off', advice: 'It is switched off in Codex. Switch it on in /hooks.' },
+  unlisted: {
+    label: 'not loaded',
+    advice: `Codex does not list it: the project may be untrusted, or hooks switched off. ${CODEX_TRUST_STEP}`,
+  },
+};
+
+const listedHook = z.object({
+  key: z.string(),
+  sourcePath: z.string(),
+  enabled: z.boolean(),
+  trustStatus: z.string(),
+});
+const listingReply = z.object({
+  data: z.tuple([z.object({ hooks: z.array(listedHook), warnings: z.array(z.string()) })]),
+});
+
+/** What Codex itself says that it loads in a folder. */
+export type CodexListing = z.infer<typeof listingReply>['data'][0];
+
+function requestListing(program: string, places: Places, env: NodeJS.ProcessEnv): Promise<unknown> {
+  const detached = process.platform !== 'win32';
+  // Started outside the project, which is named in the request.
+  const child = spawn(program, ['app-server'], { cwd: places.home, env, detached, windowsHide: true });
+  const send = (message: object): void => void child.stdin?.write(`${JSON.stringify(message)}\n`);
+  const timer = setTimeout(() => killTree(child), ANSWER_TIMEOUT_MS);
+  let result: unknown;
+  let complaint = '';
+  child.stdin?.on('error', () => {});
+  child.stderr?.on('data', (chunk: Buffer) => (complaint = chunk.toString()));
+  send({ id: 1, method: 'initialize', params: { clientInfo: { name: 'hookwright', version } } });
+  if (child.stdout) {
+    createInterface({ input: child.stdout }).on('line', (line) => {
+      const reply = parseObject(line);
+      if (reply?.id === 1) {
+        send({ method: 'initialized' });
+        send({ id: 2, method: 'hooks/list', params: { cwds: [places.project] } });
+      } else if (reply?.id === 2) {
+        result = reply.result;
+        if (reply.error) complaint = JSON.stringify(reply.error);
+        child.stdin?.end();
+      }
+    });
+  }
+  return new Promise((resolve, reject) => {
+    child.on('error', (error) => (complaint = error.message));
+    child.on('close', () => {
+      clearTimeout(timer);
+      const cause = complaint ? `: ${excerpt(complaint)}` : '';
+      if (result) resolve(result);
+      else reject(new UserError(`Codex did not list its hooks${cause}. Check that "codex" starts, and update it.`));
+    });
+  });
+}
+
+/** Asks `codex app-server`, which runs no hook and changes no trust. Undefined when Codex is not installed. */
+export async function listCodexHooks(places: Places, env: NodeJS.ProcessEnv): Promise<CodexListing | undefined> {
+  const program = findHost('codex', places, env);
+  if (!program) return undefined;
+  const reply = listingReply.safeParse(await requestListing(program, places, env));
+  if (!reply.success) throw new UserError('This Codex lists its hooks in a form that Hookwright does not know.');
+  return reply.data.data[0];
+}
+
+const realPath = (file: string): string => unlessMissing(() => realpathSync.native(file)) ?? file;
+
+export function trustOf(listing: CodexListing, hook: HookEntry): TrustState {
+  const event = hook.event.replace(/(?<=.)[A-Z]/g, '_$&').toLowerCase();
+  const position = `:${event}:${hook.path.at(-3)}:${hook.path.at(-1)}`;
+  const file = realPath(hook.source.file);
+  const listed = listing.hooks.find(({ key, sourcePath }) => key.endsWith(position) && realPath(sourcePath) === file);
+  const status = listed ? statusOf(listed) : 'unlisted';
+  return { status, ...TRUST_STATES[status] };
+}
+
+function statusOf({ enabled, trustStatus }: z.infer<typeof listedHook>): TrustState['status'] {
+  if (!enabled) return 'disabled';
+  if (trustStatus === 'trusted' || trustStatus === 'managed') return 'trusted';
+  return trustStatus === 'modified' ? 'modified' : 'untrusted';
+}
