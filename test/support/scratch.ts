@@ -18,26 +18,34 @@ export interface ScratchOptions {
   /** Makes the project a repository, with `files` as its first commit. */
   git?: boolean;
   env?: Env;
+  /** An empty folder to use in place of a temporary one. It is kept. */
+  root?: string;
 }
 
 const live = new Set<Scratch>();
-process.on('exit', () => {
+process.on('exit', removeScratches);
+
+export function removeScratches(): void {
   if (!process.env.HOOKWRIGHT_KEEP_SCRATCH) for (const scratch of live) scratch.remove();
-});
+}
 
 /** A throwaway project and home, and an environment that takes nothing from the developer's. Removed at exit. */
 export class Scratch {
-  readonly root = realpathSync.native(mkdtempSync(join(tmpdir(), 'hw-')));
-  readonly home = join(this.root, 'home');
+  readonly root: string;
+  readonly home: string;
   /** Stands in for the machine's folder of managed settings. */
-  readonly managed = join(this.root, 'managed');
+  readonly managed: string;
   /** First on PATH. */
-  readonly bin = join(this.root, 'bin');
+  readonly bin: string;
   readonly project: string;
   readonly env: Env;
 
-  constructor({ name = 'café project', files = {}, tools = [], git = false, env }: ScratchOptions = {}) {
-    live.add(this);
+  constructor({ name = 'café project', files = {}, tools = [], git = false, env, root }: ScratchOptions = {}) {
+    if (!root) live.add(this);
+    this.root = realpathSync.native(root ?? mkdtempSync(join(tmpdir(), 'hw-')));
+    this.home = join(this.root, 'home');
+    this.managed = join(this.root, 'managed');
+    this.bin = join(this.root, 'bin');
     this.project = join(this.root, name);
     const temp = join(this.root, 'tmp');
     for (const folder of [this.home, this.managed, this.bin, this.project, temp])

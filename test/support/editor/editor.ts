@@ -173,7 +173,11 @@ export class Editor {
       .locator('.workspace-trust-editor')
       .getByText(/^You trust this/)
       .waitFor();
-    await this.runCommand('View: Close Editor');
+    await this.page
+      .locator('.monaco-modal-editor-block')
+      .getByRole('button', { name: /^Close/ })
+      .first()
+      .click();
   }
 
   async setTheme(theme: Theme): Promise<void> {

@@ -8,7 +8,6 @@ const QUIET_SETTINGS = {
   'workbench.tips.enabled': false,
   'workbench.welcomePage.walkthroughs.openOnInstall': false,
   'workbench.colorTheme': 'Dark Modern',
-  'workbench.editor.useModal': 'off',
   'chat.disableAIFeatures': true,
   'extensions.ignoreRecommendations': true,
   'files.autoSave': 'off',

@@ -1,0 +1,74 @@
+// Usage: npm test -- [SUITE | FILE]... [--grep TEXT] [--jobs N]
+import Mocha from 'mocha';
+import { existsSync, readdirSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
+import mochaDefaults from '../.mocharc.json';
+import { isInside } from '../hooks-runtime/contract/places';
+import { built, packaged } from '../test/support/built';
+import { CORPUS, ROOT } from '../test/support/paths';
+import { select } from './support/modules';
+import { runScript } from './support/script';
+import { setUp, type Need } from './support/set-up';
+
+/** The folders of test/ and what each needs. The slowest come first, so that no core waits long at the end. */
+const SUITES = {
+  editor: ['hosts', 'ruff', 'code-server', 'chromium'],
+  package: ['actionlint'],
+  hosts: ['hosts', 'ruff', 'pytest'],
+  corpus: ['hosts'],
+  unit: ['hosts', 'ruff', 'pytest'],
+} satisfies Record<string, Need[]>;
+type Suite = keyof typeof SUITES;
+
+const folderOf = (suite: Suite) => join(ROOT, 'test', suite);
+
+function filesOf(suite: Suite): string[] {
+  if (suite === 'corpus' && !existsSync(CORPUS)) {
+    console.log(`The corpus suite does not run: there is no corpus at ${CORPUS}.`);
+    return [];
+  }
+  return readdirSync(folderOf(suite), { recursive: true, encoding: 'utf8' })
+    .filter((file) => file.endsWith('.test.ts'))
+    .sort()
+    .map((file) => join(folderOf(suite), file));
+}
+
+function chosenFiles(names: string[]): string[] {
+  const suites = Object.keys(SUITES) as Suite[];
+  // The package suite installs from the npm registry, so it runs only by name.
+  if (names.length === 0) return suites.filter((suite) => suite !== 'package').flatMap(filesOf);
+  return names.flatMap((name) => (name.endsWith('.ts') ? resolve(name) : select(suites, [name]).flatMap(filesOf)));
+}
+
+runScript(async () => {
+  const { values, positionals } = parseArgs({
+    allowPositionals: true,
+    options: { grep: { type: 'string' }, jobs: { type: 'string' } },
+  });
+  const files = chosenFiles(positionals);
+  const suites = (Object.keys(SUITES) as Suite[]).filter((suite) =>
+    files.some((file) => isInside(folderOf(suite), file)),
+  );
+  setUp(suites.flatMap((suite): Need[] => SUITES[suite]));
+  // Now, once: the workers would otherwise race to do it.
+  if (suites.includes('editor') || suites.includes('package')) packaged();
+  else built();
+
+  const mocha = new Mocha({
+    parallel: true,
+    jobs: Number(values.jobs ?? Math.min(availableParallelism(), 6)),
+    require: [require.resolve('tsx/cjs'), join(ROOT, 'test/support/mocha-hooks.ts')],
+    timeout: mochaDefaults.timeout,
+    slow: 4000,
+    fgrep: values.grep,
+  });
+  for (const file of files) mocha.addFile(file);
+  const { passes, failures, pending } = await new Promise<Mocha.Stats>((done) => {
+    const runner = mocha.run(() => done(runner.stats!));
+  });
+  if (pending > 0) console.log(`${pending} skipped`);
+  console.log(`${passes} passed, ${failures} failed`);
+  return passes > 0 && failures === 0;
+});

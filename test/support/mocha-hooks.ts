@@ -1,0 +1,4 @@
+import { removeScratches } from './scratch';
+
+/** In a parallel run, this follows every file. */
+export const mochaHooks = { afterAll: removeScratches };
