@@ -1,3 +1,4 @@
 import type { Command } from './command';
+import { checkCommand } from './commands/check';
 
-export const commands: readonly Command[] = [];
+export const commands: readonly Command[] = [checkCommand];

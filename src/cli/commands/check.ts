@@ -1,0 +1,54 @@
+import { resolve } from 'node:path';
+import { checkPaths } from '../../rules/check-paths';
+import { findingAsJson } from '../../rules/output/json';
+import { formatSarif } from '../../rules/output/sarif';
+import { formatText } from '../../rules/output/text';
+import { repairAll } from '../../rules/repair';
+import type { Command } from '../command';
+import { displayPath, printable } from '../terminal';
+
+function wantsColour(env: NodeJS.ProcessEnv): boolean {
+  if (env.FORCE_COLOR) return env.FORCE_COLOR !== '0';
+  return process.stdout.isTTY && process.stdout.hasColors(env);
+}
+
+export const checkCommand: Command = {
+  name: 'check',
+  summary: 'Validate hook files, or with no path the project or plugin in this folder',
+  positionals: '[PATH...]',
+  formats: ['sarif'],
+  options: {
+    fix: { type: 'boolean', help: 'Apply the safe fixes, then report what is left' },
+    strict: { type: 'boolean', help: 'Exit 1 on warnings too' },
+  },
+  async run(invocation) {
+    const { cwd, env, format, positionals } = invocation;
+    const paths = positionals.length > 0 ? positionals.map((path) => resolve(cwd, path)) : [cwd];
+    const check = (): ReturnType<typeof checkPaths> => checkPaths(paths, cwd, env);
+    const { texts, findings, repairs } = invocation.flag('fix')
+      ? await repairAll(check, [cwd, ...paths])
+      : { ...check(), repairs: [] };
+
+    const fixed = repairs.map(({ finding: { file, rule }, fix }) => ({
+      file: displayPath(file, cwd),
+      rule,
+      title: fix.title,
+    }));
+    const report =
+      texts.size > 0
+        ? formatText(findings, { cwd, texts, colour: wantsColour(env) })
+        : `No hook files in ${printable(paths.join(', '))}. Run this in a project's or plugin's folder, or name a file.`;
+    const failing = invocation.flag('strict') ? ['error', 'warning'] : ['error'];
+    const files = [...texts.keys()].map((file) => displayPath(file, cwd));
+    return {
+      exitCode: findings.some(({ severity }) => failing.includes(severity)) ? 1 : 0,
+      text: [...fixed.map(({ file, rule, title }) => printable(`Fixed ${file} [${rule}]: ${title}`)), report].join(
+        '\n',
+      ),
+      json:
+        format === 'sarif'
+          ? formatSarif(findings, cwd)
+          : { findings: findings.map((finding) => findingAsJson(finding, cwd)), files, fixed },
+    };
+  },
+};

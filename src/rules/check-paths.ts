@@ -1,0 +1,70 @@
+import { existsSync, statSync } from 'node:fs';
+import { basename } from 'node:path';
+import { unlessMissing, UserError } from '../../hooks-runtime/contract/errors';
+import { isInside, placesOf, projectConfigFile, type Places } from '../../hooks-runtime/contract/places';
+import { loadInventory } from '../manifests/inventory';
+import type { Manifest } from '../manifests/manifest';
+import { readManifest } from '../manifests/parse';
+import { classify } from '../manifests/sources/classify';
+import { checkConfig, checkManifests } from './check';
+import { projectOf } from './reading/anchors';
+import type { Finding } from './rule';
+
+export interface Checked {
+  /** Each file's text, by path. */
+  texts: Map<string, string>;
+  findings: Finding[];
+}
+
+export const isConfigFile = (file: string): boolean => basename(file) === 'hookwright.json';
+
+function checkFiles(manifests: Manifest[], configs: string[], places: Places, env: NodeJS.ProcessEnv): Checked {
+  const inventory = loadInventory(places);
+  const findings = checkManifests(manifests, { places, env, inventory });
+  const texts = new Map(manifests.map(({ source, text }) => [source.file, text]));
+  for (const file of configs) {
+    const config = checkConfig(file, places);
+    texts.set(file, config.text);
+    findings.push(...config.findings);
+  }
+  return { texts, findings };
+}
+
+/** A file's content may be needed to tell what it is. */
+function readLoose(file: string, places: Places): Manifest | undefined {
+  const guess = readManifest(classify(file, '', places));
+  return guess && readManifest(classify(file, guess.text, places));
+}
+
+/** Checks files, and the projects or plugins in folders, each alone: the user's own settings stay out of it. */
+export function checkPaths(paths: readonly string[], cwd: string, env: NodeJS.ProcessEnv): Checked {
+  const results: Checked[] = [];
+  const places = placesOf(cwd, env);
+  const files: string[] = [];
+  for (const path of new Set(paths)) {
+    const stats = unlessMissing(() => statSync(path));
+    if (!stats) throw new UserError(`${path} does not exist. Name a hook file, or a project's or plugin's folder.`);
+    if (stats.isDirectory()) {
+      const folder = placesOf(basename(path) === '.claude' ? cwd : path, env);
+      const manifests = loadInventory(folder).manifests.filter(({ source }) => isInside(path, source.file));
+      results.push(checkFiles(manifests, [projectConfigFile(folder)].filter(existsSync), folder, env));
+    } else {
+      files.push(path);
+    }
+  }
+  const unseen = files.filter((file) => !results.some(({ texts }) => texts.has(file)));
+  const byProject = new Map<string, Manifest[]>([[cwd, []]]);
+  for (const manifest of unseen.flatMap((file) => (isConfigFile(file) ? [] : (readLoose(file, places) ?? [])))) {
+    const project = projectOf(manifest.source, places);
+    byProject.set(project, [...(byProject.get(project) ?? []), manifest]);
+  }
+  for (const [project, manifests] of unseen.length > 0 ? byProject : []) {
+    results.push(
+      checkFiles(manifests, project === cwd ? unseen.filter(isConfigFile) : [], { ...places, project }, env),
+    );
+  }
+  return {
+    texts: new Map(results.flatMap(({ texts }) => [...texts])),
+    findings: results.flatMap(({ findings }) => findings),
+  };
+}

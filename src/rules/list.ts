@@ -1,0 +1,4 @@
+import type { Rule } from './rule';
+
+/** Every rule, in the order of the reference. */
+export const rules: readonly Rule[] = [];

@@ -1,0 +1,16 @@
+import { displayPath } from '../../cli/terminal';
+import type { Finding } from '../rule';
+
+export function findingAsJson({ file, start, end, severity, rule, message, fixes }: Finding, cwd: string): object {
+  return {
+    file: displayPath(file, cwd),
+    line: start.line,
+    column: start.column,
+    endLine: end.line,
+    endColumn: end.column,
+    severity,
+    rule,
+    message,
+    fixes: fixes.map(({ title, safe }) => ({ title, safe })),
+  };
+}

@@ -1,0 +1,65 @@
+import { existsSync } from 'node:fs';
+import { basename, dirname, join, relative, resolve } from 'node:path';
+import { isInside, type Places } from '../../../hooks-runtime/contract/places';
+import type { Source } from '../../manifests/manifest';
+
+const ANCHORS = ['working-folder', 'project', 'repository', 'plugin', 'plugin-data', 'home'] as const;
+
+/** The folder that a path in a command starts from. */
+export type Anchor = (typeof ANCHORS)[number];
+
+/**
+ * Commands are read with a stand-in for each such folder, so that a path still tells where it came from after
+ * assignments and `cd`. The extra levels leave room for `..`.
+ */
+export const standIn = (anchor: Anchor): string => `/@${anchor}/_/_/_/_/_/_`;
+
+/** Splits an absolute path that starts from a stand-in. */
+export function anchorOf(path: string): { anchor: Anchor; rest: string } | undefined {
+  const anchor = path.includes('@') && ANCHORS.find((candidate) => isInside(resolve(`/@${candidate}`), path));
+  return anchor ? { anchor, rest: relative(resolve(standIn(anchor)), path) } : undefined;
+}
+
+function enclosing(file: string, accepts: (folder: string) => boolean): string | undefined {
+  for (let folder = dirname(file); folder !== dirname(folder); folder = dirname(folder)) {
+    if (accepts(folder)) return folder;
+  }
+  return undefined;
+}
+
+/** Whether a file's hooks belong to one project, rather than run in whichever is open. */
+export function belongsToProject(source: Source, places: Places): boolean {
+  if (source.plugin || !['project', 'local', 'skill', 'agent'].includes(source.scope)) return false;
+  return isInside(places.claudeHome, places.project) || !isInside(places.claudeHome, source.file);
+}
+
+/** Whether a file is meant for other people's machines too. */
+export function isShared(source: Source, places: Places): boolean {
+  if (source.scope === 'plugin' || source.plugin) return true;
+  return source.scope !== 'local' && belongsToProject(source, places);
+}
+
+/** The folder whose `.claude` or `.codex` holds a file, else the open project. */
+export function projectOf(source: Source, places: Places): string {
+  const isConfigFolder = (folder: string): boolean => ['.claude', '.codex'].includes(basename(folder));
+  const configFolder = belongsToProject(source, places) && enclosing(source.file, isConfigFolder);
+  return configFolder ? dirname(configFolder) : places.project;
+}
+
+/** The real folder behind an anchor, where it is known. */
+export function folderOf(anchor: Anchor, source: Source, places: Places): string | undefined {
+  switch (anchor) {
+    case 'home':
+      return places.home;
+    case 'plugin':
+      return source.plugin?.root ?? (source.scope === 'skill' ? dirname(source.file) : undefined);
+    case 'plugin-data':
+      return undefined;
+    case 'repository': {
+      const project = projectOf(source, places);
+      return enclosing(join(project, '.git'), (folder) => existsSync(join(folder, '.git'))) ?? project;
+    }
+    default:
+      return projectOf(source, places);
+  }
+}

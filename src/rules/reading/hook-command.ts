@@ -1,0 +1,71 @@
+import { readShell, type ShellReading, type Span } from '../../../hooks-runtime/shell/shell.bundle';
+import { variablesAt } from '../../hosts/hosts';
+import type { HookEntry } from '../../manifests/manifest';
+import type { JsonPath } from '../../manifests/syntax/tree';
+import { standIn } from './anchors';
+
+export const REPOSITORY_ROOT = '$(git rev-parse --show-toplevel)';
+const ROOT_LOOKUP = /\$\(\s*git rev-parse --show-toplevel(?: 2>\s?\/dev\/null)?(?: \|\| (?:pwd|echo \.))?\s*\)/g;
+
+const FOLDER_VARIABLES: Record<string, string> = {
+  CLAUDE_PROJECT_DIR: standIn('project'),
+  CLAUDE_PLUGIN_ROOT: standIn('plugin'),
+  PLUGIN_ROOT: standIn('plugin'),
+  CLAUDE_PLUGIN_DATA: standIn('plugin-data'),
+  PLUGIN_DATA: standIn('plugin-data'),
+};
+
+/** A handler's command as the shell reader sees it, with stand-ins for the host's folders. */
+export interface HookCommand extends ShellReading {
+  /** `exec`: it has `args`, and starts without a shell. */
+  form: 'shell' | 'exec';
+  /** The handler's string that a span of the reading lies in, and the part of it. */
+  locate(span: Span): { path: JsonPath; part: Span };
+}
+
+/** The variables that the host sets for a hook. A skill's hooks get its folder as CLAUDE_PLUGIN_ROOT. */
+export function hostVariablesOf({ source, event }: Pick<HookEntry, 'source' | 'event'>): string[] {
+  const inPlugin = source.scope === 'plugin' || source.plugin !== undefined;
+  const names = variablesAt(source.host, { event, inPlugin }).map(({ name }) => name);
+  return source.scope === 'skill' && !inPlugin ? [...names, 'CLAUDE_PLUGIN_ROOT'] : names;
+}
+
+function read(text: string, hook: HookEntry): ShellReading {
+  const env: Record<string, string | undefined> = { HOME: standIn('home') };
+  for (const name of hostVariablesOf(hook)) env[name] = FOLDER_VARIABLES[name];
+  // The reader runs nothing, so git's answer is handed to it as a variable that takes the same room.
+  const readable = text.replace(ROOT_LOOKUP, (lookup) => {
+    const name = 'REPOSITORY'.padEnd(lookup.length - '${}'.length, '_');
+    env[name] = standIn('repository');
+    return `\${${name}}`;
+  });
+  return readShell(readable, { cwd: standIn('working-folder'), env });
+}
+
+/** Reads a program and its arguments as the quoted shell line that would do the same. */
+function readExecForm(hook: HookEntry, strings: string[]): HookCommand {
+  const placeholders = hostVariablesOf(hook).filter((name) => name in FOLDER_VARIABLES);
+  const words = strings.map((text) => {
+    const quoted = `'${text.replaceAll("'", `'\\''`)}'`;
+    return placeholders.reduce((word, name) => word.replaceAll(`\${${name}}`, () => `'"$${name}"'`), quoted);
+  });
+  const locate: HookCommand['locate'] = ({ start }) => {
+    let end = 0;
+    const found = words.findIndex((word) => start < (end += word.length + 1));
+    const index = Math.max(found, 0);
+    return {
+      path: index > 0 ? ['args', index - 1] : ['command'],
+      part: { start: 0, end: strings[index]?.length ?? 0 },
+    };
+  };
+  return { ...read(words.join(' '), hook), form: 'exec', locate };
+}
+
+/** Undefined when there is no POSIX command to read. */
+export function readHookCommand(hook: HookEntry): HookCommand | undefined {
+  const { type, command, args, fields, source } = hook;
+  if (type !== 'command' || !command?.trim()) return undefined;
+  if (args) return readExecForm(hook, [command, ...args]);
+  if (source.host === 'claude' && fields.shell === 'powershell') return undefined;
+  return { ...read(command, hook), form: 'shell', locate: (part) => ({ path: ['command'], part }) };
+}

@@ -1,0 +1,66 @@
+import { chmodSync, realpathSync, statSync } from 'node:fs';
+import { UserError } from '../../hooks-runtime/contract/errors';
+import { isInside } from '../../hooks-runtime/contract/places';
+import { applyChanges, readForEdit } from '../manifests/edit/file-change';
+import type { Checked } from './check-paths';
+import { applyFixes } from './engine/apply-fixes';
+import type { Finding, Fix, ScriptRepair } from './rule';
+
+/** Fixes that touch wait for the next round, and one fix may bring out another fault. */
+const MAX_ROUNDS = 10;
+
+export interface Repair {
+  finding: Finding;
+  fix: Fix;
+}
+
+export async function repairScript({ file, change }: ScriptRepair): Promise<void> {
+  if (change === 'make-executable') {
+    const { mode } = statSync(file);
+    // Whoever may read it may run it.
+    return chmodSync(file, mode | ((mode & 0o444) >> 2));
+  }
+  const before = readForEdit(file);
+  if (before === undefined) throw new UserError(`${file} no longer exists, so it was not changed.`);
+  await applyChanges([{ file, before, after: before.replaceAll('\r\n', '\n') }]);
+}
+
+async function applyRound({ texts, findings }: Checked, folders: readonly string[]): Promise<Repair[]> {
+  const offers = findings.flatMap((finding) => {
+    const fix = finding.fixes.find(({ safe }) => safe);
+    return fix ? [{ finding, fix }] : [];
+  });
+  const applied = new Set<Fix>();
+  for (const [file, before] of texts) {
+    const result = applyFixes(
+      before,
+      offers.flatMap(({ finding, fix }) => (finding.file === file ? [fix] : [])),
+    );
+    await applyChanges([{ file, before, after: result.text }]);
+    if (result.text !== before) for (const fix of result.applied) applied.add(fix);
+  }
+  for (const { fix } of offers) {
+    // A cloned repository may name, or link to, any file on the machine.
+    const file = fix.script && realpathSync(fix.script.file);
+    if (!fix.script || !file || !folders.some((folder) => isInside(realpathSync(folder), file))) continue;
+    await repairScript(fix.script);
+    applied.add(fix);
+  }
+  return offers.filter(({ fix }) => applied.has(fix));
+}
+
+/** Applies safe fixes until none is left, and gives what remains. Scripts are changed only within `folders`. */
+export async function repairAll(
+  check: () => Checked,
+  folders: readonly string[],
+): Promise<Checked & { repairs: Repair[] }> {
+  let repairs: Repair[] = [];
+  let checked = check();
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    const made = await applyRound(checked, folders);
+    if (made.length === 0) break;
+    repairs = repairs.concat(made);
+    checked = check();
+  }
+  return { ...checked, repairs };
+}

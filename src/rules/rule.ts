@@ -1,0 +1,101 @@
+import type { ConfigProblem } from '../../hooks-runtime/contract/config-file';
+import type { Places } from '../../hooks-runtime/contract/places';
+import type { Inventory } from '../manifests/inventory';
+import type { HookEntry, Manifest } from '../manifests/manifest';
+import type { Range, TreeNode } from '../manifests/syntax/tree';
+import type { Disk } from './engine/disk';
+
+/** Error: the host drops it, or it can never work. Warning: it fails in ordinary circumstances. Hint: the rest. */
+export type Severity = 'error' | 'warning' | 'hint';
+
+export const CATEGORIES = ['Loading', 'Matchers', 'Commands', 'Intent', 'Hookwright'] as const;
+
+export interface Replacement {
+  range: Range;
+  text: string;
+}
+
+export interface ScriptRepair {
+  file: string;
+  change: 'make-executable' | 'use-lf';
+}
+
+export interface Fix {
+  title: string;
+  /** In the finding's own file. */
+  edits: Replacement[];
+  script?: ScriptRepair;
+  /** It does what the author meant, so `--fix` applies it unasked. The editor offers the others too. */
+  safe: boolean;
+}
+
+/** What a rule says about one fault. */
+export interface Report {
+  range: Range;
+  /** The consequence, then the remedy. */
+  message: string;
+  /** Where it differs from the rule's own. */
+  severity?: Severity;
+  fixes?: Fix[];
+}
+
+export interface Surroundings {
+  places: Places;
+  env: NodeJS.ProcessEnv;
+  disk: Disk;
+  /** Every file in this run. */
+  manifests: readonly Manifest[];
+  /** Absent when loose files are checked. */
+  inventory?: Inventory;
+}
+
+export interface FileContext extends Surroundings {
+  manifest: Manifest;
+}
+
+/** A hookwright.json. */
+export interface ConfigContext {
+  text: string;
+  root: TreeNode | undefined;
+  problems: readonly ConfigProblem[];
+  ruleIds: readonly string[];
+}
+
+export interface Rule {
+  /** Stable: users name it in their config. */
+  id: string;
+  category: (typeof CATEGORIES)[number];
+  /** The most severe that it reports. */
+  severity: Severity;
+  /** One line. */
+  summary: string;
+  /** Markdown for the rule reference: what the host does, and what to write instead. */
+  description: string;
+  /** Rules whose findings only echo this one's where the two overlap. */
+  explains?: readonly string[];
+  checkFile?(context: FileContext): Iterable<Report>;
+  /** Called for each handler, loaded or not, unless a syntax error lies within it. */
+  checkHook?(hook: HookEntry, context: FileContext): Iterable<Report>;
+  /** For faults that lie between files. */
+  checkAll?(context: Surroundings): Iterable<Report & { manifest: Manifest }>;
+  checkConfig?(context: ConfigContext): Iterable<Report>;
+}
+
+export interface Position {
+  line: number;
+  column: number;
+}
+
+export interface Finding {
+  file: string;
+  range: Range;
+  /** Lines and columns count from 1. */
+  start: Position;
+  end: Position;
+  severity: Severity;
+  rule: string;
+  message: string;
+  fixes: Fix[];
+  /** The handler that it lies in, or those under the matcher or event name that it marks. */
+  hookIds: string[];
+}
