@@ -14,8 +14,8 @@ export interface Invocation {
   env: NodeJS.ProcessEnv;
   format: string;
   positionals: string[];
-  text(option: string): string | undefined;
-  flag(option: string): boolean;
+  text: (option: string) => string | undefined;
+  flag: (option: string) => boolean;
 }
 
 export interface Result {

@@ -1,5 +1,6 @@
 import type { CommandHandler } from './contributions';
+import { activateInstall } from './install/activate';
 import type { Services } from './services';
 
 /** Each area starts its views and listeners, and returns its command table. */
-export const areas: readonly ((services: Services) => Record<string, CommandHandler>)[] = [];
+export const areas: readonly ((services: Services) => Record<string, CommandHandler>)[] = [activateInstall];

@@ -1,0 +1,42 @@
+import { closest } from 'fastest-levenshtein';
+import { join } from 'node:path';
+import { placesOf } from '../../../hooks-runtime/contract/places';
+import { features } from '../../../hooks-runtime/features/list';
+import { hosts } from '../../hosts/hosts';
+import type { Switches } from '../../install/config-edit';
+import { planInstall } from '../../install/plan';
+import { UsageError, type Command } from '../command';
+import { carryOut, targetOf, targetOptions } from '../install-options';
+
+function switchesOf(list: string | undefined, on: boolean): Switches {
+  const known = features.map(({ id }) => id);
+  const ids = (list ?? '').split(/[\s,]+/).filter(Boolean);
+  const unknown = ids.find((id) => !known.includes(id));
+  if (unknown)
+    throw new UsageError(
+      `There is no feature "${unknown}". Did you mean ${closest(unknown, known)}? Features: ${known.join(', ')}.`,
+    );
+  return Object.fromEntries(ids.map((id) => [id, on]));
+}
+
+export const installCommand: Command = {
+  name: 'install',
+  summary: 'Copy the hook runtime and register it; run again to upgrade or repair it',
+  options: {
+    ...targetOptions,
+    enable: { type: 'string', value: 'A,B', help: 'Features to turn on' },
+    disable: { type: 'string', value: 'A,B', help: 'Features to turn off' },
+  },
+  run: (invocation) => {
+    const { scope, hostIds } = targetOf(invocation);
+    const switches = {
+      ...switchesOf(invocation.text('enable'), true),
+      ...switchesOf(invocation.text('disable'), false),
+    };
+    const places = placesOf(invocation.cwd, invocation.env);
+    const installer = { places, env: invocation.env, runtimeSource: join(__dirname, 'runtime') };
+    const what = `for ${hostIds.map((host) => hosts[host].name).join(' and ')} in ${scope} scope`;
+    const words = { done: `Installed ${what}.`, unneeded: `Already installed ${what}. Nothing changed.` };
+    return carryOut(invocation, places, () => planInstall(installer, scope, hostIds, switches), words);
+  },
+};

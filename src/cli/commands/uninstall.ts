@@ -1,0 +1,31 @@
+import { placesOf } from '../../../hooks-runtime/contract/places';
+import { installations } from '../../install/installations';
+import { planUninstall, type Plan } from '../../install/plan';
+import type { Command } from '../command';
+import { carryOut, targetOf, targetOptions } from '../install-options';
+
+export const uninstallCommand: Command = {
+  name: 'uninstall',
+  summary: "Remove Hookwright's hooks and runtime, and nothing else",
+  options: {
+    ...targetOptions,
+    enable: { type: 'string', value: 'A,B', help: "Has no effect; lets a script pass install's arguments" },
+  },
+  run: (invocation) => {
+    const { scope, hostIds } = targetOf(invocation);
+    const places = placesOf(invocation.cwd, invocation.env);
+    const plan = (): Plan => {
+      const { changes, notes } = planUninstall(places, scope, hostIds);
+      const others = installations(places).filter((other) => other.scope !== scope || !hostIds.includes(other.host));
+      const hints = others.map(
+        (other) =>
+          `Still installed: remove it with "hookwright uninstall --scope ${other.scope} --host ${other.host}".`,
+      );
+      return { changes, notes: [...notes, ...hints] };
+    };
+    return carryOut(invocation, places, plan, {
+      done: `Uninstalled from ${scope} scope.`,
+      unneeded: `Nothing is installed in ${scope} scope.`,
+    });
+  },
+};

@@ -1,0 +1,59 @@
+// What `install` and `uninstall` share.
+import { createTwoFilesPatch } from 'diff';
+import {
+  HOST_IDS,
+  INSTALL_SCOPES,
+  type HostId,
+  type InstallScope,
+  type Places,
+} from '../../hooks-runtime/contract/places';
+import { removeEmptiedFolders } from '../install/emptied-folders';
+import type { Plan } from '../install/plan';
+import { planAndApply, type FileChange } from '../manifests/edit/file-change';
+import { UsageError, type Invocation, type Option, type Result } from './command';
+import { displayPath, printable } from './terminal';
+
+export const targetOptions: Record<string, Option> = {
+  scope: { type: 'string', choices: ['project', 'local', 'user'], help: 'Which settings file (default: project)' },
+  host: { type: 'string', choices: [...HOST_IDS, 'all'], help: 'Which agent (default: claude)' },
+  'dry-run': { type: 'boolean', help: 'Show the changes and write nothing' },
+};
+
+export function targetOf(invocation: Invocation): { scope: InstallScope; hostIds: HostId[] } {
+  const scope = INSTALL_SCOPES.find((candidate) => candidate === invocation.text('scope')) ?? 'project';
+  const host = invocation.text('host') ?? 'claude';
+  if (scope === 'local' && host !== 'claude')
+    throw new UsageError('Codex has no local scope. Use --scope project or --scope user.');
+  return { scope, hostIds: HOST_IDS.filter((id) => host === 'all' || host === id) };
+}
+
+const actionOf = ({ before, after }: FileChange): string =>
+  before === undefined ? 'create' : after === undefined ? 'delete' : 'update';
+
+/** Applies a plan, or with --dry-run shows it. */
+export async function carryOut(
+  invocation: Invocation,
+  places: Places,
+  makePlan: () => Plan,
+  words: { done: string; unneeded: string },
+): Promise<Result> {
+  const dryRun = invocation.flag('dry-run');
+  const plan = dryRun ? makePlan() : await planAndApply(makePlan);
+  if (!dryRun) removeEmptiedFolders(plan, places);
+
+  const shown = (file: string): string => displayPath(file, invocation.cwd);
+  const changes = plan.changes.map((change) => ({ file: shown(change.file), action: actionOf(change) }));
+  const diffs = plan.changes
+    .filter(({ generated }) => dryRun && !generated)
+    .map(({ file, before = '', after = '' }) =>
+      createTwoFilesPatch(shown(file), shown(file), before, after).replace(/^=+\n|\r(?=\n)/g, ''),
+    );
+  const headline =
+    changes.length === 0 ? words.unneeded : dryRun ? 'Nothing was written. These files would change:' : words.done;
+  const list = [headline, ...changes.map(({ file, action }) => `  ${action}  ${file}`)].join('\n');
+  return {
+    exitCode: 0,
+    text: printable([list, ...diffs, ...plan.notes].join('\n\n')),
+    json: { dryRun, changes, notes: plan.notes },
+  };
+}

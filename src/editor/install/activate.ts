@@ -1,0 +1,65 @@
+import * as vscode from 'vscode';
+import { hosts } from '../../hosts/hosts';
+import { pendingSettings, planApproval } from '../../install/approval';
+import { installations } from '../../install/installations';
+import { planInstall, planUninstall } from '../../install/plan';
+import { requireTrust } from '../apply-changes';
+import type { CommandTable } from '../contributions';
+import { Projects, type Project } from '../projects/projects';
+import { plainNotice, type Services } from '../services';
+import type { contributions } from './contributions';
+import { applyPlan, installerFor } from './installer';
+import { chosen, pickFeatures, pickTarget, targetItem } from './pickers';
+import { keepInstallsCurrent } from './upkeep';
+
+const tell = (...sentences: string[]): void =>
+  void vscode.window.showInformationMessage(plainNotice(sentences.join(' ')));
+
+async function install(services: Services, project: Project): Promise<void> {
+  const target = await pickTarget(project.places);
+  const switches = await pickFeatures(project.places, target);
+  const installer = installerFor(services, project);
+  const { changes, notes } = await applyPlan(services, project, () =>
+    planInstall(installer, target.scope, [target.host], switches),
+  );
+  const where = `for ${hosts[target.host].name} in ${target.scope} scope`;
+  tell(changes.length > 0 ? `Hooks installed ${where}.` : `Hooks are already installed ${where}.`, ...notes);
+}
+
+async function uninstall(services: Services, project: Project): Promise<void> {
+  const items = installations(project.places).map((installation) => targetItem(project.places, installation));
+  if (items.length === 0)
+    return tell("Hookwright's hooks are not installed here, or their settings file is not valid JSON.");
+  const options = { title: 'Uninstall Hooks', placeHolder: "Remove Hookwright's hooks from which file?" };
+  const { scope, host } = chosen(await vscode.window.showQuickPick(items, options)).target;
+  const { notes } = await applyPlan(services, project, () => planUninstall(project.places, scope, [host]));
+  tell(`Hooks uninstalled from ${scope} scope.`, ...notes);
+}
+
+async function approve(services: Services, project: Project): Promise<void> {
+  const settings = pendingSettings(project.places);
+  const detail = [
+    "Your user install will run this project's own checkers and formatters, with their config.",
+    ...settings,
+  ].join('\n\n');
+  chosen(await vscode.window.showWarningMessage(`Approve ${project.folder.name}?`, { modal: true, detail }, 'Approve'));
+  await applyPlan(services, project, () => planApproval(project.places, settings));
+}
+
+export function activateInstall(services: Services): CommandTable<typeof contributions> {
+  const upkeep = (): void => void services.attempt(() => keepInstallsCurrent(services));
+  services.own(vscode.workspace.onDidGrantWorkspaceTrust(upkeep));
+  services.own(vscode.workspace.onDidChangeWorkspaceFolders(() => setImmediate(upkeep)));
+  setImmediate(upkeep);
+
+  const inProject =
+    (action: (services: Services, project: Project) => Promise<void>) => async (argument?: { project?: string }) => {
+      requireTrust();
+      await action(services, await services.get(Projects).pick(argument?.project));
+    };
+  return {
+    'hookwright.install': inProject(install),
+    'hookwright.uninstall': inProject(uninstall),
+    'hookwright.approveProject': inProject(approve),
+  };
+}

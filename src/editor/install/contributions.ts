@@ -1,0 +1,25 @@
+import type { Contributions } from '../contributions';
+
+export const contributions = {
+  commands: [
+    {
+      command: 'hookwright.install',
+      title: 'Install Hooks',
+      icon: '$(desktop-download)',
+      enablement: 'isWorkspaceTrusted',
+    },
+    { command: 'hookwright.uninstall', title: 'Uninstall Hooks', enablement: 'isWorkspaceTrusted' },
+    {
+      command: 'hookwright.approveProject',
+      title: "Approve This Project's Commands",
+      enablement: 'isWorkspaceTrusted',
+    },
+  ],
+  activationEvents: ['.claude', '.codex', '.claude-plugin', '.codex-plugin', 'hooks/hooks.json'].map(
+    (path) => `workspaceContains:${path}`,
+  ),
+  other: {
+    jsonValidation: [{ fileMatch: ['hookwright.json'], url: './schemas/hookwright.completion.json' }],
+    languages: [{ id: 'jsonc', filenames: ['hookwright.json'] }],
+  },
+} as const satisfies Contributions;

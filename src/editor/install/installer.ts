@@ -1,0 +1,20 @@
+import * as vscode from 'vscode';
+import { removeEmptiedFolders } from '../../install/emptied-folders';
+import type { Installer, Plan } from '../../install/plan';
+import { applyInEditor } from '../apply-changes';
+import { Projects, type Project } from '../projects/projects';
+import type { Services } from '../services';
+
+export function installerFor(services: Services, { places }: Project): Installer {
+  return { places, env: process.env, runtimeSource: services.context.asAbsolutePath('dist/runtime') };
+}
+
+/** Applies an install plan, logs each file, and refreshes the views. */
+export async function applyPlan(services: Services, project: Project, makePlan: () => Plan): Promise<Plan> {
+  const progress = { location: vscode.ProgressLocation.Window, title: 'Hookwright' };
+  const plan = await vscode.window.withProgress(progress, () => applyInEditor(makePlan));
+  removeEmptiedFolders(plan, project.places);
+  for (const { file, after } of plan.changes) services.log.info(`${after === undefined ? 'Removed' : 'Wrote'} ${file}`);
+  services.get(Projects).refresh();
+  return plan;
+}

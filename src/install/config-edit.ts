@@ -1,0 +1,66 @@
+import { join } from 'node:path';
+import {
+  mergeConfig,
+  readConfigLayers,
+  type ConfigLayers,
+  type EnabledFeature,
+} from '../../hooks-runtime/contract/config';
+import { CONFIG_VERSION, readConfigFile } from '../../hooks-runtime/contract/config-file';
+import { UserError } from '../../hooks-runtime/contract/errors';
+import { isRecord } from '../../hooks-runtime/contract/json';
+import { projectConfigFile, userConfigFile, type InstallScope, type Places } from '../../hooks-runtime/contract/places';
+import { features } from '../../hooks-runtime/features/list';
+import { readForEdit, type FileChange } from '../manifests/edit/file-change';
+import { removeValue, setValue, valueAt } from '../manifests/edit/json-edit';
+
+/** Features to turn on (true) or off (false), by id. */
+export type Switches = Record<string, boolean>;
+
+function withSwitch(text: string, id: string, on: boolean): string {
+  const path = ['features', id];
+  if (!isRecord(valueAt(text, path))) return setValue(text, path, on);
+  // A feature keeps its options while it is off.
+  return on ? removeValue(text, [...path, 'enabled']) : setValue(text, [...path, 'enabled'], false);
+}
+
+/** The edit of the scope's config file, and the layers as they will be after it. */
+export function planSwitches(
+  places: Places,
+  scope: InstallScope,
+  switches: Switches,
+): { change: FileChange; layers: ConfigLayers } {
+  const layers = readConfigLayers(places, features);
+  const layer = scope === 'user' ? 'user' : 'project';
+  const relevant = scope === 'user' ? { user: layers.user } : layers;
+  const { enabled, problems } = mergeConfig(relevant, features);
+  const fault = problems.find(({ kind }) => kind !== 'unknown');
+  if (fault) throw new UserError(`${fault.file}: ${fault.message} Nothing was changed.`);
+
+  const file = scope === 'user' ? userConfigFile(places) : projectConfigFile(places);
+  const before = readForEdit(file);
+  const isOn = (list: EnabledFeature[], id: string): boolean => list.some(({ feature }) => feature.id === id);
+  const alone = mergeConfig({ [layer]: layers[layer] }, features).enabled;
+  const needed = Object.entries(switches).filter(([id, on]) => isOn(enabled, id) !== on || isOn(alone, id) !== on);
+  if (needed.length === 0) return { change: { file, before, after: before }, layers };
+
+  const start =
+    before !== undefined && /^\s*\{/m.test(before)
+      ? before
+      : `${before ?? ''}\n{\n  "version": ${CONFIG_VERSION}\n}\n`.trimStart();
+  const after = needed.reduce((text, [id, on]) => withSwitch(text, id, on), start);
+  return { change: { file, before, after }, layers: { ...layers, [layer]: readConfigFile(file, features, after) } };
+}
+
+/** Adds the files that the wanted features bring, and removes those of the others. A file that someone has edited stays. */
+export function companionChanges(places: Places, scope: InstallScope, wanted: EnabledFeature[]): FileChange[] {
+  const folder = scope === 'user' ? places.claudeHome : join(places.project, '.claude');
+  return features.flatMap(({ id, companionFiles = {} }) =>
+    Object.entries(companionFiles).flatMap(([name, text]): FileChange[] => {
+      const file = join(folder, name);
+      const before = readForEdit(file);
+      if (wanted.some(({ feature }) => feature.id === id))
+        return before === undefined ? [{ file, before, after: text }] : [];
+      return before?.replaceAll('\r\n', '\n') === text ? [{ file, before, after: undefined }] : [];
+    }),
+  );
+}

@@ -1,0 +1,69 @@
+import { existsSync } from 'node:fs';
+import { mergeConfig, type ConfigLayers, type EnabledFeature } from '../../hooks-runtime/contract/config';
+import {
+  HOST_IDS,
+  runtimeFolder,
+  type HostId,
+  type InstallScope,
+  type Places,
+} from '../../hooks-runtime/contract/places';
+import {
+  readOurHandlers,
+  registrationFile,
+  scopesOf,
+  type RegisteredHandler,
+} from '../../hooks-runtime/contract/registration';
+import { features } from '../../hooks-runtime/features/list';
+import { interpreterOf } from './commands';
+import type { Interpreter } from './interpreter';
+import { installedVersion } from './runtime-files';
+
+export interface Target {
+  host: HostId;
+  scope: InstallScope;
+}
+
+/** A registration of our runtime, as it is on disk. */
+export interface Installation extends Target {
+  file: string;
+  handlers: RegisteredHandler[];
+  runtimeFolder: string;
+  /** Undefined when the runtime is missing. */
+  version: string | undefined;
+  /** Undefined in project scope, which uses the `node` on PATH. */
+  interpreter: Interpreter | undefined;
+}
+
+export function installationAt(places: Places, { host, scope }: Target): Installation | undefined {
+  const handlers = readOurHandlers(places, host, scope);
+  if (!handlers[0]) return undefined;
+  const folder = runtimeFolder(places, scope);
+  return {
+    host,
+    scope,
+    file: registrationFile(places, host, scope),
+    handlers,
+    runtimeFolder: folder,
+    version: installedVersion(folder),
+    interpreter: interpreterOf(handlers[0].command),
+  };
+}
+
+export function installations(places: Places): Installation[] {
+  return HOST_IDS.flatMap((host) => scopesOf(host).flatMap((scope) => installationAt(places, { host, scope }) ?? []));
+}
+
+export const interpreterMoved = ({ interpreter }: Installation): boolean =>
+  interpreter !== undefined && !existsSync(interpreter.path);
+
+/** The features that a scope's registration has to serve. */
+export function featuresServedBy(places: Places, scope: InstallScope, layers: ConfigLayers): EnabledFeature[] {
+  const enabledBy = (some: ConfigLayers): EnabledFeature[] => mergeConfig(some, features).enabled;
+  if (scope === 'user') return enabledBy({ user: layers.user });
+  if (scope === 'local') return enabledBy(layers);
+  // A committed file serves the whole team. It serves one user's own choices only when nothing else does.
+  const servedElsewhere = (['user', 'local'] as const).some(
+    (other) => readOurHandlers(places, 'claude', other).length > 0,
+  );
+  return [...enabledBy({ project: layers.project }), ...(servedElsewhere ? [] : enabledBy(layers))];
+}

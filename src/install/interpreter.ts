@@ -1,0 +1,34 @@
+import { spawnSync } from 'node:child_process';
+import { realpathSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
+import which from 'which';
+import { isInside, type Places } from '../../hooks-runtime/contract/places';
+
+export const OLDEST_NODE = 20;
+
+export interface Interpreter {
+  path: string;
+  /** The editor's own executable, which acts as Node when told to. */
+  isEditor: boolean;
+}
+
+function isRecentNode(path: string): boolean {
+  if (realpathSync(path) === realpathSync(process.execPath)) return true;
+  const { stdout } = spawnSync(path, ['--version'], { encoding: 'utf8', timeout: 5000, windowsHide: true });
+  return Number(/^v(\d+)/.exec(stdout ?? '')?.[1]) >= OLDEST_NODE;
+}
+
+/** A Node on PATH that is new enough, never one that the project supplies. */
+export function nodeOnPath(places: Places, env: NodeJS.ProcessEnv): string | undefined {
+  const supplied = (path: string): boolean => places.project !== places.home && isInside(places.project, path);
+  const found = which.sync('node', { path: env.PATH ?? '', all: true, nothrow: true }) ?? [];
+  return found.find((path) => isAbsolute(path) && !supplied(path) && isRecentNode(path));
+}
+
+/** The name on PATH is preferred to the file behind it, since package managers keep that name across upgrades. */
+export function findInterpreter(places: Places, env: NodeJS.ProcessEnv): Interpreter {
+  const node = nodeOnPath(places, env);
+  if (!node) return { path: process.execPath, isEditor: process.versions.electron !== undefined };
+  // fnm's link lasts only as long as its shell.
+  return { path: node.includes('fnm_multishells') ? realpathSync(node) : node, isEditor: false };
+}

@@ -1,0 +1,79 @@
+// The copy of the runtime that a registration starts.
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { unlessMissing, UserError } from '../../hooks-runtime/contract/errors';
+import { asText, isRecord } from '../../hooks-runtime/contract/json';
+import { isInside, RUNTIME_ENTRY } from '../../hooks-runtime/contract/places';
+import { version } from '../../package.json';
+import { isLink, readForEdit, type FileChange } from '../manifests/edit/file-change';
+
+const STAMP = 'runtime.json';
+const ATTRIBUTES = '.gitattributes';
+
+/** A damaged file of ours is simply written again. */
+function readOurs(file: string): string | undefined {
+  try {
+    return readForEdit(file);
+  } catch {
+    return '';
+  }
+}
+
+/** A JSON record of ours; empty when it is missing or damaged. */
+export function readOurRecord(file: string): Record<string, unknown> {
+  try {
+    const record: unknown = JSON.parse(readOurs(file) ?? '');
+    return isRecord(record) ? record : {};
+  } catch {
+    return {};
+  }
+}
+
+export const generatedFile = (file: string, after: string | undefined): FileChange => ({
+  file,
+  before: readOurs(file),
+  after,
+  generated: true,
+});
+
+/** Undefined when there is no runtime to start; `0.0.0` when there is one of unknown age. */
+export function installedVersion(folder: string): string | undefined {
+  return existsSync(join(folder, RUNTIME_ENTRY))
+    ? (asText(readOurRecord(join(folder, STAMP)).runtime) ?? '0.0.0')
+    : undefined;
+}
+
+/** Negative for a runtime older than ours, positive for a newer one. */
+export const comparedToOurs = (other: string): number => other.localeCompare(version, 'en', { numeric: true });
+
+const bundlesIn = (folder: string): string[] =>
+  (unlessMissing(() => readdirSync(folder)) ?? []).filter((name) => name.endsWith('.cjs'));
+
+/** Whether writing to a path, which need not exist, stays in a folder once links are followed. */
+export function staysInside(folder: string, path: string): boolean {
+  const real = unlessMissing(() => realpathSync(path));
+  return real === undefined
+    ? !isLink(path) && staysInside(folder, dirname(path))
+    : isInside(realpathSync(folder), real);
+}
+
+export function copyRuntime(source: string, folder: string): FileChange[] {
+  if (isLink(folder))
+    throw new UserError(`${folder} is a link, and Hookwright's runtime needs a folder of its own. Remove the link.`);
+  // The entry comes after the bundles that it loads, and the stamp last: a copy cut short is made again.
+  const bundles = [...bundlesIn(source).filter((name) => name !== RUNTIME_ENTRY), RUNTIME_ENTRY];
+  return [
+    generatedFile(join(folder, ATTRIBUTES), '* -text linguist-generated\n'),
+    ...bundles.map((name) => generatedFile(join(folder, name), readForEdit(join(source, name)))),
+    ...bundlesIn(folder)
+      .filter((name) => !bundles.includes(name))
+      .map((name) => generatedFile(join(folder, name), undefined)),
+    generatedFile(join(folder, STAMP), `${JSON.stringify({ version: 1, runtime: version }, null, 2)}\n`),
+  ];
+}
+
+export function removeRuntime(folder: string): FileChange[] {
+  return isLink(folder)
+    ? []
+    : [...bundlesIn(folder), STAMP, ATTRIBUTES].map((name) => generatedFile(join(folder, name), undefined));
+}

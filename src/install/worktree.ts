@@ -1,0 +1,15 @@
+import { checkoutOf } from '../../hooks-runtime/contract/checkout';
+import type { HostId, InstallScope, Places } from '../../hooks-runtime/contract/places';
+
+/** Where a registration has to go for the host to read it. In a linked worktree, Codex reads the main checkout's hooks. */
+export function placesFor(
+  places: Places,
+  { host, scope }: { host: HostId; scope: InstallScope },
+): { places: Places; notes: string[] } {
+  const checkout = host === 'codex' && scope === 'project' ? checkoutOf(places.project) : undefined;
+  if (checkout?.root !== places.project || checkout.main === checkout.root) return { places, notes: [] };
+  return {
+    places: { ...places, project: checkout.main },
+    notes: [`In a git worktree, Codex reads the hooks of the main checkout, ${checkout.main}.`],
+  };
+}
