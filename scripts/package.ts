@@ -1,14 +1,20 @@
-// Writes hookwright.vsix from a fresh dist/.
+// Writes hookwright.vsix.
 import { createVSIX } from '@vscode/vsce';
+import manifest from '../package.json';
 import { built } from '../test/support/built';
 import { ROOT, VSIX } from '../test/support/paths';
+import { runScript } from './support/script';
 
-built();
-void createVSIX({
-  cwd: ROOT,
-  packagePath: VSIX,
-  dependencies: false,
-  allowUnusedFilesPattern: true,
-  allowMissingRepository: true,
-  rewriteRelativeLinks: false,
+runScript(async () => {
+  built();
+  await createVSIX({
+    cwd: ROOT,
+    packagePath: VSIX,
+    // Everything is bundled.
+    dependencies: false,
+    allowUnusedFilesPattern: true,
+    // The publishing workflow adds the repository, and with it the base of the README's links.
+    allowMissingRepository: true,
+    rewriteRelativeLinks: 'repository' in manifest,
+  });
 });

@@ -1,12 +1,13 @@
-// Usage: npm test -- [SUITE | FILE]... [--grep TEXT] [--jobs N]
+// Usage: npm test -- [SUITE | FOLDER | FILE]... [--grep TEXT] [--jobs N]
 import Mocha from 'mocha';
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import mochaDefaults from '../.mocharc.json';
 import { isInside } from '../hooks-runtime/contract/places';
 import { built, packaged } from '../test/support/built';
+import { canUseDesktop } from '../test/support/editor/desktop';
 import { CORPUS, ROOT } from '../test/support/paths';
 import { select } from './support/modules';
 import { runScript } from './support/script';
@@ -15,6 +16,7 @@ import { setUp, type Need } from './support/set-up';
 /** The folders of test/ and what each needs. The slowest come first, so that no core waits long at the end. */
 const SUITES = {
   editor: ['hosts', 'ruff', 'code-server', 'chromium'],
+  'extension-host': canUseDesktop() ? [] : ['code-server', 'chromium'],
   package: ['actionlint'],
   hosts: ['hosts', 'ruff', 'pytest'],
   corpus: ['hosts'],
@@ -24,22 +26,25 @@ type Suite = keyof typeof SUITES;
 
 const folderOf = (suite: Suite) => join(ROOT, 'test', suite);
 
-function filesOf(suite: Suite): string[] {
-  if (suite === 'corpus' && !existsSync(CORPUS)) {
-    console.log(`The corpus suite does not run: there is no corpus at ${CORPUS}.`);
-    return [];
-  }
-  return readdirSync(folderOf(suite), { recursive: true, encoding: 'utf8' })
+function testsAt(path: string): string[] {
+  if (!statSync(path).isDirectory()) return [path];
+  return readdirSync(path, { recursive: true, encoding: 'utf8' })
     .filter((file) => file.endsWith('.test.ts'))
     .sort()
-    .map((file) => join(folderOf(suite), file));
+    .map((file) => join(path, file));
+}
+
+function filesOf(suite: Suite): string[] {
+  if (suite !== 'corpus' || existsSync(CORPUS)) return testsAt(folderOf(suite));
+  console.log(`The corpus suite does not run: there is no corpus at ${CORPUS}.`);
+  return [];
 }
 
 function chosenFiles(names: string[]): string[] {
   const suites = Object.keys(SUITES) as Suite[];
   // The package suite installs from the npm registry, so it runs only by name.
   if (names.length === 0) return suites.filter((suite) => suite !== 'package').flatMap(filesOf);
-  return names.flatMap((name) => (name.endsWith('.ts') ? resolve(name) : select(suites, [name]).flatMap(filesOf)));
+  return names.flatMap((name) => (existsSync(name) ? testsAt(resolve(name)) : select(suites, [name]).flatMap(filesOf)));
 }
 
 runScript(async () => {

@@ -1,6 +1,10 @@
 import type { CommandHandler } from './contributions';
 import { activateInstall } from './install/activate';
 import type { Services } from './services';
+import { activateWelcome } from './welcome/activate';
 
 /** Each area starts its views and listeners, and returns its command table. */
-export const areas: readonly ((services: Services) => Record<string, CommandHandler>)[] = [activateInstall];
+export const areas: readonly ((services: Services) => Record<string, CommandHandler>)[] = [
+  activateInstall,
+  activateWelcome,
+];

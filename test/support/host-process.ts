@@ -1,5 +1,5 @@
 import spawn from 'cross-spawn';
-import { EventEmitter, once } from 'node:events';
+import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import type { Env } from './scratch';
 
@@ -13,10 +13,11 @@ export interface HostResult {
 /** An agent that reads and writes one JSON message a line. */
 export class HostProcess {
   private readonly events: any[] = [];
-  private readonly arrivals = new EventEmitter();
+  private readonly waiters = new Set<{ test: (event: any) => boolean; resolve: (event?: any) => void }>();
   private readonly child;
   private readonly closed;
   private stderr = '';
+  private exited = false;
 
   constructor(
     private readonly command: string,
@@ -24,14 +25,17 @@ export class HostProcess {
     { cwd, env, timeoutMs = 100_000 }: { cwd: string; env: Env; timeoutMs?: number },
   ) {
     this.child = spawn(command, args, { cwd, env, timeout: timeoutMs });
-    this.closed = once(this.child, 'close');
+    this.closed = once(this.child, 'close').finally(() => {
+      this.exited = true;
+      for (const { resolve } of this.waiters) resolve();
+    });
     // An early exit shows in the exit code.
     this.child.stdin!.on('error', () => {});
     this.child.stderr!.setEncoding('utf8').on('data', (text) => (this.stderr += text));
     createInterface({ input: this.child.stdout! }).on('line', (line) => {
       const event = line.startsWith('{"') ? JSON.parse(line) : { type: 'text', line };
       this.events.push(event);
-      this.arrivals.emit('event', event);
+      for (const waiter of this.waiters) if (waiter.test(event) && this.waiters.delete(waiter)) waiter.resolve(event);
     });
   }
 
@@ -41,9 +45,7 @@ export class HostProcess {
 
   /** The next event that passes the test, or undefined if the host exits first. */
   next(test: (event: any) => boolean): Promise<any> {
-    const arrived = new Promise((resolve) => this.arrivals.on('event', (event) => test(event) && resolve(event)));
-    this.arrivals.setMaxListeners(this.arrivals.getMaxListeners() + 1);
-    return Promise.race([arrived, this.closed.then(() => undefined)]);
+    return new Promise((resolve) => (this.exited ? resolve(undefined) : this.waiters.add({ test, resolve })));
   }
 
   async finish(): Promise<HostResult> {

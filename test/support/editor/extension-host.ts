@@ -57,7 +57,7 @@ async function runOnCodeServer(scratch: Scratch, extensionTestsPath: string) {
 export async function runInExtensionHost(scratch: Scratch, entry: string): Promise<void> {
   built();
   // Below the checkout, where `require` finds mocha and the editor knows whose code it is.
-  const outfile = join(ROOT, 'test/editor/extension-host/dist/index.cjs');
+  const outfile = join(ROOT, 'test/extension-host/dist/index.cjs');
   await build({ entryPoints: [entry], outfile, bundle: true, platform: 'node', packages: 'external' });
   const desktop = await downloadDesktop();
   await (desktop ? runOnDesktop(scratch, desktop, outfile) : runOnCodeServer(scratch, outfile));
