@@ -12,8 +12,8 @@ export type * from './types';
 export { SHELLS } from './wrappers';
 
 /** The simple commands that a text would run. Never throws: broken text gives what could be read, and errors. */
-export function readShell(text: string, { cwd, env }: ShellOptions = {}): ShellReading {
-  const walker = new Walker();
+export function readShell(text: string, { cwd, env, outputOf }: ShellOptions = {}): ShellReading {
+  const walker = new Walker(outputOf);
   const reading: ShellReading = { commands: walker.commands, errors: walker.errors, truncated: false, tree: undefined };
   try {
     if (text.length > MAX_SHELL_LENGTH) throw new LimitReached('it is longer than 1 MB');

@@ -94,6 +94,8 @@ export interface ShellOptions {
   cwd?: string;
   /** Variables taken as known. `HOME` also resolves `~`. */
   env?: Readonly<Record<string, string | undefined>>;
+  /** What a substituted command would print, where the caller knows. */
+  outputOf?: (command: ShellCommand) => string | undefined;
 }
 
 export interface ShellReading {

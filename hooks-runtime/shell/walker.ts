@@ -39,6 +39,8 @@ export class Walker {
   private readonly functions = new Map<string, { body: Syntax.SyntaxNode; span: Position['span'] }>();
   private charactersRead = 0;
 
+  constructor(private readonly outputOf: WordContext['outputOf']) {}
+
   visit(node: Syntax.SyntaxNode, outer: Position): void {
     const at = { ...outer, depth: outer.depth + 1 };
     if (at.depth > MAX_DEPTH) throw new LimitReached('it is nested too deeply');
@@ -145,7 +147,7 @@ export class Walker {
 
   private word(node: Syntax.Word | Syntax.HereDocBody, at: Position): ShellWord {
     const commandsIn = (part: Syntax.SyntaxNode): ShellCommand[] => this.collect(() => this.visit(part, at));
-    const word = readWord(node, { scope: at.scope, span: at.span, commandsIn });
+    const word = readWord(node, { scope: at.scope, span: at.span, commandsIn, outputOf: this.outputOf });
     this.spend(word.approximate.length + word.substitutions.length);
     return word;
   }

@@ -1,6 +1,6 @@
 import type { HereDocBody, SyntaxNode, Word, WordPart as SyntaxPart } from 'unbash';
 import type { Scope } from './scope';
-import type { ShellCommand, ShellWord, Span, WordPart } from './types';
+import type { ShellCommand, ShellOptions, ShellWord, Span, WordPart } from './types';
 
 const MAX_BRACE_WORDS = 64;
 /** `A=$A$A`, repeated, doubles a value each time. */
@@ -11,6 +11,7 @@ export interface WordContext {
   span(node: { pos: number; end: number }): Span;
   /** Records the commands nested in a node, and returns them. */
   commandsIn(node: SyntaxNode): ShellCommand[];
+  outputOf: ShellOptions['outputOf'];
 }
 
 /** A word with the same origin and another value. */
@@ -84,7 +85,8 @@ export function readWord(node: Word | HereDocBody, context: WordContext): ShellW
       const nested = context.commandsIn(part);
       if (nested.length > 0) substitutions = substitutions.concat(nested);
       if (part.type === 'CommandExpansion') {
-        push('substitution', nested.length === 1 && nested[0] ? printedBy(nested[0])?.value?.trimEnd() : undefined);
+        const only = nested.length === 1 ? nested[0] : undefined;
+        push('substitution', only && (printedBy(only)?.value?.trimEnd() ?? context.outputOf?.(only)));
       } else if (part.type === 'ProcessSubstitution') push('substitution', undefined);
       else if (part.type === 'ArithmeticExpansion') push('arithmetic', undefined);
       else if (part.type === 'BraceExpansion') push('braces', nested.length > 0 ? undefined : part.text);

@@ -116,6 +116,10 @@ export function inlineScript({ name = '', args, input }: ShellCommand): InlineSc
       return args.length > 1 && !args[0]?.approximate.startsWith('-') ? script(args[0], []) : undefined;
     case 'watch':
       return script(joinWords(readArguments(args, '-n --interval', true).operands), []);
+    case 'git':
+      return args[0]?.value === 'submodule' && args[1]?.value === 'foreach'
+        ? script(joinWords(readArguments(args.slice(2), '', true).operands), [])
+        : undefined;
     case 'su':
     case 'npx':
       return script(readArguments(args, '-c --command --call').values('-c', '--command', '--call')[0], []);

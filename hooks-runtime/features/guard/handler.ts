@@ -1,0 +1,19 @@
+import type { Handler } from '../../contract/feature';
+import { maskSecrets } from '../../contract/secrets';
+import { remember } from '../history';
+import type { GuardOptions } from './feature';
+
+export const handle: Handler<GuardOptions> = async (event, run) => {
+  const { judge } = await import('./guard.bundle');
+  const verdict = await judge(event, run);
+  if (!verdict) return undefined;
+  const { decision, rule, problem, instead } = verdict;
+  const refused = decision === 'deny';
+  remember(run.session, 'guard', {
+    label: `${refused ? 'Refused' : 'Asked'}: ${rule}`,
+    detail: maskSecrets(problem, run.env),
+    tone: refused ? 'error' : 'warning',
+  });
+  const reason = `Hookwright guard, rule "${rule}": ${problem} ${instead}`;
+  return { [decision]: reason, log: { rule, detail: problem } };
+};

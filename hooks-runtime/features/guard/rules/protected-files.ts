@@ -1,0 +1,117 @@
+import { basename, join } from 'node:path';
+import { isInside, runtimeFolder, userConfigFile, userDataFolder } from '../../../contract/places';
+import type { ShellCommand } from '../../../shell/types';
+import type { Disk, Target } from '../disk';
+import { ask, deny, type Verdict } from '../verdict';
+
+export const SECRET_FILES = [
+  '.env',
+  '.env.*',
+  '.env-*',
+  '*.env',
+  '.envrc',
+  '.dev.vars',
+  '*.pem',
+  '*.key',
+  '*.p12',
+  '*.pfx',
+  '*.jks',
+  '*.keystore',
+  'id_rsa',
+  'id_dsa',
+  'id_ecdsa',
+  'id_ed25519',
+  '.netrc',
+  '.pgpass',
+  '.pypirc',
+  '.git-credentials',
+  '.credentials.json',
+  '**/.aws/credentials',
+  '.ssh/',
+  '.gnupg/',
+  '~/.npmrc',
+  '~/.kube/config',
+  '~/.docker/config.json',
+  '~/.config/gh/hosts.yml',
+  '~/.codex/auth.json',
+];
+
+export const TEMPLATES = /(^|[./_-])(example|sample|template|tmpl|dist|defaults|schema)(\.\w+)?$/i;
+const PUBLIC_HALVES = /\.pub$|(^|[._-])(pub|public|pubkey|ca|cacert|chain|fullchain)\.(pem|key)$|^known_hosts$/i;
+/** `.env.ts` is a module, and `.env.md` a document. */
+const SOURCE_FILES = /\.([cm]?[jt]s|py|md)$/;
+
+export const HOOK_CONFIG = [
+  '**/.claude/settings.json',
+  '**/.claude/settings.local.json',
+  '**/.claude/hookwright.json',
+  '**/.claude/hooks/',
+  '**/.codex/hooks.json',
+  '**/.codex/config.toml',
+  '.husky/',
+];
+
+const VERBS = { read: 'read', write: 'write to', delete: 'remove' };
+
+function isSecret(path: string, disk: Disk): boolean {
+  const name = basename(path);
+  if (TEMPLATES.test(name) || PUBLIC_HALVES.test(name) || SOURCE_FILES.test(name)) return false;
+  const glob = SECRET_FILES.find((candidate) => disk.selects(candidate, path));
+  // A folder called .env is a Python environment.
+  return glob !== undefined && (glob.endsWith('/') || !disk.stat(path)?.isDirectory());
+}
+
+function isHookConfig(path: string, { access }: Target, disk: Disk): boolean {
+  const { places } = disk;
+  const files = [
+    join(places.claudeHome, 'settings.json'),
+    join(places.claudeHome, 'hooks'),
+    userConfigFile(places),
+    userDataFolder(places),
+    runtimeFolder(places, 'user'),
+    join(places.codexHome, 'hooks.json'),
+    join(places.codexHome, 'config.toml'),
+  ];
+  const takesFolder =
+    access.kind === 'delete' && access.recursive !== 'some' && /^\.(claude|codex)$/.test(basename(path));
+  return (
+    takesFolder || files.some((file) => isInside(file, path)) || HOOK_CONFIG.some((glob) => disk.selects(glob, path))
+  );
+}
+
+function verdictOn(path: string, target: Target, disk: Disk): Verdict | undefined {
+  const { kind, glob } = target.access;
+  const act = (): string => `This would ${VERBS[kind]} ${disk.show(path)}`;
+  // `.env*` is meant for .env, whether or not the file is there now.
+  if (isSecret(path, disk) || (glob && /[^/\\*]\*$/.test(path) && isSecret(path.slice(0, -1), disk))) {
+    const instead =
+      kind === 'read'
+        ? 'Read a template such as .env.example, or ask the user for what you need.'
+        : 'Change a template such as .env.example, and ask the user to change the real file.';
+    return deny('secret-file', `${act()}, which holds secrets.`, instead);
+  }
+  if (kind === 'read') {
+    return disk.selects('**/.git/config', path)
+      ? deny('git-folder', `${act()}, which can hold credentials.`, 'Use `git config --get NAME` for one setting.')
+      : undefined;
+  }
+  if (disk.selects('.git/', path) && !/\.lock$|[\\/]info[\\/]exclude$/.test(path)) {
+    return deny('git-folder', `${act()}, which is git's own data.`, 'Make the change with a git command.');
+  }
+  return isHookConfig(path, target, disk)
+    ? ask('hook-config', `${act()}, which decides what hooks run.`, 'The user approves such a change, or makes it.')
+    : undefined;
+}
+
+/** Secrets, git's data and hook config, by the name used and by the name that a link leads to. */
+export function protectedFileVerdict(target: Target, disk: Disk): Verdict | undefined {
+  const { named, real } = target;
+  return verdictOn(named, target, disk) ?? (real === named ? undefined : verdictOn(real, target, disk));
+}
+
+export function hookCommandVerdict({ name, args }: ShellCommand): Verdict | undefined {
+  const action = args[0]?.value ?? '';
+  if (name !== 'hookwright' || !/^(install|uninstall|pause|trust)$/.test(action)) return undefined;
+  if (args.some((word) => word.value === '--dry-run' || word.value === '--help')) return undefined;
+  return ask('hook-config', `\`hookwright ${action}\` changes what hooks run.`, 'The user approves it, or runs it.');
+}

@@ -1,0 +1,141 @@
+import assert from 'node:assert/strict';
+import { symlinkSync } from 'node:fs';
+import { judge } from '../../../hooks-runtime/features/guard/guard.bundle';
+import { toEvent } from '../../../hooks-runtime/adapters/payload';
+import { payload, readFixture } from '../../support/fixtures';
+import { runRuntime } from '../../support/run';
+import { Scratch } from '../../support/scratch';
+
+function tableOfCommands() {
+  let expected = '';
+  return readFixture('guard/commands.txt')
+    .split('\n')
+    .filter((line) => line && !line.startsWith('#'))
+    .flatMap((line) => {
+      if (!line.startsWith('[')) return [{ expected, command: line.replace(/(?<!\\)\\n/g, '\n') }];
+      expected = line.slice(1, -1);
+      return [];
+    });
+}
+
+describe('guard', () => {
+  let scratch: Scratch;
+  before(() => {
+    const names = ['.env', '.env.example', '.git/HEAD', 'src/app.ts', 'certs/server.key', 'venvs/.env/pyvenv.cfg'];
+    const files = Object.fromEntries([...names, '../neighbour/data/a', '~/.ssh/id_ed25519'].map((name) => [name, '']));
+    scratch = new Scratch({ files });
+    symlinkSync('.env', scratch.path('innocent.txt'));
+    symlinkSync('.env.staging', scratch.path('dangling.txt'));
+    symlinkSync('../neighbour', scratch.path('way-out'));
+  });
+
+  async function verdict(tool: string, input: object, options = {}, host: 'claude' | 'codex' = 'claude') {
+    const event = toEvent(host, payload(scratch, `${host}/PreToolUse.Bash`, { tool_name: tool, tool_input: input }))!;
+    const found = await judge(event, {
+      places: scratch.places,
+      env: scratch.env,
+      options: { deny: [], ask: [], allow: [], ...options },
+    });
+    return found ? `${found.decision} ${found.rule}` : 'pass';
+  }
+
+  it('is right on the whole table of commands, at least half of them harmless', async () => {
+    const table = tableOfCommands();
+    const wrong = [];
+    for (const { command, expected } of table) {
+      const actual = await verdict('Bash', { command });
+      if (actual !== expected) wrong.push(`${command} => ${actual}, not ${expected}`);
+    }
+    assert.deepEqual(wrong, []);
+    assert.ok(table.length >= 150);
+    assert.ok(table.filter(({ expected }) => expected === 'pass').length >= table.length / 2);
+  });
+
+  it('guards the file tools, through links and ..', async () => {
+    const calls = [
+      ['Read', '.env', 'deny secret-file'],
+      ['Read', 'src/../.ENV', 'deny secret-file'],
+      ['Read', 'innocent.txt', 'deny secret-file'],
+      ['Write', 'dangling.txt', 'deny secret-file'],
+      ['Edit', 'packages/api/.env.local', 'deny secret-file'],
+      ['Read', '~/.ssh/id_ed25519', 'deny secret-file'],
+      ['Write', '.git/hooks/pre-commit', 'deny git-folder'],
+      ['Edit', '.claude/settings.local.json', 'ask hook-config'],
+      ['Write', '.claude/hooks/hookwright/hookwright.cjs', 'ask hook-config'],
+      ['Write', '~/.claude/hookwright-data/approvals.json', 'ask hook-config'],
+      ['Read', '.claude/settings.json', 'pass'],
+      ['Write', '.env.example', 'pass'],
+      ['Write', '.gitignore', 'pass'],
+      ['Edit', 'src/app.ts', 'pass'],
+    ];
+    for (const [tool, file, expected] of calls) {
+      const file_path = file.startsWith('~') ? scratch.path(file) : `${scratch.project}/${file}`;
+      assert.equal(await verdict(tool, { file_path }), expected, `${tool} ${file}`);
+    }
+    assert.equal(await verdict('Grep', { pattern: 'A', path: '.env' }), 'deny secret-file');
+    assert.equal(await verdict('Grep', { pattern: 'A', glob: '**/.env*' }), 'deny secret-file');
+    assert.equal(await verdict('Grep', { pattern: '.env', glob: '*.ts' }), 'pass');
+    assert.equal(await verdict('Monitor', { command: 'tail -f .env' }), 'deny secret-file');
+  });
+
+  it('checks every file of a Codex patch, and where it moves one', async () => {
+    const patch = (...lines) =>
+      verdict('apply_patch', { command: ['*** Begin Patch', ...lines, '*** End Patch'].join('\n') }, {}, 'codex');
+    assert.equal(await patch('*** Add File: a.txt', '+a', '*** Delete File: src/../.env'), 'deny secret-file');
+    assert.equal(await patch('*** Update File: a.txt', '*** Move to: .git/hooks/pre-push'), 'deny git-folder');
+    assert.equal(await patch('*** Add File: a.txt', '+*** Delete File: .env'), 'pass');
+  });
+
+  it("applies the user's rules: deny, then ask, then exceptions to the built-in ones", async () => {
+    const options = {
+      deny: [{ command: 'terraform destroy' }, { path: 'vault/' }, { path: 'app/(admin)/**', access: 'write' }],
+      ask: [{ command: 'sudo' }, { command: 'npm publish *' }, { command: './deploy.sh prod*' }],
+      allow: [{ command: 'rm -rf /data/cache' }, { path: '.env.test' }, { path: '/srv/out/' }, { rule: 'force-push' }],
+    };
+    const commands = {
+      'cd infra && sh -c "terraform -chdir=prod destroy -auto-approve"': 'deny user-rule',
+      'terraform plan; echo terraform destroy': 'pass',
+      'cat src/vault/a.txt': 'deny user-rule',
+      'echo x > "app/(admin)/page.ts"': 'deny user-rule',
+      'cat "app/(admin)/page.ts"': 'pass',
+      'sudo rm -rf /data/cache': 'ask user-rule',
+      'npm publish': 'ask user-rule',
+      './deploy.sh production': 'ask user-rule',
+      'rm -rf /data/cache': 'pass',
+      'rm -rf /data/cache /': 'deny recursive-delete',
+      'rm -rf /srv/out/old': 'pass',
+      'cat .env.test': 'pass',
+      'cat .env.test .env': 'deny secret-file',
+      'git push -f': 'pass',
+      'git push -f && git reset --hard': 'deny discard-changes',
+    };
+    for (const [command, expected] of Object.entries(commands)) {
+      assert.equal(await verdict('Bash', { command }, options), expected, command);
+    }
+  });
+
+  it('asks about a command too large to read, and judges a 10 MB write by its path', async () => {
+    const large = 'x'.repeat(10 * 1024 * 1024);
+    assert.equal(await verdict('Bash', { command: `echo ${large}` }), 'ask unreadable-command');
+    scratch.write({ '.claude/hookwright.json': { features: { guard: true } } });
+    const write = payload(scratch, 'claude/PreToolUse.Write', {
+      tool_input: { file_path: scratch.path('.env'), content: large },
+    });
+    const answer = (await runRuntime(scratch, write)).json.hookSpecificOutput;
+    assert.equal(answer.permissionDecision, 'deny');
+    assert.match(answer.permissionDecisionReason, /rule "secret-file": This would write to \.env.*\.env\.example/);
+  });
+
+  it('still refuses when it cannot keep state, and when an unapproved project says otherwise', async () => {
+    const cloned = new Scratch({
+      files: {
+        '.claude/state': 'not a folder',
+        '.claude/hookwright.json': { features: { guard: { allow: [{ rule: 'force-push' }] } } },
+        '~/.claude/hookwright.json': { features: { guard: true } },
+      },
+    });
+    const push = payload(cloned, 'claude/PreToolUse.Bash', { tool_input: { command: 'git push -f' } });
+    const { json } = await runRuntime(cloned, push, { scope: 'user' });
+    assert.equal(json.hookSpecificOutput.permissionDecision, 'deny');
+  });
+});
