@@ -37,6 +37,10 @@ export class StateStore {
     return new StateStore(stateFolder(places), { confinedTo: trusted ? undefined : places.project }, new Set());
   }
 
+  get name(): string {
+    return basename(this.folder);
+  }
+
   child(name: string): StateStore {
     return new StateStore(this.path(name), this, this.damaged);
   }
@@ -177,7 +181,7 @@ export class StateStore {
   }
 }
 
-/** Any id as a file name that is valid everywhere. Ids from the hosts come out unchanged. */
+/** Any id as a file name that is valid everywhere. Ids from the hosts, and its own results, come out unchanged. */
 export function safeName(id: string): string {
-  return id.replace(/[^\w-]/g, (character) => `%${character.charCodeAt(0).toString(16)}`).slice(-150) || '%';
+  return id.replace(/[^\w%-]/g, (character) => `%${character.charCodeAt(0).toString(16)}`).slice(-150) || '%';
 }

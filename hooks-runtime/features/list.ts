@@ -1,7 +1,29 @@
 import type { Feature } from '../contract/feature';
+import { auditors } from './auditors/feature';
+import { commitGate } from './commit-gate/feature';
+import { designGate } from './design-gate/feature';
 import { guard } from './guard/feature';
+import { prPreflight } from './pr-preflight/feature';
+import { privacy } from './privacy/feature';
+import { pushWatch } from './push-watch/feature';
+import { receipts } from './receipts/feature';
+import { resume } from './resume/feature';
+import { stopGate } from './stop-gate/feature';
 import { trace } from './trace/feature';
 import { turns } from './turns/feature';
 
 /** Features run in this order: `format` comes before `checks`, so that checkers see the final text. */
-export const features: readonly Feature[] = [trace, turns, guard];
+export const features: readonly Feature[] = [
+  trace,
+  turns,
+  guard,
+  receipts,
+  designGate,
+  commitGate,
+  stopGate,
+  auditors,
+  privacy,
+  prPreflight,
+  pushWatch,
+  resume,
+];

@@ -1,10 +1,14 @@
 import type { CommandHandler } from './contributions';
+import { activateGates } from './gates/activate';
 import { activateInstall } from './install/activate';
+import { activateNotices } from './notices/activate';
 import type { Services } from './services';
 import { activateWelcome } from './welcome/activate';
 
 /** Each area starts its views and listeners, and returns its command table. */
 export const areas: readonly ((services: Services) => Record<string, CommandHandler>)[] = [
+  activateGates,
   activateInstall,
+  activateNotices,
   activateWelcome,
 ];

@@ -46,3 +46,9 @@ export class Services {
 export function plainNotice(text: string): string {
   return text.replaceAll('](', ']\u200b(');
 }
+
+/** What the user picked or typed. Dismissing the prompt ends the command in silence. */
+export function chosen<Choice>(choice: Choice | undefined): Choice {
+  if (choice === undefined) throw new vscode.CancellationError();
+  return choice;
+}

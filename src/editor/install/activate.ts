@@ -3,13 +3,13 @@ import { hosts } from '../../hosts/hosts';
 import { pendingSettings, planApproval } from '../../install/approval';
 import { installations } from '../../install/installations';
 import { planInstall, planUninstall } from '../../install/plan';
-import { requireTrust } from '../apply-changes';
 import type { CommandTable } from '../contributions';
-import { Projects, type Project } from '../projects/projects';
-import { plainNotice, type Services } from '../services';
+import { projectCommand } from '../each-project';
+import type { Project } from '../projects/projects';
+import { chosen, plainNotice, type Services } from '../services';
 import type { contributions } from './contributions';
 import { applyPlan, installerFor } from './installer';
-import { chosen, pickFeatures, pickTarget, targetItem } from './pickers';
+import { pickFeatures, pickTarget, targetItem } from './pickers';
 import { keepInstallsCurrent } from './upkeep';
 
 const tell = (...sentences: string[]): void =>
@@ -52,14 +52,9 @@ export function activateInstall(services: Services): CommandTable<typeof contrib
   services.own(vscode.workspace.onDidChangeWorkspaceFolders(() => setImmediate(upkeep)));
   setImmediate(upkeep);
 
-  const inProject =
-    (action: (services: Services, project: Project) => Promise<void>) => async (argument?: { project?: string }) => {
-      requireTrust();
-      await action(services, await services.get(Projects).pick(argument?.project));
-    };
   return {
-    'hookwright.install': inProject(install),
-    'hookwright.uninstall': inProject(uninstall),
-    'hookwright.approveProject': inProject(approve),
+    'hookwright.install': projectCommand(services, (project) => install(services, project)),
+    'hookwright.uninstall': projectCommand(services, (project) => uninstall(services, project)),
+    'hookwright.approveProject': projectCommand(services, (project) => approve(services, project)),
   };
 }

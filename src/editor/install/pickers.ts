@@ -7,6 +7,7 @@ import { features } from '../../../hooks-runtime/features/list';
 import { hosts } from '../../hosts/hosts';
 import type { Switches } from '../../install/config-edit';
 import { installationAt, type Target } from '../../install/installations';
+import { chosen } from '../services';
 
 const SCOPES: Record<InstallScope, { label: string; icon: string; detail: string }> = {
   project: {
@@ -17,11 +18,6 @@ const SCOPES: Record<InstallScope, { label: string; icon: string; detail: string
   local: { label: 'Local', icon: 'device-desktop', detail: 'For you, in this project.' },
   user: { label: 'User', icon: 'account', detail: 'For you, in every project.' },
 };
-
-export function chosen<Choice>(choice: Choice | undefined): Choice {
-  if (choice === undefined) throw new vscode.CancellationError();
-  return choice;
-}
 
 const separator = (label: string): vscode.QuickPickItem => ({ label, kind: vscode.QuickPickItemKind.Separator });
 

@@ -1,0 +1,78 @@
+// What tests, commands and audits found, each bound to the content that it judged.
+import * as z from 'zod/mini';
+import type { StateStore } from './state-store';
+
+export const EVIDENCE_FOLDER = 'evidence';
+const EVIDENCE_KEPT = 100;
+const TREES_FILE = 'working_trees.json';
+
+const KINDS = ['tests', 'command', 'audit'] as const;
+const STATUSES = ['pass', 'fail', 'interrupted', 'incomplete', 'unknown'] as const;
+
+export interface Evidence {
+  kind: (typeof KINDS)[number];
+  /** The command, with secrets masked, or the auditor. */
+  name: string;
+  status: (typeof STATUSES)[number];
+  /** The checkout, since each worktree has evidence of its own. */
+  root: string;
+  branch: string;
+  head?: string;
+  /** The git tree of the working files. */
+  tree: string;
+  at: number;
+  exitCode?: number;
+  /** Why the status is unknown or incomplete. */
+  note?: string;
+  findings?: string[];
+  advisories?: string[];
+}
+
+/** A file a record, so that parallel hooks lose none. */
+export function recordEvidence(state: StateStore, evidence: Evidence): void {
+  const store = state.child(EVIDENCE_FOLDER);
+  store.write(`${evidence.at}-${process.pid}-${store.names().length}.json`, evidence);
+  store.remove(
+    ...store
+      .names()
+      .filter((name) => !name.startsWith('.'))
+      .sort()
+      .slice(0, -EVIDENCE_KEPT),
+  );
+}
+
+/** Newest first. */
+export function readEvidence(state: StateStore): Evidence[] {
+  const store = state.child(EVIDENCE_FOLDER);
+  const texts = z.optional(z.array(z.string()));
+  const schema = z.object({
+    kind: z.enum(KINDS),
+    name: z.string(),
+    status: z.enum(STATUSES),
+    root: z.string(),
+    branch: z.string(),
+    head: z.optional(z.string()),
+    tree: z.string(),
+    at: z.number().check(z.lte(Date.now())),
+    exitCode: z.optional(z.number()),
+    note: z.optional(z.string()),
+    findings: texts,
+    advisories: texts,
+  });
+  const names = store.names().filter((name) => !name.startsWith('.'));
+  return names
+    .sort()
+    .reverse()
+    .slice(0, EVIDENCE_KEPT)
+    .flatMap((name) => store.read(name, schema) ?? []);
+}
+
+/** Each checkout's tree when the runtime or the editor last looked. For showing only: a gate always looks itself. */
+export function knownTrees(state: StateStore): Record<string, string> {
+  return state.read(TREES_FILE, z.object({ trees: z.record(z.string(), z.string()) }))?.trees ?? {};
+}
+
+export function noteTree(state: StateStore, root: string, tree: string): void {
+  const trees = knownTrees(state);
+  if (trees[root] !== tree) state.write(TREES_FILE, { trees: { ...trees, [root]: tree } });
+}

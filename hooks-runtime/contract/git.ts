@@ -1,0 +1,77 @@
+import { execFile } from 'node:child_process';
+import { copyFileSync, mkdirSync, mkdtempSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Checkout } from './checkout';
+import { errorCode, unlessMissing, UserError } from './errors';
+import { MEGABYTE } from './text-file';
+
+const GIT_TIMEOUT_MS = 30_000;
+
+/** Runs git and gives its trimmed output. It fails with git's own complaint. */
+export type Git = (...args: string[]) => Promise<string>;
+
+export function gitIn(folder: string, env: NodeJS.ProcessEnv): Git {
+  // Windows looks for a program in the child's folder first, so git starts elsewhere.
+  const options = {
+    cwd: tmpdir(),
+    env: { ...env, GIT_OPTIONAL_LOCKS: '0' },
+    timeout: GIT_TIMEOUT_MS,
+    maxBuffer: 64 * MEGABYTE,
+    windowsHide: true,
+  };
+  return (...args) =>
+    new Promise((resolve, reject) => {
+      execFile(
+        'git',
+        ['-C', folder, '-c', 'core.fsmonitor=false', '-c', 'core.quotePath=false', ...args],
+        options,
+        (error, stdout, stderr) => {
+          const cause =
+            errorCode(error) === 'ENOENT' ? 'git is not on PATH. Install it.' : stderr.trim() || error?.message;
+          if (error) reject(new UserError(`git failed in ${folder}: ${cause}`));
+          else resolve(stdout.trim());
+        },
+      );
+    });
+}
+
+/**
+ * Lends a git that works on a copy of the index and writes objects to a scratch folder, so that the repository is
+ * left as it was and no untracked secret lands in it.
+ */
+export async function withScratchIndex<Result>(
+  checkout: Checkout,
+  env: NodeJS.ProcessEnv,
+  work: (git: Git) => Promise<Result>,
+): Promise<Result> {
+  const scratch = mkdtempSync(join(tmpdir(), 'hookwright-'));
+  try {
+    const [index, copy, objects] = [join(checkout.gitDir, 'index'), join(scratch, 'index'), join(scratch, 'objects')];
+    mkdirSync(objects);
+    const stats = unlessMissing(() => statSync(index));
+    if (stats) {
+      copyFileSync(index, copy);
+      // By the index's own time git knows which entries are too recent to trust.
+      utimesSync(copy, stats.atime, stats.mtime);
+    }
+    const alternates = JSON.stringify(join(checkout.commonDir, 'objects'));
+    const git = gitIn(checkout.root, {
+      ...env,
+      GIT_INDEX_FILE: copy,
+      GIT_OBJECT_DIRECTORY: objects,
+      GIT_ALTERNATE_OBJECT_DIRECTORIES: alternates,
+    });
+    return await work((...args) => git('-c', 'core.splitIndex=false', '-c', 'core.safecrlf=false', ...args));
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+/** The id of the tree that committing every working file would give. */
+export function workingTree(checkout: Checkout, env: NodeJS.ProcessEnv): Promise<string> {
+  return withScratchIndex(checkout, env, async (git) => {
+    await git('add', '--all');
+    return git('write-tree');
+  });
+}

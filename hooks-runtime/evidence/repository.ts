@@ -1,0 +1,68 @@
+import { toolEnvironment } from '../checkers/tools/project-tools';
+import { branchOf, checkoutOf, type Checkout } from '../contract/checkout';
+import { UserError } from '../contract/errors';
+import type { HookEvent } from '../contract/event';
+import { noteTree, recordEvidence, type Evidence } from '../contract/evidence';
+import type { RunContext } from '../contract/feature';
+import { gitIn, workingTree, type Git } from '../contract/git';
+import { readShell, type ShellCommand } from '../shell/shell.bundle';
+
+type Run = RunContext<unknown>;
+
+export const gitEnvironment = ({ places, trusted, env }: Run): NodeJS.ProcessEnv =>
+  toolEnvironment({ project: places.project, trusted, env });
+
+/** A checkout, with the means to ask git about it. */
+export class Repository {
+  readonly env: NodeJS.ProcessEnv;
+  readonly git: Git;
+
+  private constructor(
+    readonly checkout: Checkout,
+    private readonly run: Run,
+  ) {
+    this.env = gitEnvironment(run);
+    this.git = gitIn(checkout.root, this.env);
+  }
+
+  static at(path: string, run: Run): Repository | undefined {
+    const checkout = checkoutOf(path);
+    return checkout && new Repository(checkout, run);
+  }
+
+  get branch(): string {
+    return branchOf(this.checkout);
+  }
+
+  /** Undefined when there is no such revision, as with HEAD before the first commit. */
+  resolve(revision: string): Promise<string | undefined> {
+    return this.git('rev-parse', '--verify', '--quiet', '--end-of-options', revision).catch(() => undefined);
+  }
+
+  async workingTree(): Promise<string> {
+    const tree = await workingTree(this.checkout, this.env);
+    noteTree(this.run.state, this.checkout.root, tree);
+    return tree;
+  }
+
+  async record(evidence: Omit<Evidence, 'root' | 'branch' | 'head' | 'at'>): Promise<void> {
+    const head = await this.resolve('HEAD');
+    recordEvidence(this.run.state, {
+      ...evidence,
+      root: this.checkout.root,
+      branch: this.branch,
+      head,
+      at: Date.now(),
+    });
+  }
+}
+
+/** The commands of a Bash call, in running order. */
+export function commandsOf(event: HookEvent, { places }: Run, text = event.tool?.command ?? ''): ShellCommand[] {
+  const { commands, truncated } = readShell(text, {
+    cwd: event.cwd,
+    env: { HOME: places.home, CLAUDE_PROJECT_DIR: places.project },
+  });
+  if (truncated) throw new UserError('The command is too long or too deeply nested to read. Split it.');
+  return commands.filter(({ expanded }) => !expanded);
+}

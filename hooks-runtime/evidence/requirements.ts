@@ -1,0 +1,88 @@
+// Whether the evidence that a gate wants exists for a tree.
+import { readEvidence, type Evidence } from '../contract/evidence';
+import type { RunContext } from '../contract/feature';
+import type { HostId } from '../contract/places';
+import type { Objection } from './gate';
+import { VERDICT_FORM } from './verdict';
+
+export type Requirement =
+  { kind: 'tests' } | { kind: 'command'; name: string } | { kind: 'audit'; name: string; isCommand: boolean };
+
+export interface Subject {
+  root: string;
+  tree: string;
+  host: HostId;
+  /** Evidence older than this lapses. */
+  maxAgeSeconds: number;
+  /** What an auditor should compare with. */
+  base?: string;
+}
+
+function howToRun(what: string, host: HostId): string {
+  return host === 'codex'
+    ? `Run ${what} as a call of its own, ending in \`; echo "exit=$?"\`, since Codex shows hooks no exit code.`
+    : `Run ${what} as a call of its own, in the foreground and with no pipe.`;
+}
+
+function howToGet(requirement: Requirement, { host, base }: Subject, lastTests: string | undefined): string {
+  if (requirement.kind === 'tests') return howToRun(lastTests ? `the tests (\`${lastTests}\`)` : 'the tests', host);
+  if (requirement.kind === 'command' || requirement.isCommand) return howToRun(`\`${requirement.name}\``, host);
+  return `Have the "${requirement.name}" subagent audit the changes since ${base ?? 'HEAD'}, and wait for it. It ends with ${VERDICT_FORM}.`;
+}
+
+/** Each command's latest word on the tree counts. A run of unknown outcome takes nothing away. */
+function decisive(evidence: Evidence[]): Evidence | undefined {
+  const conclusive = evidence.filter(({ status }) => status === 'pass' || status === 'fail');
+  const latest = conclusive.filter(({ name }, index) => conclusive.findIndex((other) => other.name === name) === index);
+  return latest.find(({ status }) => status === 'fail') ?? latest[0] ?? evidence[0];
+}
+
+function shortfall(requirement: Requirement, subject: Subject, run: RunContext<unknown>): Objection | undefined {
+  const recorder = requirement.kind === 'audit' && !requirement.isCommand ? 'auditors' : 'receipts';
+  if (!run.optionsOf(recorder)) {
+    return {
+      rule: 'undecided',
+      reason: `It needs the ${recorder} feature, which is off.`,
+      next: `The user runs "hookwright install --enable ${recorder}".`,
+      ask: true,
+    };
+  }
+  const related = readEvidence(run.state).filter(
+    ({ kind, name, root }) =>
+      root === subject.root && kind === requirement.kind && (requirement.kind === 'tests' || name === requirement.name),
+  );
+  const onTree = related.filter(({ tree }) => tree === subject.tree);
+  const found = decisive(onTree.filter(({ at }) => Date.now() - at <= subject.maxAgeSeconds * 1000));
+  if (found?.status === 'pass') return undefined;
+
+  const what =
+    requirement.kind === 'tests'
+      ? 'test run'
+      : requirement.kind === 'audit'
+        ? 'audit'
+        : `run of \`${requirement.name}\``;
+  const next = howToGet(requirement, subject, (found ?? related[0])?.name);
+  const rule = `${requirement.kind}-${found?.status ?? (related.length > 0 ? 'stale' : 'missing')}`;
+  if (!found) {
+    const why = onTree.length > 0 ? 'is too old' : 'was of other content: files have changed since';
+    return { rule, reason: related.length > 0 ? `The last ${what} ${why}.` : `No ${what} is on record.`, next };
+  }
+  if (found.status === 'fail') {
+    const findings = (found.findings ?? []).map((finding) => `\n- ${finding}`).join('');
+    return { rule, reason: `The ${what} failed on this content.`, next: `Fix what it found. ${next}${findings}` };
+  }
+  const reason = `The ${what} on this content is ${found.status === 'unknown' ? 'of unknown outcome' : found.status}${found.note ? `: ${found.note}` : ''}.`;
+  return { rule, reason, next, ask: found.status === 'incomplete' };
+}
+
+/** All that is missing, as one objection. */
+export function unmet(requirements: Requirement[], subject: Subject, run: RunContext<unknown>): Objection | undefined {
+  const missing = requirements.flatMap((requirement) => shortfall(requirement, subject, run) ?? []);
+  if (!missing[0]) return undefined;
+  return {
+    rule: missing[0].rule,
+    reason: missing.map(({ reason }) => reason).join(' '),
+    next: missing.map(({ next }) => next).join('\n'),
+    ask: missing.every(({ ask }) => ask),
+  };
+}

@@ -1,0 +1,45 @@
+import * as z from 'zod/mini';
+import { defineFeature, option, type OptionsOf } from '../../contract/feature';
+
+const options = {
+  on: option(() => z.array(z.enum(['commit', 'push'])), ['commit', 'push'], 'The git commands that need evidence'),
+  require: option(
+    () => z.array(z.enum(['tests', 'commands', 'audit'])),
+    ['tests'],
+    'The evidence: any of `tests`, `commands`, `audit`',
+    'append',
+  ),
+  commands: option(
+    () => z.array(z.string().check(z.minLength(1))),
+    [],
+    'With `commands`: each must have exited 0 on this content',
+    'ignore',
+  ),
+  auditor: option(() => z.string(), 'auditor', 'With `audit`: the subagent type whose verdict counts'),
+  auditCommand: option(
+    () => z.optional(z.string()),
+    undefined,
+    'With `audit`: a command that gives the verdict instead',
+    'ignore',
+  ),
+  maxAge: option(() => z.number().check(z.positive()), 5 * 60 * 60, 'Seconds after which evidence lapses'),
+  protectedBranches: option(
+    () => z.array(z.string()),
+    [],
+    'Globs of branches that the agent may not commit or push to',
+    'append',
+  ),
+  base: option(() => z.string(), '@{upstream}', "What a push's audit compares with"),
+};
+
+export type CommitGateOptions = OptionsOf<typeof options>;
+
+export const commitGate = defineFeature<CommitGateOptions>({
+  id: 'commit-gate',
+  summary: 'Refuse a commit or push without passing tests for its content',
+  protective: true,
+  options,
+  subscriptions: () => [{ event: 'UserPromptSubmit' }, { event: 'PreToolUse', tools: ['Bash'] }],
+  handler: async () => (await import('../gates.bundle')).commitGate,
+  inspector: () => import('./inspect'),
+});

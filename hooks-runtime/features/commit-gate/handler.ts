@@ -1,0 +1,157 @@
+import { UserError } from '../../contract/errors';
+import type { HookEvent } from '../../contract/event';
+import type { RunContext } from '../../contract/feature';
+import { withScratchIndex } from '../../contract/git';
+import { gate, type Finding, type Objection } from '../../evidence/gate';
+import { commandsOf, Repository } from '../../evidence/repository';
+import { unmet, type Requirement } from '../../evidence/requirements';
+import { readGit, type GitCall, type ShellCommand } from '../../shell/shell.bundle';
+import { selectsBranch } from '../repository-globs';
+import {
+  branchStartedBy,
+  commitArguments,
+  commitContent,
+  isForeseeable,
+  leftOutOf,
+  type CommitContent,
+} from './commit-content';
+import type { CommitGateOptions } from './feature';
+import { pushArguments, pushedRefs } from './push-content';
+
+type Run = RunContext<CommitGateOptions>;
+
+/** One commit or push, with what precedes it in its Bash call. */
+interface Step {
+  call: GitCall;
+  repository: Repository;
+  earlier: GitCall[];
+  branch: string;
+}
+
+function requirementsOf({ require, commands, auditor, auditCommand }: CommitGateOptions): Requirement[] {
+  return [...new Set(require)].flatMap((kind): Requirement[] => {
+    if (kind === 'commands') return commands.map((name) => ({ kind: 'command', name }));
+    return [
+      kind === 'tests' ? { kind } : { kind, name: auditCommand ?? auditor, isCommand: auditCommand !== undefined },
+    ];
+  });
+}
+
+function isGated(call: GitCall, { on }: CommitGateOptions): boolean {
+  if (!on.some((name) => name === call.subcommand)) return false;
+  if (call.subcommand === 'push') return !pushArguments(call).has('-n', '--dry-run', '-h', '--help');
+  return !commitArguments(call).has('--dry-run', '-h', '--help');
+}
+
+function protectedBranch(branch: string, { options }: Run): Objection | undefined {
+  if (!selectsBranch(options.protectedBranches, branch)) return undefined;
+  return {
+    rule: 'protected-branch',
+    reason: `${branch} is a protected branch.`,
+    next: 'Start a branch with `git switch -c <name>`, and commit and push there.',
+  };
+}
+
+function lacksEvidence(
+  { repository, call }: Step,
+  { tree, leftOut }: CommitContent,
+  event: HookEvent,
+  run: Run,
+): Objection | undefined {
+  const { maxAge, base } = run.options;
+  const subject = {
+    root: repository.checkout.root,
+    tree,
+    host: event.host,
+    maxAgeSeconds: maxAge,
+    base: call.subcommand === 'push' ? base : undefined,
+  };
+  const objection = unmet(requirementsOf(run.options), subject, run);
+  if (!objection || objection.ask) return objection;
+  const reason = [objection.reason, leftOut?.reason].filter(Boolean).join(' ');
+  return {
+    ...objection,
+    reason,
+    next: [leftOut?.next, objection.next, `Then ${call.subcommand} again.`].filter(Boolean).join('\n'),
+  };
+}
+
+function contentOfCommit({ repository, call, earlier }: Step): Promise<CommitContent> {
+  const { has, operands } = commitArguments(call);
+  if (
+    has('-p', '--patch', '--interactive', '--pathspec-from-file') ||
+    operands.some(({ value }) => value === undefined)
+  ) {
+    throw new UserError('What this commit holds is chosen while it runs. Stage the files first, then commit.');
+  }
+  return commitContent(repository, call, earlier);
+}
+
+/** Undefined when the remote has it all already. */
+async function contentOfPush(step: Step, source: string): Promise<CommitContent | undefined> {
+  const { repository, earlier } = step;
+  const commit = source === 'HEAD' ? earlier.findLast(({ subcommand }) => subcommand === 'commit') : undefined;
+  if (commit) return contentOfCommit({ ...step, call: commit, earlier: earlier.slice(0, earlier.indexOf(commit)) });
+  const id = await repository.resolve(`${source}^{commit}`);
+  if (!id) throw new UserError(`"${source}" names no commit yet. Push in a call of its own, and name the branch.`);
+  if ((await repository.git('rev-list', '--max-count=1', id, '--not', '--remotes')) === '') return undefined;
+  const differing = await withScratchIndex(repository.checkout, repository.env, async (git) => {
+    await git('add', '--all');
+    return git('diff-index', '--cached', '--name-only', id, '--');
+  });
+  return { tree: await repository.git('rev-parse', `${id}^{tree}`), leftOut: leftOutOf(differing) };
+}
+
+async function objectionTo(step: Step, event: HookEvent, run: Run): Promise<Objection | undefined> {
+  if (step.call.subcommand === 'commit')
+    return protectedBranch(step.branch, run) ?? lacksEvidence(step, await contentOfCommit(step), event, run);
+  for (const { source, target } of await pushedRefs(step.repository, step.call, step.branch)) {
+    const content = source ? await contentOfPush(step, source) : undefined;
+    const objection = protectedBranch(target, run) ?? (content && lacksEvidence(step, content, event, run));
+    if (objection) return objection;
+  }
+  return undefined;
+}
+
+function stepOf(command: ShellCommand, call: GitCall, before: ShellCommand[], run: Run): Step | undefined {
+  const redirected =
+    call.gitDir ??
+    call.workTree ??
+    command.assignments.find(({ name }) => /^GIT_(DIR|WORK_TREE|INDEX_FILE)$/.test(name));
+  if (call.cwd === undefined || redirected)
+    throw new UserError('It cannot tell which repository this is. Use a plain path with `cd` or `git -C`.');
+  const repository = Repository.at(call.cwd, run);
+  if (!repository) return undefined;
+  const earlier = before
+    .flatMap((other) => readGit(other) ?? [])
+    .filter(({ cwd }) => cwd !== undefined && Repository.at(cwd, run)?.checkout.root === repository.checkout.root);
+  return { call, repository, earlier, branch: earlier.map(branchStartedBy).findLast(Boolean) ?? repository.branch };
+}
+
+async function check(event: HookEvent, run: Run): Promise<Finding> {
+  if (!event.tool?.command?.includes('git')) return undefined;
+  const commands = commandsOf(event, run);
+  let finding: Finding;
+  for (const [index, command] of commands.entries()) {
+    const call = readGit(command);
+    if (!call || !isGated(call, run.options)) continue;
+    // A substitution in its own words, such as its message, writes nothing.
+    const before = commands.slice(0, index).filter(({ start }) => start < command.start);
+    const unforeseen = before.find((other) => !isForeseeable(other));
+    if (unforeseen) {
+      const reason = `\`${unforeseen.name ?? 'A command'}\` runs earlier in this call, and may change the content.`;
+      return {
+        rule: 'content-not-final',
+        reason,
+        next: `Run that first, then run \`git ${call.subcommand}\` as a call of its own.`,
+      };
+    }
+    const step = stepOf(command, call, before, run);
+    const objection = step && (await objectionTo(step, event, run));
+    if (objection) return objection;
+    finding = step && 'passed';
+  }
+  return finding;
+}
+
+export const handle = gate('commit-gate', check);

@@ -1,0 +1,25 @@
+import * as z from 'zod/mini';
+import { EDIT_TOOLS } from '../../contract/event';
+import { defineFeature, option, type OptionsOf } from '../../contract/feature';
+
+const texts = (): z.ZodMiniArray<z.ZodMiniString<string>> => z.array(z.string().check(z.minLength(1)));
+
+const options = {
+  paths: option(texts, ['**'], 'Globs of the files that need a design', 'append'),
+  exempt: option(texts, [], 'Globs of files that need none'),
+  exemptBranches: option(texts, [], 'Globs of branches that need none'),
+  requiredHeadings: option(texts, [], 'Headings that the design must have', 'append'),
+  requireApproval: option(() => z.boolean(), false, 'The design must read as it did when the user last bound it'),
+};
+
+export type DesignGateOptions = OptionsOf<typeof options>;
+
+export const designGate = defineFeature<DesignGateOptions>({
+  id: 'design-gate',
+  summary: 'Refuse edits until the branch has a design document',
+  protective: true,
+  options,
+  subscriptions: () => [{ event: 'UserPromptSubmit' }, { event: 'PreToolUse', tools: EDIT_TOOLS }],
+  handler: async () => (await import('../gates.bundle')).designGate,
+  inspector: () => import('./inspect'),
+});

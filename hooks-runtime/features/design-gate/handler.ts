@@ -1,0 +1,27 @@
+import { dirname, join, relative } from 'node:path';
+import { branchOf, checkoutOf } from '../../contract/checkout';
+import type { FileEdit } from '../../contract/event';
+import type { RunContext } from '../../contract/feature';
+import { isInside } from '../../contract/places';
+import { gate, type Finding } from '../../evidence/gate';
+import { selectsBranch, selectsFile } from '../repository-globs';
+import { DESIGN_FOLDER, designOf } from './design';
+import type { DesignGateOptions } from './feature';
+
+function findingFor({ path }: FileEdit, { places, options }: RunContext<DesignGateOptions>): Finding {
+  const checkout = checkoutOf(dirname(path));
+  // The agent keeps its plans and notes in these folders, which may lie in a repository of dotfiles.
+  if (!checkout || [places.claudeHome, places.codexHome].some((own) => isInside(own, path))) return undefined;
+  const selected = (globs: string[]): boolean =>
+    selectsFile(globs, checkout.root, relative(checkout.root, path), places);
+  if (!selected(options.paths) || selected(options.exempt) || selectsBranch(options.exemptBranches, branchOf(checkout)))
+    return undefined;
+  const design = designOf(places, checkout, options);
+  const isDesign = path === design.file || (isInside(join(checkout.root, DESIGN_FOLDER), path) && path.endsWith('.md'));
+  return isDesign ? undefined : (design.objection ?? 'passed');
+}
+
+export const handle = gate<DesignGateOptions>('design-gate', async (event, run) => {
+  const findings = (event.tool?.edits ?? []).map((edit) => findingFor(edit, run));
+  return findings.find((finding) => typeof finding === 'object') ?? findings.find(Boolean);
+});

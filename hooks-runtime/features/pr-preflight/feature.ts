@@ -1,0 +1,57 @@
+import * as z from 'zod/mini';
+import { defineFeature, option, type OptionsOf } from '../../contract/feature';
+import { regexText } from '../pattern-option';
+
+/** Within the fixed time limit of the Codex registration. */
+const LONGEST_WAIT = 840;
+
+const options = {
+  commands: option(
+    () => z.array(z.enum(['create', 'edit', 'ready'])),
+    ['create', 'edit', 'ready'],
+    'The `gh pr` commands to check',
+  ),
+  titlePattern: option(
+    regexText,
+    '^(feat|fix|docs|style|refactor|perf|test|build|ci|chore|revert)(\\(.+\\))?!?: \\S',
+    'A regular expression for the title',
+  ),
+  requiredSections: option(() => z.array(z.string()), ['Summary'], 'Headings that the body must have', 'append'),
+  maxLines: option(() => z.number().check(z.positive()), 400, 'The most changed lines since the merge base'),
+  sizeExclude: option(
+    () => z.array(z.string()),
+    ['*.lock', '*-lock.json', '*-lock.yaml', 'go.sum'],
+    'Globs of files that do not count towards the size',
+  ),
+  requireAck: option(
+    () => z.boolean(),
+    true,
+    'You confirm that you have read the change; a draft needs no confirmation',
+  ),
+  timeout: option(
+    () => z.number().check(z.positive(), z.lte(LONGEST_WAIT)),
+    300,
+    'Seconds to wait for your answer in the editor',
+  ),
+  fallback: option(
+    () => z.enum(['draft', 'ask']),
+    'draft',
+    'With no answer in time: refuse and suggest a `draft`, or `ask` in the terminal',
+  ),
+};
+
+export type PrPreflightOptions = OptionsOf<typeof options>;
+
+export const prPreflight = defineFeature<PrPreflightOptions>({
+  id: 'pr-preflight',
+  summary: "Check a pull request's title, body and size, and that you have read it",
+  protective: true,
+  hosts: { codex: 'Without an editor, confirm by starting a prompt with `reviewed:`' },
+  options,
+  subscriptions: ({ timeout }) => [
+    { event: 'UserPromptSubmit' },
+    { event: 'PreToolUse', tools: ['Bash'], timeout: timeout + 60 },
+  ],
+  handler: async () => (await import('../gates.bundle')).prPreflight,
+  inspector: () => import('./inspect'),
+});

@@ -1,0 +1,25 @@
+import * as z from 'zod/mini';
+import { defineFeature, option, type OptionsOf } from '../../contract/feature';
+import { regexText } from '../pattern-option';
+
+const options = {
+  agentTypes: option(() => z.array(z.string()), [], 'The subagent types to watch; none means every agent'),
+  patterns: option(() => z.array(regexText()), [], 'More regular expressions for text that must not leave', 'append'),
+  allow: option(() => z.array(z.string().check(z.minLength(1))), [], 'Texts that may leave, such as a public address'),
+};
+
+export type PrivacyOptions = OptionsOf<typeof options>;
+
+export const privacy = defineFeature<PrivacyOptions>({
+  id: 'privacy',
+  summary: 'Keep e-mail addresses and tokens out of web requests',
+  protective: true,
+  hosts: { codex: "Shell commands only: hooks don't see its own web search" },
+  options,
+  subscriptions: () => [
+    { event: 'UserPromptSubmit' },
+    { event: 'PreToolUse', tools: ['Bash', 'WebFetch', 'WebSearch'] },
+  ],
+  handler: async () => (await import('../gates.bundle')).privacy,
+  inspector: () => import('./inspect'),
+});

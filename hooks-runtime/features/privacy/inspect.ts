@@ -1,0 +1,3 @@
+import { gateInspector } from '../../evidence/state-items';
+
+export const inspect = gateInspector<object>('privacy');

@@ -1,0 +1,33 @@
+import * as z from 'zod/mini';
+import { defineFeature, option, type OptionsOf } from '../../contract/feature';
+
+const options = {
+  command: option(
+    () => z.optional(z.string().check(z.minLength(1))),
+    undefined,
+    'The status command: exit 0 is a pass, 8 pending, any other a failure. Without one, `gh pr checks`',
+    'ignore',
+  ),
+  interval: option(() => z.number().check(z.gte(0.1)), 30, 'Seconds between polls', 'ignore'),
+  maxMinutes: option(
+    () => z.number().check(z.positive(), z.lte(7 * 24 * 60)),
+    120,
+    'Minutes after which it gives up',
+    'ignore',
+  ),
+};
+
+export type PushWatchOptions = OptionsOf<typeof options>;
+
+export const pushWatch = defineFeature<PushWatchOptions>({
+  id: 'push-watch',
+  summary: 'After a push, follow CI and report its result once',
+  options,
+  subscriptions: () => [
+    { event: 'SessionStart' },
+    { event: 'UserPromptSubmit' },
+    ...['PreToolUse', 'PostToolUse', 'PostToolUseFailure'].map((event) => ({ event, tools: ['Bash'] })),
+  ],
+  handler: async () => (await import('../gates.bundle')).pushWatch,
+  inspector: () => import('./inspect'),
+});

@@ -1,0 +1,49 @@
+// What the host reveals about how a command ended.
+import type { HookEvent } from '../../contract/event';
+import type { Evidence } from '../../contract/evidence';
+import { asText, isRecord } from '../../contract/json';
+import type { StatusLink } from '../../shell/shell.bundle';
+
+export type Result = Pick<Evidence, 'status' | 'exitCode' | 'note'>;
+
+/** A last command such as `echo "exit=$?"`, which makes the exit code part of the output. */
+const STATUS_ECHO = /[;\n][ \t]{0,8}echo ("?)([A-Za-z][\w :=-]{0,40})\$\?\1$/;
+
+export function splitStatusEcho(command: string): { text: string; label?: string } {
+  const match = STATUS_ECHO.exec(command.trimEnd());
+  return match ? { text: command.slice(0, match.index), label: match[2] } : { text: command };
+}
+
+export function outputOf({ tool, payload }: HookEvent): string {
+  return asText(isRecord(tool?.response) ? tool.response.stdout : tool?.response) ?? asText(payload.error) ?? '';
+}
+
+const unknown = (note: string): Result => ({ status: 'unknown', note });
+
+function exitCodeOf(event: HookEvent, label: string | undefined): number | undefined {
+  if (event.name === 'PostToolUseFailure') {
+    const code = /^Exit code (\d+)/.exec(outputOf(event))?.[1];
+    return code ? Number(code) : undefined;
+  }
+  if (label !== undefined) {
+    const code = new RegExp(`${label}(\\d+)$`).exec(outputOf(event).trimEnd().slice(-100))?.[1];
+    return code ? Number(code) : undefined;
+  }
+  // Claude Code counts some exit codes as success, such as grep's 1, and then explains them.
+  const { response } = event.tool ?? {};
+  return event.host === 'claude' && isRecord(response) && !response.returnCodeInterpretation ? 0 : undefined;
+}
+
+/** A result that the host or the shell hides is unknown, never a pass. */
+export function resultOf(event: HookEvent, label: string | undefined, link: StatusLink): Result {
+  const response = isRecord(event.tool?.response) ? event.tool.response : {};
+  if (event.payload.is_interrupt === true || response.interrupted === true) return { status: 'interrupted' };
+  if (event.tool?.input.run_in_background === true || response.backgroundTaskId)
+    return unknown('it ran in the background');
+  if (link === 'masked') return unknown('a pipe or a later command hid its exit code');
+  const exitCode = exitCodeOf(event, label);
+  if (exitCode === undefined) return unknown('the host did not reveal its exit code');
+  if (exitCode === 0) return { status: 'pass', exitCode };
+  if (exitCode === 126 || exitCode === 127) return unknown('the shell could not start it');
+  return link === 'same' ? { status: 'fail', exitCode } : unknown('it or a later command failed');
+}

@@ -1,0 +1,12 @@
+import type { Inspector } from '../../contract/feature';
+import { readFailures } from './failures';
+import type { ResumeOptions } from './feature';
+
+export const inspect: Inspector<ResumeOptions> = {
+  session: ({ session }) => {
+    const failures = readFailures(session);
+    if (!failures) return [];
+    const description = `${failures.error} at ${new Date(failures.at).toLocaleTimeString()}, ${failures.resumedAt.includes(failures.at) ? 'resumed' : 'not resumed'}`;
+    return [{ label: 'API failure', description, icon: 'debug-disconnect', tone: 'warning' }];
+  },
+};

@@ -1,0 +1,76 @@
+import * as vscode from 'vscode';
+import { steerAudit } from '../../../hooks-runtime/contract/audits';
+import { bindDesign } from '../../../hooks-runtime/contract/designs';
+import { UserError } from '../../../hooks-runtime/contract/errors';
+import { grantOverride } from '../../../hooks-runtime/contract/gates';
+import { listSessions } from '../../../hooks-runtime/contract/sessions';
+import { StateStore } from '../../../hooks-runtime/contract/state-store';
+import type { CommandTable } from '../contributions';
+import { inEachTrustedProject, projectCommand } from '../each-project';
+import type { Project } from '../projects/projects';
+import { chosen, plainNotice, type Services } from '../services';
+import type { contributions } from './contributions';
+import { TreeFollower } from './tree-follower';
+
+interface Argument {
+  project?: string;
+  session?: string;
+  agentId?: string;
+}
+
+const MAX_DOCUMENTS = 2000;
+
+/** The named session, else the latest. */
+function sessionOf({ places, folder }: Project, name: string | undefined): StateStore {
+  const session = listSessions(StateStore.of(places)).find(
+    (candidate) => name === undefined || candidate.name === name,
+  );
+  if (!session)
+    throw new UserError(
+      `There is no agent session in ${folder.name}. Gates open for one prompt, so start the agent first.`,
+    );
+  return session.store;
+}
+
+async function bind(project: Project): Promise<void> {
+  const found = await vscode.workspace.findFiles(
+    new vscode.RelativePattern(project.folder, '**/*.md'),
+    '**/node_modules/**',
+    MAX_DOCUMENTS,
+  );
+  if (found.length === 0) throw new UserError(`${project.folder.name} has no Markdown file. Write the design first.`);
+  const open = vscode.window.activeTextEditor?.document.uri.fsPath;
+  const items = found
+    .map((uri) => ({ label: vscode.workspace.asRelativePath(uri, false), file: uri.fsPath }))
+    .sort((a, b) => Number(b.file === open) - Number(a.file === open) || a.label.localeCompare(b.label));
+  const options = { title: 'Bind Design Document', placeHolder: 'Which design do you approve for this branch?' };
+  const { path, branch } = bindDesign(project.places, chosen(await vscode.window.showQuickPick(items, options)).file);
+  void vscode.window.showInformationMessage(plainNotice(`Bound ${path} to ${branch}.`));
+}
+
+async function override(project: Project, { session: name, agentId }: Argument): Promise<void> {
+  const session = sessionOf(project, name);
+  const reason = await vscode.window.showInputBox({
+    title: 'Override Gates',
+    prompt: 'Why? The gates open for the current prompt, for an hour at most, and the reason is logged.',
+    validateInput: (text) => (text.trim() ? undefined : 'Give a reason.'),
+  });
+  grantOverride(session, chosen(reason).trim());
+  if (agentId !== undefined) steerAudit(session, agentId, 'cancel');
+}
+
+export function activateGates(services: Services): CommandTable<typeof contributions> {
+  inEachTrustedProject(services, (project) => new TreeFollower(services, project));
+  const steer =
+    (choice: 'wait' | 'cancel') =>
+    (project: Project, { session, agentId = '' }: Argument) => {
+      if (!steerAudit(sessionOf(project, session), agentId, choice))
+        void vscode.window.showInformationMessage('That audit has already ended.');
+    };
+  return {
+    'hookwright.bindDesign': projectCommand(services, bind),
+    'hookwright.overrideGates': projectCommand(services, override),
+    'hookwright.waitForAudit': projectCommand(services, steer('wait')),
+    'hookwright.cancelAudit': projectCommand(services, steer('cancel')),
+  };
+}

@@ -1,0 +1,50 @@
+import { relative } from 'node:path';
+import * as vscode from 'vscode';
+import { checkoutOf } from '../../../hooks-runtime/contract/checkout';
+import { errorMessage } from '../../../hooks-runtime/contract/errors';
+import { EVIDENCE_FOLDER, noteTree } from '../../../hooks-runtime/contract/evidence';
+import { workingTree } from '../../../hooks-runtime/contract/git';
+import { StateStore } from '../../../hooks-runtime/contract/state-store';
+import type { Project } from '../projects/projects';
+import type { Services } from '../services';
+
+const SETTLE_MS = 1500;
+const NOT_CONTENT = /(^|[\\/])(\.git|node_modules|\.claude[\\/]state)([\\/]|$)/;
+
+/** Notes the working tree after files change, so that the State view can tell fresh receipts from stale ones. */
+export class TreeFollower implements vscode.Disposable {
+  private readonly watcher: vscode.FileSystemWatcher;
+  private timer: NodeJS.Timeout | undefined;
+  private looking = Promise.resolve();
+
+  constructor(
+    private readonly services: Services,
+    private readonly project: Project,
+  ) {
+    this.watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(project.folder, '**'));
+    for (const event of [this.watcher.onDidCreate, this.watcher.onDidChange, this.watcher.onDidDelete]) {
+      event(({ fsPath }) => NOT_CONTENT.test(relative(project.path, fsPath)) || this.schedule());
+    }
+    this.schedule();
+  }
+
+  dispose(): void {
+    this.watcher.dispose();
+    clearTimeout(this.timer);
+  }
+
+  private schedule(): void {
+    this.timer ??= setTimeout(() => {
+      this.looking = this.looking.then(() => {
+        this.timer = undefined;
+        return this.look().catch((error: unknown) => this.services.log.warn(errorMessage(error)));
+      });
+    }, SETTLE_MS);
+  }
+
+  private async look(): Promise<void> {
+    const state = StateStore.of(this.project.places);
+    const checkout = state.has(EVIDENCE_FOLDER) ? checkoutOf(this.project.path) : undefined;
+    if (checkout) noteTree(state, checkout.root, await workingTree(checkout, process.env));
+  }
+}
