@@ -74,7 +74,7 @@ export interface RunContext<Own = Options> extends FeatureView<Own> {
   /** The folder of the running bundles. */
   runtimeFolder: string;
   /** Another feature's options, or undefined when it is off. */
-  optionsOf(featureId: string): Options | undefined;
+  optionsOf: (featureId: string) => Options | undefined;
 }
 
 export type Handler<Own> = (

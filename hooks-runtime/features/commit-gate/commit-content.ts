@@ -24,12 +24,12 @@ export const commitArguments = (call: GitCall): ShellArguments => readArguments(
 /** The branch that `git checkout -b x` or `git switch -c x` starts, at the present content. */
 export function branchStartedBy(call: GitCall | undefined): string | undefined {
   if (call?.subcommand !== 'checkout' && call?.subcommand !== 'switch') return undefined;
-  const { values, operands } = readArguments(call.args, '-b -B -c -C --create');
-  return operands.length === 0 ? values('-b', '-B', '-c', '-C', '--create')[0]?.value : undefined;
+  const args = readArguments(call.args, '-b -B -c -C --create');
+  const { operands } = args;
+  return operands.length === 0 ? args.values('-b', '-B', '-c', '-C', '--create')[0]?.value : undefined;
 }
 
-const stages = (call: GitCall): boolean =>
-  call.subcommand === 'add' || call.subcommand === 'stage';
+const stages = (call: GitCall): boolean => call.subcommand === 'add' || call.subcommand === 'stage';
 
 /** Whether a command earlier in the call leaves the content as we can work it out. */
 export function isForeseeable(command: ShellCommand): boolean {
@@ -52,9 +52,10 @@ export function isForeseeable(command: ShellCommand): boolean {
 const valuesOf = (words: ShellWord[]): string[] => words.map(({ approximate }) => approximate);
 
 async function applyCommitOptions(git: Git, repository: Repository, call: GitCall): Promise<void> {
-  const { has, operands } = commitArguments(call);
-  if (has('-a', '--all')) await git('add', '--update');
-  const only = has('-o', '--only') || (operands.length > 0 && !has('-i', '--include'));
+  const args = commitArguments(call);
+  const { operands } = args;
+  if (args.has('-a', '--all')) await git('add', '--update');
+  const only = args.has('-o', '--only') || (operands.length > 0 && !args.has('-i', '--include'));
   const here = relative(repository.checkout.root, call.cwd ?? '') || '.';
   const named =
     operands.length > 0 ? await git('-C', here, 'ls-files', '--full-name', '-z', '--', ...valuesOf(operands)) : '';

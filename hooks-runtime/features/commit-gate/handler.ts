@@ -77,9 +77,10 @@ function lacksEvidence(
 }
 
 function contentOfCommit({ repository, call, earlier }: Step): Promise<CommitContent> {
-  const { has, operands } = commitArguments(call);
+  const args = commitArguments(call);
+  const { operands } = args;
   if (
-    has('-p', '--patch', '--interactive', '--pathspec-from-file') ||
+    args.has('-p', '--patch', '--interactive', '--pathspec-from-file') ||
     operands.some(({ value }) => value === undefined)
   ) {
     throw new UserError('What this commit holds is chosen while it runs. Stage the files first, then commit.');

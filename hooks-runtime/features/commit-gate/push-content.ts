@@ -13,9 +13,10 @@ export interface PushedRef {
 
 /** What a push sends where. `branch` is the one checked out when it runs. */
 export async function pushedRefs(repository: Repository, call: GitCall, branch: string): Promise<PushedRef[]> {
-  const { has, operands } = pushArguments(call);
+  const args = pushArguments(call);
+  const { operands } = args;
   const short = (ref: string): string => (ref === 'HEAD' || ref === '@' ? branch : ref.replace(/^refs\/heads\//, ''));
-  if (has('--all', '--branches', '--mirror')) {
+  if (args.has('--all', '--branches', '--mirror')) {
     const branches = await repository.git('for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads');
     return branches
       .split('\n')
@@ -29,9 +30,9 @@ export async function pushedRefs(repository: Repository, call: GitCall, branch: 
       ({ value, approximate }) =>
         value ?? approximate.replace(/\$\(git (branch --show-current|rev-parse --abbrev-ref HEAD)\)/, 'HEAD'),
     );
-  const specs = named.length > 0 || has('--tags') ? named : ['HEAD'];
+  const specs = named.length > 0 || args.has('--tags') ? named : ['HEAD'];
   return specs.map((spec) => {
     const [source = '', target = source] = spec.replace(/^\+/, '').split(':');
-    return { source: has('-d', '--delete') ? '' : short(source) === branch ? 'HEAD' : source, target: short(target) };
+    return { source: args.has('-d', '--delete') ? '' : short(source) === branch ? 'HEAD' : source, target: short(target) };
   });
 }

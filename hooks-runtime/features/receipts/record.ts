@@ -46,7 +46,10 @@ async function recordCall(
   const pending = run.session.child('test_runs');
   const call = `${safeName(event.tool?.id ?? '')}.json`;
   const tree = await repository.workingTree();
-  if (event.name === 'PreToolUse') return void pending.write(call, { tree });
+  if (event.name === 'PreToolUse') {
+pending.write(call, { tree });
+return undefined;
+}
   const before = pending.read(call, z.object({ tree: z.string() }))?.tree;
   pending.remove(call);
 
