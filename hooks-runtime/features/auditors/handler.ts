@@ -107,9 +107,9 @@ async function finish(audit: Audit, event: HookEvent, run: Run): Promise<Outcome
   if (audit.status !== 'running') return undefined;
   const repository = audit.subject && Repository.at(audit.subject.root, run);
   if (!repository) {
-saveAudit(run.session, { ...audit, status: 'finished' });
-return undefined;
-}
+    saveAudit(run.session, { ...audit, status: 'finished' });
+    return undefined;
+  }
 
   const given = readVerdict(event.stop?.lastMessage ?? '', run.env);
   if (!given && !event.stop?.continued && promptStore(run.session).claim(`reminded-${safeName(audit.agentId)}`)) {

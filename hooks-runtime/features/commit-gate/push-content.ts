@@ -33,6 +33,9 @@ export async function pushedRefs(repository: Repository, call: GitCall, branch: 
   const specs = named.length > 0 || args.has('--tags') ? named : ['HEAD'];
   return specs.map((spec) => {
     const [source = '', target = source] = spec.replace(/^\+/, '').split(':');
-    return { source: args.has('-d', '--delete') ? '' : short(source) === branch ? 'HEAD' : source, target: short(target) };
+    return {
+      source: args.has('-d', '--delete') ? '' : short(source) === branch ? 'HEAD' : source,
+      target: short(target),
+    };
   });
 }

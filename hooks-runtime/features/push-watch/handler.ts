@@ -77,9 +77,9 @@ async function aroundPush(repository: Repository, event: HookEvent, run: Run): P
   const call = `${safeName(event.tool?.id ?? '')}.json`;
   const branches = await remoteBranches(repository);
   if (event.name === 'PreToolUse') {
-pushes.write(call, { branches });
-return undefined;
-}
+    pushes.write(call, { branches });
+    return undefined;
+  }
   const before = new Set(pushes.read(call, z.object({ branches: z.array(z.string()) }))?.branches ?? branches);
   pushes.remove(call);
   let outcome: Outcome | undefined;

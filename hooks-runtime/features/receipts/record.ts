@@ -47,9 +47,9 @@ async function recordCall(
   const call = `${safeName(event.tool?.id ?? '')}.json`;
   const tree = await repository.workingTree();
   if (event.name === 'PreToolUse') {
-pending.write(call, { tree });
-return undefined;
-}
+    pending.write(call, { tree });
+    return undefined;
+  }
   const before = pending.read(call, z.object({ tree: z.string() }))?.tree;
   pending.remove(call);
 
