@@ -25,7 +25,8 @@ export function installPackages(folder) {
   }
   console.log(`Installing the npm packages of ${folder}`);
   // Without scripts, so that "prepare" does not build what the caller builds next. No pinned package needs its own.
-  const { status } = spawnSync('npm ci --include=dev --ignore-scripts --no-audit --no-fund', {
+  // Not global, even when an "npm install --global" of this repository is what called us.
+  const { status } = spawnSync('npm ci --global=false --include=dev --ignore-scripts --no-audit --no-fund', {
     cwd: folder,
     stdio: 'inherit',
     shell: true,

@@ -25,6 +25,8 @@ function copyOfCheckout(): Scratch {
   return copy;
 }
 
+const gitUrlOf = (source: Scratch) => `git+${pathToFileURL(source.project).href}`;
+
 async function assertWorksAlone(modules: string, hookwright: string): Promise<void> {
   assert.deepEqual(
     readdirSync(modules).filter((name) => !name.startsWith('.')),
@@ -58,10 +60,16 @@ describe('the command line, outside the checkout', function () {
     await assertWorksAlone(join(prefix, 'lib/node_modules'), join(prefix, 'bin/hookwright'));
   });
 
+  it('installs globally from a git URL, as pre-commit does', async () => {
+    const { root: prefix } = new Scratch();
+    succeed(prefix, 'npm', 'install', '--global', '--install-links', '--prefix', prefix, gitUrlOf(copyOfCheckout()));
+    await assertWorksAlone(join(prefix, 'lib/node_modules'), join(prefix, 'bin/hookwright'));
+  });
+
   it('installs into a project from a git URL', async () => {
     const source = copyOfCheckout();
     const target = new Scratch({ files: { 'package.json': { private: true } } });
-    succeed(target.project, 'npm', 'install', '--no-audit', `git+${pathToFileURL(source.project).href}`);
+    succeed(target.project, 'npm', 'install', '--no-audit', gitUrlOf(source));
     source.remove();
     await assertWorksAlone(target.path('node_modules'), target.path('node_modules/.bin/hookwright'));
   });

@@ -180,6 +180,15 @@ export class Editor {
       .click();
   }
 
+  /** What the editor measured for loading and activating an extension in this window. */
+  async activationMs(extension: string): Promise<number> {
+    await this.runCommand('Developer: Show Running Extensions');
+    const row = this.page.locator('.runtime-extensions-editor .extension').filter({ hasText: extension });
+    const [, ms] = /(\d+)ms/.exec(await row.locator('.activation-time').filter({ hasText: /\dms/ }).innerText())!;
+    await this.runCommand('View: Close All Editors');
+    return Number(ms);
+  }
+
   async setTheme(theme: Theme): Promise<void> {
     await this.runCommand('Preferences: Color Theme');
     await this.quickInput.waitFor(/Color Theme/);
