@@ -45,12 +45,16 @@ export interface HostEvent {
   maxTimeout?: number;
   /** A malformed entry under this event costs the whole file. */
   strictLoading?: true;
+  /** A handler with `onFailure: "block"` is skipped. */
+  cannotFailClosed?: true;
 }
 
 export interface HandlerField {
   name: string;
   shape: Shape;
   required?: true;
+  /** What the host lets through, where that is more than `shape`. */
+  tolerates?: 'null' | 'any';
   description: string;
 }
 
@@ -61,6 +65,8 @@ export interface HandlerModel {
   defaultTimeout: number;
   /** All but `type`. */
   fields: readonly HandlerField[];
+  /** Fields that the host checks but does not publish. They are accepted and never suggested. */
+  unpublished?: Readonly<Record<string, Shape>>;
 }
 
 export interface HostVariable {

@@ -15,22 +15,32 @@ import {
   type TreeNode,
 } from './syntax/tree';
 
-/** An object that maps events to matcher groups. */
-export interface EventMap {
+export interface Located {
   node: TreeNode;
   path: JsonPath;
 }
 
-/** A plugin.json may list several maps, between paths of hook files. */
-export function eventMapsOf(source: Source, root: TreeNode | undefined): EventMap[] {
+/** A list's items with their paths. A lone value where a list belongs is read too, so that its hooks can be shown. */
+export function listed(node: TreeNode, path: JsonPath): Located[] {
+  return node.type === 'array' ? node.items.map((item, index) => ({ node: item, path: [...path, index] })) : [{ node, path }];
+}
+
+/** What a plugin.json has under "hooks": paths of hook files, and hooks written inline. */
+export function declaredHooks(root: TreeNode | undefined): Located[] {
   const node = nodeAt(root, ['hooks']);
-  if (!node) return [];
-  if (source.kind !== 'plugin-manifest') return [{ node, path: ['hooks'] }];
-  const maps =
-    node.type === 'array'
-      ? node.items.map((item, index) => ({ node: item, path: ['hooks', index] }))
-      : [{ node, path: ['hooks'] }];
-  return maps.filter((map) => map.node.type !== 'string');
+  return node ? listed(node, ['hooks']) : [];
+}
+
+/** The values that stand where the host expects a map from events to matcher groups. */
+export function eventMapsOf(source: Source, root: TreeNode | undefined): Located[] {
+  const inner = ({ node, path }: Located): Located[] => {
+    const map = nodeAt(node, ['hooks']);
+    return map ? [{ node: map, path: [...path, 'hooks'] }] : [];
+  };
+  if (source.kind !== 'plugin-manifest') return root ? inner({ node: root, path: [] }) : [];
+  const inline = declaredHooks(root).filter(({ node }) => node.type !== 'string');
+  // Codex takes the whole of a hooks.json there, and Claude Code the map alone.
+  return source.host === 'codex' ? inline.flatMap(inner) : inline;
 }
 
 /** Codex keeps its review records in config.toml, beside the events. */
@@ -42,13 +52,6 @@ export function eventMembersOf(source: Source, map: TreeNode): Member[] {
 
 export const looksLikeHandler = (node: TreeNode): boolean =>
   ['type', 'command', 'url', 'prompt'].some((key) => memberOf(node, key));
-
-/** A list's items with their paths. A lone value where a list belongs is read too, so that its hooks can be shown. */
-function listed(node: TreeNode, path: JsonPath): { node: TreeNode; path: JsonPath }[] {
-  return node.type === 'array'
-    ? node.items.map((item, index) => ({ node: item, path: [...path, index] }))
-    : [{ node, path }];
-}
 
 export function readEntries(source: Source, root: TreeNode | undefined, lines: Lines): HookEntry[] {
   const entry = (event: Member, node: TreeNode, path: JsonPath, group?: ObjectNode): HookEntry => {

@@ -1,30 +1,25 @@
-import { HOST_IDS, INSTALL_SCOPES, type Places } from '../../hooks-runtime/contract/places';
-import { PAUSED_CONDITION } from '../hosts/condition';
-import { problemDropping, type HookEntry, type Manifest } from './manifest';
-import { parseManifest, readManifest } from './parse';
-import { standardSource } from './sources/standard';
+import type { Places } from '../../hooks-runtime/contract/places';
+import type { HookEntry, Manifest } from './manifest';
+import { obstaclesIn, type Obstacle } from './obstacles';
+import { claudeGate } from './sources/claude-gate';
+import { findClaudeSources } from './sources/claude-sources';
+import { codexGate } from './sources/codex-gate';
+import { findCodexSources } from './sources/codex-sources';
+import { findAuthoredFiles } from './sources/folder';
+import { managedFolder } from './sources/managed';
+import { findMisplaced } from './sources/misplaced';
+import { Survey } from './sources/survey';
 
-export type Inactivity =
-  | 'file-dropped'
-  | 'entry-dropped'
-  | 'unread'
-  | 'disabled'
-  | 'policy'
-  | 'plugin-disabled'
-  | 'untrusted'
-  | 'paused'
-  | 'never-matches';
+export type { Inactivity } from './obstacles';
 
-export interface Hook extends HookEntry {
+/** An inactive hook says why. */
+export interface Hook extends HookEntry, Partial<Obstacle> {
   active: boolean;
-  /** Why it will not run, as a sentence. Absent for an active hook. */
-  reason?: string;
-  inactivity?: Inactivity;
 }
 
 export interface Inventory {
   places: Places;
-  /** The files that exist, with or without hooks. */
+  /** The files that exist. Skills, agents and misplaced files are among them only when they have hooks. */
   manifests: Manifest[];
   hooks: Hook[];
   /** Files and folders whose change, arrival or removal may change the inventory. */
@@ -32,30 +27,24 @@ export interface Inventory {
 }
 
 /** Every hook of both hosts for a project. `unsaved` holds text, by path, to use instead of what is on disk. */
-export function loadInventory(places: Places, unsaved: ReadonlyMap<string, string> = new Map()): Inventory {
-  const sources = HOST_IDS.flatMap((host) =>
-    INSTALL_SCOPES.filter((scope) => host === 'claude' || scope !== 'local').map((scope) =>
-      standardSource(places, host, scope),
-    ),
-  ).reverse();
-  const manifests = sources.flatMap((source) => {
-    const text = unsaved.get(source.file);
-    return (text === undefined ? readManifest(source) : parseManifest(source, text)) ?? [];
+export function loadInventory(places: Places, unsaved?: ReadonlyMap<string, string>): Inventory {
+  const survey = new Survey(unsaved);
+  const codexSetup = findCodexSources(survey, places, managedFolder('codex', places));
+  const gates = {
+    claude: claudeGate(findClaudeSources(survey, places, managedFolder('claude', places))),
+    codex: codexGate(codexSetup),
+  };
+  findAuthoredFiles(survey, places.project, places);
+  for (const folder of [places.claudeHome, places.codexHome]) findMisplaced(survey, folder, places);
+
+  const manifests = survey.manifests.toSorted((a, b) => a.source.host.localeCompare(b.source.host));
+  const broken = manifests.filter(({ dropped, source }) => dropped && !codexSetup.untrusted.has(source.file));
+  const hooks = manifests.flatMap((manifest) => {
+    const obstacleOf = obstaclesIn(manifest, broken, gates[manifest.source.host]);
+    return manifest.hooks.map((hook): Hook => {
+      const obstacle = obstacleOf(hook);
+      return { ...hook, ...obstacle, active: !obstacle };
+    });
   });
-  const hooks = manifests.flatMap((manifest) =>
-    manifest.hooks.map((hook): Hook => {
-      const problem = problemDropping(manifest, hook);
-      if (problem)
-        return {
-          ...hook,
-          active: false,
-          inactivity: manifest.dropped ? 'file-dropped' : 'entry-dropped',
-          reason: problem.cause,
-        };
-      if (hook.condition === PAUSED_CONDITION)
-        return { ...hook, active: false, inactivity: 'paused', reason: 'It is paused.' };
-      return { ...hook, active: true };
-    }),
-  );
-  return { places, manifests, hooks, watchPaths: sources.map(({ file }) => file) };
+  return { places, manifests, hooks, watchPaths: [...survey.watchPaths] };
 }

@@ -34,10 +34,13 @@ export type ProblemKind =
   | 'invalid-structure'
   | 'unknown-event'
   | 'misspelled-event'
+  | 'unsupported-event'
   | 'invalid-handler'
   | 'unsupported-handler'
-  | 'ignored-field'
-  | 'invalid-regex';
+  | 'ignored-field';
+
+/** A change that ends a problem: replacements in the text, or a key to delete. */
+export type Correction = { title: string; /** It surely does what the author meant. */ safe: boolean } & ({ edits: { range: Range; text: string }[] } | { remove: JsonPath });
 
 /** One fault, as the host judges it when it loads the file. */
 export interface Problem {
@@ -47,9 +50,14 @@ export interface Problem {
   /** The hooks at or under this path are the ones that an `entry-dropped` problem costs. */
   path: JsonPath;
   cause: string;
+  /** What the host does about it. Empty when the cause says so. */
+  consequence: string;
   remedy: string;
-  /** A replacement that is safe to make unasked. */
-  correction?: { title: string; range: Range; text: string };
+  correction?: Correction;
+  /** Nothing that the author wanted is lost. */
+  harmless?: boolean;
+  /** It also costs the hooks in the plugin's other files, or in all of Codex's. */
+  spreads?: boolean;
 }
 
 /** One handler. Fields of the wrong type are undefined here; `fields` has them as written. */
@@ -101,10 +109,10 @@ export function formatOf({ kind }: Source): 'json' | 'toml' | 'yaml' {
 /** Managed and plugin files belong to someone else. */
 export const isEditable = (source: Source): boolean => source.scope !== 'managed' && !source.plugin;
 
-/** The problem that keeps the host from loading a hook, if there is one. */
-export function problemDropping(manifest: Manifest, hook: HookEntry): Problem | undefined {
-  if (manifest.dropped) return manifest.problems.find(({ effect }) => effect === 'file-dropped');
-  return manifest.problems.find(
-    ({ effect, path }) => effect === 'entry-dropped' && path.every((step, index) => hook.path[index] === step),
-  );
+/** Finds the problem that keeps the host from loading a hook of this file, if there is one. */
+export function dropsIn({ problems }: Manifest): (hook: HookEntry) => Problem | undefined {
+  const ofFile = problems.find(({ effect }) => effect === 'file-dropped');
+  const ofEntries = problems.filter(({ effect }) => effect === 'entry-dropped');
+  const byPath = new Map(ofEntries.toReversed().map((problem) => [problem.path.join('\0'), problem]));
+  return ({ path }) => ofFile ?? (byPath.size > 0 ? path.map((_, index) => byPath.get(path.slice(0, index + 1).join('\0'))).find(Boolean) : undefined);
 }

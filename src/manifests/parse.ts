@@ -1,5 +1,5 @@
 import { errorCode, errorMessage } from '../../hooks-runtime/contract/errors';
-import { MEGABYTE, readText } from '../../hooks-runtime/contract/text-file';
+import { MEGABYTE, readBytes, readText } from '../../hooks-runtime/contract/text-file';
 import { readEntries } from './entries';
 import { formatOf, type Manifest, type Problem, type Source } from './manifest';
 import { parseFrontmatter } from './syntax/frontmatter';
@@ -10,15 +10,24 @@ import { judge } from './verdict/judge';
 
 export const MAX_MANIFEST_BYTES = 4 * MEGABYTE;
 
+const BOM = '\uFEFF';
 const PARSERS = { json: parseJson, toml: parseToml, yaml: parseFrontmatter };
+
+function unreadable(source: Source, cause: string, remedy: string): Manifest {
+  const problem: Problem = { kind: 'unreadable-file', effect: 'file-dropped', range: { start: 0, end: 0 }, path: [], cause, consequence: '', remedy };
+  return { source, text: '', lines: new Lines(''), hooks: [], problems: [problem], dropped: true };
+}
 
 /** Never throws: broken text gives what could be read, with its problems. Offsets do not count a byte order mark. */
 export function parseManifest(source: Source, savedText: string): Manifest {
-  const text = savedText.replace(/^\uFEFF/, '');
+  if (savedText.length > MAX_MANIFEST_BYTES) {
+    return unreadable(source, `The file is larger than the ${MAX_MANIFEST_BYTES / MEGABYTE} MB that Hookwright reads.`, 'Make it smaller.');
+  }
+  const text = savedText.startsWith(BOM) ? savedText.slice(1) : savedText;
   const lines = new Lines(text);
   const parsed = PARSERS[formatOf(source)](text);
-  const problems = judge(source, parsed);
   const hooks = readEntries(source, parsed.root, lines);
+  const problems = judge(source, { ...parsed, text, hooks, hasByteOrderMark: text !== savedText });
   return {
     source,
     text,
@@ -34,17 +43,11 @@ export function parseManifest(source: Source, savedText: string): Manifest {
 export function readManifest(source: Source): Manifest | undefined {
   try {
     const text = readText(source.file, MAX_MANIFEST_BYTES);
-    return text === undefined ? undefined : parseManifest(source, text);
+    if (text === undefined) return undefined;
+    // Decoding drops a byte order mark, and some JSON files are refused for having one.
+    const hasMark = formatOf(source) === 'json' && readBytes(source.file, MAX_MANIFEST_BYTES)?.toString('utf8', 0, 3) === BOM;
+    return parseManifest(source, hasMark ? BOM + text : text);
   } catch (error) {
-    const remedy = errorCode(error) ? 'Check its permissions.' : '';
-    const problem: Problem = {
-      kind: 'unreadable-file',
-      effect: 'file-dropped',
-      range: { start: 0, end: 0 },
-      path: [],
-      cause: errorMessage(error),
-      remedy,
-    };
-    return { source, text: '', lines: new Lines(''), hooks: [], problems: [problem], dropped: true };
+    return errorCode(error) ? unreadable(source, `${errorMessage(error)}.`, 'Make it readable.') : unreadable(source, errorMessage(error), '');
   }
 }

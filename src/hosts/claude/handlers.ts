@@ -1,5 +1,6 @@
 import type { HandlerField, HandlerModel, Shape } from '../model';
 
+const ANY: Shape = { type: 'any' };
 const STRING: Shape = { type: 'string' };
 const BOOLEAN: Shape = { type: 'boolean' };
 const STRINGS: Shape = { type: 'array', items: STRING };
@@ -30,6 +31,7 @@ export const claudeHandlers: readonly HandlerModel[] = [
     type: 'command',
     description: 'Runs a command, with the payload on stdin.',
     defaultTimeout: 600,
+    unpublished: { holdsTools: BOOLEAN, rewakeMessage: STRING, rewakeSummary: STRING, cloud: ANY, startsIn: ANY },
     fields: [
       {
         name: 'command',
@@ -52,6 +54,7 @@ export const claudeHandlers: readonly HandlerModel[] = [
   {
     type: 'http',
     description: 'Posts the payload to a URL, and reads the body as the answer.',
+    unpublished: { cloud: ANY },
     defaultTimeout: 600,
     fields: [
       {
@@ -78,7 +81,7 @@ export const claudeHandlers: readonly HandlerModel[] = [
       { name: 'server', shape: STRING, required: true, description: 'The name of the MCP server.' },
       { name: 'tool', shape: STRING, required: true, description: 'The tool to call.' },
       { name: 'input', shape: { type: 'object' }, description: 'Arguments for the tool.' },
-      ON_FAILURE,
+      { ...ON_FAILURE, tolerates: 'any' },
       ...COMMON,
     ],
   },

@@ -1,35 +1,87 @@
-import { basename, dirname, extname } from 'node:path';
-import { isInside, type Places } from '../../../hooks-runtime/contract/places';
+import { basename, dirname, extname, sep } from 'node:path';
+import { isInside, type HostId, type Places } from '../../../hooks-runtime/contract/places';
+import settingShapes from '../../hosts/claude/setting-shapes.json';
+import { declaredHooks } from '../entries';
 import type { Source } from '../manifest';
+import { parseJson } from '../syntax/json';
+import { memberOf, membersOf, stringAt } from '../syntax/tree';
+import { frontmatterSource } from './frontmatter-files';
+import { hostOfFolder, misplacedSource } from './misplaced';
+import { namedHookFiles, pluginAround, pluginAt, pluginHooksSource, standardHooksOf } from './plugin-files';
 
-/** The source that a path is by its name and place, or undefined when it is no hook file. Reads nothing. */
+function configSource(file: string, places: Places): Source | undefined {
+  const [folder, name] = [dirname(file), basename(file)];
+  const host = hostOfFolder(folder, places);
+  const scope = folder === places.claudeHome || folder === places.codexHome ? 'user' : 'project';
+  if (host === 'codex' && name === 'hooks.json') return { host, scope, kind: 'codex-hooks', file };
+  if (host === 'codex' && name === 'config.toml') return { host, scope, kind: 'codex-config', file };
+  if (host === 'claude' && name === 'settings.json') return { host, scope, kind: 'settings', file };
+  if (host === 'claude' && name === 'settings.local.json') return { host, scope: 'local', kind: 'settings', file };
+  const isPolicy = name === 'managed-settings.json' || (basename(folder) === 'managed-settings.d' && extname(name) === '.json');
+  return isPolicy ? { host: 'claude', scope: 'managed', kind: 'settings', file } : undefined;
+}
+
+function pluginSource(file: string): Source | undefined {
+  const descriptorHost = /^\.(claude|codex)-plugin$/.exec(basename(dirname(file)))?.[1] as HostId | undefined;
+  if (descriptorHost && basename(file) === 'plugin.json') {
+    return { host: descriptorHost, scope: 'plugin', kind: 'plugin-manifest', file, plugin: pluginAt(dirname(dirname(file))) };
+  }
+  const { plugin, descriptors = [] } = pluginAround(file) ?? {};
+  const [first] = descriptors;
+  if (!plugin || !first) return undefined;
+  const standard = standardHooksOf(plugin.root);
+  const reader = descriptors.find(({ root }) => file === standard || namedHookFiles(plugin.root, root).includes(file));
+  if (reader) return pluginHooksSource(reader.host, file, plugin);
+  // At the root it may be another agent's, if the plugin declares hooks of its own.
+  const isStray = descriptorHost || (dirname(file) === plugin.root && descriptors.every(({ root }) => declaredHooks(root).length === 0));
+  return isStray && basename(file) === 'hooks.json' ? { ...pluginHooksSource(first.host, file, plugin), belongsIn: standard } : undefined;
+}
+
+function markdownSource(file: string, places: Places): Source | undefined {
+  const folders = dirname(file).split(sep);
+  const inConfig = folders.includes('.claude') || isInside(places.claudeHome, file);
+  const isSkill = basename(file) === 'SKILL.md';
+  const home = folders.findLast((folder) => folder === 'agents' || folder === 'commands');
+  if (!isSkill && !home) return undefined;
+  const around = pluginAround(file)?.plugin;
+  const plugin = around && !file.slice(around.root.length).split(sep).includes('.claude') ? around : undefined;
+  if (!isSkill && !inConfig && !plugin) return undefined;
+  return frontmatterSource(file, isSkill || home === 'commands' ? 'skill' : 'agent', plugin);
+}
+
+/** The source that a file is by its name and place, or undefined when it is no hook file. */
 export function sourceAt(file: string, places: Places): Source | undefined {
+  if (extname(file) === '.md') return markdownSource(file, places);
+  if (!/\.(?:jsonc?|toml)$/.test(file)) return undefined;
+  const known = configSource(file, places) ?? pluginSource(file) ?? misplacedSource(file, places);
+  // A plugin needs no plugin.json. Other agents' folders, such as .cursor/hooks, are not plugins.
+  const root = dirname(dirname(file));
+  const isBarePlugin = file === standardHooksOf(root) && !basename(root).startsWith('.');
+  return known ?? (isBarePlugin ? pluginHooksSource('claude', file, pluginAt(root)) : undefined);
+}
+
+function guessHost(file: string, text: string): HostId {
   const name = basename(file);
-  const folder = dirname(file);
-  const scope = isInside(places.claudeHome, file) || isInside(places.codexHome, file) ? 'user' : 'project';
-  const plugin = { id: basename(dirname(folder)), root: dirname(folder) };
-  if (folder === places.codexHome || basename(folder) === '.codex') {
-    if (name === 'hooks.json') return { host: 'codex', scope, kind: 'codex-hooks', file };
-    if (name === 'config.toml') return { host: 'codex', scope, kind: 'codex-config', file };
-  }
-  if (folder === places.claudeHome || basename(folder) === '.claude') {
-    if (name === 'settings.json') return { host: 'claude', scope, kind: 'settings', file };
-    if (name === 'settings.local.json') return { host: 'claude', scope: 'local', kind: 'settings', file };
-  }
-  if (name === 'hooks.json' && basename(folder) === 'hooks')
-    return { host: 'claude', scope: 'plugin', kind: 'plugin-hooks', file, plugin };
-  if (name === 'plugin.json' && basename(folder) === '.claude-plugin')
-    return { host: 'claude', scope: 'plugin', kind: 'plugin-manifest', file, plugin };
-  if (name === 'SKILL.md') return { host: 'claude', scope: 'skill', kind: 'frontmatter', file };
-  if (extname(name) === '.md' && basename(folder) === 'agents')
-    return { host: 'claude', scope: 'agent', kind: 'frontmatter', file };
-  return undefined;
+  if (/^\.?codex$/i.test(basename(dirname(file))) || /^codex[-_.]|[-_.]codex\.json$/i.test(name)) return 'codex';
+  if (/CLAUDE_|\.claude\b|claude-code|"permissions"/.test(text)) return 'claude';
+  return /\.codex\b|codex-hooks|apply_patch|command_?windows|PLUGIN_ROOT|ModelRequest/i.test(text) ? 'codex' : 'claude';
 }
 
 /** The source that a file is meant to be: by its path where that tells, otherwise by its content. */
 export function classify(file: string, text: string, places: Places): Source {
   const known = sourceAt(file, places);
   if (known) return known;
-  if (text.includes('PLUGIN_ROOT')) return { host: 'claude', scope: 'plugin', kind: 'plugin-hooks', file };
-  return { host: 'claude', scope: 'project', kind: 'settings', file };
+  if (extname(file) === '.md') return frontmatterSource(file, /^tools:/m.test(text) ? 'agent' : 'skill');
+  if (extname(file) === '.toml') return { host: 'codex', scope: 'project', kind: 'codex-config', file };
+  const host = guessHost(file, text);
+  const { root } = parseJson(text.replace(/^\uFEFF/, ''));
+  const hasSettings = membersOf(root).some(({ key }) => key !== '$schema' && Object.hasOwn(settingShapes, key));
+  const plugin = pluginAround(file)?.plugin ?? pluginAt(dirname(file));
+  if (!hasSettings && stringAt(root, 'name') && (memberOf(root, 'version') || memberOf(root, 'author'))) {
+    return { host, scope: 'plugin', kind: 'plugin-manifest', file, plugin };
+  }
+  const isPlugins = text.includes('PLUGIN_ROOT') || memberOf(root, 'modules') || /^plugins?$/.test(basename(dirname(file)));
+  if (isPlugins && !hasSettings && !basename(file).startsWith('settings')) return pluginHooksSource(host, file, plugin);
+  if (host === 'codex') return { host, scope: 'project', kind: 'codex-hooks', file };
+  return { host, scope: basename(file).includes('.local.') ? 'local' : 'project', kind: 'settings', file };
 }

@@ -3,12 +3,30 @@ import { MAX_DEPTH, tooDeep, type Parsed, type Range, type SyntaxFault, type Tre
 
 const MAX_ALIASED_NODES = 10_000;
 
-function convertDocument(document: Document, text: string, offset: number): TreeNode {
+/** YAML to parse, and the way from an offset in it back to the file. */
+interface Excerpt {
+  yaml: string;
+  inFile: (offset: number) => number;
+}
+
+/** Claude Code gives broken YAML a second try, with tabs as indentation and any text as a top-level value. */
+function forgiving({ yaml, inFile }: Excerpt): Excerpt {
+  const origins: number[] = [];
+  const quiet = yaml.replace(/^((?!hooks:)[\w-]+: +)([^|>\s].*)/gm, (_, key: string, value: string) => key + 'x'.repeat(value.length));
+  const spaced = quiet.replace(/^\t+|[^\n]+|\n/gm, (piece, at: number) => {
+    const width = piece.startsWith('\t') ? 2 : 1;
+    for (let index = 0; index < piece.length * width; index++) origins.push(at + Math.floor(index / width));
+    return width === 2 ? '  '.repeat(piece.length) : piece;
+  });
+  return { yaml: spaced, inFile: (offset) => inFile(origins[offset] ?? yaml.length) };
+}
+
+function convertDocument(document: Document, text: string, { inFile }: Excerpt): TreeNode {
   let aliasedNodes = 0;
   const rangeOf = (node: unknown, fallback: Range): Range => {
     if (!isNode(node) || !node.range) return fallback;
-    const start = offset + node.range[0];
-    let end = offset + node.range[1];
+    const start = inFile(node.range[0]);
+    let end = inFile(node.range[1]);
     while (end > start && /\s/.test(text.charAt(end - 1))) end--;
     return { start, end };
   };
@@ -35,7 +53,17 @@ function convertDocument(document: Document, text: string, offset: number): Tree
     if (typeof value === 'number') return { type: 'number', range, value, isInteger: Number.isInteger(value) };
     return { type: 'null', range: range.end > range.start ? range : near };
   };
-  return convert(document.contents, { start: offset, end: offset }, 0, false);
+  return convert(document.contents, { start: inFile(0), end: inFile(0) }, 0, false);
+}
+
+function parseExcerpt(text: string, excerpt: Excerpt): Parsed {
+  const document = parseDocument(excerpt.yaml, { uniqueKeys: false, prettyErrors: false });
+  const faults = document.errors.slice(0, 1).map(({ pos: [start, end], message }): SyntaxFault => ({
+    kind: 'malformed',
+    range: { start: excerpt.inFile(start), end: Math.min(excerpt.inFile(end), text.length) },
+    message,
+  }));
+  return { root: convertDocument(document, text, excerpt), faults };
 }
 
 /** The YAML between the `---` lines at the top of a Markdown file. It is read only when it mentions hooks. */
@@ -44,21 +72,14 @@ export function parseFrontmatter(text: string): Parsed {
   if (offset === undefined) return { faults: [] };
   const length = text.slice(offset).search(/^---/m);
   const yaml = text.slice(offset, length < 0 ? undefined : offset + length);
-  if (!/^["']?hooks["']?\s*:/m.test(yaml)) return { faults: [] };
+  if (!/^["']?hooks["']?[ \t]*:/m.test(yaml)) return { faults: [] };
   try {
-    const document = parseDocument(yaml, { uniqueKeys: false, prettyErrors: false });
-    const faults: SyntaxFault[] = document.errors.slice(0, 1).map(({ pos, message }) => ({
-      kind: 'malformed',
-      range: { start: offset + pos[0], end: Math.min(offset + pos[1], text.length) },
-      message,
-    }));
-    if (length < 0)
-      faults.splice(0, 1, {
-        kind: 'malformed',
-        range: { start: 0, end: 3 },
-        message: 'The frontmatter lacks its closing --- line',
-      });
-    return { root: convertDocument(document, text, offset), faults };
+    const excerpt: Excerpt = { yaml, inFile: (inner) => offset + inner };
+    const strict = parseExcerpt(text, excerpt);
+    const parsed = strict.faults.length > 0 ? parseExcerpt(text, forgiving(excerpt)) : strict;
+    if (length >= 0) return parsed;
+    const message = 'The frontmatter lacks its closing --- line';
+    return { ...parsed, faults: [{ kind: 'malformed', range: { start: 0, end: 3 }, message }] };
   } catch (error) {
     if (error instanceof RangeError) return tooDeep(offset);
     throw error;

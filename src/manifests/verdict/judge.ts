@@ -1,49 +1,56 @@
-import { eventOf, handlerOf } from '../../hosts/hosts';
-import { eventMapsOf, eventMembersOf } from '../entries';
-import type { Effect, Problem, ProblemKind, Source } from '../manifest';
-import { itemsOf, nodeAt, stringAt, type JsonPath, type Parsed, type Range } from '../syntax/tree';
-import { describeShape, mismatchesOf } from './shape';
+import { basename, dirname, join } from 'node:path';
+import { eventMapsOf } from '../entries';
+import type { HookEntry, Problem, Source } from '../manifest';
+import { memberOf, nodeAt, type Parsed, type TreeNode } from '../syntax/tree';
+import { judgeDuplicates } from './duplicate-keys';
+import { judgeEventMap } from './event-maps';
+import { judgeSyntax } from './file-syntax';
+import { judgeTopLevel } from './top-level';
+import { markOf, Verdict } from './verdict';
+
+export interface Reading extends Parsed {
+  text: string;
+  hasByteOrderMark: boolean;
+  hooks: readonly HookEntry[];
+}
+
+function judgeUnread(verdict: Verdict, belongsIn: string, [hook]: readonly HookEntry[]): void {
+  if (!hook) return;
+  const { name } = verdict.host;
+  verdict.report({
+    kind: 'unread-file',
+    effect: 'file-dropped',
+    range: memberOf(verdict.root, 'hooks')?.keyRange ?? hook.eventRange,
+    cause: verdict.source.scope === 'agent' ? `${name} reads no hooks from a plugin's agents.` : `${name} reads no hooks from a file in this place.`,
+    consequence: 'None of them runs.',
+    remedy: `Move them to ${join(basename(dirname(belongsIn)), basename(belongsIn))}.`,
+  });
+}
+
+/** From a syntax error on, the tree is the parser's guess. Only what was complete before it can be judged. */
+function standsBefore({ kind, path, range }: Problem, root: TreeNode | undefined, brokenAt: number): boolean {
+  const subject = kind.endsWith('-event') ? range : nodeAt(root, path)?.range;
+  return path.length > 0 && subject !== undefined && subject.end < brokenAt - 1;
+}
 
 /** What the host makes of a file when it loads it. */
-export function judge(source: Source, { root, faults }: Parsed): Problem[] {
-  const problems: Problem[] = [];
-  const report = (kind: ProblemKind, effect: Effect, range: Range, path: JsonPath, cause: string): void => {
-    problems.push({ kind, effect, range, path, cause, remedy: 'Correct it.' });
-  };
-  for (const fault of faults) report('invalid-syntax', 'file-dropped', fault.range, [], `${fault.message}.`);
-  if (faults.some(({ kind }) => kind === 'malformed')) return problems;
-  for (const map of eventMapsOf(source, root)) {
-    for (const { key, keyRange, value } of eventMembersOf(source, map.node)) {
-      const event = eventOf(source.host, key);
-      if (!event) {
-        report('unknown-event', 'entry-dropped', keyRange, [...map.path, key], `"${key}" is not a known event.`);
-        continue;
-      }
-      const effect = event.strictLoading || source.host === 'codex' ? 'file-dropped' : 'entry-dropped';
-      itemsOf(value).forEach((group, groupIndex) => {
-        const groupPath = [...map.path, key, groupIndex];
-        const handlers = nodeAt(group, ['hooks']);
-        if (handlers?.type !== 'array')
-          report('invalid-structure', effect, group.range, groupPath, 'This group has no "hooks" list.');
-        itemsOf(handlers).forEach((handler, index) => {
-          const path = [...groupPath, 'hooks', index];
-          const model = handlerOf(source.host, stringAt(handler, 'type'));
-          if (!model) return report('invalid-handler', effect, handler.range, path, 'This handler has no known type.');
-          for (const { name, shape, required } of model.fields) {
-            const field = nodeAt(handler, [name]);
-            if (field ? mismatchesOf(field, shape, []).length > 0 : required) {
-              report(
-                'invalid-handler',
-                effect,
-                (field ?? handler).range,
-                path,
-                `"${name}" must be ${describeShape(shape)}.`,
-              );
-            }
-          }
-        });
-      });
-    }
+export function judge(source: Source, reading: Reading): Problem[] {
+  const { text, root, faults } = reading;
+  const verdict = new Verdict(source, text, reading);
+  if (source.belongsIn) {
+    judgeUnread(verdict, source.belongsIn, reading.hooks);
+    return verdict.problems;
   }
-  return problems;
+  judgeSyntax(verdict, faults, reading.hasByteOrderMark);
+  const ofSyntax = verdict.problems.length;
+  if (root?.type === 'object') {
+    judgeDuplicates(verdict, root);
+    judgeTopLevel(verdict, root);
+    for (const map of eventMapsOf(source, root)) judgeEventMap(verdict, map);
+  } else if (root) {
+    verdict.report({ kind: 'invalid-structure', effect: 'file-dropped', range: markOf(root), cause: 'The file must hold one object.', remedy: 'Write { "hooks": { … } }.' });
+  }
+  const brokenAt = faults.find(({ kind }) => kind === 'malformed')?.range.start;
+  if (brokenAt === undefined) return verdict.problems;
+  return verdict.problems.filter((problem, index) => index < ofSyntax || standsBefore(problem, root, brokenAt));
 }

@@ -14,7 +14,7 @@ const NOUNS = { any: 'any value', boolean: 'true or false', null: 'null', array:
 export function describeShape(shape: Shape): string {
   switch (shape.type) {
     case 'union':
-      return [...new Set(shape.options.map(describeShape))].join(' or ');
+      return [...new Set(shape.options.filter(({ type }) => type !== 'null').map(describeShape))].join(' or ');
     case 'string':
       return shape.values?.map((value) => `"${value}"`).join(' or ') ?? (shape.format ? 'a full URL' : 'a string');
     case 'number': {
@@ -23,7 +23,7 @@ export function describeShape(shape: Shape): string {
       return [shape.integer ? 'a whole number' : 'a number', ...limits].join(' ');
     }
     default:
-      return NOUNS[shape.type];
+      return shape.type === 'array' && shape.items.type === 'string' ? 'a list of strings' : NOUNS[shape.type];
   }
 }
 

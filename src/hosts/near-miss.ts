@@ -1,0 +1,23 @@
+import { distance } from 'fastest-levenshtein';
+
+const squeezed = (name: string): string => name.toLowerCase().replace(/[^a-z\d]/g, '');
+const sortedLetters = (name: string): string => name.split('').sort().join('');
+
+/** The known name that a word is most likely a slip for: another case or separator, or a letter or two off. */
+export function nearMiss(word: string, known: readonly string[]): string | undefined {
+  const typed = squeezed(word);
+  if (typed.length < 2 || typed.length > 60) return undefined;
+  let best: { name: string; cost: number } | undefined;
+  for (const name of known) {
+    const right = squeezed(name);
+    const edits = distance(typed, right);
+    // Two swapped letters are one slip.
+    const cost = edits === 2 && sortedLetters(typed) === sortedLetters(right) ? 1 : edits;
+    const allowed = right.length < 4 ? 0 : right.length < 9 ? 1 : 2;
+    if (cost <= allowed && cost < (best?.cost ?? Infinity)) best = { name, cost };
+  }
+  return best?.name;
+}
+
+/** Whether two names differ only in case and separators, so that there is no doubt which was meant. */
+export const isRespelling = (word: string, name: string): boolean => squeezed(word) === squeezed(name);

@@ -1,0 +1,47 @@
+import { conditionFault } from '../hosts/condition-faults';
+import { PAUSED_CONDITION } from '../hosts/condition';
+import { matcherFaults } from '../hosts/matcher-faults';
+import { dropsIn, type HookEntry, type Manifest, type Problem, type Source } from './manifest';
+
+export type Inactivity = 'file-dropped' | 'entry-dropped' | 'unread' | 'disabled' | 'policy' | 'plugin-disabled' | 'untrusted' | 'paused' | 'never-matches';
+
+export interface Obstacle {
+  inactivity: Inactivity;
+  /** Why the hook will not run, in sentences. */
+  reason: string;
+}
+
+/** What a host's other files say about a hook: switches, policy, trust. */
+export type Gate = (hook: HookEntry) => Obstacle | undefined;
+
+const isAffectedBy = (source: Source, broken: Source): boolean =>
+  source.host === broken.host && (broken.plugin ? broken.plugin.root === source.plugin?.root : true);
+
+function loadObstacle(problem: Problem, manifest: Manifest, elsewhere = ''): Obstacle {
+  const { line } = manifest.lines.positionAt(problem.range.start);
+  const inactivity = problem.kind === 'unread-file' ? 'unread' : problem.effect === 'file-dropped' ? 'file-dropped' : 'entry-dropped';
+  const place = inactivity === 'file-dropped' ? ` (${elsewhere}line ${line})` : '';
+  return { inactivity, reason: `${problem.cause.replace(/\.$/, '')}${place}. ${problem.consequence}`.trim() };
+}
+
+function neverMatches({ source, event, matcher, condition }: HookEntry): Obstacle | undefined {
+  if (condition === PAUSED_CONDITION) return { inactivity: 'paused', reason: 'It is paused.' };
+  const fault = [...matcherFaults(source.host, event, matcher), conditionFault(event, matcher, condition)].find((each) => each?.cost === 'never-runs');
+  return fault && { inactivity: 'never-matches', reason: `It never matches. ${fault.cause}` };
+}
+
+/** For the hooks of one file among all: the first thing that keeps each from running. */
+export function obstaclesIn(manifest: Manifest, all: readonly Manifest[], gate: Gate): Gate {
+  const problemOf = dropsIn(manifest);
+  const [inherited] = all.flatMap((other) => {
+    const problem = other.dropped && isAffectedBy(manifest.source, other.source) && other.problems.find(({ spreads }) => spreads);
+    return problem ? [loadObstacle(problem, other, `${other.source.file}, `)] : [];
+  });
+  return (hook) => {
+    const problem = problemOf(hook);
+    if (problem) return loadObstacle(problem, manifest);
+    const own = neverMatches(hook);
+    // A paused hook stays recognisable as such, whatever else holds it back.
+    return (own?.inactivity === 'paused' ? own : undefined) ?? inherited ?? gate(hook) ?? own;
+  };
+}

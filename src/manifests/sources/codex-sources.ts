@@ -1,0 +1,61 @@
+import { basename, dirname, join, relative } from 'node:path';
+import type { Places } from '../../../hooks-runtime/contract/places';
+import type { Manifest, Scope } from '../manifest';
+import { membersOf, nodeAt, stringAt } from '../syntax/tree';
+import { findPluginFiles } from './plugin-files';
+import { repositoryOf, type Survey } from './survey';
+
+export interface CodexSetup {
+  /** The TOML files that load, the weakest first. */
+  configs: Manifest[];
+  /** The project's files that Codex passes over, because the user has not trusted their folder. */
+  untrusted: Set<string>;
+}
+
+function foldersDownTo(folder: string, root: string): string[] {
+  return folder === root || folder === dirname(folder) ? [folder] : [...foldersDownTo(dirname(folder), root), folder];
+}
+
+function findPlugins(survey: Survey, places: Places, configs: readonly Manifest[]): void {
+  for (const { key: id } of configs.flatMap(({ root }) => membersOf(nodeAt(root, ['plugins'])))) {
+    const [, name, marketplace] = /^([\w-][\w.-]*)@([\w-][\w.-]*)$/.exec(id) ?? [];
+    if (!name || !marketplace) continue;
+    const versions = survey.list(join(places.codexHome, 'plugins', 'cache', marketplace, name));
+    const newest = versions.toSorted((a, b) => a.localeCompare(b, 'en', { numeric: true })).at(-1);
+    const root = versions.find((version) => basename(version) === 'local') ?? newest;
+    if (root) findPluginFiles(survey, 'codex', { id, root });
+  }
+}
+
+/** Reads every layer that Codex reads when it starts in the project's folder. */
+export function findCodexSources(survey: Survey, places: Places, managed: string): CodexSetup {
+  const config = (scope: Scope, file: string): Manifest[] => {
+    const manifest = survey.add({ host: 'codex', scope, kind: 'codex-config', file });
+    return manifest ? [manifest] : [];
+  };
+  const layer = (scope: Scope, folder: string, hooksFolder = folder): Manifest[] => {
+    survey.add({ host: 'codex', scope, kind: 'codex-hooks', file: join(hooksFolder, 'hooks.json') });
+    return config(scope, join(folder, 'config.toml'));
+  };
+  const configs = [...layer('managed', managed), ...layer('user', places.codexHome)];
+  const trustOf = (folder: string): string | undefined =>
+    configs.filter(({ source }) => source.scope !== 'project').map(({ root }) => stringAt(root, 'projects', folder, 'trust_level')).findLast(Boolean);
+
+  const { root, main } = repositoryOf(places.project);
+  const untrusted = new Set<string>();
+  for (const folder of foldersDownTo(places.project, root)) {
+    const own = join(folder, '.codex');
+    if (own === places.codexHome) continue;
+    // A linked worktree runs the main checkout's hooks.
+    const shared = join(main, relative(root, own));
+    const found = layer('project', own, shared);
+    if (shared !== own) {
+      survey.add({ host: 'codex', scope: 'project', kind: 'codex-hooks', file: join(own, 'hooks.json'), belongsIn: join(shared, 'hooks.json') });
+    }
+    if ((trustOf(folder) ?? trustOf(root) ?? trustOf(main)) === 'trusted') configs.push(...found);
+    else untrusted.add(join(shared, 'hooks.json')).add(join(own, 'config.toml'));
+  }
+  configs.push(...config('managed', join(managed, 'managed_config.toml')), ...config('managed', join(managed, 'requirements.toml')));
+  findPlugins(survey, places, configs);
+  return { configs, untrusted };
+}

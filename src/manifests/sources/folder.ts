@@ -1,0 +1,57 @@
+import { basename, dirname, join, resolve } from 'node:path';
+import { isInside, type Places } from '../../../hooks-runtime/contract/places';
+import type { Manifest } from '../manifest';
+import { itemsOf, nodeAt, stringAt } from '../syntax/tree';
+import { sourceAt } from './classify';
+import { findFrontmatter } from './frontmatter-files';
+import { findMisplaced, hostOfFolder } from './misplaced';
+import { findOwnPlugin, findPluginFiles, pluginAt, standardHooksOf } from './plugin-files';
+import { Survey } from './survey';
+
+/** The plugins that a marketplace keeps in its own folder, by name. */
+export function marketplacePlugins(survey: Survey, folder: string): Map<string, string> {
+  const entries = itemsOf(nodeAt(survey.index(join(folder, '.claude-plugin', 'marketplace.json')), ['plugins']));
+  return new Map(
+    entries.flatMap((entry) => {
+      const [name, path] = [stringAt(entry, 'name'), stringAt(entry, 'source')];
+      return name && path && isInside(folder, resolve(folder, path)) ? [[name, resolve(folder, path)]] : [];
+    }),
+  );
+}
+
+function addByPath(survey: Survey, folder: string, paths: string[], places: Places): void {
+  for (const file of paths.map((path) => join(folder, path))) {
+    const source = survey.exists(file) ? sourceAt(file, places) : undefined;
+    if (source) survey.add(source);
+  }
+}
+
+/** What a folder holds besides its settings: its own plugin, those of its marketplace, and misplaced files. */
+export function findAuthoredFiles(survey: Survey, folder: string, places: Places): void {
+  findOwnPlugin(survey, folder);
+  for (const root of marketplacePlugins(survey, folder).values()) {
+    findPluginFiles(survey, 'claude', pluginAt(root));
+    findOwnPlugin(survey, root);
+  }
+  const strays = survey.exists(standardHooksOf(folder)) ? [] : ['hooks.json'];
+  addByPath(survey, folder, ['.claude-plugin/hooks.json', '.codex-plugin/hooks.json', ...strays], places);
+  for (const name of ['.claude', '.codex']) findMisplaced(survey, join(folder, name), places);
+}
+
+/** The hook files of the project, plugin or marketplace in a folder, without the user's or an administrator's. */
+export function manifestsIn(folder: string, places: Places): Manifest[] {
+  const survey = new Survey();
+  if (hostOfFolder(folder, places)) {
+    addByPath(survey, folder, ['settings.json', 'settings.local.json', 'hooks.json', 'config.toml'], places);
+    findFrontmatter(survey, folder);
+    findMisplaced(survey, folder, places);
+  } else if (basename(folder) === 'hooks' || /^\.\w+-plugin$/.test(basename(folder))) {
+    return manifestsIn(dirname(folder), places).filter(({ source }) => isInside(folder, source.file));
+  } else {
+    addByPath(survey, folder, ['.claude/settings.json', '.claude/settings.local.json', '.codex/hooks.json', '.codex/config.toml'], places);
+    findFrontmatter(survey, join(folder, '.claude'));
+    findAuthoredFiles(survey, folder, places);
+    addByPath(survey, folder, ['hooks/hooks.json', 'SKILL.md', 'managed-settings.json'], places);
+  }
+  return survey.manifests;
+}

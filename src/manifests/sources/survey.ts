@@ -1,0 +1,76 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { checkoutOf, type Checkout } from '../../../hooks-runtime/contract/checkout';
+import { readText } from '../../../hooks-runtime/contract/text-file';
+import type { Manifest, Source } from '../manifest';
+import { MAX_MANIFEST_BYTES, parseManifest, readManifest } from '../parse';
+import { parseJson } from '../syntax/json';
+import type { TreeNode } from '../syntax/tree';
+
+/** Far above any real set of skills, agents and plugins; it ends a walk through looping links. */
+const MAX_FOLDERS = 5000;
+
+/** One search for hook files. It gathers what it reads, and every path that could change the result. */
+export class Survey {
+  readonly manifests: Manifest[] = [];
+  readonly watchPaths = new Set<string>();
+  private readonly seen = new Set<string>();
+  private folders = 0;
+
+  constructor(private readonly unsaved: ReadonlyMap<string, string> = new Map()) {}
+
+  /** Reads a file once for each host: the first source to claim it wins. */
+  add(source: Source): Manifest | undefined {
+    const key = `${source.host}:${source.file}`;
+    if (this.seen.has(key)) return undefined;
+    this.seen.add(key);
+    this.watchPaths.add(source.file);
+    const text = this.unsaved.get(source.file);
+    const manifest = text === undefined ? readManifest(source) : parseManifest(source, text);
+    // Most skills have no hooks, and a JSON file in the wrong place is none of our business without them.
+    const isOptional = source.kind === 'frontmatter' || source.belongsIn;
+    const isRelevant = manifest && (manifest.hooks.length > 0 || (manifest.text !== '' && manifest.problems.length > 0));
+    if (manifest && (!isOptional || isRelevant)) this.manifests.push(manifest);
+    return manifest;
+  }
+
+  exists(path: string): boolean {
+    return this.unsaved.has(path) || existsSync(path);
+  }
+
+  /** The paths in a folder, sorted. None when it cannot be listed, which is also how the hosts take it. */
+  list(folder: string): string[] {
+    if (++this.folders > MAX_FOLDERS) return [];
+    try {
+      const names = readdirSync(folder).sort();
+      this.watchPaths.add(folder);
+      return names.map((name) => join(folder, name));
+    } catch {
+      return [];
+    }
+  }
+
+  /** A JSON file that holds no hooks but says where they are. */
+  index(file: string): TreeNode | undefined {
+    this.watchPaths.add(file);
+    return readIndex(file);
+  }
+}
+
+/** An index that cannot be read lists nothing, for the host as for us. */
+export function readIndex(file: string): TreeNode | undefined {
+  try {
+    return parseJson(readText(file, MAX_MANIFEST_BYTES) ?? '').root;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A folder outside any repository, or with a damaged `.git`, stands for itself. */
+export function repositoryOf(folder: string): Pick<Checkout, 'root' | 'main'> {
+  try {
+    return checkoutOf(folder) ?? { root: folder, main: folder };
+  } catch {
+    return { root: folder, main: folder };
+  }
+}

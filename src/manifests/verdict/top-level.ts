@@ -1,0 +1,68 @@
+import settingShapes from '../../hosts/claude/setting-shapes.json';
+import type { Shape } from '../../hosts/model';
+import { declaredHooks } from '../entries';
+import type { SourceKind } from '../manifest';
+import { booleanAt, memberOf, membersOf, stringAt, type ObjectNode } from '../syntax/tree';
+import { mismatchesOf } from './shape';
+import { judgeStrays } from './stray-hooks';
+import { markOf, type Verdict } from './verdict';
+import { explainMismatch } from './wrong-values';
+
+const STRING: Shape = { type: 'string' };
+
+const FILE_SHAPES: Partial<Record<`${string} ${SourceKind}`, Shape>> = {
+  'claude settings': { type: 'object', fields: settingShapes as Record<string, Shape> },
+  'claude plugin-hooks': { type: 'object', fields: { description: STRING, modules: { type: 'array', items: STRING } } },
+  'claude plugin-manifest': { type: 'object', fields: { name: STRING, version: STRING }, required: ['name'] },
+  'codex codex-hooks': { type: 'object', fields: { description: { type: 'union', options: [STRING, { type: 'null' }] } } },
+};
+
+function judgeTypes(verdict: Verdict, root: ObjectNode): void {
+  const { host, kind, scope } = verdict.source;
+  const shape = FILE_SHAPES[`${host} ${kind}`];
+  // A policy is never dropped for one bad value.
+  if (!shape || scope === 'managed') return;
+  for (const mismatch of mismatchesOf(root, shape, [])) {
+    const isOfFile = mismatch.path.length === 0;
+    const explained = explainMismatch(verdict, isOfFile ? { ...mismatch, path: ['plugin.json'] } : mismatch);
+    verdict.report({ kind: 'invalid-setting', effect: 'file-dropped', path: mismatch.path, ...explained });
+  }
+}
+
+function judgeHookFilePaths(verdict: Verdict, root: ObjectNode): void {
+  const isClaude = verdict.source.host === 'claude';
+  for (const { node, path } of declaredHooks(root)) {
+    if (node.type !== 'string' || (node.value.startsWith('./') && (!isClaude || node.value.endsWith('.json')))) continue;
+    const isBare = /^\w.*\.json$/.test(node.value);
+    verdict.report({
+      kind: 'invalid-setting',
+      effect: isClaude ? 'file-dropped' : 'entry-dropped',
+      range: node.range,
+      path,
+      cause: 'The path of a hook file must start with "./" and end with ".json".',
+      remedy: "Name the file from the plugin's folder.",
+      correction: isBare ? verdict.rewrite(node, `./${node.value}`, 'Start the path with "./"') : undefined,
+    });
+  }
+}
+
+/** Judges everything in a file besides its event maps. */
+export function judgeTopLevel(verdict: Verdict, root: ObjectNode): void {
+  const { kind, scope } = verdict.source;
+  judgeTypes(verdict, root);
+  const strays = judgeStrays(verdict, root);
+  if (kind === 'plugin-manifest') judgeHookFilePaths(verdict, root);
+  if (kind === 'plugin-hooks' && strays.length === 0 && !memberOf(root, 'hooks') && !memberOf(root, 'modules')) {
+    verdict.report({ kind: 'invalid-structure', effect: 'file-dropped', range: markOf(root), cause: 'The file has neither "hooks" nor "modules".', remedy: 'Add "hooks": { … }.' });
+  }
+  for (const member of kind === 'codex-hooks' ? membersOf(root) : []) {
+    const { key, keyRange } = member;
+    if (key === 'hooks' || key === 'description' || strays.includes(member)) continue;
+    const correction = { title: `Remove "${key}"`, safe: stringAt(root, key) !== undefined, remove: [key] };
+    verdict.report({ kind: 'invalid-setting', effect: 'file-dropped', range: keyRange, path: [key], cause: `Only "hooks" and "description" may stand here, not "${key}".`, remedy: 'Remove it.', correction });
+  }
+  const policy = memberOf(root, 'allowManagedHooksOnly');
+  if (policy && booleanAt(policy.value) && kind === 'settings' && scope !== 'managed') {
+    verdict.report({ kind: 'ignored-field', effect: 'ignored', range: policy.keyRange, path: [policy.key], cause: `"${policy.key}" works only in managed settings, so every hook still runs.`, remedy: 'Move it there, or remove it.' });
+  }
+}

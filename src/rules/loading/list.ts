@@ -1,0 +1,18 @@
+import type { Rule } from '../rule';
+import { allHooksDisabled } from './all-hooks-disabled';
+import { byteOrderMark } from './byte-order-mark';
+import { duplicateKey } from './duplicate-key';
+import { ignoredField } from './ignored-field';
+import { invalidHandler } from './invalid-handler';
+import { invalidSetting } from './invalid-setting';
+import { invalidStructure } from './invalid-structure';
+import { invalidSyntax } from './invalid-syntax';
+import { misplacedHooks } from './misplaced-hooks';
+import { misspelledEvent } from './misspelled-event';
+import { unknownEvent } from './unknown-event';
+import { unreadFile } from './unread-file';
+import { unreadableFile } from './unreadable-file';
+import { unsupportedEvent } from './unsupported-event';
+import { unsupportedHandler } from './unsupported-handler';
+
+export const loadingRules: readonly Rule[] = [unreadableFile,invalidSyntax,byteOrderMark,invalidSetting,duplicateKey,misplacedHooks,unreadFile,invalidStructure,misspelledEvent,unsupportedEvent,unknownEvent,invalidHandler,unsupportedHandler,ignoredField,allHooksDisabled];

@@ -1,0 +1,25 @@
+import { formatOf } from '../../manifests/manifest';
+import { memberOf } from '../../manifests/syntax/tree';
+import { matcherRule, type GroupFixes } from './present';
+
+const moveToCondition: GroupFixes = ({ manifest, hooks, literal }) => {
+  const [, tool] = /^(\w+)\([^()]*\)$/.exec(literal.value) ?? [];
+  const format = formatOf(manifest.source);
+  if (!tool || manifest.source.host !== 'claude' || hooks.some(({ node }) => memberOf(node, 'if'))) return [];
+  const insertions = hooks.flatMap(({ node }) => {
+    const start = memberOf(node, 'type')?.keyRange.start;
+    if (start === undefined) return [];
+    const { column } = manifest.lines.positionAt(start);
+    const margin = manifest.text.slice(start - column + 1, start);
+    const eol = manifest.text.charAt(start - column - 1) === '\r' ? '\r\n' : '\n';
+    const gap = /^[\s-]*$/.test(margin) ? eol + margin.replace('-', ' ') : undefined;
+    const rule = JSON.stringify(literal.value);
+    const text = format === 'yaml' && gap ? `if: ${rule}${gap}` : `"if": ${rule},${gap ?? ' '}`;
+    return [{ range: { start, end: start }, text }];
+  });
+  const edits = [literal.replace({ start: 0, end: literal.value.length }, tool), ...insertions];
+  return insertions.length === hooks.length ? [{ title: `Match "${tool}" and move the rule to "if"`, safe: true, edits }] : [];
+};
+
+export const ruleAsMatcher = matcherRule({
+id:"rule-as-matcher",severity:"error",summary:"A permission rule is used as a matcher",description:["A matcher is compared with the tool's name only, so `Bash(git *)` never matches. Use the matcher `Bash`, and","in Claude Code put the rule in the handler's `if`."].join(' '),}, moveToCondition);
