@@ -70,10 +70,11 @@ async function acceptedWords(accepts: Accepts): Promise<string[]> {
 async function probeKind(kind: Kind, declared: Shape | undefined, accepts: Accepts): Promise<Shape> {
   if (declared?.type === 'object') return probeObject(declared, accepts);
   if (declared?.type === 'number') return probeNumber(accepts);
-  if (declared?.type === 'array') return { type: 'array', items: await probe(declared.items, (item) => accepts([item])) };
+  if (declared?.type === 'array')
+    return { type: 'array', items: await probe(declared.items, (item) => accepts([item])) };
   if (declared?.type === 'string' && declared.values && !(await accepts(SAMPLES.string))) {
- return { type: 'string', values: [...new Set([...declared.values, ...(await acceptedWords(accepts))])] };
-}
+    return { type: 'string', values: [...new Set([...declared.values, ...(await acceptedWords(accepts))])] };
+  }
   return kind === 'array' ? { type: kind, items: ANY } : { type: kind };
 }
 
@@ -90,10 +91,10 @@ export async function probe(declared: Shape, accepts: Accepts): Promise<Shape> {
   for (const kind of kinds) {
     const ofKind = optionsOf(declared).filter(({ type }) => type === kind);
     if (ofKind.length === 0 && !(await accepts(SAMPLES[kind]))) {
- const values = kind === 'string' ? await acceptedWords(accepts) : [];
- if (values.length > 0) options.push({ type: 'string', values });
- continue;
-}
+      const values = kind === 'string' ? await acceptedWords(accepts) : [];
+      if (values.length > 0) options.push({ type: 'string', values });
+      continue;
+    }
     options.push(await probeKind(kind, ofKind.length === 1 ? ofKind[0] : undefined, accepts));
   }
   if (options.length === 0 || (options.length === kinds.length && options.every(isUnconstrained))) return ANY;

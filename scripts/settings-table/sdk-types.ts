@@ -40,9 +40,11 @@ export function readSdkTypes(): (name: string) => Shape {
     if (ts.isArrayTypeNode(node)) return { type: 'array', items: shapeOf(node.elementType) };
     if (ts.isTupleTypeNode(node)) return { type: 'array', items: unionOf(node.elements.map(shapeOf)) };
     if (ts.isUnionTypeNode(node)) return unionOf(node.types.map(shapeOf));
-    if (ts.isLiteralTypeNode(node) && ts.isStringLiteral(node.literal)) return { type: 'string', values: [node.literal.text] };
+    if (ts.isLiteralTypeNode(node) && ts.isStringLiteral(node.literal))
+      return { type: 'string', values: [node.literal.text] };
     const keyword = node.getText(file);
-    if (keyword === 'string' || keyword === 'number' || keyword === 'boolean' || keyword === 'null') return { type: keyword };
+    if (keyword === 'string' || keyword === 'number' || keyword === 'boolean' || keyword === 'null')
+      return { type: keyword };
     return { type: 'any' };
   }
 

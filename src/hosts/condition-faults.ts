@@ -33,38 +33,65 @@ function toolFault(event: string, matcher: string | undefined, condition: string
   const part = partAt(0, condition.split('(')[0] ?? '');
   if (tool.startsWith('mcp__')) return undefined;
   if (Object.hasOwn(absentTools, tool)) {
-    return { part, cost: 'nothing', cause: `Claude Code has no ${tool} tool any more.`, remedy: 'Remove this handler.' };
+    return {
+      part,
+      cost: 'nothing',
+      cause: `Claude Code has no ${tool} tool any more.`,
+      remedy: 'Remove this handler.',
+    };
   }
   if (!tools.includes(tool)) {
     const meant = nearMiss(tool, tools);
     if (!meant) return undefined;
-    return { part, cause: `No tool is spelled "${tool}".`, remedy: `Write "${meant}".`, replacement: { text: meant, safe: isRespelling(tool, meant) } };
+    return {
+      part,
+      cause: `No tool is spelled "${tool}".`,
+      remedy: `Write "${meant}".`,
+      replacement: { text: meant, safe: isRespelling(tool, meant) },
+    };
   }
   if (selectValues('claude', event, matcher, [tool])?.length !== 0) return undefined;
   // A matcher that is broken itself has its own fault.
   if (matcherFaults('claude', event, matcher).some(({ cost }) => cost !== 'nothing')) return undefined;
-  return { part, cause: `The condition is about ${tool}, which the matcher "${matcher}" never lets through.`, remedy: `Add ${tool} to the matcher, or change the condition.` };
+  return {
+    part,
+    cause: `The condition is about ${tool}, which the matcher "${matcher}" never lets through.`,
+    remedy: `Add ${tool} to the matcher, or change the condition.`,
+  };
 }
 
 function patternFault(condition: string): Diagnosis | undefined {
   const { tool, pattern = '' } = parseCondition(condition);
   const part = partAt(condition.indexOf('(') + 1, condition.slice(condition.indexOf('(') + 1, -1));
   if (FILE_TOOLS.includes(tool) && /\||\{[^{}]*,[^{},]*\}/.test(pattern)) {
-    return { part, cause: 'A file pattern has no alternatives: braces and bars stand for themselves.', remedy: ONE_EACH };
+    return {
+      part,
+      cause: 'A file pattern has no alternatives: braces and bars stand for themselves.',
+      remedy: ONE_EACH,
+    };
   }
   if (tool !== 'Bash') return undefined;
-  if (pattern.startsWith('^')) return { part, cause: 'The pattern is not a regex; only * is special.', remedy: 'Write it like "Bash(git *)".' };
+  if (pattern.startsWith('^'))
+    return { part, cause: 'The pattern is not a regex; only * is special.', remedy: 'Write it like "Bash(git *)".' };
   if (!/\||&&/.test(pattern)) return undefined;
   const cause = 'The pattern is compared with each command of a line on its own, so | and && match only inside quotes.';
   return { part, cost: 'misses', cause, remedy: 'Name one command, and give alternatives their own handlers.' };
 }
 
 /** What keeps a Claude Code handler's `if` from ever being true. */
-export function conditionFault(event: string, matcher: string | undefined, condition: string | undefined): ConditionFault | undefined {
+export function conditionFault(
+  event: string,
+  matcher: string | undefined,
+  condition: string | undefined,
+): ConditionFault | undefined {
   const model = eventOf('claude', event);
   if (!model || !condition || condition === PAUSED_CONDITION) return undefined;
   const diagnosis: Diagnosis | undefined = isToolEvent(model)
     ? (formFault(condition) ?? toolFault(event, matcher, condition) ?? patternFault(condition))
-    : { kind: 'condition-off-tool-event', cause: `"if" is tested against a tool call, and ${event} has none.`, remedy: 'Remove it, and filter in the script if need be.' };
+    : {
+        kind: 'condition-off-tool-event',
+        cause: `"if" is tested against a tool call, and ${event} has none.`,
+        remedy: 'Remove it, and filter in the script if need be.',
+      };
   return diagnosis && { kind: 'dead-condition', part: partAt(0, condition), cost: 'never-runs', ...diagnosis };
 }

@@ -5,7 +5,13 @@ import { alternativesOf, anchoredNames, namesOf, needsForeignCharacter, type Par
 import type { HostEvent } from './model';
 import { isRespelling, nearMiss } from './near-miss';
 
-export type MatcherFaultKind = 'invalid-regex' | 'rule-as-matcher' | 'dead-matcher' | 'unknown-matcher-name' | 'ignored-matcher' | 'empty-alternative';
+export type MatcherFaultKind =
+  | 'invalid-regex'
+  | 'rule-as-matcher'
+  | 'dead-matcher'
+  | 'unknown-matcher-name'
+  | 'ignored-matcher'
+  | 'empty-alternative';
 
 /** Something in a matcher or an `if` that does not do what it seems to. */
 export interface TextFault<Kind> {
@@ -29,7 +35,14 @@ function knownNames(host: HostId, event: HostEvent): readonly string[] {
 }
 
 function dead(part: Part, cause: string, remedy: string, text?: string, safe = true): MatcherFault {
-  return { kind: 'dead-matcher', part, cost: 'misses', cause, remedy, replacement: text === undefined ? undefined : { text, safe } };
+  return {
+    kind: 'dead-matcher',
+    part,
+    cost: 'misses',
+    cause,
+    remedy,
+    replacement: text === undefined ? undefined : { text, safe },
+  };
 }
 
 function toolNameFault(host: HostId, part: Part, hasCompany: boolean): MatcherFault | undefined {
@@ -56,7 +69,12 @@ function nameFault(host: HostId, event: HostEvent, part: Part, all: readonly str
   if (part.text.includes(' ')) {
     const words = part.text.split(/ +/);
     const list = words.every((word) => known.includes(word)) ? words.join('|') : undefined;
-    return dead(part, `"${part.text}" is read as one name, because spaces separate nothing.`, 'Separate names with |.', list);
+    return dead(
+      part,
+      `"${part.text}" is read as one name, because spaces separate nothing.`,
+      'Separate names with |.',
+      list,
+    );
   }
   const special = onTools ? toolNameFault(host, part, all.length > 1) : undefined;
   if (special || (onTools && part.text.startsWith('mcp__'))) return special;
@@ -64,15 +82,26 @@ function nameFault(host: HostId, event: HostEvent, part: Part, all: readonly str
   if (meant) {
     const safe = isRespelling(part.text, meant);
     const cause = `No ${field} is spelled "${part.text}"${safe ? ': names are compared exactly' : ''}.`;
-    if (all.includes(meant)) return { ...dead(part, cause, `Remove it; "${meant}" is there already.`), cost: 'nothing' };
+    if (all.includes(meant))
+      return { ...dead(part, cause, `Remove it; "${meant}" is there already.`), cost: 'nothing' };
     return dead(part, cause, `Write "${meant}".`, meant, safe);
   }
   if (closed || (!onTools && hosts[host].tools.includes(part.text))) {
-    const fault = dead(part, `${event.name} matches on ${field}, which is never "${part.text}".`, `Use one of ${quoted(known)}, or remove the matcher.`);
+    const fault = dead(
+      part,
+      `${event.name} matches on ${field}, which is never "${part.text}".`,
+      `Use one of ${quoted(known)}, or remove the matcher.`,
+    );
     return known.every((name) => all.includes(name)) ? { ...fault, cost: 'nothing' } : fault;
   }
   const cause = `Hookwright knows no ${field} "${part.text}" in ${hosts[host].name} ${hosts[host].version}.`;
-  return { kind: 'unknown-matcher-name', part, cost: 'nothing', cause, remedy: 'Check the name, unless it is newer or your own.' };
+  return {
+    kind: 'unknown-matcher-name',
+    part,
+    cost: 'nothing',
+    cause,
+    remedy: 'Check the name, unless it is newer or your own.',
+  };
 }
 
 function permissionRuleFault(host: HostId, event: HostEvent, part: Part): MatcherFault | undefined {
@@ -102,7 +131,10 @@ function regexFaults(host: HostId, event: HostEvent, whole: Part): MatcherFault[
   const selected = selectValues(host, event.name, whole.text, matcherValues(host, event));
   const slashed = /^\/(.+)\/i?$/s.exec(whole.text)?.[1];
   if (slashed && selected?.length === 0 && event.matcher?.field !== 'file_path') {
-    return settle([dead(whole, 'The slashes are taken as part of the name.', 'Write the pattern without them.', slashed)], 1);
+    return settle(
+      [dead(whole, 'The slashes are taken as part of the name.', 'Write the pattern without them.', slashed)],
+      1,
+    );
   }
   if (event.matcher?.closed && selected?.length === 0) {
     const cause = `${event.name} matches on ${event.matcher.field}, and this regex fits none of its values.`;
@@ -112,14 +144,28 @@ function regexFaults(host: HostId, event: HostEvent, whole: Part): MatcherFault[
   const branches = alternativesOf(whole.text);
   if (branches.some(({ text }) => text === '')) {
     const cause = 'This regex has nothing on one side of a |, so it matches every tool.';
-    return [{ kind: 'empty-alternative', part: whole, cost: 'misses', cause, remedy: 'List tool names with a single | between them.' }];
+    return [
+      {
+        kind: 'empty-alternative',
+        part: whole,
+        cost: 'misses',
+        cause,
+        remedy: 'List tool names with a single | between them.',
+      },
+    ];
   }
-  return settle(branches.flatMap((branch) => branchFault(host, event, branch) ?? []), branches.length);
+  return settle(
+    branches.flatMap((branch) => branchFault(host, event, branch) ?? []),
+    branches.length,
+  );
 }
 
 function namesFaults(host: HostId, event: HostEvent, parts: Part[]): MatcherFault[] {
   const all = parts.map(({ text }) => text);
-  return settle(parts.flatMap((part) => nameFault(host, event, part, all) ?? []), parts.length);
+  return settle(
+    parts.flatMap((part) => nameFault(host, event, part, all) ?? []),
+    parts.length,
+  );
 }
 
 /** The hook never runs when every one of a matcher's parts is surely dead. */
@@ -129,11 +175,16 @@ function settle(faults: MatcherFault[], parts: number): MatcherFault[] {
 }
 
 function invalidRegexFault(host: HostId, event: HostEvent, whole: Part, error: string): MatcherFault {
-  const rule = alternativesOf(whole.text).map((part) => permissionRuleFault(host, event, part)).find(Boolean);
+  const rule = alternativesOf(whole.text)
+    .map((part) => permissionRuleFault(host, event, part))
+    .find(Boolean);
   if (rule) return { ...rule, cost: 'never-runs' };
   const asRegex = /^\*+$/.test(whole.text) ? '*' : whole.text.replace(/(^|\|)\*+(?=\w|$)/g, '$1.*');
   const isGlob = parseMatcher(host, event.name, asRegex).kind !== 'invalid';
-  const fallback = /\*\./.test(whole.text) && isToolEvent(event) ? "A matcher sees the tool's name, not the file." : 'Correct it, or list names with | between them.';
+  const fallback =
+    /\*\./.test(whole.text) && isToolEvent(event)
+      ? "A matcher sees the tool's name, not the file."
+      : 'Correct it, or list names with | between them.';
   return {
     kind: 'invalid-regex',
     part: whole,
@@ -156,7 +207,15 @@ export function matcherFaults(host: HostId, eventName: string, matcher: string |
     case 'ignored': {
       if (/^(\^?\.[*+]\$?|\*+)$/.test(matcher)) return [];
       const cause = `${hosts[host].name} ignores matchers on ${eventName}, so these hooks run every time.`;
-      return [{ kind: 'ignored-matcher', part: whole, cost: 'misses', cause, remedy: 'Remove the matcher, and filter in the script if need be.' }];
+      return [
+        {
+          kind: 'ignored-matcher',
+          part: whole,
+          cost: 'misses',
+          cause,
+          remedy: 'Remove the matcher, and filter in the script if need be.',
+        },
+      ];
     }
     case 'invalid':
       return [invalidRegexFault(host, event, whole, parsed.error)];

@@ -41,5 +41,7 @@ export function alternativesOf(regex: string): Part[] {
 export function needsForeignCharacter(branch: string): boolean {
   if (/\(\?[a-z]*x/.test(branch)) return false;
   const tokens = outerTokens(branch).map(({ text }) => text);
-  return tokens.some((token, index) => /^(?:[ ,/"'=&;!]|\\[s./( ])$/.test(token) && !/^(?:[*?]|\{0)/.test(tokens[index + 1] ?? ''));
+  return tokens.some(
+    (token, index) => /^(?:[ ,/"'=&;!]|\\[s./( ])$/.test(token) && !/^(?:[*?]|\{0)/.test(tokens[index + 1] ?? ''),
+  );
 }

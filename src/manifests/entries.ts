@@ -22,7 +22,9 @@ export interface Located {
 
 /** A list's items with their paths. A lone value where a list belongs is read too, so that its hooks can be shown. */
 export function listed(node: TreeNode, path: JsonPath): Located[] {
-  return node.type === 'array' ? node.items.map((item, index) => ({ node: item, path: [...path, index] })) : [{ node, path }];
+  return node.type === 'array'
+    ? node.items.map((item, index) => ({ node: item, path: [...path, index] }))
+    : [{ node, path }];
 }
 
 /** What a plugin.json has under "hooks": paths of hook files, and hooks written inline. */

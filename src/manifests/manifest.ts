@@ -40,7 +40,9 @@ export type ProblemKind =
   | 'ignored-field';
 
 /** A change that ends a problem: replacements in the text, or a key to delete. */
-export type Correction = { title: string; /** It surely does what the author meant. */ safe: boolean } & ({ edits: { range: Range; text: string }[] } | { remove: JsonPath });
+export type Correction = { title: string; /** It surely does what the author meant. */ safe: boolean } & (
+  { edits: { range: Range; text: string }[] } | { remove: JsonPath }
+);
 
 /** One fault, as the host judges it when it loads the file. */
 export interface Problem {
@@ -114,5 +116,9 @@ export function dropsIn({ problems }: Manifest): (hook: HookEntry) => Problem | 
   const ofFile = problems.find(({ effect }) => effect === 'file-dropped');
   const ofEntries = problems.filter(({ effect }) => effect === 'entry-dropped');
   const byPath = new Map(ofEntries.toReversed().map((problem) => [problem.path.join('\0'), problem]));
-  return ({ path }) => ofFile ?? (byPath.size > 0 ? path.map((_, index) => byPath.get(path.slice(0, index + 1).join('\0'))).find(Boolean) : undefined);
+  return ({ path }) =>
+    ofFile ??
+    (byPath.size > 0
+      ? path.map((_, index) => byPath.get(path.slice(0, index + 1).join('\0'))).find(Boolean)
+      : undefined);
 }

@@ -3,7 +3,16 @@ import { PAUSED_CONDITION } from '../hosts/condition';
 import { matcherFaults } from '../hosts/matcher-faults';
 import { dropsIn, type HookEntry, type Manifest, type Problem, type Source } from './manifest';
 
-export type Inactivity = 'file-dropped' | 'entry-dropped' | 'unread' | 'disabled' | 'policy' | 'plugin-disabled' | 'untrusted' | 'paused' | 'never-matches';
+export type Inactivity =
+  | 'file-dropped'
+  | 'entry-dropped'
+  | 'unread'
+  | 'disabled'
+  | 'policy'
+  | 'plugin-disabled'
+  | 'untrusted'
+  | 'paused'
+  | 'never-matches';
 
 export interface Obstacle {
   inactivity: Inactivity;
@@ -19,14 +28,17 @@ const isAffectedBy = (source: Source, broken: Source): boolean =>
 
 function loadObstacle(problem: Problem, manifest: Manifest, elsewhere = ''): Obstacle {
   const { line } = manifest.lines.positionAt(problem.range.start);
-  const inactivity = problem.kind === 'unread-file' ? 'unread' : problem.effect === 'file-dropped' ? 'file-dropped' : 'entry-dropped';
+  const inactivity =
+    problem.kind === 'unread-file' ? 'unread' : problem.effect === 'file-dropped' ? 'file-dropped' : 'entry-dropped';
   const place = inactivity === 'file-dropped' ? ` (${elsewhere}line ${line})` : '';
   return { inactivity, reason: `${problem.cause.replace(/\.$/, '')}${place}. ${problem.consequence}`.trim() };
 }
 
 function neverMatches({ source, event, matcher, condition }: HookEntry): Obstacle | undefined {
   if (condition === PAUSED_CONDITION) return { inactivity: 'paused', reason: 'It is paused.' };
-  const fault = [...matcherFaults(source.host, event, matcher), conditionFault(event, matcher, condition)].find((each) => each?.cost === 'never-runs');
+  const fault = [...matcherFaults(source.host, event, matcher), conditionFault(event, matcher, condition)].find(
+    (each) => each?.cost === 'never-runs',
+  );
   return fault && { inactivity: 'never-matches', reason: `It never matches. ${fault.cause}` };
 }
 
@@ -34,7 +46,8 @@ function neverMatches({ source, event, matcher, condition }: HookEntry): Obstacl
 export function obstaclesIn(manifest: Manifest, all: readonly Manifest[], gate: Gate): Gate {
   const problemOf = dropsIn(manifest);
   const [inherited] = all.flatMap((other) => {
-    const problem = other.dropped && isAffectedBy(manifest.source, other.source) && other.problems.find(({ spreads }) => spreads);
+    const problem =
+      other.dropped && isAffectedBy(manifest.source, other.source) && other.problems.find(({ spreads }) => spreads);
     return problem ? [loadObstacle(problem, other, `${other.source.file}, `)] : [];
   });
   return (hook) => {

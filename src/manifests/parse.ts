@@ -14,14 +14,26 @@ const BOM = '\uFEFF';
 const PARSERS = { json: parseJson, toml: parseToml, yaml: parseFrontmatter };
 
 function unreadable(source: Source, cause: string, remedy: string): Manifest {
-  const problem: Problem = { kind: 'unreadable-file', effect: 'file-dropped', range: { start: 0, end: 0 }, path: [], cause, consequence: '', remedy };
+  const problem: Problem = {
+    kind: 'unreadable-file',
+    effect: 'file-dropped',
+    range: { start: 0, end: 0 },
+    path: [],
+    cause,
+    consequence: '',
+    remedy,
+  };
   return { source, text: '', lines: new Lines(''), hooks: [], problems: [problem], dropped: true };
 }
 
 /** Never throws: broken text gives what could be read, with its problems. Offsets do not count a byte order mark. */
 export function parseManifest(source: Source, savedText: string): Manifest {
   if (savedText.length > MAX_MANIFEST_BYTES) {
-    return unreadable(source, `The file is larger than the ${MAX_MANIFEST_BYTES / MEGABYTE} MB that Hookwright reads.`, 'Make it smaller.');
+    return unreadable(
+      source,
+      `The file is larger than the ${MAX_MANIFEST_BYTES / MEGABYTE} MB that Hookwright reads.`,
+      'Make it smaller.',
+    );
   }
   const text = savedText.startsWith(BOM) ? savedText.slice(1) : savedText;
   const lines = new Lines(text);
@@ -45,9 +57,12 @@ export function readManifest(source: Source): Manifest | undefined {
     const text = readText(source.file, MAX_MANIFEST_BYTES);
     if (text === undefined) return undefined;
     // Decoding drops a byte order mark, and some JSON files are refused for having one.
-    const hasMark = formatOf(source) === 'json' && readBytes(source.file, MAX_MANIFEST_BYTES)?.toString('utf8', 0, 3) === BOM;
+    const hasMark =
+      formatOf(source) === 'json' && readBytes(source.file, MAX_MANIFEST_BYTES)?.toString('utf8', 0, 3) === BOM;
     return parseManifest(source, hasMark ? BOM + text : text);
   } catch (error) {
-    return errorCode(error) ? unreadable(source, `${errorMessage(error)}.`, 'Make it readable.') : unreadable(source, errorMessage(error), '');
+    return errorCode(error)
+      ? unreadable(source, `${errorMessage(error)}.`, 'Make it readable.')
+      : unreadable(source, errorMessage(error), '');
   }
 }

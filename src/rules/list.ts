@@ -1,4 +1,6 @@
+import { loadingRules } from './loading/list';
+import { matchingRules } from './matching/list';
 import type { Rule } from './rule';
 
 /** Every rule, in the order of the reference. */
-export const rules: readonly Rule[] = [];
+export const rules: readonly Rule[] = [...loadingRules, ...matchingRules];

@@ -18,7 +18,7 @@ function simpleCommands(node: unknown): string[] {
 export function matchesBashRule(pattern: string, commandLine: string): boolean {
   const wildcard = pattern.replace(/:\*$/, ' *');
   const commands = simpleCommands(parse(commandLine));
- return [...commands, ...commands.map((command) => command.replace(WRAPPERS, ''))].some(
+  return [...commands, ...commands.map((command) => command.replace(WRAPPERS, ''))].some(
     (command) => fitsWildcard(wildcard, command) || (wildcard.endsWith(' *') && command === wildcard.slice(0, -2)),
   );
 }

@@ -67,7 +67,7 @@ export const claudeEvents = eventsOf(
       exit2: blocks('The command does not run.', 'model', 'user'),
       answer: 'permissionDecision permissionDecisionReason',
       input: 'tool_name tool_input tool_use_id command_name command_source invoked_by',
- strictLoading: true,
+      strictLoading: true,
     },
     {
       name: 'MessageDisplay',

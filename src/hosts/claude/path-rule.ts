@@ -16,7 +16,13 @@ export function matchesPathRule(pattern: string, path: string, cwd: string, plac
   const glob = pattern.slice(prefix.length).replace(/\/$/, '');
   if (!glob || !isInside(base, file)) return false;
   const anywhere = !prefix && !glob.includes('/') ? '**/' : '';
-  const regex = picomatch.makeRe(`${anywhere}${glob}`, { dot: true, nocase: true, nobrace: true, noextglob: true, nonegate: true });
+  const regex = picomatch.makeRe(`${anywhere}${glob}`, {
+    dot: true,
+    nocase: true,
+    nobrace: true,
+    noextglob: true,
+    nonegate: true,
+  });
   const segments = relative(base, file).split(sep);
   const hits = textsMatching(
     regex,

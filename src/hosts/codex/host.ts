@@ -8,7 +8,8 @@ const COMMON: readonly HandlerField[] = [
   { name: 'timeout', tolerates: 'null', shape: COUNT, description: 'Whole seconds until the hook is cancelled.' },
   { name: 'statusMessage', tolerates: 'null', shape: STRING, description: 'What Codex shows while the hook runs.' },
   {
-    name: 'onFailure', tolerates: 'null',
+    name: 'onFailure',
+    tolerates: 'null',
     shape: { type: 'string', values: ['continue', 'block'] },
     description: 'Whether a crash or a timeout blocks the action.',
   },
@@ -33,15 +34,26 @@ export const codex: Host = {
       defaultTimeout: 600,
       fields: [
         { name: 'command', shape: STRING, required: true, description: 'A shell command.' },
-        { name: 'commandWindows', tolerates: 'null', shape: STRING, description: 'The command to run on Windows instead.' },
-        { name: 'command_windows', tolerates: 'null', shape: STRING, description: 'Another spelling of commandWindows.' },
+        {
+          name: 'commandWindows',
+          tolerates: 'null',
+          shape: STRING,
+          description: 'The command to run on Windows instead.',
+        },
+        {
+          name: 'command_windows',
+          tolerates: 'null',
+          shape: STRING,
+          description: 'Another spelling of commandWindows.',
+        },
         {
           name: 'async',
           shape: { type: 'boolean' },
           description: 'Run in the background. The hook then cannot block.',
         },
         {
-          name: 'additionalContextLimit', tolerates: 'null',
+          name: 'additionalContextLimit',
+          tolerates: 'null',
           shape: COUNT,
           description: 'How much added context reaches the model uncut.',
         },
@@ -71,7 +83,7 @@ export const codex: Host = {
   tools: ['Bash', 'apply_patch', 'view_image', 'collaborationspawn_agent'],
   toolAliases: { Edit: 'apply_patch', Write: 'apply_patch' },
   absentTools: {
- exec_command: 'Bash',
+    exec_command: 'Bash',
     MultiEdit: 'apply_patch',
     NotebookEdit: 'apply_patch',
     Read: 'Bash',

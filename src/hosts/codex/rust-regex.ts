@@ -1,5 +1,14 @@
-const TOKEN = /\\[pPxuU]\{[^}]*\}|\\x[\da-f]{2}|\\u[\da-f]{4}|\\[pP].|\\.?|\(\?[a-zA-Z-]*[:)]|\(\?P?<[A-Za-z_]\w*>|\(\?<?[=!]|\{\d+(?:,\d*)?\}|\[:[a-z]+:\]|\[\^?\]?|./gsu;
-const POSIX_CLASSES: Record<string, string> = { alpha: 'A-Za-z', digit: '0-9', alnum: 'A-Za-z0-9', upper: 'A-Z', lower: 'a-z', word: '\\w', space: '\\s' };
+const TOKEN =
+  /\\[pPxuU]\{[^}]*\}|\\x[\da-f]{2}|\\u[\da-f]{4}|\\[pP].|\\.?|\(\?[a-zA-Z-]*[:)]|\(\?P?<[A-Za-z_]\w*>|\(\?<?[=!]|\{\d+(?:,\d*)?\}|\[:[a-z]+:\]|\[\^?\]?|./gsu;
+const POSIX_CLASSES: Record<string, string> = {
+  alpha: 'A-Za-z',
+  digit: '0-9',
+  alnum: 'A-Za-z0-9',
+  upper: 'A-Z',
+  lower: 'a-z',
+  word: '\\w',
+  space: '\\s',
+};
 const ANCHORS: Record<string, string> = { '\\A': '^', '\\z': '$', '\\<': '\\b', '\\>': '\\b' };
 
 const literal = (character: string): string => `\\u{${character.codePointAt(0)?.toString(16)}}`;
@@ -32,7 +41,8 @@ export function compileRustRegex(pattern: string): RegExp {
     const previous = pieces.at(-1) ?? '';
     if (token === '\\b' && classDepth > 0) throw new SyntaxError('\\b cannot stand in a class');
     if (token.startsWith('\\')) pieces.push(translateEscape(token));
-    else if (/^\[\^?\]?$/.test(token)) pieces.push((classDepth++ === 0 ? token.replace(']', '') : '') + (token.endsWith(']') ? '\\]' : ''));
+    else if (/^\[\^?\]?$/.test(token))
+      pieces.push((classDepth++ === 0 ? token.replace(']', '') : '') + (token.endsWith(']') ? '\\]' : ''));
     else if (classDepth > 0) pieces.push(token !== ']' ? translateInClass(token) : --classDepth === 0 ? token : '');
     else if (/^\(\?<?[=!]/.test(token)) throw new SyntaxError('Look-around is not supported');
     else if (/^\(\?(?:[imsxuUR-]+[:)]|P?<)/.test(token)) {

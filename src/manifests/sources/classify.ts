@@ -17,14 +17,21 @@ function configSource(file: string, places: Places): Source | undefined {
   if (host === 'codex' && name === 'config.toml') return { host, scope, kind: 'codex-config', file };
   if (host === 'claude' && name === 'settings.json') return { host, scope, kind: 'settings', file };
   if (host === 'claude' && name === 'settings.local.json') return { host, scope: 'local', kind: 'settings', file };
-  const isPolicy = name === 'managed-settings.json' || (basename(folder) === 'managed-settings.d' && extname(name) === '.json');
+  const isPolicy =
+    name === 'managed-settings.json' || (basename(folder) === 'managed-settings.d' && extname(name) === '.json');
   return isPolicy ? { host: 'claude', scope: 'managed', kind: 'settings', file } : undefined;
 }
 
 function pluginSource(file: string): Source | undefined {
   const descriptorHost = /^\.(claude|codex)-plugin$/.exec(basename(dirname(file)))?.[1] as HostId | undefined;
   if (descriptorHost && basename(file) === 'plugin.json') {
-    return { host: descriptorHost, scope: 'plugin', kind: 'plugin-manifest', file, plugin: pluginAt(dirname(dirname(file))) };
+    return {
+      host: descriptorHost,
+      scope: 'plugin',
+      kind: 'plugin-manifest',
+      file,
+      plugin: pluginAt(dirname(dirname(file))),
+    };
   }
   const { plugin, descriptors = [] } = pluginAround(file) ?? {};
   const [first] = descriptors;
@@ -33,8 +40,12 @@ function pluginSource(file: string): Source | undefined {
   const reader = descriptors.find(({ root }) => file === standard || namedHookFiles(plugin.root, root).includes(file));
   if (reader) return pluginHooksSource(reader.host, file, plugin);
   // At the root it may be another agent's, if the plugin declares hooks of its own.
-  const isStray = descriptorHost || (dirname(file) === plugin.root && descriptors.every(({ root }) => declaredHooks(root).length === 0));
-  return isStray && basename(file) === 'hooks.json' ? { ...pluginHooksSource(first.host, file, plugin), belongsIn: standard } : undefined;
+  const isStray =
+    descriptorHost ||
+    (dirname(file) === plugin.root && descriptors.every(({ root }) => declaredHooks(root).length === 0));
+  return isStray && basename(file) === 'hooks.json'
+    ? { ...pluginHooksSource(first.host, file, plugin), belongsIn: standard }
+    : undefined;
 }
 
 function markdownSource(file: string, places: Places): Source | undefined {
@@ -80,7 +91,8 @@ export function classify(file: string, text: string, places: Places): Source {
   if (!hasSettings && stringAt(root, 'name') && (memberOf(root, 'version') || memberOf(root, 'author'))) {
     return { host, scope: 'plugin', kind: 'plugin-manifest', file, plugin };
   }
-  const isPlugins = text.includes('PLUGIN_ROOT') || memberOf(root, 'modules') || /^plugins?$/.test(basename(dirname(file)));
+  const isPlugins =
+    text.includes('PLUGIN_ROOT') || memberOf(root, 'modules') || /^plugins?$/.test(basename(dirname(file)));
   if (isPlugins && !hasSettings && !basename(file).startsWith('settings')) return pluginHooksSource(host, file, plugin);
   if (host === 'codex') return { host, scope: 'project', kind: 'codex-hooks', file };
   return { host, scope: basename(file).includes('.local.') ? 'local' : 'project', kind: 'settings', file };

@@ -18,7 +18,10 @@ export interface ClaudeSetup {
 function settingsSources(survey: Survey, places: Places, managed: string): Source[] {
   const policies = join(managed, 'managed-settings.d');
   survey.watchPaths.add(policies);
-  const policyFiles = [join(managed, 'managed-settings.json'), ...survey.list(policies).filter((file) => extname(file) === '.json')];
+  const policyFiles = [
+    join(managed, 'managed-settings.json'),
+    ...survey.list(policies).filter((file) => extname(file) === '.json'),
+  ];
   const { main } = repositoryOf(places.project);
   // A repository's local settings also hold in its subfolders and worktrees.
   const inherits = process.platform !== 'win32' && main !== places.home;
@@ -48,7 +51,8 @@ function installedPlugins(survey: Survey, places: Places, named: Iterable<string
       copies.find((each) => isNamed.has(id) || stringAt(each, 'projectPath') === undefined);
     const [name = '', marketplace = ''] = id.split('@');
     // A plugin from a folder on this machine runs from there, not from its installed copy.
-    const root = (copy || isNamed.has(id)) && (marketplaces.get(marketplace)?.get(name) ?? stringAt(copy, 'installPath'));
+    const root =
+      (copy || isNamed.has(id)) && (marketplaces.get(marketplace)?.get(name) ?? stringAt(copy, 'installPath'));
     return root ? [{ id, root }] : [];
   });
 }
@@ -60,10 +64,13 @@ export function findClaudeSources(survey: Survey, places: Places, managed: strin
     .filter(({ dropped }) => !dropped);
   const pluginSwitches = new Map(
     settings.flatMap(({ root, source }) =>
-      membersOf(nodeAt(root, ['enabledPlugins'])).map(({ key, value }) => [key, { enabled: booleanAt(value) ?? true, source }] as const),
+      membersOf(nodeAt(root, ['enabledPlugins'])).map(
+        ({ key, value }) => [key, { enabled: booleanAt(value) ?? true, source }] as const,
+      ),
     ),
   );
-  for (const plugin of installedPlugins(survey, places, pluginSwitches.keys())) findPluginFiles(survey, 'claude', plugin);
+  for (const plugin of installedPlugins(survey, places, pluginSwitches.keys()))
+    findPluginFiles(survey, 'claude', plugin);
   for (const folder of [places.claudeHome, join(places.project, '.claude')]) findFrontmatter(survey, folder);
   return { settings, pluginSwitches };
 }

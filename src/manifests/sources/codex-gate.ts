@@ -3,7 +3,8 @@ import type { Gate } from '../obstacles';
 import { booleanAt, membersOf, nodeAt } from '../syntax/tree';
 import type { CodexSetup } from './codex-sources';
 
-const hooksSwitch = ({ root }: Manifest): boolean | undefined => booleanAt(root, 'features', 'hooks') ?? booleanAt(root, 'features', 'codex_hooks');
+const hooksSwitch = ({ root }: Manifest): boolean | undefined =>
+  booleanAt(root, 'features', 'hooks') ?? booleanAt(root, 'features', 'codex_hooks');
 
 /** The key under which Codex records the user's review of a handler. */
 function stateKey({ source, event, path }: HookEntry): string {
@@ -13,9 +14,13 @@ function stateKey({ source, event, path }: HookEntry): string {
 /** What Codex's configuration says against a hook. Whether a review still holds, only Codex itself can tell. */
 export function codexGate({ configs, untrusted }: CodexSetup): Gate {
   const switched = configs.findLast((config) => hooksSwitch(config) !== undefined);
-  const managedOnly = configs.find(({ source, root }) => source.scope === 'managed' && booleanAt(root, 'allow_managed_hooks_only'));
+  const managedOnly = configs.find(
+    ({ source, root }) => source.scope === 'managed' && booleanAt(root, 'allow_managed_hooks_only'),
+  );
   const states = membersOf(nodeAt(configs.find(({ source }) => source.scope === 'user')?.root, ['hooks', 'state']));
-  const switchedOff = new Set(states.filter(({ value }) => booleanAt(value, 'enabled') === false).map(({ key }) => key));
+  const switchedOff = new Set(
+    states.filter(({ value }) => booleanAt(value, 'enabled') === false).map(({ key }) => key),
+  );
 
   return (hook) => {
     const { scope, plugin, file } = hook.source;
@@ -24,7 +29,8 @@ export function codexGate({ configs, untrusted }: CodexSetup): Gate {
       return { inactivity, reason: `Codex's hooks feature is switched off in ${switched.source.file}.` };
     }
     if (scope === 'managed') return undefined;
-    if (managedOnly) return { inactivity: 'policy', reason: `Policy sets allow_managed_hooks_only in ${managedOnly.source.file}.` };
+    if (managedOnly)
+      return { inactivity: 'policy', reason: `Policy sets allow_managed_hooks_only in ${managedOnly.source.file}.` };
     if (plugin) {
       const entry = configs.map(({ root }) => nodeAt(root, ['plugins', plugin.id])).findLast(Boolean);
       if (!entry || booleanAt(entry, 'enabled') === false) {
@@ -32,8 +38,14 @@ export function codexGate({ configs, untrusted }: CodexSetup): Gate {
       }
     }
     if (untrusted.has(file)) {
-      return { inactivity: 'untrusted', reason: 'Codex does not trust this project yet. Start Codex here, trust the folder, and review the hook in /hooks.' };
+      return {
+        inactivity: 'untrusted',
+        reason:
+          'Codex does not trust this project yet. Start Codex here, trust the folder, and review the hook in /hooks.',
+      };
     }
-    return switchedOff.has(stateKey(hook)) ? { inactivity: 'disabled', reason: "It is switched off in Codex's /hooks." } : undefined;
+    return switchedOff.has(stateKey(hook))
+      ? { inactivity: 'disabled', reason: "It is switched off in Codex's /hooks." }
+      : undefined;
   };
 }

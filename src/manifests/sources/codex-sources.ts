@@ -39,7 +39,10 @@ export function findCodexSources(survey: Survey, places: Places, managed: string
   };
   const configs = [...layer('managed', managed), ...layer('user', places.codexHome)];
   const trustOf = (folder: string): string | undefined =>
-    configs.filter(({ source }) => source.scope !== 'project').map(({ root }) => stringAt(root, 'projects', folder, 'trust_level')).findLast(Boolean);
+    configs
+      .filter(({ source }) => source.scope !== 'project')
+      .map(({ root }) => stringAt(root, 'projects', folder, 'trust_level'))
+      .findLast(Boolean);
 
   const { root, main } = repositoryOf(places.project);
   const untrusted = new Set<string>();
@@ -50,12 +53,21 @@ export function findCodexSources(survey: Survey, places: Places, managed: string
     const shared = join(main, relative(root, own));
     const found = layer('project', own, shared);
     if (shared !== own) {
-      survey.add({ host: 'codex', scope: 'project', kind: 'codex-hooks', file: join(own, 'hooks.json'), belongsIn: join(shared, 'hooks.json') });
+      survey.add({
+        host: 'codex',
+        scope: 'project',
+        kind: 'codex-hooks',
+        file: join(own, 'hooks.json'),
+        belongsIn: join(shared, 'hooks.json'),
+      });
     }
     if ((trustOf(folder) ?? trustOf(root) ?? trustOf(main)) === 'trusted') configs.push(...found);
     else untrusted.add(join(shared, 'hooks.json')).add(join(own, 'config.toml'));
   }
-  configs.push(...config('managed', join(managed, 'managed_config.toml')), ...config('managed', join(managed, 'requirements.toml')));
+  configs.push(
+    ...config('managed', join(managed, 'managed_config.toml')),
+    ...config('managed', join(managed, 'requirements.toml')),
+  );
   findPlugins(survey, places, configs);
   return { configs, untrusted };
 }

@@ -48,7 +48,12 @@ export function manifestsIn(folder: string, places: Places): Manifest[] {
   } else if (basename(folder) === 'hooks' || /^\.\w+-plugin$/.test(basename(folder))) {
     return manifestsIn(dirname(folder), places).filter(({ source }) => isInside(folder, source.file));
   } else {
-    addByPath(survey, folder, ['.claude/settings.json', '.claude/settings.local.json', '.codex/hooks.json', '.codex/config.toml'], places);
+    addByPath(
+      survey,
+      folder,
+      ['.claude/settings.json', '.claude/settings.local.json', '.codex/hooks.json', '.codex/config.toml'],
+      places,
+    );
     findFrontmatter(survey, join(folder, '.claude'));
     findAuthoredFiles(survey, folder, places);
     addByPath(survey, folder, ['hooks/hooks.json', 'SKILL.md', 'managed-settings.json'], places);

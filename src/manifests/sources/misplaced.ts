@@ -4,7 +4,15 @@ import type { Source } from '../manifest';
 import type { Survey } from './survey';
 
 const TEMPTING_NAMES: Record<HostId, readonly string[]> = {
-  claude: ['hooks.json', 'hook.json', 'config.json', 'setting.json', 'settings.jsonc', 'settings-local.json', 'local.settings.json'],
+  claude: [
+    'hooks.json',
+    'hook.json',
+    'config.json',
+    'setting.json',
+    'settings.jsonc',
+    'settings-local.json',
+    'local.settings.json',
+  ],
   codex: ['hook.json', 'config.json', 'settings.json', 'hooks.jsonc', 'hooks.local.json'],
 };
 
@@ -22,9 +30,12 @@ export function misplacedSource(file: string, places: Places): Source | undefine
   const host = hostOfFolder(folder, places);
   if (!host) return undefined;
   const isUsers = folder === places.claudeHome || folder === places.codexHome;
-  const isTempting = inHooksFolder ? /^(?!.*(?:example|sample|template|snippet)).*\.json$/i.test(name) : TEMPTING_NAMES[host].includes(name);
+  const isTempting = inHooksFolder
+    ? /^(?!.*(?:example|sample|template|snippet)).*\.json$/i.test(name)
+    : TEMPTING_NAMES[host].includes(name);
   if (!isTempting) return undefined;
-  const [kind, rightName] = host === 'claude' ? (['settings', 'settings.json'] as const) : (['codex-hooks', 'hooks.json'] as const);
+  const [kind, rightName] =
+    host === 'claude' ? (['settings', 'settings.json'] as const) : (['codex-hooks', 'hooks.json'] as const);
   return { host, scope: isUsers ? 'user' : 'project', kind, file, belongsIn: join(folder, rightName) };
 }
 
@@ -32,6 +43,9 @@ export function misplacedSource(file: string, places: Places): Source | undefine
 export function findMisplaced(survey: Survey, folder: string, places: Places): void {
   // The user's folders change all the time, so they are not watched: only the files found in them are.
   const names = TEMPTING_NAMES[hostOfFolder(folder, places) ?? 'claude'];
-  const candidates = [...names.map((name) => join(folder, name)).filter((file) => survey.exists(file)), ...survey.list(join(folder, 'hooks'))];
+  const candidates = [
+    ...names.map((name) => join(folder, name)).filter((file) => survey.exists(file)),
+    ...survey.list(join(folder, 'hooks')),
+  ];
   for (const source of candidates.flatMap((file) => misplacedSource(file, places) ?? [])) survey.add(source);
 }

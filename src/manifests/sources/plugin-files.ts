@@ -34,7 +34,8 @@ export function findPluginFiles(survey: Survey, host: HostId, plugin: Plugin): v
   const file = survey.exists(own) ? own : descriptorOf(root, 'claude');
   const descriptor = survey.add({ host, scope: 'plugin', kind: 'plugin-manifest', file, plugin })?.root;
   const standard = host === 'claude' || declaredHooks(descriptor).length === 0 ? [standardHooksOf(root)] : [];
-  for (const path of [...standard, ...namedHookFiles(root, descriptor)]) survey.add(pluginHooksSource(host, path, plugin));
+  for (const path of [...standard, ...namedHookFiles(root, descriptor)])
+    survey.add(pluginHooksSource(host, path, plugin));
   if (host === 'claude') findFrontmatter(survey, root, plugin);
 }
 

@@ -29,7 +29,8 @@ export class Survey {
     const manifest = text === undefined ? readManifest(source) : parseManifest(source, text);
     // Most skills have no hooks, and a JSON file in the wrong place is none of our business without them.
     const isOptional = source.kind === 'frontmatter' || source.belongsIn;
-    const isRelevant = manifest && (manifest.hooks.length > 0 || (manifest.text !== '' && manifest.problems.length > 0));
+    const isRelevant =
+      manifest && (manifest.hooks.length > 0 || (manifest.text !== '' && manifest.problems.length > 0));
     if (manifest && (!isOptional || isRelevant)) this.manifests.push(manifest);
     return manifest;
   }

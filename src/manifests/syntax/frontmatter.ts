@@ -12,7 +12,10 @@ interface Excerpt {
 /** Claude Code gives broken YAML a second try, with tabs as indentation and any text as a top-level value. */
 function forgiving({ yaml, inFile }: Excerpt): Excerpt {
   const origins: number[] = [];
-  const quiet = yaml.replace(/^((?!hooks:)[\w-]+: +)([^|>\s].*)/gm, (_, key: string, value: string) => key + 'x'.repeat(value.length));
+  const quiet = yaml.replace(
+    /^((?!hooks:)[\w-]+: +)([^|>\s].*)/gm,
+    (_, key: string, value: string) => key + 'x'.repeat(value.length),
+  );
   const spaced = quiet.replace(/^\t+|[^\n]+|\n/gm, (piece, at: number) => {
     const width = piece.startsWith('\t') ? 2 : 1;
     for (let index = 0; index < piece.length * width; index++) origins.push(at + Math.floor(index / width));

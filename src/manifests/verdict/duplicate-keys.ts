@@ -8,7 +8,10 @@ import type { Verdict } from './verdict';
 function merged(earlier: unknown, later: unknown): unknown {
   if (Array.isArray(earlier) && Array.isArray(later)) return [...earlier, ...later];
   if (!isRecord(earlier) || !isRecord(later)) return later;
-  return { ...earlier, ...Object.fromEntries(Object.entries(later).map(([key, value]) => [key, merged(earlier[key], value)])) };
+  return {
+    ...earlier,
+    ...Object.fromEntries(Object.entries(later).map(([key, value]) => [key, merged(earlier[key], value)])),
+  };
 }
 
 /** Codex refuses a repeat of a key that it knows, and does not look at the others. */
@@ -32,7 +35,9 @@ function reportDuplicate(verdict: Verdict, parent: ObjectNode, path: JsonPath, i
   const removal = { range: { start: lost.keyRange.start, end: next.keyRange.start }, text: '' };
   const merge = canMerge ? verdict.rewrite(winner.value, merged(earlier, later), 'Merge the two') : undefined;
   const correction: Correction =
-    merge && 'edits' in merge ? { ...merge, edits: [removal, ...merge.edits] } : { title: 'Remove the earlier one', safe: isSame, edits: [removal] };
+    merge && 'edits' in merge
+      ? { ...merge, edits: [removal, ...merge.edits] }
+      : { title: 'Remove the earlier one', safe: isSame, edits: [removal] };
   const losesHooks = canMerge && (path[0] ?? lost.key) === 'hooks';
   verdict.report({
     kind: 'duplicate-key',
@@ -42,7 +47,9 @@ function reportDuplicate(verdict: Verdict, parent: ObjectNode, path: JsonPath, i
     range: lost.keyRange,
     harmless: isSame && !isRefused,
     cause: `"${lost.key}" appears again further down.`,
-    consequence: isRefused ? undefined : `${verdict.host.name} keeps only the last one${losesHooks ? ', so the hooks here never run' : ''}.`,
+    consequence: isRefused
+      ? undefined
+      : `${verdict.host.name} keeps only the last one${losesHooks ? ', so the hooks here never run' : ''}.`,
     remedy: canMerge ? 'Merge the two.' : 'Keep one.',
     correction,
   });

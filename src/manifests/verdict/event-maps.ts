@@ -10,8 +10,23 @@ import { judgeGroupFields } from './ignored-fields';
 import { holdsGuard, isMatcherGroup } from './stray-guards';
 import { markOf, type Verdict } from './verdict';
 
-function reportStructure(verdict: Verdict, { node, path }: Located, isGuard: boolean, cause: string, remedy: string, correction?: Correction): void {
-  verdict.report({ kind: 'invalid-structure', ...verdict.malformed(isGuard), range: markOf(node), path, cause, remedy, correction });
+function reportStructure(
+  verdict: Verdict,
+  { node, path }: Located,
+  isGuard: boolean,
+  cause: string,
+  remedy: string,
+  correction?: Correction,
+): void {
+  verdict.report({
+    kind: 'invalid-structure',
+    ...verdict.malformed(isGuard),
+    range: markOf(node),
+    path,
+    cause,
+    remedy,
+    correction,
+  });
 }
 
 /** A handler, or a bare command, as the group that it should have been. */
@@ -31,10 +46,16 @@ function judgeMissingHandlers(verdict: Verdict, event: HostEvent, { node, path }
     // Codex takes it for an empty group.
     ...(isCodex ? { effect: 'entry-dropped' } : verdict.malformed(event.strictLoading === true)),
     path,
-    range: slip?.keyRange ?? (type && isHandler ? { start: type.keyRange.start, end: Math.max(type.keyRange.end, type.value.range.end) } : markOf(node)),
+    range:
+      slip?.keyRange ??
+      (type && isHandler
+        ? { start: type.keyRange.start, end: Math.max(type.keyRange.end, type.value.range.end) }
+        : markOf(node)),
     cause: isHandler ? 'This is a handler where a matcher group belongs.' : 'This matcher group has no "hooks" list.',
     remedy: isHandler ? 'Wrap it as { "hooks": [ … ] }.' : 'List its handlers under "hooks".',
-    correction: isHandler ? verdict.rewrite(node, asGroup(node), 'Wrap the handler in a group') : slip && verdict.rename(slip.keyRange, 'hooks', true),
+    correction: isHandler
+      ? verdict.rewrite(node, asGroup(node), 'Wrap the handler in a group')
+      : slip && verdict.rename(slip.keyRange, 'hooks', true),
   });
 }
 
@@ -43,40 +64,81 @@ function judgeMatcherType(verdict: Verdict, event: HostEvent, { node: group, pat
   if (!node || node.type === 'string' || (node.type === 'null' && verdict.source.host === 'codex')) return;
   const names = itemsOf(node).map((item) => stringAt(item));
   const list = names.length > 0 && names.every(Boolean) ? names.join('|') : undefined;
-  const removal = node.type === 'null' ? { title: 'Remove the matcher', safe: true, remove: [...path, 'matcher'] } : undefined;
+  const removal =
+    node.type === 'null' ? { title: 'Remove the matcher', safe: true, remove: [...path, 'matcher'] } : undefined;
   const correction = list ? verdict.rewrite(node, list, `Change to "${list}"`) : removal;
-  reportStructure(verdict, { node, path }, event.strictLoading === true, '"matcher" must be a string.', `Write it like "${list ?? 'Edit|Write'}", or leave it out.`, correction);
+  reportStructure(
+    verdict,
+    { node, path },
+    event.strictLoading === true,
+    '"matcher" must be a string.',
+    `Write it like "${list ?? 'Edit|Write'}", or leave it out.`,
+    correction,
+  );
 }
 
 function judgeGroup(verdict: Verdict, event: HostEvent, group: Located): void {
   const { node, path } = group;
   const isStrict = event.strictLoading === true;
   if (verdict.source.host === 'claude' && holdsGuard(node, { anyGroup: false })) {
-    return reportStructure(verdict, group, true, 'An event that guards permissions is nested in this matcher group.', 'Move it up, directly under "hooks".');
+    return reportStructure(
+      verdict,
+      group,
+      true,
+      'An event that guards permissions is nested in this matcher group.',
+      'Move it up, directly under "hooks".',
+    );
   }
   if (verdict.source.host === 'codex' && node.type === 'array' && node.items.length === 0) return;
   if (node.type !== 'object') {
-    const correction = node.type === 'string' ? verdict.rewrite(node, asGroup(node), 'Make it a command hook', false) : undefined;
-    return reportStructure(verdict, group, isStrict, 'A matcher group must be an object.', 'Write { "hooks": [ … ] }.', correction);
+    const correction =
+      node.type === 'string' ? verdict.rewrite(node, asGroup(node), 'Make it a command hook', false) : undefined;
+    return reportStructure(
+      verdict,
+      group,
+      isStrict,
+      'A matcher group must be an object.',
+      'Write { "hooks": [ … ] }.',
+      correction,
+    );
   }
   judgeMatcherType(verdict, event, group);
   const handlers = memberOf(node, 'hooks')?.value;
   if (!handlers) return judgeMissingHandlers(verdict, event, group);
   if (handlers.type !== 'array') {
-    const correction = looksLikeHandler(handlers) ? verdict.rewrite(handlers, [valueOf(handlers)], 'Wrap it in a list') : undefined;
-    return reportStructure(verdict, { node: handlers, path }, isStrict, '"hooks" must be a list of handlers.', 'Put them in [ … ].', correction);
+    const correction = looksLikeHandler(handlers)
+      ? verdict.rewrite(handlers, [valueOf(handlers)], 'Wrap it in a list')
+      : undefined;
+    return reportStructure(
+      verdict,
+      { node: handlers, path },
+      isStrict,
+      '"hooks" must be a list of handlers.',
+      'Put them in [ … ].',
+      correction,
+    );
   }
   judgeGroupFields(verdict, node, path);
-  handlers.items.forEach((handler, index) => judgeHandler(verdict, event, { node: handler, path: [...path, 'hooks', index] }, node));
+  handlers.items.forEach((handler, index) =>
+    judgeHandler(verdict, event, { node: handler, path: [...path, 'hooks', index] }, node),
+  );
 }
 
 function judgeEvent(verdict: Verdict, event: HostEvent, { node, path }: Located): void {
-  if (node.type === 'array') return node.items.forEach((group, index) => judgeGroup(verdict, event, { node: group, path: [...path, index] }));
+  if (node.type === 'array')
+    return node.items.forEach((group, index) => judgeGroup(verdict, event, { node: group, path: [...path, index] }));
   const isGuard = (event.strictLoading === true && node.type !== 'null') || holdsGuard(node, { anyGroup: false });
   const isBare = node.type === 'string' || looksLikeHandler(node);
   const group = memberOf(node, 'hooks') ? valueOf(node) : isBare ? asGroup(node) : undefined;
   const correction = group ? verdict.rewrite(node, [group], 'Wrap it in a list of groups') : undefined;
-  reportStructure(verdict, { node, path }, isGuard, `${event.name} must be a list of matcher groups.`, 'Write [ { "hooks": [ … ] } ].', correction);
+  reportStructure(
+    verdict,
+    { node, path },
+    isGuard,
+    `${event.name} must be a list of matcher groups.`,
+    'Write [ { "hooks": [ … ] } ].',
+    correction,
+  );
 }
 
 /** Whether a "hooks" that is no map of events costs Claude Code the whole file. */
@@ -92,7 +154,13 @@ export function judgeEventMap(verdict: Verdict, map: Located): void {
   if (source.kind === 'codex-hooks' && node.type === 'array' && node.items.length === 0) return;
   if (node.type !== 'object' || (source.host === 'claude' && isMatcherGroup(node))) {
     const remedy = 'Write "hooks": { "PostToolUse": [ … ] }, with a list for each event.';
-    return reportStructure(verdict, map, isFatalMap(verdict, node), '"hooks" must be an object whose keys are events.', remedy);
+    return reportStructure(
+      verdict,
+      map,
+      isFatalMap(verdict, node),
+      '"hooks" must be an object whose keys are events.',
+      remedy,
+    );
   }
   for (const member of eventMembersOf(source, node)) {
     const event = eventOf(source.host, member.key);

@@ -31,12 +31,21 @@ function wordingOf(verdict: Verdict, map: TreeNode, { key, keyRange, value }: Me
   const { id, name, version, events } = verdict.host;
   const owner = Object.values(hosts).find((host) => eventOf(host.id, key));
   if (owner) {
-    return { kind: 'unsupported-event', cause: `${key} is an event of ${owner.name}, not of ${name}.`, remedy: 'Use another event, or remove it.' };
+    return {
+      kind: 'unsupported-event',
+      cause: `${key} is an event of ${owner.name}, not of ${name}.`,
+      remedy: 'Use another event, or remove it.',
+    };
   }
   if (key === 'hooks' && value.type === 'object') {
     const isAlone = map.type === 'object' && map.members.length === 1;
     const correction = isAlone ? verdict.rewrite(map, valueOf(value), 'Remove the extra "hooks" level') : undefined;
-    return { kind: 'misplaced-hooks', cause: '"hooks" is nested in "hooks".', remedy: 'Put the events one level up.', correction };
+    return {
+      kind: 'misplaced-hooks',
+      cause: '"hooks" is nested in "hooks".',
+      remedy: 'Put the events one level up.',
+      correction,
+    };
   }
   const slip = nearMiss(key, [...events.map((event) => event.name), ...Object.keys(SYNONYMS)]);
   const meant = slip && (SYNONYMS[slip] ?? slip);
@@ -44,14 +53,29 @@ function wordingOf(verdict: Verdict, map: TreeNode, { key, keyRange, value }: Me
     // Renaming next to the right key would make a duplicate, and lose one of the two.
     const isTaken = memberOf(map, meant) !== undefined;
     const correction = isTaken ? undefined : verdict.rename(keyRange, meant, isRespelling(key, meant));
-    return { kind: 'misspelled-event', cause: `${name} has no event "${key}".`, remedy: isTaken ? `Move its hooks to ${meant}.` : `Did you mean ${meant}?`, correction };
+    return {
+      kind: 'misspelled-event',
+      cause: `${name} has no event "${key}".`,
+      remedy: isTaken ? `Move its hooks to ${meant}.` : `Did you mean ${meant}?`,
+      correction,
+    };
   }
   if (value.type !== 'array' && value.type !== 'object') {
     const isNote = value.type === 'string';
-    return { kind: 'ignored-field', harmless: isNote, cause: `Every key in "hooks" is read as an event, and "${key}" is none.`, remedy: 'Move it out of "hooks", or remove it.' };
+    return {
+      kind: 'ignored-field',
+      harmless: isNote,
+      cause: `Every key in "hooks" is read as an event, and "${key}" is none.`,
+      remedy: 'Move it out of "hooks", or remove it.',
+    };
   }
   const remedy = `Check the name, unless the event is newer than Hookwright's model of ${name}.`;
-  return { kind: 'unknown-event', cause: `${name} ${version} has no event "${key}".`, consequence: 'That release skips these hooks.', remedy };
+  return {
+    kind: 'unknown-event',
+    cause: `${name} ${version} has no event "${key}".`,
+    consequence: 'That release skips these hooks.',
+    remedy,
+  };
 }
 
 /** A key of an event map that is none of the host's events. */
@@ -62,6 +86,11 @@ export function judgeEventName(verdict: Verdict, map: TreeNode, member: Member, 
     const kind = wording.kind === 'unknown-event' ? 'misplaced-hooks' : wording.kind;
     verdict.report({ ...wording, ...verdict.malformed(true), kind, consequence: undefined, range: keyRange, path });
   } else {
-    verdict.report({ ...wording, effect: wording.kind === 'ignored-field' ? 'ignored' : 'entry-dropped', range: keyRange, path });
+    verdict.report({
+      ...wording,
+      effect: wording.kind === 'ignored-field' ? 'ignored' : 'entry-dropped',
+      range: keyRange,
+      path,
+    });
   }
 }

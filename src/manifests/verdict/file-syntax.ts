@@ -15,14 +15,27 @@ function withBlanks(text: string, { start, end }: Range): Range {
 function reportFault(verdict: Verdict, { kind, range, message }: SyntaxFault): void {
   const common = { effect: 'file-dropped', range, cause: `${message}.` } as const;
   if (kind === 'too-deep') {
-    verdict.report({ ...common, kind: 'unreadable-file', consequence: 'Hookwright does not read such a file.', remedy: 'Flatten it.' });
+    verdict.report({
+      ...common,
+      kind: 'unreadable-file',
+      consequence: 'Hookwright does not read such a file.',
+      remedy: 'Flatten it.',
+    });
   } else if (kind === 'malformed') {
     const format = formatOf(verdict.source);
-    const remedy = format === 'yaml' ? "Correct the YAML; a command with quotes or a colon needs 'single quotes' around it." : `Correct the ${format.toUpperCase()}.`;
+    const remedy =
+      format === 'yaml'
+        ? "Correct the YAML; a command with quotes or a colon needs 'single quotes' around it."
+        : `Correct the ${format.toUpperCase()}.`;
     verdict.report({ ...common, kind: 'invalid-syntax', remedy });
   } else {
     const edits = [{ range: kind === 'comment' ? withBlanks(verdict.text, range) : range, text: '' }];
-    verdict.report({ ...common, kind: 'invalid-syntax', remedy: 'Remove it.', correction: { title: TITLES[kind], safe: true, edits } });
+    verdict.report({
+      ...common,
+      kind: 'invalid-syntax',
+      remedy: 'Remove it.',
+      correction: { title: TITLES[kind], safe: true, edits },
+    });
   }
 }
 
@@ -41,7 +54,18 @@ export function judgeSyntax(verdict: Verdict, faults: readonly SyntaxFault[], ha
     });
   }
   if (!root && faults.length === 0) {
-    const correction = { title: 'Write an empty hook file', safe: true, edits: [{ range: START, text: '{ "hooks": {} }' }] };
-    verdict.report({ kind: 'invalid-syntax', effect: 'file-dropped', range: START, cause: 'An empty file is not JSON.', remedy: 'Write { "hooks": {} }, or delete the file.', correction });
+    const correction = {
+      title: 'Write an empty hook file',
+      safe: true,
+      edits: [{ range: START, text: '{ "hooks": {} }' }],
+    };
+    verdict.report({
+      kind: 'invalid-syntax',
+      effect: 'file-dropped',
+      range: START,
+      cause: 'An empty file is not JSON.',
+      remedy: 'Write { "hooks": {} }, or delete the file.',
+      correction,
+    });
   }
 }

@@ -21,7 +21,10 @@ function judgeUnread(verdict: Verdict, belongsIn: string, [hook]: readonly HookE
     kind: 'unread-file',
     effect: 'file-dropped',
     range: memberOf(verdict.root, 'hooks')?.keyRange ?? hook.eventRange,
-    cause: verdict.source.scope === 'agent' ? `${name} reads no hooks from a plugin's agents.` : `${name} reads no hooks from a file in this place.`,
+    cause:
+      verdict.source.scope === 'agent'
+        ? `${name} reads no hooks from a plugin's agents.`
+        : `${name} reads no hooks from a file in this place.`,
     consequence: 'None of them runs.',
     remedy: `Move them to ${join(basename(dirname(belongsIn)), basename(belongsIn))}.`,
   });
@@ -48,7 +51,13 @@ export function judge(source: Source, reading: Reading): Problem[] {
     judgeTopLevel(verdict, root);
     for (const map of eventMapsOf(source, root)) judgeEventMap(verdict, map);
   } else if (root) {
-    verdict.report({ kind: 'invalid-structure', effect: 'file-dropped', range: markOf(root), cause: 'The file must hold one object.', remedy: 'Write { "hooks": { … } }.' });
+    verdict.report({
+      kind: 'invalid-structure',
+      effect: 'file-dropped',
+      range: markOf(root),
+      cause: 'The file must hold one object.',
+      remedy: 'Write { "hooks": { … } }.',
+    });
   }
   const brokenAt = faults.find(({ kind }) => kind === 'malformed')?.range.start;
   if (brokenAt === undefined) return verdict.problems;

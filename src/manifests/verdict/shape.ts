@@ -5,8 +5,8 @@ export interface Mismatch {
   node: TreeNode;
   path: JsonPath;
   shape: Shape;
-  /** A required field that the object lacks. */
-  missing?: string;
+  /** The required fields that the object lacks. */
+  missing?: string[];
 }
 
 const NOUNS = { any: 'any value', boolean: 'true or false', null: 'null', array: 'a list', object: 'an object' };
@@ -53,8 +53,9 @@ export function mismatchesOf(node: TreeNode, shape: Shape, path: JsonPath): Mism
   }
   if (shape.type !== 'object') return [];
   const { fields = {}, required = [], others } = shape;
+  const missing = required.filter((key) => !memberOf(node, key));
   return [
-    ...required.filter((key) => !memberOf(node, key)).map((missing) => ({ node, path, shape, missing })),
+    ...(missing.length > 0 ? [{ node, path, shape, missing }] : []),
     ...membersOf(node).flatMap(({ key, value }) => {
       const inner = Object.hasOwn(fields, key) ? fields[key] : others;
       return inner ? mismatchesOf(value, inner, [...path, key]) : [];

@@ -39,7 +39,12 @@ export function holdsGuard(node: TreeNode, search: Search): boolean {
     members.some(
       ({ key, value }) =>
         !skip?.includes(key) &&
-        holdsGuard(value, { skip, depth: depth - 1, anyGroup: anyGroup && !isEvent(key), inHandlerList: key === 'hooks' && value.type === 'array' }),
+        holdsGuard(value, {
+          skip,
+          depth: depth - 1,
+          anyGroup: anyGroup && !isEvent(key),
+          inHandlerList: key === 'hooks' && value.type === 'array',
+        }),
     )
   );
 }

@@ -14,7 +14,10 @@ const FILE_SHAPES: Partial<Record<`${string} ${SourceKind}`, Shape>> = {
   'claude settings': { type: 'object', fields: settingShapes as Record<string, Shape> },
   'claude plugin-hooks': { type: 'object', fields: { description: STRING, modules: { type: 'array', items: STRING } } },
   'claude plugin-manifest': { type: 'object', fields: { name: STRING, version: STRING }, required: ['name'] },
-  'codex codex-hooks': { type: 'object', fields: { description: { type: 'union', options: [STRING, { type: 'null' }] } } },
+  'codex codex-hooks': {
+    type: 'object',
+    fields: { description: { type: 'union', options: [STRING, { type: 'null' }] } },
+  },
 };
 
 function judgeTypes(verdict: Verdict, root: ObjectNode): void {
@@ -32,7 +35,8 @@ function judgeTypes(verdict: Verdict, root: ObjectNode): void {
 function judgeHookFilePaths(verdict: Verdict, root: ObjectNode): void {
   const isClaude = verdict.source.host === 'claude';
   for (const { node, path } of declaredHooks(root)) {
-    if (node.type !== 'string' || (node.value.startsWith('./') && (!isClaude || node.value.endsWith('.json')))) continue;
+    if (node.type !== 'string' || (node.value.startsWith('./') && (!isClaude || node.value.endsWith('.json'))))
+      continue;
     const isBare = /^\w.*\.json$/.test(node.value);
     verdict.report({
       kind: 'invalid-setting',
@@ -53,16 +57,37 @@ export function judgeTopLevel(verdict: Verdict, root: ObjectNode): void {
   const strays = judgeStrays(verdict, root);
   if (kind === 'plugin-manifest') judgeHookFilePaths(verdict, root);
   if (kind === 'plugin-hooks' && strays.length === 0 && !memberOf(root, 'hooks') && !memberOf(root, 'modules')) {
-    verdict.report({ kind: 'invalid-structure', effect: 'file-dropped', range: markOf(root), cause: 'The file has neither "hooks" nor "modules".', remedy: 'Add "hooks": { … }.' });
+    verdict.report({
+      kind: 'invalid-structure',
+      effect: 'file-dropped',
+      range: markOf(root),
+      cause: 'The file has neither "hooks" nor "modules".',
+      remedy: 'Add "hooks": { … }.',
+    });
   }
   for (const member of kind === 'codex-hooks' ? membersOf(root) : []) {
     const { key, keyRange } = member;
     if (key === 'hooks' || key === 'description' || strays.includes(member)) continue;
     const correction = { title: `Remove "${key}"`, safe: stringAt(root, key) !== undefined, remove: [key] };
-    verdict.report({ kind: 'invalid-setting', effect: 'file-dropped', range: keyRange, path: [key], cause: `Only "hooks" and "description" may stand here, not "${key}".`, remedy: 'Remove it.', correction });
+    verdict.report({
+      kind: 'invalid-setting',
+      effect: 'file-dropped',
+      range: keyRange,
+      path: [key],
+      cause: `Only "hooks" and "description" may stand here, not "${key}".`,
+      remedy: 'Remove it.',
+      correction,
+    });
   }
   const policy = memberOf(root, 'allowManagedHooksOnly');
   if (policy && booleanAt(policy.value) && kind === 'settings' && scope !== 'managed') {
-    verdict.report({ kind: 'ignored-field', effect: 'ignored', range: policy.keyRange, path: [policy.key], cause: `"${policy.key}" works only in managed settings, so every hook still runs.`, remedy: 'Move it there, or remove it.' });
+    verdict.report({
+      kind: 'ignored-field',
+      effect: 'ignored',
+      range: policy.keyRange,
+      path: [policy.key],
+      cause: `"${policy.key}" works only in managed settings, so every hook still runs.`,
+      remedy: 'Move it there, or remove it.',
+    });
   }
 }

@@ -25,7 +25,8 @@ export class Verdict {
 
   report(draft: Draft): void {
     const { kind } = this.source;
-    const spreads = draft.effect === 'file-dropped' && (draft.spreads || kind === 'plugin-manifest' || kind === 'codex-config');
+    const spreads =
+      draft.effect === 'file-dropped' && (draft.spreads || kind === 'plugin-manifest' || kind === 'codex-config');
     const consequence = draft.consequence ?? this.consequenceOf(draft.effect, spreads);
     this.problems.push({ path: [], ...draft, consequence, spreads });
   }
@@ -46,7 +47,8 @@ export class Verdict {
   rewrite({ range }: TreeNode, value: unknown, title: string, safe = true): Correction | undefined {
     if (!this.isRewritable) return undefined;
     const { text } = this;
-    if (!text.slice(range.start, range.end).includes('\n')) return { title, safe, edits: [{ range, text: JSON.stringify(value) }] };
+    if (!text.slice(range.start, range.end).includes('\n'))
+      return { title, safe, edits: [{ range, text: JSON.stringify(value) }] };
     this.layout ??= { unit: /\n([ \t]+)/.exec(text)?.[1] ?? '  ', eol: text.includes('\r\n') ? '\r\n' : '\n' };
     const margin = /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', range.start) + 1, range.start))?.[0] ?? '';
     const written = JSON.stringify(value, null, this.layout.unit).replaceAll('\n', this.layout.eol + margin);

@@ -9,22 +9,45 @@ import { markOf, type Verdict } from './verdict';
 function correctionOf(verdict: Verdict, node: TreeNode, shape: Shape): Correction | undefined {
   const options = shape.type === 'union' ? shape.options : [shape];
   const written = String(valueOf(node));
-  const replace = (text: string): Correction => ({ title: `Change to ${text}`, safe: true, edits: [{ range: node.range, text }] });
-  if (node.type === 'string' && /^(?:true|false)$/.test(written) && options.some(({ type }) => type === 'boolean')) return replace(written);
+  const replace = (text: string): Correction => ({
+    title: `Change to ${text}`,
+    safe: true,
+    edits: [{ range: node.range, text }],
+  });
+  if (node.type === 'string' && /^(?:true|false)$/.test(written) && options.some(({ type }) => type === 'boolean'))
+    return replace(written);
   if ((node.type === 'string' || node.type === 'number') && /^\d+(?:\.\d+)?s?$/.test(written)) {
     const value = parseFloat(written);
     const number: TreeNode = { type: 'number', range: node.range, value, isInteger: Number.isInteger(value) };
     if (mismatchesOf(number, shape, []).length === 0) return replace(String(value));
   }
   if (node.type !== 'string') return undefined;
-  const meant = nearMiss(node.value, options.flatMap((option) => (option.type === 'string' && option.values) || []));
+  const meant = nearMiss(
+    node.value,
+    options.flatMap((option) => (option.type === 'string' && option.values) || []),
+  );
   return meant === undefined ? undefined : verdict.rename(node.range, meant, isRespelling(node.value, meant));
 }
 
 /** Words a value of the wrong type, or a required field that is missing. */
-export function explainMismatch(verdict: Verdict, { node, path, shape, missing }: Mismatch): Pick<Problem, 'range' | 'cause' | 'remedy' | 'correction'> {
-  const name = path.map((step, index) => (typeof step === 'number' ? `[${step}]` : index > 0 ? `.${step}` : step)).join('');
-  if (missing) return { range: markOf(node), cause: `"${name}" lacks "${missing}".`, remedy: 'Add it.' };
+export function explainMismatch(
+  verdict: Verdict,
+  { node, path, shape, missing }: Mismatch,
+): Pick<Problem, 'range' | 'cause' | 'remedy' | 'correction'> {
+  const name = path
+    .map((step, index) => (typeof step === 'number' ? `[${step}]` : index > 0 ? `.${step}` : step))
+    .join('');
+  if (missing)
+    return {
+      range: markOf(node),
+      cause: `"${name}" lacks "${missing.join('" and "')}".`,
+      remedy: 'Complete or remove it.',
+    };
   const correction = correctionOf(verdict, node, shape);
-  return { range: markOf(node), cause: `"${name}" must be ${describeShape(shape)}.`, remedy: correction ? `${correction.title}.` : 'Correct or remove it.', correction };
+  return {
+    range: markOf(node),
+    cause: `"${name}" must be ${describeShape(shape)}.`,
+    remedy: correction ? `${correction.title}.` : 'Correct or remove it.',
+    correction,
+  };
 }

@@ -15,4 +15,20 @@ import { unreadableFile } from './unreadable-file';
 import { unsupportedEvent } from './unsupported-event';
 import { unsupportedHandler } from './unsupported-handler';
 
-export const loadingRules: readonly Rule[] = [unreadableFile,invalidSyntax,byteOrderMark,invalidSetting,duplicateKey,misplacedHooks,unreadFile,invalidStructure,misspelledEvent,unsupportedEvent,unknownEvent,invalidHandler,unsupportedHandler,ignoredField,allHooksDisabled];
+export const loadingRules: readonly Rule[] = [
+  unreadableFile,
+  invalidSyntax,
+  byteOrderMark,
+  invalidSetting,
+  duplicateKey,
+  misplacedHooks,
+  unreadFile,
+  invalidStructure,
+  misspelledEvent,
+  unsupportedEvent,
+  unknownEvent,
+  invalidHandler,
+  unsupportedHandler,
+  ignoredField,
+  allHooksDisabled,
+];

@@ -1,4 +1,11 @@
 import { loadingRule } from './present';
 
 export const misspelledEvent = loadingRule({
-id:"misspelled-event",severity:"error",summary:"An event's name is misspelled",description:["Event names are case-sensitive, and hooks under any other name never run. This rule also knows what other","agents call the same events, such as `BeforeTool`."].join(' '),});
+  id: 'misspelled-event',
+  severity: 'error',
+  summary: "An event's name is misspelled",
+  description: [
+    'Event names are case-sensitive, and hooks under any other name never run. This rule also knows what other',
+    'agents call the same events, such as `BeforeTool`.',
+  ].join(' '),
+});

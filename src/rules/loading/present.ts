@@ -20,13 +20,11 @@ export function loadingRule(rule: Omit<Rule, 'category' | 'checkFile'> & { id: P
     checkFile: ({ manifest }) =>
       manifest.problems
         .filter(({ kind }) => kind === rule.id)
-        .map(
-          (problem): Report => ({
-            range: problem.range,
-            severity: severityOf(problem, rule.severity),
-            message: [problem.cause, problem.consequence, problem.remedy].filter(Boolean).join(' '),
-            fixes: fixesOf(manifest, problem.correction),
-          }),
-        ),
+        .map((problem): Report => ({
+          range: problem.range,
+          severity: severityOf(problem, rule.severity),
+          message: [problem.cause, problem.consequence, problem.remedy].filter(Boolean).join(' '),
+          fixes: fixesOf(manifest, problem.correction),
+        })),
   };
 }

@@ -18,7 +18,8 @@ export const conditionMissesTool: Rule = {
     const { tool, pattern } = parseCondition(condition);
     const other = tool === 'Edit' ? 'Write' : tool === 'Write' && 'Edit';
     const parsed = parseMatcher(source.host, event, matcher);
-    if (!other || !pattern || parsed.kind !== 'names' || !parsed.names.includes(other) || !parsed.names.includes(tool)) return;
+    if (!other || !pattern || parsed.kind !== 'names' || !parsed.names.includes(other) || !parsed.names.includes(tool))
+      return;
     if (itemsOf(nodeAt(group, ['hooks'])).some((handler) => stringAt(handler, 'if')?.startsWith(other))) return;
     yield {
       range: written.range,

@@ -6,5 +6,15 @@ const removeMatcher: GroupFixes = ({ manifest, hooks: [hook] }) => {
   return edits ? [{ title: 'Remove the matcher', safe: false, edits }] : [];
 };
 
-export const ignoredMatcher = matcherRule({
-id:"ignored-matcher",severity:"warning",summary:"The event ignores matchers",description:["Events such as Stop and UserPromptSubmit have nothing to match on, so their hooks run every time, whatever","the matcher says."].join(' '),}, removeMatcher);
+export const ignoredMatcher = matcherRule(
+  {
+    id: 'ignored-matcher',
+    severity: 'warning',
+    summary: 'The event ignores matchers',
+    description: [
+      'Events such as Stop and UserPromptSubmit have nothing to match on, so their hooks run every time, whatever',
+      'the matcher says.',
+    ].join(' '),
+  },
+  removeMatcher,
+);

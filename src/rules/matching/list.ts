@@ -9,4 +9,14 @@ import { invalidRegex } from './invalid-regex';
 import { ruleAsMatcher } from './rule-as-matcher';
 import { unknownMatcherName } from './unknown-matcher-name';
 
-export const matchingRules: readonly Rule[] = [invalidRegex,ruleAsMatcher,deadMatcher,emptyAlternative,ignoredMatcher,unknownMatcherName,conditionOffToolEvent,deadCondition,conditionMissesTool];
+export const matchingRules: readonly Rule[] = [
+  invalidRegex,
+  ruleAsMatcher,
+  deadMatcher,
+  emptyAlternative,
+  ignoredMatcher,
+  unknownMatcherName,
+  conditionOffToolEvent,
+  deadCondition,
+  conditionMissesTool,
+];

@@ -12,7 +12,13 @@ const SEVERITIES = { 'never-runs': 'error', misses: 'warning', nothing: 'hint' }
 function reportOf(literal: StringLiteral, fault: TextFault<string>, moreFixes: Fix[]): Report {
   const { part, cost, cause, remedy, replacement } = fault;
   const fixes = replacement
-    ? [{ title: `Change to "${replacement.text}"`, safe: replacement.safe, edits: [literal.replace(part, replacement.text)] }]
+    ? [
+        {
+          title: `Change to "${replacement.text}"`,
+          safe: replacement.safe,
+          edits: [literal.replace(part, replacement.text)],
+        },
+      ]
     : [];
   return {
     range: literal.rangeOf(part),
@@ -39,7 +45,12 @@ function faultyGroupsOf(manifest: Manifest): FaultyGroup[] {
     const literal = StringLiteral.of(manifest, nodeAt(hook.group, ['matcher']));
     const group = groups.get(hook.group);
     if (group) group.hooks.push(hook);
-    else if (literal) groups.set(hook.group, { hooks: [hook], literal, faults: matcherFaults(hook.source.host, hook.event, hook.matcher) });
+    else if (literal)
+      groups.set(hook.group, {
+        hooks: [hook],
+        literal,
+        faults: matcherFaults(hook.source.host, hook.event, hook.matcher),
+      });
   }
   const faulty = [...groups.values()].filter(({ faults }) => faults.length > 0);
   faultyGroups.set(manifest, faulty);
@@ -55,13 +66,18 @@ export function matcherRule(rule: Description<MatcherFaultKind>, fixesOf?: Group
     category: 'Matchers',
     checkFile: ({ manifest }) =>
       faultyGroupsOf(manifest).flatMap((group) =>
-        group.faults.filter(({ kind }) => kind === rule.id).map((fault) => reportOf(group.literal, fault, fixesOf?.({ ...group, manifest }) ?? [])),
+        group.faults
+          .filter(({ kind }) => kind === rule.id)
+          .map((fault) => reportOf(group.literal, fault, fixesOf?.({ ...group, manifest }) ?? [])),
       ),
   };
 }
 
 /** A rule that presents one kind of fault in a handler's `if`. */
-export function conditionRule(rule: Description<ConditionFault['kind']>, fixesOf?: (hook: HookEntry, manifest: Manifest) => Fix[]): Rule {
+export function conditionRule(
+  rule: Description<ConditionFault['kind']>,
+  fixesOf?: (hook: HookEntry, manifest: Manifest) => Fix[],
+): Rule {
   return {
     ...rule,
     category: 'Matchers',

@@ -18,8 +18,20 @@ const moveToCondition: GroupFixes = ({ manifest, hooks, literal }) => {
     return [{ range: { start, end: start }, text }];
   });
   const edits = [literal.replace({ start: 0, end: literal.value.length }, tool), ...insertions];
-  return insertions.length === hooks.length ? [{ title: `Match "${tool}" and move the rule to "if"`, safe: true, edits }] : [];
+  return insertions.length === hooks.length
+    ? [{ title: `Match "${tool}" and move the rule to "if"`, safe: true, edits }]
+    : [];
 };
 
-export const ruleAsMatcher = matcherRule({
-id:"rule-as-matcher",severity:"error",summary:"A permission rule is used as a matcher",description:["A matcher is compared with the tool's name only, so `Bash(git *)` never matches. Use the matcher `Bash`, and","in Claude Code put the rule in the handler's `if`."].join(' '),}, moveToCondition);
+export const ruleAsMatcher = matcherRule(
+  {
+    id: 'rule-as-matcher',
+    severity: 'error',
+    summary: 'A permission rule is used as a matcher',
+    description: [
+      "A matcher is compared with the tool's name only, so `Bash(git *)` never matches. Use the matcher `Bash`, and",
+      "in Claude Code put the rule in the handler's `if`.",
+    ].join(' '),
+  },
+  moveToCondition,
+);

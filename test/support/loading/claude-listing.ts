@@ -5,7 +5,15 @@ import type { Scratch } from '../scratch';
 import { toolPath } from '../tools';
 
 export interface ClaudeListing {
-  hooks: { event: string; matcher: string; source: string; pluginName?: string; type: string; commandText: string; disabled?: true }[];
+  hooks: {
+    event: string;
+    matcher: string;
+    source: string;
+    pluginName?: string;
+    type: string;
+    commandText: string;
+    disabled?: true;
+  }[];
   eventCatalog: { name: string; supportsMatcher: boolean }[];
   /** Of files that are dropped whole. */
   errors?: { file: string; path: string; message: string }[];
@@ -28,7 +36,8 @@ export async function withClaudeListing<Result>(
           const id = `request-${requests++}`;
           host.send({ type: 'control_request', request_id: id, request: { subtype } });
           const reply = await host.next((event) => event.response?.request_id === id);
-          if (!reply?.response.response) throw new Error(`Claude Code did not answer ${subtype}: ${JSON.stringify(reply)}`);
+          if (!reply?.response.response)
+            throw new Error(`Claude Code did not answer ${subtype}: ${JSON.stringify(reply)}`);
           return reply.response.response;
         };
         await ask('get_hooks_listing');
@@ -45,7 +54,9 @@ export async function withClaudeListing<Result>(
 
 /** The lines under "Invalid settings" in `claude doctor`, each of which starts with a file's path. */
 export async function doctorComplaints(scratch: Scratch): Promise<string[]> {
-  const { stdout } = await run(scratch, toolPath('claude'), ['doctor'], { env: claudeEnv(scratch, 'http://127.0.0.1:1') });
+  const { stdout } = await run(scratch, toolPath('claude'), ['doctor'], {
+    env: claudeEnv(scratch, 'http://127.0.0.1:1'),
+  });
   if (!stdout.includes('Claude Code doctor')) throw new Error(`claude doctor did not run:\n${stdout}`);
   return stdout.split('\n').flatMap((line) => (line.startsWith(`- ${scratch.root}`) ? [line.slice(2)] : []));
 }

@@ -10,9 +10,17 @@ export interface CodexListing {
   errors: { message: string }[];
 }
 
-export async function listCodexFolders(scratch: Scratch, folders: string[], config: CodexConfig = {}): Promise<CodexListing[]> {
+export async function listCodexFolders(
+  scratch: Scratch,
+  folders: string[],
+  config: CodexConfig = {},
+): Promise<CodexListing[]> {
   const env = prepareCodex(scratch, 'http://127.0.0.1:1', config);
-  const host = new HostProcess(process.execPath, [toolPath('codex'), 'app-server'], { cwd: scratch.root, env, timeoutMs: 600_000 });
+  const host = new HostProcess(process.execPath, [toolPath('codex'), 'app-server'], {
+    cwd: scratch.root,
+    env,
+    timeoutMs: 600_000,
+  });
   host.send({ id: 1, method: 'initialize', params: { clientInfo: { name: 'hookwright-tests', version: '1' } } });
   await host.next(({ id }) => id === 1);
   host.send({ method: 'initialized' });
