@@ -1,20 +1,12 @@
 import type { Config } from './contract/config';
-import { errorCode, errorMessage } from './contract/errors';
+import { errorMessage, writeTrouble } from './contract/errors';
 import type { HookEvent } from './contract/event';
 import { safeName, type StateStore } from './contract/state-store';
 import type { FeatureResult } from './dispatch';
 
-const DISK_TROUBLE: Record<string, string> = {
-  ENOSPC: 'the disk is full. Free some space.',
-  EDQUOT: 'the disk quota is used up. Free some space.',
-  EROFS: 'the file system is read-only. Work in a writable copy.',
-  EACCES: 'it is not writable. Change its permissions.',
-  EPERM: 'it is not writable. Change its permissions.',
-};
-
 export function stateProblem(state: StateStore, error: unknown): string {
-  const trouble = DISK_TROUBLE[errorCode(error) ?? ''];
-  return trouble ? `Hookwright cannot keep state in ${state.folder}: ${trouble}` : errorMessage(error);
+  const trouble = writeTrouble(error);
+  return trouble ? `Hookwright cannot keep state in ${state.folder}: ${trouble}.` : errorMessage(error);
 }
 
 /** What the user should hear about our own troubles, each once a session. */
@@ -22,12 +14,10 @@ export function ownNotices(event: HookEvent, config: Config, results: FeatureRes
   const failures = results
     .filter(({ outcome }) => outcome.log?.decision === 'failed')
     .map(({ feature, outcome }) => ({ key: feature, text: `Hookwright skipped ${feature}. ${outcome.log?.detail}` }));
-  const problems = config.problems
-    .slice(0, event.prompt ? 3 : 0)
-    .map(({ file, kind, path, message }) => ({
-      key: [kind, ...path].join('-'),
-      text: `Hookwright: ${file}: ${message}`,
-    }));
+  const problems = config.problems.slice(0, event.prompt ? 3 : 0).map(({ file, kind, path, message }) => ({
+    key: [kind, ...path].join('-'),
+    text: `Hookwright: ${file}: ${message}`,
+  }));
   return [...failures, ...problems]
     .filter(({ key }) => session.child('told').claim(safeName(key)))
     .map(({ text }) => text);

@@ -18,3 +18,18 @@ export function unlessMissing<Result>(operation: () => Result): Result | undefin
     throw error;
   }
 }
+
+const WRITE_TROUBLES: Record<string, string> = {
+  EACCES: 'it or its folder is read-only. Change the permissions',
+  EPERM: 'it or its folder is read-only, or another program holds it. Change the permissions',
+  EROFS: 'the file system is read-only. Work in a writable copy',
+  ENOSPC: 'the disk is full. Free some space',
+  EDQUOT: 'the disk quota is used up. Free some space',
+  EFBIG: 'the disk or a limit on file size leaves no room. Make room',
+  ENOTDIR: 'a file stands where its folder belongs. Move that file',
+  EEXIST: 'a file stands where its folder belongs. Move that file',
+  ELOCKED: 'another program keeps it locked. Close that program',
+};
+
+/** The cause and remedy of a failed write, where it is one that a user can mend. */
+export const writeTrouble = (error: unknown): string | undefined => WRITE_TROUBLES[errorCode(error) ?? ''];

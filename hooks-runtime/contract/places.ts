@@ -16,6 +16,8 @@ export interface Places {
   home: string;
   claudeHome: string;
   codexHome: string;
+  /** Stands in for the hosts' folders of managed settings. */
+  managedOverride?: string;
 }
 
 export function placesOf(project: string, env: NodeJS.ProcessEnv): Places {
@@ -25,6 +27,7 @@ export function placesOf(project: string, env: NodeJS.ProcessEnv): Places {
     home,
     claudeHome: resolve(env.CLAUDE_CONFIG_DIR || join(home, '.claude')),
     codexHome: resolve(env.CODEX_HOME || join(home, '.codex')),
+    managedOverride: env.HOOKWRIGHT_MANAGED_DIR || undefined,
   };
 }
 

@@ -93,8 +93,13 @@ export class StateStore {
     this.prepare(name);
     const draft = this.path(`.${name}.${process.pid}.tmp`);
     fs.rmSync(draft, { force: true });
-    fs.writeFileSync(draft, text, { flag: 'wx', mode: 0o600 });
-    fs.renameSync(draft, this.path(name));
+    try {
+      fs.writeFileSync(draft, text, { flag: 'wx', mode: 0o600 });
+      fs.renameSync(draft, this.path(name));
+    } catch (error) {
+      fs.rmSync(draft, { force: true });
+      throw error;
+    }
   }
 
   write(name: string, record: object): void {
@@ -155,7 +160,8 @@ export class StateStore {
       fs.rmSync(this.folder, { force: true });
     }
     if (!stats?.isDirectory()) fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
-    if (isRoot && !statOf(this.path('.gitignore'))) fs.writeFileSync(this.path('.gitignore'), '*\n');
+    // An empty one is what a kill or a full disk leaves.
+    if (isRoot && !statOf(this.path('.gitignore'))?.size) fs.writeFileSync(this.path('.gitignore'), '*\n');
     return this.folder;
   }
 

@@ -53,6 +53,8 @@ function report(error: unknown): number {
   return wrongUsage ? 2 : 1;
 }
 
+// Unheard, a file size limit would end the process before the write could say what failed.
+process.on('SIGXFSZ', () => undefined);
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error) => process.exit(errorCode(error) === 'EPIPE' ? 0 : report(error)));
 

@@ -20,7 +20,7 @@ import { receiptChange, recordedBlanks, recordedFiles } from './receipts';
 import { registrationFor, type Entry } from './registration';
 import { comparedToOurs, copyRuntime, installedVersion, removeRuntime } from './runtime-files';
 import { blanksIn, handlersIn, withoutRegistration, withRegistration } from './settings-text';
-import { placesFor } from './worktree';
+import { placesFor, worktreeMarker } from './worktree';
 
 export interface Installer {
   places: Places;
@@ -113,6 +113,7 @@ function planRegistration(installer: Installer, target: Target, layers: ConfigLa
     changes: [
       ...(newer ? [] : copyRuntime(installer.runtimeSource, folder)),
       ...(host === 'claude' ? companionChanges(places, scope, served) : []),
+      ...(places.project === installer.places.project ? [] : [worktreeMarker(installer.places, '')]),
       receiptChange(places, file, needsReceipt ? blanks : undefined),
       ...(entries.length > 0 || existing ? [{ file, before, after }] : []),
     ],
@@ -191,8 +192,9 @@ export function planUninstall(from: Places, scope: InstallScope, hostIds: readon
     const sharesCompanions = installations(places).some(
       (other) => other.host === 'claude' && other.file !== file && (other.scope === 'user') === (scope === 'user'),
     );
+    const marker = places.project === from.project ? [] : [worktreeMarker(from, undefined)];
     const companions = host === 'claude' && !sharesCompanions ? companionChanges(places, scope, []) : [];
-    return { changes: [{ file, before, after }, receiptChange(places, file), ...companions], notes };
+    return { changes: [{ file, before, after }, receiptChange(places, file), ...companions, ...marker], notes };
   });
   const runtimes = targets.map(({ places }): Plan => {
     const folder = runtimeFolder(places, scope);

@@ -1,5 +1,12 @@
+import { join } from 'node:path';
 import { checkoutOf } from '../../hooks-runtime/contract/checkout';
 import type { HostId, InstallScope, Places } from '../../hooks-runtime/contract/places';
+import type { FileChange } from '../manifests/edit/file-change';
+import { generatedFile } from './runtime-files';
+
+/** Codex looks for the main checkout's hooks only if the worktree has a `.codex` folder too. */
+export const worktreeMarker = ({ project }: Places, text: '' | undefined): FileChange =>
+  generatedFile(join(project, '.codex', '.hookwright'), text);
 
 /** Where a registration has to go for the host to read it. In a linked worktree, Codex reads the main checkout's hooks. */
 export function placesFor(

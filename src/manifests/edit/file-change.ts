@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { lock } from 'proper-lockfile';
-import { errorCode, unlessMissing, UserError } from '../../../hooks-runtime/contract/errors';
+import { unlessMissing, UserError, writeTrouble } from '../../../hooks-runtime/contract/errors';
 import { MAX_SETTINGS_BYTES } from '../../../hooks-runtime/contract/registration';
 import { readBytes, readText } from '../../../hooks-runtime/contract/text-file';
 
@@ -21,17 +21,6 @@ export class ConcurrentChange extends UserError {}
 
 const BOM = '\uFEFF';
 const ATTEMPTS = 20;
-
-const REMEDIES: Record<string, string> = {
-  EACCES: 'it or its folder is read-only. Change the permissions',
-  EPERM: 'it or its folder is read-only, or another program holds it. Change the permissions',
-  EROFS: 'the file system is read-only. Work in a writable copy',
-  ENOSPC: 'the disk is full. Free some space',
-  EDQUOT: 'the disk quota is used up. Free some space',
-  ENOTDIR: 'a file stands where its folder belongs. Move that file',
-  EEXIST: 'a file stands where its folder belongs. Move that file',
-  ELOCKED: 'another program keeps it locked. Close that program',
-};
 
 export function readForEdit(file: string): string | undefined {
   return readText(file, MAX_SETTINGS_BYTES);
@@ -91,7 +80,7 @@ async function applyChange(change: FileChange): Promise<void> {
       await release().catch(() => undefined);
     }
   } catch (error) {
-    const remedy = REMEDIES[errorCode(error) ?? ''];
+    const remedy = writeTrouble(error);
     throw remedy
       ? new UserError(`Cannot write ${change.file}: ${remedy}, then try again. The file is as it was.`)
       : error;
