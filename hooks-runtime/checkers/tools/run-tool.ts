@@ -31,7 +31,13 @@ export class ToolProcess {
   stderr = '';
   private running = true;
 
-  constructor(private readonly launch: Launch) {
+  constructor(
+    private readonly launch: Launch,
+    signal: AbortSignal,
+  ) {
+    signal.throwIfAborted();
+    const stop = (): void => this.stop();
+    signal.addEventListener('abort', stop);
     const { program, args, cwd, env } = launch;
     this.child = spawn(program, args, {
       cwd,
@@ -47,12 +53,23 @@ export class ToolProcess {
     this.ended = new Promise((resolve) => {
       const finish = (code: number | null): void => {
         this.running = false;
+        signal.removeEventListener('abort', stop);
         resolve(code);
       };
       this.child.on('close', finish).on('error', (error) => {
         this.stderr += error.message;
         finish(null);
       });
+    });
+  }
+
+  /** The outcome of a request to the tool, which fails if the tool ends first. */
+  whileRunning<Result>(request: Promise<Result>): Promise<Result> {
+    return new Promise((resolve, reject) => {
+      const fail = (): void => reject(this.failure());
+      if (!this.running) fail();
+      this.child.once('close', fail);
+      void request.then(resolve, reject).finally(() => this.child.off('close', fail));
     });
   }
 
@@ -77,18 +94,14 @@ export function toolFailure(complaint: string): Error {
 
 /** Runs a tool to its end, or until the signal aborts. */
 export async function runTool(launch: Launch, input: string, signal: AbortSignal): Promise<ToolOutput> {
-  signal.throwIfAborted();
-  const tool = new ToolProcess(launch);
-  const stop = (): void => tool.stop();
-  signal.addEventListener('abort', stop);
+  const tool = new ToolProcess(launch, signal);
   let stdout = '';
   tool.child.stdout.setEncoding('utf8').on('data', (text: string) => {
     stdout += text;
-    if (stdout.length > MAX_OUTPUT_CHARACTERS) stop();
+    if (stdout.length > MAX_OUTPUT_CHARACTERS) tool.stop();
   });
   tool.child.stdin.end(input);
   const code = await tool.ended;
-  signal.removeEventListener('abort', stop);
   if (code === null) throw tool.failure();
   return { code, stdout, stderr: tool.stderr };
 }

@@ -1,0 +1,43 @@
+import { dirname } from 'node:path';
+import type { Checker } from '../checker';
+import { SCRIPT_FILES } from '../source-text';
+import { fromDisk } from '../tools/file-by-file';
+import { parseLines } from '../tools/output-formats';
+import { findTool, nearestFile, toolEnvironment } from '../tools/project-tools';
+import { runTool, toolFailure } from '../tools/run-tool';
+import { notApproved, notInstalled } from '../tools/unavailable';
+
+/** Of Biome's reporters, GitHub's is the one that is the same in versions 1 and 2. */
+const ARGUMENTS = ['lint', '--reporter=github', '--max-diagnostics=none', '--no-errors-on-unmatched'];
+const ANNOTATION =
+  /^::(?<severity>\w+) title=(?<rule>[^,]*),.*?,line=(?<line>\d+),endLine=(?<endLine>\d+),col=(?<column>\d+),endColumn=(?<endColumn>\d+)::(?<message>.*)/;
+
+export const biome: Checker = {
+  name: 'Biome',
+  reads: (file) => SCRIPT_FILES.test(file),
+  configFiles: /^\.?biome\.jsonc?$/,
+  heldRules: /noUnused(Imports|Variables)$/,
+  locate(file, context) {
+    const config = nearestFile(file, context.project, ['biome.json', 'biome.jsonc', '.biome.json', '.biome.jsonc']);
+    if (!config) return undefined;
+    if (!context.trusted) throw notApproved();
+    const program = findTool('biome', file, context);
+    if (!program) throw notInstalled('npm install --save-dev @biomejs/biome');
+    const launch = { program, cwd: dirname(config), env: toolEnvironment(context) };
+    return {
+      key: [program, config],
+      start: (signal) =>
+        fromDisk(async (source) => {
+          const { code, stdout, stderr } = await runTool({ ...launch, args: [...ARGUMENTS, source.file] }, '', signal);
+          const diagnostics = parseLines(stdout, ANNOTATION, source, launch.cwd);
+          if (code !== 0 && diagnostics.length === 0) throw toolFailure(stderr);
+          return diagnostics.map((found) => ({ ...found, url: ruleUrl(found.rule) }));
+        }),
+    };
+  },
+};
+
+function ruleUrl(rule: string): string | undefined {
+  const name = /^lint\/\w+\/(\w+)$/.exec(rule)?.[1];
+  return name && `https://biomejs.dev/linter/rules/${name.replace(/[A-Z]/g, '-$&').toLowerCase()}`;
+}

@@ -1,0 +1,50 @@
+import { dirname } from 'node:path';
+import type { Checker } from '../checker';
+import { bytePosition, SCRIPT_FILES } from '../source-text';
+import { fromDisk } from '../tools/file-by-file';
+import { findTool, nearestFile, toolEnvironment } from '../tools/project-tools';
+import { runTool, toolFailure } from '../tools/run-tool';
+import { notApproved, notInstalled } from '../tools/unavailable';
+
+interface OxlintDiagnostic {
+  code?: string;
+  message: string;
+  severity: string;
+  url?: string;
+  labels: { span: { offset: number; length: number } }[];
+}
+
+const CONFIG_NAMES = ['.oxlintrc.json', '.oxlintrc.jsonc', 'oxlint.config.ts', 'oxlint.config.mts'];
+
+export const oxlint: Checker = {
+  name: 'oxlint',
+  reads: (file) => SCRIPT_FILES.test(file),
+  configFiles: /oxlint/,
+  heldRules: /no-unused-vars/,
+  locate(file, context) {
+    // It needs no config, so having it installed counts as using it.
+    const sign =
+      nearestFile(file, context.project, CONFIG_NAMES) ?? nearestFile(file, context.project, ['node_modules/oxlint']);
+    if (!sign) return undefined;
+    if (!context.trusted) throw notApproved();
+    const program = findTool('oxlint', file, context);
+    if (!program) throw notInstalled('npm install --save-dev oxlint');
+    const launch = { program, cwd: dirname(sign).replace(/[\\/]node_modules$/, ''), env: toolEnvironment(context) };
+    return {
+      key: [program, sign],
+      start: (signal) =>
+        fromDisk(async ({ file: path, text }) => {
+          const { stdout, stderr } = await runTool({ ...launch, args: ['--format=json', path] }, '', signal);
+          // A note precedes the report when the file is ignored.
+          const report = stdout.search(/^\{\s*"diagnostics"/m);
+          if (report < 0) throw toolFailure(stdout + stderr);
+          const { diagnostics } = JSON.parse(stdout.slice(report)) as { diagnostics: OxlintDiagnostic[] };
+          return diagnostics.map(({ code = 'oxlint', message, severity, url, labels }) => {
+            const { offset = 0, length = 0 } = labels[0]?.span ?? {};
+            const range = { start: bytePosition(text, offset), end: bytePosition(text, offset + length) };
+            return { range, severity: severity === 'error' ? 'error' : 'warning', rule: code, message, url };
+          });
+        }),
+    };
+  },
+};
