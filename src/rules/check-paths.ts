@@ -1,11 +1,12 @@
 import { existsSync, statSync } from 'node:fs';
-import { basename } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { unlessMissing, UserError } from '../../hooks-runtime/contract/errors';
 import { isInside, placesOf, projectConfigFile, type Places } from '../../hooks-runtime/contract/places';
 import { loadInventory } from '../manifests/inventory';
 import type { Manifest } from '../manifests/manifest';
 import { readManifest } from '../manifests/parse';
 import { classify } from '../manifests/sources/classify';
+import { manifestsIn } from '../manifests/sources/folder';
 import { checkConfig, checkManifests } from './check';
 import { projectOf } from './reading/anchors';
 import type { Finding } from './rule';
@@ -45,9 +46,10 @@ export function checkPaths(paths: readonly string[], cwd: string, env: NodeJS.Pr
     const stats = unlessMissing(() => statSync(path));
     if (!stats) throw new UserError(`${path} does not exist. Name a hook file, or a project's or plugin's folder.`);
     if (stats.isDirectory()) {
-      const folder = placesOf(basename(path) === '.claude' ? cwd : path, env);
-      const manifests = loadInventory(folder).manifests.filter(({ source }) => isInside(path, source.file));
-      results.push(checkFiles(manifests, [projectConfigFile(folder)].filter(existsSync), folder, env));
+      const isConfigFolder = ['.claude', '.codex'].includes(basename(path));
+      const folder = placesOf(isConfigFolder ? dirname(path) : path, env);
+      const configs = [projectConfigFile(folder)].filter((file) => isInside(path, file) && existsSync(file));
+      results.push(checkFiles(manifestsIn(path, folder), configs, folder, env));
     } else {
       files.push(path);
     }

@@ -19,7 +19,9 @@ export interface CheckOptions extends Pick<Surroundings, 'places' | 'env' | 'inv
 }
 
 /** What is left of a half-typed handler says nothing about what its author means. */
-function intactHooks({ hooks, problems }: Manifest): HookEntry[] {
+function intactHooks({ source, hooks, problems }: Manifest): HookEntry[] {
+  // Until a misplaced file is moved, it is not known what its paths start from.
+  if (source.belongsIn) return [];
   const ownersOf = ownersAmong(hooks);
   const broken = new Set(problems.flatMap(({ kind, range }) => (kind === 'invalid-syntax' ? ownersOf(range) : [])));
   return hooks.filter(({ id }) => !broken.has(id));

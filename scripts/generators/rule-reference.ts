@@ -1,0 +1,24 @@
+// Writes docs/rules.md from the rules themselves. Findings link to its headings.
+import { rules } from '../../src/rules/list';
+import { CATEGORIES, type Rule } from '../../src/rules/rule';
+import type { Generator } from '../generate';
+
+const INTRODUCTION = `# Rules
+
+<!-- Generated from src/rules by "npm run generate". -->
+
+An **error** means that the host drops it, or that it can never work. A **warning** means that it fails in ordinary circumstances. A **hint** is the rest. The tables give the most severe that a rule reports. [Validation](validation.md) says how to run the rules, and how to switch one off.`;
+
+const plain = (text: string): string => text.replace(/[|~<]/g, '\\$&');
+const row = ({ id, severity, summary }: Rule): string => `| [${id}](#${id}) | ${severity} | ${plain(summary)} |`;
+const section = ({ id, summary, description }: Rule): string =>
+  `### ${id}\n\n${plain(summary).replace(/\.?$/, '.')}\n\n${description}`;
+
+export const generate: Generator = () => {
+  const chapters = CATEGORIES.map((category) => {
+    const own = rules.filter((rule) => rule.category === category);
+    const table = ['| Rule | Severity | Fault |', '| --- | --- | --- |', ...own.map(row)].join('\n');
+    return [`## ${category}`, table, ...own.map(section)].join('\n\n');
+  });
+  return { 'docs/rules.md': [INTRODUCTION, ...chapters].join('\n\n') };
+};

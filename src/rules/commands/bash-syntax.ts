@@ -1,0 +1,71 @@
+import { realpathSync } from 'node:fs';
+import { readShell } from '../../../hooks-runtime/shell/shell.bundle';
+import { isShared } from '../reading/anchors';
+import { firstBashism, type Bashism } from '../reading/bashisms';
+import { scriptsOf } from '../reading/code';
+import { onCommands, type Subject } from '../reading/subject';
+import type { Fix, Rule, Severity } from '../rule';
+
+const consequence = ({ effect = 'it fails' }: Bashism): string =>
+  `Where that is dash, as on Debian and Ubuntu, ${effect}.`;
+
+/** A file that stays on this machine is fine while its own /bin/sh is bash. */
+function severityFor({ hook, context }: Subject): Severity {
+  const isDashHere = process.platform === 'linux' && /dash$|busybox$/.test(realpathSync('/bin/sh'));
+  return isDashHere || isShared(hook.source, context.places) ? 'warning' : 'hint';
+}
+
+export const bashSyntax: Rule = {
+  id: 'bash-syntax',
+  category: 'Commands',
+  severity: 'warning',
+  summary: 'Bash syntax is run by /bin/sh',
+  description: `Claude Code runs commands with \`/bin/sh\`, even with \`"shell": "bash"\`. On macOS that is bash; on Debian and Ubuntu it is dash, which has no \`[[\`, \`<<<\`, \`&>\`, \`source\` or arrays. A \`[[\` test then fails quietly, and the hook does nothing.
+
+Use POSIX syntax, wrap the command in \`bash -c '…'\`, or move it to a script that starts with \`#!/usr/bin/env bash\`. Scripts that are run by \`sh\`, or start with \`#!/bin/sh\`, are read too.`,
+  explains: ['missing-program'],
+  checkHook: onCommands(function* (subject) {
+    const { hook, command } = subject;
+    const text = hook.command ?? '';
+    const own =
+      hook.source.host === 'claude' && command.form === 'shell' ? firstBashism(command.tree, text) : undefined;
+    if (own) {
+      const wrapped = subject.rewrite([[{ start: 0, end: text.length }, `bash -c '${text.replaceAll("'", `'\\''`)}'`]]);
+      const posix = ({ source: '.', '==': '=' } as Record<string, string>)[own.what];
+      const fix: Fix = posix
+        ? { title: `Change to ${posix}`, edits: subject.rewrite([[own, posix]]), safe: true }
+        : { title: 'Run the command with bash', edits: wrapped, safe: false };
+      yield {
+        range: subject.rangeOf(own),
+        severity: severityFor(subject),
+        message: `${own.what} is bash syntax, but Claude Code runs commands with /bin/sh. ${consequence(own)} Use POSIX syntax, or run it with bash -c.`,
+        fixes: [fix],
+      };
+    }
+    for (const { name: shell, expanded, args } of command.commands) {
+      const code = shell === 'sh' && expanded ? args.find((_, index) => args[index - 1]?.value === '-c') : undefined;
+      const inner = code?.value === undefined ? undefined : firstBashism(readShell(code.value).tree, code.value);
+      if (!code || !inner) continue;
+      yield {
+        range: subject.rangeOf(code),
+        severity: severityFor(subject),
+        message: `${inner.what} is bash syntax, but this code is run by sh. ${consequence(inner)} Use bash -c.`,
+      };
+    }
+    for (const { name, span, facts, target } of scriptsOf(subject)) {
+      const bySh = target?.interpreter === 'sh';
+      const found = target && (bySh || (target.kind === 'executable' && facts.asksForSh)) ? facts.bashism() : undefined;
+      if (!target || !found) continue;
+      const { program } = target.command;
+      yield {
+        range: subject.rangeOf(span),
+        severity: severityFor(subject),
+        message: `${name} has bash syntax (${found.what}), but is run by sh. ${consequence(found)} ${bySh ? 'Run it with bash.' : 'Start it with #!/usr/bin/env bash.'}`,
+        fixes:
+          bySh && program && subject.isOutermost(program)
+            ? [{ title: 'Run it with bash', edits: subject.rewrite([[program, 'bash']]), safe: true }]
+            : [],
+      };
+    }
+  }),
+};

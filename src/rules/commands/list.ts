@@ -1,0 +1,46 @@
+import type { Rule } from '../rule';
+import { absentPayloadField } from './absent-payload-field';
+import { badShebang } from './bad-shebang';
+import { bashSyntax } from './bash-syntax';
+import { committedSecret } from './committed-secret';
+import { crlfScript } from './crlf-script';
+import { emptyCommand } from './empty-command';
+import { execForm } from './exec-form';
+import { inputReadTwice } from './input-read-twice';
+import { machinePath } from './machine-path';
+import { missingProgram } from './missing-program';
+import { missingScript } from './missing-script';
+import { notExecutable } from './not-executable';
+import { payloadVariable } from './payload-variable';
+import { pipedDownload } from './piped-download';
+import { relativePath } from './relative-path';
+import { shellSyntax } from './shell-syntax';
+import { unexpandedPath } from './unexpanded-path';
+import { unquotedPath } from './unquoted-path';
+import { unsetVariable } from './unset-variable';
+import { versionedPath } from './versioned-path';
+import { windowsBackslashes } from './windows-backslashes';
+
+export const commandRules: readonly Rule[] = [
+  emptyCommand,
+  shellSyntax,
+  bashSyntax,
+  execForm,
+  missingScript,
+  missingProgram,
+  notExecutable,
+  crlfScript,
+  badShebang,
+  unquotedPath,
+  unexpandedPath,
+  windowsBackslashes,
+  relativePath,
+  machinePath,
+  versionedPath,
+  unsetVariable,
+  payloadVariable,
+  absentPayloadField,
+  inputReadTwice,
+  pipedDownload,
+  committedSecret,
+];

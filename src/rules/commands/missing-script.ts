@@ -1,0 +1,93 @@
+import { dirname } from 'node:path';
+import { belongsToProject } from '../reading/anchors';
+import { costOfMissing, hasAlternative, isTestedFor, testedNames } from '../reading/expectations';
+import { onCommands, type Subject } from '../reading/subject';
+import type { Target } from '../reading/targets';
+import type { Report, Rule } from '../rule';
+import { VERSIONED_FOLDER } from './versioned-path';
+
+/** What these interpreters add to a name that has no extension. */
+const IMPLIED_ENDINGS: Record<string, string[]> = { node: ['.js', '.json'], tsx: ['.ts', '.js'] };
+const CREATORS = new Set(
+  'cp mv ln tee curl wget install git make tsc npm pnpm yarn cargo esbuild tar unzip'.split(' '),
+);
+
+/** A file in "whichever project is open" may well exist in the ones that matter. */
+function dependsOnOpenProject({ anchor }: Target, { hook, context }: Subject): boolean {
+  const inProject = anchor === 'project' || anchor === 'repository' || anchor === 'working-folder';
+  return inProject && !belongsToProject(hook.source, context.places);
+}
+
+function mayBeCreatedFirst(target: Target, { command: { commands } }: Subject): boolean {
+  return commands
+    .slice(0, commands.indexOf(target.command))
+    .some(
+      ({ name = '', substituted, redirects }) =>
+        (CREATORS.has(name) && !substituted) || redirects.some((to) => to.target.value === target.word.value),
+    );
+}
+
+/** `/My Project/hook.sh` without quotes: the words that follow complete the path. */
+function splitPath({ word, file, command }: Target, subject: Subject): Report | undefined {
+  const following = command.words.slice(command.words.indexOf(word) + 1).slice(0, 6);
+  const last = following.find((_, index) => {
+    const rest = following.slice(0, index + 1).map(({ approximate }) => approximate);
+    return subject.context.disk.stat([file, ...rest].join(' '))?.isFile();
+  });
+  if (!last || subject.hook.args) return undefined;
+  const span = { start: word.start, end: last.end };
+  const quoted = `"${subject.textOf(span).replaceAll('"', '').replace(/^~/, '$HOME')}"`;
+  return {
+    range: subject.rangeOf(span),
+    message: 'The shell splits this path at its space, so the script is not found. Put the path in double quotes.',
+    fixes: subject.isOutermost(word)
+      ? [{ title: 'Quote the path', edits: subject.rewrite([[span, quoted]]), safe: true }]
+      : [],
+  };
+}
+
+function remedyFor({ file = '', word }: Target, { context: { disk } }: Subject): string {
+  if (VERSIONED_FOLDER.test(file) && !disk.stat(dirname(file))) {
+    return 'Its path holds a version number, so an update probably removed it. Reinstall the tool, or remove this hook.';
+  }
+  if (/^[\w.-]+ /.test(word.approximate)) return 'The quotes make one word of it: quote the path alone.';
+  return 'Correct the path, or create the script.';
+}
+
+export const missingScript: Rule = {
+  id: 'missing-script',
+  category: 'Commands',
+  severity: 'error',
+  summary: 'The script that a hook runs does not exist',
+  description: `Paths are followed through variables, \`cd\`, wrappers such as \`env\` and \`uv run\`, and interpreters. A missing script usually fails open, so a guard is off without a word. Under \`python3\` or dash it exits 2 instead, and blocks the action every time.
+
+A script that the command tests for first (\`[ -f … ] &&\`) is not reported.`,
+  checkHook: onCommands(function* (subject) {
+    const { disk, places } = subject.context;
+    for (const target of subject.targets) {
+      const { file, word, kind, interpreter = '' } = target;
+      if (!file || (target.anchor === 'working-folder' && dependsOnOpenProject(target, subject))) continue;
+      // `source name` looks on PATH, and on Windows a program may leave out its extension.
+      if (['source', '.'].includes(interpreter) && !word.approximate.includes('/')) continue;
+      const endings = [
+        '',
+        ...(IMPLIED_ENDINGS[interpreter] ?? []),
+        ...(process.platform === 'win32' ? ['.exe', '.cmd'] : []),
+      ];
+      if (endings.some((ending) => disk.stat(file + ending) !== null)) continue;
+      if (isTestedFor(target, testedNames(subject)) || hasAlternative(target, subject)) continue;
+      if (mayBeCreatedFirst(target, subject)) continue;
+      const elsewhere = dependsOnOpenProject(target, subject);
+      if (elsewhere && (subject.hook.source.plugin || subject.hook.source.scope === 'plugin')) continue;
+      const shown = file.startsWith(places.project) ? file.slice(places.project.length + 1) : file;
+      const cost = kind === 'script' ? costOfMissing(target, subject) : 'the hook fails.';
+      yield (
+        splitPath(target, subject) ?? {
+          range: subject.rangeOf(word),
+          severity: elsewhere || target.command.status === 'masked' ? 'warning' : 'error',
+          message: `${shown} does not exist${elsewhere ? ' in this project' : ''}, so ${cost} ${remedyFor(target, subject)}`,
+        }
+      );
+    }
+  }),
+};

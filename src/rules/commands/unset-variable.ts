@@ -1,0 +1,117 @@
+import { dirname, relative } from 'node:path';
+import { hosts } from '../../hosts/hosts';
+import { nearMiss } from '../../hosts/near-miss';
+import { belongsToProject, projectOf } from '../reading/anchors';
+import { pluginExpression, projectExpression } from '../reading/folder-expression';
+import { hostVariablesOf } from '../reading/hook-command';
+import { isSetInSettings } from '../reading/settings-env';
+import { onCommands, type Subject } from '../reading/subject';
+import { assigns, inheritedVariables } from '../reading/variables';
+import type { Rule } from '../rule';
+
+const PROJECT_LOOKALIKE =
+  /^(workspaceFolder|workspaceRoot|(CLAUDE|CLAUDE_CODE|CODEX|GEMINI|CURSOR)_(PROJECT|WORKSPACE|WORKING)(_(DIR|ROOT|PATH|FOLDER|DIRECTORY))?|CLAUDE_CWD)$/;
+const PLUGIN_LOOKALIKE = /^((CLAUDE_|CODEX_)PLUGIN_(DIR|PATH)|(CODEX_)?PLUGIN_ROOT)$/;
+const FOREIGN_SYNTAX = /%(USERPROFILE|APPDATA|LOCALAPPDATA|CLAUDE_\w+)%|\$env:(\w+)/;
+
+interface Advice {
+  /** Completes "… does not set NAME". */
+  where: string;
+  /** What stands for the folder that was meant. */
+  instead?: string;
+  isCertain?: boolean;
+}
+
+function adviceOn(name: string, { hook, context: { places } }: Subject): Advice | undefined {
+  const { source } = hook;
+  const available = hostVariablesOf(hook);
+  if (available.includes(name)) return undefined;
+  const inPlugin = source.scope === 'plugin' || source.plugin !== undefined;
+  if (name === 'CLAUDE_SKILL_DIR') {
+    const [expression, root] = source.plugin
+      ? [pluginExpression(hook), source.plugin.root]
+      : [projectExpression(hook), projectOf(source, places)];
+    const isBelow = source.plugin ?? belongsToProject(source, places);
+    const below = `${expression}/${relative(root, dirname(source.file)).replaceAll('\\', '/')}`;
+    const instead = source.scope !== 'skill' ? undefined : isBelow ? below : '${CLAUDE_PLUGIN_ROOT}';
+    return { where: ' for hook commands', instead, isCertain: true };
+  }
+  if (PROJECT_LOOKALIKE.test(name) || nearMiss(name, ['CLAUDE_PROJECT_DIR'])) {
+    return { where: '', instead: projectExpression(hook), isCertain: source.host === 'claude' };
+  }
+  if (inPlugin && (PLUGIN_LOOKALIKE.test(name) || nearMiss(name, ['CLAUDE_PLUGIN_ROOT']))) {
+    return { where: '', instead: pluginExpression(hook), isCertain: true };
+  }
+  const known = hosts[source.host].variables.find((variable) => variable.name === name);
+  if (known?.pluginOnly)
+    return { where: ' outside a plugin', instead: name.endsWith('ROOT') ? projectExpression(hook) : undefined };
+  if (known) return { where: ` on ${hook.event}` };
+  return hosts.claude.variables.some((variable) => variable.name === name && name !== 'CLAUDECODE')
+    ? { where: '' }
+    : undefined;
+}
+
+export const unsetVariable: Rule = {
+  id: 'unset-variable',
+  category: 'Commands',
+  severity: 'error',
+  summary: 'This host does not set the variable in this place',
+  description: `| Variable | Set |
+| --- | --- |
+| \`CLAUDE_PROJECT_DIR\` | By Claude Code. Codex has no variable for the project |
+| \`CLAUDE_PLUGIN_ROOT\` | For a plugin's hooks, and as the skill's folder for a skill's |
+| \`CLAUDE_PLUGIN_DATA\` | For a plugin's hooks |
+| \`PLUGIN_ROOT\`, \`PLUGIN_DATA\` | By Codex, for a plugin's hooks |
+| \`CLAUDE_ENV_FILE\` | On Setup, SessionStart, CwdChanged and FileChanged |
+| \`CLAUDE_SKILL_DIR\`, \`\${workspaceFolder}\` | Never, for a hook |
+
+Elsewhere, Claude Code refuses to run a command that holds the text \`\${CLAUDE_PLUGIN_ROOT}\` or \`\${CLAUDE_PLUGIN_DATA}\`. \`%NAME%\` and \`$env:NAME\` belong to other shells. It is an error when the script's own path depends on the variable, and otherwise a warning.`,
+  explains: ['missing-script', 'missing-program', 'relative-path', 'windows-backslashes', 'exec-form'],
+  checkHook: onCommands(function* (subject) {
+    const { hook, context, hostName, targets, command } = subject;
+    const text = hook.command ?? '';
+    const isClaude = hook.source.host === 'claude';
+    const uses = inheritedVariables(subject);
+    // Exec form has no shell to read variables, and the host's refusal goes by the text alone.
+    const spans = hook.args ? subject.words : [{ start: 0, end: text.length }];
+    const refused = spans.flatMap((span) =>
+      [...subject.textOf(span).matchAll(/\$\{(CLAUDE_PLUGIN_(?:ROOT|DATA))\}/g)].map(
+        ({ 0: written, 1: name = '', index }) =>
+          hook.args ? { ...span, name } : { name, start: index, end: index + written.length },
+      ),
+    );
+    const all = [...(isClaude ? refused : []), ...uses];
+    for (const name of new Set(all.map((use) => use.name))) {
+      const advice = adviceOn(name, subject);
+      const own = advice ? all.filter((use) => use.name === name) : [];
+      const [first] = own;
+      if (!advice || !first) continue;
+      const isRefused = isClaude && refused.includes(first);
+      const isTested = new RegExp(`-[nz] "?\\$\\{?${name}\\b`).test(text);
+      if (!isRefused && (isTested || assigns(text, name) || isSetInSettings(name, context))) continue;
+      const breaksPath = targets.some(({ word }) => word.approximate.includes(name));
+      const { where, instead, isCertain = false } = advice;
+      const cost = isRefused
+        ? 'and refuses to run a command that names it'
+        : `so it is empty${breaksPath ? ' and the script is not found' : ''}`;
+      const edits = instead && !hook.args ? subject.rewrite(own.map((use) => [use, instead])) : undefined;
+      yield {
+        range: subject.rangeOf(first),
+        severity: isRefused || breaksPath ? 'error' : 'warning',
+        message: `${hostName} does not set ${name}${where}, ${cost}. ${instead ? `Use "${instead}".` : 'Remove it, or move the hook to where it is set.'}`,
+        fixes:
+          edits && command.commands.every(({ parent }) => !parent)
+            ? [{ title: `Change to ${instead}`, edits, safe: isCertain }]
+            : [],
+      };
+    }
+    for (const { word } of isClaude ? targets : []) {
+      const [written, cmdName, powerShellName] = FOREIGN_SYNTAX.exec(subject.textOf(word)) ?? [];
+      if (!written) continue;
+      yield {
+        range: subject.rangeOf(word),
+        message: `${hostName} runs this with sh or Git Bash, which does not expand ${written}, so the script is not found. Write "\${${cmdName ?? powerShellName}}".`,
+      };
+    }
+  }),
+};

@@ -1,0 +1,14 @@
+import type { Rule } from '../rule';
+import { configSyntax } from './config-syntax';
+import { invalidConfig } from './invalid-config';
+import { registrationDrift } from './registration-drift';
+import { runtimeMissing } from './runtime-missing';
+import { unknownConfigKey } from './unknown-config-key';
+
+export const hookwrightRules: readonly Rule[] = [
+  configSyntax,
+  invalidConfig,
+  unknownConfigKey,
+  runtimeMissing,
+  registrationDrift,
+];

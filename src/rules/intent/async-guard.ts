@@ -1,0 +1,29 @@
+import { memberOf } from '../../manifests/syntax/tree';
+import { blockingIn, codeOf, mayServeOtherEvents, placeIn } from '../reading/code';
+import { onCommands } from '../reading/subject';
+import type { Rule } from '../rule';
+
+export const asyncGuard: Rule = {
+  id: 'async-guard',
+  category: 'Intent',
+  severity: 'warning',
+  summary: 'A hook that tries to block runs in the background',
+  description:
+    'The host does not wait for an `async` hook, so its exit code 2 or its denial comes after the action. Remove `async` from a guard. `asyncRewake` is for telling the agent afterwards, and is reported only with a denial.',
+  checkHook: onCommands(function* (subject) {
+    const { hook, event } = subject;
+    if (!hook.async || !event?.canBlock) return;
+    const rewakes = hook.fields.asyncRewake === true;
+    const flag = memberOf(hook.node, rewakes ? 'asyncRewake' : 'async');
+    for (const code of codeOf(subject)) {
+      const blocking = rewakes ? code.facts.deny[0] : blockingIn(code);
+      if (!flag || !blocking || mayServeOtherEvents(code, subject)) continue;
+      yield {
+        range: { start: flag.keyRange.start, end: flag.value.range.end },
+        message: `${placeIn(code, blocking)} tries to block, but ${subject.hostName} does not wait for a background hook, so the action goes ahead. Remove "${flag.key}".`,
+        fixes: [{ title: 'Wait for this hook', edits: [{ range: flag.value.range, text: 'false' }], safe: false }],
+      };
+      return;
+    }
+  }),
+};

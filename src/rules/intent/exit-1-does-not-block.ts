@@ -1,0 +1,53 @@
+import { codeOf, mayServeOtherEvents, placeIn, rangeIn, type Code } from '../reading/code';
+import type { Exit } from '../reading/facts';
+import { onCommands, type Subject } from '../reading/subject';
+import type { Rule } from '../rule';
+
+/** `cd dir || exit 1` and its like report a broken hook, which is what exit 1 is for. */
+const SETUP_FAILURE = /\b(cd|command -v|which|source|\[ !? ?-[defx])\s[^;\n]{0,200}(;[^;\n]{0,200}){0,2}$/;
+
+function isMeantToBlock(exit: Exit, { target, facts }: Code, { hook }: Subject): boolean {
+  if (exit.code !== 1) return false;
+  if (exit.refuses) return true;
+  const before = facts.text.slice(Math.max(0, exit.start - 300), exit.start);
+  return (
+    !target && hook.event === 'PreToolUse' && facts.text.startsWith('exit 1', exit.start) && !SETUP_FAILURE.test(before)
+  );
+}
+
+export const exit1DoesNotBlock: Rule = {
+  id: 'exit-1-does-not-block',
+  category: 'Intent',
+  severity: 'warning',
+  summary: 'A guard refuses with exit code 1, which blocks nothing',
+  description: `Only exit code 2 blocks. Any other failure is shown as a hook error, and the action goes ahead.
+
+\`\`\`sh
+echo "No web access in this repository" >&2; exit 2
+\`\`\`
+
+It is reported when a command or its script exits 1 after what reads like a refusal, and has no other way to block.`,
+  checkHook: onCommands(function* (subject) {
+    const { hook, event, hostName } = subject;
+    if (!event?.exit2.blocks || hook.fields.onFailure === 'block' || hook.event.startsWith('Worktree')) return;
+    const pieces = codeOf(subject);
+    const hasOtherWay = pieces.some(
+      ({ facts }) => facts.exits.some(({ code }) => code === 2) || /decision["'\\]|Decision\b/.test(facts.text),
+    );
+    for (const code of hasOtherWay ? [] : pieces) {
+      const exits = code.facts.exits.filter((exit) => isMeantToBlock(exit, code, subject));
+      const [exit] = exits;
+      if (!exit || mayServeOtherEvents(code, subject)) continue;
+      const changes = exits.map(
+        (each) => [each, code.facts.text.slice(each.start, each.end).replace('1', '2')] as const,
+      );
+      yield {
+        range: rangeIn(subject, code, exit),
+        message: `${placeIn(code, exit)} refuses with exit code 1. ${hostName} reports that as a hook error, and the action goes ahead. Exit 2 to block it.`,
+        // Not safe: under a matcher that is too wide, a guard that starts to work may refuse everything.
+        fixes:
+          code.target || hook.args ? [] : [{ title: 'Exit 2 to block', edits: subject.rewrite(changes), safe: false }],
+      };
+    }
+  }),
+};

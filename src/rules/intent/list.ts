@@ -1,0 +1,26 @@
+import type { Rule } from '../rule';
+import { asyncGuard } from './async-guard';
+import { asyncTwin } from './async-twin';
+import { duplicateHook } from './duplicate-hook';
+import { eventCannotBlock } from './event-cannot-block';
+import { exit1DoesNotBlock } from './exit-1-does-not-block';
+import { headerVariable } from './header-variable';
+import { invalidAnswer } from './invalid-answer';
+import { lostExitCode } from './lost-exit-code';
+import { reasonOnStdout } from './reason-on-stdout';
+import { stopLoop } from './stop-loop';
+import { timeoutInMilliseconds } from './timeout-in-milliseconds';
+
+export const intentRules: readonly Rule[] = [
+  exit1DoesNotBlock,
+  asyncGuard,
+  lostExitCode,
+  eventCannotBlock,
+  invalidAnswer,
+  reasonOnStdout,
+  stopLoop,
+  timeoutInMilliseconds,
+  duplicateHook,
+  asyncTwin,
+  headerVariable,
+];

@@ -1,0 +1,101 @@
+// What can be told about a hook's code from its text, in whatever language it is written.
+// Every pattern is linear, or bounded by a window: the text is a stranger's.
+import { readShell, type Span } from '../../../hooks-runtime/shell/shell.bundle';
+import { firstBashism, type Bashism } from './bashisms';
+import { assigns } from './variables';
+
+const LOOK_BACK = 400;
+
+const EXIT = /\b(?:(?:[eE]xit|_exit|SystemExit)(?: {1,4}| ?\( {0,4})|exitCode ?= ?)(\d+\b|["$\w])/g;
+const REFUSAL =
+  /(?<!non-|not |n't |un)\b(?:block(?:ed|ing)\b|(?<!permission )denied|refus(?:ed|ing)|forbidden|prohibited|rejected|disallowed|not (?:allowed|permitted)|dangerous|is protected|protected (?:file|branch|path)|(?:cannot|can't|must not|do not|don't|never) (?:edit|modify|write to|commit|push|delete|touch))/i;
+/** Between a key and its value, in JSON, escaped JSON, an object literal or an assignment. */
+const IS = String.raw`[\\"'\]]{0,6}\s{0,4}(?::|=>?)\s{0,40}[\\"']{0,6}`;
+const pair = (key: string, value: string): RegExp => new RegExp(`\\b${key}${IS}${value}`, 'g');
+
+const PATTERNS = {
+  deny: pair('(?:permissionDecision|behavior)', 'deny\\b'),
+  ask: pair('permissionDecision', 'ask\\b'),
+  block: pair('decision', 'block\\b'),
+  decisionDeny: pair('decision', 'deny\\b'),
+  specificOutput: pair('hookSpecificOutput', '\\{'),
+  specificField: pair('(permissionDecision|additionalContext)', '[^=]'),
+  eventName: pair('hookEventName', '(\\w{0,40})'),
+};
+const ENVIRONMENT =
+  /(?:\$\{?|\benv\.|\b(?:environ|getenv|Getenv|ENV|env)(?:\.get)?[[(]["'])((?:CLAUDE|CODEX|TOOL)_\w+)/g;
+const READS_INPUT = /stdin|\bcat\b|\bjq\b|\bread\b|readFileSync\(0|\binput\(|fileinput/i;
+const LOADS_OTHER_CODE =
+  /^[ \t]{0,40}(?:source|\.|exec) |\b(?:require\(|from |import\(?) ?["']\.|^[ \t]{0,40}from (?:\.|lib|utils|common|hook|_)|sys\.path|require_relative/m;
+
+export interface Exit extends Span {
+  /** Undefined when it is computed. */
+  code: number | undefined;
+  /** What leads up to it reads like a refusal. */
+  refuses: boolean;
+  /** It follows a usage message. */
+  isUsage: boolean;
+}
+
+export interface Mention extends Span {
+  value: string;
+}
+
+export type Facts = Record<keyof typeof PATTERNS, Mention[]> & {
+  /** Without its comment lines. */
+  text: string;
+  exits: Exit[];
+  environment: string[];
+  readsInput: boolean;
+  /** Part of its behaviour lies in files that we don't read. */
+  loadsOtherCode: boolean;
+  asksForSh: boolean;
+  bashism(): Bashism | undefined;
+};
+
+function exitsIn(text: string): Exit[] {
+  let previous = 0;
+  return [...text.matchAll(EXIT)].map(({ 0: written, 1: code = '', index }) => {
+    const before = text.slice(Math.max(previous, index - LOOK_BACK), index);
+    previous = index + written.length;
+    const end = previous + (written.includes('(') && text[previous] === ')' ? 1 : 0);
+    const isUsage = /usage/i.test(before);
+    return {
+      start: index,
+      end,
+      code: /^\d/.test(code) ? Number(code) : undefined,
+      refuses: REFUSAL.test(before),
+      isUsage,
+    };
+  });
+}
+
+export function factsOf(source: string): Facts {
+  const text = source.replace(/^[ \t]*(?:#|\/\/|\* ).*|"""[^]*?(?:"""|$(?![^]))/gm, (comment) =>
+    comment.replace(/./g, ' '),
+  );
+  const mentions = Object.entries(PATTERNS).map(([name, pattern]) => [
+    name,
+    [...text.matchAll(pattern)].map(({ 0: written, 1: value = '', index }) => ({
+      start: index,
+      end: index + written.length,
+      value,
+    })),
+  ]);
+  const names = new Set([...text.matchAll(ENVIRONMENT)].map(([, name = '']) => name));
+  let bashism: { found: Bashism | undefined } | undefined;
+  return {
+    ...(Object.fromEntries(mentions) as Record<keyof typeof PATTERNS, Mention[]>),
+    text,
+    exits: exitsIn(text),
+    environment: [...names].slice(0, 20).filter((name) => !assigns(text, name)),
+    readsInput: READS_INPUT.test(text),
+    loadsOtherCode: LOADS_OTHER_CODE.test(text),
+    asksForSh: /^#! ?(\/usr)?\/bin\/(env )?sh\s/.test(source),
+    // A script that looks for bash starts itself again under it.
+    bashism: () =>
+      (bashism ??= {
+        found: /BASH_VERSION|exec bash/.test(text) ? undefined : firstBashism(readShell(source).tree, source),
+      }).found,
+  };
+}

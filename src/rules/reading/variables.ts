@@ -1,0 +1,58 @@
+import type { Span } from '../../../hooks-runtime/shell/shell.bundle';
+import type { Subject } from './subject';
+
+export interface VariableUse extends Span {
+  name: string;
+}
+
+/** Names that tutorials and models make up for parts of the payload, with where that part really is. */
+const PAYLOAD_NAMES: readonly (readonly [RegExp, string])[] = [
+  [/^(CLAUDE_|CODEX_)?(TOOL_(INPUT_)?|EDITED_|MODIFIED_|CHANGED_)?FILE(_?PATH)?S?$/, 'tool_input.file_path'],
+  [/^(CLAUDE_|CODEX_)?TOOL(_NAME)?$/, 'tool_name'],
+  [/^((CLAUDE_|CODEX_)(BASH_)?|(CLAUDE_|CODEX_)?TOOL_(INPUT_)?)COMMAND$/, 'tool_input.command'],
+  [/^(CLAUDE_|CODEX_)?TOOL_(INPUT|ARGS|PARAMS|PARAMETERS)(_\w+)?$/, 'tool_input'],
+  [/^(CLAUDE_|CODEX_)?TOOL_(OUTPUT|RESULT|RESPONSE)(_\w+)?$/, 'tool_response'],
+  [/^((CLAUDE_|CODEX_)(USER_)?|USER_)PROMPT$/, 'prompt'],
+  [/^(CLAUDE_|CODEX_)SESSION_ID$/, 'session_id'],
+  [/^(CLAUDE_|CODEX_)?TRANSCRIPT_PATH$/, 'transcript_path'],
+  [/^(CLAUDE_|CODEX_)NOTIFICATION(_MESSAGE)?$/, 'message'],
+  [/^(CLAUDE_|CODEX_)?(HOOK_EVENT(_NAME)?|EVENT_TYPE)$/, 'hook_event_name'],
+  [/^(STDIN(_JSON)?|ARGUMENTS|(CLAUDE_|CODEX_)?HOOK_(INPUT|DATA|PAYLOAD)|CLAUDE_(INPUT|TOOL_\w+))$/, ''],
+];
+
+/** The payload field that a made-up variable stands for; empty for the payload as a whole. */
+export function payloadFieldFor(name: string): string | undefined {
+  const upper = name.toUpperCase();
+  return PAYLOAD_NAMES.find(([pattern]) => pattern.test(upper))?.[1];
+}
+
+/** Whether shell text gives a variable a value anywhere. */
+export function assigns(text: string, name: string): boolean {
+  return new RegExp(
+    `\\b${name}(:?=|\\+=)|\\b(for|read|local|declare|mapfile|printf -v)\\b[^;&|\\n]{0,200}?[ \\t]${name}\\b`,
+  ).test(text);
+}
+
+/** The variables that a shell command reads without a default, and that it does not set itself. */
+export function inheritedVariables(subject: Subject): VariableUse[] {
+  const text = subject.hook.command ?? '';
+  const words = subject.command.commands.flatMap(({ words: own, assignments, redirects }) => [
+    ...assignments.map(({ value }) => value),
+    ...own,
+    ...redirects.map(({ target }) => target),
+  ]);
+  const uses = words
+    .flatMap(({ parts }) => parts)
+    .flatMap(({ kind, name = '', value, text: written, start, end }) =>
+      kind === 'variable' && value === undefined && /^\w+$/.test(name) && !/^\$\{\w+:?[-=+?]/.test(written)
+        ? [{ name, start, end }]
+        : [],
+    );
+  // The reader lists no command for [[ … ]].
+  for (const test of text.matchAll(/\[\[ [^\n]{0,400}?\]\]/g)) {
+    for (const { 0: written, 1: braced, 2: bare, index } of test[0].matchAll(/\$(?:\{(\w+)\}|(\w+))/g)) {
+      uses.push({ name: braced ?? bare ?? '', start: test.index + index, end: test.index + index + written.length });
+    }
+  }
+  return uses.sort((a, b) => a.start - b.start);
+}
