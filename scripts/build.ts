@@ -63,7 +63,8 @@ const targets: BuildOptions[] = [
   {
     ...forNode,
     entryPoints: [
-      { in: 'hooks-runtime/main.ts', out: 'hookwright' },
+      { in: 'hooks-runtime/launcher.ts', out: 'hookwright' },
+      { in: 'hooks-runtime/main.ts', out: 'core' },
       ...filesIn('hooks-runtime', /\.bundle\.ts$/).map((file) => ({ in: file, out: basename(file, '.bundle.ts') })),
     ],
     outdir: join(dist, 'runtime'),

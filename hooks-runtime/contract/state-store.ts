@@ -92,7 +92,7 @@ export class StateStore {
   writeText(name: string, text: string): void {
     this.prepare(name);
     const draft = this.path(`.${name}.${process.pid}.tmp`);
-    fs.rmSync(draft, { force: true });
+    if (statOf(draft)) fs.unlinkSync(draft);
     try {
       fs.writeFileSync(draft, text, { flag: 'wx', mode: 0o600 });
       fs.renameSync(draft, this.path(name));

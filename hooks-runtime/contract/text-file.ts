@@ -1,10 +1,12 @@
-import { closeSync, constants, fstatSync, openSync, readFileSync } from 'node:fs';
+import { closeSync, constants, fstatSync, openSync, readFileSync, statSync } from 'node:fs';
 import { unlessMissing, UserError } from './errors';
 
 export const MEGABYTE = 1024 * 1024;
 
 /** A file's bytes, or undefined when it is missing. Refuses devices, pipes and anything over the limit unread. */
 export function readBytes(file: string, maxBytes: number): Buffer | undefined {
+  // Most files that a hook looks for are absent, and an exception costs more than a stat.
+  if (!unlessMissing(() => statSync(file, { throwIfNoEntry: false }))) return undefined;
   // Without O_NONBLOCK, opening a named pipe would wait for a writer.
   const descriptor = unlessMissing(() => openSync(file, constants.O_RDONLY | constants.O_NONBLOCK));
   if (descriptor === undefined) return undefined;

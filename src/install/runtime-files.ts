@@ -8,7 +8,7 @@ import { version } from '../../package.json';
 import { isLink, readForEdit, type FileChange } from '../manifests/edit/file-change';
 
 const STAMP = 'runtime.json';
-const ATTRIBUTES = '.gitattributes';
+const GIT_FILES = { '.gitattributes': '* -text linguist-generated\n', '.gitignore': '*.cache\n' };
 
 /** A damaged file of ours is simply written again. */
 function readOurs(file: string): string | undefined {
@@ -63,7 +63,7 @@ export function copyRuntime(source: string, folder: string): FileChange[] {
   // The entry comes after the bundles that it loads, and the stamp last: a copy cut short is made again.
   const bundles = [...bundlesIn(source).filter((name) => name !== RUNTIME_ENTRY), RUNTIME_ENTRY];
   return [
-    generatedFile(join(folder, ATTRIBUTES), '* -text linguist-generated\n'),
+    ...Object.entries(GIT_FILES).map(([name, text]) => generatedFile(join(folder, name), text)),
     ...bundles.map((name) => generatedFile(join(folder, name), readForEdit(join(source, name)))),
     ...bundlesIn(folder)
       .filter((name) => !bundles.includes(name))
@@ -73,7 +73,8 @@ export function copyRuntime(source: string, folder: string): FileChange[] {
 }
 
 export function removeRuntime(folder: string): FileChange[] {
-  return isLink(folder)
-    ? []
-    : [...bundlesIn(folder), STAMP, ATTRIBUTES].map((name) => generatedFile(join(folder, name), undefined));
+  const isOurs = (name: string): boolean =>
+    /\.(cjs|cache|hookwright-tmp)$/.test(name) || name === STAMP || Object.hasOwn(GIT_FILES, name);
+  const names = isLink(folder) ? [] : (unlessMissing(() => readdirSync(folder)) ?? []);
+  return names.filter(isOurs).map((name) => generatedFile(join(folder, name), undefined));
 }

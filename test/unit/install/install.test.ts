@@ -100,6 +100,24 @@ describe('install and uninstall', () => {
     assert.deepEqual([readdirSync(scratch.project), readdirSync(scratch.home)], [[], []]);
   });
 
+  it('compile the runtime once, out of sight of git, and never run the compiled code of other bytes', async () => {
+    const scratch = new Scratch({ git: true, files: { 'a.txt': '' } });
+    await install(scratch);
+    scratch.commit('Hooks');
+    const probe = { input: JSON.stringify({ hook_event_name: 'HookwrightProbe', session_id: 's' }) };
+    const start = () => run(scratch, process.execPath, [`${RUNTIME}/hookwright.cjs`], probe);
+    const cache = scratch.path(`${RUNTIME}/core.cjs.${process.versions.modules}.cache`);
+    const first = await start();
+    const { ino } = statSync(cache);
+    assert.deepEqual([await start(), statSync(cache).ino, scratch.git('status', '--porcelain')], [first, ino, '']);
+    scratch.write({
+      [`${RUNTIME}/core.cjs`]: scratch.read(`${RUNTIME}/core.cjs`).replace('HookwrightProbe', 'HookwrightPrune'),
+    });
+    assert.deepEqual([Object.keys(first.json), (await start()).stdout], [['hookwright'], '']);
+    await uninstall(scratch);
+    assert.ok(!scratch.exists(RUNTIME));
+  });
+
   it('keep a link, a mode, a byte order mark, tabs and CRLF', async () => {
     const original = `\uFEFF${JSON.stringify({ hooks: { Stop: [], PreToolUse: [theirs] } }, null, '\t')}\n`.replaceAll(
       '\n',
