@@ -3,6 +3,7 @@ import { claudeEnv, runClaude } from '../claude';
 import { run } from '../run';
 import type { Scratch } from '../scratch';
 import { toolPath } from '../tools';
+import { withIdleServer } from './idle-server';
 
 export interface ClaudeListing {
   hooks: {
@@ -54,9 +55,7 @@ export async function withClaudeListing<Result>(
 
 /** The lines under "Invalid settings" in `claude doctor`, each of which starts with a file's path. */
 export async function doctorComplaints(scratch: Scratch): Promise<string[]> {
-  const { stdout } = await run(scratch, toolPath('claude'), ['doctor'], {
-    env: claudeEnv(scratch, 'http://127.0.0.1:1'),
-  });
+  const { stdout } = await withIdleServer((url) => run(scratch, toolPath('claude'), ['doctor'], { env: claudeEnv(scratch, url) }));
   if (!stdout.includes('Claude Code doctor')) throw new Error(`claude doctor did not run:\n${stdout}`);
   return stdout.split('\n').flatMap((line) => (line.startsWith(`- ${scratch.root}`) ? [line.slice(2)] : []));
 }

@@ -1,8 +1,9 @@
 // Asks the real Codex what it loads in many folders at once. Runs no hook.
 import { prepareCodex, type CodexConfig } from '../codex';
 import { HostProcess } from '../host-process';
-import type { Scratch } from '../scratch';
+import type { Env, Scratch } from '../scratch';
 import { toolPath } from '../tools';
+import { withIdleServer } from './idle-server';
 
 export interface CodexListing {
   hooks: { eventName: string; matcher: string | null; command?: string; sourcePath: string; enabled: boolean }[];
@@ -10,12 +11,15 @@ export interface CodexListing {
   errors: { message: string }[];
 }
 
-export async function listCodexFolders(
+export function listCodexFolders(
   scratch: Scratch,
   folders: string[],
   config: CodexConfig = {},
 ): Promise<CodexListing[]> {
-  const env = prepareCodex(scratch, 'http://127.0.0.1:1', config);
+  return withIdleServer((url) => ask(scratch, folders, prepareCodex(scratch, url, config)));
+}
+
+async function ask(scratch: Scratch, folders: string[], env: Env): Promise<CodexListing[]> {
   const host = new HostProcess(process.execPath, [toolPath('codex'), 'app-server'], {
     cwd: scratch.root,
     env,
