@@ -7,7 +7,7 @@ import { ROOT } from '../../test/support/paths';
 import { Scratch } from '../../test/support/scratch';
 import { runScript } from '../support/script';
 import { probe } from './probe';
-import { readSdkTypes } from './sdk-types';
+import { readSdkTypes } from '../../test/support/loading/sdk-types';
 
 const TABLE = 'src/hosts/claude/setting-shapes.json';
 

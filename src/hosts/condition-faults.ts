@@ -1,6 +1,6 @@
 import { parseCondition, PAUSED_CONDITION } from './condition';
 import { eventOf, hosts, isToolEvent } from './hosts';
-import { selectValues } from './matcher';
+import { MAX_PATTERN_LENGTH, selectValues } from './matcher';
 import { matcherFaults, type TextFault } from './matcher-faults';
 import { partAt } from './matcher-parts';
 import { isRespelling, nearMiss } from './near-miss';
@@ -13,7 +13,7 @@ const FILE_TOOLS = ['Edit', 'Write', 'Read', 'NotebookEdit'];
 const ONE_EACH = 'Give each its own handler.';
 
 function formFault(condition: string): Diagnosis | undefined {
-  if (/^\w+\([^()]*\)\s*(?:\|\|?|,|&&|or|and)?\s*\w+\(|^\w+\s*[|,]\s*\w+(?:$|[|,(])/.test(condition)) {
+  if (/^\w+\([^()]*\)\s*(?:(?:\|\|?|,|&&|or |and )\s*)?\w+\(|^\w+\s*[|,]\s*\w+(?:$|[|,(])/.test(condition)) {
     return { cause: '"if" takes one permission rule, and this is several.', remedy: ONE_EACH };
   }
   if (/^(?:mcp__[\w*-]+|[\w-]+)(?:\(.*\))?$/s.test(condition)) return undefined;
@@ -85,7 +85,7 @@ export function conditionFault(
   condition: string | undefined,
 ): ConditionFault | undefined {
   const model = eventOf('claude', event);
-  if (!model || !condition || condition === PAUSED_CONDITION) return undefined;
+  if (!model || !condition || condition === PAUSED_CONDITION || condition.length > MAX_PATTERN_LENGTH) return undefined;
   const diagnosis: Diagnosis | undefined = isToolEvent(model)
     ? (formFault(condition) ?? toolFault(event, matcher, condition) ?? patternFault(condition))
     : {

@@ -2,7 +2,7 @@ import type { Places } from '../../hooks-runtime/contract/places';
 import { matchesBashRule } from './claude/bash-rule';
 import { matchesPathRule } from './claude/path-rule';
 import { canonicalTool, eventOf, isToolEvent } from './hosts';
-import type { MatchResult } from './matcher';
+import { MAX_PATTERN_LENGTH, type MatchResult } from './matcher';
 
 /** An `if` that names no tool. It pauses a Claude Code handler in place. */
 export const PAUSED_CONDITION = 'HookwrightPaused';
@@ -27,6 +27,7 @@ function matchesPattern(
   payload: Record<string, unknown>,
   places: Places,
 ): boolean | undefined {
+  if (pattern.length > MAX_PATTERN_LENGTH) return undefined;
   const input = (payload.tool_input ?? {}) as Record<string, unknown>;
   if (tool === 'Bash') return typeof input.command === 'string' && matchesBashRule(pattern, input.command);
   const path = input.file_path ?? input.notebook_path;

@@ -1,6 +1,6 @@
 import type { HostId } from '../../hooks-runtime/contract/places';
 import { eventOf, hosts, isToolEvent, matcherValues } from './hosts';
-import { parseMatcher, selectValues } from './matcher';
+import { MAX_PATTERN_LENGTH, parseMatcher, selectValues } from './matcher';
 import { alternativesOf, anchoredNames, namesOf, needsForeignCharacter, type Part } from './matcher-parts';
 import type { HostEvent } from './model';
 import { isRespelling, nearMiss } from './near-miss';
@@ -198,7 +198,7 @@ function invalidRegexFault(host: HostId, event: HostEvent, whole: Part, error: s
 /** All that is wrong with a group's matcher, by the host's own way of reading it. */
 export function matcherFaults(host: HostId, eventName: string, matcher: string | undefined): MatcherFault[] {
   const event = eventOf(host, eventName);
-  if (!event || !matcher) return [];
+  if (!event || !matcher || matcher.length > MAX_PATTERN_LENGTH) return [];
   const whole: Part = { start: 0, end: matcher.length, text: matcher };
   const parsed = parseMatcher(host, eventName, matcher);
   switch (parsed.kind) {

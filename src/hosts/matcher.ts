@@ -17,6 +17,9 @@ export interface MatchResult {
   reason: string;
 }
 
+/** Longer matchers and conditions are not searched for faults. */
+export const MAX_PATTERN_LENGTH = 4000;
+
 const PLAIN_NAMES = /^[\w|]+$/;
 const LOOSE_NAMES = /^[\w|, -]+$/;
 const PLAIN_NAME_EVENTS = ['FileChanged', 'StopFailure'];

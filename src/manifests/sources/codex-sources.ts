@@ -1,6 +1,6 @@
 import { basename, dirname, join, relative } from 'node:path';
 import type { Places } from '../../../hooks-runtime/contract/places';
-import type { Manifest, Scope } from '../manifest';
+import type { Manifest, Scope, SourceKind } from '../manifest';
 import { membersOf, nodeAt, stringAt } from '../syntax/tree';
 import { findPluginFiles } from './plugin-files';
 import { repositoryOf, type Survey } from './survey';
@@ -27,14 +27,22 @@ function findPlugins(survey: Survey, places: Places, configs: readonly Manifest[
   }
 }
 
+function worktreeConfig(survey: Survey, own: string, shared: string): Manifest[] {
+  const unread = (kind: SourceKind, name: string): Manifest | undefined =>
+    survey.add({ host: 'codex', scope: 'project', kind, file: join(own, name), belongsIn: join(shared, name) });
+  unread('codex-hooks', 'hooks.json');
+  const config = unread('codex-config', 'config.toml');
+  return config ? [config] : [];
+}
+
 /** Reads every layer that Codex reads when it starts in the project's folder. */
 export function findCodexSources(survey: Survey, places: Places, managed: string): CodexSetup {
   const config = (scope: Scope, file: string): Manifest[] => {
     const manifest = survey.add({ host: 'codex', scope, kind: 'codex-config', file });
     return manifest ? [manifest] : [];
   };
-  const layer = (scope: Scope, folder: string, hooksFolder = folder): Manifest[] => {
-    survey.add({ host: 'codex', scope, kind: 'codex-hooks', file: join(hooksFolder, 'hooks.json') });
+  const layer = (scope: Scope, folder: string): Manifest[] => {
+    survey.add({ host: 'codex', scope, kind: 'codex-hooks', file: join(folder, 'hooks.json') });
     return config(scope, join(folder, 'config.toml'));
   };
   const configs = [...layer('managed', managed), ...layer('user', places.codexHome)];
@@ -49,20 +57,12 @@ export function findCodexSources(survey: Survey, places: Places, managed: string
   for (const folder of foldersDownTo(places.project, root)) {
     const own = join(folder, '.codex');
     if (own === places.codexHome) continue;
-    // A linked worktree runs the main checkout's hooks.
+    // A linked worktree keeps its own settings, but runs the main checkout's hooks.
     const shared = join(main, relative(root, own));
-    const found = layer('project', own, shared);
-    if (shared !== own) {
-      survey.add({
-        host: 'codex',
-        scope: 'project',
-        kind: 'codex-hooks',
-        file: join(own, 'hooks.json'),
-        belongsIn: join(shared, 'hooks.json'),
-      });
-    }
+    const inMain = layer('project', shared);
+    const found = shared === own ? inMain : worktreeConfig(survey, own, shared);
     if ((trustOf(folder) ?? trustOf(root) ?? trustOf(main)) === 'trusted') configs.push(...found);
-    else untrusted.add(join(shared, 'hooks.json')).add(join(own, 'config.toml'));
+    else untrusted.add(join(shared, 'hooks.json')).add(join(shared, 'config.toml'));
   }
   configs.push(
     ...config('managed', join(managed, 'managed_config.toml')),

@@ -16,17 +16,19 @@ export interface Reading extends Parsed {
 
 function judgeUnread(verdict: Verdict, belongsIn: string, [hook]: readonly HookEntry[]): void {
   if (!hook) return;
-  const { name } = verdict.host;
+  const { source, host } = verdict;
+  const [here, there] = [source.file, belongsIn].map((file) => join(basename(dirname(file)), basename(file)));
+  // A worktree's file is the main checkout's file on another branch: nothing is wrong with it.
+  const isInWorktree = here === there;
+  const place = source.scope === 'agent' ? "a plugin's agents" : isInWorktree ? 'a linked worktree' : 'a file in this place';
   verdict.report({
     kind: 'unread-file',
     effect: 'file-dropped',
     range: memberOf(verdict.root, 'hooks')?.keyRange ?? hook.eventRange,
-    cause:
-      verdict.source.scope === 'agent'
-        ? `${name} reads no hooks from a plugin's agents.`
-        : `${name} reads no hooks from a file in this place.`,
-    consequence: 'None of them runs.',
-    remedy: `Move them to ${join(basename(dirname(belongsIn)), basename(belongsIn))}.`,
+    harmless: isInWorktree,
+    cause: `${host.name} reads no hooks from ${place}.`,
+    consequence: isInWorktree ? `It runs those in ${belongsIn}.` : 'None of them runs.',
+    remedy: isInWorktree ? '' : `Move them to ${there}.`,
   });
 }
 

@@ -2,7 +2,7 @@ import settingShapes from '../../hosts/claude/setting-shapes.json';
 import type { Shape } from '../../hosts/model';
 import { declaredHooks } from '../entries';
 import type { SourceKind } from '../manifest';
-import { booleanAt, memberOf, membersOf, stringAt, type ObjectNode } from '../syntax/tree';
+import { booleanAt, memberOf, membersOf, type ObjectNode } from '../syntax/tree';
 import { mismatchesOf } from './shape';
 import { judgeStrays } from './stray-hooks';
 import { markOf, type Verdict } from './verdict';
@@ -68,7 +68,7 @@ export function judgeTopLevel(verdict: Verdict, root: ObjectNode): void {
   for (const member of kind === 'codex-hooks' ? membersOf(root) : []) {
     const { key, keyRange } = member;
     if (key === 'hooks' || key === 'description' || strays.includes(member)) continue;
-    const correction = { title: `Remove "${key}"`, safe: stringAt(root, key) !== undefined, remove: [key] };
+    const correction = { title: `Remove "${key}"`, safe: member.value.type === 'string', remove: [key] };
     verdict.report({
       kind: 'invalid-setting',
       effect: 'file-dropped',

@@ -26,7 +26,7 @@ export class Verdict {
   report(draft: Draft): void {
     const { kind } = this.source;
     const spreads =
-      draft.effect === 'file-dropped' && (draft.spreads || kind === 'plugin-manifest' || kind === 'codex-config');
+      draft.effect === 'file-dropped' && draft.kind !== 'unread-file' && (draft.spreads || kind === 'plugin-manifest' || kind === 'codex-config');
     const consequence = draft.consequence ?? this.consequenceOf(draft.effect, spreads);
     this.problems.push({ path: [], ...draft, consequence, spreads });
   }

@@ -8,6 +8,7 @@ import { invalidSetting } from './invalid-setting';
 import { invalidStructure } from './invalid-structure';
 import { invalidSyntax } from './invalid-syntax';
 import { misplacedHooks } from './misplaced-hooks';
+import { missingHookFile } from './missing-hook-file';
 import { misspelledEvent } from './misspelled-event';
 import { unknownEvent } from './unknown-event';
 import { unreadFile } from './unread-file';
@@ -23,6 +24,7 @@ export const loadingRules: readonly Rule[] = [
   duplicateKey,
   misplacedHooks,
   unreadFile,
+  missingHookFile,
   invalidStructure,
   misspelledEvent,
   unsupportedEvent,

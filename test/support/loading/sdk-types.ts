@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import type { Shape } from '../../src/hosts/model';
-import { TOOL_MODULES } from '../../test/support/paths';
+import type { Shape } from '../../../src/hosts/model';
+import { TOOL_MODULES } from '../paths';
 
 const ts = createRequire(__filename)(join(TOOL_MODULES, 'typescript5'));
 

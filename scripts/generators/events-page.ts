@@ -1,0 +1,96 @@
+import { hosts, isToolEvent } from '../../src/hosts/hosts';
+import type { Host, HostEvent } from '../../src/hosts/model';
+import { describeShape } from '../../src/manifests/verdict/shape';
+import type { Generator } from '../generate';
+
+const code = (names: readonly string[]): string => names.map((name) => `\`${name}\``).join(', ');
+
+function table(head: string[], rows: string[][]): string {
+  const line = (cells: string[]): string => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
+  return [head, head.map(() => '-'), ...rows].map(line).join('\n');
+}
+
+const PLAIN_OUTPUT: Record<HostEvent['plainStdout'], string> = {
+  context: 'reaches the model',
+  ignored: 'is ignored',
+  fails: 'makes the hook fail',
+  result: 'is the result',
+};
+
+const MATCHERS: Record<Host['id'], string> = {
+  claude: `A matcher of only letters, digits, spaces and \`_ - , |\` is a list of exact names, split at \`|\` or \`,\`. On
+FileChanged and StopFailure only \`_\` and \`|\` may join them. Anything else is an unanchored JavaScript regex.`,
+  codex: `A matcher of only letters, digits, \`_\` and \`|\` is a list of exact names. Anything else, a list with commas or
+spaces too, is an unanchored Rust regex, which has no look-around or backreferences.`,
+};
+
+function matcherLine(event: HostEvent): string {
+  if (!event.matcher) return 'ignored';
+  const { field, values, closed } = event.matcher;
+  return isToolEvent(event) || values.length === 0 ? `\`${field}\`` : `\`${field}\`${closed ? ':' : ', such as'} ${code(values)}`;
+}
+
+function eventSection(event: HostEvent): string {
+  const { effect, stderrTo } = event.exit2;
+  const facts = {
+    Matcher: matcherLine(event),
+    'Exit 2': effect + (stderrTo.length > 0 ? ` Stderr goes to the ${stderrTo.join(' and the ')}.` : ''),
+    'Plain output': PLAIN_OUTPUT[event.plainStdout],
+    Input: code(event.inputFields),
+    'Answer, in `hookSpecificOutput`': code(event.answerFields),
+    Handlers: code(event.handlerTypes),
+    Timeout: event.defaultTimeout && `${event.defaultTimeout} s by default${event.maxTimeout ? `, ${event.maxTimeout} s at most` : ''}`,
+    Loading: event.strictLoading && 'a malformed entry costs the whole file',
+  };
+  const lines = Object.entries(facts).flatMap(([name, fact]) => (fact ? [`- ${name}: ${fact}`] : []));
+  return `#### ${event.name}\n\n${event.when}\n\n${lines.join('\n')}`;
+}
+
+function hostSection(host: Host): string {
+  const handlers = host.handlers.map(({ type, description, defaultTimeout, fields }) => {
+    const rows = fields.map((field) => [`\`${field.name}\`${field.required ? ' (required)' : ''}`, describeShape(field.shape), field.description.replaceAll('*', '\\*')]);
+    return `#### ${type}\n\n${description} The default timeout is ${defaultTimeout} s.\n\n${table(['Field', 'Value', 'Meaning'], rows)}`;
+  });
+  const variables = host.variables.map(({ name, description, pluginOnly, events }) => [
+    `\`${name}\``,
+    pluginOnly ? 'plugin hooks' : (events?.join(', ') ?? 'every hook'),
+    description,
+  ]);
+  const aliases = Object.entries(host.toolAliases).map(([alias, tool]) => `\`${alias}\` for \`${tool}\``);
+  return `## ${host.name} ${host.version}
+
+${table(['Event', 'Matches on', 'Can block'], host.events.map(({ name, matcher, canBlock }) => [name, matcher ? `\`${matcher.field}\`` : '', canBlock ? 'yes' : '']))}
+
+- Exit 0: ${host.exits.success}
+- Any code but 0 and 2: ${host.exits.failure}
+- Common input, where it applies: ${code(host.commonInputFields)}
+- Top-level fields of an answer: ${code(host.commonAnswerFields)}
+
+### Matchers and tools
+
+No matcher, \`""\` and \`"*"\` match everything, and case counts. ${MATCHERS[host.id]}
+
+Tools: ${code(host.tools)}, and \`mcp__server__tool\` for each MCP tool. Matchers also accept ${aliases.join(', ')}.
+
+### Events
+
+${host.events.map(eventSection).join('\n\n')}
+
+### Handlers
+
+${handlers.join('\n\n')}
+
+### Environment variables
+
+${table(['Variable', 'Set for', 'Value'], variables)}`;
+}
+
+export const generate: Generator = () => ({
+  'docs/events.md': `# Events
+
+What each host fires, in lifecycle order, and what a hook may do about it. \`npm run generate\` writes this page from
+\`src/hosts/\`.
+
+${Object.values(hosts).map(hostSection).join('\n\n')}
+`,
+});
