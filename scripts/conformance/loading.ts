@@ -17,6 +17,7 @@ const COMPARISONS: [name: string, cases: number, compare: (cases: number, seed: 
 
 export const conformance: Conformance = async () => {
   const comparisons: Comparison[] = [];
-  for (const [name, cases, compare] of COMPARISONS) comparisons.push({ name, cases, disagreements: await compare(cases, SEED) });
+  for (const [name, cases, compare] of COMPARISONS)
+    comparisons.push({ name, cases, disagreements: await compare(cases, SEED) });
   return comparisons;
 };

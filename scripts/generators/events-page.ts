@@ -27,7 +27,9 @@ spaces too, is an unanchored Rust regex, which has no look-around or backreferen
 function matcherLine(event: HostEvent): string {
   if (!event.matcher) return 'ignored';
   const { field, values, closed } = event.matcher;
-  return isToolEvent(event) || values.length === 0 ? `\`${field}\`` : `\`${field}\`${closed ? ':' : ', such as'} ${code(values)}`;
+  return isToolEvent(event) || values.length === 0
+    ? `\`${field}\``
+    : `\`${field}\`${closed ? ':' : ', such as'} ${code(values)}`;
 }
 
 function eventSection(event: HostEvent): string {
@@ -39,7 +41,9 @@ function eventSection(event: HostEvent): string {
     Input: code(event.inputFields),
     'Answer, in `hookSpecificOutput`': code(event.answerFields),
     Handlers: code(event.handlerTypes),
-    Timeout: event.defaultTimeout && `${event.defaultTimeout} s by default${event.maxTimeout ? `, ${event.maxTimeout} s at most` : ''}`,
+    Timeout:
+      event.defaultTimeout &&
+      `${event.defaultTimeout} s by default${event.maxTimeout ? `, ${event.maxTimeout} s at most` : ''}`,
     Loading: event.strictLoading && 'a malformed entry costs the whole file',
   };
   const lines = Object.entries(facts).flatMap(([name, fact]) => (fact ? [`- ${name}: ${fact}`] : []));
@@ -48,7 +52,11 @@ function eventSection(event: HostEvent): string {
 
 function hostSection(host: Host): string {
   const handlers = host.handlers.map(({ type, description, defaultTimeout, fields }) => {
-    const rows = fields.map((field) => [`\`${field.name}\`${field.required ? ' (required)' : ''}`, describeShape(field.shape), field.description.replaceAll('*', '\\*')]);
+    const rows = fields.map((field) => [
+      `\`${field.name}\`${field.required ? ' (required)' : ''}`,
+      describeShape(field.shape),
+      field.description.replaceAll('*', '\\*'),
+    ]);
     return `#### ${type}\n\n${description} The default timeout is ${defaultTimeout} s.\n\n${table(['Field', 'Value', 'Meaning'], rows)}`;
   });
   const variables = host.variables.map(({ name, description, pluginOnly, events }) => [
@@ -59,7 +67,14 @@ function hostSection(host: Host): string {
   const aliases = Object.entries(host.toolAliases).map(([alias, tool]) => `\`${alias}\` for \`${tool}\``);
   return `## ${host.name} ${host.version}
 
-${table(['Event', 'Matches on', 'Can block'], host.events.map(({ name, matcher, canBlock }) => [name, matcher ? `\`${matcher.field}\`` : '', canBlock ? 'yes' : '']))}
+${table(
+  ['Event', 'Matches on', 'Can block'],
+  host.events.map(({ name, matcher, canBlock }) => [
+    name,
+    matcher ? `\`${matcher.field}\`` : '',
+    canBlock ? 'yes' : '',
+  ]),
+)}
 
 - Exit 0: ${host.exits.success}
 - Any code but 0 and 2: ${host.exits.failure}

@@ -65,7 +65,7 @@ export const claudeEvents = eventsOf(
       when: 'A shell command embedded in a skill is about to run.',
       matcher: TOOL,
       exit2: blocks('The command does not run.', 'model', 'user'),
-      answer: 'permissionDecision permissionDecisionReason',
+      answer: 'permissionDecision permissionDecisionReason updatedInput',
       input: 'tool_name tool_input tool_use_id command_name command_source invoked_by',
       strictLoading: true,
     },

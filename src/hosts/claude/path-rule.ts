@@ -16,7 +16,7 @@ export function matchesPathRule(pattern: string, path: string, cwd: string, plac
   const glob = pattern.slice(prefix.length).replace(/\/$/, '');
   if (!glob || !isInside(base, file)) return false;
   const anywhere = !prefix && !glob.includes('/') ? '**/' : '';
-  const regex = picomatch.makeRe(`${anywhere}${glob}`, {
+  const regex = picomatch.makeRe(anywhere + glob.replace(/[|()+]/g, '\\$&'), {
     dot: true,
     nocase: true,
     nobrace: true,

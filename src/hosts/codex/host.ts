@@ -5,6 +5,12 @@ const STRING: Shape = { type: 'string' };
 const COUNT: Shape = { type: 'number', integer: true, min: 0 };
 
 const COMMON: readonly HandlerField[] = [
+  {
+    name: 'additionalContextLimit',
+    tolerates: 'null',
+    shape: COUNT,
+    description: 'How much added context reaches the model uncut.',
+  },
   { name: 'timeout', tolerates: 'null', shape: COUNT, description: 'Whole seconds until the hook is cancelled.' },
   { name: 'statusMessage', tolerates: 'null', shape: STRING, description: 'What Codex shows while the hook runs.' },
   {
@@ -50,12 +56,6 @@ export const codex: Host = {
           name: 'async',
           shape: { type: 'boolean' },
           description: 'Run in the background. The hook then cannot block.',
-        },
-        {
-          name: 'additionalContextLimit',
-          tolerates: 'null',
-          shape: COUNT,
-          description: 'How much added context reaches the model uncut.',
         },
         ...COMMON,
       ],

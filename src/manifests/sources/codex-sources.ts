@@ -57,8 +57,10 @@ export function findCodexSources(survey: Survey, places: Places, managed: string
   for (const folder of foldersDownTo(places.project, root)) {
     const own = join(folder, '.codex');
     if (own === places.codexHome) continue;
-    // A linked worktree keeps its own settings, but runs the main checkout's hooks.
+    // A linked worktree keeps its own settings, but runs the main checkout's hooks, if it has the folder too.
     const shared = join(main, relative(root, own));
+    if (shared !== own) survey.watchPaths.add(own);
+    if (shared !== own && !survey.exists(own)) continue;
     const inMain = layer('project', shared);
     const found = shared === own ? inMain : worktreeConfig(survey, own, shared);
     if ((trustOf(folder) ?? trustOf(root) ?? trustOf(main)) === 'trusted') configs.push(...found);

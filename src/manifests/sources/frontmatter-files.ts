@@ -1,8 +1,7 @@
+import { realpathSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import type { Source } from '../manifest';
 import type { Survey } from './survey';
-
-const MAX_FOLDER_DEPTH = 4;
 
 /** A skill, a slash command or an agent. Claude Code reads no hooks from a plugin's agents. */
 export function frontmatterSource(file: string, scope: 'skill' | 'agent', plugin?: Source['plugin']): Source {
@@ -10,11 +9,12 @@ export function frontmatterSource(file: string, scope: 'skill' | 'agent', plugin
   return { host: 'claude', scope, kind: 'frontmatter', file, plugin, belongsIn };
 }
 
-function markdownIn(survey: Survey, folder: string, depth = 0): string[] {
-  return survey.list(folder).flatMap((path) => {
-    if (extname(path) === '.md') return [path];
-    return depth < MAX_FOLDER_DEPTH ? markdownIn(survey, path, depth + 1) : [];
-  });
+function markdownIn(survey: Survey, folder: string, visited = new Set<string>()): string[] {
+  const paths = survey.list(folder);
+  // Links may lead back to a folder that was listed already.
+  if (paths.length === 0 || visited.has(realpathSync.native(folder))) return [];
+  visited.add(realpathSync.native(folder));
+  return paths.flatMap((path) => (extname(path) === '.md' ? [path] : markdownIn(survey, path, visited)));
 }
 
 /** The skills, commands and agents in a `.claude` folder or a plugin. */

@@ -7,7 +7,7 @@ import { MAX_MANIFEST_BYTES, parseManifest, readManifest } from '../parse';
 import { parseJson } from '../syntax/json';
 import type { TreeNode } from '../syntax/tree';
 
-/** Far above any real set of skills, agents and plugins; it ends a walk through looping links. */
+/** Far above any real set of skills, agents and plugins; it ends a walk through a link to a huge tree. */
 const MAX_FOLDERS = 5000;
 
 /** One search for hook files. It gathers what it reads, and every path that could change the result. */

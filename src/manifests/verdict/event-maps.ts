@@ -89,7 +89,21 @@ function judgeGroup(verdict: Verdict, event: HostEvent, group: Located): void {
       'Move it up, directly under "hooks".',
     );
   }
-  if (verdict.source.host === 'codex' && node.type === 'array' && node.items.length === 0) return;
+  // Codex reads a short list as a group's fields in order, which makes a group without handlers.
+  const isShortList =
+    node.type === 'array' &&
+    node.items.length <= 1 &&
+    node.items.every(({ type }) => type === 'string' || type === 'null');
+  if (verdict.source.host === 'codex' && isShortList) {
+    const wording = { cause: 'A matcher group must be an object.', remedy: 'Write { "hooks": [ … ] }.' };
+    return verdict.report({
+      kind: 'invalid-structure',
+      effect: 'entry-dropped',
+      range: markOf(node),
+      path,
+      ...wording,
+    });
+  }
   if (node.type !== 'object') {
     const correction =
       node.type === 'string' ? verdict.rewrite(node, asGroup(node), 'Make it a command hook', false) : undefined;

@@ -20,7 +20,8 @@ function judgeUnread(verdict: Verdict, belongsIn: string, [hook]: readonly HookE
   const [here, there] = [source.file, belongsIn].map((file) => join(basename(dirname(file)), basename(file)));
   // A worktree's file is the main checkout's file on another branch: nothing is wrong with it.
   const isInWorktree = here === there;
-  const place = source.scope === 'agent' ? "a plugin's agents" : isInWorktree ? 'a linked worktree' : 'a file in this place';
+  const place =
+    source.scope === 'agent' ? "a plugin's agents" : isInWorktree ? 'a linked worktree' : 'a file in this place';
   verdict.report({
     kind: 'unread-file',
     effect: 'file-dropped',
@@ -63,5 +64,7 @@ export function judge(source: Source, reading: Reading): Problem[] {
   }
   const brokenAt = faults.find(({ kind }) => kind === 'malformed')?.range.start;
   if (brokenAt === undefined) return verdict.problems;
+  // Broken TOML is read again without the bad line, which may leave any table incomplete.
+  if (source.kind === 'codex-config') return verdict.problems.slice(0, ofSyntax);
   return verdict.problems.filter((problem, index) => index < ofSyntax || standsBefore(problem, root, brokenAt));
 }

@@ -2,8 +2,9 @@ import settingShapes from '../../hosts/claude/setting-shapes.json';
 import type { Shape } from '../../hosts/model';
 import { declaredHooks } from '../entries';
 import type { SourceKind } from '../manifest';
-import { booleanAt, memberOf, membersOf, type ObjectNode } from '../syntax/tree';
+import { booleanAt, memberOf, membersOf, nodeAt, type ObjectNode } from '../syntax/tree';
 import { mismatchesOf } from './shape';
+import { isMatcherGroup } from './stray-guards';
 import { judgeStrays } from './stray-hooks';
 import { markOf, type Verdict } from './verdict';
 import { explainMismatch } from './wrong-values';
@@ -55,6 +56,18 @@ export function judgeTopLevel(verdict: Verdict, root: ObjectNode): void {
   const { kind, scope } = verdict.source;
   judgeTypes(verdict, root);
   const strays = judgeStrays(verdict, root);
+  const matcher =
+    kind === 'plugin-hooks' &&
+    isMatcherGroup(root) &&
+    nodeAt(root, ['hooks'])?.type === 'object' &&
+    memberOf(root, 'matcher');
+  if (matcher) {
+    const wording = {
+      cause: 'A "matcher" here makes the file look like one matcher group.',
+      remedy: 'Move it into a group.',
+    };
+    verdict.report({ kind: 'invalid-structure', ...verdict.malformed(true), range: matcher.keyRange, ...wording });
+  }
   if (kind === 'plugin-manifest') judgeHookFilePaths(verdict, root);
   if (kind === 'plugin-hooks' && strays.length === 0 && !memberOf(root, 'hooks') && !memberOf(root, 'modules')) {
     verdict.report({

@@ -11,6 +11,7 @@ export class Verdict {
   readonly host: Host;
   readonly root: TreeNode | undefined;
   private readonly isRewritable: boolean;
+  private isUnparsable = false;
   private layout: { unit: string; eol: string } | undefined;
 
   constructor(
@@ -25,8 +26,11 @@ export class Verdict {
 
   report(draft: Draft): void {
     const { kind } = this.source;
-    const spreads =
-      draft.effect === 'file-dropped' && draft.kind !== 'unread-file' && (draft.spreads || kind === 'plugin-manifest' || kind === 'codex-config');
+    // A hook file that cannot be parsed shows the host no guard, so the plugin's other files still load.
+    const isShared =
+      kind === 'plugin-manifest' || kind === 'codex-config' || (draft.spreads === true && !this.isUnparsable);
+    const spreads = draft.effect === 'file-dropped' && draft.kind !== 'unread-file' && isShared;
+    this.isUnparsable ||= draft.kind === 'invalid-syntax' || draft.kind === 'byte-order-mark';
     const consequence = draft.consequence ?? this.consequenceOf(draft.effect, spreads);
     this.problems.push({ path: [], ...draft, consequence, spreads });
   }

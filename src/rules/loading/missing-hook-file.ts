@@ -13,7 +13,10 @@ export const missingHookFile: Rule = {
     for (const { node } of declaredHooks(root)) {
       if (node.type !== 'string' || !/^\.\/.*\.json$/.test(node.value)) continue;
       if (disk.stat(resolve(source.plugin.root, node.value)) !== null) continue;
-      yield { range: node.range, message: `The plugin has no file ${node.value}, so those hooks never load. Give the path from the plugin's folder.` };
+      yield {
+        range: node.range,
+        message: `The plugin has no file ${node.value}, so those hooks never load. Give the path from the plugin's folder.`,
+      };
     }
   },
 };

@@ -55,7 +55,9 @@ export async function withClaudeListing<Result>(
 
 /** The lines under "Invalid settings" in `claude doctor`, each of which starts with a file's path. */
 export async function doctorComplaints(scratch: Scratch): Promise<string[]> {
-  const { stdout } = await withIdleServer((url) => run(scratch, toolPath('claude'), ['doctor'], { env: claudeEnv(scratch, url) }));
+  const { stdout } = await withIdleServer((url) =>
+    run(scratch, toolPath('claude'), ['doctor'], { env: claudeEnv(scratch, url) }),
+  );
   if (!stdout.includes('Claude Code doctor')) throw new Error(`claude doctor did not run:\n${stdout}`);
   return stdout.split('\n').flatMap((line) => (line.startsWith(`- ${scratch.root}`) ? [line.slice(2)] : []));
 }

@@ -25,8 +25,12 @@ function pluginFiles(pick: Pick, name: string, url: string): Record<string, stri
 export function compareClaudePlugins(cases: number, seed: number): Promise<string[]> {
   const scratch = new Scratch();
   return withIdleServer(async (url) => {
-    const plugins = seededPicks(cases, seed).map((pick, index) => ({ name: `p${index}`, files: pluginFiles(pick, `p${index}`, url) }));
-    for (const { name, files } of plugins) for (const [file, text] of Object.entries(files)) scratch.write({ [`${name}/${file}`]: text });
+    const plugins = seededPicks(cases, seed).map((pick, index) => ({
+      name: `p${index}`,
+      files: pluginFiles(pick, `p${index}`, url),
+    }));
+    for (const { name, files } of plugins)
+      for (const [file, text] of Object.entries(files)) scratch.write({ [`${name}/${file}`]: text });
     const args = plugins.flatMap(({ name }) => ['--plugin-dir', scratch.path(name)]);
     const listing = await withClaudeListing(scratch, (list) => list(), { args });
     return plugins.flatMap(({ name, files }) => {
@@ -35,7 +39,11 @@ export function compareClaudePlugins(cases: number, seed: number): Promise<strin
       // The host lists a handler whose type does not suit its event, and skips it later.
       const isCommand = ({ type }: { type?: string }) => type === 'command';
       const listed = listing.hooks.filter(({ pluginName }) => pluginName?.split('@')[0] === name);
-      return disagreement(JSON.stringify(files), asSet(loaded.filter(isCommand).map(ourRow)), asSet(listed.filter(isCommand).map(claudeRow)));
+      return disagreement(
+        Object.entries(files).flat().join(' '),
+        asSet(loaded.filter(isCommand).map(ourRow)),
+        asSet(listed.filter(isCommand).map(claudeRow)),
+      );
     });
   });
 }

@@ -16,14 +16,16 @@ function settingsText(pick: Pick, url: string): string {
 }
 
 /** A skipped group stands for the handlers in it. */
-const outermost = (paths: string[]): string[] => asSet(paths.filter((path) => !paths.some((other) => path.startsWith(`${other}.`))));
+const outermost = (paths: string[]): string[] =>
+  asSet(paths.filter((path) => !paths.some((other) => path.startsWith(`${other}.`))));
 
 function predicted(manifest: Manifest) {
   // The host loads a handler whose type does not suit its event, and skips it later.
   const problems = manifest.problems.filter(({ kind }) => kind !== 'unsupported-handler');
   const problemOf = dropsIn({ ...manifest, problems });
   const skipped = problems.filter(
-    ({ kind, effect, path }) => kind !== 'duplicate-key' && path[0] === 'hooks' && (effect === 'entry-dropped' || path.length === 2),
+    ({ kind, effect, path }) =>
+      kind !== 'duplicate-key' && path[0] === 'hooks' && (effect === 'entry-dropped' || path.length === 2),
   );
   return {
     dropped: manifest.dropped,
@@ -37,7 +39,8 @@ export function compareClaudeSettings(cases: number, seed: number): Promise<stri
   const scratch = new Scratch();
   const picks = seededPicks(cases, seed);
   const sources = SCOPES.map((scope) => standardSource(scratch.places, 'claude', scope));
-  const write = (texts: string[]) => sources.forEach(({ file }, index) => scratch.write({ [file]: texts[index] ?? '{}' }));
+  const write = (texts: string[]) =>
+    sources.forEach(({ file }, index) => scratch.write({ [file]: texts[index] ?? '{}' }));
 
   return withIdleServer((url) =>
     withClaudeListing(scratch, async (list) => {
@@ -49,7 +52,11 @@ export function compareClaudeSettings(cases: number, seed: number): Promise<stri
         texts.forEach((text, index) => {
           const source = sources[index]!;
           const dropped = listing.errors?.some(({ file }) => file === source.file) ?? false;
-          const paths = complaints.flatMap((line) => (line.startsWith(`${source.file} `) && /› (hooks[^:]*?)(?:(?<=hooks\.\d+)\.type)?:/.exec(line)?.[1]) || []);
+          const paths = complaints.flatMap(
+            (line) =>
+              (line.startsWith(`${source.file} `) && /› (hooks[^:]*?)(?:(?<=hooks\.\d+)\.type)?:/.exec(line)?.[1]) ||
+              [],
+          );
           const hooks = listing.hooks.filter((row) => row.source === `${source.scope}Settings`).map(claudeRow);
           const observed = { dropped, hooks: asSet(hooks), skipped: dropped ? [] : outermost(paths) };
           disagreements.push(...disagreement(text, predicted(readManifest(source)!), observed));

@@ -10,7 +10,9 @@ import { goodHooks, mutated, saved, seededPicks, type Pick } from './mutations';
 function inlineToml(value: any): string {
   if (Array.isArray(value)) return `[${value.map(inlineToml).join(', ')}]`;
   if (typeof value !== 'object' || value === null) return JSON.stringify(value ?? 0);
-  return `{ ${Object.entries(value).map(([key, inner]) => `"${key}" = ${inlineToml(inner)}`).join(', ')} }`;
+  return `{ ${Object.entries(value)
+    .map(([key, inner]) => `"${key}" = ${inlineToml(inner)}`)
+    .join(', ')} }`;
 }
 
 function caseOf(pick: Pick): { name: string; text: string } {
@@ -23,11 +25,17 @@ const rowOf = (event: string, command: string | undefined): string => `${event.t
 
 function predicted(manifest: Manifest) {
   const problemOf = dropsIn(manifest);
-  const loaded = manifest.hooks.filter((hook) => !problemOf(hook) && parseMatcher('codex', hook.event, hook.matcher).kind !== 'invalid');
-  return { dropped: manifest.dropped, hooks: asSet(loaded.map(({ event, type, command }) => rowOf(event, type === 'command' ? command : undefined))) };
+  const loaded = manifest.hooks.filter(
+    (hook) => !problemOf(hook) && parseMatcher('codex', hook.event, hook.matcher).kind !== 'invalid',
+  );
+  return {
+    dropped: manifest.dropped,
+    hooks: asSet(loaded.map(({ event, type, command }) => rowOf(event, type === 'command' ? command : undefined))),
+  };
 }
 
-export const trusting = (folders: string[]): string => folders.map((folder) => `[projects.${JSON.stringify(folder)}]\ntrust_level = "trusted"\n`).join('');
+export const trusting = (folders: string[]): string =>
+  folders.map((folder) => `[projects.${JSON.stringify(folder)}]\ntrust_level = "trusted"\n`).join('');
 
 /** Mutated hooks.json and config.toml files against Codex's `hooks/list`, each in a project of its own. */
 export async function compareCodexFiles(cases: number, seed: number): Promise<string[]> {

@@ -7,7 +7,9 @@ export const asSet = (rows: string[]): string[] => [...new Set(rows)].sort();
 /** Nothing when the two agree, else one line that shows the case. */
 export function disagreement(subject: string, ours: unknown, hosts: unknown): string[] {
   if (isDeepStrictEqual(ours, hosts)) return [];
-  return [`${subject.replace(/\s+/g, ' ')}\n    Hookwright: ${JSON.stringify(ours)}\n    The host:   ${JSON.stringify(hosts)}`];
+  return [
+    `${subject.replace(/\s+/g, ' ')}\n    Hookwright: ${JSON.stringify(ours)}\n    The host:   ${JSON.stringify(hosts)}`,
+  ];
 }
 
 /** A handler as both we and Claude Code's listing can name it. */

@@ -13,13 +13,76 @@ export function seededPicks(count: number, seed: number): Pick[] {
     .map((numbers) => (choices) => choices[numbers.next().value % choices.length]!);
 }
 
-const VALUES = [null, true, false, 0, -1, 5, 1.5, '', ' ', '30', 'true', 'block', 'command', 'http', 'prompt', 'bash', [], ['true'], [5], {}, { a: 'b' }, { a: 1 }];
-const MATCHERS = [undefined, '', '*', 'Bash', 'Edit|Write', 'Edit, Write', 'mcp__.*', 'Bash(', '**', '^(?!Edit)', '(?i)bash', 'a{', '[[:alpha:]]+', '\\pL', '(a)\\1', 'a++', '\\e', '[]a]'];
-const FIELDS = Object.values(hosts).flatMap(({ handlers }) => handlers.flatMap(({ fields }) => fields.map(({ name }) => name)));
-const KEYS = [...FIELDS, 'type', 'hooks', 'matcher', 'description', 'enabled', '$schema', 'rewakeMessage', 'preToolUse', 'BeforeTool', 'Stop', 'PreToolUse', 'Notification'];
+const VALUES = [
+  null,
+  true,
+  false,
+  0,
+  -1,
+  5,
+  1.5,
+  '',
+  ' ',
+  '30',
+  'true',
+  'block',
+  'command',
+  'http',
+  'prompt',
+  'bash',
+  [],
+  ['true'],
+  [5],
+  {},
+  { a: 'b' },
+  { a: 1 },
+];
+const MATCHERS = [
+  undefined,
+  '',
+  '*',
+  'Bash',
+  'Edit|Write',
+  'Edit, Write',
+  'mcp__.*',
+  'Bash(',
+  '**',
+  '^(?!Edit)',
+  '(?i)bash',
+  'a{',
+  '[[:alpha:]]+',
+  '\\pL',
+  '(a)\\1',
+  'a++',
+  '\\e',
+  '[]a]',
+];
+const FIELDS = Object.values(hosts).flatMap(({ handlers }) =>
+  handlers.flatMap(({ fields }) => fields.map(({ name }) => name)),
+);
+const KEYS = [
+  ...FIELDS,
+  'type',
+  'hooks',
+  'matcher',
+  'description',
+  'enabled',
+  '$schema',
+  'rewakeMessage',
+  'preToolUse',
+  'BeforeTool',
+  'Stop',
+  'PreToolUse',
+  'Notification',
+];
 /** A host acts on these at once, by running a helper or by changing which hooks it lists. */
 const LIVE_SETTINGS = /Helper$|Refresh$|Export$|Wrapper$|^disableAllHooks$|^sandbox$|^remoteControl|^autoUpload/;
-const SETTINGS = [...Object.keys(settingShapes).filter((key) => !LIVE_SETTINGS.test(key)), 'theme', 'effortLevel', 'mine'];
+const SETTINGS = [
+  ...Object.keys(settingShapes).filter((key) => !LIVE_SETTINGS.test(key)),
+  'theme',
+  'effortLevel',
+  'mine',
+];
 
 export function goodHooks(pick: Pick, host: HostId, url: string): Record<string, any[]> {
   const label = () => `true ${pick([...Array(1000).keys()])}`;
@@ -35,7 +98,9 @@ export function goodHooks(pick: Pick, host: HostId, url: string): Record<string,
     ]);
   const group = () => ({ matcher: pick(MATCHERS), hooks: Array.from({ length: pick([1, 2]) }, handler) });
   const events = [pick(['PreToolUse', 'PostToolUse', 'PermissionRequest', 'Stop']), pick(hosts[host].events).name];
-  return JSON.parse(JSON.stringify(Object.fromEntries(events.map((event) => [event, Array.from({ length: pick([1, 2]) }, group)]))));
+  return JSON.parse(
+    JSON.stringify(Object.fromEntries(events.map((event) => [event, Array.from({ length: pick([1, 2]) }, group)]))),
+  );
 }
 
 function slotsOf(parent: any): { parent: any; key: string }[] {
