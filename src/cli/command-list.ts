@@ -2,6 +2,9 @@ import type { Command } from './command';
 import { checkCommand } from './commands/check';
 import { designCommand } from './commands/design';
 import { installCommand } from './commands/install';
+import { listCommand } from './commands/list';
+import { pauseCommand } from './commands/pause';
+import { resumeCommand } from './commands/resume';
 import { trustCommand } from './commands/trust';
 import { uninstallCommand } from './commands/uninstall';
 
@@ -9,6 +12,9 @@ export const commands: readonly Command[] = [
   installCommand,
   uninstallCommand,
   checkCommand,
+  listCommand,
+  pauseCommand,
+  resumeCommand,
   trustCommand,
   designCommand,
 ];

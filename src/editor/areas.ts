@@ -1,5 +1,6 @@
 import type { CommandHandler } from './contributions';
 import { activateGates } from './gates/activate';
+import { activateHooks } from './hooks/activate';
 import { activateInstall } from './install/activate';
 import { activateNotices } from './notices/activate';
 import type { Services } from './services';
@@ -8,6 +9,7 @@ import { activateWelcome } from './welcome/activate';
 /** Each area starts its views and listeners, and returns its command table. */
 export const areas: readonly ((services: Services) => Record<string, CommandHandler>)[] = [
   activateGates,
+  activateHooks,
   activateInstall,
   activateNotices,
   activateWelcome,

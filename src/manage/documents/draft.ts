@@ -36,6 +36,12 @@ type Container = Record<string | number, unknown>;
 export const isSameHook = (a: HookEntry, b: HookEntry): boolean =>
   a.event === b.event && a.matcher === b.matcher && isDeepStrictEqual(a.fields, b.fields);
 
+/** A hook as it stands now. It may have moved since it was listed, but it must not have changed. */
+export function findAgain({ hooks }: Manifest, listed: HookEntry): HookEntry | undefined {
+  const alike = hooks.filter((hook) => isSameHook(hook, listed));
+  return alike.find(({ id }) => id === listed.id) ?? alike[0];
+}
+
 /** A hook file being edited in memory. Each edit must give exactly the intended value, or it is refused. */
 export class Draft {
   readonly original: Manifest;
@@ -60,10 +66,8 @@ export class Draft {
     return draft;
   }
 
-  /** A hook as it stands now. It may have moved since it was listed, but it must not have changed. */
   locate(listed: HookEntry): HookEntry {
-    const alike = this.manifest.hooks.filter((hook) => isSameHook(hook, listed));
-    const found = alike.find(({ id }) => id === listed.id) ?? alike[0];
+    const found = findAgain(this.manifest, listed);
     if (!found) throw new UserError(`This hook has changed in ${this.source.file} since it was listed. Try again.`);
     return found;
   }
@@ -136,7 +140,7 @@ export class Draft {
 
   private refuseOver(counts: (problem: Manifest['problems'][number]) => boolean): void {
     const fatal = ({ problems }: Manifest): Manifest['problems'] =>
-      problems.filter((problem) => problem.effect === 'file-dropped' && counts(problem));
+      problems.filter((problem) => problem.effect === 'file-dropped' && !problem.harmless && counts(problem));
     const [remaining] = fatal(this.manifest);
     if (!remaining) return;
     const standing = fatal(this.original).find(({ cause }) => cause === remaining.cause);

@@ -2,10 +2,12 @@
 import { UserError } from '../../../hooks-runtime/contract/errors';
 import { asText, isRecord } from '../../../hooks-runtime/contract/json';
 import { PAUSED_CONDITION } from '../../hosts/condition';
-import type { HookEntry } from '../../manifests/manifest';
+import { isEditable, type HookEntry } from '../../manifests/manifest';
 import { Draft } from '../documents/draft';
 import { planOf, type Plan } from '../plan';
 import { isPaused, PAUSE_FIELD, untilField } from './marker';
+
+export const canPause = ({ source }: HookEntry): boolean => source.host === 'claude' && isEditable(source);
 
 /** Edits hooks, each in the one draft of its file. */
 export function draftsWith(hooks: readonly HookEntry[], edit: (draft: Draft, hook: HookEntry) => void): Draft[] {

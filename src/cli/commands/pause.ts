@@ -1,0 +1,67 @@
+import { UserError } from '../../../hooks-runtime/contract/errors';
+import { INSTALL_SCOPES, placesOf } from '../../../hooks-runtime/contract/places';
+import { hookName } from '../../manage/hook-name';
+import { DURATION_FORMAT, parseDuration } from '../../manage/pause/duration';
+import { describeEnd, untilField } from '../../manage/pause/marker';
+import { pauseNotes } from '../../manage/pause/notes';
+import { planPauseAll } from '../../manage/pause/pause-all';
+import { canPause, planPause } from '../../manage/pause/pause-hooks';
+import { selectHooks } from '../../manage/select-hooks';
+import { planAndApply } from '../../manifests/edit/file-change';
+import { loadInventory, type Hook, type Inventory } from '../../manifests/inventory';
+import { standardSource } from '../../manifests/sources/standard';
+import { UsageError, type Command } from '../command';
+import { entryJson } from '../hook-json';
+import { displayPath, printable } from '../terminal';
+
+function endAfter(duration: string | undefined): number | undefined {
+  if (duration === undefined) return undefined;
+  const milliseconds = parseDuration(duration);
+  if (!milliseconds) throw new UsageError(`--for takes ${DURATION_FORMAT}; not "${duration}".`);
+  return Date.now() + milliseconds;
+}
+
+function hooksMeant(inventory: Inventory, word: string): Hook[] {
+  const pausable = selectHooks(inventory, inventory.hooks.filter(canPause), word);
+  // One that cannot be paused is passed on, so that the refusal says why.
+  const found = pausable.length > 0 ? pausable : selectHooks(inventory, inventory.hooks, word);
+  if (found.length === 0)
+    throw new UserError(`No hook fits "${word}". "hookwright list" shows their names and places.`);
+  return found;
+}
+
+export const pauseCommand: Command = {
+  name: 'pause',
+  summary: 'Pause Claude Code hooks, each given by its name, its event, FILE:LINE or a part of its command',
+  positionals: '[HOOK...]',
+  options: {
+    for: { type: 'string', value: 'TIME', help: 'How long, such as 30m, 2h or 1d (default: until resumed)' },
+    all: { type: 'boolean', help: 'Switch all hooks off' },
+    scope: { type: 'string', choices: INSTALL_SCOPES, help: 'The settings file that --all changes (default: local)' },
+  },
+  async run(invocation) {
+    const { cwd, env, positionals } = invocation;
+    const all = invocation.flag('all');
+    if (all === positionals.length > 0) throw new UsageError('Name the hooks to pause, or give --all instead.');
+    if (!all && invocation.text('scope')) throw new UsageError('--scope goes with --all.');
+    const until = endAfter(invocation.text('for'));
+    const inventory = loadInventory(placesOf(cwd, env));
+    const hooks = [...new Set(positionals.flatMap((word) => hooksMeant(inventory, word)))];
+    const scope = INSTALL_SCOPES.find((name) => name === invocation.text('scope')) ?? 'local';
+    const source = standardSource(inventory.places, 'claude', scope);
+
+    const plan = await planAndApply(() => (all ? planPauseAll(source, until) : planPause(hooks, until)));
+    const end = describeEnd(until);
+    const done = all
+      ? [`Paused all hooks ${end}, in ${displayPath(source.file, cwd)}.`]
+      : hooks.map(
+          (hook) => `Paused ${hookName(hook)} on ${hook.event} ${end}, in ${displayPath(hook.source.file, cwd)}.`,
+        );
+    const notes = [...plan.notes, ...pauseNotes(inventory, { plan, hooks, until }, env)];
+    return {
+      exitCode: 0,
+      text: printable([...done, ...notes].join('\n')),
+      json: { paused: hooks.map((hook) => entryJson(hook, cwd)), all, until: untilField(until).until ?? null, notes },
+    };
+  },
+};

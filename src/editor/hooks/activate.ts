@@ -1,0 +1,76 @@
+import * as vscode from 'vscode';
+import { planFeatureSwitch } from '../../install/plan';
+import type { Row } from '../../manage/tree/row';
+import type { CommandTable } from '../contributions';
+import { CodexTrust } from '../debug/codex-trust';
+import { inEachTrustedProject } from '../each-project';
+import { applyPlan, installerFor } from '../install/installer';
+import { Projects } from '../projects/projects';
+import { plainNotice, type Services } from '../services';
+import type { contributions } from './contributions';
+import { openHook, type HookArgument } from './hook-argument';
+import { HookEditor } from './hook-editor';
+import { HooksView } from './hooks-view';
+import { pauseAll, pauseHook, PauseTimer, resumeAll, resumeHook } from './pausing';
+
+async function switchFeature(services: Services, { feature, project: path }: Row, on: boolean): Promise<void> {
+  if (!feature) return;
+  const project = await services.get(Projects).pick(path);
+  try {
+    const installer = installerFor(services, project);
+    const { notes } = await applyPlan(services, project, () =>
+      planFeatureSwitch(installer, feature.target, feature.id, on),
+    );
+    if (notes.length > 0) void vscode.window.showInformationMessage(plainNotice(notes.join(' ')));
+  } finally {
+    // After a refusal, this puts the checkbox back.
+    services.get(HooksView).redraw();
+  }
+}
+
+/** The tree follows each keystroke; Escape brings back the earlier filter. */
+async function askFilter(view: HooksView): Promise<void> {
+  const earlier = view.filter;
+  const answer = await vscode.window.showInputBox({
+    title: 'Filter Hooks',
+    value: earlier,
+    prompt: 'Words to look for in names, commands, events, matchers and scopes, or "paused" or "inactive".',
+    validateInput: (text) => {
+      view.arrange({ filter: text.trim() });
+      return undefined;
+    },
+  });
+  view.arrange({ filter: answer?.trim() ?? earlier });
+}
+
+export function activateHooks(services: Services): CommandTable<typeof contributions> {
+  const view = services.get(HooksView);
+  services.own(
+    view.tree.onDidChangeCheckboxState(async ({ items }) => {
+      for (const [row, state] of items) {
+        await services.attempt(() => switchFeature(services, row, state === vscode.TreeItemCheckboxState.Checked));
+      }
+    }),
+  );
+  inEachTrustedProject(services, (project) => new PauseTimer(services, project));
+  const withArgument =
+    (action: (services: Services, argument: HookArgument) => Promise<void>) => (argument: HookArgument) =>
+      action(services, argument);
+
+  return {
+    'hookwright.openHook': withArgument(openHook),
+    'hookwright.pauseHook': withArgument(pauseHook),
+    'hookwright.resumeHook': withArgument(resumeHook),
+    'hookwright.pauseAll': withArgument(pauseAll),
+    'hookwright.resumeAll': withArgument(resumeAll),
+    'hookwright.undo': () => services.get(HookEditor).undo(),
+    'hookwright.filterHooks': () => askFilter(view),
+    'hookwright.clearFilter': () => view.arrange({ filter: '' }),
+    'hookwright.groupBySource': () => view.arrange({ groupBy: 'source' }),
+    'hookwright.groupByEvent': () => view.arrange({ groupBy: 'event' }),
+    'hookwright.refreshHooks': () => {
+      services.get(CodexTrust).refresh();
+      services.get(Projects).refresh();
+    },
+  };
+}

@@ -1,0 +1,75 @@
+import * as vscode from 'vscode';
+import { UserError } from '../../../hooks-runtime/contract/errors';
+import { NeedsTextEdit } from '../../manage/documents/draft';
+import { inverseOf, type Plan } from '../../manage/plan';
+import { readForEdit, type FileChange } from '../../manifests/edit/file-change';
+import { applyInEditor, requireTrust } from '../apply-changes';
+import { Projects } from '../projects/projects';
+import { chosen, plainNotice, type Services } from '../services';
+import { openAt } from './hook-argument';
+
+interface Step {
+  /** What was done, as a sentence. */
+  summary: string;
+  changes: FileChange[];
+}
+
+/** Writes the changes that the user asks for, and can take them back. */
+export class HookEditor implements vscode.Disposable {
+  private readonly writes = new vscode.EventEmitter<readonly FileChange[]>();
+  readonly onDidWrite = this.writes.event;
+  private readonly steps: Step[] = [];
+
+  constructor(private readonly services: Services) {}
+
+  /** Confirms the plan's warnings, writes it, and says what was done. */
+  async apply(summary: string, makePlan: () => Plan, moreNotes = (_plan: Plan): string[] => []): Promise<void> {
+    requireTrust();
+    try {
+      await this.confirm(makePlan().warnings);
+      const plan = await applyInEditor(makePlan);
+      const step = { summary, changes: plan.changes.filter(({ before, after }) => before !== after) };
+      if (step.changes.length === 0) return;
+      this.steps.push(step);
+      this.wrote(step.changes);
+      void vscode.window
+        .showInformationMessage(plainNotice([summary, ...plan.notes, ...moreNotes(plan)].join(' ')), 'Undo')
+        .then((choice) => choice && this.services.attempt(() => this.undo(step)));
+    } catch (error) {
+      if (error instanceof NeedsTextEdit) await openAt(error.file, error.line);
+      throw error;
+    }
+  }
+
+  async undo(step = this.steps.at(-1)): Promise<void> {
+    if (!step || !this.steps.includes(step)) throw new UserError('There is no hook change to undo.');
+    const changes = inverseOf(step.changes);
+    await applyInEditor(() => {
+      // All files are checked before any is written, so that a move is never half undone.
+      const changed = changes.find(({ file, before }) => readForEdit(file) !== before);
+      if (!changed) return { changes };
+      throw new UserError(
+        `${changed.file} has changed since, and undoing would lose that. Undo the later change first.`,
+      );
+    });
+    this.steps.splice(this.steps.indexOf(step), 1);
+    this.wrote(changes);
+    vscode.window.setStatusBarMessage(`Undone: ${step.summary}`, 5000);
+  }
+
+  dispose(): void {
+    this.writes.dispose();
+  }
+
+  private async confirm(warnings: readonly string[]): Promise<void> {
+    if (warnings.length === 0) return;
+    const options = { modal: true, detail: warnings.join('\n\n') };
+    chosen(await vscode.window.showWarningMessage('Make this change?', options, 'Continue'));
+  }
+
+  private wrote(changes: readonly FileChange[]): void {
+    void vscode.commands.executeCommand('setContext', 'hookwright.canUndo', this.steps.length > 0);
+    this.writes.fire(changes);
+    this.services.get(Projects).refresh();
+  }
+}

@@ -1,0 +1,135 @@
+import * as vscode from 'vscode';
+import { clip, hookTarget } from '../../manage/hook-name';
+import { projectRows, type Arrangement } from '../../manage/tree/project-rows';
+import type { Row, StatusOf } from '../../manage/tree/row';
+import { CodexTrust } from '../debug/codex-trust';
+import { Projects, type Project } from '../projects/projects';
+import type { Services } from '../services';
+import { HookHealth } from '../validation/hook-health';
+
+const GROUPING_KEY = 'hooks.groupBy';
+const REDRAW_DELAY_MS = 50;
+/** A tree can colour a label only through the decoration of a resource. */
+const INACTIVE = vscode.Uri.from({ scheme: 'hookwright-inactive', path: '/hook' });
+const COLOURS = { error: 'list.errorForeground', warning: 'list.warningForeground', inactive: 'disabledForeground' };
+
+/** The editor reads `$(name)` in a label as an icon. */
+export const plainLabel = (text: string): string => text.replaceAll('$(', '$\u200b(');
+
+/** Makes keys unique in the whole tree, by which the editor remembers what is open. */
+function keyedUnder(parent: string, rows: readonly Row[]): Row[] {
+  return rows.map((row) => {
+    const key = `${parent}\n${row.key}`;
+    return { ...row, key, children: row.children && keyedUnder(key, row.children) };
+  });
+}
+
+export class HooksView implements vscode.TreeDataProvider<Row>, vscode.Disposable {
+  private readonly changes = new vscode.EventEmitter<undefined>();
+  readonly onDidChangeTreeData = this.changes.event;
+  readonly tree: vscode.TreeView<Row>;
+  private readonly projects: Projects;
+  private readonly owned: vscode.Disposable[];
+  private arrangement: Arrangement = { groupBy: 'event', filter: '' };
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(private readonly services: Services) {
+    this.projects = services.get(Projects);
+    this.tree = vscode.window.createTreeView('hookwright.hooks', {
+      treeDataProvider: this,
+      showCollapseAll: true,
+      manageCheckboxStateManually: true,
+    });
+    const sources = [this.projects, services.get(HookHealth), services.get(CodexTrust)];
+    this.owned = [
+      ...sources.map((source) => source.onDidChange(() => this.redraw())),
+      vscode.window.registerFileDecorationProvider({
+        provideFileDecoration: ({ scheme }) =>
+          scheme === INACTIVE.scheme ? { color: new vscode.ThemeColor(COLOURS.inactive) } : undefined,
+      }),
+    ];
+    this.arrange({ groupBy: services.context.workspaceState.get(GROUPING_KEY, 'event') });
+  }
+
+  get filter(): string {
+    return this.arrangement.filter;
+  }
+
+  arrange(change: Partial<Arrangement>): void {
+    const { groupBy, filter } = { ...this.arrangement, ...change };
+    if (groupBy !== this.arrangement.groupBy) void this.services.context.workspaceState.update(GROUPING_KEY, groupBy);
+    this.arrangement = { groupBy, filter };
+    this.tree.description = filter && `“${filter}”`;
+    void vscode.commands.executeCommand('setContext', 'hookwright.groupedBySource', groupBy === 'source');
+    void vscode.commands.executeCommand('setContext', 'hookwright.filtered', filter !== '');
+    this.redraw();
+  }
+
+  redraw(): void {
+    this.timer ??= setTimeout(() => {
+      this.timer = undefined;
+      this.changes.fire(undefined);
+    }, REDRAW_DELAY_MS);
+  }
+
+  getChildren(parent?: Row): Row[] {
+    if (parent) return parent.children ?? [];
+    const folders = this.projects.all.map((project): Row => {
+      const children = this.rowsOf(project);
+      return {
+        key: project.path,
+        project: project.path,
+        label: project.folder.name,
+        description: children.length === 0 ? 'no hooks' : undefined,
+        icon: 'root-folder',
+        context: ['folder'],
+        children,
+      };
+    });
+    const rows =
+      folders.length > 1 && folders.some(({ children }) => children?.length) ? folders : folders[0]?.children;
+    // With a filter, each group that has a match starts open.
+    return keyedUnder(this.filter, rows ?? []);
+  }
+
+  getTreeItem(row: Row): vscode.TreeItem {
+    const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
+    const { Checked, Unchecked } = vscode.TreeItemCheckboxState;
+    const command = row.open ? 'hookwright.openHook' : row.command;
+    return {
+      id: row.key,
+      label: row.label,
+      description: row.description,
+      collapsibleState: row.children?.length ? (row.collapsed ? Collapsed : Expanded) : None,
+      iconPath: row.icon && new vscode.ThemeIcon(row.icon, row.tone && new vscode.ThemeColor(COLOURS[row.tone])),
+      resourceUri: row.tone === 'inactive' ? INACTIVE : undefined,
+      contextValue: row.context?.join(' '),
+      checkboxState: row.feature && (row.feature.on ? Checked : Unchecked),
+      command: command === undefined ? undefined : { command, title: 'Open', arguments: [row] },
+      accessibilityInformation: { label: [row.label, row.description].filter(Boolean).join(', ') },
+    };
+  }
+
+  resolveTreeItem(item: vscode.TreeItem, row: Row): vscode.TreeItem {
+    const hook = row.hookId === undefined ? undefined : this.projects.at(row.project)?.hook(row.hookId);
+    const tooltip = new vscode.MarkdownString();
+    if (hook) tooltip.appendCodeblock(clip(hookTarget(hook), 600), hook.type === 'command' ? 'shellscript' : 'text');
+    for (const paragraph of row.details ?? [row.label]) tooltip.appendText(paragraph).appendMarkdown('\n\n');
+    item.tooltip = tooltip;
+    return item;
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    for (const owned of [this.tree, this.changes, ...this.owned]) owned.dispose();
+  }
+
+  private rowsOf(project: Project): Row[] {
+    const health = this.services.get(HookHealth).of(project);
+    const statusOf: StatusOf = (hook) => {
+      const trust = hook.active ? this.services.get(CodexTrust).stateOf(project, hook) : undefined;
+      return { findings: health.get(hook.id) ?? [], skipped: trust?.status === 'trusted' ? undefined : trust };
+    };
+    return projectRows(project.inventory, statusOf, this.arrangement);
+  }
+}

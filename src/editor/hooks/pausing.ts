@@ -1,0 +1,119 @@
+import * as vscode from 'vscode';
+import { errorMessage, UserError } from '../../../hooks-runtime/contract/errors';
+import { hookName } from '../../manage/hook-name';
+import { counted } from '../../manage/labels';
+import { DURATION_FORMAT, parseDuration } from '../../manage/pause/duration';
+import { describeEnd, isPaused } from '../../manage/pause/marker';
+import { pauseNotes } from '../../manage/pause/notes';
+import { planPauseAll, switchesOff } from '../../manage/pause/pause-all';
+import { canPause, planPause } from '../../manage/pause/pause-hooks';
+import { nextEnd, pausesIn, planResume } from '../../manage/pause/pauses';
+import { planAndApply } from '../../manifests/edit/file-change';
+import { loadInventory } from '../../manifests/inventory';
+import { standardSource } from '../../manifests/sources/standard';
+import { touchesUnsavedFile } from '../apply-changes';
+import { Projects, type Project } from '../projects/projects';
+import { chosen, type Services } from '../services';
+import { chooseHook, type HookArgument } from './hook-argument';
+import { HookEditor } from './hook-editor';
+
+/** Timers stand still while a computer sleeps, so the clock is read at least this often. */
+const LONGEST_WAIT_MS = 30_000;
+const RETRY_MS = 5000;
+
+async function askEnd(title: string): Promise<number | undefined> {
+  const [untilResumed, other] = ['Until resumed', 'Another time…'];
+  const choices = [untilResumed, '15 minutes', '1 hour', '4 hours', '1 day', other];
+  let answer = chosen(await vscode.window.showQuickPick(choices, { title, placeHolder: 'For how long?' }));
+  if (answer === other) {
+    const prompt = `Enter ${DURATION_FORMAT}.`;
+    const validateInput = (text: string): string | undefined => (parseDuration(text) ? undefined : prompt);
+    answer = chosen(await vscode.window.showInputBox({ title, prompt, validateInput }));
+  }
+  const duration = parseDuration(answer);
+  return duration && Date.now() + duration;
+}
+
+export async function pauseHook(services: Services, argument: HookArgument): Promise<void> {
+  const { project, hook } = await chooseHook(services, argument, 'pause', canPause);
+  const { inventory } = project;
+  const until = await askEnd(`Pause ${hookName(hook)}`);
+  await services.get(HookEditor).apply(
+    `Paused ${hookName(hook)} ${describeEnd(until)}.`,
+    () => planPause([hook], until),
+    (plan) => pauseNotes(inventory, { plan, hooks: [hook], until }, process.env),
+  );
+}
+
+export async function resumeHook(services: Services, argument: HookArgument): Promise<void> {
+  const { hook } = await chooseHook(services, argument, 'resume', (other) => canPause(other) && isPaused(other));
+  await services.get(HookEditor).apply(`Resumed ${hookName(hook)}.`, () => planResume({ hooks: [hook], switches: [] }));
+}
+
+export async function pauseAll(services: Services, argument: HookArgument): Promise<void> {
+  const { inventory, folder, places } = await services.get(Projects).pick(argument?.project);
+  const until = await askEnd(`Pause all hooks in ${folder.name}`);
+  await services.get(HookEditor).apply(
+    `Paused all hooks in ${folder.name} ${describeEnd(until)}.`,
+    () => planPauseAll(standardSource(places, 'claude', 'local'), until),
+    (plan) => pauseNotes(inventory, { plan, hooks: [], until }, process.env),
+  );
+}
+
+/** Turns the switch back on. Hooks paused one by one stay so, unless they are all there is to resume. */
+export async function resumeAll(services: Services, argument: HookArgument): Promise<void> {
+  const { inventory, folder } = await services.get(Projects).pick(argument?.project);
+  const switches = switchesOff(inventory).filter(({ source }) => !argument?.open || argument.open.file === source.file);
+  const hooks = switches.length > 0 ? [] : pausesIn(inventory).hooks;
+  if (switches.length + hooks.length === 0) throw new UserError(`Nothing is paused in ${folder.name}.`);
+  const warnings = switches
+    .filter(({ ours }) => !ours)
+    .map(({ source }) => `This removes "disableAllHooks" from ${source.file}, where Hookwright did not put it.`);
+  const summary = hooks.length > 0 ? `Resumed ${counted(hooks.length, 'hook')}.` : 'Hooks are switched on again.';
+  await services.get(HookEditor).apply(summary, () => ({ ...planResume({ hooks, switches }), warnings }));
+}
+
+/** Ends a project's pauses when their time is up, also those that ran out while the editor was closed. */
+export class PauseTimer implements vscode.Disposable {
+  private readonly listener: vscode.Disposable;
+  private timer: NodeJS.Timeout | undefined;
+  private lastFailure: string | undefined;
+
+  constructor(
+    private readonly services: Services,
+    private readonly project: Project,
+  ) {
+    this.listener = services.get(Projects).onDidChange(() => this.checkIn(0));
+    this.checkIn(0);
+  }
+
+  dispose(): void {
+    this.listener.dispose();
+    clearTimeout(this.timer);
+  }
+
+  private checkIn(milliseconds: number): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => void this.check(), Math.min(milliseconds, LONGEST_WAIT_MS));
+  }
+
+  private async check(): Promise<void> {
+    const wait = nextEnd(pausesIn(this.project.inventory)) - Date.now();
+    if (wait === Infinity) return;
+    this.checkIn(wait > 0 ? wait : RETRY_MS);
+    if (wait > 0) return;
+    // Read afresh: another window may have ended the pause already.
+    const plan = (): ReturnType<typeof planResume> =>
+      planResume(pausesIn(loadInventory(this.project.places), Date.now()));
+    try {
+      if (touchesUnsavedFile(plan().changes)) return;
+      const { changes } = await planAndApply(plan);
+      for (const { file } of changes) this.services.log.info(`A pause in ${file} has ended`);
+      if (changes.length > 0) this.project.refresh();
+    } catch (error) {
+      if (this.lastFailure !== errorMessage(error))
+        this.services.log.warn(`A pause cannot end: ${errorMessage(error)}`);
+      this.lastFailure = errorMessage(error);
+    }
+  }
+}

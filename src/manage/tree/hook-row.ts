@@ -1,0 +1,78 @@
+import { hosts } from '../../hosts/hosts';
+import type { Hook } from '../../manifests/inventory';
+import { isEditable } from '../../manifests/manifest';
+import type { Places } from '../../../hooks-runtime/contract/places';
+import { hookName, hookTarget, isOurs } from '../hook-name';
+import { counted, inactivityLabel, matcherLabel, scopeLabel, sourcePath, typeLabel } from '../labels';
+import { isPaused } from '../pause/marker';
+import { canPause } from '../pause/pause-hooks';
+import type { HookStatus, Row } from './row';
+
+const TYPE_ICONS = new Map([
+  ['command', 'terminal'],
+  ['http', 'globe'],
+  ['prompt', 'comment'],
+  ['agent', 'hubot'],
+  ['mcp_tool', 'plug'],
+  ['module', 'symbol-method'],
+]);
+
+function contextOf(hook: Hook): string[] {
+  const editable = isEditable(hook.source);
+  const words = {
+    hook: true,
+    editable,
+    runnable: hook.type === 'command' || hook.type === 'http',
+    pausable: canPause(hook) && !isPaused(hook),
+    paused: editable && isPaused(hook),
+    ours: isOurs(hook),
+  };
+  return Object.entries(words).flatMap(([word, holds]) => (holds ? word : []));
+}
+
+/** A hook's health in a few words, with the icon and tone that go with them. */
+function healthOf(hook: Hook, { findings, skipped }: HookStatus): Pick<Row, 'icon' | 'tone'> & { words?: string } {
+  const inactive = inactivityLabel(hook) ?? skipped?.label;
+  if (inactive) return { words: inactive, icon: isPaused(hook) ? 'debug-pause' : 'circle-slash', tone: 'inactive' };
+  const tone = findings[0]?.severity;
+  if (!tone || tone === 'hint') return { icon: TYPE_ICONS.get(hook.type ?? '') ?? 'question' };
+  return { words: counted(findings.filter(({ severity }) => severity === tone).length, tone), icon: tone, tone };
+}
+
+export function hookRow(hook: Hook, status: HookStatus, places: Places): Row {
+  const { words, icon, tone } = healthOf(hook, status);
+  const { source } = hook;
+  const obstacle = hook.reason ?? status.skipped?.advice;
+  const condition = hook.condition && !isPaused(hook) && `if ${hook.condition}`;
+  return {
+    key: hook.id,
+    project: places.project,
+    hookId: hook.id,
+    label: hookName(hook),
+    description: [words, scopeLabel(source), typeLabel(hook), condition, status.timing?.brief]
+      .filter(Boolean)
+      .join(' · '),
+    details: [
+      obstacle && `Will not run. ${obstacle}`,
+      ...status.findings.slice(0, 5).map(({ message }) => message),
+      status.timing?.full,
+      `${hosts[source.host].name} · ${sourcePath(source.file, places)}:${hook.line}${isEditable(source) ? '' : ' · read-only'}`,
+    ].filter((paragraph) => paragraph !== undefined),
+    icon,
+    tone,
+    context: contextOf(hook),
+    open: { file: source.file, line: hook.line },
+  };
+}
+
+/** Whether every word of a filter occurs in what a hook's row shows or runs. */
+export function passesFilter(hook: Hook, row: Row, filter: string): boolean {
+  const state = row.tone === 'inactive' ? 'inactive' : '';
+  const { host, file } = hook.source;
+  const parts = [row.label, row.description, state, hook.event, matcherLabel(hook), hookTarget(hook), hosts[host].name];
+  const text = [...parts, file.split(/[\\/]/).at(-1)].join('\n').toLowerCase();
+  return filter
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => text.includes(word));
+}
