@@ -8,7 +8,7 @@ import { version } from '../../package.json';
 import type { HookEntry } from '../manifests/manifest';
 import { excerpt, parseObject } from './answer/stdout';
 import { findHost } from './host-program';
-import { killTree } from './process';
+import { killTree } from './run/process';
 
 const ANSWER_TIMEOUT_MS = 20_000;
 

@@ -2,6 +2,8 @@ import { join } from 'node:path';
 import type { HostId } from '../../hooks-runtime/contract/places';
 import type { JsonObject } from './answer/stdout';
 
+export const SAMPLE_SESSION = 'hookwright-sample';
+
 const SAMPLE_PATCH = '*** Begin Patch\n*** Update File: example.txt\n@@\n-before\n+after\n*** End Patch\n';
 
 interface ToolCall {
@@ -119,7 +121,13 @@ function codexFields(tool: string): Record<string, JsonObject> {
 
 /** A payload in the shape that the host sends. `tool` counts only on events that carry one. */
 export function samplePayload(host: HostId, event: string, project: string, tool = 'Bash'): JsonObject {
-  const common = { hook_event_name: event, session_id: 'hookwright-sample', cwd: project };
+  const common = { hook_event_name: event, session_id: SAMPLE_SESSION, cwd: project };
   if (host === 'claude') return { ...common, ...claudeFields(tool, project)[event], transcript_path: '' };
   return { ...common, ...codexFields(tool)[event], turn_id: 'sample-turn', model: 'gpt-5.5', transcript_path: null };
+}
+
+/** A recorded payload cut loose from its session, so that a replay changes no state that hooks keep for it. */
+export function withoutSession(payload: JsonObject): JsonObject {
+  const transcripts = Object.keys(payload).filter((key) => key.endsWith('transcript_path') && payload[key]);
+  return { ...payload, session_id: SAMPLE_SESSION, ...Object.fromEntries(transcripts.map((key) => [key, ''])) };
 }

@@ -1,3 +1,4 @@
+import { hostParity } from '../parity/rule';
 import { commandRules } from './commands/list';
 import { hookwrightRules } from './hookwright/list';
 import { intentRules } from './intent/list';
@@ -11,5 +12,6 @@ export const rules: readonly Rule[] = [
   ...matchingRules,
   ...commandRules,
   ...intentRules,
+  hostParity,
   ...hookwrightRules,
 ];

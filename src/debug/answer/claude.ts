@@ -126,6 +126,7 @@ function endTurn(verdict: Verdict, event: HostEvent, stopReason: string | undefi
     verdict.summary = 'Blocked by "continue": false: the turn ends';
   } else if (STOP_EVENTS.includes(event.name)) {
     verdict.outcome = 'proceed';
+    verdict.toModel = [];
     verdict.summary = 'Stops: "continue": false overrides any block';
   } else if (verdict.outcome === 'proceed' && event.name === 'PreToolUse') {
     const note = '"continue": false ends the turn only after the call. To stop the call, answer "deny" or exit 2.';

@@ -1,0 +1,92 @@
+import { resolve } from 'node:path';
+import { createTwoFilesPatch } from 'diff';
+import { UserError } from '../../../hooks-runtime/contract/errors';
+import { HOST_IDS, placesOf, type HostId, type Places } from '../../../hooks-runtime/contract/places';
+import { including } from '../../debug/loose-file';
+import { hosts } from '../../hosts/hosts';
+import { planAndApply } from '../../manifests/edit/file-change';
+import { loadInventory } from '../../manifests/inventory';
+import type { Manifest } from '../../manifests/manifest';
+import { standardSource } from '../../manifests/sources/standard';
+import { isComparable } from '../../parity/compare';
+import { planPort, portReport, type PortPlan } from '../../parity/port';
+import { otherHost } from '../../parity/reach';
+import { UsageError, type Command, type Invocation } from '../command';
+import { entryJson } from '../hook-json';
+import { reportText } from '../report-text';
+import { displayPath, printable } from '../terminal';
+
+function destination(invocation: Invocation, manifests: readonly Manifest[]): HostId {
+  const having = HOST_IDS.filter((host) =>
+    manifests.some(({ source, hooks }) => source.host === host && hooks.some(isComparable)),
+  );
+  const to = HOST_IDS.find((host) => host === invocation.text('to'));
+  if (to && !having.includes(otherHost(to))) {
+    throw new UserError(`No ${hosts[otherHost(to)].name} hooks were found to port. Check --scope and --file.`);
+  }
+  if (to) return to;
+  if (!having[0]) throw new UserError('No hooks were found to port. Check --scope and --file.');
+  if (having[1]) throw new UsageError('Both hosts have hooks. Say which way with --to claude or --to codex.');
+  return otherHost(having[0]);
+}
+
+function plan(invocation: Invocation, places: Places): PortPlan {
+  const scope = invocation.text('scope') === 'user' ? 'user' : 'project';
+  const [file, into] = ['file', 'into']
+    .map((option) => invocation.text(option))
+    .map((path) => path && resolve(invocation.cwd, path));
+  const inventory = loadInventory(places);
+  const manifests = file
+    ? including(inventory, file)
+        .manifests.filter(({ source }) => source.file === file)
+        .slice(0, 1)
+    : inventory.manifests.filter(({ source }) => source.scope === scope && !source.belongsIn);
+  const plugin = manifests[0]?.source.plugin;
+  if (manifests[0]?.source.scope === 'plugin' && !into) {
+    throw new UsageError("A plugin's hooks need a file in the plugin: name it with --into.");
+  }
+  const standard = standardSource(places, destination(invocation, manifests), scope);
+  return planPort(manifests, into ? { ...standard, file: into, plugin } : standard, places);
+}
+
+export const portCommand: Command = {
+  name: 'port',
+  summary: "Convert one host's hooks for the other and name every loss. Shows a preview unless given --write.",
+  options: {
+    to: { type: 'string', choices: HOST_IDS, help: 'The host to add hooks to (default: the one that has none)' },
+    scope: { type: 'string', choices: ['project', 'user'], help: 'Whose hooks (default: project)' },
+    file: { type: 'string', value: 'FILE', help: "Convert this file's hooks instead, such as a plugin's" },
+    into: { type: 'string', value: 'FILE', help: "Add them to this JSON file instead of the scope's own" },
+    write: { type: 'boolean', help: 'Make the change' },
+  },
+  async run(invocation) {
+    const { cwd, env } = invocation;
+    const write = invocation.flag('write');
+    const makePlan = (): PortPlan => plan(invocation, placesOf(cwd, env));
+    const planned = write ? await planAndApply(makePlan) : makePlan();
+    const [change] = planned.changes;
+    const file = displayPath(planned.target.file, cwd);
+    const diff = change
+      ? createTwoFilesPatch(file, file, change.before ?? '', change.after ?? '').replace(/^=+\n|\r(?=\n)/g, '')
+      : '';
+    const preview =
+      change && !write ? `\n\n${printable(diff)}\nNothing was written. Add --write to make this change.` : '';
+    return {
+      exitCode: 0,
+      text: reportText(portReport(planned, cwd, write)) + preview,
+      json: {
+        to: planned.target.host,
+        file,
+        written: write && change !== undefined,
+        ported: planned.ported.map(({ hook, matcher = null, handler, losses }) => ({
+          ...entryJson(hook, cwd),
+          becomes: { matcher, handler },
+          losses,
+        })),
+        skipped: planned.skipped.map(({ hook, reason }) => ({ ...entryJson(hook, cwd), reason })),
+        notes: planned.notes,
+        diff,
+      },
+    };
+  },
+};

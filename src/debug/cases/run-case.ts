@@ -1,0 +1,107 @@
+import { basename, resolve } from 'node:path';
+import { UserError } from '../../../hooks-runtime/contract/errors';
+import { isInside } from '../../../hooks-runtime/contract/places';
+import { hookName, hookTarget } from '../../manage/hook-name';
+import type { Hook, Inventory } from '../../manifests/inventory';
+import type { HookEntry } from '../../manifests/manifest';
+import type { Verdict } from '../answer/verdict';
+import { explain, firingEvent } from '../explain';
+import { including } from '../loose-file';
+import { occurrenceOf } from '../occurrence';
+import { isDue, runHooks, type Run, type RunOptions } from '../run/run';
+import { SAMPLE_SESSION } from '../samples';
+import { mapStrings, readCase, type TestCase } from './case-file';
+
+export interface CaseResult {
+  file: string;
+  name: string;
+  /** Empty when the case passes. */
+  failures: string[];
+  ms: number;
+  /** Absent when the case could not be run. */
+  run?: Run;
+}
+
+/** Whether a clone of the project has this hook too. */
+export function travelsWithProject({ source }: HookEntry, project: string): boolean {
+  return isInside(project, source.file) && !['local', 'user', 'managed'].includes(source.scope);
+}
+
+export function healthOf({ hooks }: Run): Verdict['health'] {
+  const healths = hooks.map(({ result }) => result?.verdict.health);
+  return (['failed', 'ignored'] as const).find((health) => healths.includes(health)) ?? 'ok';
+}
+
+/** The hooks that a case is about, and no others: a developer's own must not change the result. */
+function hooksUnderTest({ hook: wanted, payload }: TestCase, project: Inventory): Inventory {
+  const root = project.places.project;
+  if (!wanted) return { ...project, hooks: project.hooks.filter((hook) => travelsWithProject(hook, root)) };
+  const file = resolve(root, wanted.file);
+  const inventory = including(project, file);
+  const isNamed = (hook: Hook): boolean =>
+    wanted.name === undefined || [hookName(hook), hookTarget(hook)].includes(wanted.name);
+  const hooks = inventory.hooks.filter((hook) => hook.source.file === file && isNamed(hook));
+  if (hooks.some((hook) => firingEvent(hook) === payload.hook_event_name)) return { ...inventory, hooks };
+  const named = wanted.name === undefined ? '' : ` named "${wanted.name}"`;
+  throw new UserError(
+    `${wanted.file} has no ${String(payload.hook_event_name)} hook${named}. Correct "hook" in the case.`,
+  );
+}
+
+function failuresOf({ expect }: TestCase, run: Run): string[] {
+  const results = run.hooks.flatMap(({ result }) => result ?? []);
+  const firing = run.hooks.filter(({ fires, result }) => fires || result);
+  if (expect.fires === false) return firing.map(({ hook }) => `Expected no hook to fire, but ${hookName(hook)} does.`);
+  if (results.length === 0) {
+    const reasons = run.hooks
+      .filter(({ unrelated }) => !unrelated)
+      .map(({ description, reason }) => description ?? reason);
+    return [['No hook ran.', ...reasons, ...run.notes].join(' ')];
+  }
+  const summaries = results.map(({ verdict }) => verdict.summary).join('; ');
+  const told = results.flatMap(({ verdict }) => [...verdict.toModel, ...verdict.toUser]).join('\n');
+  const codes = results.map(({ answer }) => answer.exitCode);
+  const { outcome, health = 'ok', exitCode, says } = expect;
+  return [
+    run.outcome !== outcome && `Expected the outcome "${outcome}", got "${run.outcome}" (${summaries}).`,
+    healthOf(run) !== health && `Expected the health "${health}", got "${healthOf(run)}" (${summaries}).`,
+    exitCode !== undefined &&
+      !codes.includes(exitCode) &&
+      `Expected exit ${exitCode}, got ${codes.map((code) => code ?? 'none').join(', ')}.`,
+    says !== undefined && !told.includes(says) && `Expected the model or the user to be told "${says}".`,
+  ].filter((failure) => failure !== false);
+}
+
+/** A case that cannot be read or run is a failed one. */
+export async function runCase(
+  file: string,
+  project: Inventory,
+  options: Omit<RunOptions, 'select'>,
+): Promise<CaseResult> {
+  const started = performance.now();
+  const elapsed = (): number => Math.round(performance.now() - started);
+  let name = basename(file, '.json');
+  try {
+    const testCase = readCase(file);
+    name = testCase.name;
+    const { project: root, home } = project.places;
+    const payload = mapStrings(testCase.payload, (text) =>
+      text.replace(/\$\{(project|home)\}/g, (_all, folder) => (folder === 'home' ? home : root)),
+    );
+    const inventory = hooksUnderTest(testCase, project);
+    const occurrence = occurrenceOf({ session_id: SAMPLE_SESSION, cwd: root, ...payload }, file, inventory, {
+      host: testCase.host,
+      startedIn: root,
+    });
+    const explanation = explain(occurrence, inventory);
+    // A skill's hook needs a session to fire, so it runs only when the case names it.
+    const run = await runHooks(explanation, {
+      ...options,
+      select: (hook) => isDue(hook) || (!hook.certain && testCase.hook !== undefined),
+    });
+    return { file, name, failures: failuresOf(testCase, run), ms: elapsed(), run };
+  } catch (error) {
+    if (!(error instanceof UserError) || options.cancel?.aborted) throw error;
+    return { file, name, failures: [error.message], ms: elapsed() };
+  }
+}

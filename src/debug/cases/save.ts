@@ -1,0 +1,84 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { dirname, join, relative, sep } from 'node:path';
+import { UserError } from '../../../hooks-runtime/contract/errors';
+import { isInside } from '../../../hooks-runtime/contract/places';
+import { hookName, hookTarget } from '../../manage/hook-name';
+import { applyChanges } from '../../manifests/edit/file-change';
+import type { HookEntry } from '../../manifests/manifest';
+import type { JsonObject } from '../answer/stdout';
+import { isDue, type Run } from '../run/run';
+import { withoutSession } from '../samples';
+import { CASES_FOLDER, mapStrings, type TestCase } from './case-file';
+import { healthOf, travelsWithProject } from './run-case';
+
+function portable(payload: JsonObject, project: string, home: string): JsonObject {
+  const replaceFolder = (text: string, folder: string, name: string): string =>
+    // Only the whole folder: /work/app must not change /work/app2.
+    text.split(folder).reduce((done, rest) => done + (/^[\w.-]/.test(rest) ? folder : `\${${name}}`) + rest);
+  return mapStrings(withoutSession(payload), (text) =>
+    replaceFolder(replaceFolder(text, project, 'project'), home, 'home'),
+  );
+}
+
+/** By its short name where that is unique, which outlives small edits of the command. */
+function referenceTo(hook: HookEntry, run: Run, project: string): TestCase['hook'] {
+  const { file } = hook.source;
+  const namesakes = run.hooks.filter(
+    ({ hook: other }) => other.source.file === file && other.event === hook.event && hookName(other) === hookName(hook),
+  );
+  return {
+    file: relative(project, file).replaceAll(sep, '/'),
+    name: namesakes.length > 1 ? hookTarget(hook) : hookName(hook),
+  };
+}
+
+function caseOf(name: string, run: Run, project: string): TestCase {
+  const ran = run.hooks.filter(({ result }) => result);
+  const foreign = ran.find(({ hook }) => !travelsWithProject(hook, project));
+  if (foreign) {
+    throw new UserError(
+      `${foreign.hook.source.file} is not shared with the project, so a test case could not run its hook anywhere else. Move the hook to the project's settings, or test another.`,
+    );
+  }
+  const [first, second] = ran;
+  const only = second ? undefined : first;
+  const fires = ran.some((hook) => isDue(hook) || !hook.certain);
+  const health = healthOf(run);
+  const exitCode = only?.hook.type === 'command' ? (only.result?.answer.exitCode ?? undefined) : undefined;
+  return {
+    version: 1,
+    name,
+    host: run.occurrence.host,
+    hook: only && referenceTo(only.hook, run, project),
+    payload: portable(run.occurrence.payload, project, run.inventory.places.home),
+    expect: fires
+      ? { outcome: run.outcome, health: health === 'ok' ? undefined : health, exitCode }
+      : { outcome: 'proceed', fires },
+  };
+}
+
+function freeFile(name: string, project: string): string {
+  const folder = join(project, CASES_FOLDER);
+  const existing = [folder, dirname(folder)].find((path) => existsSync(path)) ?? project;
+  if (!isInside(realpathSync(project), realpathSync(existing))) {
+    throw new UserError(`${existing} links to a place outside the project. Make it a real folder to save cases.`);
+  }
+  const stem =
+    name
+      .toLowerCase()
+      .match(/[\p{L}\p{N}]+/gu)
+      ?.join('-')
+      .slice(0, 60) ?? 'case';
+  for (let count = 1; ; count += 1) {
+    const file = join(folder, `${stem}${count > 1 ? `-${count}` : ''}.json`);
+    if (!existsSync(file)) return file;
+  }
+}
+
+/** Writes a new case that expects what the run gave, and returns its path. */
+export async function saveCase(name: string, run: Run, project: string): Promise<string> {
+  const after = `${JSON.stringify(caseOf(name, run, project), null, 2)}\n`;
+  const file = freeFile(name, project);
+  await applyChanges([{ file, before: undefined, after }]);
+  return file;
+}

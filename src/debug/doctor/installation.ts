@@ -1,0 +1,154 @@
+import { existsSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import type { CheckerStatus } from '../../../hooks-runtime/contract/checker-status';
+import { PROBE_EVENT, type ProbeAnswer } from '../../../hooks-runtime/contract/event';
+import { isRecord } from '../../../hooks-runtime/contract/json';
+import { version } from '../../../package.json';
+import { displayPath } from '../../cli/terminal';
+import type { Installation } from '../../install/installations';
+import { OLDEST_NODE } from '../../install/interpreter';
+import type { RegistrationProblem } from '../../install/problems';
+import { comparedToOurs } from '../../install/runtime-files';
+import { isOurs } from '../../manage/hook-name';
+import type { Hook, Inventory } from '../../manifests/inventory';
+import { launchFault } from '../answer/launch-faults';
+import { excerpt, parseObject } from '../answer/stdout';
+import { programsOnPath } from '../host-program';
+import { hookEnvironment, type Stage } from '../run/environment';
+import { launchOf } from '../run/launch';
+import { runProcess } from '../run/process';
+import { SAMPLE_SESSION } from '../samples';
+import { INSTALL_ACTION, passed, type Finding } from './check';
+
+const PROBE_TIMEOUT_MS = 30_000;
+
+export type Probe = ProbeAnswer['hookwright'] & { checkers?: CheckerStatus[] };
+
+export interface Patient {
+  inventory: Inventory;
+  env: NodeJS.ProcessEnv;
+  cancel?: AbortSignal;
+}
+
+const reinstall = ({ scope, host }: Installation): Finding['fix'] => ({
+  text: `Run "hookwright install --scope ${scope} --host ${host}".`,
+  action: INSTALL_ACTION,
+});
+
+function checkRegistration(
+  installation: Installation,
+  hooks: Hook[],
+  problem: RegistrationProblem | undefined,
+  project: string,
+): Finding {
+  const about = { topic: 'registration', title: 'Registration' } as const;
+  const file = displayPath(installation.file, project);
+  const idle = hooks.find(({ active }) => !active);
+  if (idle) {
+    const remedies: Partial<Record<NonNullable<Hook['inactivity']>, string>> = {
+      paused: 'Run "hookwright resume".',
+      disabled: 'Switch hooks on again: remove that setting, or run "hookwright resume".',
+      policy: 'Ask whoever manages this machine to allow your own hooks.',
+      untrusted: 'Start codex in this folder, trust the project, and review the hooks in /hooks.',
+    };
+    const text = (idle.inactivity && remedies[idle.inactivity]) ?? 'Correct the file; "hookwright check" shows where.';
+    return {
+      ...about,
+      status: 'error',
+      detail: `The hooks in ${file} do not run. ${idle.reason ?? ''}`,
+      fix: { text },
+    };
+  }
+  if (problem?.kind === 'drift' || problem?.kind === 'unserved') {
+    return { ...about, status: 'error', detail: problem.cause, fix: { text: problem.remedy, action: INSTALL_ACTION } };
+  }
+  return passed(about.topic, about.title, `${installation.handlers.length} handlers in ${file}`);
+}
+
+function checkRuntime(installation: Installation): Finding {
+  const about = { topic: 'runtime', title: 'Runtime' } as const;
+  const { version: installed, runtimeFolder } = installation;
+  const fix = reinstall(installation);
+  if (installed === undefined)
+    return { ...about, status: 'error', detail: `It is missing from ${runtimeFolder}.`, fix };
+  const age = comparedToOurs(installed);
+  if (age === 0) return passed(about.topic, about.title, `Version ${installed}`);
+  const detail = `It is version ${installed}, and this Hookwright is ${version}.`;
+  return { ...about, status: 'warning', detail, fix: age < 0 ? fix : { text: 'Update Hookwright.' } };
+}
+
+function checkInterpreter(installation: Installation, env: NodeJS.ProcessEnv, probe: Probe | undefined): Finding {
+  const about = { topic: 'interpreter', title: 'Interpreter' } as const;
+  const fixed = installation.interpreter?.path;
+  if (fixed && !existsSync(fixed)) {
+    return { ...about, status: 'error', detail: `${fixed} no longer exists.`, fix: reinstall(installation) };
+  }
+  const path = fixed ?? programsOnPath('node', env)[0];
+  const fix = {
+    text: `Put Node ${OLDEST_NODE} or newer on the PATH that the agent starts with, or run "hookwright install --scope ${installation.host === 'claude' ? 'local' : 'user'} --host ${installation.host}", which records an absolute path.`,
+    action: INSTALL_ACTION,
+  };
+  if (!path) return { ...about, status: 'error', detail: 'There is no node on PATH.', fix };
+  if (probe && Number.parseInt(probe.node.slice(1)) < OLDEST_NODE) {
+    return { ...about, status: 'error', detail: `${path} is Node ${probe.node}, which is too old.`, fix };
+  }
+  if (!fixed && /[\\/]\.?(nvm|fnm\w*|asdf|mise|volta|nodenv)[\\/]/.test(path)) {
+    const detail = `${path} comes from a version manager, so an agent launched from the desktop may not find it.`;
+    return { ...about, status: 'warning', detail, fix };
+  }
+  return passed(about.topic, about.title, probe ? `Node ${probe.node} at ${path}` : path);
+}
+
+/** Sends a probe through the registered command, just as the host would start it. */
+async function roundTrip(
+  installation: Installation,
+  hook: Hook,
+  stage: Stage,
+  cancel?: AbortSignal,
+): Promise<{ finding: Finding; probe?: Probe }> {
+  const about = { topic: 'round-trip', title: 'Round trip' } as const;
+  const started = performance.now();
+  const launch = { ...launchOf(hook, stage), timeoutMs: PROBE_TIMEOUT_MS };
+  const answer = await runProcess(launch, JSON.stringify(stage.occurrence.payload), cancel);
+  const reply = parseObject(answer.stdout)?.hookwright;
+  if (answer.exitCode === 0 && isRecord(reply) && typeof reply.node === 'string') {
+    const detail = `The registered command answered in ${Math.round(performance.now() - started)} ms`;
+    return { finding: passed(about.topic, about.title, detail), probe: reply as Probe };
+  }
+  const noisy = answer.stdout.includes('{"hookwright":');
+  const complaint = /^\w*Error\b.*/m.exec(answer.stderr)?.[0] ?? (answer.stderr.trim() || answer.stdout.trim());
+  const ending = answer.timedOut
+    ? 'It timed out'
+    : `It ended with ${answer.exitCode === null ? 'no exit code' : `exit ${answer.exitCode}`}`;
+  const cause =
+    launchFault(answer) ??
+    answer.startError ??
+    `${ending} and ${complaint ? `said ${excerpt(complaint)}` : 'said nothing'}.`;
+  const fix = noisy
+    ? { text: "Make the shell's start-up files print nothing when it is not interactive." }
+    : reinstall(installation);
+  return {
+    finding: { ...about, status: 'error', detail: `The registered command gave no clean answer. ${cause}`, fix },
+  };
+}
+
+export async function checkInstallation(
+  installation: Installation,
+  problem: RegistrationProblem | undefined,
+  { inventory, env, cancel }: Patient,
+): Promise<{ findings: Finding[]; probe?: Probe }> {
+  const { project } = inventory.places;
+  const hooks = inventory.hooks.filter((hook) => hook.source.file === installation.file && isOurs(hook));
+  const hook = hooks.find(({ async }) => !async) ?? hooks[0];
+  const payload = { hook_event_name: PROBE_EVENT, session_id: SAMPLE_SESSION, cwd: project };
+  const occurrence = { host: installation.host, event: PROBE_EVENT, payload, startedIn: project };
+  const stage = { occurrence, inventory, env, scratch: tmpdir() };
+  const trip = hook && (await roundTrip(installation, hook, stage, cancel));
+  const findings = [
+    checkRegistration(installation, hooks, problem, project),
+    checkRuntime(installation),
+    checkInterpreter(installation, hook ? hookEnvironment(hook, stage) : env, trip?.probe),
+    ...(trip ? [trip.finding] : []),
+  ];
+  return { findings, probe: trip?.probe };
+}

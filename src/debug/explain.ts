@@ -1,0 +1,199 @@
+import { existsSync } from 'node:fs';
+import { basename, dirname, join, relative, resolve } from 'node:path';
+import { asText } from '../../hooks-runtime/contract/json';
+import { isInside, type Places } from '../../hooks-runtime/contract/places';
+import { matchCondition } from '../hosts/condition';
+import { eventOf } from '../hosts/hosts';
+import { matchPayload, type MatchResult } from '../hosts/matcher';
+import { hookTarget } from '../manage/hook-name';
+import { loadInventory, type Hook, type Inventory } from '../manifests/inventory';
+import type { HookEntry } from '../manifests/manifest';
+import { readManifest } from '../manifests/parse';
+import { standardSource } from '../manifests/sources/standard';
+import { stringAt } from '../manifests/syntax/tree';
+import { CODEX_TRUST_STEP, trustOf, type CodexListing } from './codex-trust';
+import type { Occurrence } from './occurrence';
+
+export interface HookExplanation {
+  hook: Hook;
+  fires: boolean;
+  /** False when the answer depends on something that the payload does not show. */
+  certain: boolean;
+  reason: string;
+  /** It is registered for another event, and nothing else is wrong with it. */
+  unrelated: boolean;
+  /** Only Codex's trust keeps it from firing. */
+  awaitsTrust?: true;
+}
+
+export interface Explanation {
+  occurrence: Occurrence;
+  /** As a session that started in the occurrence's folder sees it. */
+  inventory: Inventory;
+  hooks: HookExplanation[];
+  /** What concerns no single hook. */
+  notes: string[];
+}
+
+const no = (reason: string): MatchResult => ({ matches: false, reason });
+
+/** An agent's Stop hook runs when that subagent ends. */
+export function firingEvent({ source, event }: HookEntry): string {
+  return source.scope === 'agent' && event === 'Stop' ? 'SubagentStop' : event;
+}
+
+/** What keeps the host from starting a handler that it has loaded and matched. */
+function launchObstacle({ type, command = '', args, source, event }: Hook, startedIn: string): MatchResult | undefined {
+  if (eventOf(source.host, event)?.handlerTypes.every((allowed) => allowed !== type)) {
+    return no(`${event} does not run ${type} handlers.`);
+  }
+  if (type !== 'command') return undefined;
+  if (!command.trim()) return no('Its command is empty.');
+  if (source.host !== 'claude') return undefined;
+  if (args && /\s/.test(command) && !command.includes('${') && !existsSync(resolve(startedIn, command))) {
+    return no(`With "args", "command" is the program alone, and no program is named "${command}".`);
+  }
+  const namesPlugin = [command, ...(args ?? [])].some((word) => word.includes('${CLAUDE_PLUGIN_ROOT}'));
+  if (namesPlugin && source.kind === 'settings') {
+    return no('Claude Code refuses a settings hook that names ${CLAUDE_PLUGIN_ROOT}, which only plugins have.');
+  }
+  return undefined;
+}
+
+function ownerIsRunning({ source }: Hook, { payload }: Occurrence, inventory: Inventory): MatchResult | undefined {
+  if (source.scope === 'skill') {
+    return { matches: undefined, reason: 'It runs only once its skill has been invoked in the session.' };
+  }
+  if (source.scope !== 'agent') return undefined;
+  const root = inventory.manifests.find((manifest) => manifest.source.file === source.file)?.root;
+  const agent = (root && stringAt(root, 'name')) ?? basename(source.file, '.md');
+  const running = asText(payload.agent_type)?.split(':').at(-1) === agent;
+  return running ? undefined : no(`It runs only while the agent "${agent}" does.`);
+}
+
+function explainHook(
+  hook: Hook,
+  occurrence: Occurrence,
+  inventory: Inventory,
+  listing?: CodexListing,
+): HookExplanation {
+  const { host, event, payload, startedIn } = occurrence;
+  const silent = (reason: string, unrelated = false): HookExplanation => ({
+    hook,
+    fires: false,
+    certain: true,
+    reason,
+    unrelated,
+  });
+  const inactive = hook.active ? undefined : (hook.reason ?? 'It is not loaded.');
+  if (hook.type === 'module')
+    return silent(inactive ?? 'It is an in-process module, whose code picks its events.', true);
+  if (firingEvent(hook) !== event) {
+    // A misspelt event may well be the one that the user expects.
+    const isReal = eventOf(host, hook.event) !== undefined;
+    return silent((!isReal && inactive) || `It is registered for ${hook.event}, not ${event}.`, isReal);
+  }
+  if (inactive && hook.inactivity !== 'untrusted') return silent(inactive);
+
+  const steps = [
+    matchPayload(host, event, hook.matcher, payload),
+    hook.condition === undefined ? undefined : matchCondition(event, hook.condition, payload, inventory.places),
+    ownerIsRunning(hook, occurrence, inventory),
+    launchObstacle(hook, startedIn),
+  ].filter((step) => step !== undefined);
+  const obstacle = steps.find(({ matches }) => matches === false);
+  if (obstacle) return silent(obstacle.reason);
+
+  const review = reviewOf(hook, listing);
+  if (review) steps.push(review);
+  const reason = steps.map((step) => step.reason).join(' ');
+  if (review?.matches === false) return { ...silent(reason), awaitsTrust: true };
+  return {
+    hook,
+    fires: hook.source.scope !== 'skill',
+    certain: steps.every(({ matches }) => matches),
+    reason,
+    unrelated: false,
+  };
+}
+
+function reviewOf(hook: Hook, listing: CodexListing | undefined): MatchResult | undefined {
+  if (hook.source.host !== 'codex' || hook.source.scope === 'managed') return undefined;
+  if (!hook.active) return no(`${hook.reason ?? ''} ${CODEX_TRUST_STEP}`);
+  if (!listing) return { matches: undefined, reason: CODEX_TRUST_STEP };
+  const { status, advice } = trustOf(listing, hook);
+  return { matches: status === 'trusted', reason: advice };
+}
+
+/** Claude Code runs identical handlers once, as the last of them is written. Plugins and skills keep their own. */
+function mergeTwins(explained: HookExplanation[], project: string): HookExplanation[] {
+  const keyOf = ({ hook }: HookExplanation): string => {
+    const { source, type, args, condition = '', fields } = hook;
+    const owner = source.plugin?.root ?? (source.kind === 'settings' ? '' : source.file);
+    return JSON.stringify([owner, type, hookTarget(hook), args, condition, fields.shell ?? 'bash', fields.input]);
+  };
+  const winners = new Map(explained.filter(({ fires }) => fires).map((entry) => [keyOf(entry), entry.hook]));
+  return explained.map((entry) => {
+    const winner = entry.fires ? winners.get(keyOf(entry)) : undefined;
+    if (!winner || winner === entry.hook) return entry;
+    const { file } = winner.source;
+    const place = `${isInside(project, file) ? relative(project, file) : file}:${winner.line}`;
+    const disarmed = winner.async && !entry.hook.async ? ' That one is async, so the command cannot block.' : '';
+    const reason = `De-duplicated: the identical handler at ${place} runs once in its place.${disarmed}`;
+    return { ...entry, fires: false, certain: true, reason };
+  });
+}
+
+/** The nearest folder above with project settings of its own, within the repository if there is one. */
+function enclosingProject(places: Places): string | undefined {
+  const hasGit = (folder: string): boolean => existsSync(join(folder, '.git'));
+  for (let folder = places.project; !hasGit(folder) && folder !== dirname(folder);) {
+    folder = dirname(folder);
+    const { file } = standardSource({ ...places, project: folder }, 'claude', 'project');
+    if (isInside(folder, places.home)) return undefined;
+    if (existsSync(file)) return folder;
+  }
+  return undefined;
+}
+
+/** The hooks of a session that started in some folder, and those that it misses by not starting higher up. */
+function asSeenFrom(startedIn: string, project: Inventory): Inventory {
+  const places = { ...project.places, project: startedIn };
+  const seen = startedIn === project.places.project ? project : loadInventory(places);
+  const above = enclosingProject(places);
+  const missed = above && readManifest(standardSource({ ...places, project: above }, 'claude', 'project'));
+  if (!missed) return seen;
+  const reason = `The session started in a subfolder, ${startedIn}, and Claude Code reads .claude/settings.json only where it starts. Start it in ${above}.`;
+  return { ...seen, hooks: [...missed.hooks.map((hook) => ({ ...hook, active: false, reason })), ...seen.hooks] };
+}
+
+function generalNotes({ host, payload, startedIn }: Occurrence, { manifests }: Inventory): string[] {
+  const hiddenHooks = manifests
+    .filter(({ source }) => source.host === host)
+    .flatMap(({ source, problems, hooks, lines }) =>
+      problems
+        .filter(
+          ({ kind, effect, harmless }) =>
+            !harmless && (kind === 'duplicate-key' || (effect !== 'ignored' && hooks.length === 0)),
+        )
+        .slice(0, 3)
+        .map(
+          ({ range, cause, consequence, remedy }) =>
+            `${source.file}:${lines.positionAt(range.start).line}: ${cause} ${consequence} ${remedy}`,
+        ),
+    );
+  const cwd = asText(payload.cwd);
+  const moved = host === 'claude' && cwd && isInside(startedIn, cwd) && !isInside(cwd, startedIn);
+  const subfolder = `The event comes from ${cwd}. If the session was started in that subfolder, Claude Code skipped this folder's .claude/settings.json.`;
+  return moved ? [...hiddenHooks, subfolder] : hiddenHooks;
+}
+
+/** Says for each of the host's hooks whether it fires, and why. It runs nothing. */
+export function explain(occurrence: Occurrence, project: Inventory, listing?: CodexListing): Explanation {
+  const inventory = asSeenFrom(occurrence.startedIn, project);
+  const explained = inventory.hooks
+    .filter(({ source }) => source.host === occurrence.host)
+    .map((hook) => explainHook(hook, occurrence, inventory, listing));
+  const hooks = occurrence.host === 'claude' ? mergeTwins(explained, project.places.project) : explained;
+  return { occurrence, inventory, hooks, notes: generalNotes(occurrence, inventory) };
+}

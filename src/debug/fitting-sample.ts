@@ -1,0 +1,46 @@
+import { join, resolve } from 'node:path';
+import { isRecord } from '../../hooks-runtime/contract/json';
+import type { HostId } from '../../hooks-runtime/contract/places';
+import { parseCondition } from '../hosts/condition';
+import { eventOf, isToolEvent, matcherValues } from '../hosts/hosts';
+import { selectValues } from '../hosts/matcher';
+import type { HookEntry } from '../manifests/manifest';
+import type { JsonObject } from './answer/stdout';
+import { firingEvent } from './explain';
+import { samplePayload } from './samples';
+
+/** A sample with a given value in the field that matchers see, and for a tool call maybe its command or file. */
+export function sampleAbout(host: HostId, event: string, project: string, value?: string, detail?: string): JsonObject {
+  const model = eventOf(host, event);
+  if (!isToolEvent(model)) {
+    const matched = model?.matcher &&
+      value !== undefined && { [model.matcher.field]: event === 'FileChanged' ? join(project, value) : value };
+    return { ...samplePayload(host, event, project), ...matched };
+  }
+  const sample = samplePayload(host, event, project, value);
+  const input = sample.tool_input;
+  if (detail === undefined || !isRecord(input)) return sample;
+  if (sample.tool_name === 'Bash') input.command = detail;
+  else if ('file_path' in input) input.file_path = resolve(project, detail);
+  return sample;
+}
+
+/** A sample that the hook's matcher and `if` accept, where one can be guessed. */
+export function sampleFor(hook: HookEntry, project: string): JsonObject {
+  const { host } = hook.source;
+  const event = firingEvent(hook);
+  const model = eventOf(host, event);
+  const condition = hook.condition?.includes('(') ? parseCondition(hook.condition) : undefined;
+  const spelledOut = (hook.matcher ?? '')
+    .replace(/\.[*+]/g, 'example')
+    .replace(/[\\^$()]/g, '')
+    .split(/[|,]/);
+  const candidates = [condition?.tool, ...(model ? matcherValues(host, model) : []), ...spelledOut];
+  const named = candidates.flatMap((candidate) => candidate?.trim() || []);
+  const [value] = selectValues(host, event, hook.matcher, named) ?? [];
+  const detail = condition?.pattern
+    ?.replace(/:\*$/, '')
+    .replace(/^\/|\*\*\//g, '')
+    .replace(/\*+/g, 'example');
+  return sampleAbout(host, event, project, value, detail);
+}

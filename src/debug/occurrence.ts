@@ -1,0 +1,90 @@
+import { basename, dirname, isAbsolute } from 'node:path';
+import { errorMessage, UserError } from '../../hooks-runtime/contract/errors';
+import { asText, isRecord } from '../../hooks-runtime/contract/json';
+import { HOST_IDS, isInside, type HostId } from '../../hooks-runtime/contract/places';
+import { MEGABYTE } from '../../hooks-runtime/contract/text-file';
+import { eventOf, hosts, isToolEvent } from '../hosts/hosts';
+import type { Inventory } from '../manifests/inventory';
+import { closest } from 'fastest-levenshtein';
+import type { JsonObject } from './answer/stdout';
+
+export const MAX_PAYLOAD_BYTES = 16 * MEGABYTE;
+const MAX_DEPTH = 200;
+
+/** One event, as a host would announce it. */
+export interface Occurrence {
+  host: HostId;
+  event: string;
+  payload: JsonObject;
+  /** The folder where the session started. */
+  startedIn: string;
+}
+
+function nestsDeeperThan(value: unknown, depth: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return depth === 0 || Object.values(value).some((inner) => nestsDeeperThan(inner, depth - 1));
+}
+
+/** `origin` names the file in messages. */
+export function parseJsonObject(text: string, origin: string): JsonObject {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    throw new UserError(`${origin} is not valid JSON (${errorMessage(error)}). It must hold one JSON object.`);
+  }
+  if (!isRecord(value)) throw new UserError(`${origin} must hold one JSON object.`);
+  if (nestsDeeperThan(value, MAX_DEPTH)) {
+    throw new UserError(`${origin} nests deeper than the ${MAX_DEPTH} levels that Hookwright reads. Flatten it.`);
+  }
+  return value;
+}
+
+/** By the payload's marks, else by which host has hooks for the event. */
+function hostOf(payload: JsonObject, event: string, inventory: Inventory): HostId {
+  const knowing = HOST_IDS.filter((host) => eventOf(host, event));
+  const transcript = asText(payload.transcript_path) ?? '';
+  if (knowing.length === 1 && knowing[0]) return knowing[0];
+  if ('turn_id' in payload || payload.tool_name === 'apply_patch' || /rollout-[^\\/]*$/.test(transcript))
+    return 'codex';
+  if ('prompt_id' in payload || /[\\/]projects[\\/]/.test(transcript)) return 'claude';
+  const hasHooks = (host: HostId): boolean => inventory.hooks.some(({ source }) => source.host === host);
+  return hasHooks('codex') && !hasHooks('claude') ? 'codex' : 'claude';
+}
+
+/** `cwd` follows `cd`, so a subfolder counts as the start only with proof: a fresh session, or the transcript's place. */
+function startFolder(host: HostId, payload: JsonObject, project: string): string {
+  const cwd = asText(payload.workspace_cwd) ?? asText(payload.cwd);
+  if (!cwd || !isAbsolute(cwd) || !isInside(project, cwd)) return project;
+  if (host === 'codex' || (payload.hook_event_name === 'SessionStart' && payload.source === 'startup')) return cwd;
+  const transcriptFolder = basename(dirname(asText(payload.transcript_path) ?? ''));
+  for (let folder = cwd; !isInside(folder, project); folder = dirname(folder)) {
+    if (folder.replace(/[^a-zA-Z0-9]/g, '-') === transcriptFolder) return folder;
+  }
+  return project;
+}
+
+export function requireEvent(host: HostId, event: string, origin: string): void {
+  if (eventOf(host, event)) return;
+  const names = hosts[host].events.map(({ name }) => name);
+  const shown = event.slice(0, 60);
+  throw new UserError(
+    `${origin}: ${hosts[host].name} has no event "${shown}". The closest is ${closest(shown, names)}.`,
+  );
+}
+
+export function occurrenceOf(
+  payload: JsonObject,
+  origin: string,
+  inventory: Inventory,
+  known: { host?: HostId; startedIn?: string } = {},
+): Occurrence {
+  const event = asText(payload.hook_event_name);
+  if (!event) throw new UserError(`${origin} has no "hook_event_name". Add one, such as "PreToolUse".`);
+  const host = known.host ?? hostOf(payload, event, inventory);
+  requireEvent(host, event, origin);
+  if (isToolEvent(eventOf(host, event)) && !asText(payload.tool_name)) {
+    throw new UserError(`${origin} has no "tool_name", which ${event} always carries. Add one, such as "Bash".`);
+  }
+  return { host, event, payload, startedIn: known.startedIn ?? startFolder(host, payload, inventory.places.project) };
+}

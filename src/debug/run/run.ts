@@ -1,0 +1,81 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { MEGABYTE } from '../../../hooks-runtime/contract/text-file';
+import { eventOf } from '../../hosts/hosts';
+import { hookTarget } from '../../manage/hook-name';
+import type { HookEntry } from '../../manifests/manifest';
+import { answererOf, interpretAnswer } from '../answer/interpret';
+import { combineVerdicts, type Answer, type Outcome, type Verdict } from '../answer/verdict';
+import type { Explanation, HookExplanation } from '../explain';
+import { hookEnvironment, type Stage } from './environment';
+import { postPayload } from './http';
+import { launchOf, timeoutSeconds } from './launch';
+import { MAX_OUTPUT_BYTES, runProcess } from './process';
+
+export interface HookRun extends HookExplanation {
+  /** Absent when the hook was not run. */
+  result?: { answer: Answer; ms: number; verdict: Verdict };
+  /** In place of a result, for a handler that only a host can run. */
+  description?: string;
+}
+
+export interface Run extends Explanation {
+  hooks: HookRun[];
+  outcome: Outcome;
+}
+
+export interface RunOptions {
+  env: NodeJS.ProcessEnv;
+  /** The hooks to run, whether or not the host would. By default, those that are due. */
+  select?: (explained: HookExplanation) => boolean;
+  cancel?: AbortSignal;
+}
+
+/** A hook is tested before it is trusted, and CI trusts none, so Codex's trust holds no run back. */
+export const isDue = ({ fires, awaitsTrust }: HookExplanation): boolean => fires || awaitsTrust === true;
+
+function describeUnrunnable(hook: HookEntry): string {
+  const refusal = eventOf(hook.source.host, hook.event)?.exit2.effect ?? '';
+  const limit = `It has ${timeoutSeconds(hook)} s.`;
+  if (hook.type === 'mcp_tool') {
+    return `Not run: the host calls the MCP tool ${hookTarget(hook)} and reads its text like a command's stdout. ${limit}`;
+  }
+  if (hook.type !== 'prompt' && hook.type !== 'agent') return 'Not run: only command and http handlers can be.';
+  const judge = hook.type === 'prompt' ? 'a model' : 'a subagent that can use tools';
+  return `Not run: the host gives this prompt, with the payload as $ARGUMENTS, to ${judge}, which answers yes or no. ${limit} After a no: ${refusal}`;
+}
+
+async function runHook(explained: HookExplanation, stage: Stage, cancel?: AbortSignal): Promise<HookRun> {
+  const { hook } = explained;
+  if (hook.type !== 'command' && hook.type !== 'http') return { ...explained, description: describeUnrunnable(hook) };
+  const input = JSON.stringify(stage.occurrence.payload);
+  const started = performance.now();
+  const answer = await (hook.type === 'http'
+    ? postPayload(hook, input, hookEnvironment(hook, stage), cancel)
+    : runProcess(launchOf(hook, stage), `${input}\n`, cancel));
+  const ms = Math.round(performance.now() - started);
+  const verdict = interpretAnswer({ ...answererOf(hook), event: stage.occurrence.event }, answer);
+  if (answer.cut) verdict.notes.push(`Only the first ${MAX_OUTPUT_BYTES / MEGABYTE} MB of the output were read.`);
+  return { ...explained, result: { answer, ms, verdict } };
+}
+
+/** Really runs hooks, in parallel as the host does, and says what the host would make of their answers. */
+export async function runHooks(explanation: Explanation, options: RunOptions): Promise<Run> {
+  const { occurrence, inventory } = explanation;
+  const { env, cancel, select = isDue } = options;
+  const scratch = mkdtempSync(join(tmpdir(), 'hookwright-run-'));
+  const stage = { occurrence, inventory, env, scratch };
+  const hooks: HookRun[] = await Promise.all(
+    explanation.hooks.map(async (explained) => (select(explained) ? runHook(explained, stage, cancel) : explained)),
+  ).finally(() => rmSync(scratch, { recursive: true, force: true, maxRetries: 3 }));
+
+  const verdicts = hooks.flatMap(({ result }) => result?.verdict ?? []);
+  const { outcome, notes } = combineVerdicts(occurrence.host, verdicts);
+  if (hooks.some(({ description }) => description))
+    notes.push('The outcome leaves out the handlers that were not run.');
+  if (hooks.some(({ result, awaitsTrust }) => result && awaitsTrust)) {
+    notes.push('This is the outcome once Codex trusts these hooks. Until then it skips them.');
+  }
+  return { ...explanation, hooks, outcome, notes: [...explanation.notes, ...notes] };
+}

@@ -1,0 +1,29 @@
+import assert from 'node:assert/strict';
+import { HOST_IDS } from '../../hooks-runtime/contract/places';
+import { disagreementsOn } from '../support/answers/compare';
+import { ANSWER_CASES } from '../support/answers/table';
+
+// `npm run conformance` runs the whole table.
+const SLICE = [
+  'exit 1',
+  'exit 2',
+  'exit 2 with stdout only',
+  'context',
+  'deny on exit 1',
+  'deny without the event name',
+  'deny after text',
+  'ask',
+  'allow beside deny',
+  'exit 1 with onFailure',
+  'http deny',
+].map((name) => `PreToolUse: ${name}`);
+
+describe('run, held against the real hosts', () => {
+  for (const host of HOST_IDS) {
+    it(`predicts what ${host} does with an answer`, async () => {
+      const cases = ANSWER_CASES.filter(({ name, hosts }) => SLICE.includes(name) && hosts.includes(host));
+      assert.ok(cases.length >= 10);
+      assert.deepEqual(await disagreementsOn(host, cases), []);
+    });
+  }
+});

@@ -1,0 +1,136 @@
+// Ways for a hook to answer. Nothing here says what a host does with them: the real host is asked.
+import type { HostId } from '../../../hooks-runtime/contract/places';
+
+/** Handlers that differ in their settings. `second` runs beside `plain`. */
+export const HANDLERS = {
+  plain: {},
+  second: {},
+  hurried: { timeout: 1 },
+  strict: { onFailure: 'block' },
+  hurriedStrict: { onFailure: 'block', timeout: 1 },
+  background: { async: true },
+  http: {},
+};
+
+export interface Reply {
+  handler?: keyof typeof HANDLERS;
+  /** For http, the status. */
+  exit?: number;
+  stdout?: string | object;
+  stderr?: string;
+  hangs?: true;
+}
+
+export interface AnswerCase {
+  name: string;
+  event: string;
+  replies: Reply[];
+  hosts: readonly HostId[];
+}
+
+/** Words whose arrival at the model is compared. */
+export const MARKERS = ['WHY', 'CTX', 'ERR', 'OUT'].map((word) => `${word}-MARK`);
+const [WHY, CTX, ERR, OUT] = MARKERS;
+
+const specific = (hookEventName: string, fields: object) => ({ hookSpecificOutput: { hookEventName, ...fields } });
+const before = (fields: object) => specific('PreToolUse', fields);
+const denial = { permissionDecision: 'deny', permissionDecisionReason: WHY };
+const deny = before(denial);
+const ask = before({ permissionDecision: 'ask' });
+const allow = before({ permissionDecision: 'allow' });
+const block = { decision: 'block', reason: WHY };
+const halt = { continue: false };
+
+function on(event: string, hosts: readonly HostId[], replies: Record<string, Reply | Reply[]>): AnswerCase[] {
+  return Object.entries(replies).map(([name, reply]) => ({
+    name: `${event}: ${name}`,
+    event,
+    hosts,
+    replies: [reply].flat(),
+  }));
+}
+
+const usual = (event: string): Record<string, Reply> => ({
+  'exit 1': { exit: 1, stderr: ERR },
+  'exit 2': { exit: 2, stderr: ERR },
+  'plain text': { stdout: OUT },
+  context: { stdout: specific(event, { additionalContext: CTX }) },
+  'block decision': { stdout: block },
+});
+
+const BOTH = ['claude', 'codex'] as const;
+
+export const ANSWER_CASES: AnswerCase[] = [
+  ...on('PreToolUse', BOTH, {
+    ...usual('PreToolUse'),
+    silence: {},
+    'stderr on exit 0': { stderr: ERR },
+    'exit 127': { exit: 127, stderr: ERR },
+    'exit 2 with stdout only': { exit: 2, stdout: OUT },
+    'exit 2 and allow': { exit: 2, stdout: allow, stderr: ERR },
+    'exit 2 and deny': { exit: 2, stdout: deny, stderr: ERR },
+    deny: { stdout: deny },
+    'deny on exit 1': { exit: 1, stdout: deny },
+    'deny without a reason': { stdout: before({ permissionDecision: 'deny' }) },
+    'deny with context': { stdout: before({ ...denial, additionalContext: CTX }) },
+    'deny with an unknown key': { stdout: { ...deny, note: 1 } },
+    'deny with a null': { stdout: { ...deny, systemMessage: null } },
+    'deny with suppressOutput': { stdout: { ...deny, suppressOutput: true } },
+    'deny without the event name': { stdout: { hookSpecificOutput: denial } },
+    'deny under another event name': { stdout: specific('PostToolUse', denial) },
+    'deny at the top level': { stdout: denial },
+    'deny as a top-level decision': { stdout: { decision: 'deny', reason: WHY } },
+    'deny after text': { stdout: `Good morning\n${JSON.stringify(deny)}` },
+    'deny before text': { stdout: `${JSON.stringify(deny)}\nBye` },
+    'deny between blank lines': { stdout: `\n${JSON.stringify(deny, null, 2)}\n\n` },
+    'deny after a byte order mark': { stdout: `\uFEFF${JSON.stringify(deny)}` },
+    'deny twice': { stdout: `${JSON.stringify(deny)}\n${JSON.stringify(deny)}` },
+    'block without a reason': { stdout: { decision: 'block' } },
+    'block and allow': { stdout: { ...block, ...allow } },
+    'broken JSON': { stdout: '{decision: block}' },
+    ask: { stdout: ask },
+    allow: { stdout: allow },
+    'continue false': { stdout: halt },
+    timeout: { handler: 'hurried', stdout: deny, hangs: true },
+    'exit 1 with onFailure': { handler: 'strict', exit: 1 },
+    'broken JSON with onFailure': { handler: 'strict', stdout: '{decision: block}' },
+    'plain text with onFailure': { handler: 'strict', stdout: OUT },
+    'timeout with onFailure': { handler: 'hurriedStrict', hangs: true },
+    'async exit 2': { handler: 'background', exit: 2, stderr: 'Too late' },
+    'allow beside deny': [{ stdout: allow }, { handler: 'second', stdout: deny }],
+    'allow beside ask': [{ stdout: allow }, { handler: 'second', stdout: ask }],
+    'ask beside exit 2': [{ stdout: ask }, { handler: 'second', exit: 2, stderr: ERR }],
+  }),
+  ...on('PreToolUse', ['claude'], {
+    defer: { stdout: before({ permissionDecision: 'defer' }) },
+    'http deny': { handler: 'http', stdout: deny },
+    'http deny with status 403': { handler: 'http', exit: 403, stdout: deny },
+    'http plain text': { handler: 'http', stdout: OUT },
+  }),
+  ...on('PermissionRequest', ['claude'], {
+    'exit 2': { exit: 2, stderr: ERR },
+    'block decision': { stdout: block },
+    deny: { stdout: specific('PermissionRequest', { decision: { behavior: 'deny', message: WHY } }) },
+    permissionDecision: { stdout: specific('PermissionRequest', denial) },
+    'exit 1 with onFailure': { handler: 'strict', exit: 1 },
+  }),
+  ...on('PostToolUse', BOTH, {
+    ...usual('PostToolUse'),
+    'context on exit 1': { exit: 1, stdout: specific('PostToolUse', { additionalContext: CTX }) },
+    'context at the top level': { stdout: { additionalContext: CTX } },
+  }),
+  ...on('PostToolBatch', ['claude'], { ...usual('PostToolBatch'), 'continue false': { stdout: halt } }),
+  ...on('TaskCreated', ['claude'], { ...usual('TaskCreated'), 'continue false': { stdout: halt } }),
+  ...on('UserPromptSubmit', BOTH, {
+    ...usual('UserPromptSubmit'),
+    'plain text on exit 1': { exit: 1, stdout: OUT },
+    'continue false': { stdout: halt },
+    'exit 1 with onFailure': { handler: 'strict', exit: 1 },
+  }),
+  ...on('Stop', BOTH, {
+    ...usual('Stop'),
+    'block and continue false': { stdout: { ...block, ...halt } },
+    'exit 1 with onFailure': { handler: 'strict', exit: 1 },
+  }),
+  ...on('SessionStart', BOTH, { ...usual('SessionStart'), 'continue false': { stdout: halt } }),
+];

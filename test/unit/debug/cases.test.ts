@@ -1,0 +1,90 @@
+import assert from 'node:assert/strict';
+import { renameSync, symlinkSync } from 'node:fs';
+import { runCase } from '../../../src/debug/cases/run-case';
+import { saveCase } from '../../../src/debug/cases/save';
+import { loadInventory } from '../../../src/manifests/inventory';
+import { runCli } from '../../support/run';
+import { Scratch } from '../../support/scratch';
+import { group, ran } from './project';
+
+const FILES = {
+  '.claude/settings.json': { hooks: { PreToolUse: [group('Write', '"$CLAUDE_PROJECT_DIR/guard.sh"')] } },
+  'guard.sh': '#!/bin/sh\ngrep -q "$CLAUDE_PROJECT_DIR/example.txt" || exit 0\necho Protected >&2; exit 2\n',
+};
+
+describe('test cases', () => {
+  it('are saved from a run, pass in another checkout, and fail when the hook breaks', async () => {
+    const [first, second] = [new Scratch({ files: FILES }), new Scratch({ name: 'other', files: FILES })];
+    assert.equal((await runCli(second, ['test'])).code, 1);
+    const { json } = await runCli(first, [
+      'run',
+      '--event',
+      'PreToolUse',
+      '--tool',
+      'Write',
+      '--save',
+      '../Guards it!',
+      '--format',
+      'json',
+    ]);
+    assert.equal(json.saved, '.claude/hook-tests/guards-it.json');
+    assert.deepEqual(first.readJson(json.saved).expect, { outcome: 'blocked', exitCode: 2 });
+
+    renameSync(first.path('.claude/hook-tests'), second.path('.claude/hook-tests'));
+    const passing = await runCli(second, ['test', '--format', 'json']);
+    assert.deepEqual([passing.code, passing.json.passed], [0, 1]);
+    second.write({ 'guard.sh': FILES['guard.sh'].replace('exit 2', 'exit 1') });
+    const failing = await runCli(second, ['test']);
+    assert.equal(failing.code, 1);
+    assert.match(
+      failing.stdout,
+      /Expected the outcome "blocked", got "proceed" \(Not blocked: exit 1[^]*0 passed, 1 failed/,
+    );
+  });
+
+  const scratch = new Scratch({
+    files: { ...FILES, '~/.claude/settings.json': { hooks: { PreToolUse: [group('', 'exit 2')] } } },
+  });
+  const write = {
+    hook_event_name: 'PreToolUse',
+    tool_name: 'Write',
+    tool_input: { file_path: '${project}/example.txt' },
+  };
+  const read = { ...write, tool_name: 'Read' };
+  const blocked = { payload: write, expect: { outcome: 'blocked', says: 'Protected' } };
+  const cases: Record<string, [string | object, RegExp]> = {
+    'saved on Windows': [`\uFEFF${JSON.stringify(blocked, null, '\t').replaceAll('\n', '\r\n')}`, /^$/],
+    "in spite of the user's own hook": [{ payload: read, expect: { outcome: 'proceed', fires: false } }, /^$/],
+    'in which nothing fires': [{ payload: read, expect: { outcome: 'proceed' } }, /No hook ran.*does not match "Read"/],
+    'that expects silence': [{ payload: write, expect: { outcome: 'proceed', fires: false } }, /guard\.sh does/],
+    'that expects other words': [{ ...blocked, expect: { outcome: 'blocked', says: 'Frozen' } }, /told "Frozen"/],
+    'whose hook is gone': [
+      { ...blocked, hook: { file: '.claude/settings.json', name: 'old.sh' } },
+      /no PreToolUse hook named "old\.sh"/,
+    ],
+    'with a misspelt key': [
+      { payload: write, expect: { outcome: 'blocked', exitcode: 2 } },
+      /expect: Unrecognized key: "exitcode"/,
+    ],
+    'in UTF-16': [Buffer.from(`\uFEFF${JSON.stringify(blocked)}`, 'utf16le'), /UTF-16/],
+  };
+  for (const [name, [content, failure]] of Object.entries(cases)) {
+    it(`judges a case ${name}`, async () => {
+      scratch.write({ 'case.json': content });
+      const { failures } = await runCase(scratch.path('case.json'), loadInventory(scratch.places), {
+        env: scratch.env,
+      });
+      assert.match(failures.join(), failure);
+    });
+  }
+
+  it('are not saved for a personal hook, or through a link out of the project', async () => {
+    await assert.rejects(saveCase('x', await ran(scratch), scratch.project), /not shared with the project/);
+    const linked = new Scratch({ files: FILES });
+    symlinkSync(linked.home, linked.path('.claude/hook-tests'));
+    await assert.rejects(
+      saveCase('x', await ran(linked, 'claude/PreToolUse.Write'), linked.project),
+      /outside the project/,
+    );
+  });
+});

@@ -1,0 +1,170 @@
+import assert from 'node:assert/strict';
+import { HOST_IDS, type HostId } from '../../../hooks-runtime/contract/places';
+import { loadInventory } from '../../../src/manifests/inventory';
+import { parseManifest } from '../../../src/manifests/parse';
+import { standardSource } from '../../../src/manifests/sources/standard';
+import { compareHosts } from '../../../src/parity/compare';
+import { planPort } from '../../../src/parity/port';
+import { runCli } from '../../support/run';
+import { Scratch } from '../../support/scratch';
+import { group } from '../debug/project';
+
+const FILES = { claude: '.claude/settings.json', codex: '.codex/hooks.json' };
+const scratch = new Scratch({ git: true, files: { 'format.sh': 'jq -r .tool_input.file_path', 'quiet.sh': 'true' } });
+const manifestOf = (host: HostId, hooks: object) =>
+  parseManifest(standardSource(scratch.places, host, 'project'), JSON.stringify({ hooks }));
+const before = (...groups: object[]) => ({ PreToolUse: groups });
+
+describe('parity', () => {
+  const same = before(group('Bash', 'a'));
+  const cases: Record<string, [claude: object, codex: object, differences: string[]]> = {
+    "each host's way to the project": [
+      before(group('Bash', { command: 'sh', args: ['${CLAUDE_PROJECT_DIR}/.claude/hooks/a.sh', 'claude'] })),
+      before(group('^Bash$', 'sh "$(git rev-parse --show-toplevel)/.codex/hooks/a.sh" codex')),
+      [],
+    ],
+    'two edit groups for one patch group': [
+      before(group('Edit', 'a'), group('Write', 'a')),
+      before(group('apply_patch', 'a')),
+      [],
+    ],
+    'a hook on one side': [
+      { ...same, Stop: [group('', 'b')] },
+      { ...same, SessionEnd: [group('', 'c')] },
+      ['drift: missing in Codex', 'drift: missing in Claude Code'],
+    ],
+    'another matcher': [before(group('Bash|Edit', 'a')), same, ['drift: matcher differs']],
+    'a comma list, which Codex never matches': [
+      before(group('Bash, Edit', 'a')),
+      before(group('Bash, Edit', 'a')),
+      ['drift: missing in Codex', 'gap: Claude Code has no "Bash, Edit" tool'],
+    ],
+    'other fields': [
+      before(group('Bash', { command: 'a', timeout: 5, async: true })),
+      same,
+      ['drift: timeout differs', 'drift: async differs'],
+    ],
+    'other arguments': [
+      before(group('Bash', 'sh a.sh --strict')),
+      before(group('Bash', 'sh a.sh')),
+      ['drift: command differs'],
+    ],
+    'a condition': [before(group('Bash', { command: 'a', if: 'Bash(git *)' })), same, ['gap: Codex has no "if"']],
+    'what Codex lacks': [
+      {
+        ...before(group('Bash', { command: 'a', asyncRewake: true }), group('Read', 'b')),
+        Notification: [group('', 'c')],
+      },
+      before(group('Bash', { command: 'a', async: true })),
+      ['known: async for asyncRewake', 'gap: Codex has no Read tool', 'known: Codex has no Notification event'],
+    ],
+  };
+  for (const [name, [claude, codex, expected]] of Object.entries(cases)) {
+    it(`compares ${name}`, () => {
+      const [comparison] = compareHosts([manifestOf('claude', claude), manifestOf('codex', codex)], scratch.places);
+      assert.deepEqual(
+        comparison!.differences.map(({ kind, label }) => `${kind}: ${label}`),
+        expected,
+      );
+    });
+  }
+
+  it('says nothing where one host has no hooks', () => {
+    assert.deepEqual(compareHosts([manifestOf('claude', same), manifestOf('codex', {})], scratch.places), []);
+  });
+});
+
+describe('port', () => {
+  const script = (name: string) => `sh "$CLAUDE_PROJECT_DIR/${name}"`;
+  const hooks: Record<HostId, object> = {
+    claude: {
+      PreToolUse: [
+        group('Bash', { command: script('quiet.sh'), if: 'Bash(git *)' }, { type: 'prompt', prompt: 'Safe?' }),
+        group('Read|mcp__my-notes__add', 'a'),
+        group('^(?!Edit|Write)(Bash|mcp__git__.*)', 'b'),
+        group(undefined, { command: 'c', asyncRewake: true, onFailure: 'block' }),
+      ],
+      PostToolUse: [group('Edit|Write', script('format.sh'))],
+      Notification: [group('', 'd')],
+      SessionEnd: [group('', { command: 'e', timeout: 30 })],
+    },
+    codex: {
+      PreToolUse: [group('apply_patch', { command: 'jq .tool_input.command', commandWindows: 'x' })],
+      SessionStart: [group('startup|resume', 'jq .turn_id')],
+      PreModelRequest: [group('', 'a')],
+    },
+  };
+  const planFor = (to: HostId) => {
+    const from = to === 'claude' ? 'codex' : 'claude';
+    const source = manifestOf(from, hooks[from]);
+    return { source, ...planPort([source], standardSource(scratch.places, to, 'project'), scratch.places) };
+  };
+
+  it('names every loss on the way to Codex', () => {
+    const { ported, skipped } = planFor('codex');
+    const expected = [
+      ['Bash', /^"if": "Bash\(git \*\)" is dropped[^\n]*$/],
+      ['^(mcp__my-notes__add)$', /no Read/],
+      ['^(Bash|mcp__git__.*)$', /^$/],
+      [undefined, /asyncRewake[^]*onFailure/],
+      ['apply_patch', /format\.sh reads file_path/],
+      [undefined, /from 30 s to 3 s/],
+    ] as const;
+    assert.deepEqual(
+      ported.map(({ matcher }) => matcher),
+      expected.map(([matcher]) => matcher),
+    );
+    expected.forEach(([, loss], index) => assert.match(ported[index]!.losses.join('\n'), loss));
+    assert.equal(ported[0]!.handler.command, 'sh "$(git rev-parse --show-toplevel)/quiet.sh"');
+    assert.deepEqual(
+      skipped.map(({ reason }) => reason),
+      ['Codex has no prompt handlers.', 'Codex has no Notification event.'],
+    );
+  });
+
+  it('names every loss on the way to Claude Code', () => {
+    const { ported, skipped } = planFor('claude');
+    assert.deepEqual(
+      ported.map(({ matcher }) => matcher),
+      ['Edit|Write', 'startup|resume'],
+    );
+    assert.match(ported[0]!.losses.join(), /commandWindows.*reads a patch/);
+    assert.match(ported[1]!.losses.join(), /turn_id/);
+    assert.match(skipped[0]!.reason, /no PreModelRequest event/);
+  });
+
+  for (const to of HOST_IDS) {
+    it(`writes a file that ${to} loads, and that has every twin`, () => {
+      const { source, target, changes } = planFor(to);
+      const written = parseManifest(target, changes[0]!.after!);
+      assert.deepEqual(written.problems, []);
+      assert.deepEqual(
+        compareHosts([source, written], scratch.places)[0]!.differences.filter(
+          ({ kind, twin }) => kind === 'drift' && !twin,
+        ),
+        [],
+      );
+    });
+  }
+
+  it('previews, appends once, and leaves check with no drift', async () => {
+    const own = `{\r\n\t"hooks": {\r\n\t\t"Stop": [{"hooks": [{"type": "command", "command": "true"}]}]\r\n\t}\r\n}`;
+    const project = new Scratch({
+      files: { [FILES.claude]: { hooks: { Stop: [group('', 'date', 'true')] } }, [FILES.codex]: own },
+    });
+    const drift = async () =>
+      (await runCli(project, ['check', '--format', 'json'])).json.findings.filter(({ rule }) => rule === 'host-parity');
+    assert.match((await drift())[0].message, /date runs in Claude Code but not in Codex/);
+    assert.match((await runCli(project, ['port', '--to', 'codex'])).stdout, /^\+.*"date"[^]*Nothing was written/m);
+    assert.equal(project.read(FILES.codex), own);
+
+    await runCli(project, ['port', '--to', 'codex', '--write']);
+    assert.ok(project.read(FILES.codex).startsWith(own.slice(0, own.lastIndexOf(']'))));
+    assert.deepEqual(await drift(), []);
+    const target = standardSource(project.places, 'codex', 'project');
+    assert.deepEqual(planPort(loadInventory(project.places).manifests, target, project.places).changes, []);
+
+    project.write({ [FILES.codex]: '{"$schema": "x", "hooks": {}}' });
+    assert.throws(() => planPort([], target, project.places), /would not load, so nothing was changed/);
+  });
+});
