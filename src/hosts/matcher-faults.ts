@@ -62,6 +62,7 @@ function toolNameFault(host: HostId, part: Part, hasCompany: boolean): MatcherFa
 
 /** What is wrong with one exact name. Undefined for a name that occurs, or may be the user's own. */
 function nameFault(host: HostId, event: HostEvent, part: Part, all: readonly string[]): MatcherFault | undefined {
+  if (matcherValues(host, event).includes(part.text)) return undefined;
   const known = knownNames(host, event);
   const { field, closed } = event.matcher ?? {};
   const onTools = isToolEvent(event);
@@ -128,15 +129,15 @@ function branchFault(host: HostId, event: HostEvent, part: Part): MatcherFault |
 function regexFaults(host: HostId, event: HostEvent, whole: Part): MatcherFault[] {
   const anchored = anchoredNames(whole.text);
   if (anchored) return namesFaults(host, event, anchored);
-  const selected = selectValues(host, event.name, whole.text, matcherValues(host, event));
+  const fitsNone = (): boolean => selectValues(host, event.name, whole.text, matcherValues(host, event))?.length === 0;
   const slashed = /^\/(.+)\/i?$/s.exec(whole.text)?.[1];
-  if (slashed && selected?.length === 0 && event.matcher?.field !== 'file_path') {
+  if (slashed && fitsNone() && event.matcher?.field !== 'file_path') {
     return settle(
       [dead(whole, 'The slashes are taken as part of the name.', 'Write the pattern without them.', slashed)],
       1,
     );
   }
-  if (event.matcher?.closed && selected?.length === 0) {
+  if (event.matcher?.closed && fitsNone()) {
     const cause = `${event.name} matches on ${event.matcher.field}, and this regex fits none of its values.`;
     return settle([dead(whole, cause, `Use one of ${quoted(event.matcher.values)}, or remove the matcher.`)], 1);
   }

@@ -2,7 +2,7 @@ import type { HostId } from '../../hooks-runtime/contract/places';
 import { errorMessage } from '../../hooks-runtime/contract/errors';
 import { textsMatching } from './bounded-regex';
 import { compileRustRegex } from './codex/rust-regex';
-import { aliasesOf, eventOf, isToolEvent } from './hosts';
+import { canonicalTool, eventOf, hosts, isToolEvent } from './hosts';
 
 /** How a host reads a matcher. `ignored`: the event has nothing to match on, so the hook always runs. */
 export type Matcher =
@@ -50,10 +50,11 @@ export function selectValues(
   const parsed = parseMatcher(host, event, matcher);
   if (parsed.kind === 'invalid') return [];
   if (parsed.kind !== 'names' && parsed.kind !== 'regex') return [...values];
-  const onTools = isToolEvent(eventOf(host, event));
-  const spellings = (value: string): string[] => (onTools ? [value, ...aliasesOf(host, value)] : [value]);
-  const hits = parsed.kind === 'names' ? parsed.names : textsMatching(parsed.regex, values.flatMap(spellings));
-  return hits && values.filter((value) => spellings(value).some((name) => hits.includes(name)));
+  const aliases = isToolEvent(eventOf(host, event)) ? Object.keys(hosts[host].toolAliases) : [];
+  const spellings = [...values, ...aliases.filter((alias) => values.includes(canonicalTool(host, alias)))];
+  const hits = parsed.kind === 'names' ? parsed.names : textsMatching(parsed.regex, spellings);
+  const selected = new Set(hits?.flatMap((hit) => (aliases.includes(hit) ? [hit, canonicalTool(host, hit)] : [hit])));
+  return hits && values.filter((value) => selected.has(value));
 }
 
 /** The value in a payload that the event's matchers are compared with. */

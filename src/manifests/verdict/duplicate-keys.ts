@@ -59,11 +59,13 @@ export function judgeDuplicates(verdict: Verdict, node: TreeNode, path: JsonPath
   if (node.type === 'array') node.items.forEach((item, index) => judgeDuplicates(verdict, item, [...path, index]));
   if (node.type !== 'object') return;
   const winners = new Map(node.members.map((member) => [member.key, member]));
+  // Of a key that appears many times only the last loser is reported: its fix rewrites the winner.
+  const losers = new Map(node.members.filter((member) => winners.get(member.key) !== member).map((member) => [member.key, member]));
   node.members.forEach((member, index) => {
     const winner = winners.get(member.key) ?? member;
     // Keys such as "//" and "_comment" are how people write comments in JSON.
     const isComment = /^(?:\/\/|[_$#]*comment)/i.test(member.key);
     if (winner === member) judgeDuplicates(verdict, member.value, [...path, member.key]);
-    else if (!isComment) reportDuplicate(verdict, node, path, index, winner);
+    else if (!isComment && losers.get(member.key) === member) reportDuplicate(verdict, node, path, index, winner);
   });
 }

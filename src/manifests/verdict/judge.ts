@@ -51,8 +51,8 @@ export function judge(source: Source, reading: Reading): Problem[] {
   const ofSyntax = verdict.problems.length;
   if (root?.type === 'object') {
     judgeDuplicates(verdict, root);
-    judgeTopLevel(verdict, root);
-    for (const map of eventMapsOf(source, root)) judgeEventMap(verdict, map);
+    const maps = judgeTopLevel(verdict, root) ? eventMapsOf(source, root) : [];
+    for (const map of maps) judgeEventMap(verdict, map);
   } else if (root) {
     verdict.report({
       kind: 'invalid-structure',

@@ -26,7 +26,7 @@ const asObject = (members: Member[]): object =>
   Object.fromEntries(members.map(({ key, value }) => [key, valueOf(value)]));
 
 /** Reports hooks that stand outside "hooks", and returns the members that hold them. */
-export function judgeStrays(verdict: Verdict, root: ObjectNode): Member[] {
+export function judgeStrays(verdict: Verdict, root: ObjectNode): Set<Member> {
   const { host, kind } = verdict.source;
   const skip = FREE_FORM_KEYS[kind];
   const lacksHooks = !memberOf(root, 'hooks');
@@ -42,7 +42,7 @@ export function judgeStrays(verdict: Verdict, root: ObjectNode): Member[] {
       verdict.report({
         kind: 'misplaced-hooks',
         effect,
-        spreads: kind === 'plugin-hooks',
+        spreads: kind === 'plugin-hooks' && members.some(isGuard),
         range: keyRange,
         path: [key],
         ...wording,
@@ -89,5 +89,5 @@ export function judgeStrays(verdict: Verdict, root: ObjectNode): Member[] {
           },
     );
   }
-  return [...events, ...others];
+  return new Set([...events, ...others]);
 }

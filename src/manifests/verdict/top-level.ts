@@ -4,7 +4,7 @@ import { declaredHooks } from '../entries';
 import type { SourceKind } from '../manifest';
 import { booleanAt, memberOf, membersOf, nodeAt, type ObjectNode } from '../syntax/tree';
 import { mismatchesOf } from './shape';
-import { isMatcherGroup } from './stray-guards';
+import { holdsGuard, isMatcherGroup } from './stray-guards';
 import { judgeStrays } from './stray-hooks';
 import { markOf, type Verdict } from './verdict';
 import { explainMismatch } from './wrong-values';
@@ -26,10 +26,11 @@ function judgeTypes(verdict: Verdict, root: ObjectNode): void {
   const shape = FILE_SHAPES[`${host} ${kind}`];
   // A policy is never dropped for one bad value.
   if (!shape || scope === 'managed') return;
+  const spreads = kind === 'plugin-hooks' && holdsGuard(root, { anyGroup: false });
   for (const mismatch of mismatchesOf(root, shape, [])) {
     const isOfFile = mismatch.path.length === 0;
     const explained = explainMismatch(verdict, isOfFile ? { ...mismatch, path: ['plugin.json'] } : mismatch);
-    verdict.report({ kind: 'invalid-setting', effect: 'file-dropped', path: mismatch.path, ...explained });
+    verdict.report({ kind: 'invalid-setting', effect: 'file-dropped', spreads, path: mismatch.path, ...explained });
   }
 }
 
@@ -51,25 +52,20 @@ function judgeHookFilePaths(verdict: Verdict, root: ObjectNode): void {
   }
 }
 
-/** Judges everything in a file besides its event maps. */
-export function judgeTopLevel(verdict: Verdict, root: ObjectNode): void {
+/** Judges everything in a file besides its event maps. False when those are not worth judging. */
+export function judgeTopLevel(verdict: Verdict, root: ObjectNode): boolean {
   const { kind, scope } = verdict.source;
   judgeTypes(verdict, root);
   const strays = judgeStrays(verdict, root);
-  const matcher =
-    kind === 'plugin-hooks' &&
-    isMatcherGroup(root) &&
-    nodeAt(root, ['hooks'])?.type === 'object' &&
-    memberOf(root, 'matcher');
-  if (matcher) {
-    const wording = {
-      cause: 'A "matcher" here makes the file look like one matcher group.',
-      remedy: 'Move it into a group.',
-    };
-    verdict.report({ kind: 'invalid-structure', ...verdict.malformed(true), range: matcher.keyRange, ...wording });
+  const map = nodeAt(root, ['hooks']);
+  const groupKey = memberOf(root, 'matcher') ?? memberOf(map, 'type');
+  if (kind === 'plugin-hooks' && map?.type === 'object' && groupKey && isMatcherGroup(root)) {
+    const wording = { cause: `"${groupKey.key}" here makes the file look like one matcher group.`, remedy: 'Put the group in a list under an event.' };
+    verdict.report({ kind: 'invalid-structure', ...verdict.malformed(true), range: groupKey.keyRange, ...wording });
+    return false;
   }
   if (kind === 'plugin-manifest') judgeHookFilePaths(verdict, root);
-  if (kind === 'plugin-hooks' && strays.length === 0 && !memberOf(root, 'hooks') && !memberOf(root, 'modules')) {
+  if (kind === 'plugin-hooks' && strays.size === 0 && !memberOf(root, 'hooks') && !memberOf(root, 'modules')) {
     verdict.report({
       kind: 'invalid-structure',
       effect: 'file-dropped',
@@ -80,7 +76,7 @@ export function judgeTopLevel(verdict: Verdict, root: ObjectNode): void {
   }
   for (const member of kind === 'codex-hooks' ? membersOf(root) : []) {
     const { key, keyRange } = member;
-    if (key === 'hooks' || key === 'description' || strays.includes(member)) continue;
+    if (key === 'hooks' || key === 'description' || strays.has(member)) continue;
     const correction = { title: `Remove "${key}"`, safe: member.value.type === 'string', remove: [key] };
     verdict.report({
       kind: 'invalid-setting',
@@ -103,4 +99,5 @@ export function judgeTopLevel(verdict: Verdict, root: ObjectNode): void {
       remedy: 'Move it there, or remove it.',
     });
   }
+  return true;
 }

@@ -11,6 +11,7 @@ export class Verdict {
   readonly host: Host;
   readonly root: TreeNode | undefined;
   private readonly isRewritable: boolean;
+  private readonly hasDenyRules: boolean;
   private isUnparsable = false;
   private layout: { unit: string; eol: string } | undefined;
 
@@ -21,6 +22,7 @@ export class Verdict {
   ) {
     this.host = hosts[source.host];
     this.root = parsed.root;
+    this.hasDenyRules = source.kind === 'settings' && nodeAt(parsed.root, ['permissions', 'deny']) !== undefined;
     this.isRewritable = formatOf(source) === 'json' && parsed.faults.length === 0;
   }
 
@@ -66,8 +68,7 @@ export class Verdict {
     if (kind === 'codex-config') return 'Codex cannot load its configuration, and will not start.';
     if (kind === 'frontmatter') return `${name} ignores every hook in this file.`;
     if (spreads) return `${name} loads none of this plugin's hooks.`;
-    const hasDenyRules = kind === 'settings' && nodeAt(this.root, ['permissions', 'deny']);
-    return `${name} ignores this whole file${hasDenyRules ? ', including permissions.deny' : ''}.`;
+    return `${name} ignores this whole file${this.hasDenyRules ? ', including permissions.deny' : ''}.`;
   }
 }
 
