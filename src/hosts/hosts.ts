@@ -26,10 +26,6 @@ export function canonicalTool(host: HostId, name: string): string {
   return (Object.hasOwn(toolAliases, name) && toolAliases[name]) || name;
 }
 
-export function aliasesOf(host: HostId, tool: string): string[] {
-  return Object.entries(hosts[host].toolAliases).flatMap(([alias, target]) => (target === tool ? [alias] : []));
-}
-
 /** Seconds that a handler without a `timeout` may take. */
 export function defaultTimeout(host: HostId, event: string, type: string | undefined): number {
   const ofType = handlerOf(host, type)?.defaultTimeout ?? 600;

@@ -101,6 +101,12 @@ export interface Host {
   variables: readonly HostVariable[];
 }
 
+export const MCP_TOOL_FIELDS: readonly HandlerField[] = [
+  { name: 'server', shape: { type: 'string' }, required: true, description: 'The name of the MCP server.' },
+  { name: 'tool', shape: { type: 'string' }, required: true, description: 'The tool to call.' },
+  { name: 'input', shape: { type: 'object' }, description: 'Arguments for the tool.' },
+];
+
 /** A row of an event table. Lists are space-separated, and what is left out is the usual case. */
 export interface EventRow extends Partial<Omit<HostEvent, 'answerFields' | 'inputFields'>> {
   name: string;

@@ -1,4 +1,4 @@
-import type { HandlerField, HandlerModel, Shape } from '../model';
+import { MCP_TOOL_FIELDS, type HandlerField, type HandlerModel, type Shape } from '../model';
 
 const ANY: Shape = { type: 'any' };
 const STRING: Shape = { type: 'string' };
@@ -77,13 +77,7 @@ export const claudeHandlers: readonly HandlerModel[] = [
     type: 'mcp_tool',
     description: 'Calls a tool of a connected MCP server.',
     defaultTimeout: 600,
-    fields: [
-      { name: 'server', shape: STRING, required: true, description: 'The name of the MCP server.' },
-      { name: 'tool', shape: STRING, required: true, description: 'The tool to call.' },
-      { name: 'input', shape: { type: 'object' }, description: 'Arguments for the tool.' },
-      { ...ON_FAILURE, tolerates: 'any' },
-      ...COMMON,
-    ],
+    fields: [...MCP_TOOL_FIELDS, { ...ON_FAILURE, tolerates: 'any' }, ...COMMON],
   },
   {
     type: 'prompt',

@@ -1,4 +1,4 @@
-import { words, type HandlerField, type Host, type HostVariable, type Shape } from '../model';
+import { MCP_TOOL_FIELDS, words, type HandlerField, type Host, type HostVariable, type Shape } from '../model';
 import { codexEvents } from './events';
 
 const STRING: Shape = { type: 'string' };
@@ -64,12 +64,7 @@ export const codex: Host = {
       type: 'mcp_tool',
       description: 'Calls a tool of a connected MCP server.',
       defaultTimeout: 600,
-      fields: [
-        { name: 'server', shape: STRING, required: true, description: 'The name of the MCP server.' },
-        { name: 'tool', shape: STRING, required: true, description: 'The tool to call.' },
-        { name: 'input', shape: { type: 'object' }, description: 'Arguments for the tool.' },
-        ...COMMON,
-      ],
+      fields: [...MCP_TOOL_FIELDS, ...COMMON],
     },
   ],
   commonInputFields: words(

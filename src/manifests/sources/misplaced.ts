@@ -41,7 +41,8 @@ export function misplacedSource(file: string, places: Places): Source | undefine
 
 /** Call it last: a file that a plugin names is in its right place, wherever that is. */
 export function findMisplaced(survey: Survey, folder: string, places: Places): void {
-  // The user's folders change all the time, so they are not watched: only the files found in them are.
+  // A host writes to its folder all the time, so only the likeliest name is watched for.
+  survey.watchPaths.add(join(folder, 'hooks.json'));
   const names = TEMPTING_NAMES[hostOfFolder(folder, places) ?? 'claude'];
   const candidates = [
     ...names.map((name) => join(folder, name)).filter((file) => survey.exists(file)),

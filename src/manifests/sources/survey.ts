@@ -24,7 +24,6 @@ export class Survey {
     const key = `${source.host}:${source.file}`;
     if (this.seen.has(key)) return undefined;
     this.seen.add(key);
-    this.watchPaths.add(source.file);
     const text = this.unsaved.get(source.file);
     const manifest = text === undefined ? readManifest(source) : parseManifest(source, text);
     // Most skills have no hooks, and a JSON file in the wrong place is none of our business without them.
@@ -32,6 +31,8 @@ export class Survey {
     const isRelevant =
       manifest && (manifest.hooks.length > 0 || (manifest.text !== '' && manifest.problems.length > 0));
     if (manifest && (!isOptional || isRelevant)) this.manifests.push(manifest);
+    // Plugins bring hundreds of skills, and an update shows in their index.
+    if (isRelevant || !isOptional || !source.plugin) this.watchPaths.add(source.file);
     return manifest;
   }
 

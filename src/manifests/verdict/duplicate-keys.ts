@@ -60,7 +60,9 @@ export function judgeDuplicates(verdict: Verdict, node: TreeNode, path: JsonPath
   if (node.type !== 'object') return;
   const winners = new Map(node.members.map((member) => [member.key, member]));
   // Of a key that appears many times only the last loser is reported: its fix rewrites the winner.
-  const losers = new Map(node.members.filter((member) => winners.get(member.key) !== member).map((member) => [member.key, member]));
+  const losers = new Map(
+    node.members.filter((member) => winners.get(member.key) !== member).map((member) => [member.key, member]),
+  );
   node.members.forEach((member, index) => {
     const winner = winners.get(member.key) ?? member;
     // Keys such as "//" and "_comment" are how people write comments in JSON.

@@ -60,7 +60,10 @@ export function judgeTopLevel(verdict: Verdict, root: ObjectNode): boolean {
   const map = nodeAt(root, ['hooks']);
   const groupKey = memberOf(root, 'matcher') ?? memberOf(map, 'type');
   if (kind === 'plugin-hooks' && map?.type === 'object' && groupKey && isMatcherGroup(root)) {
-    const wording = { cause: `"${groupKey.key}" here makes the file look like one matcher group.`, remedy: 'Put the group in a list under an event.' };
+    const wording = {
+      cause: `"${groupKey.key}" here makes the file look like one matcher group.`,
+      remedy: 'Put the group in a list under an event.',
+    };
     verdict.report({ kind: 'invalid-structure', ...verdict.malformed(true), range: groupKey.keyRange, ...wording });
     return false;
   }
