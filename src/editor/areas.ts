@@ -1,16 +1,20 @@
+import { activateAuthoring } from './authoring/activate';
 import type { CommandHandler } from './contributions';
 import { activateGates } from './gates/activate';
 import { activateHooks } from './hooks/activate';
 import { activateInstall } from './install/activate';
 import { activateNotices } from './notices/activate';
 import type { Services } from './services';
+import { activateValidation } from './validation/activate';
 import { activateWelcome } from './welcome/activate';
 
 /** Each area starts its views and listeners, and returns its command table. */
 export const areas: readonly ((services: Services) => Record<string, CommandHandler>)[] = [
+  activateAuthoring,
   activateGates,
   activateHooks,
   activateInstall,
   activateNotices,
+  activateValidation,
   activateWelcome,
 ];

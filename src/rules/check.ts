@@ -1,6 +1,7 @@
 import { loadConfig } from '../../hooks-runtime/contract/config';
 import { MAX_CONFIG_BYTES, readConfigFile } from '../../hooks-runtime/contract/config-file';
 import type { Places } from '../../hooks-runtime/contract/places';
+import { isOurCommand } from '../../hooks-runtime/contract/registration';
 import { readText } from '../../hooks-runtime/contract/text-file';
 import { features } from '../../hooks-runtime/features/list';
 import type { Inventory } from '../manifests/inventory';
@@ -19,12 +20,16 @@ export interface CheckOptions extends Pick<Surroundings, 'places' | 'env' | 'inv
 }
 
 /** What is left of a half-typed handler says nothing about what its author means. */
-function intactHooks({ source, hooks, problems }: Manifest): HookEntry[] {
+function intactHooks({ source, text, hooks, problems }: Manifest): HookEntry[] {
   // Until a misplaced file is moved, it is not known what its paths start from.
   if (source.belongsIn) return [];
-  const ownersOf = ownersAmong(hooks);
-  const broken = new Set(problems.flatMap(({ kind, range }) => (kind === 'invalid-syntax' ? ownersOf(range) : [])));
-  return hooks.filter(({ id }) => !broken.has(id));
+  // A comment or a trailing comma leaves the handler around it whole.
+  const breaks = problems.filter(
+    ({ kind, range }) => kind === 'invalid-syntax' && !/[,/]/.test(text.charAt(range.start)),
+  );
+  return hooks.filter(
+    (hook) => !breaks.some(({ range }) => hook.range.start < range.start && range.end < hook.range.end),
+  );
 }
 
 function reportsOn(context: FileContext): RuleReport[] {
@@ -50,6 +55,10 @@ function findingsOf(
   off: ReadonlySet<string>,
 ): Finding[] {
   const ownersOf = ownersAmong(hooks);
+  const ours = new Set(hooks.flatMap(({ id, command }) => (isOurCommand(command) ? [id] : [])));
+  // Our own matchers name tools of older host releases on purpose.
+  const isOurLeftover = ({ rule, severity, hookIds }: Finding): boolean =>
+    rule === 'dead-matcher' && severity === 'hint' && hookIds.length > 0 && hookIds.every((id) => ours.has(id));
   // Echoes go first, or switching a rule off would bring them out.
   return withoutEchoes(reports)
     .filter(({ rule }) => !off.has(rule.id))
@@ -63,7 +72,8 @@ function findingsOf(
       message,
       fixes,
       hookIds: ownersOf(range),
-    }));
+    }))
+    .filter((finding) => !isOurLeftover(finding));
 }
 
 /** Runs every rule on some files. It reads the scripts that their hooks name, and runs nothing. */

@@ -25,13 +25,16 @@ export async function repairScript({ file, change }: ScriptRepair): Promise<void
   await applyChanges([{ file, before, after: before.replaceAll('\r\n', '\n') }]);
 }
 
-async function applyRound({ texts, findings }: Checked, folders: readonly string[]): Promise<Repair[]> {
+async function applyRound({ texts, findings }: Checked, paths: readonly string[]): Promise<Repair[]> {
   const offers = findings.flatMap((finding) => {
     const fix = finding.fixes.find(({ safe }) => safe);
     return fix ? [{ finding, fix }] : [];
   });
+  // A cloned repository may name, or link to, any file on the machine.
+  const mayChange = (file: string): boolean => paths.some((path) => isInside(realpathSync(path), realpathSync(file)));
   const applied = new Set<Fix>();
   for (const [file, before] of texts) {
+    if (!offers.some(({ finding }) => finding.file === file) || !mayChange(file)) continue;
     const result = applyFixes(
       before,
       offers.flatMap(({ finding, fix }) => (finding.file === file ? [fix] : [])),
@@ -40,24 +43,22 @@ async function applyRound({ texts, findings }: Checked, folders: readonly string
     if (result.text !== before) for (const fix of result.applied) applied.add(fix);
   }
   for (const { fix } of offers) {
-    // A cloned repository may name, or link to, any file on the machine.
-    const file = fix.script && realpathSync(fix.script.file);
-    if (!fix.script || !file || !folders.some((folder) => isInside(realpathSync(folder), file))) continue;
+    if (!fix.script || !mayChange(fix.script.file)) continue;
     await repairScript(fix.script);
     applied.add(fix);
   }
   return offers.filter(({ fix }) => applied.has(fix));
 }
 
-/** Applies safe fixes until none is left, and gives what remains. Scripts are changed only within `folders`. */
+/** Applies safe fixes until none is left, and gives what remains. Nothing outside `paths` is changed. */
 export async function repairAll(
   check: () => Checked,
-  folders: readonly string[],
+  paths: readonly string[],
 ): Promise<Checked & { repairs: Repair[] }> {
   let repairs: Repair[] = [];
   let checked = check();
   for (let round = 0; round < MAX_ROUNDS; round++) {
-    const made = await applyRound(checked, folders);
+    const made = await applyRound(checked, paths);
     if (made.length === 0) break;
     repairs = repairs.concat(made);
     checked = check();

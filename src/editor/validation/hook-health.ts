@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { isInside, projectConfigFile, userConfigFile } from '../../../hooks-runtime/contract/places';
+import { isInside, projectConfigFile, userConfigFile, type Places } from '../../../hooks-runtime/contract/places';
 import { checkInventory, findingsByHook } from '../../rules/check';
 import { Disk } from '../../rules/engine/disk';
 import type { Finding } from '../../rules/rule';
@@ -10,8 +10,10 @@ import { PathWatcher } from '../watch';
 const MAX_WATCHED_SCRIPTS = 300;
 
 /** The paths to watch after a validation run: the project's own first, in case there are too many. */
-export function pathsToWatch({ path, places }: Project, disk: Disk): string[] {
-  const scripts = disk.seen.toSorted((a, b) => Number(isInside(path, b)) - Number(isInside(path, a)));
+export function pathsToWatch(places: Places, disk: Disk): string[] {
+  const scripts = disk.seen.toSorted(
+    (a, b) => Number(isInside(places.project, b)) - Number(isInside(places.project, a)),
+  );
   return [projectConfigFile(places), userConfigFile(places), ...scripts.slice(0, MAX_WATCHED_SCRIPTS)];
 }
 
@@ -45,7 +47,7 @@ export class HookHealth implements vscode.Disposable {
       this.known.set(inventory, health);
       const watcher = this.watchers.get(project) ?? new PathWatcher(() => this.forget(project));
       this.watchers.set(project, watcher);
-      watcher.watch(pathsToWatch(project, disk));
+      watcher.watch(pathsToWatch(project.places, disk));
     }
     return health;
   }

@@ -1,5 +1,6 @@
 import type { ShellCommand } from '../../../hooks-runtime/shell/shell.bundle';
 import { hosts, isToolEvent } from '../../hosts/hosts';
+import { codeOf, placeIn, rangeIn } from '../reading/code';
 import { jqFilterOf } from '../reading/jq';
 import { onCommands, type Subject } from '../reading/subject';
 import type { Rule } from '../rule';
@@ -56,7 +57,7 @@ export const absentPayloadField: Rule = {
   id: 'absent-payload-field',
   category: 'Commands',
   severity: 'warning',
-  summary: "jq asks for a field that this event's payload lacks",
+  summary: "The hook reads a field that this event's payload lacks",
   description:
     'jq prints `null` for a missing field and exits 0, so the hook runs and does nothing. Usual slips are `.file_path` for `.tool_input.file_path`, `.tool_output` for `.tool_response`, tool fields on `Stop`, and `file_path` under Codex, whose edits arrive as one patch. [Events](events.md) lists the fields of each payload.',
   checkHook: onCommands(function* (subject) {
@@ -66,6 +67,17 @@ export const absentPayloadField: Rule = {
       // With another path to fall back on, the author knows that this one may be missing.
       const message = field && !/\/\/\s*\./.test(rest) ? faultIn(field, inner, subject) : undefined;
       if (filter && message) yield { range: subject.rangeOf(filter), message };
+    }
+    // jq's filters are dealt with above. In other code only this one slip is told with certainty.
+    const usesJq = subject.command.commands.some(({ name }) => name === 'jq');
+    for (const code of subject.hook.event === 'PostToolUse' && !usesJq ? codeOf(subject) : []) {
+      const slip = /(?<=\.|\[["']|get\(["'])tool_(?:output|result)\b/.exec(code.facts.text);
+      if (!slip || code.facts.text.includes('tool_response')) continue;
+      const span = { start: slip.index, end: slip.index + slip[0].length };
+      yield {
+        range: rangeIn(subject, code, span),
+        message: `${placeIn(code, span)} reads ${slip[0]}, which the PostToolUse payload lacks, so it finds nothing. Use tool_response.`,
+      };
     }
   }),
 };

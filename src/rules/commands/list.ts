@@ -2,6 +2,7 @@ import type { Rule } from '../rule';
 import { absentPayloadField } from './absent-payload-field';
 import { badShebang } from './bad-shebang';
 import { bashSyntax } from './bash-syntax';
+import { commandTooLong } from './command-too-long';
 import { committedSecret } from './committed-secret';
 import { crlfScript } from './crlf-script';
 import { emptyCommand } from './empty-command';
@@ -23,6 +24,7 @@ import { windowsBackslashes } from './windows-backslashes';
 
 export const commandRules: readonly Rule[] = [
   emptyCommand,
+  commandTooLong,
   shellSyntax,
   bashSyntax,
   execForm,

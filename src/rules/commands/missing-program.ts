@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { belongsToProject, isShared, projectOf } from '../reading/anchors';
+import { belongsToProject, isInPlace, isShared, projectOf } from '../reading/anchors';
 import { testedNames } from '../reading/expectations';
 import { pathWord, projectExpression } from '../reading/folder-expression';
 import { isSetInSettings } from '../reading/settings-env';
@@ -42,9 +42,9 @@ function diagnose({ word, name }: Target, subject: Subject): Omit<Report, 'range
       fixes: subject.isOutermost(word) ? [{ title: `Run the project's ${nearby}`, edits, safe: false }] : [],
     };
   }
+  const isCommon = isShared(hook.source, context.places) && COMMON_TOOLS.has(name.replace(/\.exe$/, ''));
   return {
-    severity:
-      isShared(hook.source, context.places) && COMMON_TOOLS.has(name.replace(/\.exe$/, '')) ? 'hint' : 'warning',
+    severity: isCommon || !isInPlace(hook.source) ? 'hint' : 'warning',
     message: `${name} is not on PATH here, so on this machine the hook fails with exit code 127. Install it, or give its path.`,
   };
 }

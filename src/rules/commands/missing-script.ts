@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import { belongsToProject } from '../reading/anchors';
+import { belongsToProject, isInPlace } from '../reading/anchors';
 import { costOfMissing, hasAlternative, isTestedFor, testedNames } from '../reading/expectations';
 import { onCommands, type Subject } from '../reading/subject';
 import type { Target } from '../reading/targets';
@@ -84,7 +84,8 @@ A script that the command tests for first (\`[ -f … ] &&\`) is not reported.`,
       yield (
         splitPath(target, subject) ?? {
           range: subject.rangeOf(word),
-          severity: elsewhere || target.command.status === 'masked' ? 'warning' : 'error',
+          severity:
+            elsewhere || !isInPlace(subject.hook.source) || target.command.status === 'masked' ? 'warning' : 'error',
           message: `${shown} does not exist${elsewhere ? ' in this project' : ''}, so ${cost} ${remedyFor(target, subject)}`,
         }
       );

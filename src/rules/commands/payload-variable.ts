@@ -1,4 +1,5 @@
 import { scriptsOf } from '../reading/code';
+import { interpreted } from '../reading/interpreters';
 import { isSetInSettings } from '../reading/settings-env';
 import { onCommands, type Subject } from '../reading/subject';
 import { assigns, inheritedVariables, payloadFieldFor } from '../reading/variables';
@@ -36,6 +37,14 @@ Scripts that the command names are read too, and reported when they use such a v
       if (field === undefined || seen.has(name) || !isUnset(name) || (loadsOthers && !name.startsWith('CLAUDE_')))
         continue;
       seen.add(name);
+      const reader = command.commands.find((each) =>
+        interpreted(each).code?.parts.some(({ start }) => start === use.start),
+      );
+      if (name === '1' && reader) {
+        const message = `The shell replaces $1 with nothing before ${reader.name} sees this code. Write \\$1, or use single quotes.`;
+        yield { range: subject.rangeOf(use), message };
+        continue;
+      }
       yield {
         range: subject.rangeOf(use),
         message: `${hostName} does not set $${name}, so it is always empty. ${remedy(field, subject)}`,

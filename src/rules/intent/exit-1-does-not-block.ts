@@ -4,7 +4,7 @@ import { onCommands, type Subject } from '../reading/subject';
 import type { Rule } from '../rule';
 
 /** `cd dir || exit 1` and its like report a broken hook, which is what exit 1 is for. */
-const SETUP_FAILURE = /\b(cd|command -v|which|source|\[ !? ?-[defx])\s[^;\n]{0,200}(;[^;\n]{0,200}){0,2}$/;
+const SETUP_FAILURE = /\b(cd|command -v|which|source)\s|\[ !? ?-[defx] |not (found|installed|set)|missing|required/i;
 
 function isMeantToBlock(exit: Exit, { target, facts }: Code, { hook }: Subject): boolean {
   if (exit.code !== 1) return false;

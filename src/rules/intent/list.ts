@@ -10,6 +10,7 @@ import { lostExitCode } from './lost-exit-code';
 import { reasonOnStdout } from './reason-on-stdout';
 import { stopLoop } from './stop-loop';
 import { timeoutInMilliseconds } from './timeout-in-milliseconds';
+import { unseenMessage } from './unseen-message';
 
 export const intentRules: readonly Rule[] = [
   exit1DoesNotBlock,
@@ -18,6 +19,7 @@ export const intentRules: readonly Rule[] = [
   eventCannotBlock,
   invalidAnswer,
   reasonOnStdout,
+  unseenMessage,
   stopLoop,
   timeoutInMilliseconds,
   duplicateHook,

@@ -5,7 +5,7 @@ import { parseMatcher, selectValues } from '../../hosts/matcher';
 import { dropsIn, type HookEntry, type Manifest } from '../../manifests/manifest';
 import { nodeAt, type Range } from '../../manifests/syntax/tree';
 import { StringLiteral } from '../engine/string-literal';
-import { projectOf } from '../reading/anchors';
+import { isInPlace, projectOf } from '../reading/anchors';
 import type { Surroundings } from '../rule';
 
 /** Comparing with a few earlier twins finds what a person writes, and keeps the cost linear. */
@@ -30,13 +30,7 @@ function identity(
   { places }: Surroundings,
 ): string {
   // The host merges settings files. Each plugin, skill and agent stands alone, and so does a file that no host reads.
-  const isStandard = /^(settings(\.local)?\.json|hooks\.json|config\.toml|managed-settings\.json)$/.test(
-    basename(source.file),
-  );
-  const isLoaded =
-    isStandard &&
-    (source.scope === 'user' || source.scope === 'managed' || /[\\/]\.(claude|codex)[\\/][^\\/]+$/.test(source.file));
-  const isMerged = LOAD_ORDER.includes(source.scope) && isLoaded && !source.belongsIn;
+  const isMerged = LOAD_ORDER.includes(source.scope) && isInPlace(source) && !source.belongsIn;
   const action =
     type === 'command'
       ? [command?.trim(), args]

@@ -39,6 +39,12 @@ export function isShared(source: Source, places: Places): boolean {
   return source.scope !== 'local' && belongsToProject(source, places);
 }
 
+/** Whether a file lies where a host reads it. A template or a copy says nothing about the folders around it. */
+export function isInPlace({ file, scope }: Source): boolean {
+  const isInHostFolder = /[\\/](\.claude|\.codex|\.\w+-plugin|hooks|skills|agents|commands)[\\/]/.test(file);
+  return scope === 'user' || scope === 'managed' || isInHostFolder;
+}
+
 /** The folder whose `.claude` or `.codex` holds a file, else the open project. */
 export function projectOf(source: Source, places: Places): string {
   const isConfigFolder = (folder: string): boolean => ['.claude', '.codex'].includes(basename(folder));

@@ -5,6 +5,7 @@ import { firstBashism, type Bashism } from './bashisms';
 import { assigns } from './variables';
 
 const LOOK_BACK = 400;
+const MAX_PARSED_LENGTH = 128 * 1024;
 
 const EXIT = /\b(?:(?:[eE]xit|_exit|SystemExit)(?: {1,4}| ?\( {0,4})|exitCode ?= ?)(\d+\b|["$\w])/g;
 const REFUSAL =
@@ -95,7 +96,10 @@ export function factsOf(source: string): Facts {
     // A script that looks for bash starts itself again under it.
     bashism: () =>
       (bashism ??= {
-        found: /BASH_VERSION|exec bash/.test(text) ? undefined : firstBashism(readShell(source).tree, source),
+        found:
+          source.length > MAX_PARSED_LENGTH || /BASH_VERSION|exec bash/.test(text)
+            ? undefined
+            : firstBashism(readShell(source).tree, source),
       }).found,
   };
 }

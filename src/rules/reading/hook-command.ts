@@ -7,6 +7,12 @@ import { standIn } from './anchors';
 export const REPOSITORY_ROOT = '$(git rev-parse --show-toplevel)';
 const ROOT_LOOKUP = /\$\(\s*git rev-parse --show-toplevel(?: 2>\s?\/dev\/null)?(?: \|\| (?:pwd|echo \.))?\s*\)/g;
 
+/** Rules compare a command's parts with each other, so their number is limited. Real hooks stay far below. */
+export const MAX_COMMAND_LENGTH = 64_000;
+export const MAX_COMMANDS = 500;
+const MAX_WORDS = 4000;
+const UNREAD: ShellReading = { commands: [], errors: [], truncated: true, tree: undefined };
+
 const FOLDER_VARIABLES: Record<string, string> = {
   CLAUDE_PROJECT_DIR: standIn('project'),
   CLAUDE_PLUGIN_ROOT: standIn('plugin'),
@@ -31,6 +37,7 @@ export function hostVariablesOf({ source, event }: Pick<HookEntry, 'source' | 'e
 }
 
 function read(text: string, hook: HookEntry): ShellReading {
+  if (text.length > MAX_COMMAND_LENGTH) return UNREAD;
   const env: Record<string, string | undefined> = { HOME: standIn('home') };
   for (const name of hostVariablesOf(hook)) env[name] = FOLDER_VARIABLES[name];
   // The reader runs nothing, so git's answer is handed to it as a variable that takes the same room.
@@ -39,7 +46,9 @@ function read(text: string, hook: HookEntry): ShellReading {
     env[name] = standIn('repository');
     return `\${${name}}`;
   });
-  return readShell(readable, { cwd: standIn('working-folder'), env });
+  const reading = readShell(readable, { cwd: standIn('working-folder'), env });
+  const wordCount = reading.commands.reduce((sum, { words }) => sum + words.length, 0);
+  return reading.commands.length > MAX_COMMANDS || wordCount > MAX_WORDS ? UNREAD : reading;
 }
 
 /** Reads a program and its arguments as the quoted shell line that would do the same. */

@@ -1,0 +1,37 @@
+// Markdown for hovers and completions. All of it comes from the host model, and none from a user's file.
+import type { HostId } from '../../hooks-runtime/contract/places';
+import { defaultTimeout, hosts, isToolEvent } from '../hosts/hosts';
+import type { HandlerField, HostEvent } from '../hosts/model';
+import { describeShape } from '../manifests/verdict/shape';
+
+export const codeList = (names: readonly string[]): string => names.map((name) => `\`${name}\``).join(', ');
+
+export function describeMatcher(event: HostEvent): string {
+  if (!event.matcher) return `${event.name} ignores it, and runs every hook.`;
+  const values = isToolEvent(event) || event.matcher.values.length === 0 ? '' : `: ${codeList(event.matcher.values)}`;
+  return `compared with \`${event.matcher.field}\`${values}.`;
+}
+
+export function describeEvent(host: HostId, event: HostEvent): string {
+  const { name, when, canBlock, exit2, answerFields, inputFields, plainStdout } = event;
+  const readers = exit2.stderrTo.map((reader) => (reader === 'model' ? 'the agent' : 'the user')).join(' and ');
+  const answers = [
+    answerFields.length > 0
+      ? `${codeList(answerFields)} in \`hookSpecificOutput\`.`
+      : `only the common fields, such as \`systemMessage\`.`,
+    exit2.blocks && name.endsWith('Stop') ? '`"decision": "block"` with a `reason`.' : '',
+    plainStdout === 'context' ? 'Plain output reaches the agent too.' : '',
+  ];
+  return [
+    `**${name}** · ${hosts[host].name}\n\n${when}\n`,
+    `- **${canBlock ? 'Can block.' : 'Cannot block.'}** Exit 2: ${exit2.effect}${readers && ` Standard error goes to ${readers}.`}`,
+    `- **Matcher:** ${describeMatcher(event)}`,
+    `- **May answer:** ${answers.filter(Boolean).join(' ')}`,
+    `- **Payload:** ${inputFields.length > 0 ? `${codeList(inputFields)}, and the common fields.` : 'the common fields.'}`,
+  ].join('\n');
+}
+
+export function describeField(field: HandlerField, host: HostId, event: string, type: string | undefined): string {
+  const fallback = field.name === 'timeout' ? ` The default here is ${defaultTimeout(host, event, type)}.` : '';
+  return `**${field.name}**: ${describeShape(field.shape)}${field.required ? ', required' : ''}\n\n${field.description}${fallback}`;
+}

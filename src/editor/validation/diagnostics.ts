@@ -1,0 +1,132 @@
+import * as vscode from 'vscode';
+import { loadInventory } from '../../manifests/inventory';
+import { sourceAt } from '../../manifests/sources/classify';
+import { isConfigFile } from '../../rules/check-paths';
+import { checkWorkspace } from '../../rules/check-workspace';
+import { Disk } from '../../rules/engine/disk';
+import type { Finding } from '../../rules/rule';
+import { Projects } from '../projects/projects';
+import type { Services } from '../services';
+import { PathWatcher } from '../watch';
+import { HOOK_DOCUMENTS, placesFor } from './documents';
+import { pathsToWatch } from './hook-health';
+
+const SETTLE_MS = 150;
+/** Hook files that may appear in a workspace without being in any inventory yet. */
+const AUTHORED_FILES = '**/{hooks.json,plugin.json,marketplace.json}';
+
+const SEVERITIES = {
+  error: vscode.DiagnosticSeverity.Error,
+  warning: vscode.DiagnosticSeverity.Warning,
+  hint: vscode.DiagnosticSeverity.Hint,
+};
+
+export function diagnosticOf({ start, end, message, severity, rule }: Finding): vscode.Diagnostic {
+  const range = new vscode.Range(start.line - 1, start.column - 1, end.line - 1, end.column - 1);
+  const diagnostic = new vscode.Diagnostic(range, message, SEVERITIES[severity]);
+  diagnostic.source = 'Hookwright';
+  diagnostic.code = {
+    value: rule,
+    target: vscode.Uri.from({ scheme: 'command', path: 'hookwright.showRules', query: JSON.stringify([rule]) }),
+  };
+  return diagnostic;
+}
+
+/** Keeps the Problems panel in step with hook files and their scripts, open or closed. */
+export class HookDiagnostics implements vscode.Disposable {
+  private readonly collection = vscode.languages.createDiagnosticCollection('hookwright.validation');
+  private readonly watcher = new PathWatcher(() => this.schedule());
+  private readonly projects: Projects;
+  private readonly listeners: vscode.Disposable[];
+  private findings = new Map<string, Finding[]>();
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(private readonly services: Services) {
+    this.projects = services.get(Projects);
+    const onDocument = (document: vscode.TextDocument): void => {
+      if (this.isHookDocument(document)) this.schedule();
+    };
+    const authored = vscode.workspace.createFileSystemWatcher(AUTHORED_FILES, false, true, true);
+    this.listeners = [
+      authored,
+      authored.onDidCreate(() => this.schedule()),
+      this.projects.onDidChange(() => this.schedule()),
+      vscode.workspace.onDidOpenTextDocument(onDocument),
+      vscode.workspace.onDidChangeTextDocument(({ document }) => onDocument(document)),
+      vscode.workspace.onDidSaveTextDocument(onDocument),
+      vscode.workspace.onDidCloseTextDocument(onDocument),
+    ];
+    this.schedule();
+  }
+
+  /** The findings for a document's present text. */
+  findingsIn(document: vscode.TextDocument): Finding[] {
+    if (this.timer && this.isHookDocument(document)) this.validate();
+    return this.findings.get(document.uri.fsPath) ?? [];
+  }
+
+  schedule(): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(() => this.validate(), SETTLE_MS);
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    for (const owned of [...this.listeners, this.watcher, this.collection]) owned.dispose();
+  }
+
+  private isHookDocument(document: vscode.TextDocument): boolean {
+    if (vscode.languages.match(HOOK_DOCUMENTS, document) === 0) return false;
+    const { uri } = document;
+    if (isConfigFile(uri.fsPath) || this.findings.has(uri.fsPath)) return true;
+    return sourceAt(uri.fsPath, placesFor(uri, this.projects)) !== undefined;
+  }
+
+  private validate(): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    try {
+      this.findings = this.check(vscode.workspace.textDocuments.filter((document) => this.isHookDocument(document)));
+      this.collection.clear();
+      this.collection.set(
+        [...this.findings].map(([file, findings]) => [vscode.Uri.file(file), findings.map(diagnosticOf)]),
+      );
+    } catch (error) {
+      this.services.log.error(error instanceof Error ? error : String(error));
+    }
+  }
+
+  private check(documents: vscode.TextDocument[]): Map<string, Finding[]> {
+    // A document's text leaves out the byte order mark, which Codex does not accept.
+    const textOf = (document: vscode.TextDocument): string =>
+      (document.encoding === 'utf8bom' ? '\uFEFF' : '') + document.getText();
+    const texts = new Map(documents.map((document) => [document.uri.fsPath, textOf(document)]));
+    const { all } = this.projects;
+    const outside = all.length === 0 && documents[0] ? [loadInventory(placesFor(documents[0].uri, this.projects))] : [];
+    // VS Code's JSON service reports this one itself, and we have nothing to add.
+    const reportedElsewhere = new Set(
+      documents.filter(({ languageId }) => languageId === 'jsonc').map(({ uri }) => uri.fsPath),
+    );
+    const byFile = new Map<string, Finding[]>();
+    const watched: string[] = [];
+    for (const inventory of [...all.map((project) => project.inventory), ...outside]) {
+      const disk = new Disk();
+      const isOwn = (file: string): boolean =>
+        placesFor(vscode.Uri.file(file), this.projects).project === inventory.places.project;
+      const findings = checkWorkspace(
+        inventory,
+        new Map([...texts].filter(([file]) => isOwn(file))),
+        process.env,
+        disk,
+      );
+      for (const finding of findings) {
+        if (!isOwn(finding.file) || (finding.rule === 'config-syntax' && reportedElsewhere.has(finding.file))) continue;
+        if (!byFile.has(finding.file)) byFile.set(finding.file, []);
+        byFile.get(finding.file)?.push(finding);
+      }
+      watched.push(...pathsToWatch(inventory.places, disk));
+    }
+    this.watcher.watch(watched);
+    return byFile;
+  }
+}

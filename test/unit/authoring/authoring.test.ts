@@ -1,0 +1,96 @@
+import assert from 'node:assert/strict';
+import { completionsAt } from '../../../src/authoring/completion';
+import { hoverAt } from '../../../src/authoring/hover';
+import { scriptLinksIn } from '../../../src/authoring/script-links';
+import { parseManifest } from '../../../src/manifests/parse';
+import { classify } from '../../../src/manifests/sources/classify';
+import { Scratch } from '../../support/scratch';
+
+const scratch = new Scratch({ files: { 'run.sh': '#!/bin/sh\n' } });
+
+function at(marked: string, file = '.claude/settings.json') {
+  const text = marked.replace('‸', '');
+  return [parseManifest(classify(scratch.path(file), text, scratch.places), text), marked.indexOf('‸')] as const;
+}
+const offered = (marked: string, file?: string) => completionsAt(...at(marked, file)).map(({ label }) => label);
+const inGroup = (members: string, event = 'PreToolUse') => `{"hooks": {"${event}": [{${members}}]}}`;
+const inHandler = (members: string, event?: string) => inGroup(`"hooks": [{${members}}]`, event);
+
+function assertOffers(labels: string[], wanted: string[], unwanted: string[] = []) {
+  assert.deepEqual(
+    [...wanted, ...unwanted].filter((label) => labels.includes(label)),
+    wanted,
+  );
+}
+
+describe('completion', () => {
+  it("offers the host's events that the file lacks", () => {
+    assertOffers(offered('{"hooks": {"Stop": [], "‸"}}'), ['Notification'], ['Stop', 'PreModelRequest']);
+    assertOffers(offered('{"hooks": {‸', '.codex/hooks.json'), ['PreModelRequest'], ['Notification']);
+    assert.deepEqual(offered('{"env": {"‸"}}'), []);
+  });
+
+  it("offers an event's matcher values, one name of a list at a time", () => {
+    assert.deepEqual(offered(inGroup('"matcher": "‸"', 'PreCompact')), ['manual', 'auto']);
+    const [manifest, offset] = at(inGroup('"matcher": "Edit|Wr‸"'));
+    const items = completionsAt(manifest, offset);
+    assertOffers(
+      items.map(({ label }) => label),
+      ['Write'],
+      ['Edit'],
+    );
+    assert.deepEqual(items[0]!.range, { start: offset - 2, end: offset });
+  });
+
+  it('offers the fields and types that fit', () => {
+    assertOffers(offered(inHandler('"type": "http", "url": "", "‸"')), ['headers', 'if'], ['url', 'type', 'args']);
+    assertOffers(offered(inHandler('"‸", "type": "command"', 'Stop')), ['command'], ['if']);
+    assert.deepEqual(offered(inHandler('"type": "‸"', 'SessionStart')), ['command', 'mcp_tool']);
+    assert.deepEqual(offered(inHandler('"type": "command", "shell": ‸')), ['bash', 'powershell']);
+  });
+
+  it('offers the placeholders that are set in this place', () => {
+    const typing = inHandler('"type": "command", "command": "sh ${CL‸"');
+    assertOffers(offered(typing), ['${CLAUDE_PROJECT_DIR}'], ['${CLAUDE_PLUGIN_ROOT}', '${CLAUDE_ENV_FILE}']);
+    assertOffers(offered(typing, 'hooks/hooks.json'), ['${CLAUDE_PLUGIN_ROOT}']);
+    assert.deepEqual(offered(typing, '.codex/hooks.json'), ['$(git rev-parse --show-toplevel)']);
+  });
+
+  it('works in frontmatter and in TOML', () => {
+    const inSkill = (yaml: string) => offered(`---\nname: s\nhooks:\n${yaml}\n---\n`, '.claude/skills/s/SKILL.md');
+    assertOffers(inSkill('  Pre‸'), ['PreToolUse']);
+    assertOffers(inSkill('  PreToolUse:\n    - matcher: B‸'), ['Bash']);
+    assertOffers(inSkill('  Stop:\n    - hooks:\n        - type: command\n          ‸'), ['command'], ['type']);
+    assert.deepEqual(offered('---\nname: s\n---\nhooks:\n  ‸', '.claude/skills/s/SKILL.md'), []);
+    assertOffers(offered('[[hooks.St‸', '.codex/config.toml'), ['Stop']);
+    assertOffers(offered('[[hooks.Stop.hooks]]\ntime‸', '.codex/config.toml'), ['timeout'], ['args']);
+  });
+});
+
+describe('hovers and links', () => {
+  const hover = (marked: string, file?: string) => hoverAt(...at(marked, file))?.markdown ?? '';
+
+  it('say when an event fires, whether it blocks and what it may answer', () => {
+    assert.match(hover(inGroup('', 'Post‸ToolUse')), /Cannot block[^]*updatedToolOutput/);
+    assert.match(hover('[[hooks.St‸op]]\n', '.codex/config.toml'), /Codex[^]*end its turn[^]*Can block/);
+    assert.equal(hover('{"env": {"St‸op": "1"}}'), '');
+  });
+
+  it('explain matchers, fields and placeholders', () => {
+    assert.match(
+      hover(inGroup('"matcher": "Ed‸it.*", "hooks": [{"type": "command"}]')),
+      /regex.*`Edit`, `NotebookEdit`/,
+    );
+    assert.match(hover(inHandler('"type": "command", "time‸out": 1', 'UserPromptSubmit')), /default here is 30/);
+    assert.match(hover(inHandler('"type": "command", "command": "cd $CLAUDE_‸PROJECT_DIR"')), /session started/);
+  });
+
+  it('link the scripts that exist', () => {
+    const [manifest] = at(inHandler('"type": "command", "command": "cd $CLAUDE_PROJECT_DIR; sh run.sh; sh gone.sh"'));
+    const links = scriptLinksIn(manifest, scratch.places).map(({ range, file }) => [
+      manifest.text.slice(range.start, range.end),
+      file,
+    ]);
+    assert.deepEqual(links, [['run.sh', scratch.path('run.sh')]]);
+  });
+});
