@@ -14,7 +14,19 @@ const PIECES = [
   ...String.raw`$CLAUDE_PROJECT_DIR ${'${CLAUDE_PLUGIN_ROOT}'} $TOOL_INPUT /run.sh ./run.sh ~ C:\a\b.js /home/a/b " ' \ $( ) | && ; [[ ]] &> é 😀`.split(
     ' ',
   ),
-  'sh -c ', 'node ', 'cd ', 'exit 1', 'exit 2', 'echo ', 'jq .x', 'A=', '\n', '\0', ' ', ' ', ' ',
+  'sh -c ',
+  'node ',
+  'cd ',
+  'exit 1',
+  'exit 2',
+  'echo ',
+  'jq .x',
+  'A=',
+  '\n',
+  '\0',
+  ' ',
+  ' ',
+  ' ',
 ];
 const command = fc.array(fc.constantFrom(...PIECES), { maxLength: 9 }).map((pieces) => pieces.join(''));
 
