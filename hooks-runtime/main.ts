@@ -1,33 +1,21 @@
 // One run of the hook runtime: stdin -> event -> features -> one answer.
-import { version } from '../package.json';
 import type { Answer } from './adapters/adapter';
 import { adapters, toEvent } from './adapters/payload';
-import { mergeConfig, readConfigLayers, type Config } from './contract/config';
+import { mergeConfig, readConfigLayers } from './contract/config';
 import { errorMessage } from './contract/errors';
-import { PROBE_EVENT, type ProbeAnswer } from './contract/event';
+import { PROBE_EVENT } from './contract/event';
 import { placesOf } from './contract/places';
 import { StateStore } from './contract/state-store';
 import { MEGABYTE } from './contract/text-file';
 import { approvalOf } from './contract/trust';
-import { combine, dispatch, subscribers, undecided, type SharedContext } from './dispatch';
+import { combine, dispatch, subscribers, undecided } from './dispatch';
 import { features } from './features/list';
 import type { TraceOptions } from './features/trace/feature';
 import { MAX_PAYLOAD_BYTES, readInput, readLaunch } from './input';
 import { logRun, noteSession } from './journal';
 import { ownNotices, stateProblem } from './notices';
+import { probe } from './probe';
 import { actsOn, readRivals } from './scopes';
-
-function probe(config: Config, { places, state }: SharedContext): ProbeAnswer {
-  const ids = config.enabled.map(({ feature }) => feature.id);
-  const hookwright = { version, node: process.version, project: places.project, features: ids };
-  try {
-    state.writeText('probe', '');
-    state.remove('probe');
-    return { hookwright };
-  } catch (error) {
-    return { hookwright: { ...hookwright, stateProblem: stateProblem(state, error) } };
-  }
-}
 
 async function run(env: NodeJS.ProcessEnv): Promise<Answer> {
   const launch = readLaunch(process.argv);
@@ -45,7 +33,7 @@ async function run(env: NodeJS.ProcessEnv): Promise<Answer> {
   const config = mergeConfig(layers, features, { run: trusted, weaken });
   const state = StateStore.of(places, trusted);
   const shared = { places, state, session: state.session(event.sessionId), env, trusted, runtimeFolder: __dirname };
-  if (event.name === PROBE_EVENT) return { json: probe(config, shared) };
+  if (event.name === PROBE_EVENT) return { json: await probe(config, shared) };
 
   const wanted = subscribers(config, event, launch.async);
   if (wanted.length === 0) return {};

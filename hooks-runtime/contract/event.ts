@@ -1,3 +1,4 @@
+import type { CheckerStatus } from './checker-status';
 import type { HostId } from './places';
 
 /** Tools that write files. On Codex a subscription to Edit or Write also receives `apply_patch`. */
@@ -12,7 +13,14 @@ export const TOOL_EVENTS: readonly string[] = ['PreToolUse', 'PermissionRequest'
 export const PROBE_EVENT = 'HookwrightProbe';
 
 export interface ProbeAnswer {
-  hookwright: { version: string; node: string; project: string; features: string[]; stateProblem?: string };
+  hookwright: {
+    version: string;
+    node: string;
+    project: string;
+    features: string[];
+    checkers: CheckerStatus[];
+    stateProblem?: string;
+  };
 }
 
 export interface FileEdit {

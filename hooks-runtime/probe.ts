@@ -1,0 +1,22 @@
+import { version } from '../package.json';
+import type { Config } from './contract/config';
+import type { ProbeAnswer } from './contract/event';
+import type { SharedContext } from './dispatch';
+import { stateProblem } from './notices';
+
+/** What Doctor asks through the registered command: how things look from inside a hook. */
+export async function probe(config: Config, { places, state, trusted, env }: SharedContext): Promise<ProbeAnswer> {
+  const { project } = places;
+  const features = config.enabled.map(({ feature }) => feature.id);
+  const checkers = features.includes('checks')
+    ? (await import('./checkers/survey.bundle')).surveyCheckers({ project, trusted, env })
+    : [];
+  const hookwright = { version, node: process.version, project, features, checkers };
+  try {
+    state.writeText('probe', '');
+    state.remove('probe');
+    return { hookwright };
+  } catch (error) {
+    return { hookwright: { ...hookwright, stateProblem: stateProblem(state, error) } };
+  }
+}
