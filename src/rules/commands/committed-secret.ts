@@ -8,8 +8,9 @@ import type { Report, Rule } from '../rule';
 /** Each captures the secret. They are tried on `key: value`, so that a header's or variable's name counts. */
 const LABELLED: Record<string, RegExp> = {
   'a token': /\b(?:bearer|basic) ([\w.~+/=-]{16,})/di,
-  'a secret': /(?:api[-_]?key|token|secret|password)["']?(?:=|: )["']?([\w+/=-]{16,})(?![\w./])/di,
-  'a password': /:\/\/[^\s:/@]{1,100}:([^\s/@$]{6,200})@/d,
+  'a secret':
+    /(?:(?:api|access|secret|private)[-_]?key|token|secret|password)["']?(?:=|: )["']?([\w+/=-]{16,})(?![\w./])/di,
+  'a password': /(?::\/\/(?=[^\s/]{0,300}@)|\bcurl .{0,200}?-u ["']?)[^\s:/@]{1,100}:([^\s/@$"']{6,200})/d,
   'a webhook secret': /(?:discord(?:app)?\.com\/api\/webhooks\/\d+\/|api\.telegram\.org\/bot)([\w:-]{30,})/d,
 };
 const PLACEHOLDER = /example|your|xxxx|placeholder|changeme|dummy|redacted|^pass(word)?$/i;

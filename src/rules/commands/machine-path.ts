@@ -10,6 +10,9 @@ import type { Rule } from '../rule';
 const PERSONAL_HOME =
   /^(?:(?:[A-Za-z]:|\/c|\/mnt\/c)?[\\/]Users|\/home)[\\/](?!(?:Shared|Public|linuxbrew|node|vscode)[\\/])[^\\/]+[\\/]/;
 
+/** Their arguments are text, or paths on another machine. */
+const NOT_LOCAL_PATHS = new Set(['echo', 'printf', 'grep', 'ssh', 'docker', 'podman', 'kubectl']);
+
 interface Portable {
   expression: string;
   rest: string;
@@ -48,7 +51,7 @@ export const machinePath: Rule = {
     if (!isShared(hook.source, context.places)) return;
     const written = command.commands.flatMap(({ name, words, assignments, redirects }): ShellWord[] => [
       ...assignments.map(({ value }) => value),
-      ...(name === 'echo' || name === 'printf' || name === 'grep' ? [] : words),
+      ...(NOT_LOCAL_PATHS.has(name ?? '') ? [] : words),
       ...redirects.flatMap(({ kind, target }) => (kind === 'text' ? [] : [target])),
     ]);
     const paths = written.filter(({ value, parts }) => value && parts.every(({ kind }) => kind === 'literal'));

@@ -1,5 +1,6 @@
-import { dirname } from 'node:path';
-import { belongsToProject, isInPlace } from '../reading/anchors';
+import { dirname, relative } from 'node:path';
+import { isInside } from '../../../hooks-runtime/contract/places';
+import { belongsToProject, isInPlace, isShared } from '../reading/anchors';
 import { costOfMissing, hasAlternative, isTestedFor, testedNames } from '../reading/expectations';
 import { onCommands, type Subject } from '../reading/subject';
 import type { Target } from '../reading/targets';
@@ -16,6 +17,12 @@ const CREATORS = new Set(
 function dependsOnOpenProject({ anchor }: Target, { hook, context }: Subject): boolean {
   const inProject = anchor === 'project' || anchor === 'repository' || anchor === 'working-folder';
   return inProject && !belongsToProject(hook.source, context.places);
+}
+
+/** That it is missing here does not prove that the hook can never work. */
+function mayExistElsewhere({ anchor, file = '', command }: Target, { hook: { source }, context }: Subject): boolean {
+  const isInstalled = !anchor || anchor === 'home' || /[\\/](node_modules|\.?venv)[\\/]/.test(file);
+  return !isInPlace(source) || command.status === 'masked' || (isInstalled && isShared(source, context.places));
 }
 
 function mayBeCreatedFirst(target: Target, { command: { commands } }: Subject): boolean {
@@ -79,13 +86,13 @@ A script that the command tests for first (\`[ -f … ] &&\`) is not reported.`,
       if (mayBeCreatedFirst(target, subject)) continue;
       const elsewhere = dependsOnOpenProject(target, subject);
       if (elsewhere && (subject.hook.source.plugin || subject.hook.source.scope === 'plugin')) continue;
-      const shown = file.startsWith(places.project) ? file.slice(places.project.length + 1) : file;
+      const isPlain = isInside(places.project, file) && !/^[\w.-]+ /.test(word.approximate);
+      const shown = isPlain ? relative(places.project, file) : subject.textOf(word);
       const cost = kind === 'script' ? costOfMissing(target, subject) : 'the hook fails.';
       yield (
         splitPath(target, subject) ?? {
           range: subject.rangeOf(word),
-          severity:
-            elsewhere || !isInPlace(subject.hook.source) || target.command.status === 'masked' ? 'warning' : 'error',
+          severity: elsewhere || mayExistElsewhere(target, subject) ? 'warning' : 'error',
           message: `${shown} does not exist${elsewhere ? ' in this project' : ''}, so ${cost} ${remedyFor(target, subject)}`,
         }
       );

@@ -50,6 +50,15 @@ Scripts that the command names are read too, and reported when they use such a v
         message: `${hostName} does not set $${name}, so it is always empty. ${remedy(field, subject)}`,
       };
     }
+    for (const word of subject.words) {
+      const [template, name = ''] = /^\{\{ ?([\w.]+) ?\}\}$/.exec(word.approximate) ?? [];
+      const field = template && payloadFieldFor(name.replaceAll('.', '_'));
+      if (field === undefined) continue;
+      yield {
+        range: subject.rangeOf(word),
+        message: `${hostName} does not fill in ${template}. ${remedy(field, subject)}`,
+      };
+    }
     for (const { name: script, span, facts } of scriptsOf(subject)) {
       const name = facts.readsInput
         ? undefined

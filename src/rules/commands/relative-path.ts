@@ -74,6 +74,8 @@ It is a warning; an error when a plugin names its own script so; and a hint at t
       const { anchor, file, word, interpreter = '' } = target;
       if (anchor !== 'working-folder' || !file || seen.has(file)) continue;
       seen.add(file);
+      // A whole command line in quotes, as in "python3 hook.py", is no path.
+      if (/^[\w.-]+ /.test(word.approximate) && !context.disk.stat(file)) continue;
       // A file that is looked for before it is loaded, such as .envrc, is meant to be the current folder's.
       const isOptional = isTestedFor(target, testedNames(subject));
       if (isOptional && (isPlugin || hook.source.scope === 'user' || ['.', 'source'].includes(interpreter))) continue;

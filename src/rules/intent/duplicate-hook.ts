@@ -8,10 +8,8 @@ function removing({ earlier, later: { hook, manifest }, isCovered }: Twins): Fix
   const isAlone = itemsOf(nodeAt(hook.group, ['hooks'])).length === 1;
   const edits = isCovered ? removal(manifest, isAlone ? hook.path.slice(0, -2) : hook.path) : undefined;
   // Codex trusts a handler by its position, so a removal sends those after it back for review.
-  const safe =
-    hook.source.host === 'claude' &&
-    earlier.manifest === manifest &&
-    isDeepStrictEqual(earlier.hook.fields, hook.fields);
+  const isCopy = earlier.hook.matcher === hook.matcher && isDeepStrictEqual(earlier.hook.fields, hook.fields);
+  const safe = isCopy && hook.source.host === 'claude' && earlier.manifest === manifest;
   return edits ? [{ title: 'Remove the duplicate', edits, safe }] : [];
 }
 

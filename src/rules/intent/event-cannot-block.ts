@@ -15,9 +15,13 @@ export const eventCannotBlock: Rule = {
     if (!event || event.exit2.blocks || hook.fields.asyncRewake === true) return;
     const tellsAgent = event.exit2.stderrTo.includes('model');
     for (const code of codeOf(subject)) {
-      const { exits, deny } = code.facts;
+      const { exits, deny, block } = code.facts;
       const refusal = exits.find((exit) => exit.code === 2 && (exit.refuses || (event.canBlock && !exit.isUsage)));
-      const found = event.canBlock ? (deny.length > 0 ? undefined : refusal) : (deny[0] ?? refusal);
+      const found = event.canBlock
+        ? deny.length > 0
+          ? undefined
+          : refusal
+        : (deny[0] ?? refusal ?? (tellsAgent ? undefined : block[0]));
       if (!found || mayServeOtherEvents(code, subject)) continue;
       const place = placeIn(code, found);
       const reason = tellsAgent ? `by ${hook.event} the tool has already run` : `${hook.event} cannot be blocked`;

@@ -6,13 +6,20 @@ import type { Rule } from '../rule';
 /** `cd dir || exit 1` and its like report a broken hook, which is what exit 1 is for. */
 const SETUP_FAILURE = /\b(cd|command -v|which|source)\s|\[ !? ?-[defx] |not (found|installed|set)|missing|required/i;
 
-function isMeantToBlock(exit: Exit, { target, facts }: Code, { hook }: Subject): boolean {
-  if (exit.code !== 1) return false;
-  if (exit.refuses) return true;
-  const before = facts.text.slice(Math.max(0, exit.start - 300), exit.start);
-  return (
-    !target && hook.event === 'PreToolUse' && facts.text.startsWith('exit 1', exit.start) && !SETUP_FAILURE.test(before)
-  );
+const ERROR_HANDLING = /except|catch|invalid|fail|pars(e|ing)|usage|unable|could ?n|cannot|unknown|unsupported/i;
+
+function isMeantToBlock({ code, refuses, start }: Exit, { target, facts }: Code, { hook }: Subject): boolean {
+  if (code === undefined || code === 0) return false;
+  if (refuses) return true;
+  const before = facts.text
+    .slice(Math.max(0, start - 300), start)
+    .split('\n')
+    .slice(-4)
+    .join('\n');
+  if (code !== 1 || hook.event !== 'PreToolUse' || SETUP_FAILURE.test(before)) return false;
+  if (!target && facts.text.startsWith('exit 1', start)) return true;
+  // It complains and fails, and not about trouble of its own.
+  return /&2|stderr|console\.error/.test(before) && !ERROR_HANDLING.test(before);
 }
 
 export const exit1DoesNotBlock: Rule = {
@@ -39,11 +46,11 @@ It is reported when a command or its script exits 1 after what reads like a refu
       const [exit] = exits;
       if (!exit || mayServeOtherEvents(code, subject)) continue;
       const changes = exits.map(
-        (each) => [each, code.facts.text.slice(each.start, each.end).replace('1', '2')] as const,
+        (each) => [each, code.facts.text.slice(each.start, each.end).replace(/\d+/, '2')] as const,
       );
       yield {
         range: rangeIn(subject, code, exit),
-        message: `${placeIn(code, exit)} refuses with exit code 1. ${hostName} reports that as a hook error, and the action goes ahead. Exit 2 to block it.`,
+        message: `${placeIn(code, exit)} refuses with exit code ${exit.code}. ${hostName} reports that as a hook error, and the action goes ahead. Exit 2 to block it.`,
         // Not safe: under a matcher that is too wide, a guard that starts to work may refuse everything.
         fixes:
           code.target || hook.args ? [] : [{ title: 'Exit 2 to block', edits: subject.rewrite(changes), safe: false }],

@@ -56,7 +56,10 @@ export type Facts = Record<keyof typeof PATTERNS, Mention[]> & {
 
 function exitsIn(text: string): Exit[] {
   let previous = 0;
-  return [...text.matchAll(EXIT)].map(({ 0: written, 1: code = '', index }) => {
+  // What main() returns is the exit code.
+  const pattern = /(exit|SystemExit)\(main\(/.test(text) ? new RegExp(`${EXIT.source}|\\breturn ([12])$`, 'gm') : EXIT;
+  return [...text.matchAll(pattern)].map(({ 0: written, 1: given, 2: returned, index }) => {
+    const code = given ?? returned ?? '';
     const before = text.slice(Math.max(previous, index - LOOK_BACK), index);
     previous = index + written.length;
     const end = previous + (written.includes('(') && text[previous] === ')' ? 1 : 0);

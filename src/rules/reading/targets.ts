@@ -55,7 +55,8 @@ export function resolveWord(
   { source }: HookEntry,
   places: Places,
 ): Pick<Target, 'file' | 'anchor'> {
-  const path = word.glob ? undefined : resolveShellPath(cwd, word.value);
+  const isForWindows = process.platform !== 'win32' && /^[A-Za-z]:[\\/]/.test(word.approximate);
+  const path = word.glob || isForWindows ? undefined : resolveShellPath(cwd, word.value);
   const found = path === undefined ? undefined : anchorOf(path);
   if (!found) return { file: path };
   const folder = folderOf(found.anchor, source, places);

@@ -97,6 +97,7 @@ const CASES: Record<string, Case[]> = {
     ['«./run.sh»', { ...PLUGIN, severity: 'error', fixed: '"${CLAUDE_PLUGIN_ROOT}/run.sh"' }],
     ['«./run.sh»', { ...CODEX, fixed: '"$(git rev-parse --show-toplevel)/run.sh"' }],
     'cd "$CLAUDE_PROJECT_DIR" && ./run.sh',
+    'node "D:\\hooks\\a.js"',
     '[ -f .envrc ] && . ./.envrc',
   ],
   'machine-path': [
@@ -104,6 +105,7 @@ const CASES: Record<string, Case[]> = {
     ['«/home/someone/app/tools/a.sh»', { files: { 'tools/a.sh': SH }, fixed: '"${CLAUDE_PROJECT_DIR}/tools/a.sh"' }],
     ['node /Users/someone/bin/a.js', LOCAL],
     '/usr/bin/env node -v',
+    'ssh build /home/deploy/run.sh',
   ],
   'versioned-path': [['«~/cache/1.4.0/a.sh»', { ...LOCAL, files: { '~/cache/1.4.0/a.sh': SH } }], RUN],
   'windows-backslashes': [
@@ -129,6 +131,7 @@ const CASES: Record<string, Case[]> = {
     ['cat "«$CLAUDE_FILE_PATH»" "$CLAUDE_FILE_PATH"', { message: /tool_input\.file_path/ }],
     'cat "«$1»"',
     [`«${RUN}»`, { files: { 'run.sh': '#!/bin/sh\necho "$CLAUDE_TOOL_NAME"\n' } }],
+    'cat «{{file_path}}»',
     'FILE=$(cat); echo "$FILE"',
     'while read -r file_path; do echo "$file_path"; done',
     `awk '{ print $1 }'`,

@@ -1,0 +1,105 @@
+import assert from 'node:assert/strict';
+import { rmSync, statSync } from 'node:fs';
+import { editorForSuite } from '../support/editor/editor';
+import { LanguageFeatures } from '../support/editor/language';
+import { eventually } from '../support/eventually';
+import { Scratch } from '../support/scratch';
+import { oneHook } from '../unit/rules/marked';
+
+const SETTINGS = '.claude/settings.json';
+const SCRIPT = '.claude/hooks/tidy.sh';
+const QUOTED = `"\${CLAUDE_PROJECT_DIR}/${SCRIPT}"`;
+const text = (settings: object) => JSON.stringify(settings, null, 2);
+
+describe('validation and authoring in the editor', () => {
+  const scratch = new Scratch({
+    files: { [SETTINGS]: oneHook(QUOTED, 'PreToolUse', 'Bash'), [SCRIPT]: Buffer.from('#!/bin/sh\nexit 0\n') },
+  });
+  const editor = editorForSuite(scratch);
+  const language = new LanguageFeatures(editor);
+  const ours = async () => (await editor.problems()).filter((row) => /Hookwright.*\[Ln/.test(row));
+  const shows = (...rules: string[]) =>
+    eventually(async () =>
+      assert.deepEqual(
+        (await ours()).map((row) => /([a-z\d-]+)\W*\[Ln/.exec(row)?.[1]),
+        rules,
+      ),
+    );
+
+  it('reports on a closed file, and follows it and its script on disk', async () => {
+    await shows('not-executable');
+    scratch.write({
+      '.claude/settings.local.json': '{ "hooks": { "Stop": [], }, "permissions": { "deny": ["Read(.env)"] } }',
+    });
+    await shows('not-executable', 'invalid-syntax');
+    assert.match((await ours())[1]!, /ignores this whole file, including permissions\.deny.*\[Ln 1, Col 24\]/);
+    rmSync(scratch.path('.claude/settings.local.json'));
+    await shows('not-executable');
+  });
+
+  it("opens a rule's reference from its id", async () => {
+    await editor.problemsPanel.getByText('not-executable').click();
+    const heading = editor.webview().locator('h3#not-executable');
+    await eventually(() => heading.evaluate((element) => Math.abs(element.getBoundingClientRect().top) < 200));
+    await editor.runCommand('View: Close All Editors');
+  });
+
+  it('repairs a script with a quick fix, and goes to it', async () => {
+    await editor.openFile(SETTINGS, 9, 40);
+    await language.quickFix('Make tidy.sh executable');
+    await shows();
+    assert.ok(statSync(scratch.path(SCRIPT)).mode & 0o100);
+    await editor.openFile(SETTINGS, 9, 40);
+    await editor.page.keyboard.press('F12');
+    await eventually(async () => (await editor.cursor()).file === scratch.path(SCRIPT));
+  });
+
+  it('explains an event, and colours it and the placeholder', async () => {
+    await editor.openFile(SETTINGS, 3, 8);
+    await eventually(async () =>
+      assert.match(await language.hover(), /about to run[^]*Can block[^]*permissionDecision/),
+    );
+    assert.notEqual(await language.colourOf('PreToolUse'), await language.colourOf('matcher'));
+    assert.notEqual(await language.colourOf('CLAUDE_PROJECT_DIR'), await language.colourOf('Bash'));
+  });
+
+  it('validates and fixes unsaved text, and switches a rule off', async () => {
+    await editor.openFile(SETTINGS, 1);
+    await editor.replaceText(text(oneHook({ command: QUOTED.slice(1, -1), timeout: 5000 }, 'PreToolUse', 'Bash')));
+    await shows('unquoted-path', 'timeout-in-milliseconds');
+    await editor.openFile(SETTINGS, 9, 40);
+    await language.quickFix('Quote the path');
+    await shows('timeout-in-milliseconds');
+    await editor.openFile(SETTINGS, 10, 16);
+    await language.quickFix(/Switch off/);
+    await shows();
+    assert.deepEqual(scratch.readJson('.claude/hookwright.json').rules, { 'timeout-in-milliseconds': 'off' });
+  });
+
+  it('completes an event into a hook that is valid', async () => {
+    await editor.openFile(SETTINGS, 1);
+    await editor.replaceText('{\n  "hooks": {\n    \n  }\n}');
+    await editor.openFile(SETTINGS, 3, 5);
+    const { keyboard } = editor.page;
+    await keyboard.type('"PostToolUseF', { delay: 30 });
+    await eventually(async () => (await language.suggestions())[0] === 'PostToolUseFailure');
+    await keyboard.press('Enter');
+    await keyboard.press('Control+Space');
+    await eventually(async () => (await language.suggestions())[0] === 'Bash');
+    await keyboard.press('Enter');
+    await keyboard.press('Tab');
+    await keyboard.type('true');
+    await keyboard.press('Escape');
+    await editor.save();
+    assert.deepEqual(scratch.readJson(SETTINGS), oneHook('true', 'PostToolUseFailure', 'Bash'));
+  });
+
+  it('reports a fault in hookwright.json once', async () => {
+    scratch.write({ '.claude/hookwright.json': { features: { trase: true } } });
+    await shows('unknown-config-key');
+    await editor.openFile('.claude/hookwright.json', 1);
+    await editor.replaceText('{ "version": 1 "features": {} }');
+    await shows();
+    await eventually(async () => (await editor.problems()).filter((row) => row.includes('[Ln')).length === 1);
+  });
+});
