@@ -2,6 +2,7 @@ import { displayPath } from '../cli/terminal';
 import { hosts } from '../hosts/hosts';
 import { matchedValue } from '../hosts/matcher';
 import { hookName } from '../manage/hook-name';
+import { counted } from '../manage/labels';
 import type { HookEntry } from '../manifests/manifest';
 import type { Outcome, Verdict } from './answer/verdict';
 import type { Explanation, HookExplanation } from './explain';
@@ -49,7 +50,7 @@ export function explanationReport({ occurrence, hooks, notes }: Explanation, pro
   const possible = hooks.filter(({ fires, certain }) => !fires && !certain);
   const silent = hooks.filter(({ fires, certain }) => !fires && certain);
   const sure = firing.every(({ certain }) => certain);
-  const count = firing.length === 1 ? '1 hook' : `${firing.length} hooks`;
+  const count = counted(firing.length, 'hook');
   const verb = firing.length === 1 ? 'fires' : 'fire';
   return {
     subject: subjectOf(occurrence),

@@ -1,9 +1,11 @@
 import { activateAuthoring } from './authoring/activate';
 import type { CommandHandler } from './contributions';
+import { activateDebug } from './debug/activate';
 import { activateGates } from './gates/activate';
 import { activateHooks } from './hooks/activate';
 import { activateInstall } from './install/activate';
 import { activateNotices } from './notices/activate';
+import { activateParity } from './parity/activate';
 import type { Services } from './services';
 import { activateValidation } from './validation/activate';
 import { activateWelcome } from './welcome/activate';
@@ -11,10 +13,12 @@ import { activateWelcome } from './welcome/activate';
 /** Each area starts its views and listeners, and returns its command table. */
 export const areas: readonly ((services: Services) => Record<string, CommandHandler>)[] = [
   activateAuthoring,
+  activateDebug,
   activateGates,
   activateHooks,
   activateInstall,
   activateNotices,
+  activateParity,
   activateValidation,
   activateWelcome,
 ];

@@ -8,6 +8,7 @@ import type { Report, ReportRow } from '../debug/report';
 import { PAUSED_CONDITION } from '../hosts/condition';
 import { hosts } from '../hosts/hosts';
 import { hookName, isOurs } from '../manage/hook-name';
+import { counted } from '../manage/labels';
 import { readForEdit, type FileChange } from '../manifests/edit/file-change';
 import { appendItem, valueAt } from '../manifests/edit/json-edit';
 import { dropsIn, type Problem, type HookEntry, type Manifest, type Source } from '../manifests/manifest';
@@ -115,7 +116,7 @@ export function portReport({ target, ported, skipped, notes }: PortPlan, project
     skipped
       .filter(({ present = false }) => present === wanted)
       .map(({ hook, reason }) => ({ ...row(hook), tone: 'idle', summary: reason }));
-  const count = ported.length === 1 ? '1 hook' : `${ported.length} hooks`;
+  const count = counted(ported.length, 'hook');
   const worst = portedRows.find(({ tone }) => tone === 'warning') ?? portedRows[0];
   return {
     subject: `Port to ${hosts[target.host].name} · ${displayPath(target.file, project)}`,

@@ -14,7 +14,7 @@ export function signatureOf(hook: HookEntry, places: Places): string {
   const folder = (anchor: Anchor): string => (folderOf(anchor, hook.source, places) ?? '').replaceAll(sep, '/');
   const words = commands.flatMap(({ assignments, words: written, redirects }) => [
     ...written.map(({ approximate }) => approximate),
-    ...assignments.map(({ name }) => `${name}=`),
+    ...assignments.map(({ name, value }) => `${name}=${value.approximate}`),
     ...redirects.map(({ operator, target }) => `${operator}${target?.approximate ?? ''}`),
   ]);
   return PROJECT_ANCHORS.reduce(

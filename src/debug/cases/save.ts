@@ -1,7 +1,7 @@
-import { existsSync, realpathSync } from 'node:fs';
-import { dirname, join, relative, sep } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join, relative, sep } from 'node:path';
 import { UserError } from '../../../hooks-runtime/contract/errors';
-import { isInside } from '../../../hooks-runtime/contract/places';
+import { staysInside } from '../../install/runtime-files';
 import { hookName, hookTarget } from '../../manage/hook-name';
 import { applyChanges } from '../../manifests/edit/file-change';
 import type { HookEntry } from '../../manifests/manifest';
@@ -59,9 +59,8 @@ function caseOf(name: string, run: Run, project: string): TestCase {
 
 function freeFile(name: string, project: string): string {
   const folder = join(project, CASES_FOLDER);
-  const existing = [folder, dirname(folder)].find((path) => existsSync(path)) ?? project;
-  if (!isInside(realpathSync(project), realpathSync(existing))) {
-    throw new UserError(`${existing} links to a place outside the project. Make it a real folder to save cases.`);
+  if (!staysInside(project, folder)) {
+    throw new UserError(`${folder} leads outside the project. Make it a real folder to save cases.`);
   }
   const stem =
     name

@@ -7,6 +7,7 @@ import { hosts } from '../../hosts/hosts';
 import { installations, type Installation } from '../../install/installations';
 import { registrationProblems } from '../../install/problems';
 import { isOurs } from '../../manage/hook-name';
+import { counted } from '../../manage/labels';
 import type { Inventory } from '../../manifests/inventory';
 import type { Report } from '../report';
 import { INSTALL_ACTION, passed, type Check, type Finding } from './check';
@@ -101,7 +102,7 @@ export async function diagnose(patient: Patient): Promise<Check[]> {
 export function doctorReport(checks: readonly Check[], project: string): Report {
   const count = (wanted: Check['status'], noun: string): string[] => {
     const found = checks.filter(({ status }) => status === wanted).length;
-    return found > 0 ? [`${found} ${noun}${found > 1 ? 's' : ''}`] : [];
+    return found > 0 ? [counted(found, noun)] : [];
   };
   const probed = checks.some(({ topic }) => topic === 'state');
   return {

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { MEGABYTE } from '../../../hooks-runtime/contract/text-file';
@@ -8,6 +8,7 @@ import type { HookEntry } from '../../manifests/manifest';
 import { answererOf, interpretAnswer } from '../answer/interpret';
 import { combineVerdicts, type Answer, type Outcome, type Verdict } from '../answer/verdict';
 import type { Explanation, HookExplanation } from '../explain';
+import type { Occurrence } from '../occurrence';
 import { hookEnvironment, type Stage } from './environment';
 import { postPayload } from './http';
 import { launchOf, timeoutSeconds } from './launch';
@@ -60,12 +61,20 @@ async function runHook(explained: HookExplanation, stage: Stage, cancel?: AbortS
   return { ...explained, result: { answer, ms, verdict } };
 }
 
+/** A sample has no session, and a hook may well open its transcript, so it gets an empty one. */
+function withTranscript(occurrence: Occurrence, scratch: string): Occurrence {
+  if (occurrence.payload.transcript_path !== '') return occurrence;
+  const transcript = join(scratch, 'transcript.jsonl');
+  writeFileSync(transcript, '');
+  return { ...occurrence, payload: { ...occurrence.payload, transcript_path: transcript } };
+}
+
 /** Really runs hooks, in parallel as the host does, and says what the host would make of their answers. */
 export async function runHooks(explanation: Explanation, options: RunOptions): Promise<Run> {
   const { occurrence, inventory } = explanation;
   const { env, cancel, select = isDue } = options;
   const scratch = mkdtempSync(join(tmpdir(), 'hookwright-run-'));
-  const stage = { occurrence, inventory, env, scratch };
+  const stage = { occurrence: withTranscript(occurrence, scratch), inventory, env, scratch };
   const hooks: HookRun[] = await Promise.all(
     explanation.hooks.map(async (explained) => (select(explained) ? runHook(explained, stage, cancel) : explained)),
   ).finally(() => rmSync(scratch, { recursive: true, force: true, maxRetries: 3 }));

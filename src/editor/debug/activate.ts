@@ -1,0 +1,111 @@
+import * as vscode from 'vscode';
+import type { HostId } from '../../../hooks-runtime/contract/places';
+import type { JsonObject } from '../../debug/answer/stdout';
+import { diagnose, doctorReport } from '../../debug/doctor/doctor';
+import { firingEvent } from '../../debug/explain';
+import { sampleAbout, sampleFor } from '../../debug/fitting-sample';
+import { requireEvent } from '../../debug/occurrence';
+import { withoutSession } from '../../debug/samples';
+import { matchedValue } from '../../hosts/matcher';
+import { hookName } from '../../manage/hook-name';
+import { loadInventory, type Hook } from '../../manifests/inventory';
+import { requireTrust } from '../apply-changes';
+import type { CommandTable } from '../contributions';
+import { chooseHook, type ChosenHook } from '../hooks/hook-argument';
+import { Projects, type Project } from '../projects/projects';
+import type { Services } from '../services';
+import { CaseExplorer } from './case-explorer';
+import { describeEvent, pickPayload, type PayloadChoice } from './choices';
+import type { contributions } from './contributions';
+import { showLenses } from './lenses';
+import { PayloadFiles, type Trial } from './payload-files';
+import { ReportPage } from './report-page';
+import { agentEnvironment, cancellable } from './running';
+import { explainPayload, hooksInView, requireHook, runPayload } from './trials';
+
+/** A hook, from a tree row or a lens, or a recorded event. The palette passes nothing. */
+interface Subject extends Partial<Trial> {
+  tool?: string;
+  payload?: JsonObject;
+}
+
+function trialFor(hook: Hook, project: Project): Trial {
+  const { host, file } = hook.source;
+  requireEvent(host, hook.event, file);
+  return { project: project.path, host, event: firingEvent(hook), hookId: hook.id, file };
+}
+
+/** A lens names its file, whose hook may be unsaved or not loaded by any host. */
+async function hookOf(services: Services, subject: Subject, verb: string): Promise<ChosenHook> {
+  const { file, hookId } = subject;
+  if (!file || !hookId) return chooseHook(services, subject, verb, ({ type }) => type !== 'module');
+  const project = await services.get(Projects).pick(subject.project);
+  return { project, hook: requireHook(hooksInView(project, file), hookId) };
+}
+
+async function testHook(services: Services, subject: Subject): Promise<void> {
+  requireTrust();
+  const { project, hook } = await hookOf(services, subject, 'test');
+  const trial = trialFor(hook, project);
+  const { host, event } = trial;
+  const sample = sampleFor(hook, project.path);
+  const description = [event, matchedValue(host, event, sample)].filter(Boolean).join(' · ');
+  const { payload = sample, editFirst } = await pickPayload(services, project, {
+    title: `Test ${hookName(hook)}`,
+    choices: [
+      { label: '$(play) Run on a sample', description, host },
+      { label: '$(edit) Edit the sample first', host, editFirst: true },
+    ],
+    accepts: (firing) => firing.host === host && firing.event === event,
+  });
+  const uri = await services.get(PayloadFiles).open(trial, payload);
+  if (!editFirst) await runPayload(services, uri);
+}
+
+async function askForEvent(services: Services, project: Project): Promise<{ host: HostId; payload: JsonObject }> {
+  const choices: PayloadChoice[] = [{ label: '$(edit) Describe an event…', host: 'claude' }];
+  const { host, payload } = await pickPayload(services, project, { title: 'Explain', choices, accepts: () => true });
+  return payload ? { host, payload } : describeEvent(project);
+}
+
+async function payloadToExplain(services: Services, project: Project, subject: Subject): Promise<[Trial, JsonObject]> {
+  const { hookId, host, event, tool, payload } = subject;
+  if (hookId) {
+    const { hook } = await hookOf(services, subject, 'explain');
+    return [trialFor(hook, project), sampleFor(hook, project.path)];
+  }
+  if (host && event) {
+    return [{ project: project.path, host, event }, payload ? withoutSession(payload) : sampleAbout(host, event, project.path, tool)];
+  }
+  const answer = await askForEvent(services, project);
+  return [{ project: project.path, host: answer.host, event: String(answer.payload.hook_event_name) }, answer.payload];
+}
+
+async function explainEvent(services: Services, subject: Subject): Promise<void> {
+  const project = await services.get(Projects).pick(subject.project);
+  const uri = await services.get(PayloadFiles).open(...(await payloadToExplain(services, project, subject)));
+  await explainPayload(services, uri);
+}
+
+async function runDoctor(services: Services, subject: Subject): Promise<void> {
+  requireTrust();
+  const project = await services.get(Projects).pick(subject.project);
+  const patient = { inventory: loadInventory(project.places), env: agentEnvironment() };
+  const checks = await cancellable('Examining the hooks', (cancel) => diagnose({ ...patient, cancel }));
+  const actions = { 'Examine Again': () => runDoctor(services, { project: project.path }) };
+  services.get(ReportPage).show(doctorReport(checks, project.folder.name), project, actions, vscode.ViewColumn.Active);
+}
+
+export function activateDebug(services: Services): CommandTable<typeof contributions> {
+  services.get(PayloadFiles);
+  services.get(ReportPage);
+  showLenses(services);
+  setImmediate(() => void services.attempt(() => services.get(CaseExplorer).refresh()));
+  return {
+    'hookwright.testHook': (subject?: Subject | null) => testHook(services, subject ?? {}),
+    'hookwright.explain': (subject?: Subject | null) => explainEvent(services, subject ?? {}),
+    'hookwright.doctor': (subject?: Subject | null) => runDoctor(services, subject ?? {}),
+    'hookwright.runPayload': (uri: vscode.Uri) => runPayload(services, uri),
+    'hookwright.explainPayload': (uri: vscode.Uri) => explainPayload(services, uri),
+  };
+}

@@ -1,0 +1,47 @@
+import * as vscode from 'vscode';
+import { eventOf } from '../../hosts/hosts';
+import { parseManifest } from '../../manifests/parse';
+import { sourceAt } from '../../manifests/sources/classify';
+import { Projects } from '../projects/projects';
+import type { Services } from '../services';
+import { PAYLOAD_SCHEME } from './contributions';
+import { trialOf } from './payload-files';
+
+const HOOK_FILES: vscode.DocumentSelector = { scheme: 'file', pattern: '**/*.{json,toml,md}' };
+
+function hookLenses(services: Services, document: vscode.TextDocument): vscode.CodeLens[] {
+  const projects = services.get(Projects);
+  const project = projects.containing(document.uri) ?? projects.all[0];
+  const file = document.uri.fsPath;
+  const source = project && sourceAt(file, project.places);
+  if (!source || !vscode.workspace.getConfiguration('hookwright').get('codeLens')) return [];
+  const { hooks } = parseManifest(source, document.getText());
+  return hooks
+    .filter(({ event }) => eventOf(source.host, event))
+    .flatMap(({ id, type, line }) => {
+      const range = new vscode.Range(line - 1, 0, line - 1, 0);
+      const lens = (title: string, command: string, tooltip: string): vscode.CodeLens =>
+        new vscode.CodeLens(range, { title, command, tooltip, arguments: [{ project: project.path, hookId: id, file }] });
+      const explain = lens('Explain', 'hookwright.explain', 'See whether an event fires this hook, and why');
+      const runnable = vscode.workspace.isTrusted && (type === 'command' || type === 'http');
+      return runnable ? [lens('Test', 'hookwright.testHook', 'Run this hook on a sample or recorded event'), explain] : [explain];
+    });
+}
+
+function payloadLenses({ uri }: vscode.TextDocument): vscode.CodeLens[] {
+  const lens = (title: string, command: string): vscode.CodeLens =>
+    new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), { title, command, arguments: [uri] });
+  // A plain space after an icon is dropped.
+  const run = lens(`$(play)\u00a0Run the ${trialOf(uri).hookId ? 'Hook' : 'Hooks That Fire'}`, 'hookwright.runPayload');
+  return [...(vscode.workspace.isTrusted ? [run] : []), lens('Explain', 'hookwright.explainPayload')];
+}
+
+export function showLenses(services: Services): void {
+  const changes = services.own(new vscode.EventEmitter<void>());
+  const provide = (selector: vscode.DocumentSelector, provideCodeLenses: (document: vscode.TextDocument) => vscode.CodeLens[]): void =>
+    void services.own(vscode.languages.registerCodeLensProvider(selector, { provideCodeLenses, onDidChangeCodeLenses: changes.event }));
+  provide(HOOK_FILES, (document) => hookLenses(services, document));
+  provide({ scheme: PAYLOAD_SCHEME }, payloadLenses);
+  services.own(vscode.workspace.onDidGrantWorkspaceTrust(() => changes.fire()));
+  services.own(vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration('hookwright.codeLens') && changes.fire()));
+}

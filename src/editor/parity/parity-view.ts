@@ -1,0 +1,83 @@
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import { hookName } from '../../manage/hook-name';
+import { counted } from '../../manage/labels';
+import type { HookEntry } from '../../manifests/manifest';
+import { compareHosts, type Comparison, type Difference } from '../../parity/compare';
+import { hosts } from '../../hosts/hosts';
+import { Projects } from '../projects/projects';
+import type { Services } from '../services';
+
+interface Row extends vscode.TreeItem {
+  children?: Row[];
+}
+
+const { Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
+
+function opening({ source, line }: HookEntry): vscode.Command {
+  const selection = new vscode.Range(line - 1, 0, line - 1, 0);
+  return { command: 'vscode.open', title: 'Open', arguments: [vscode.Uri.file(source.file), { selection }] };
+}
+
+function differenceRow({ kind, hook, twin, label, message }: Difference): Row {
+  const sides = twin && [hook, twin].map((side) => ({
+    label: hosts[side.source.host].name,
+    description: `${basename(side.source.file)}:${side.line}`,
+    command: opening(side),
+  }));
+  return {
+    label: hookName(hook),
+    description: `${label} · ${hook.event}`,
+    tooltip: message,
+    iconPath: kind === 'drift' ? new vscode.ThemeIcon('warning', new vscode.ThemeColor('list.warningForeground')) : new vscode.ThemeIcon('info'),
+    command: opening(hook),
+    children: sides,
+    collapsibleState: sides && Collapsed,
+  };
+}
+
+function comparisonRows({ differences, alike }: Comparison): Row[] {
+  const drift = differences.filter(({ kind }) => kind === 'drift').map(differenceRow);
+  const expected = differences.filter(({ kind }) => kind !== 'drift').map(differenceRow);
+  const agreement = `${counted(alike, 'hook')} alike`;
+  const inStep = new vscode.ThemeIcon('pass', new vscode.ThemeColor('testing.iconPassed'));
+  return [
+    drift.length > 0
+      ? { label: 'Drift', description: `${counted(drift.length, 'difference')}, ${agreement}`, children: drift, collapsibleState: Expanded }
+      : { label: 'No drift', description: agreement, iconPath: inStep },
+    ...(expected.length > 0 ? [{ label: 'Host differences', description: String(expected.length), children: expected, collapsibleState: Collapsed }] : []),
+  ];
+}
+
+/** How the two hosts' hooks differ. The view shows only where a project or plugin has both. */
+export class ParityView implements vscode.TreeDataProvider<Row>, vscode.Disposable {
+  private readonly changes = new vscode.EventEmitter<undefined>();
+  readonly onDidChangeTreeData = this.changes.event;
+  private readonly owned: vscode.Disposable[];
+  private rows: Row[] = [];
+
+  constructor(private readonly services: Services) {
+    const view = vscode.window.registerTreeDataProvider('hookwright.parity', this);
+    this.owned = [view, this.changes, services.get(Projects).onDidChange(() => this.refresh())];
+  }
+
+  refresh(): void {
+    const comparisons = this.services.get(Projects).all.flatMap(({ inventory, places }) => compareHosts(inventory.manifests, places));
+    const groups = comparisons.map((comparison) => ({
+      label: basename(comparison.root),
+      description: comparison.plugin ? 'plugin' : 'project',
+      children: comparisonRows(comparison),
+      collapsibleState: Expanded,
+    }));
+    this.rows = groups.length > 1 ? groups : (groups[0]?.children ?? []);
+    void vscode.commands.executeCommand('setContext', 'hookwright.hasBothHosts', groups.length > 0);
+    this.changes.fire(undefined);
+  }
+
+  getTreeItem = (row: Row): Row => row;
+  getChildren = (row?: Row): Row[] => (row ? (row.children ?? []) : this.rows);
+
+  dispose(): void {
+    for (const owned of this.owned) owned.dispose();
+  }
+}

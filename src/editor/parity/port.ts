@@ -1,0 +1,80 @@
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import { UserError } from '../../../hooks-runtime/contract/errors';
+import { HOST_IDS, isInside } from '../../../hooks-runtime/contract/places';
+import { hosts } from '../../hosts/hosts';
+import { counted, sourcePath } from '../../manage/labels';
+import { loadInventory } from '../../manifests/inventory';
+import { formatOf, type Manifest, type Source } from '../../manifests/manifest';
+import { standardSource } from '../../manifests/sources/standard';
+import { compareHosts, isComparable } from '../../parity/compare';
+import { planPort, portReport, type PortPlan } from '../../parity/port';
+import { otherHost } from '../../parity/reach';
+import { applyInEditor } from '../apply-changes';
+import { ReportPage } from '../debug/report-page';
+import type { Project } from '../projects/projects';
+import { chosen, type Services } from '../services';
+
+const PREVIEW_SCHEME = 'hookwright-port';
+
+/** Both hosts' files for the project, the user or the plugin that a target belongs to, read anew. */
+function manifestsBeside({ scope, plugin }: Source, { places }: Project): Manifest[] {
+  return loadInventory(places).manifests.filter(({ source }) => source.scope === scope && source.plugin?.root === plugin?.root && !source.belongsIn);
+}
+
+async function pickTarget(project: Project): Promise<Source> {
+  const { path, places, inventory } = project;
+  const standard = (['project', 'user'] as const).flatMap((scope) => HOST_IDS.map((host) => standardSource(places, host, scope)));
+  const ofPlugins = compareHosts(inventory.manifests, places)
+    .flatMap(({ manifests, plugin, root }) => (plugin && isInside(path, root) ? manifests.map(({ source }) => source) : []))
+    .filter((source) => source.kind !== 'plugin-manifest' && formatOf(source) === 'json');
+  const items = [...ofPlugins, ...standard]
+    .filter((target) => manifestsBeside(target, project).some(({ source, hooks }) => source.host !== target.host && hooks.some(isComparable)))
+    .map((target) => ({
+      label: `${hosts[otherHost(target.host)].name} → ${hosts[target.host].name}`,
+      description: `${target.scope} · ${sourcePath(target.file, places)}`,
+      target,
+    }));
+  if (items.length === 0) throw new UserError('There are no project or user hooks to port.');
+  return chosen(await vscode.window.showQuickPick(items, { title: 'Port Hooks', placeHolder: 'Which way? A preview comes first.' })).target;
+}
+
+/** Shows what porting would write and lose, and writes it on request. */
+export class Porter implements vscode.Disposable {
+  private readonly texts = new Map<string, string>();
+  private readonly provider = vscode.workspace.registerTextDocumentContentProvider(PREVIEW_SCHEME, {
+    provideTextDocumentContent: ({ query }) => this.texts.get(query) ?? '',
+  });
+
+  constructor(private readonly services: Services) {}
+
+  async preview(project: Project): Promise<void> {
+    const target = await pickTarget(project);
+    const plan = (): PortPlan => planPort(manifestsBeside(target, project), target, project.places);
+    const planned = plan();
+    const [change] = planned.changes;
+    const page = this.services.get(ReportPage);
+    if (!change) return page.show(portReport(planned, project.path, false), project, {});
+
+    const name = basename(target.file);
+    const sides = [change.before, change.after].map((text) => this.document(name, text));
+    await vscode.commands.executeCommand('vscode.diff', ...sides, `${name} (preview)`, { viewColumn: vscode.ViewColumn.One });
+    const write = async (): Promise<void> => {
+      const written = await applyInEditor(plan);
+      project.refresh();
+      page.show(portReport(written, project.path, true), project, {});
+      await vscode.window.showTextDocument(vscode.Uri.file(target.file), { viewColumn: vscode.ViewColumn.One });
+    };
+    page.show(portReport(planned, project.path, false), project, { [`Add ${counted(planned.ported.length, 'Hook')}`]: write });
+  }
+
+  dispose(): void {
+    this.provider.dispose();
+  }
+
+  private document(name: string, text = ''): vscode.Uri {
+    const query = String(this.texts.size);
+    this.texts.set(query, text);
+    return vscode.Uri.from({ scheme: PREVIEW_SCHEME, path: `/${name}`, query });
+  }
+}
