@@ -75,7 +75,10 @@ async function payloadToExplain(services: Services, project: Project, subject: S
     return [trialFor(hook, project), sampleFor(hook, project.path)];
   }
   if (host && event) {
-    return [{ project: project.path, host, event }, payload ? withoutSession(payload) : sampleAbout(host, event, project.path, tool)];
+    return [
+      { project: project.path, host, event },
+      payload ? withoutSession(payload) : sampleAbout(host, event, project.path, tool),
+    ];
   }
   const answer = await askForEvent(services, project);
   return [{ project: project.path, host: answer.host, event: String(answer.payload.hook_event_name) }, answer.payload];

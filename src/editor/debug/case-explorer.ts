@@ -48,7 +48,10 @@ export class CaseExplorer implements vscode.Disposable {
     const controller = (this.controller ??= this.createController());
     controller.items.replace(
       filled.map(({ project, files }) => {
-        const parent = controller.createTestItem(project.path, found.length > 1 ? `Hooks: ${project.folder.name}` : 'Hooks');
+        const parent = controller.createTestItem(
+          project.path,
+          found.length > 1 ? `Hooks: ${project.folder.name}` : 'Hooks',
+        );
         parent.children.replace(files.map((file) => caseItem(controller, file)));
         return parent;
       }),
@@ -63,17 +66,29 @@ export class CaseExplorer implements vscode.Disposable {
   private createController(): vscode.TestController {
     const controller = vscode.tests.createTestController('hookwright', 'Hooks');
     controller.refreshHandler = () => this.refresh();
-    controller.createRunProfile('Run', vscode.TestRunProfileKind.Run, async (request, token) => {
-      await this.services.attempt(() => this.run(controller, request, signalOf(token)));
-    }, true);
+    controller.createRunProfile(
+      'Run',
+      vscode.TestRunProfileKind.Run,
+      async (request, token) => {
+        await this.services.attempt(() => this.run(controller, request, signalOf(token)));
+      },
+      true,
+    );
     return controller;
   }
 
-  private async run(controller: vscode.TestController, request: vscode.TestRunRequest, cancel: AbortSignal): Promise<void> {
+  private async run(
+    controller: vscode.TestController,
+    request: vscode.TestRunRequest,
+    cancel: AbortSignal,
+  ): Promise<void> {
     requireTrust();
     const wanted = (item: vscode.TestItem): boolean => !request.exclude?.includes(item);
     const all = (items: vscode.TestItemCollection): vscode.TestItem[] => [...items].map(([, item]) => item);
-    const cases = (request.include ?? all(controller.items)).filter(wanted).flatMap((item) => (item.parent ? item : all(item.children))).filter(wanted);
+    const cases = (request.include ?? all(controller.items))
+      .filter(wanted)
+      .flatMap((item) => (item.parent ? item : all(item.children)))
+      .filter(wanted);
     const session = controller.createTestRun(request);
     try {
       for (const item of cases) session.enqueued(item);
@@ -86,10 +101,19 @@ export class CaseExplorer implements vscode.Disposable {
     }
   }
 
-  private async runItem(session: vscode.TestRun, item: vscode.TestItem, project: Project, cancel: AbortSignal): Promise<void> {
+  private async runItem(
+    session: vscode.TestRun,
+    item: vscode.TestItem,
+    project: Project,
+    cancel: AbortSignal,
+  ): Promise<void> {
     session.started(item);
-    const { failures, ms, run } = await runCase(item.id, loadInventory(project.places), { env: agentEnvironment(), cancel });
-    if (run) session.appendOutput(`${reportText(runReport(run, project.path))}\n\n`.replaceAll('\n', '\r\n'), undefined, item);
+    const { failures, ms, run } = await runCase(item.id, loadInventory(project.places), {
+      env: agentEnvironment(),
+      cancel,
+    });
+    if (run)
+      session.appendOutput(`${reportText(runReport(run, project.path))}\n\n`.replaceAll('\n', '\r\n'), undefined, item);
     const location = new vscode.Location(vscode.Uri.file(item.id), FIRST_LINE);
     const messages = failures.map((failure) => Object.assign(new vscode.TestMessage(failure), { location }));
     if (failures.length === 0) session.passed(item, ms);

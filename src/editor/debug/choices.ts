@@ -9,7 +9,6 @@ import type { Inventory } from '../../manifests/inventory';
 import type { Project } from '../projects/projects';
 import { chosen, type Services } from '../services';
 
-
 export interface PayloadChoice extends vscode.QuickPickItem {
   host: HostId;
   /** Absent when the user is to describe the event. */
@@ -20,10 +19,15 @@ export interface PayloadChoice extends vscode.QuickPickItem {
 export async function pickPayload(
   _services: Services,
   _project: Project,
-  { title, choices }: { title: string; choices: PayloadChoice[]; accepts: (firing: { host: HostId; event: string }) => boolean },
+  {
+    title,
+    choices,
+  }: { title: string; choices: PayloadChoice[]; accepts: (firing: { host: HostId; event: string }) => boolean },
 ): Promise<PayloadChoice> {
   const [only, another] = choices;
-  return only && !another ? only : chosen(await vscode.window.showQuickPick(choices, { title, placeHolder: 'Choose an event' }));
+  return only && !another
+    ? only
+    : chosen(await vscode.window.showQuickPick(choices, { title, placeHolder: 'Choose an event' }));
 }
 
 async function pickEvent({ hooks }: Inventory): Promise<{ host: HostId; event: string }> {
@@ -31,7 +35,9 @@ async function pickEvent({ hooks }: Inventory): Promise<{ host: HostId; event: s
   const items = used.flatMap((host) =>
     hosts[host].events.map(({ name, when }) => {
       const count = hooks.filter(({ source, event }) => source.host === host && event === name).length;
-      const description = [used.length > 1 && hosts[host].name, count > 0 && counted(count, 'hook')].filter(Boolean).join(' · ');
+      const description = [used.length > 1 && hosts[host].name, count > 0 && counted(count, 'hook')]
+        .filter(Boolean)
+        .join(' · ');
       return { label: name, description, detail: when, host, event: name, count };
     }),
   );
@@ -45,9 +51,14 @@ export async function describeEvent(project: Project): Promise<{ host: HostId; p
   const model = eventOf(host, event);
   const values = model ? [...matcherValues(host, model), ...(isToolEvent(model) ? ['mcp__server__tool'] : [])] : [];
   const placeHolder = `Which ${model?.matcher?.field.replaceAll('_', ' ')}?`;
-  const value = values.length > 0 ? chosen(await vscode.window.showQuickPick(values, { title: 'Explain', placeHolder })) : undefined;
+  const value =
+    values.length > 0
+      ? chosen(await vscode.window.showQuickPick(values, { title: 'Explain', placeHolder }))
+      : undefined;
   const example = value === 'Bash' ? 'git status' : ['Edit', 'Write', 'Read'].includes(value ?? '') && 'example.txt';
   const prompt = value === 'Bash' ? 'Which command?' : 'Which file?';
-  const detail = example ? chosen(await vscode.window.showInputBox({ title: 'Explain', prompt, value: example })) : undefined;
+  const detail = example
+    ? chosen(await vscode.window.showInputBox({ title: 'Explain', prompt, value: example }))
+    : undefined;
   return { host, payload: sampleAbout(host, event, project.path, value, detail) };
 }

@@ -11,7 +11,13 @@ export const contributions = {
     { command: 'hookwright.testHook', title: 'Test Hook', icon: '$(play)', enablement: 'isWorkspaceTrusted' },
     { command: 'hookwright.explain', title: 'Explain Which Hooks Fire', icon: '$(question)' },
     { command: 'hookwright.doctor', title: 'Run Doctor', enablement: 'isWorkspaceTrusted' },
-    { command: 'hookwright.runPayload', title: 'Run on This Payload', icon: '$(play)', enablement: 'isWorkspaceTrusted', palette: false },
+    {
+      command: 'hookwright.runPayload',
+      title: 'Run on This Payload',
+      icon: '$(play)',
+      enablement: 'isWorkspaceTrusted',
+      palette: false,
+    },
     { command: 'hookwright.explainPayload', title: 'Explain This Payload', icon: '$(question)', palette: false },
   ],
   menus: {

@@ -21,10 +21,17 @@ function hookLenses(services: Services, document: vscode.TextDocument): vscode.C
     .flatMap(({ id, type, line }) => {
       const range = new vscode.Range(line - 1, 0, line - 1, 0);
       const lens = (title: string, command: string, tooltip: string): vscode.CodeLens =>
-        new vscode.CodeLens(range, { title, command, tooltip, arguments: [{ project: project.path, hookId: id, file }] });
+        new vscode.CodeLens(range, {
+          title,
+          command,
+          tooltip,
+          arguments: [{ project: project.path, hookId: id, file }],
+        });
       const explain = lens('Explain', 'hookwright.explain', 'See whether an event fires this hook, and why');
       const runnable = vscode.workspace.isTrusted && (type === 'command' || type === 'http');
-      return runnable ? [lens('Test', 'hookwright.testHook', 'Run this hook on a sample or recorded event'), explain] : [explain];
+      return runnable
+        ? [lens('Test', 'hookwright.testHook', 'Run this hook on a sample or recorded event'), explain]
+        : [explain];
     });
 }
 
@@ -38,10 +45,19 @@ function payloadLenses({ uri }: vscode.TextDocument): vscode.CodeLens[] {
 
 export function showLenses(services: Services): void {
   const changes = services.own(new vscode.EventEmitter<void>());
-  const provide = (selector: vscode.DocumentSelector, provideCodeLenses: (document: vscode.TextDocument) => vscode.CodeLens[]): void =>
-    void services.own(vscode.languages.registerCodeLensProvider(selector, { provideCodeLenses, onDidChangeCodeLenses: changes.event }));
+  const provide = (
+    selector: vscode.DocumentSelector,
+    provideCodeLenses: (document: vscode.TextDocument) => vscode.CodeLens[],
+  ): void =>
+    void services.own(
+      vscode.languages.registerCodeLensProvider(selector, { provideCodeLenses, onDidChangeCodeLenses: changes.event }),
+    );
   provide(HOOK_FILES, (document) => hookLenses(services, document));
   provide({ scheme: PAYLOAD_SCHEME }, payloadLenses);
   services.own(vscode.workspace.onDidGrantWorkspaceTrust(() => changes.fire()));
-  services.own(vscode.workspace.onDidChangeConfiguration((change) => change.affectsConfiguration('hookwright.codeLens') && changes.fire()));
+  services.own(
+    vscode.workspace.onDidChangeConfiguration(
+      (change) => change.affectsConfiguration('hookwright.codeLens') && changes.fire(),
+    ),
+  );
 }

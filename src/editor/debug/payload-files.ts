@@ -34,14 +34,21 @@ export class PayloadFiles implements vscode.FileSystemProvider, vscode.Disposabl
   }
 
   async open(trial: Trial, payload: JsonObject): Promise<vscode.Uri> {
-    const uri = vscode.Uri.from({ scheme: PAYLOAD_SCHEME, path: `/${trial.event}.payload.json`, query: JSON.stringify(trial) });
+    const uri = vscode.Uri.from({
+      scheme: PAYLOAD_SCHEME,
+      path: `/${trial.event}.payload.json`,
+      query: JSON.stringify(trial),
+    });
     const document = await vscode.workspace.openTextDocument(uri);
     // An edit, so that Undo brings back what the user had typed there.
     const edit = new vscode.WorkspaceEdit();
     edit.replace(uri, new vscode.Range(0, 0, document.lineCount, 0), format(payload));
     await vscode.workspace.applyEdit(edit);
     await document.save();
-    await vscode.window.showTextDocument(document, { viewColumn: vscode.ViewColumn.One, selection: new vscode.Range(0, 0, 0, 0) });
+    await vscode.window.showTextDocument(document, {
+      viewColumn: vscode.ViewColumn.One,
+      selection: new vscode.Range(0, 0, 0, 0),
+    });
     return uri;
   }
 

@@ -13,7 +13,11 @@ export class ReportPage implements vscode.Disposable {
   private current: { report: Report; project: Project; actions: ReportActions } | undefined;
 
   constructor(services: Services) {
-    this.page = new WebviewPage(services, { name: 'report', title: 'Hook Report', onMessage: (request) => this.answer(request) });
+    this.page = new WebviewPage(services, {
+      name: 'report',
+      title: 'Hook Report',
+      onMessage: (request) => this.answer(request),
+    });
   }
 
   show(report: Report, project: Project, actions: ReportActions, column = vscode.ViewColumn.Two): void {
@@ -36,9 +40,13 @@ export class ReportPage implements vscode.Disposable {
     const { report, project, actions } = this.current;
     if (request.type === 'action') return Object.values(actions)[request.index]?.();
     const { place, fix } = report.sections[request.section]?.rows[request.row] ?? {};
-    if (request.type === 'fix') return fix?.action && vscode.commands.executeCommand(fix.action.command, { project: project.path });
+    if (request.type === 'fix')
+      return fix?.action && vscode.commands.executeCommand(fix.action.command, { project: project.path });
     if (!place) return undefined;
     const selection = new vscode.Range(place.line - 1, 0, place.line - 1, 0);
-    return vscode.window.showTextDocument(vscode.Uri.file(place.file), { selection, viewColumn: vscode.ViewColumn.One });
+    return vscode.window.showTextDocument(vscode.Uri.file(place.file), {
+      selection,
+      viewColumn: vscode.ViewColumn.One,
+    });
   }
 }

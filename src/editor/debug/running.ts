@@ -11,7 +11,10 @@ export function signalOf(token: vscode.CancellationToken): AbortSignal {
   return controller.signal;
 }
 
-export async function cancellable<Result>(title: string, work: (cancel: AbortSignal) => Promise<Result>): Promise<Result> {
+export async function cancellable<Result>(
+  title: string,
+  work: (cancel: AbortSignal) => Promise<Result>,
+): Promise<Result> {
   const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
   return vscode.window.withProgress(options, (_progress, token) => work(signalOf(token)));
 }

@@ -31,16 +31,24 @@ export function requireHook({ hooks }: Inventory, hookId: string): Hook {
   return hook;
 }
 
-async function prepare(services: Services, uri: vscode.Uri): Promise<{ trial: Trial; project: Project; explanation: Explanation }> {
+async function prepare(
+  services: Services,
+  uri: vscode.Uri,
+): Promise<{ trial: Trial; project: Project; explanation: Explanation }> {
   const trial = trialOf(uri);
   const project = await services.get(Projects).pick(trial.project);
   const document = await vscode.workspace.openTextDocument(uri);
   // It is kept in memory only, and saving spares the user a question on closing it.
   await document.save();
   const inventory = hooksInView(project, trial.file);
-  const occurrence = occurrenceOf(parseJsonObject(document.getText(), 'The payload'), 'The payload', inventory, { host: trial.host });
+  const occurrence = occurrenceOf(parseJsonObject(document.getText(), 'The payload'), 'The payload', inventory, {
+    host: trial.host,
+  });
   const asking = { location: vscode.ProgressLocation.Window, title: 'Asking Codex which hooks it trusts' };
-  const listing = trial.host === 'codex' ? await vscode.window.withProgress(asking, () => services.get(CodexTrust).listing(project)) : undefined;
+  const listing =
+    trial.host === 'codex'
+      ? await vscode.window.withProgress(asking, () => services.get(CodexTrust).listing(project))
+      : undefined;
   return { trial, project, explanation: explain(occurrence, inventory, listing) };
 }
 
@@ -55,11 +63,17 @@ export async function explainPayload(services: Services, uri: vscode.Uri): Promi
 
 export async function runPayload(services: Services, uri: vscode.Uri): Promise<void> {
   requireTrust();
-  const { trial: { hookId }, project, explanation } = await prepare(services, uri);
+  const {
+    trial: { hookId },
+    project,
+    explanation,
+  } = await prepare(services, uri);
   if (hookId) requireHook(explanation.inventory, hookId);
   const hooks = explanation.hooks.filter(({ hook }) => !hookId || hook.id === hookId);
   const select = hookId ? () => true : undefined;
-  const run = await cancellable('Running hooks', (cancel) => runHooks({ ...explanation, hooks }, { env: agentEnvironment(), select, cancel }));
+  const run = await cancellable('Running hooks', (cancel) =>
+    runHooks({ ...explanation, hooks }, { env: agentEnvironment(), select, cancel }),
+  );
   const actions: ReportActions = { 'Run Again': () => runPayload(services, uri) };
   if (run.hooks.some(({ result }) => result)) actions['Save as Test Case…'] = () => saveRun(services, run, project);
   services.get(ReportPage).show(runReport(run, project.path), project, actions);

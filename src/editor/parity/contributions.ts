@@ -2,7 +2,12 @@ import type { Contributions } from '../contributions';
 
 export const contributions = {
   commands: [
-    { command: 'hookwright.port', title: 'Port Hooks to the Other Host', icon: '$(arrow-swap)', enablement: 'isWorkspaceTrusted' },
+    {
+      command: 'hookwright.port',
+      title: 'Port Hooks to the Other Host',
+      icon: '$(arrow-swap)',
+      enablement: 'isWorkspaceTrusted',
+    },
   ],
   views: [{ id: 'hookwright.parity', name: 'Parity', icon: '$(arrow-swap)', when: 'hookwright.hasBothHosts' }],
   menus: {

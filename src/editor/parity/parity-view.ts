@@ -20,16 +20,21 @@ function opening({ source, line }: HookEntry): vscode.Command {
 }
 
 function differenceRow({ kind, hook, twin, label, message }: Difference): Row {
-  const sides = twin && [hook, twin].map((side) => ({
-    label: hosts[side.source.host].name,
-    description: `${basename(side.source.file)}:${side.line}`,
-    command: opening(side),
-  }));
+  const sides =
+    twin &&
+    [hook, twin].map((side) => ({
+      label: hosts[side.source.host].name,
+      description: `${basename(side.source.file)}:${side.line}`,
+      command: opening(side),
+    }));
   return {
     label: hookName(hook),
     description: `${label} · ${hook.event}`,
     tooltip: message,
-    iconPath: kind === 'drift' ? new vscode.ThemeIcon('warning', new vscode.ThemeColor('list.warningForeground')) : new vscode.ThemeIcon('info'),
+    iconPath:
+      kind === 'drift'
+        ? new vscode.ThemeIcon('warning', new vscode.ThemeColor('list.warningForeground'))
+        : new vscode.ThemeIcon('info'),
     command: opening(hook),
     children: sides,
     collapsibleState: sides && Collapsed,
@@ -43,9 +48,23 @@ function comparisonRows({ differences, alike }: Comparison): Row[] {
   const inStep = new vscode.ThemeIcon('pass', new vscode.ThemeColor('testing.iconPassed'));
   return [
     drift.length > 0
-      ? { label: 'Drift', description: `${counted(drift.length, 'difference')}, ${agreement}`, children: drift, collapsibleState: Expanded }
+      ? {
+          label: 'Drift',
+          description: `${counted(drift.length, 'difference')}, ${agreement}`,
+          children: drift,
+          collapsibleState: Expanded,
+        }
       : { label: 'No drift', description: agreement, iconPath: inStep },
-    ...(expected.length > 0 ? [{ label: 'Host differences', description: String(expected.length), children: expected, collapsibleState: Collapsed }] : []),
+    ...(expected.length > 0
+      ? [
+          {
+            label: 'Host differences',
+            description: String(expected.length),
+            children: expected,
+            collapsibleState: Collapsed,
+          },
+        ]
+      : []),
   ];
 }
 
@@ -62,7 +81,9 @@ export class ParityView implements vscode.TreeDataProvider<Row>, vscode.Disposab
   }
 
   refresh(): void {
-    const comparisons = this.services.get(Projects).all.flatMap(({ inventory, places }) => compareHosts(inventory.manifests, places));
+    const comparisons = this.services
+      .get(Projects)
+      .all.flatMap(({ inventory, places }) => compareHosts(inventory.manifests, places));
     const groups = comparisons.map((comparison) => ({
       label: basename(comparison.root),
       description: comparison.plugin ? 'plugin' : 'project',

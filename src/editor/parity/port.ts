@@ -19,24 +19,36 @@ const PREVIEW_SCHEME = 'hookwright-port';
 
 /** Both hosts' files for the project, the user or the plugin that a target belongs to, read anew. */
 function manifestsBeside({ scope, plugin }: Source, { places }: Project): Manifest[] {
-  return loadInventory(places).manifests.filter(({ source }) => source.scope === scope && source.plugin?.root === plugin?.root && !source.belongsIn);
+  return loadInventory(places).manifests.filter(
+    ({ source }) => source.scope === scope && source.plugin?.root === plugin?.root && !source.belongsIn,
+  );
 }
 
 async function pickTarget(project: Project): Promise<Source> {
   const { path, places, inventory } = project;
-  const standard = (['project', 'user'] as const).flatMap((scope) => HOST_IDS.map((host) => standardSource(places, host, scope)));
+  const standard = (['project', 'user'] as const).flatMap((scope) =>
+    HOST_IDS.map((host) => standardSource(places, host, scope)),
+  );
   const ofPlugins = compareHosts(inventory.manifests, places)
-    .flatMap(({ manifests, plugin, root }) => (plugin && isInside(path, root) ? manifests.map(({ source }) => source) : []))
+    .flatMap(({ manifests, plugin, root }) =>
+      plugin && isInside(path, root) ? manifests.map(({ source }) => source) : [],
+    )
     .filter((source) => source.kind !== 'plugin-manifest' && formatOf(source) === 'json');
   const items = [...ofPlugins, ...standard]
-    .filter((target) => manifestsBeside(target, project).some(({ source, hooks }) => source.host !== target.host && hooks.some(isComparable)))
+    .filter((target) =>
+      manifestsBeside(target, project).some(
+        ({ source, hooks }) => source.host !== target.host && hooks.some(isComparable),
+      ),
+    )
     .map((target) => ({
       label: `${hosts[otherHost(target.host)].name} → ${hosts[target.host].name}`,
       description: `${target.scope} · ${sourcePath(target.file, places)}`,
       target,
     }));
   if (items.length === 0) throw new UserError('There are no project or user hooks to port.');
-  return chosen(await vscode.window.showQuickPick(items, { title: 'Port Hooks', placeHolder: 'Which way? A preview comes first.' })).target;
+  return chosen(
+    await vscode.window.showQuickPick(items, { title: 'Port Hooks', placeHolder: 'Which way? A preview comes first.' }),
+  ).target;
 }
 
 /** Shows what porting would write and lose, and writes it on request. */
@@ -58,14 +70,18 @@ export class Porter implements vscode.Disposable {
 
     const name = basename(target.file);
     const sides = [change.before, change.after].map((text) => this.document(name, text));
-    await vscode.commands.executeCommand('vscode.diff', ...sides, `${name} (preview)`, { viewColumn: vscode.ViewColumn.One });
+    await vscode.commands.executeCommand('vscode.diff', ...sides, `${name} (preview)`, {
+      viewColumn: vscode.ViewColumn.One,
+    });
     const write = async (): Promise<void> => {
       const written = await applyInEditor(plan);
       project.refresh();
       page.show(portReport(written, project.path, true), project, {});
       await vscode.window.showTextDocument(vscode.Uri.file(target.file), { viewColumn: vscode.ViewColumn.One });
     };
-    page.show(portReport(planned, project.path, false), project, { [`Add ${counted(planned.ported.length, 'Hook')}`]: write });
+    page.show(portReport(planned, project.path, false), project, {
+      [`Add ${counted(planned.ported.length, 'Hook')}`]: write,
+    });
   }
 
   dispose(): void {

@@ -23,9 +23,17 @@ function noteList(notes: readonly string[] = []): Child {
   return notes.length > 0 && html('ul', { class: 'notes' }, ...notes.map((note) => html('li', {}, note)));
 }
 
-function drawRow({ tone, title, facts = [], place, summary, notes, blocks = [], fix }: ReportRow, section: number, row: number): HTMLElement {
+function drawRow(
+  { tone, title, facts = [], place, summary, notes, blocks = [], fix }: ReportRow,
+  section: number,
+  row: number,
+): HTMLElement {
   const button = (type: 'open' | 'fix', text: string, style: string): HTMLElement =>
-    html('button', { class: style, 'data-key': `${type}-${section}-${row}`, onclick: () => ask({ type, section, row }) }, text);
+    html(
+      'button',
+      { class: style, 'data-key': `${type}-${section}-${row}`, onclick: () => ask({ type, section, row }) },
+      text,
+    );
   return html(
     'li',
     { class: 'row' },
@@ -39,8 +47,16 @@ function drawRow({ tone, title, facts = [], place, summary, notes, blocks = [], 
     ),
     html('p', {}, summary),
     noteList(notes),
-    ...blocks.map(({ label, text }) => html('figure', {}, html('figcaption', {}, label), html('pre', { tabindex: 0 }, text))),
-    fix && html('p', { class: 'fix' }, html('span', {}, html('strong', {}, 'Fix: '), fix.text), fix.action && button('fix', fix.action.title, '')),
+    ...blocks.map(({ label, text }) =>
+      html('figure', {}, html('figcaption', {}, label), html('pre', { tabindex: 0 }, text)),
+    ),
+    fix &&
+      html(
+        'p',
+        { class: 'fix' },
+        html('span', {}, html('strong', {}, 'Fix: '), fix.text),
+        fix.action && button('fix', fix.action.title, ''),
+      ),
   );
 }
 
@@ -56,7 +72,11 @@ function drawSection({ title, rows, folded }: ReportSection, section: number): C
 
 function draw({ report, actions }: ShownReport): Child[] {
   const buttons = actions.map((title, index) =>
-    html('button', { class: index === 0 && 'primary', 'data-key': title, onclick: () => ask({ type: 'action', index }) }, title),
+    html(
+      'button',
+      { class: index === 0 && 'primary', 'data-key': title, onclick: () => ask({ type: 'action', index }) },
+      title,
+    ),
   );
   return [
     html(
