@@ -2,6 +2,7 @@
 import { basename, dirname, relative, sep } from 'node:path';
 import { isInside, type Places } from '../../hooks-runtime/contract/places';
 import { eventOf, hosts, isToolEvent } from '../hosts/hosts';
+import type { HostEvent } from '../hosts/model';
 import type { Hook, Inactivity } from '../manifests/inventory';
 import type { HookEntry, Source } from '../manifests/manifest';
 import { describeEnd, endOf, isPaused, PAUSE_FIELD } from './pause/marker';
@@ -44,12 +45,14 @@ export function inactivityLabel(hook: Hook): string | undefined {
   return hook.inactivity && INACTIVITY[hook.inactivity];
 }
 
+export const anyValueLabel = (event: HostEvent): string =>
+  isToolEvent(event) ? 'Any tool' : `Any ${event.matcher?.field.replaceAll('_', ' ')}`;
+
 /** Undefined for a hook without a matcher on an event that takes none. */
 export function matcherLabel({ source, event, matcher }: HookEntry): string | undefined {
   if (matcher && matcher !== '*') return matcher;
   const model = eventOf(source.host, event);
-  if (!model?.matcher) return undefined;
-  return isToolEvent(model) ? 'Any tool' : `Any ${model.matcher.field.replaceAll('_', ' ')}`;
+  return model?.matcher && anyValueLabel(model);
 }
 
 /** By host, then by event in lifecycle order. Unknown events come last. */

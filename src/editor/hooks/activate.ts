@@ -7,11 +7,14 @@ import { inEachTrustedProject } from '../each-project';
 import { applyPlan, installerFor } from '../install/installer';
 import { Projects } from '../projects/projects';
 import { plainNotice, type Services } from '../services';
+import { addHook } from './add-hook';
+import { deleteHook, duplicateHook, editHook, moveHook } from './change-hook';
 import type { contributions } from './contributions';
 import { openHook, type HookArgument } from './hook-argument';
 import { HookEditor } from './hook-editor';
 import { HooksView } from './hooks-view';
 import { pauseAll, pauseHook, PauseTimer, resumeAll, resumeHook } from './pausing';
+import { RecipeGallery } from './recipe-gallery';
 
 async function switchFeature(services: Services, { feature, project: path }: Row, on: boolean): Promise<void> {
   if (!feature) return;
@@ -59,6 +62,13 @@ export function activateHooks(services: Services): CommandTable<typeof contribut
 
   return {
     'hookwright.openHook': withArgument(openHook),
+    'hookwright.addHook': withArgument(addHook),
+    'hookwright.addRecipe': (argument: HookArgument) => services.get(RecipeGallery).browse(argument),
+    'hookwright.addPreviewedRecipe': () => services.get(RecipeGallery).addPreviewed(),
+    'hookwright.editHook': withArgument(editHook),
+    'hookwright.duplicateHook': withArgument(duplicateHook),
+    'hookwright.moveHook': withArgument(moveHook),
+    'hookwright.deleteHook': withArgument(deleteHook),
     'hookwright.pauseHook': withArgument(pauseHook),
     'hookwright.resumeHook': withArgument(resumeHook),
     'hookwright.pauseAll': withArgument(pauseAll),

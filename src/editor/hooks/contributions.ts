@@ -1,13 +1,23 @@
 import type { Contributions } from '../contributions';
 
+export const RECIPE_SCHEME = 'hookwright-recipe';
+
 const VIEW = 'view == hookwright.hooks';
 const TRUSTED = 'isWorkspaceTrusted';
 const onRow = (word: string): string => `${VIEW} && viewItem =~ /\\b${word}\\b/`;
+const CHANGEABLE = `${onRow('editable')} && !(viewItem =~ /\\bours\\b/)`;
 
 export const contributions = {
   views: [{ id: 'hookwright.hooks', name: 'Hooks', icon: 'media/activity-bar.svg' }],
   commands: [
     { command: 'hookwright.openHook', title: 'Go to Hook' },
+    { command: 'hookwright.addHook', title: 'Add Hook', icon: '$(add)', enablement: TRUSTED },
+    { command: 'hookwright.addRecipe', title: 'Add Hook from Recipe', enablement: TRUSTED },
+    { command: 'hookwright.addPreviewedRecipe', title: 'Add This Recipe', icon: '$(check)', palette: false },
+    { command: 'hookwright.editHook', title: 'Edit Hook', icon: '$(edit)', enablement: TRUSTED },
+    { command: 'hookwright.duplicateHook', title: 'Duplicate Hook', enablement: TRUSTED },
+    { command: 'hookwright.moveHook', title: 'Move Hook to Another Scope', enablement: TRUSTED },
+    { command: 'hookwright.deleteHook', title: 'Delete Hook', enablement: TRUSTED },
     { command: 'hookwright.pauseHook', title: 'Pause Hook', icon: '$(debug-pause)', enablement: TRUSTED },
     { command: 'hookwright.resumeHook', title: 'Resume Hook', icon: '$(debug-continue)', enablement: TRUSTED },
     { command: 'hookwright.pauseAll', title: 'Pause All Hooks', icon: '$(debug-pause)', enablement: TRUSTED },
@@ -20,7 +30,12 @@ export const contributions = {
     { command: 'hookwright.refreshHooks', title: 'Refresh Hooks', palette: false },
   ],
   menus: {
+    'editor/title': [
+      { command: 'hookwright.addPreviewedRecipe', when: `resourceScheme == ${RECIPE_SCHEME}`, group: 'navigation' },
+    ],
     'view/title': [
+      { command: 'hookwright.addHook', when: VIEW, group: 'navigation@1' },
+      { command: 'hookwright.addRecipe', when: VIEW, group: '2_change@1' },
       { command: 'hookwright.filterHooks', when: `${VIEW} && !hookwright.filtered`, group: 'navigation@2' },
       { command: 'hookwright.clearFilter', when: `${VIEW} && hookwright.filtered`, group: 'navigation@2' },
       { command: 'hookwright.groupBySource', when: `${VIEW} && !hookwright.groupedBySource`, group: '0_view@1' },
@@ -33,6 +48,14 @@ export const contributions = {
       { command: 'hookwright.uninstall', when: VIEW, group: '3_runtime@2' },
     ],
     'view/item/context': [
+      ...['inline', '3_change'].flatMap((group) => [
+        { command: 'hookwright.addHook', when: onRow('(event|folder)'), group: `${group}@1` },
+        { command: 'hookwright.editHook', when: CHANGEABLE, group: `${group}@1` },
+      ]),
+      { command: 'hookwright.addRecipe', when: onRow('folder'), group: '3_change@2' },
+      { command: 'hookwright.duplicateHook', when: CHANGEABLE, group: '3_change@2' },
+      { command: 'hookwright.moveHook', when: CHANGEABLE, group: '3_change@3' },
+      { command: 'hookwright.deleteHook', when: CHANGEABLE, group: '3_change@4' },
       ...['inline', '2_pause'].flatMap((group) => [
         { command: 'hookwright.pauseHook', when: onRow('pausable'), group: `${group}@2` },
         { command: 'hookwright.resumeHook', when: onRow('paused'), group: `${group}@2` },
@@ -68,7 +91,7 @@ export const contributions = {
         view: 'hookwright.hooks',
         when: 'workspaceFolderCount != 0 && !hookwright.filtered',
         contents:
-          "No hooks yet. Hookwright's own hand your agent its lint and type errors as it edits.\n[Install Hooks](command:hookwright.install)",
+          "No hooks yet. Hookwright's own hand your agent its lint and type errors as it edits.\n[Install Hooks](command:hookwright.install)\nOr write one of your own.\n[Add Hook](command:hookwright.addHook)\n[Browse Recipes](command:hookwright.addRecipe)",
       },
     ],
   },

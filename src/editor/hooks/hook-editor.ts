@@ -25,16 +25,21 @@ export class HookEditor implements vscode.Disposable {
   /** Confirms the plan's warnings, writes it, and says what was done. */
   async apply(summary: string, makePlan: () => Plan, moreNotes = (_plan: Plan): string[] => []): Promise<void> {
     requireTrust();
+    await this.confirm((await this.tryOut(makePlan)).warnings);
+    const plan = await applyInEditor(makePlan);
+    const step = { summary, changes: plan.changes.filter(({ before, after }) => before !== after) };
+    if (step.changes.length === 0) return;
+    this.steps.push(step);
+    this.wrote(step.changes);
+    void vscode.window
+      .showInformationMessage(plainNotice([summary, ...plan.notes, ...moreNotes(plan)].join(' ')), 'Undo')
+      .then((choice) => choice && this.services.attempt(() => this.undo(step)));
+  }
+
+  /** Makes a plan without writing it. Where the user has to step in, the line is opened for them. */
+  async tryOut(makePlan: () => Plan): Promise<Plan> {
     try {
-      await this.confirm(makePlan().warnings);
-      const plan = await applyInEditor(makePlan);
-      const step = { summary, changes: plan.changes.filter(({ before, after }) => before !== after) };
-      if (step.changes.length === 0) return;
-      this.steps.push(step);
-      this.wrote(step.changes);
-      void vscode.window
-        .showInformationMessage(plainNotice([summary, ...plan.notes, ...moreNotes(plan)].join(' ')), 'Undo')
-        .then((choice) => choice && this.services.attempt(() => this.undo(step)));
+      return makePlan();
     } catch (error) {
       if (error instanceof NeedsTextEdit) await openAt(error.file, error.line);
       throw error;
