@@ -18,7 +18,8 @@ const COMMANDS = [
   (script: string) => `bash $CLAUDE_PROJECT_DIR/${script}`,
 ];
 
-function validation(count: number): () => void {
+/** Each round edits the first command, as a keystroke does, or else all of them. */
+function validation(count: number, edits: 'one' | 'all'): (round: number) => void {
   const scratch = new Scratch();
   const hooks: Record<string, object[]> = {};
   for (let index = 0; index < count; index++) {
@@ -32,17 +33,24 @@ function validation(count: number): () => void {
   }
   const text = JSON.stringify({ hooks }, null, 2);
   const { places, env } = scratch;
-  return () => {
-    const manifest = parseManifest(standardSource(places, 'claude', 'project'), text);
+  const commandStart = new RegExp('"command": "', edits === 'all' ? 'g' : '');
+  return (round) => {
+    const edited = text.replace(commandStart, `$&ROUND=${round} `);
+    const manifest = parseManifest(standardSource(places, 'claude', 'project'), edited);
     assert.equal(checkManifests([manifest], { places, env }).length, count / COMMANDS.length);
   };
 }
 
 export const bench: Bench = async () => {
-  const [small, large] = [validation(HOOKS), validation(10 * HOOKS)];
-  const ms = await interleavedMedians({ small, large }, { rounds: 15 });
+  const subjects = {
+    small: validation(HOOKS, 'one'),
+    large: validation(10 * HOOKS, 'one'),
+    fresh: validation(HOOKS, 'all'),
+  };
+  const ms = await interleavedMedians(subjects, { rounds: 21, warmUps: 10 });
   return [
-    { name: `validating ${HOOKS} hooks, warm`, value: ms.small, unit: 'ms', atMost: 50 },
+    { name: `validating ${HOOKS} hooks, warm, after an edit to one`, value: ms.small, unit: 'ms', atMost: 50 },
+    { name: 'the same after an edit to every command', value: ms.fresh, unit: 'ms' },
     ratio('ten times the hooks', ms.large, ms.small, 12),
   ];
 };

@@ -1,5 +1,4 @@
 import { realpathSync } from 'node:fs';
-import { readShell } from '../../../hooks-runtime/shell/shell.bundle';
 import { isShared } from '../reading/anchors';
 import { firstBashism, type Bashism } from '../reading/bashisms';
 import { scriptsOf } from '../reading/code';
@@ -27,8 +26,7 @@ Use POSIX syntax, wrap the command in \`bash -c '…'\`, or move it to a script 
   checkHook: onCommands(function* (subject) {
     const { hook, command } = subject;
     const text = hook.command ?? '';
-    const own =
-      hook.source.host === 'claude' && command.form === 'shell' ? firstBashism(command.tree, text) : undefined;
+    const own = hook.source.host === 'claude' && command.form === 'shell' ? firstBashism(text) : undefined;
     if (own) {
       const wrapped = subject.rewrite([[{ start: 0, end: text.length }, `bash -c '${text.replaceAll("'", `'\\''`)}'`]]);
       const posix = ({ source: '.', '==': '=' } as Record<string, string>)[own.what];
@@ -44,7 +42,7 @@ Use POSIX syntax, wrap the command in \`bash -c '…'\`, or move it to a script 
     }
     for (const { name: shell, expanded, args } of command.commands) {
       const code = shell === 'sh' && expanded ? args.find((_, index) => args[index - 1]?.value === '-c') : undefined;
-      const inner = code?.value === undefined ? undefined : firstBashism(readShell(code.value).tree, code.value);
+      const inner = code?.value === undefined ? undefined : firstBashism(code.value);
       if (!code || !inner) continue;
       yield {
         range: subject.rangeOf(code),

@@ -1,8 +1,17 @@
 import { statSync, type Stats } from 'node:fs';
 import which from 'which';
 import { MEGABYTE, readBytes } from '../../../hooks-runtime/contract/text-file';
+import { Memo } from './memo';
 
 const MAX_SCRIPT_BYTES = MEGABYTE;
+const SETTLED_MS = 2000;
+
+const scripts = new Memo<string | undefined>(8 * MEGABYTE);
+
+function readScript(file: string): string | undefined {
+  const bytes = readBytes(file, MAX_SCRIPT_BYTES);
+  return bytes?.includes(0) ? undefined : bytes?.toString();
+}
 
 function remembered<Value>(memory: Map<string, Value | undefined>, key: string, look: () => Value): Value | undefined {
   if (!memory.has(key)) {
@@ -30,8 +39,15 @@ export class Disk {
   /** A script's text with any byte order mark, unless it is binary or large. */
   script(file: string): string | undefined {
     return remembered(this.texts, file, () => {
-      const bytes = this.stat(file)?.isFile() ? readBytes(file, MAX_SCRIPT_BYTES) : undefined;
-      return bytes?.includes(0) ? undefined : bytes?.toString();
+      const stats = this.stat(file);
+      if (!stats?.isFile()) return undefined;
+      // A file that has only just changed may change again within the same tick of its clock.
+      if (Date.now() - stats.ctimeMs < SETTLED_MS) return readScript(file);
+      return scripts.get(
+        `${stats.ctimeMs} ${stats.size} ${stats.ino} ${file}`,
+        () => readScript(file),
+        stats.size + file.length,
+      );
     });
   }
 

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { basename, dirname, join, relative, sep } from 'node:path';
 import { isInside, type Places } from '../../../hooks-runtime/contract/places';
 import type { Source } from '../../manifests/manifest';
 
@@ -16,8 +16,9 @@ export const standIn = (anchor: Anchor): string => `/@${anchor}/_/_/_/_/_/_`;
 
 /** Splits an absolute path that starts from a stand-in. */
 export function anchorOf(path: string): { anchor: Anchor; rest: string } | undefined {
-  const anchor = path.includes('@') && ANCHORS.find((candidate) => isInside(resolve(`/@${candidate}`), path));
-  return anchor ? { anchor, rest: relative(resolve(standIn(anchor)), path) } : undefined;
+  const name = /^(?:[A-Za-z]:)?[\\/]@([\w-]+)/.exec(path)?.[1];
+  const anchor = ANCHORS.find((candidate) => candidate === name);
+  return anchor && { anchor, rest: relative(standIn(anchor), path) };
 }
 
 function enclosing(file: string, accepts: (folder: string) => boolean): string | undefined {
@@ -30,7 +31,7 @@ function enclosing(file: string, accepts: (folder: string) => boolean): string |
 /** Whether a file's hooks belong to one project, rather than run in whichever is open. */
 export function belongsToProject(source: Source, places: Places): boolean {
   if (source.plugin || !['project', 'local', 'skill', 'agent'].includes(source.scope)) return false;
-  return isInside(places.claudeHome, places.project) || !isInside(places.claudeHome, source.file);
+  return !source.file.startsWith(places.claudeHome + sep) || isInside(places.claudeHome, places.project);
 }
 
 /** Whether a file is meant for other people's machines too. */

@@ -1,4 +1,4 @@
-import type { ShellReading, Span } from '../../../hooks-runtime/shell/shell.bundle';
+import { readShell, type Span } from '../../../hooks-runtime/shell/shell.bundle';
 import { nodesIn } from './expectations';
 
 export interface Bashism extends Span {
@@ -55,9 +55,15 @@ function bashismAt(node: SyntaxNode, text: string): Bashism | undefined {
   }
 }
 
+/** Most texts have none of these, and need no parsing. */
+const SUSPECTS = new RegExp(
+  String.raw`\[\[|<<<|\(\(|[<>=]\(|\$'|\|&|&>|==|\$\{[^}]{0,80}[[/:^,@!]|pipefail|function|${BASH_BUILTINS.join(' |')}`,
+);
+
 /** The first piece of a shell text that bash has and a plain POSIX shell lacks. */
-export function firstBashism(tree: ShellReading['tree'], text: string): Bashism | undefined {
-  const [first] = nodesIn(tree)
+export function firstBashism(text: string): Bashism | undefined {
+  if (!SUSPECTS.test(text)) return undefined;
+  const [first] = nodesIn(readShell(text).tree)
     .flatMap((node) => bashismAt(node, text) ?? [])
     .sort((a, b) => a.start - b.start);
   return first;

@@ -1,6 +1,6 @@
 import type { Span } from '../../../hooks-runtime/shell/shell.bundle';
 import type { Range } from '../../manifests/syntax/tree';
-import type { Disk } from '../engine/disk';
+import { Memo } from '../engine/memo';
 import { factsOf, type Facts } from './facts';
 import type { Subject } from './subject';
 import type { Target } from './targets';
@@ -16,29 +16,27 @@ export interface Code {
   target?: Target;
 }
 
-const factsByRun = new WeakMap<Disk, Map<string, Facts>>();
+const knownFacts = new Memo<Facts>(8_000_000);
+const codeBySubject = new WeakMap<Subject, Code[]>();
 
-/** Many hooks name one script, so each text is read once in a run. */
-function sharedFacts(text: string, disk: Disk): Facts {
-  const known = factsByRun.get(disk) ?? new Map<string, Facts>();
-  factsByRun.set(disk, known);
-  const facts = known.get(text) ?? factsOf(text);
-  known.set(text, facts);
-  return facts;
-}
-
-export function scriptsOf({ targets, context: { disk } }: Subject): Code[] {
-  return targets.flatMap((target) => {
+function readCode({ hook: { command = '', args = [] }, targets, context: { disk } }: Subject): Code[] {
+  const factsFor = (text: string): Facts => knownFacts.get(text, () => factsOf(text));
+  const scripts = targets.flatMap((target) => {
     const text = target.file && disk.script(target.file);
-    return text ? [{ name: target.name, facts: sharedFacts(text, disk), span: target.word, target }] : [];
+    return text ? [{ name: target.name, facts: factsFor(text), span: target.word, target }] : [];
   });
+  const facts = factsFor([command, ...args].join(' '));
+  return [{ name: 'This command', facts, span: { start: 0, end: command.length } }, ...scripts];
 }
 
+/** The command itself, then its scripts. */
 export function codeOf(subject: Subject): Code[] {
-  const { command = '', args = [] } = subject.hook;
-  const facts = sharedFacts([command, ...args].join(' '), subject.context.disk);
-  return [{ name: 'This command', facts, span: { start: 0, end: command.length } }, ...scriptsOf(subject)];
+  const code = codeBySubject.get(subject) ?? readCode(subject);
+  codeBySubject.set(subject, code);
+  return code;
 }
+
+export const scriptsOf = (subject: Subject): Code[] => codeOf(subject).slice(1);
 
 /** Where to mark something found in a piece of code: the very place in a command line, or else the script's name. */
 export function rangeIn(subject: Subject, code: Code, found: Span): Range {

@@ -1,6 +1,6 @@
 // What can be told about a hook's code from its text, in whatever language it is written.
 // Every pattern is linear, or bounded by a window: the text is a stranger's.
-import { readShell, type Span } from '../../../hooks-runtime/shell/shell.bundle';
+import type { Span } from '../../../hooks-runtime/shell/shell.bundle';
 import { firstBashism, type Bashism } from './bashisms';
 import { assigns } from './variables';
 
@@ -100,9 +100,7 @@ export function factsOf(source: string): Facts {
     bashism: () =>
       (bashism ??= {
         found:
-          source.length > MAX_PARSED_LENGTH || /BASH_VERSION|exec bash/.test(text)
-            ? undefined
-            : firstBashism(readShell(source).tree, source),
+          source.length > MAX_PARSED_LENGTH || /BASH_VERSION|exec bash/.test(text) ? undefined : firstBashism(source),
       }).found,
   };
 }

@@ -2,6 +2,7 @@ import { readShell, type ShellReading, type Span } from '../../../hooks-runtime/
 import { variablesAt } from '../../hosts/hosts';
 import type { HookEntry } from '../../manifests/manifest';
 import type { JsonPath } from '../../manifests/syntax/tree';
+import { Memo } from '../engine/memo';
 import { standIn } from './anchors';
 
 export const REPOSITORY_ROOT = '$(git rev-parse --show-toplevel)';
@@ -36,10 +37,17 @@ export function hostVariablesOf({ source, event }: Pick<HookEntry, 'source' | 'e
   return source.scope === 'skill' && !inPlugin ? [...names, 'CLAUDE_PLUGIN_ROOT'] : names;
 }
 
+const readings = new Memo<ShellReading>(250_000);
+
 function read(text: string, hook: HookEntry): ShellReading {
   if (text.length > MAX_COMMAND_LENGTH) return UNREAD;
+  const folders = hostVariablesOf(hook).filter((name) => name in FOLDER_VARIABLES);
+  return readings.get(`${folders.join()} ${text}`, () => readWith(text, folders));
+}
+
+function readWith(text: string, folders: string[]): ShellReading {
   const env: Record<string, string | undefined> = { HOME: standIn('home') };
-  for (const name of hostVariablesOf(hook)) env[name] = FOLDER_VARIABLES[name];
+  for (const name of folders) env[name] = FOLDER_VARIABLES[name];
   // The reader runs nothing, so git's answer is handed to it as a variable that takes the same room.
   const readable = text.replace(ROOT_LOOKUP, (lookup) => {
     const name = 'REPOSITORY'.padEnd(lookup.length - '${}'.length, '_');

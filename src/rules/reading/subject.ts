@@ -16,6 +16,8 @@ export class Subject {
   readonly targets: Target[];
   /** Every argument and program, once each. */
   readonly words: ShellWord[];
+  /** Whether the rules for commands should look at it. Hookwright's own are left to those that know its registration. */
+  readonly isCheckable: boolean;
   private readonly literals = new Map<string, StringLiteral | undefined>();
 
   constructor(
@@ -25,6 +27,8 @@ export class Subject {
   ) {
     this.hostName = hosts[hook.source.host].name;
     this.event = eventOf(hook.source.host, hook.event);
+    const isOurs = isOurCommand(hook.command) && command.commands.filter(({ program }) => program).length === 1;
+    this.isCheckable = !isOurs && !command.truncated && command.errors.length === 0;
     this.targets = targetsIn(command, hook, context.places);
     this.words = [
       ...new Map(command.commands.flatMap(({ words }) => words).map((word) => [word.start, word])).values(),
@@ -72,27 +76,21 @@ export class Subject {
   }
 }
 
-const subjectsByRun = new WeakMap<FileContext, Map<HookEntry, Subject | undefined>>();
+const subjects = new WeakMap<HookEntry, Subject>();
 
 export function subjectOf(hook: HookEntry, context: FileContext): Subject | undefined {
-  const subjects = subjectsByRun.get(context) ?? new Map<HookEntry, Subject | undefined>();
-  subjectsByRun.set(context, subjects);
-  if (!subjects.has(hook)) {
-    const command = readHookCommand(hook);
-    subjects.set(hook, command && new Subject(hook, command, context));
-  }
-  return subjects.get(hook);
+  const known = subjects.get(hook);
+  if (known?.context === context) return known;
+  const command = readHookCommand(hook);
+  const subject = command && new Subject(hook, command, context);
+  if (subject) subjects.set(hook, subject);
+  return subject;
 }
 
-/**
- * A `checkHook` for commands that could be read in full. Hookwright's own are left to the rules that know its
- * registration, unless more has been put around them.
- */
+/** A `checkHook` for commands that could be read in full. */
 export function onCommands(check: (subject: Subject) => Iterable<Report>): Rule['checkHook'] {
   return (hook, context) => {
     const subject = subjectOf(hook, context);
-    if (!subject || subject.command.truncated || subject.command.errors.length > 0) return [];
-    const started = subject.command.commands.filter(({ program }) => program);
-    return isOurCommand(hook.command) && started.length === 1 ? [] : check(subject);
+    return subject?.isCheckable ? check(subject) : [];
   };
 }

@@ -1,0 +1,20 @@
+/** Remembers a pure function's results by text. A keystroke changes one hook, so the others need no new reading. */
+export class Memo<Value> {
+  private readonly values = new Map<string, Value>();
+  private weight = 0;
+
+  /** It starts afresh once it holds more than `capacity`, counted in characters. */
+  constructor(private readonly capacity: number) {}
+
+  get(key: string, compute: () => Value, weight = key.length): Value {
+    if (this.values.has(key)) return this.values.get(key) as Value;
+    if (this.weight > this.capacity) {
+      this.values.clear();
+      this.weight = 0;
+    }
+    const value = compute();
+    this.values.set(key, value);
+    this.weight += weight;
+    return value;
+  }
+}
