@@ -73,8 +73,8 @@ function toneOf({ outcome, health }: Verdict): Tone {
 
 function runRow(run: HookRun, project: string): ReportRow {
   const row = explanationRow(run, project);
-  const caveat = isDue(run) || !run.certain ? run.reason : `The host would not run it for this event. ${run.reason}`;
-  const caveats = run.fires && run.certain ? [] : [caveat];
+  const caveat = run.certain ? `The host would not run it for this event. ${run.reason}` : run.reason;
+  const caveats = isDue(run) && run.certain ? [] : [caveat];
   if (!run.result) return { ...row, tone: 'unknown', summary: run.description ?? run.reason, notes: caveats };
   const { answer, ms, verdict } = run.result;
   const told = [verdict.toModel.join('\n'), verdict.toUser.join('\n')];

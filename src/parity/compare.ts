@@ -40,7 +40,12 @@ function lone(hook: HookEntry): Difference {
     return { kind: 'drift', hook, label: `missing in ${there}`, message };
   }
   const message = `${nameOf(hook)} runs only in ${here}: ${obstacle.reason}`;
-  return { kind: obstacle.kind === 'event' ? 'known' : 'gap', hook, label: obstacle.reason.slice(0, -1), message };
+  return {
+    kind: obstacle.kind === 'event' || obstacle.kind === 'dead' ? 'known' : 'gap',
+    hook,
+    label: obstacle.reason.slice(0, -1),
+    message,
+  };
 }
 
 function reachDifference(sides: Record<HostId, HookEntry[]>, host: HostId): string[] {

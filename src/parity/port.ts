@@ -18,6 +18,9 @@ import { compareHooks, isComparable } from './compare';
 import { obstacleTo } from './reach';
 import { translateHook, type Translation } from './translate';
 
+/** Each addition is verified against the whole file, so the cost grows faster than the count. */
+const MAX_PORTED = 500;
+
 export interface PortPlan {
   target: Source;
   ported: (Translation & { hook: HookEntry })[];
@@ -96,6 +99,11 @@ export function planPort(manifests: readonly Manifest[], target: Source, places:
     );
   }
   if (plan.ported.length === 0) return plan;
+  if (plan.ported.length > MAX_PORTED) {
+    throw new UserError(
+      `Port adds at most ${MAX_PORTED} hooks at once, not ${plan.ported.length}. Split the file, and port each part with --file.`,
+    );
+  }
   if (target.host === 'codex') plan.notes.push(CODEX_TRUST_STEP);
   plan.changes.push({ file: target.file, before: text, after: appendAll(target.file, text ?? '', plan.ported) });
   return plan;

@@ -76,8 +76,8 @@ export function translateMatcher(host: HostId, hook: Matched): string | undefine
 }
 
 export interface Obstacle {
-  /** `event`: no way exists to say it on the other host. The others could perhaps be rewritten. */
-  kind: 'event' | 'handler' | 'matcher';
+  /** What the other host lacks. `dead`: the hook never runs on its own host, which the matcher rules report. */
+  kind: 'event' | 'handler' | 'matcher' | 'dead';
   reason: string;
 }
 
@@ -90,6 +90,7 @@ export function obstacleTo(hook: HookEntry): Obstacle | undefined {
   if (!there.handlerTypes.some((known) => known === type))
     return { kind: 'handler', reason: `${name} has no ${type} handlers.` };
   if (reachOf(source.host, hook, namedValues([hook])).length > 0) return undefined;
-  const lacking = unsharedValues(source.host, hook).join(', ') || `"${hook.matcher}"`;
+  const lacking = unsharedValues(source.host, hook).join(', ');
+  if (!lacking) return { kind: 'dead', reason: `Its matcher "${hook.matcher}" selects nothing on either host.` };
   return { kind: 'matcher', reason: `${name} has no ${lacking} ${isToolEvent(there) ? 'tool' : `on ${event}`}.` };
 }

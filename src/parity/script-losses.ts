@@ -14,11 +14,18 @@ interface Assumption {
   /** Only for hooks that run on file edits. */
   onEdits?: true;
   sign: RegExp;
+  unless?: RegExp;
   /** Follows the script's name. `$&` is the text that was found. */
   loss: string;
 }
 
 const ASSUMPTIONS: readonly Assumption[] = [
+  {
+    from: 'claude',
+    sign: /\bexit\W{1,2}2\b/,
+    unless: />&2|stderr|console\.(?:error|warn)|\bwarn\b|Write-Error/i,
+    loss: 'exits 2 and seems to print no reason on stderr. Codex counts that as a failure, not a block.',
+  },
   {
     from: 'claude',
     onEdits: true,
@@ -100,9 +107,9 @@ function lossesIn(name: string, code: string, hook: HookEntry): string[] {
   const editing = reachOf(from, hook, []).includes('file edits');
   const assumed = ASSUMPTIONS.filter(
     (each) => each.from === from && (each.events?.includes(hook.event) ?? true) && (editing || !each.onEdits),
-  ).flatMap(({ sign, loss }) => {
+  ).flatMap(({ sign, unless, loss }) => {
     const found = sign.exec(code)?.[0];
-    return found ? `${name} ${loss.replace('$&', () => found)}` : [];
+    return found && !unless?.test(code) ? `${name} ${loss.replace('$&', () => found)}` : [];
   });
   const offered = vocabulary(otherHost(from), hook);
   const lacking = vocabulary(from, hook).filter(

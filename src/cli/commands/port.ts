@@ -67,7 +67,10 @@ export const portCommand: Command = {
     const [change] = planned.changes;
     const file = displayPath(planned.target.file, cwd);
     const diff = change
-      ? createTwoFilesPatch(file, file, change.before ?? '', change.after ?? '').replace(/^=+\n|\r(?=\n)/g, '')
+      ? createTwoFilesPatch(file, file, change.before ?? '', change.after ?? '').replace(
+          /^(Index: .*\n)?=+\n|\r(?=\n)/g,
+          '',
+        )
       : '';
     const preview =
       change && !write ? `\n\n${printable(diff)}\nNothing was written. Add --write to make this change.` : '';

@@ -104,13 +104,15 @@ export function doctorReport(checks: readonly Check[], project: string): Report 
     const found = checks.filter(({ status }) => status === wanted).length;
     return found > 0 ? [counted(found, noun)] : [];
   };
+  const weight = ({ status }: Check): number => ['error', 'warning', 'ok'].indexOf(status);
+  const worstFirst = checks.toSorted((a, b) => weight(a) - weight(b));
   const probed = checks.some(({ topic }) => topic === 'state');
   return {
     subject: `Doctor · ${project}`,
     tone: (['error', 'warning'] as const).find((worst) => checks.some(({ status }) => status === worst)) ?? 'ok',
     headline: [...count('error', 'problem'), ...count('warning', 'warning')].join(', ') || 'Everything works',
     notes: probed ? [] : ['State and checkers were not examined: the runtime does that, once it answers.'],
-    sections: [...new Set(checks.map(({ group }) => group))].map((title) => ({
+    sections: [...new Set(worstFirst.map(({ group }) => group))].map((title) => ({
       title,
       rows: checks
         .filter(({ group }) => group === title)

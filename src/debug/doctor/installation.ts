@@ -1,6 +1,5 @@
 import { existsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import type { CheckerStatus } from '../../../hooks-runtime/contract/checker-status';
 import { PROBE_EVENT, type ProbeAnswer } from '../../../hooks-runtime/contract/event';
 import { isRecord } from '../../../hooks-runtime/contract/json';
 import { version } from '../../../package.json';
@@ -22,7 +21,7 @@ import { INSTALL_ACTION, passed, type Finding } from './check';
 
 const PROBE_TIMEOUT_MS = 30_000;
 
-export type Probe = ProbeAnswer['hookwright'] & { checkers?: CheckerStatus[] };
+export type Probe = ProbeAnswer['hookwright'];
 
 export interface Patient {
   inventory: Inventory;

@@ -7,6 +7,7 @@ import { hookTarget } from '../../manage/hook-name';
 import type { HookEntry } from '../../manifests/manifest';
 import { answererOf, interpretAnswer } from '../answer/interpret';
 import { combineVerdicts, type Answer, type Outcome, type Verdict } from '../answer/verdict';
+import { CODEX_TRUST_STEP } from '../codex-trust';
 import type { Explanation, HookExplanation } from '../explain';
 import type { Occurrence } from '../occurrence';
 import { hookEnvironment, type Stage } from './environment';
@@ -84,7 +85,7 @@ export async function runHooks(explanation: Explanation, options: RunOptions): P
   if (hooks.some(({ description }) => description))
     notes.push('The outcome leaves out the handlers that were not run.');
   if (hooks.some(({ result, awaitsTrust }) => result && awaitsTrust)) {
-    notes.push('This is the outcome once Codex trusts these hooks. Until then it skips them.');
+    notes.push(`This is the outcome once these hooks are trusted. ${CODEX_TRUST_STEP}`);
   }
   return { ...explanation, hooks, outcome, notes: [...explanation.notes, ...notes] };
 }

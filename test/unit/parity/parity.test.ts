@@ -37,7 +37,7 @@ describe('parity', () => {
     'a comma list, which Codex never matches': [
       before(group('Bash, Edit', 'a')),
       before(group('Bash, Edit', 'a')),
-      ['drift: missing in Codex', 'gap: Claude Code has no "Bash, Edit" tool'],
+      ['drift: missing in Codex', 'known: Its matcher "Bash, Edit" selects nothing on either host'],
     ],
     'other fields': [
       before(group('Bash', { command: 'a', timeout: 5, async: true })),
@@ -80,7 +80,7 @@ describe('port', () => {
     claude: {
       PreToolUse: [
         group('Bash', { command: script('quiet.sh'), if: 'Bash(git *)' }, { type: 'prompt', prompt: 'Safe?' }),
-        group('Read|mcp__my-notes__add', 'a'),
+        group('Read|mcp__my-notes__add', 'exit 2'),
         group('^(?!Edit|Write)(Bash|mcp__git__.*)', 'b'),
         group(undefined, { command: 'c', asyncRewake: true, onFailure: 'block' }),
       ],
@@ -104,7 +104,7 @@ describe('port', () => {
     const { ported, skipped } = planFor('codex');
     const expected = [
       ['Bash', /^"if": "Bash\(git \*\)" is dropped[^\n]*$/],
-      ['^(mcp__my-notes__add)$', /no Read/],
+      ['^(mcp__my-notes__add)$', /no Read[^]*no reason on stderr/],
       ['^(Bash|mcp__git__.*)$', /^$/],
       [undefined, /asyncRewake[^]*onFailure/],
       ['apply_patch', /format\.sh reads file_path/],
