@@ -8,7 +8,7 @@ import { readManifest } from '../manifests/parse';
 import { classify } from '../manifests/sources/classify';
 import { manifestsIn } from '../manifests/sources/folder';
 import { checkConfig, checkManifests } from './check';
-import { projectOf } from './reading/anchors';
+import { projectOf, repositoryOf } from './reading/anchors';
 import type { Finding } from './rule';
 
 export interface Checked {
@@ -35,6 +35,15 @@ function checkFiles(manifests: Manifest[], configs: string[], places: Places, en
 function readLoose(file: string, places: Places): Manifest | undefined {
   const guess = readManifest(classify(file, '', places));
   return guess && readManifest(classify(file, guess.text, places));
+}
+
+/** The folder to check when none is named: this one, or from a plain subfolder its repository's root. */
+export function currentProject(cwd: string, env: NodeJS.ProcessEnv): string {
+  const places = placesOf(cwd, env);
+  const hasOwnFiles = existsSync(projectConfigFile(places)) || manifestsIn(cwd, places).length > 0;
+  const root = hasOwnFiles ? cwd : repositoryOf(cwd);
+  // A home that is kept in git is no project.
+  return root === places.home ? cwd : root;
 }
 
 /** Checks files, and the projects or plugins in folders, each alone: the user's own settings stay out of it. */

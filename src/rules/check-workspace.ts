@@ -28,23 +28,25 @@ export function checkWorkspace(
     !source.plugin ||
     (isInside(places.project, source.file) && !isInside(places.claudeHome, source.file));
 
-  const manifests = new Map<string, Manifest>();
-  for (const manifest of [...inventory.manifests.filter(isOwn), ...manifestsIn(places.project, places)]) {
-    const { file } = manifest.source;
-    if (!manifests.has(file))
-      manifests.set(file, isEdited(manifest) ? parseManifest(manifest.source, open.get(file) ?? '') : manifest);
-  }
+  // Both hosts may read one plugin file, each in its own way.
+  const found = [...manifestsIn(places.project, places), ...inventory.manifests.filter(isOwn)];
+  const readings = new Map(found.map((manifest) => [`${manifest.source.host}:${manifest.source.file}`, manifest]));
+  const manifests = [...readings.values()].map((manifest) =>
+    isEdited(manifest) ? parseManifest(manifest.source, open.get(manifest.source.file) ?? '') : manifest,
+  );
   for (const [file, text] of open) {
-    const source = manifests.has(file) || isConfigFile(file) ? undefined : sourceAt(file, places);
-    if (source) manifests.set(file, parseManifest(source, text));
+    const isKnown = isConfigFile(file) || manifests.some(({ source }) => source.file === file);
+    const source = isKnown ? undefined : sourceAt(file, places);
+    if (source) manifests.push(parseManifest(source, text));
   }
   const configs = [
     ...[projectConfigFile(places), userConfigFile(places)].filter((file) => existsSync(file)),
     ...[...open.keys()].filter(isConfigFile),
   ];
-  for (const file of manifests.keys()) disk.stat(file);
+  // So that the editor watches the files that are in no inventory.
+  for (const { source } of manifests) disk.stat(source.file);
   return [
-    ...checkManifests([...manifests.values()], { places, env, inventory, disk }),
+    ...checkManifests(manifests, { places, env, inventory, disk }),
     ...[...new Set(configs)].flatMap(
       (file) => checkConfig(file, places, open.get(file)?.replace(/^\uFEFF/, '')).findings,
     ),

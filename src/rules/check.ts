@@ -9,7 +9,7 @@ import type { HookEntry, Manifest } from '../manifests/manifest';
 import { parseJson } from '../manifests/syntax/json';
 import { Lines } from '../manifests/syntax/lines';
 import { Disk } from './engine/disk';
-import { withoutEchoes, type RuleReport } from './engine/echoes';
+import { mergedAcrossHosts, withoutEchoes, type RuleReport } from './engine/echoes';
 import { ownersAmong } from './engine/owners';
 import { rules } from './list';
 import { projectOf } from './reading/anchors';
@@ -88,12 +88,13 @@ export function checkManifests(manifests: readonly Manifest[], options: CheckOpt
     }
   }
   const offByProject = new Map<string, Set<string>>();
-  return [...reports].flatMap(([manifest, found]) => {
+  const findings = [...reports].flatMap(([manifest, found]) => {
     const project = projectOf(manifest.source, options.places);
     const off = offByProject.get(project) ?? switchedOff({ ...options.places, project });
     offByProject.set(project, off);
     return findingsOf({ ...manifest, file: manifest.source.file }, found, off);
   });
+  return mergedAcrossHosts(findings);
 }
 
 /** The findings in a hookwright.json, and its text. `unsaved` stands in for the disk. */

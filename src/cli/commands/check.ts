@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { checkPaths } from '../../rules/check-paths';
+import { checkPaths, currentProject } from '../../rules/check-paths';
 import { findingAsJson } from '../../rules/output/json';
 import { formatSarif } from '../../rules/output/sarif';
 import { formatText } from '../../rules/output/text';
@@ -23,7 +23,7 @@ export const checkCommand: Command = {
   },
   async run(invocation) {
     const { cwd, env, format, positionals } = invocation;
-    const paths = positionals.length > 0 ? positionals.map((path) => resolve(cwd, path)) : [cwd];
+    const paths = positionals.length > 0 ? positionals.map((path) => resolve(cwd, path)) : [currentProject(cwd, env)];
     const check = (): ReturnType<typeof checkPaths> => checkPaths(paths, cwd, env);
     const { texts, findings, repairs } = invocation.flag('fix')
       ? await repairAll(check, [cwd, ...paths])

@@ -30,6 +30,12 @@ function diagnose({ word, name }: Target, subject: Subject): Omit<Report, 'range
   if (/^\{\{.*\}\}$|^<.*>$/.test(name)) {
     return { message: `${name} looks like a template's placeholder, and the shell cannot run it. Fill it in.` };
   }
+  if (/[\u00a0\u200b“”‘’]/.test(name)) {
+    return {
+      message:
+        'This holds a no-break space or a curly quote, which the shell takes for part of the name. Type it again in plain characters.',
+    };
+  }
   if (name.includes(' '))
     return { message: `The quotes make "${name}" one program's name, which is not found. Remove them.` };
   const nearby = [join('node_modules', '.bin', name), join('.venv', 'bin', name), name].find((path) =>

@@ -1,4 +1,4 @@
-import type { Report, Rule } from '../rule';
+import type { Finding, Report, Rule } from '../rule';
 
 export interface RuleReport extends Report {
   rule: Rule;
@@ -29,4 +29,16 @@ export function withoutEchoes(reports: readonly RuleReport[]): RuleReport[] {
     open.push(report);
   }
   return sorted.filter((report) => !dropped.has(report));
+}
+
+/** Both hosts may read one plugin file. What they would say alike is said once, for the hooks of both. */
+export function mergedAcrossHosts(findings: readonly Finding[]): Finding[] {
+  const merged = new Map<string, Finding>();
+  for (const finding of findings) {
+    const { file, range, rule, message, hookIds } = finding;
+    const key = [file, range.start, rule, message.replace(/Claude Code|Codex/g, '')].join('\0');
+    const first = merged.get(key);
+    merged.set(key, first ? { ...first, hookIds: [...first.hookIds, ...hookIds] } : finding);
+  }
+  return [...merged.values()];
 }

@@ -53,6 +53,11 @@ export function projectOf(source: Source, places: Places): string {
   return configFolder ? dirname(configFolder) : places.project;
 }
 
+/** The root of the git repository that a folder is in, else the folder itself. */
+export function repositoryOf(folder: string): string {
+  return enclosing(join(folder, '.git'), (candidate) => existsSync(join(candidate, '.git'))) ?? folder;
+}
+
 /** The real folder behind an anchor, where it is known. */
 export function folderOf(anchor: Anchor, source: Source, places: Places): string | undefined {
   switch (anchor) {
@@ -62,10 +67,8 @@ export function folderOf(anchor: Anchor, source: Source, places: Places): string
       return source.plugin?.root ?? (source.scope === 'skill' ? dirname(source.file) : undefined);
     case 'plugin-data':
       return undefined;
-    case 'repository': {
-      const project = projectOf(source, places);
-      return enclosing(join(project, '.git'), (folder) => existsSync(join(folder, '.git'))) ?? project;
-    }
+    case 'repository':
+      return repositoryOf(projectOf(source, places));
     default:
       return projectOf(source, places);
   }

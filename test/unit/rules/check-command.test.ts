@@ -68,6 +68,23 @@ describe('hookwright check', () => {
     assert.ok(stdout.includes('committed-secret') && !stdout.includes(token.slice(0, 10)));
   });
 
+  it("checks the repository's project from a subfolder", async () => {
+    const scratch = new Scratch({ files: { [SETTINGS]: '{', 'web/a.txt': '' }, git: true });
+    const { json } = await runCli(scratch, ['check', '--format', 'json'], { cwd: scratch.path('web') });
+    assert.deepEqual(json.files, [scratch.path(SETTINGS)]);
+  });
+
+  it('reports a fault once in a file that both hosts read', () => {
+    const plugin = { name: 'p' };
+    const hooks = oneHook({ command: 'true', timeout: 5000 });
+    const files = {
+      '.claude-plugin/plugin.json': plugin,
+      '.codex-plugin/plugin.json': plugin,
+      'hooks/hooks.json': hooks,
+    };
+    assert.deepEqual(rulesIn(new Scratch({ files })), ['timeout-in-milliseconds']);
+  });
+
   it('refuses a path that does not exist', async () => {
     const { code, stderr } = await runCli(new Scratch(), ['check', 'nowhere.json']);
     assert.equal(code, 1);

@@ -42,6 +42,7 @@ const CASES: Record<string, Case[]> = {
   ],
   'missing-program': [
     ['«no-such-tool» --check', { severity: 'warning' }],
+    ['«echo\u00a0hello»', { message: /no-break space/ }],
     'cat | xargs «no-such-tool»',
     [
       '«biome» check',
