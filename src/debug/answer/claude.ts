@@ -126,6 +126,7 @@ function endTurn(verdict: Verdict, event: HostEvent, stopReason: string | undefi
     verdict.summary = 'Blocked by "continue": false: the turn ends';
   } else if (STOP_EVENTS.includes(event.name)) {
     verdict.outcome = 'proceed';
+    verdict.forcesStop = true;
     verdict.toModel = [];
     verdict.summary = 'Stops: "continue": false overrides any block';
   } else if (verdict.outcome === 'proceed' && event.name === 'PreToolUse') {

@@ -65,6 +65,7 @@ function endTurn(verdict: Verdict, event: HostEvent, stopReason: string): void {
   if (event.name === 'PostToolUse') return refuse(verdict, event, '"continue": false', stopReason);
   const stopping = STOP_EVENTS.includes(event.name);
   verdict.endsTurn = true;
+  verdict.forcesStop = stopping;
   verdict.outcome = stopping ? 'proceed' : 'blocked';
   verdict.summary = stopping
     ? 'Stops: "continue": false overrides any block'

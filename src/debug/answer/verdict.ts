@@ -43,6 +43,8 @@ export interface Verdict {
   toUser: string[];
   updatedInput?: JsonObject;
   endsTurn?: boolean;
+  /** It lets the agent stop, whatever other hooks say. */
+  forcesStop?: boolean;
 }
 
 export function emptyVerdict(): Verdict {
@@ -104,8 +106,11 @@ export function failToFinish(verdict: Verdict, event: HostEvent, answer: Answer)
 /** How the answers of hooks that ran in parallel add up. */
 export function combineVerdicts(host: HostId, verdicts: readonly Verdict[]): { outcome: Outcome; notes: string[] } {
   const count = (outcome: Outcome): number => verdicts.filter((verdict) => verdict.outcome === outcome).length;
+  if (count('blocked') > 0 && verdicts.some(({ forcesStop }) => forcesStop)) {
+    return { outcome: 'proceed', notes: ['One hook blocks, but "continue": false from another overrides it.'] };
+  }
   const outcome = OUTCOMES.findLast((candidate) => count(candidate) > 0) ?? 'proceed';
-  const overridden = verdicts.some((verdict) => verdict.endsTurn && verdict.outcome === 'proceed');
+  const endsTurn = verdicts.some((verdict) => verdict.endsTurn && verdict.outcome === 'proceed');
   const notes = [
     outcome !== 'proceed' &&
       count(outcome) < verdicts.length &&
@@ -113,7 +118,7 @@ export function combineVerdicts(host: HostId, verdicts: readonly Verdict[]): { o
     host === 'claude' && count('blocked') > 1 && 'Several hooks refuse. The reason of the last one to finish counts.',
     verdicts.filter(({ updatedInput }) => updatedInput).length > 1 &&
       'Several hooks replace the input. Only the last one to finish counts, so the result can change from run to run.',
-    overridden && 'A hook ends the turn with "continue": false.',
+    endsTurn && 'A hook ends the turn with "continue": false.',
   ];
   return { outcome, notes: notes.filter((note) => note !== false) };
 }
