@@ -70,7 +70,14 @@ export async function playSession(scratch: Scratch, paceMs = 0): Promise<string>
       return { text: answer };
     },
   ]);
-  const { told, exitCode, stderr } = await runClaude(scratch, { turns, steps: exchanges.map(({ prompt }) => prompt) });
+  const whenStopping = async ({ told }: ClaudeRequest) => {
+    console.log(`  As it stopped, it was told:\n${quoted(told)}`);
+    return { text: 'They stay, for the demo.' };
+  };
+  const { told, exitCode, stderr } = await runClaude(scratch, {
+    turns: [...turns, whenStopping],
+    steps: exchanges.map(({ prompt }) => prompt),
+  });
   if (exitCode !== 0) throw new Error(`Claude Code exited with ${exitCode}:\n${stderr}`);
-  return told.at(-1)!;
+  return told[turns.length - 1]!;
 }

@@ -15,8 +15,8 @@ const OFFLINE_FLAGS = [
 
 export const WIDE = { width: 1400, height: 900 };
 
-/** A blank page in a headless Chromium of its own, signed in to the server. */
-export async function signedInPage(scratch: Scratch, server: CodeServer, deviceScaleFactor = 1): Promise<Page> {
+/** A blank page in a headless Chromium of its own. */
+export async function blankPage(scratch: Scratch, deviceScaleFactor = 1): Promise<Page> {
   const browser = await chromium.launch({
     executablePath: toolPath('chromium'),
     args: OFFLINE_FLAGS,
@@ -24,6 +24,11 @@ export async function signedInPage(scratch: Scratch, server: CodeServer, deviceS
   });
   const page = await browser.newPage({ viewport: WIDE, deviceScaleFactor, reducedMotion: 'reduce' });
   page.setDefaultTimeout(60_000);
+  return page;
+}
+
+export async function signedInPage(scratch: Scratch, server: CodeServer, deviceScaleFactor?: number): Promise<Page> {
+  const page = await blankPage(scratch, deviceScaleFactor);
   const login = new URL('/login', server.urlOf(scratch.project));
   await page.request.post(login.href, { form: { password: server.password }, maxRedirects: 0 });
   return page;

@@ -88,6 +88,10 @@ export class Editor {
     return textsOf(this.problemsPanel.locator('.monaco-list-row').filter({ visible: true }));
   }
 
+  problem(text: string | RegExp): Locator {
+    return this.problemsPanel.locator('.monaco-list-row').filter({ hasText: text }).first();
+  }
+
   get problemsPanel(): Locator {
     return this.page.locator('.markers-panel');
   }
@@ -98,6 +102,10 @@ export class Editor {
 
   toasts(): Promise<string[]> {
     return textsOf(this.page.locator('.notification-list-item-message'));
+  }
+
+  get panel(): Locator {
+    return this.page.locator('.part.panel');
   }
 
   get dialog(): Locator {
@@ -205,6 +213,12 @@ export class Editor {
   async resizeSidebar(width: number): Promise<void> {
     const box = (await this.page.locator('.part.sidebar').boundingBox())!;
     await this.drag([box.x + box.width, box.y + 20], [box.x + width, box.y + 20]);
+  }
+
+  /** Drags the top edge of the panel or of a view. */
+  async resizeFromTop(part: Locator, height: number): Promise<void> {
+    const box = (await part.boundingBox())!;
+    await this.drag([box.x + 40, box.y], [box.x + 40, box.y + box.height - height]);
   }
 
   async drag(from: [number, number], to: [number, number]): Promise<void> {

@@ -52,12 +52,17 @@ export class QuickInput {
         );
         await this.page.keyboard.press('F1');
         await this.input.fill(query, { timeout: 3000 });
-        await this.item(label).waitFor({ timeout: 3000 });
+        const row = await this.item(label).elementHandle({ timeout: 3000 });
+        // Looks and clicks in one step, since a webview that takes the focus closes the palette.
+        return await row!.evaluate((element: HTMLElement) => {
+          const open = element.checkVisibility();
+          if (open) element.click();
+          return open;
+        });
       } catch (cause) {
         await this.page.keyboard.press('Escape');
         throw new Error(`The palette does not offer "${String(label)}".`, { cause });
       }
     });
-    await this.pick(label);
   }
 }
