@@ -5,6 +5,7 @@ import { doctorCommand } from './commands/doctor';
 import { explainCommand } from './commands/explain';
 import { installCommand } from './commands/install';
 import { listCommand } from './commands/list';
+import { logCommand } from './commands/log';
 import { pauseCommand } from './commands/pause';
 import { portCommand } from './commands/port';
 import { resumeCommand } from './commands/resume';
@@ -21,6 +22,7 @@ export const commands: readonly Command[] = [
   explainCommand,
   runCommand,
   testCommand,
+  logCommand,
   doctorCommand,
   pauseCommand,
   resumeCommand,

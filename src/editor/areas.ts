@@ -4,9 +4,12 @@ import { activateDebug } from './debug/activate';
 import { activateGates } from './gates/activate';
 import { activateHooks } from './hooks/activate';
 import { activateInstall } from './install/activate';
+import { activateLifecycle } from './lifecycle/activate';
 import { activateNotices } from './notices/activate';
 import { activateParity } from './parity/activate';
 import type { Services } from './services';
+import { activateState } from './state/activate';
+import { activateTimeline } from './timeline/activate';
 import { activateValidation } from './validation/activate';
 import { activateWelcome } from './welcome/activate';
 
@@ -17,8 +20,11 @@ export const areas: readonly ((services: Services) => Record<string, CommandHand
   activateGates,
   activateHooks,
   activateInstall,
+  activateLifecycle,
   activateNotices,
   activateParity,
+  activateState,
+  activateTimeline,
   activateValidation,
   activateWelcome,
 ];

@@ -62,3 +62,13 @@ export function redraw(parent: Element, ...children: Child[]): void {
   parent.replaceChildren(...present(children));
   if (focused) parent.querySelector<HTMLElement>(`[data-key="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
 }
+
+/** Redraws only when `inputs` differ from last time, so that an open dropdown or a text selection survives. */
+export function redrawIfChanged(parent: HTMLElement, inputs: unknown, children: () => Child[]): void {
+  const signature = JSON.stringify(inputs);
+  if (drawnFrom.get(parent) === signature) return;
+  drawnFrom.set(parent, signature);
+  redraw(parent, ...children());
+}
+
+const drawnFrom = new WeakMap<HTMLElement, string>();

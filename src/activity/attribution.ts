@@ -1,0 +1,105 @@
+import { isOurCommand } from '../../hooks-runtime/contract/registration';
+import { selectValues } from '../hosts/matcher';
+import { hookTarget } from '../manage/hook-name';
+import type { Hook } from '../manifests/inventory';
+import type { RecordedRun, RunOutcome } from './records/sighting';
+import type { Firing } from './session';
+
+/** A run with what all its witnesses know. `hook` is absent when today's settings have no such hook. */
+export interface HookRun extends RecordedRun {
+  hook: Hook | undefined;
+  records: RecordedRun[];
+}
+
+/** A later witness may know more: an exit 0 that the host refused is a failure. */
+const WEIGHT: RunOutcome[] = ['background', 'ok', 'context', 'asked', 'blocked', 'failed', 'timed-out'];
+
+/** The host runs a command once however often it is registered, except that plugins stay apart. */
+const identity = (hook: Hook): string => `${hookTarget(hook)}\0${hook.source.plugin?.id}`;
+
+const withoutTwins = (hooks: Hook[]): Hook[] =>
+  hooks.filter((hook, index) => hooks.findIndex((other) => identity(other) === identity(hook)) === index);
+
+function goesBy(hook: Hook, { witness, label }: RecordedRun): boolean {
+  if (witness === 'log') return isOurCommand(hook.command) && hook.command.endsWith(label);
+  return label !== '' && (label === hookTarget(hook) || label === hook.fields.statusMessage);
+}
+
+/** The first to time a run is the host where it can: the runtime cannot see its own launch. */
+function combine(known: HookRun, other: RecordedRun): void {
+  if (known.ms === undefined && other.ms !== undefined)
+    Object.assign(known, { start: other.start, ms: other.ms, witness: other.witness });
+  if (WEIGHT.indexOf(other.outcome) > WEIGHT.indexOf(known.outcome)) known.outcome = other.outcome;
+  known.records.push(other);
+  known.exitCode ??= other.exitCode;
+  known.async ||= other.async;
+  known.stdout ||= other.stdout;
+  known.stderr ||= other.stderr;
+  known.decisions ||= other.decisions;
+}
+
+/** Tells which of a project's hooks a recorded run belongs to. */
+export class Attribution {
+  private readonly selections = new Map<string, Hook[]>();
+  private readonly owners = new Map<Hook[], Map<string, Hook[]>>();
+
+  constructor(readonly hooks: readonly Hook[]) {}
+
+  /** The runs that someone saw, one for each hook. */
+  observed(firing: Firing): HookRun[] {
+    const selected = this.selected(firing);
+    const runs: HookRun[] = [];
+    for (const run of firing.runs) {
+      const owners = this.ownersOf(selected, run);
+      // Two hooks may share a status message, so one that this witness has not yet named comes first.
+      const isNamed = (hook: Hook): boolean => runs.some((seen) => seen.hook === hook && seen.witness === run.witness);
+      const hook = owners.length > 1 ? (owners.find((owner) => !isNamed(owner)) ?? owners[0]) : owners[0];
+      const known = runs.find((seen) => (hook ? seen.hook === hook : isSameRun(seen, run)));
+      if (known) combine(known, run);
+      else runs.push({ ...run, hook, records: [run], async: run.async ?? hook?.async });
+    }
+    return runs;
+  }
+
+  /** The hooks that today's settings would run here, though nobody saw them. One with an `if` may not have run. */
+  expected(firing: Firing, observed: readonly HookRun[]): Hook[] {
+    const covered = new Set(observed.flatMap(({ hook }) => (hook ? [identity(hook)] : [])));
+    const traced = firing.runs.some(({ witness }) => witness === 'trace');
+    return this.selected(firing).filter((hook) => {
+      const onDemand = hook.source.kind === 'frontmatter';
+      // A trace names every command that ran.
+      if (!hook.active || onDemand || (traced && hook.type === 'command') || covered.has(identity(hook))) return false;
+      covered.add(identity(hook));
+      return true;
+    });
+  }
+
+  /** The event's hooks whose matcher fits: active ones first, and of those the last, which wins among twins. */
+  private selected({ host, event, subject }: Firing): Hook[] {
+    const key = `${host}\0${event}\0${subject}`;
+    let hooks = this.selections.get(key);
+    if (!hooks) {
+      hooks = this.hooks
+        .filter((hook) => hook.source.host === host && hook.event === event)
+        .filter((hook) => !subject || selectValues(host, event, hook.matcher, [subject])?.length !== 0)
+        .reverse()
+        .sort((a, b) => Number(b.active) - Number(a.active));
+      this.selections.set(key, hooks);
+      this.owners.set(hooks, new Map());
+    }
+    return hooks;
+  }
+
+  private ownersOf(selected: Hook[], run: RecordedRun): Hook[] {
+    const byLabel = this.owners.get(selected);
+    const owners = byLabel?.get(run.label) ?? withoutTwins(selected.filter((hook) => goesBy(hook, run)));
+    byLabel?.set(run.label, owners);
+    return owners;
+  }
+}
+
+/** Without a hook to tie them together: the same name, an unnamed block beside a named one, or our own two names. */
+function isSameRun(seen: HookRun, run: RecordedRun): boolean {
+  if (run.label === '') return seen.witness !== run.witness && seen.outcome === run.outcome;
+  return seen.label === run.label || (run.witness === 'log' && isOurCommand(seen.label));
+}

@@ -1,0 +1,57 @@
+import { statSync, unwatchFile, watch, watchFile, type FSWatcher } from 'node:fs';
+
+const POLL_MS = 1000;
+const SETTLE_MS = 15;
+
+/**
+ * Calls back when a file in one of some folders is written. The editor's own watchers take too long for a live
+ * view, and the command line has none. A stat poll notices a folder that comes, goes or is replaced.
+ */
+export class FolderWatch {
+  private readonly stoppers = new Map<string, () => void>();
+  private timer: NodeJS.Timeout | undefined;
+
+  constructor(private readonly onChange: () => void) {}
+
+  /** Replaces the watched set. The folders need not exist. */
+  watch(folders: readonly string[]): void {
+    for (const [folder, stop] of this.stoppers) {
+      if (folders.includes(folder)) continue;
+      stop();
+      this.stoppers.delete(folder);
+    }
+    for (const folder of folders) if (!this.stoppers.has(folder)) this.stoppers.set(folder, this.start(folder));
+  }
+
+  dispose(): void {
+    this.watch([]);
+    clearTimeout(this.timer);
+  }
+
+  private readonly hint = (): void => {
+    this.timer ??= setTimeout(() => {
+      this.timer = undefined;
+      this.onChange();
+    }, SETTLE_MS);
+  };
+
+  private start(folder: string): () => void {
+    let watcher: FSWatcher | undefined;
+    const arm = (): void => {
+      watcher?.close();
+      try {
+        watcher = statSync(folder).isDirectory() ? watch(folder, this.hint).on('error', this.hint) : undefined;
+      } catch {
+        watcher = undefined;
+      }
+      // Something may have been written before the watch began.
+      this.hint();
+    };
+    arm();
+    watchFile(folder, { interval: POLL_MS }, arm);
+    return () => {
+      watcher?.close();
+      unwatchFile(folder, arm);
+    };
+  }
+}

@@ -1,0 +1,101 @@
+import { basename } from 'node:path';
+import { errorMessage } from '../../hooks-runtime/contract/errors';
+import { CURRENT_LOG, LOG_ARCHIVES, LOG_FOLDER, logArchives } from '../../hooks-runtime/contract/log';
+import type { Places } from '../../hooks-runtime/contract/places';
+import { StateStore } from '../../hooks-runtime/contract/state-store';
+import * as locations from './records/locations';
+import { RecordFile } from './records/record-file';
+import { readLogLine } from './records/runtime-log';
+import type { LineReader } from './records/sighting';
+import { traceReader } from './records/trace';
+import { transcriptReader } from './records/transcript';
+import { sessionOf, type Session } from './session';
+
+type Readers = Map<string, () => LineReader>;
+
+const MAX_SUBAGENTS = 50;
+
+/** What has happened in a project, from the runtime's log and the host's own records. */
+export class History {
+  /** The most recently active first. A session that changes is replaced, never altered. */
+  sessions: readonly Session[] = [];
+  /** The folders in which more may be recorded. */
+  folders: string[] = [];
+  /** Why some records could not be read. */
+  problems: string[] = [];
+  private readonly files = new Map<string, RecordFile>();
+  private readonly byId = new Map<string, Session>();
+  private readonly loggedTranscripts = new Map<string, string>();
+
+  constructor(readonly places: Places) {}
+
+  /** Reads what is new; true if there was any. One call at a time. */
+  async refresh(): Promise<boolean> {
+    const changed = new Set<string>();
+    const log = StateStore.of(this.places).child(LOG_FOLDER);
+    this.problems = [];
+    this.folders = [log.folder, locations.transcriptFolder(this.places), locations.traceFolder(this.places)];
+
+    const logs = await this.read(() => logReaders(log), changed);
+    for (const session of changed) this.noteTranscript(session);
+    const hostRecords = await this.read(() => this.hostReaders(), changed);
+    for (const [path, file] of this.files) {
+      if (logs.has(path) || hostRecords.has(path)) continue;
+      for (const session of file.sightings.keys()) changed.add(session);
+      this.files.delete(path);
+    }
+
+    for (const id of changed) {
+      const session = sessionOf([...this.files.values()].flatMap(({ sightings }) => sightings.get(id) ?? []));
+      if (session) this.byId.set(id, session);
+      else this.byId.delete(id);
+    }
+    if (changed.size > 0) this.sessions = [...this.byId.values()].sort((a, b) => b.end - a.end);
+    return changed.size > 0;
+  }
+
+  private async read(list: () => Readers, changed: Set<string>): Promise<Readers> {
+    const note = (error: unknown): undefined => void this.problems.push(errorMessage(error));
+    const readers: Readers = (await Promise.resolve().then(list).catch(note)) ?? new Map();
+    for (const [path, newReader] of readers) {
+      const file = this.files.get(path) ?? new RecordFile(path, newReader);
+      this.files.set(path, file);
+      await file.catchUp(changed).catch(note);
+    }
+    return readers;
+  }
+
+  /** A session that started in a subfolder or a worktree keeps its transcript under another name. */
+  private noteTranscript(session: string): void {
+    if (this.loggedTranscripts.has(session)) return;
+    for (const { sightings } of this.files.values()) {
+      const claimed = sightings.get(session)?.find(({ transcript }) => transcript)?.transcript;
+      const path = claimed && locations.vettedTranscript(this.places, session, claimed);
+      if (path) return void this.loggedTranscripts.set(session, path);
+    }
+  }
+
+  private hostReaders(): Readers {
+    const { filesIn, newestFirst, RECENT_SESSIONS, subagentFolder } = locations;
+    const readers: Readers = new Map();
+    const transcripts = newestFirst([
+      ...filesIn(locations.transcriptFolder(this.places), '.jsonl'),
+      ...[...this.loggedTranscripts.values()].slice(-RECENT_SESSIONS),
+    ]).slice(0, RECENT_SESSIONS);
+    for (const transcript of transcripts) {
+      const subagents = newestFirst(filesIn(subagentFolder(transcript), '.jsonl')).slice(0, MAX_SUBAGENTS);
+      const session = basename(transcript, '.jsonl');
+      for (const path of [transcript, ...subagents]) readers.set(path, () => transcriptReader(session));
+    }
+    if (transcripts[0]) this.folders.push(subagentFolder(transcripts[0]));
+    for (const trace of filesIn(locations.traceFolder(this.places), '.log')) {
+      readers.set(trace, () => traceReader(basename(trace, '.log')));
+    }
+    return readers;
+  }
+}
+
+function logReaders(log: StateStore): Readers {
+  const names = [...logArchives(log).slice(-LOG_ARCHIVES), CURRENT_LOG].filter((name) => log.has(name));
+  return new Map(names.map((name) => [log.path(name), () => readLogLine]));
+}

@@ -1,0 +1,40 @@
+import type { Places } from '../../hooks-runtime/contract/places';
+import { FolderWatch } from './folder-watch';
+import { History } from './history';
+
+/** A history that follows the disk. One read runs at a time, and at most one more waits. */
+export class LiveHistory extends History {
+  /** Settles when the first read is done. */
+  readonly loaded: Promise<void>;
+  private readonly watcher = new FolderWatch(() => void this.catchUp());
+  private reading: Promise<void> = Promise.resolve();
+  private waiting = false;
+  private disposed = false;
+
+  constructor(
+    places: Places,
+    private readonly onChange: () => void,
+  ) {
+    super(places);
+    this.loaded = this.catchUp();
+  }
+
+  catchUp(): Promise<void> {
+    if (this.waiting) return this.reading;
+    this.waiting = true;
+    this.reading = this.reading.then(async () => {
+      this.waiting = false;
+      const changed = await this.refresh();
+      if (this.disposed) return;
+      this.watcher.watch(this.folders);
+      // Outside this chain, so that a listener's failure cannot end it.
+      if (changed) setImmediate(this.onChange);
+    });
+    return this.reading;
+  }
+
+  dispose(): void {
+    this.disposed = true;
+    this.watcher.dispose();
+  }
+}

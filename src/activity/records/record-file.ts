@@ -1,0 +1,73 @@
+import { constants } from 'node:fs';
+import { lstat, open } from 'node:fs/promises';
+import { MEGABYTE } from '../../../hooks-runtime/contract/text-file';
+import type { LineReader, Sighting } from './sighting';
+
+/** Of a longer file only the end is read. */
+export const MAX_RECORD_BYTES = 32 * MEGABYTE;
+const CHUNK_BYTES = 2 * MEGABYTE;
+const NEWLINE = 0x0a;
+
+/** A file that grows by lines. Each line is read once, and the event loop gets a turn between chunks. */
+export class RecordFile {
+  sightings = new Map<string, Sighting[]>();
+  private readLine: LineReader;
+  private inode: number | undefined;
+  private offset = 0;
+  private unfinished: Buffer[] = [];
+
+  constructor(
+    readonly path: string,
+    private readonly newReader: () => LineReader,
+  ) {
+    this.readLine = newReader();
+  }
+
+  /** Reads what is new, and adds the sessions that it concerns to `changed`. Links and devices count as missing. */
+  async catchUp(changed: Set<string>): Promise<void> {
+    const stats = await lstat(this.path).catch(() => undefined);
+    const size = stats?.isFile() ? stats.size : 0;
+    if (stats?.ino !== this.inode || size < this.offset) this.startOver(stats?.ino, changed);
+    if (size === this.offset) return;
+
+    this.offset = Math.max(this.offset, size - MAX_RECORD_BYTES);
+    const file = await open(this.path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+    try {
+      while (this.offset < size) {
+        const buffer = Buffer.allocUnsafe(Math.min(CHUNK_BYTES, size - this.offset));
+        const { bytesRead } = await file.read({ buffer, position: this.offset });
+        if (bytesRead === 0) break;
+        this.offset += bytesRead;
+        this.take(buffer.subarray(0, bytesRead), changed);
+      }
+    } finally {
+      await file.close();
+    }
+  }
+
+  private startOver(inode: number | undefined, changed: Set<string>): void {
+    for (const session of this.sightings.keys()) changed.add(session);
+    this.sightings = new Map();
+    this.readLine = this.newReader();
+    this.inode = inode;
+    this.offset = 0;
+    this.unfinished = [];
+  }
+
+  private take(chunk: Buffer, changed: Set<string>): void {
+    const end = chunk.lastIndexOf(NEWLINE) + 1;
+    if (end === 0) return void this.unfinished.push(chunk);
+    const text = new TextDecoder().decode(Buffer.concat([...this.unfinished, chunk.subarray(0, end)]));
+    this.unfinished = [Buffer.from(chunk.subarray(end))];
+    // A line may complete the run of the line before it, and yield no sighting of its own.
+    if (this.sightings.size === 1) for (const session of this.sightings.keys()) changed.add(session);
+    for (const line of text.split('\n')) {
+      for (const sighting of line ? this.readLine(line) : []) {
+        const known = this.sightings.get(sighting.session);
+        if (known) known.push(sighting);
+        else this.sightings.set(sighting.session, [sighting]);
+        changed.add(sighting.session);
+      }
+    }
+  }
+}

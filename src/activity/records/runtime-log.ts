@@ -1,0 +1,56 @@
+import { asList, asText, isRecord } from '../../../hooks-runtime/contract/json';
+import type { LogRecord } from '../../../hooks-runtime/contract/log';
+import { HOST_IDS } from '../../../hooks-runtime/contract/places';
+import { asMs, MAX_OUTPUT, parseObject, type LineReader, type RunOutcome } from './sighting';
+
+/** The weightiest first. */
+const OUTCOMES: [decision: string, RunOutcome][] = [
+  ['failed', 'failed'],
+  ['deny', 'blocked'],
+  ['block', 'blocked'],
+  ['ask', 'asked'],
+  ['context', 'context'],
+];
+
+const MAX_NAME = 300;
+const asName = (value: unknown): string | undefined => asText(value)?.slice(0, MAX_NAME);
+
+function describe(decision: Record<string, unknown>): string {
+  const words = [decision.decision, decision.rule, decision.detail].map(asText).filter(Boolean);
+  return `${asText(decision.feature) ?? ''}: ${words.join(' · ')}`;
+}
+
+/** Checks only the fields that it uses: the record's schema would double the time to open a full log. */
+export const readLogLine: LineReader = (line) => {
+  const record: Partial<Record<keyof LogRecord, unknown>> = parseObject(line) ?? {};
+  const [at, ms, session, event] = [asMs(record.time), asMs(record.ms), asName(record.session), asName(record.event)];
+  const host = HOST_IDS.find((id) => id === record.host);
+  if (record.version !== 1 || at === undefined || !session || !event || !host) return [];
+
+  const decisions = asList(record.decisions).filter(isRecord);
+  const async = record.async === true;
+  return [
+    {
+      session,
+      host,
+      event,
+      subject: asName(record.tool ?? record.cause ?? (event.startsWith('Subagent') ? record.agentType : undefined)),
+      at,
+      callId: asName(record.toolUseId),
+      agentId: asName(record.agentId),
+      continues: record.continues === true,
+      summary: asName(record.summary),
+      transcript: asText(record.transcript),
+      payload: isRecord(record.payload) ? record.payload : undefined,
+      run: {
+        witness: 'log',
+        label: `--scope ${asName(record.scope)}${async ? ' --async' : ''}`,
+        start: at,
+        ms,
+        async,
+        outcome: OUTCOMES.find(([word]) => decisions.some(({ decision }) => decision === word))?.[1] ?? 'ok',
+        decisions: decisions.map(describe).join('\n').slice(0, MAX_OUTPUT) || undefined,
+      },
+    },
+  ];
+};

@@ -1,0 +1,61 @@
+// The file that `claude --debug-file` writes. Its format is not published; these lines are those of Claude Code 2.1.
+import { asText } from '../../../hooks-runtime/contract/json';
+import {
+  MAX_OUTPUT,
+  outcomeOfAnswer,
+  splitHookName,
+  type LineReader,
+  type RecordedRun,
+  type Sighting,
+} from './sighting';
+
+const LINE = /^(\d{4}-\S{19}) \[[A-Z]+\] ("?(?:Hooks?:? |[A-Z]\w+(?::\S*)? \[).*)$/s;
+const RUN = /^(?:Hooks: )?([A-Z]\w+(?::[^\s[]*)?) \[(.*)\] ([^\]]+)$/s;
+const EXITED = /^(?:finished|completed) with status (\d{1,9})/;
+const OUTPUT = /^Hook (\S+) \(\w+\) (success|error):\s*(?:status code \d+\s*)?(?:stderr:\s*)?(.*)$/s;
+
+/** A message with a line break in it is written as a JSON string. */
+function unquoted(message: string): string {
+  try {
+    return message.startsWith('"') ? (asText(JSON.parse(message)) ?? '') : message;
+  } catch {
+    return '';
+  }
+}
+
+function runOf(label: string, ending: string, time: number): RecordedRun | undefined {
+  const timing = /\((\d{1,9})ms\)$/.exec(ending)?.[1];
+  const ms = timing === undefined ? undefined : Number(timing);
+  const run = { witness: 'trace', label, start: time - (ms ?? 0) } as const;
+  // The time on this line is how long the hook took to start, not to finish.
+  if (ending.startsWith('moved to the background')) return { ...run, async: true, outcome: 'background' };
+  if (ending.startsWith('timed out')) return { ...run, ms, outcome: 'timed-out' };
+  const status = EXITED.exec(ending)?.[1];
+  if (status === undefined) return undefined;
+  const exitCode = Number(status);
+  return { ...run, ms, exitCode, outcome: exitCode === 0 ? 'ok' : exitCode === 2 ? 'blocked' : 'failed' };
+}
+
+export function traceReader(session: string): LineReader {
+  let latest: { name: string; run: RecordedRun } | undefined;
+  return (line): Sighting[] => {
+    const [, stamp = '', quoted = ''] = LINE.exec(line.trimEnd()) ?? [];
+    const [time, message] = [Date.parse(stamp), unquoted(quoted)];
+    if (Number.isNaN(time)) return [];
+
+    // Output follows the line that ends its run. An async hook's comes later, and belongs to no run just seen.
+    if (message.startsWith('Hooks: Found sync response')) latest = undefined;
+    const [, answered, verdict, output = ''] = OUTPUT.exec(message) ?? [];
+    if (latest && answered === latest.name) {
+      latest.run[verdict === 'success' ? 'stdout' : 'stderr'] = output.slice(0, MAX_OUTPUT);
+      if (latest.run.exitCode === 0) latest.run.outcome = verdict === 'success' ? outcomeOfAnswer(output) : 'failed';
+      latest = undefined;
+    }
+
+    const [, name = '', label = '', ending = ''] = RUN.exec(message) ?? [];
+    const run = runOf(label, ending, time);
+    if (!run) return [];
+    latest = { name, run };
+    return [{ session, host: 'claude', ...splitHookName(name), at: run.start, run }];
+  };
+}

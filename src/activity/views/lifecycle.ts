@@ -1,0 +1,185 @@
+import { HOST_IDS, type HostId } from '../../../hooks-runtime/contract/places';
+import { hosts } from '../../hosts/hosts';
+import type { Host, HostEvent } from '../../hosts/model';
+import type { Hook } from '../../manifests/inventory';
+import { counted } from '../../wording';
+import type { Attribution } from '../attribution';
+import { isFailure, slowest, SLOW_MS, type HookProfile } from '../profile';
+import type { Firing, Session } from '../session';
+import { formatMoment, formatMs, shortId } from '../wording';
+import { commandOf, nameOf, outcomeOf, type Tone, type ViewSources } from './runs';
+
+export interface LifecycleQuery {
+  /** Absent: the host of the latest session. */
+  host?: HostId;
+  /** Absent: follow the latest session. */
+  session?: string;
+  /** How many of the session's events have fired. Absent: all. */
+  step?: number;
+}
+
+export interface HookCard {
+  id: string;
+  name: string;
+  command: string;
+  /** Scope, matcher and flags. */
+  traits: string;
+  tone: Tone;
+  /** What is wrong with it, in sentences. */
+  troubles: string[];
+  record: string;
+}
+
+export interface EventCard {
+  name: string;
+  when: string;
+  canBlock: boolean;
+  fields: readonly string[];
+  matchedField?: string;
+  exits: { code: string; effect: string }[];
+  hooks: HookCard[];
+  tone: Tone;
+  count: number;
+  /** The median wait for its hooks. Absent when none was timed. */
+  ms?: number;
+}
+
+export interface StepCard {
+  /** Counts from 1. */
+  step: number;
+  event: string;
+  subject: string;
+  at: number;
+  outcome?: { text: string; tone: Tone };
+  ms?: number;
+}
+
+export interface LifecycleView {
+  host: HostId;
+  hosts: [HostId, string][];
+  commonFields: readonly string[];
+  sessions: [id: string, label: string][];
+  session?: string;
+  steps: number;
+  /** The events up to the chosen step, oldest first. */
+  recent: StepCard[];
+  events: EventCard[];
+}
+
+export type FindingsOf = (hook: Hook) => { severity: string; message: string }[];
+
+const MAX_SESSIONS = 50;
+const RECENT_STEPS = 12;
+const WORST_FIRST: Tone[] = ['error', 'warning', 'note', 'ok', 'off'];
+const worst = (tones: Tone[]): Tone => WORST_FIRST.find((tone) => tones.includes(tone)) ?? 'off';
+
+export const sessionLabel = ({ id, start, traced }: Session): string =>
+  `${formatMoment(start)} · ${shortId(id)}${traced ? ' · traced' : ''}`;
+
+const STDOUT: Record<HostEvent['plainStdout'], string> = {
+  context: 'Plain stdout reaches the model.',
+  ignored: 'Plain stdout is ignored.',
+  fails: 'Plain stdout counts as a failure.',
+  result: 'Plain stdout is the result.',
+};
+
+function exitsOf(host: Host, { exit2, plainStdout, answerFields }: HostEvent): EventCard['exits'] {
+  const answers = answerFields.length > 0 ? ` JSON may set ${answerFields.join(', ')}.` : '';
+  const readers = exit2.stderrTo.length > 0 ? ` Stderr goes to the ${exit2.stderrTo.join(' and the ')}.` : '';
+  return [
+    { code: '0', effect: `${host.exits.success} ${STDOUT[plainStdout]}${answers}` },
+    { code: '1', effect: host.exits.failure },
+    { code: '2', effect: `${exit2.effect}${readers}` },
+  ];
+}
+
+function hookCard(
+  hook: Hook,
+  profile: HookProfile | undefined,
+  findings: ReturnType<FindingsOf>,
+  env: NodeJS.ProcessEnv,
+): HookCard {
+  const troubles: [Tone, string][] = findings.flatMap(({ severity, message }): [Tone, string][] =>
+    severity === 'error' || severity === 'warning' ? [[severity, message]] : [],
+  );
+  if (hook.reason && troubles.length === 0)
+    troubles.push([hook.inactivity?.endsWith('dropped') ? 'error' : 'off', hook.reason]);
+  if (profile?.failures) {
+    const tone = isFailure(profile.last.outcome) ? 'error' : 'warning';
+    troubles.push([tone, `It failed in ${profile.failures} of ${counted(profile.runs, 'run')}.`]);
+  }
+  if (profile?.slow) troubles.push(['warning', `It is slow: tool calls wait over ${SLOW_MS} ms for it.`]);
+  const median = profile?.medianMs === undefined ? 'not timed' : `median ${formatMs(profile.medianMs)}`;
+  return {
+    id: hook.id,
+    name: nameOf({ hook }, env),
+    command: commandOf({ hook }, env),
+    traits: [hook.source.scope, hook.matcher, hook.async && 'async'].filter(Boolean).join(' · '),
+    tone: worst([hook.active ? 'ok' : 'off', ...troubles.map(([tone]) => tone)]),
+    troubles: troubles.map(([, text]) => text),
+    record: profile ? `${counted(profile.runs, 'run')} · ${median}` : 'No run observed',
+  };
+}
+
+function stepCard(firing: Firing, step: number, attribution: Attribution): StepCard {
+  const runs = attribution.observed(firing);
+  const outcomes = runs.map((run) => outcomeOf(run, firing));
+  const tone = worst(outcomes.map((outcome) => outcome.tone));
+  return {
+    step,
+    event: firing.event,
+    subject: [firing.subject, firing.summary].filter(Boolean).join(' '),
+    at: firing.at,
+    outcome: tone === 'ok' ? undefined : outcomes.find((outcome) => outcome.tone === tone),
+    ms: slowest(runs)?.ms,
+  };
+}
+
+function timings(firings: readonly Firing[], attribution: Attribution): Pick<EventCard, 'count' | 'ms'> {
+  const waits = Float64Array.from(firings.flatMap((firing) => slowest(attribution.observed(firing))?.ms ?? [])).sort();
+  return { count: firings.length, ms: waits[Math.ceil(waits.length / 2) - 1] };
+}
+
+export function lifecycleView(query: LifecycleQuery, sources: ViewSources, findingsOf: FindingsOf): LifecycleView {
+  const { profiler, env } = sources;
+  const { attribution } = profiler;
+  const withHooks = HOST_IDS.find((id) => attribution.hooks.some(({ source }) => source.host === id));
+  const host = hosts[query.host ?? sources.sessions[0]?.host ?? withHooks ?? 'claude'];
+  const sessions = sources.sessions.filter((session) => session.host === host.id);
+  const session = sessions.find(({ id }) => id === query.session) ?? sessions[0];
+  const shown =
+    session && query.step !== undefined ? { ...session, firings: session.firings.slice(0, query.step) } : session;
+  const firings = shown?.firings ?? [];
+  const profiles = new Map(profiler.profile(shown ? [shown] : []).hooks.map((profile) => [profile.key, profile]));
+
+  const eventCard = (event: HostEvent): EventCard => {
+    const hooks = attribution.hooks
+      .filter((hook) => hook.source.host === host.id && hook.event === event.name)
+      .map((hook) => hookCard(hook, profiles.get(hook.id), findingsOf(hook), env));
+    return {
+      name: event.name,
+      when: event.when,
+      canBlock: event.canBlock,
+      fields: event.inputFields,
+      matchedField: event.matcher?.field,
+      exits: exitsOf(host, event),
+      hooks: hooks.sort((a, b) => WORST_FIRST.indexOf(a.tone) - WORST_FIRST.indexOf(b.tone)),
+      tone: worst(hooks.map(({ tone }) => tone)),
+      ...timings(
+        firings.filter((firing) => firing.event === event.name),
+        attribution,
+      ),
+    };
+  };
+  const recent = firings.slice(-RECENT_STEPS);
+  return {
+    host: host.id,
+    hosts: HOST_IDS.map((id) => [id, hosts[id].name]),
+    commonFields: host.commonInputFields,
+    sessions: sessions.slice(0, MAX_SESSIONS).map((each) => [each.id, sessionLabel(each)]),
+    session: session?.id,
+    steps: session?.firings.length ?? 0,
+    recent: recent.map((firing, index) => stepCard(firing, firings.length - recent.length + index + 1, attribution)),
+    events: host.events.map(eventCard),
+  };
+}

@@ -1,0 +1,116 @@
+// Recorded runs in words.
+import { maskSecrets } from '../../../hooks-runtime/contract/secrets';
+import { isOurCommand } from '../../../hooks-runtime/contract/registration';
+import { interpretAnswer } from '../../debug/answer/interpret';
+import { eventOf } from '../../hosts/hosts';
+import { clip, hookName, hookTarget } from '../../manage/hook-name';
+import type { Hook } from '../../manifests/inventory';
+import type { HookRun } from '../attribution';
+import { MAX_OUTPUT, type RunOutcome, type Witness } from '../records/sighting';
+import type { Profiler } from '../profile';
+import type { Firing, Session } from '../session';
+
+export interface ViewSources {
+  sessions: readonly Session[];
+  problems: string[];
+  profiler: Profiler;
+  env: NodeJS.ProcessEnv;
+}
+
+export type Tone = 'ok' | 'note' | 'warning' | 'error' | 'off';
+
+export interface RunDetails {
+  command: string;
+  /** Who saw the run, and what the host made of it. */
+  notes: string[];
+  stdout?: string;
+  stderr?: string;
+  decisions?: string;
+}
+
+const WITNESSES: Record<Witness, string> = {
+  log: "Hookwright's log",
+  transcript: "the host's transcript",
+  trace: "the session's trace",
+};
+
+const OUTCOMES: Record<RunOutcome, [string, Tone]> = {
+  ok: ['ok', 'ok'],
+  context: ['added context', 'note'],
+  asked: ['asked', 'warning'],
+  blocked: ['blocked', 'warning'],
+  failed: ['failed', 'error'],
+  'timed-out': ['timed out', 'error'],
+  background: ['started', 'ok'],
+};
+
+/** Naming a hook reads its command as shell, which is too slow to repeat for every row. */
+const names = new WeakMap<Hook, string>();
+
+export function nameOf({ hook, label }: { hook: Hook | undefined; label?: string }, env: NodeJS.ProcessEnv): string {
+  if (hook) {
+    const name = names.get(hook) ?? maskSecrets(hookName(hook), env);
+    names.set(hook, name);
+    return name;
+  }
+  if (!label) return 'A hook that the host did not name';
+  return label.startsWith('--scope ') || isOurCommand(label) ? 'Hookwright' : clip(masked(label, env));
+}
+
+/** Masked before it is cut, or half a secret would stay. */
+function masked(text: string, env: NodeJS.ProcessEnv): string {
+  const safe = maskSecrets(text.slice(0, MAX_OUTPUT), env);
+  return safe.length > MAX_OUTPUT * 0.75 ? `${safe.slice(0, MAX_OUTPUT * 0.75)} …` : safe;
+}
+
+export const commandOf = (
+  { hook, label }: { hook: Hook | undefined; label?: string },
+  env: NodeJS.ProcessEnv,
+): string => masked(hook ? hookTarget(hook) : (label ?? ''), env);
+
+type Occasion = Pick<Firing, 'host' | 'event'>;
+
+function verdictOf(run: HookRun, { host, event }: Occasion): ReturnType<typeof interpretAnswer> | undefined {
+  const { exitCode, stdout = '', stderr = '' } = run;
+  // Cut output would read as broken JSON.
+  if (exitCode === undefined || run.decisions || stdout.length >= MAX_OUTPUT) return undefined;
+  const blocksOnFailure = run.hook?.fields.onFailure === 'block';
+  return interpretAnswer({ host, event, blocksOnFailure }, { exitCode, stdout, stderr });
+}
+
+export function outcomeOf(run: HookRun, occasion: Occasion): { text: string; tone: Tone } {
+  const [text, tone] = OUTCOMES[run.outcome];
+  if (run.outcome === 'blocked' && !eventOf(occasion.host, occasion.event)?.canBlock)
+    return { text: 'gave feedback', tone: 'note' };
+  if (run.stdout && run.exitCode === 0 && verdictOf(run, occasion)?.health === 'ignored')
+    return { text: 'output ignored', tone: 'warning' };
+  return { text: run.outcome === 'failed' && run.exitCode ? `failed, exit ${run.exitCode}` : text, tone };
+}
+
+export function detailsOf(run: HookRun, firing: Firing, env: NodeJS.ProcessEnv): RunDetails {
+  const shown = (text: string | undefined): string | undefined => (text ? masked(text, env) : undefined);
+  const verdict = verdictOf(run, firing);
+  const notes = [
+    ...(verdict ? [verdict.summary, ...verdict.notes] : []).map((note) => masked(note, env)),
+    `Observed in ${WITNESSES[run.witness]}${run.ms === undefined ? ', which gives no time for it' : ''}.`,
+  ];
+  if (!run.hook && run.label) notes.push('The settings hold no such hook now.');
+  return {
+    command: commandOf(run, env),
+    notes,
+    stdout: shown(run.stdout),
+    stderr: shown(run.stderr),
+    decisions: shown(run.decisions),
+  };
+}
+
+export function expectedDetails(hook: Hook, env: NodeJS.ProcessEnv): RunDetails {
+  const why =
+    hook.source.host === 'claude'
+      ? 'Claude Code records no hook that succeeds in silence; a traced session times most of them.'
+      : 'Codex keeps no record of its hooks.';
+  return {
+    command: commandOf({ hook }, env),
+    notes: ['Not observed: the settings, as they are now, would run it here.', why],
+  };
+}

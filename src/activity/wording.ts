@@ -1,0 +1,27 @@
+// Shared by the extension, the command line and the pages, so it must not import Node.
+import { formatDuration } from '../../hooks-runtime/contract/turns';
+
+/** `38 ms`, `1.2 s` or `2m 5s`. */
+export function formatMs(ms: number): string {
+  if (ms < 1000) return `${Math.round(ms)} ms`;
+  return ms < 60_000 ? `${(ms / 1000).toFixed(1)} s` : formatDuration(ms / 1000);
+}
+
+export const formatShare = (share: number): string =>
+  share > 0 && share < 0.005 ? '<1%' : `${Math.round(share * 100)}%`;
+
+const twoDigits = (value: number): string => String(value).padStart(2, '0');
+
+export function formatClock(time: number): string {
+  const date = new Date(time);
+  return [date.getHours(), date.getMinutes(), date.getSeconds()].map(twoDigits).join(':');
+}
+
+/** The time of day, with the date unless that is today. */
+export function formatMoment(time: number): string {
+  const date = new Date(time);
+  if (date.toDateString() === new Date().toDateString()) return formatClock(time);
+  return `${date.getFullYear()}-${twoDigits(date.getMonth() + 1)}-${twoDigits(date.getDate())} ${formatClock(time)}`;
+}
+
+export const shortId = (session: string): string => (session.length > 12 ? session.slice(-8) : session);

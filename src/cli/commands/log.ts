@@ -1,0 +1,146 @@
+import { UserError } from '../../../hooks-runtime/contract/errors';
+import { placesOf, type Places } from '../../../hooks-runtime/contract/places';
+import { Attribution } from '../../activity/attribution';
+import { History } from '../../activity/history';
+import { LiveHistory } from '../../activity/live-history';
+import { Profiler } from '../../activity/profile';
+import type { Firing, Session } from '../../activity/session';
+import { eventLines, profileTable } from '../../activity/terminal-text';
+import { prepareTrace } from '../../activity/traced-session';
+import { eventRow, type EventRow } from '../../activity/views/events';
+import { profileView } from '../../activity/views/profile';
+import type { ViewSources } from '../../activity/views/runs';
+import { filterOf, type Kind } from '../../activity/views/timeline';
+import { loadInventory } from '../../manifests/inventory';
+import { UsageError, type Command, type Invocation, type Result } from '../command';
+import { printable } from '../terminal';
+
+const DEFAULT_LIMIT = 40;
+const KINDS: Kind[] = ['failures', 'decisions', 'slow'];
+const NOTHING =
+  'Nothing is recorded for this folder. Run "hookwright install" or "hookwright log --trace", then start a session.';
+/** The transcript tells of a tool call's hooks only when the call ends. */
+const LONGEST_CALL_MS = 60 * 60 * 1000;
+
+function sourcesOf({ sessions, problems, places }: History, invocation: Invocation): ViewSources {
+  const wanted = invocation.text('session') ?? '';
+  return {
+    sessions: sessions.filter(({ id }: Session) => id.startsWith(wanted) || id.endsWith(wanted)),
+    problems,
+    profiler: new Profiler(new Attribution(loadInventory(places).hooks)),
+    env: invocation.env,
+  };
+}
+
+/** Oldest first. */
+function firingsOf(sources: ViewSources, invocation: Invocation, since = 0): Firing[] {
+  const kind = KINDS.find((each) => each === invocation.text('only')) ?? 'all';
+  const filter = filterOf({ kind, text: invocation.positionals.join(' ') }, sources) ?? (() => true);
+  return sources.sessions
+    .filter(({ end }) => end >= since)
+    .flatMap(({ firings }) => firings.filter((firing) => firing.end >= since && filter(firing)))
+    .sort((a, b) => a.at - b.at);
+}
+
+const rowOf = (firing: Firing, sources: ViewSources): EventRow => eventRow(firing, sources, () => true);
+
+function limitOf(invocation: Invocation): number {
+  const limit = invocation.text('limit') ?? String(DEFAULT_LIMIT);
+  if (!/^[1-9]\d*$/.test(limit)) throw new UsageError(`--limit takes a number from 1; not "${limit}".`);
+  return Number(limit);
+}
+
+/** Prints each run once, when its first witness tells of it. Ends only with the process. */
+async function follow(places: Places, invocation: Invocation): Promise<never> {
+  const [limit, since] = [limitOf(invocation), Date.now() - LONGEST_CALL_MS];
+  const told = new Set<string>();
+  const news = (sources: ViewSources): Firing[] =>
+    firingsOf(sources, invocation, since).flatMap((firing) => {
+      const runs = sources.profiler.attribution.observed(firing).flatMap(({ records }) => {
+        const keys = records.map(
+          ({ witness, start, label }) => `${firing.session} ${firing.event} ${witness} ${start} ${label}`,
+        );
+        const known = keys.some((key) => told.has(key));
+        for (const key of keys) told.add(key);
+        return known ? [] : records;
+      });
+      return runs.length > 0 ? [{ ...firing, runs }] : [];
+    });
+  const print = (firings: Firing[], sources: ViewSources): void => {
+    for (const firing of firings) {
+      const row = rowOf(firing, sources);
+      // What is only expected now may be observed a moment later.
+      const observed = { ...row, runs: row.runs.filter(({ outcome }) => outcome !== 'expected') };
+      if (observed.runs.length === 0) continue;
+      process.stdout.write(
+        `${invocation.format === 'json' ? JSON.stringify(observed) : printable(eventLines(observed))}\n`,
+      );
+    }
+  };
+
+  const history = new LiveHistory(places, () => {
+    const sources = sourcesOf(history, invocation);
+    print(news(sources), sources);
+  });
+  await history.loaded;
+  const sources = sourcesOf(history, invocation);
+  news(sources);
+  print(firingsOf(sources, invocation).slice(-limit), sources);
+  process.stderr.write("Following this folder's hooks. Press Ctrl+C to stop.\n");
+  return new Promise(() => undefined);
+}
+
+function traceCommand(places: Places): Result {
+  const args = prepareTrace(places);
+  const quoted = (word: string): string =>
+    process.platform === 'win32' ? `"${word}"` : `'${word.replaceAll("'", "'\\''")}'`;
+  const words = args.map((word) => (/^[\w./-]+$/.test(word) ? word : quoted(word)));
+  return { exitCode: 0, text: printable(['claude', ...words].join(' ')), json: { command: 'claude', args } };
+}
+
+export const logCommand: Command = {
+  name: 'log',
+  summary: 'Show which hooks ran, what they decided and how long they took',
+  positionals: '[WORD...]',
+  options: {
+    follow: { type: 'boolean', help: 'Keep printing runs as they happen; with --format json, one object a line' },
+    stats: { type: 'boolean', help: 'Per hook: runs, failures, last run, median, p95 and share of the wait' },
+    trace: { type: 'boolean', help: 'Print a command that starts a traced session, which times silent hooks too' },
+    session: { type: 'string', value: 'ID', help: 'Only this session; the start or end of its id is enough' },
+    only: { type: 'string', choices: KINDS, help: 'Only events of this kind' },
+    limit: { type: 'string', value: 'N', help: `How many of the latest events to show (default ${DEFAULT_LIMIT})` },
+  },
+  run: async (invocation) => {
+    if (['follow', 'stats', 'trace'].filter((mode) => invocation.flag(mode)).length > 1) {
+      throw new UsageError('Use only one of --follow, --stats and --trace.');
+    }
+    const places = placesOf(invocation.cwd, invocation.env);
+    if (invocation.flag('trace')) return traceCommand(places);
+    if (invocation.flag('follow')) return follow(places, invocation);
+
+    const [limit, history] = [limitOf(invocation), new History(places)];
+    await history.refresh();
+    const sources = sourcesOf(history, invocation);
+    const { problems } = sources;
+    if (invocation.text('session') && sources.sessions.length === 0) {
+      throw new UserError(
+        `No recorded session has the id "${invocation.text('session')}". "hookwright log" shows the ids.`,
+      );
+    }
+    const result = (text: string, json: object): Result => ({
+      exitCode: 0,
+      text: printable(
+        [sources.sessions.length > 0 ? text : NOTHING, ...problems.map((problem) => `Not read: ${problem}`)].join('\n'),
+      ),
+      json: { ...json, problems },
+    });
+    if (invocation.flag('stats')) {
+      const profile = profileView(sources.sessions, sources);
+      return result(profileTable(profile), profile);
+    }
+    const events = firingsOf(sources, invocation)
+      .slice(-limit)
+      .map((firing) => rowOf(firing, sources));
+    return result(events.map(eventLines).join('\n') || 'No event matches.', { events });
+  },
+};

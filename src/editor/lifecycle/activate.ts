@@ -1,0 +1,23 @@
+import * as vscode from 'vscode';
+import { lifecycleView, type LifecycleQuery, type LifecycleView } from '../../activity/views/lifecycle';
+import { ActivityPage } from '../activity/activity-page';
+import type { CommandTable } from '../contributions';
+import type { Services } from '../services';
+import { HookHealth } from '../validation/hook-health';
+import type { contributions } from './contributions';
+
+export function activateLifecycle(services: Services): CommandTable<typeof contributions> {
+  const health = services.get(HookHealth);
+  const page = services.own(
+    new ActivityPage<LifecycleQuery, LifecycleView>(services, {
+      name: 'lifecycle',
+      title: 'Hook Lifecycle',
+      view: (query, sources, project) => lifecycleView(query, sources, ({ id }) => health.of(project).get(id) ?? []),
+    }),
+  );
+  services.own(health.onDidChange(() => page.update()));
+  return {
+    'hookwright.showLifecycle': (target?: { project?: string }) =>
+      page.show(target?.project, vscode.window.activeTextEditor ? vscode.ViewColumn.Beside : vscode.ViewColumn.Active),
+  };
+}

@@ -1,0 +1,54 @@
+import * as vscode from 'vscode';
+import { UserError } from '../../../hooks-runtime/contract/errors';
+import { prepareTrace } from '../../activity/traced-session';
+import { timelineView, type TimelineQuery, type TimelineView } from '../../activity/views/timeline';
+import { findHost } from '../../debug/host-program';
+import { Activity } from '../activity/activity';
+import { ActivityPage } from '../activity/activity-page';
+import type { CommandTable } from '../contributions';
+import { Projects, type Project } from '../projects/projects';
+import type { Services } from '../services';
+import type { contributions } from './contributions';
+
+function tracedTerminal({ places, folder }: Project): vscode.Terminal {
+  if (!vscode.workspace.isTrusted) {
+    throw new UserError(
+      "A session runs this folder's hooks, so it cannot start in Restricted Mode. Trust the folder first.",
+    );
+  }
+  const claude = findHost('claude', places, process.env);
+  if (!claude) {
+    throw new UserError(
+      'The editor\'s PATH has no "claude". Install Claude Code, or start the editor from a terminal that finds it. "hookwright log --trace" prints a command to run yourself.',
+    );
+  }
+  // No shell in between, so no path needs quoting. Transient, or a reload would start the same session again.
+  return vscode.window.createTerminal({
+    name: 'Claude Code (traced)',
+    iconPath: new vscode.ThemeIcon('record'),
+    cwd: folder.uri,
+    shellPath: claude,
+    shellArgs: prepareTrace(places),
+    isTransient: true,
+  });
+}
+
+export function activateTimeline(services: Services): CommandTable<typeof contributions> {
+  const page = services.own(
+    new ActivityPage<TimelineQuery, TimelineView>(services, {
+      name: 'timeline',
+      title: 'Hook Timeline',
+      view: timelineView,
+    }),
+  );
+  return {
+    'hookwright.showTimeline': (target?: { project?: string }) => page.show(target?.project, vscode.ViewColumn.Active),
+    'hookwright.startTracedSession': async (target?: { project?: string }) => {
+      const project = await services.get(Projects).pick(target?.project);
+      const terminal = tracedTerminal(project);
+      void services.get(Activity).history(project).catchUp();
+      await page.show(project.path, vscode.ViewColumn.Active);
+      terminal.show();
+    },
+  };
+}

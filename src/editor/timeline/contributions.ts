@@ -1,0 +1,20 @@
+import type { Contributions } from '../contributions';
+
+export const contributions = {
+  commands: [
+    { command: 'hookwright.showTimeline', title: 'Show Timeline', icon: '$(graph-left)' },
+    {
+      command: 'hookwright.startTracedSession',
+      title: 'Start Traced Session',
+      icon: '$(record)',
+      enablement: 'isWorkspaceTrusted',
+    },
+  ],
+  menus: {
+    'view/title': [
+      { command: 'hookwright.showTimeline', when: 'view == hookwright.state', group: 'navigation@1' },
+      { command: 'hookwright.startTracedSession', when: 'view == hookwright.state', group: 'navigation@2' },
+    ],
+  },
+  activationEvents: ['onWebviewPanel:hookwright.timeline'],
+} as const satisfies Contributions;

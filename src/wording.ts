@@ -1,0 +1,2 @@
+/** `1 hook`, `2 hooks`. */
+export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
