@@ -1,4 +1,5 @@
 import type { Position } from '../contract/findings';
+import { linesOf } from '../contract/line-map';
 import { MEGABYTE, readBytes } from '../contract/text-file';
 
 export const MAX_SOURCE_BYTES = MEGABYTE;
@@ -12,8 +13,6 @@ export function readSource(file: string): string | undefined {
   const bytes = readBytes(file, file.endsWith('.ipynb') ? MAX_NOTEBOOK_BYTES : MAX_SOURCE_BYTES);
   return bytes && new TextDecoder().decode(bytes);
 }
-
-export const linesOf = (text: string): string[] => text.split(/\r\n|\n|\r/);
 
 /** The position of a line and column that count from 1. */
 export const positionAt = (line: number, column: number): Position => ({

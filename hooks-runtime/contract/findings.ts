@@ -1,3 +1,4 @@
+import { statSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { stateFolder, type Places } from './places';
@@ -30,6 +31,10 @@ const finding = z.object({
   range: z.object({ start: position, end: position }),
   /** Recognises the finding after its line has moved, without keeping the line. */
   lineHash: z.string(),
+  /** How many like it in the file are not the agent's. When only they are left, this one is fixed. */
+  twins: count,
+  /** Of its file and its cause's file, as last checked. */
+  stamp: z.string(),
   checker: z.string(),
   severity: z.enum(SEVERITIES),
   rule: z.string(),
@@ -56,7 +61,8 @@ export type Finding = z.infer<typeof finding>;
 export type Skip = z.infer<typeof skip>;
 export type FindingsRecord = z.infer<typeof findingsRecord>;
 
-export const findingsFile = (places: Places): string => join(stateFolder(places), 'findings.json');
+export const FINDINGS_FILE = 'findings.json';
+export const findingsFile = (places: Places): string => join(stateFolder(places), FINDINGS_FILE);
 
 /** The errors that agents brought in and nobody has fixed. A missing or damaged record reads as empty. */
 export function readFindings(places: Places): FindingsRecord {
@@ -87,3 +93,21 @@ export function compareFindings(a: Finding, b: Finding): number {
     a.range.start.character - b.range.start.character
   );
 }
+
+export const stampOf = ({ mtimeMs, ctimeMs, size, ino }: Stats): string => `${mtimeMs} ${ctimeMs} ${size} ${ino}`;
+
+/** Changes whenever a file does. Empty when it is missing. */
+export function fileStamp(file: string): string {
+  try {
+    return stampOf(statSync(file));
+  } catch {
+    return '';
+  }
+}
+
+export function findingStamp(project: string, open: Pick<Finding, 'file' | 'cause'>, stamp = fileStamp): string {
+  return [open.file, open.cause.file].map((file) => stamp(join(project, file))).join();
+}
+
+/** False once its file, or the file whose edit caused it, has changed since the last check. */
+export const isCurrent = (project: string, open: Finding): boolean => open.stamp === findingStamp(project, open);

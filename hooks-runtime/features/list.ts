@@ -1,5 +1,6 @@
 import type { Feature } from '../contract/feature';
 import { auditors } from './auditors/feature';
+import { checks } from './checks/feature';
 import { commitGate } from './commit-gate/feature';
 import { designGate } from './design-gate/feature';
 import { guard } from './guard/feature';
@@ -17,6 +18,7 @@ export const features: readonly Feature[] = [
   trace,
   turns,
   guard,
+  checks,
   receipts,
   designGate,
   commitGate,

@@ -1,6 +1,7 @@
 import { relative } from 'node:path';
+import { linesOf } from '../../contract/line-map';
 import type { Checker, Diagnostic, Source } from '../checker';
-import { codePointPosition, linesOf, notebookCells } from '../source-text';
+import { codePointPosition, notebookCells } from '../source-text';
 import { fileByFile } from '../tools/file-by-file';
 import { findTool, toolEnvironment } from '../tools/project-tools';
 import { configuredFolder } from '../tools/python-config';

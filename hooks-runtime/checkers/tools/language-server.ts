@@ -92,14 +92,17 @@ export class LanguageServer implements RunningChecker {
     const notify = (method: string, params: object): Promise<void> => this.connection.sendNotification(method, params);
     const { open, change, close } = this.documents.update(targets, overlay);
     for (const file of close) await notify('textDocument/didClose', { textDocument: { uri: uriOf(file) } });
-    const changes = this.events.splice(0).map(({ file, kind }) => ({ uri: uriOf(file), type: CHANGE_TYPES[kind] }));
+    const events = this.events.splice(0);
+    const changes = events.map(({ file, kind }) => ({ uri: uriOf(file), type: CHANGE_TYPES[kind] }));
     if (changes.length > 0) await notify('workspace/didChangeWatchedFiles', { changes });
     for (const { file, text } of open) {
       await notify('textDocument/didOpen', {
         textDocument: { uri: uriOf(file), languageId: this.options.languageOf(file), version: ++this.version, text },
       });
     }
-    for (const { file, text } of change) {
+    // Pyright takes a file that is opened to be as it was, and only on a change looks at its importers again.
+    const differing = new Set([...overlay, ...events].map(({ file }) => file));
+    for (const { file, text } of [...change, ...open.filter((source) => differing.has(source.file))]) {
       await notify('textDocument/didChange', {
         textDocument: { uri: uriOf(file), version: ++this.version },
         contentChanges: [{ text }],

@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { linesOf } from '../../contract/line-map';
 import type { Diagnostic, Source } from '../checker';
-import { codePointPosition, linesOf, positionAt } from '../source-text';
+import { codePointPosition, positionAt } from '../source-text';
 
 interface SarifRun {
   columnKind?: string;

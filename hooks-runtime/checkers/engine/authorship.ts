@@ -1,0 +1,135 @@
+import { createHash } from 'node:crypto';
+import { basename } from 'node:path';
+import type { Actor } from '../../contract/findings-service';
+import { linesOf } from '../../contract/line-map';
+import type { Source } from '../checker';
+import { findTool, toolEnvironment } from '../tools/project-tools';
+import { runTool } from '../tools/run-tool';
+import type { AgentEdit, Workbench } from './examination';
+import type { FileChange } from './workspace';
+
+export interface ShellWindow {
+  /** Changes found by an earlier scan, or made at an earlier time, are someone else's. */
+  afterScan: number;
+  since: number;
+  checksOut: boolean;
+}
+
+const GENERATED_FOLDERS = /(^|\/)(dist|build|out|coverage|target)\//;
+const MAX_COMPARED = 20;
+const GIT_TIMEOUT_MS = 20_000;
+
+function blobId(text: string, idLength: number): string {
+  const hash = createHash(idLength === 40 ? 'sha1' : 'sha256');
+  return hash.update(`blob ${Buffer.byteLength(text)}\0${text}`).digest('hex');
+}
+
+/** Decides which changes are an agent's. A scan finds them, and a tool call claims them. */
+export class Authorship {
+  private readonly unclaimed = new Map<string, FileChange & { scan: number }>();
+
+  constructor(private readonly bench: () => Workbench) {}
+
+  notice(changes: readonly FileChange[], scan: number): void {
+    for (const change of changes) {
+      if (this.bench().selection.tracking(change.file) === 'text') this.unclaimed.set(change.file, { ...change, scan });
+    }
+  }
+
+  /** A person saved these. */
+  disown(files: readonly string[]): void {
+    for (const file of files) this.unclaimed.delete(file);
+  }
+
+  /** `unknown` are the files that the snapshot did not hold before this scan. */
+  async claimEdit(files: { path: string; before?: string }[], unknown: string[], actor: Actor): Promise<AgentEdit[]> {
+    const befores = new Map<string, string>();
+    for (const { path, before } of files.filter((file) => this.bench().selection.tracking(file.path) === 'text')) {
+      const change = this.unclaimed.get(path);
+      const unseen = !change && unknown.includes(path);
+      const text = before ?? (unseen ? ((await this.committedText(path)) ?? '') : change && textBefore(change));
+      if (text !== undefined) befores.set(path, text);
+    }
+    return this.claim(befores, actor);
+  }
+
+  async claimShell({ afterScan, since, checksOut }: ShellWindow, actor: Actor): Promise<AgentEdit[]> {
+    const changes = [...this.unclaimed.values()].filter(
+      ({ scan, changedAt }) => scan > afterScan && changedAt >= since,
+    );
+    if (changes.length === 0) return [];
+    const files = changes.map(({ file }) => file);
+    const foreign = new Set([...(await this.generated(files)), ...(checksOut ? await this.asCommitted(files) : [])]);
+    this.disown([...foreign]);
+    const own = changes.filter(({ file }) => !foreign.has(file));
+    return this.claim(new Map(own.map((change) => [change.file, textBefore(change)])), actor);
+  }
+
+  private claim(befores: Map<string, string>, actor: Actor): AgentEdit[] {
+    const { workspace, ledger } = this.bench();
+    this.disown([...befores.keys()]);
+    const deleted = [...befores].filter(([file]) => !workspace.entries.has(file));
+    const time = Date.now();
+    return [...befores].map(([file, before]) => {
+      const text = before === '' && deleted.length > 0 ? workspace.textOf(file) : undefined;
+      const origin = text === undefined ? undefined : textBeforeMove({ file, text }, deleted);
+      return { file, before: origin ?? before, cause: { ...actor, file: ledger.nameOf(file), time } };
+    });
+  }
+
+  /** Build output: what git ignores, or outside a repository, the usual folders. */
+  private async generated(files: string[]): Promise<string[]> {
+    const ignored = await this.git(['check-ignore', '--stdin', '-z'], files.join('\0'));
+    return ignored?.split('\0') ?? files.filter((file) => GENERATED_FOLDERS.test(this.bench().ledger.nameOf(file)));
+  }
+
+  /** What a checkout put there was written by someone else. */
+  private async asCommitted(files: string[]): Promise<string[]> {
+    const { workspace, ledger } = this.bench();
+    const listing = await this.git(['ls-tree', '-r', '-z', 'HEAD'], '');
+    if (listing === undefined) return [];
+    // Each entry is `<mode> blob <id>\t<path>`.
+    const ids = new Map(
+      listing.split('\0').map((entry) => [entry.slice(entry.indexOf('\t') + 1), entry.split(/\s/)[2]]),
+    );
+    return files.filter((file) => {
+      const [id, text] = [ids.get(ledger.nameOf(file)), workspace.textOf(file)];
+      if (id === undefined || text === undefined) return id === text;
+      // Git may have converted the line ends, and reading dropped any byte order mark.
+      return [text, text.replaceAll('\r\n', '\n'), `\ufeff${text}`].some((form) => blobId(form, id.length) === id);
+    });
+  }
+
+  private committedText(file: string): Promise<string | undefined> {
+    return this.git(['cat-file', 'blob', `HEAD:./${this.bench().ledger.nameOf(file)}`], '');
+  }
+
+  private async git(args: string[], input: string): Promise<string | undefined> {
+    const { places, env } = this.bench().selection.settings;
+    const context = { project: places.project, trusted: false, env };
+    const program = findTool('git', places.project, context);
+    if (!program) return undefined;
+    const launch = { program, args: ['-c', 'core.fsmonitor=false', ...args], cwd: places.project };
+    const { code, stdout } = await runTool(
+      { ...launch, env: toolEnvironment(context) },
+      input,
+      AbortSignal.timeout(GIT_TIMEOUT_MS),
+    );
+    return code === 0 || code === 1 ? stdout : undefined;
+  }
+}
+
+/** A new file that has most of a deleted one's lines was moved, and brings its old errors along. */
+function textBeforeMove({ file, text }: Source, deleted: [file: string, text: string][]): string | undefined {
+  const lines = new Set(linesOf(text));
+  const isAlike = (old: string): boolean => {
+    const oldLines = linesOf(old).filter((line) => line.trim());
+    return oldLines.filter((line) => lines.has(line)).length * 2 >= Math.max(oldLines.length, 1);
+  };
+  const candidates =
+    deleted.length > MAX_COMPARED ? deleted.filter(([old]) => basename(old) === basename(file)) : deleted;
+  return (deleted.find(([, old]) => old === text) ??
+    candidates.slice(0, MAX_COMPARED).find(([, old]) => isAlike(old)))?.[1];
+}
+
+const textBefore = ({ before }: FileChange): string => before?.text() ?? '';

@@ -1,0 +1,75 @@
+import { basename, dirname, extname } from 'node:path';
+import { readSource, SCRIPT_FILES } from '../source-text';
+import { nearestFile } from '../tools/project-tools';
+import type { Entry } from './snapshot';
+
+const MAX_DIRECT = 1000;
+const MAX_INDIRECT = 200;
+
+const PYTHON_IMPORT = /^[ \t]*(?:from[ \t]+[^\s(]+[ \t]+import[ \t]*\([^()]*|(?:from|import)[ \t](?:.*\\\r?\n)*.*)/gm;
+const SCRIPT_IMPORT = /\b(?:from|import|require)[\s(]{0,20}['"]([^'"\n]{1,300})['"]/g;
+
+const isPython = (file: string): boolean => /\.pyi?$/.test(file);
+const stemOf = (path: string): string => basename(path).replace(/(\.d)?\.([cm]?[jt]sx?|pyi?)$/, '');
+const inLanguageOf = (file: string, name: string): string => `${isPython(file) ? 'py' : 'js'}:${name}`;
+
+/** The last names of what a text imports. Names need no resolver, and a wrong guess only costs a check. */
+export function importedNames(file: string, text: string): string[] {
+  const folder = basename(dirname(file));
+  const names = isPython(file)
+    ? (text.match(PYTHON_IMPORT) ?? []).flatMap((line) => [
+        ...line.split(/[^\p{L}\p{N}_]+/u),
+        ...(/from\s+\.\s/.test(line) ? [folder] : []),
+      ])
+    : Array.from(text.matchAll(SCRIPT_IMPORT), ([, path = '']) =>
+        /(^|\/)\.+\/?$/.test(path) ? 'index' : stemOf(path),
+      );
+  return names.map((name) => inLanguageOf(file, name));
+}
+
+/** The names by which a file can be imported. */
+export function moduleNames(file: string, project: string): string[] {
+  const stem = stemOf(file);
+  if (stem !== 'index' && stem !== '__init__') return [inLanguageOf(file, stem)];
+  const names = [stem, basename(dirname(file)), ...(extname(file).includes('p') ? [] : packageName(file, project))];
+  return names.map((name) => inLanguageOf(file, name));
+}
+
+function packageName(file: string, project: string): string[] {
+  try {
+    const manifest = readSource(nearestFile(file, project, ['package.json']) ?? '') ?? '';
+    return [basename((JSON.parse(manifest) as { name: string }).name)];
+  } catch {
+    return [];
+  }
+}
+
+/** Finds the files that a change can break. */
+export class Importers {
+  private readonly names = new WeakMap<Entry<string>, string[]>();
+
+  constructor(
+    private readonly project: string,
+    private readonly files: ReadonlyMap<string, Entry<string>>,
+  ) {}
+
+  /** Direct importers first, then theirs: a re-export or an inferred type carries a change further. */
+  of(changed: readonly string[]): string[] {
+    const byName = new Map<string, string[]>();
+    for (const [file, entry] of this.files) {
+      if (!isPython(file) && !SCRIPT_FILES.test(file)) continue;
+      const names = this.names.get(entry) ?? [...new Set(importedNames(file, entry.text() ?? ''))];
+      this.names.set(entry, names);
+      for (const name of names) if (!byName.get(name)?.push(file)) byName.set(name, [file]);
+    }
+    const importersOf = (file: string): string[] =>
+      moduleNames(file, this.project).flatMap((name) => byName.get(name) ?? []);
+    const found = new Set([...new Set(changed.flatMap(importersOf))].slice(0, MAX_DIRECT));
+    const limit = found.size + MAX_INDIRECT;
+    for (const file of found) {
+      if (found.size >= limit) break;
+      for (const importer of importersOf(file)) if (found.size < limit) found.add(importer);
+    }
+    return [...found];
+  }
+}

@@ -1,0 +1,98 @@
+import { createHash } from 'node:crypto';
+import type { Finding } from '../../contract/findings';
+import { maskSecrets } from '../../contract/secrets';
+import type { Diagnostic, Source } from '../checker';
+import { notebookCells } from '../source-text';
+import { linesOf, mapLines } from '../../contract/line-map';
+
+export type Located = Diagnostic & Pick<Finding, 'lineHash'>;
+
+const MAX_MESSAGE_LENGTH = 500;
+
+export const hashLine = (line: string): string => createHash('sha256').update(line.trim()).digest('hex').slice(0, 12);
+
+/** Adds what recognises each diagnostic later, and makes its message one plain line. */
+export function locate(diagnostics: readonly Diagnostic[], { file, text }: Source): Located[] {
+  if (diagnostics.length === 0) return [];
+  const cells = file.endsWith('.ipynb') ? notebookCells(text) : [linesOf(text)];
+  const hashes = new Map<string, string>();
+  return diagnostics.map((diagnostic) => {
+    const line = cells[(diagnostic.cell ?? 1) - 1]?.[diagnostic.range.start.line] ?? '';
+    const lineHash = hashes.get(line) ?? hashLine(line);
+    hashes.set(line, lineHash);
+    const message = maskSecrets(diagnostic.message.slice(0, MAX_MESSAGE_LENGTH), {}).replace(/[\s\p{Cc}]+/gu, ' ');
+    return { ...diagnostic, message: message.trim(), lineHash };
+  });
+}
+
+/** Messages quote line numbers and lengths, which change while the error stays. */
+export const kindOf = ({ rule, message }: Diagnostic): string => `${rule} ${message.replace(/\b\d+\b/g, '#')}`;
+
+export function countByKind(diagnostics: readonly Diagnostic[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const kind of diagnostics.map(kindOf)) counts.set(kind, (counts.get(kind) ?? 0) + 1);
+  return counts;
+}
+
+type Key = (diagnostic: Located, isOld: boolean) => string;
+
+/** Pairs each current diagnostic with at most one old one, trying the strictest key first. */
+function pair<Old extends Located>(old: readonly Old[], current: readonly Located[], keys: Key[]): Map<Located, Old> {
+  const pairs = new Map<Located, Old>();
+  const unpaired = new Set(old.toReversed());
+  for (const key of keys) {
+    const candidates = new Map<string, Old[]>();
+    for (const one of unpaired) {
+      const alike = candidates.get(key(one, true)) ?? [];
+      alike.push(one);
+      candidates.set(key(one, true), alike);
+    }
+    for (const diagnostic of current) {
+      const partner = pairs.has(diagnostic) ? undefined : candidates.get(key(diagnostic, false))?.pop();
+      if (!partner) continue;
+      pairs.set(diagnostic, partner);
+      unpaired.delete(partner);
+    }
+  }
+  return pairs;
+}
+
+const sameLineText: Key = (one) => `${kindOf(one)} ${one.lineHash}`;
+
+/** The diagnostics of a text that its earlier version did not have. */
+export function introduced(old: readonly Located[], before: string, current: Located[], after: string): Located[] {
+  if (old.length === 0) return current;
+  const lines = mapLines(before, after);
+  const place: Key = ({ cell, range: { start } }, isOld) =>
+    cell === undefined ? `${isOld ? lines.placeOfOld(start.line) : lines.placeOfNew(start.line)}` : 'notebook';
+  const spot: Key = (one, isOld) => `${place(one, isOld)} ${one.range.start.character} ${one.lineHash}`;
+  const pairs = pair(old, current, [
+    (one, isOld) => `${kindOf(one)} ${spot(one, isOld)}`,
+    // Its line was moved or indented.
+    sameLineText,
+    // Its line was edited, but not fixed.
+    (one, isOld) => `${kindOf(one)} ${place(one, isOld)}`,
+    // Its wording changed, as when a type is renamed.
+    (one, isOld) => `${one.rule} ${spot(one, isOld)}`,
+  ]);
+  return current.filter((diagnostic) => !pairs.has(diagnostic));
+}
+
+/** The open findings that are still there, by the diagnostic that now stands for each. */
+export function stillOpen(open: readonly Finding[], current: readonly Located[]): Map<Located, Finding> {
+  const spot = ({ cell, range: { start }, lineHash }: Located): string =>
+    `${cell} ${start.line} ${start.character} ${lineHash}`;
+  const pairs = pair(open, current, [(one) => `${kindOf(one)} ${spot(one)}`, (one) => `${one.rule} ${spot(one)}`]);
+  const placed = new Set(pairs.values());
+  const rest = current.filter((diagnostic) => !pairs.has(diagnostic));
+  // A finding that left its place must not settle on an old error that looks the same.
+  const available = countByKind(rest);
+  const wanderers = open.filter((finding) => {
+    const count = available.get(kindOf(finding)) ?? 0;
+    if (placed.has(finding) || count <= finding.twins) return false;
+    available.set(kindOf(finding), count - 1);
+    return true;
+  });
+  const sameLine: Key = (one) => `${kindOf(one)} ${one.range.start.line}`;
+  return new Map([...pairs, ...pair(wanderers, rest, [sameLine, sameLineText, kindOf])]);
+}

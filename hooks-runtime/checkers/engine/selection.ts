@@ -1,0 +1,47 @@
+import { basename } from 'node:path';
+import type { CheckRequest } from '../../contract/findings-service';
+import { isInside } from '../../contract/places';
+import { selectsPath } from '../../features/path-glob';
+import { commandChecker } from '../adapters/command';
+import type { Checker } from '../checker';
+import { checkers } from '../list';
+import type { Tracking } from './workspace';
+
+export type Settings = Omit<CheckRequest, 'task'>;
+
+/** Which checkers run, and on which files. */
+export class Selection {
+  private readonly checkers: Checker[];
+  private readonly tracked = new Map<string, ReturnType<Tracking>>();
+
+  constructor(readonly settings: Settings) {
+    const { options, places, env } = settings;
+    const python = env.CLAUDE_SKIP_PYTHON_VALIDATION === '1' ? ['ruff', 'pyright'] : [];
+    const disabled = [...options.disable, ...python];
+    this.checkers = [
+      ...checkers.filter(({ name }) => !disabled.includes(name.toLowerCase())),
+      ...options.commands.map((command) => commandChecker(command, places)),
+    ];
+  }
+
+  /** An excluded file is tracked too: it may be imported by one that isn't. */
+  tracking: Tracking = (file) => {
+    if (!this.tracked.has(file)) this.tracked.set(file, this.classify(file));
+    return this.tracked.get(file);
+  };
+
+  checkersFor(file: string): Checker[] {
+    const { options, places } = this.settings;
+    const selects = (glob: string): boolean => selectsPath(glob, file, places) || selectsPath(`${glob}/`, file, places);
+    const wanted = (options.include.length === 0 || options.include.some(selects)) && !options.exclude.some(selects);
+    return wanted && isInside(places.project, file) ? this.checkers.filter((checker) => checker.reads(file)) : [];
+  }
+
+  private classify(file: string): ReturnType<Tracking> {
+    if (this.checkers.some((checker) => checker.reads(file))) return 'text';
+    const name = basename(file);
+    return name.endsWith('.json') || this.checkers.some(({ configFiles }) => configFiles?.test(name))
+      ? 'stamp'
+      : undefined;
+  }
+}

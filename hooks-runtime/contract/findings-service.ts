@@ -1,0 +1,130 @@
+// How hooks and the editor talk to a project's check service: one line of JSON each way.
+import { lstatSync, mkdirSync, realpathSync } from 'node:fs';
+import { connect } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import type { Cause, Severity } from './findings';
+import type { Places } from './places';
+
+export const SERVICE_BUNDLE = 'check-service.cjs';
+const PROTOCOL_VERSION = 1;
+
+export interface CheckCommand {
+  name: string;
+  command: string[];
+  files: string[];
+  pattern?: string;
+}
+
+export interface CheckOptions {
+  feedback: 'context' | 'block';
+  severities: Severity[];
+  include: string[];
+  exclude: string[];
+  disable: string[];
+  commands: CheckCommand[];
+  maxFindings: number;
+  budgetMs: number;
+  warm: boolean;
+  idleSeconds: number;
+}
+
+export type Actor = Omit<Cause, 'file' | 'time'>;
+
+export type CheckTask =
+  | { kind: 'prompt'; actor: Actor; startsTurn: boolean }
+  /** `before` is the file's earlier text where the host gives it. */
+  | { kind: 'edit'; actor: Actor; files: { path: string; before?: string }[] }
+  /** `since` is the earliest time at which the command can have written. `lingers`: it may write after its call. */
+  | { kind: 'shell'; actor: Actor; cwd: string; since: number; lingers: boolean; checksOut: boolean }
+  | { kind: 'stop'; actor: Actor; continued: boolean }
+  /** From the editor: verify the open findings. `saved` are the files that a person has just written. */
+  | { kind: 'recheck'; saved: string[] };
+
+export interface CheckRequest {
+  places: Places;
+  trusted: boolean;
+  env: NodeJS.ProcessEnv;
+  options: CheckOptions;
+  task: CheckTask;
+}
+
+export interface CheckReply {
+  /** For the agent. */
+  findings?: string;
+  skipped?: string;
+  metrics: { findingsTold: number; findingsOpen: number };
+  /** The time budget ran out first. */
+  late: boolean;
+}
+
+const ALLOWED_VARIABLES =
+  /^(PATH|HOME|USER|LOGNAME|LANG|LC_(ALL|CTYPE)|TMPDIR|TE?MP|XDG_\w+_HOME|VIRTUAL_ENV|CONDA_PREFIX|PYTHONPATH|NODE_PATH|PYENV_(ROOT|VERSION)|(ASDF|MISE)_DATA_DIR|VOLTA_HOME|CHECK_(RUFF|PYRIGHT)|CLAUDE_SKIP_PYTHON_VALIDATION|SYSTEMROOT|COMSPEC|PATHEXT|USERPROFILE|(LOCAL)?APPDATA)$/i;
+
+/** A hook inherits the agent's API key, which neither the service nor a checker may see. */
+export function serviceEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => ALLOWED_VARIABLES.test(name)));
+}
+
+/** FNV-1a, because loading node:crypto would slow every hook. */
+export function shortHash(text: string): string {
+  let hash = 0xcbf29ce484222325n;
+  for (const byte of Buffer.from(text)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
+  return hash.toString(36);
+}
+
+/** A socket's path may be about 100 bytes long. */
+const MAX_TEMPORARY_FOLDER_BYTES = 60;
+
+/** The start of the names of a project's socket and snapshot, in a folder that only this user can enter. */
+export function servicePath(project: string): string {
+  const user = process.getuid?.();
+  const fits = user === undefined || Buffer.byteLength(tmpdir()) <= MAX_TEMPORARY_FOLDER_BYTES;
+  const folder = join(fits ? tmpdir() : '/tmp', `hookwright-${user ?? 'checks'}`);
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const stats = lstatSync(folder);
+  if (user !== undefined && (!stats.isDirectory() || stats.uid !== user || stats.mode & 0o077)) {
+    throw new Error(`${folder} is not private to this user. Remove it`);
+  }
+  return join(folder, shortHash(`${PROTOCOL_VERSION} ${realpathSync.native(project)}`));
+}
+
+export function serviceAddress(project: string): string {
+  const path = servicePath(project);
+  if (process.platform !== 'win32') return `${path}.sock`;
+  // Pipes share one namespace, so the name includes what other users cannot see.
+  const { ino, birthtimeMs } = lstatSync(join(path, '..'));
+  return `\\\\.\\pipe\\hookwright-${shortHash(`${path} ${ino} ${birthtimeMs}`)}`;
+}
+
+/** How long a request may take. The end of a turn is the last chance to report, so it gets most of a hook's minute. */
+export function budgetOf({ task, options }: CheckRequest): number {
+  return task.kind === 'stop' || task.kind === 'recheck' ? 45_000 : options.budgetMs;
+}
+
+const GRACE_MS = 5000;
+
+/** The service's reply, or undefined if it isn't running or ends first. Rejects if it hangs. */
+export function askService(request: CheckRequest): Promise<CheckReply | undefined> {
+  return new Promise((resolve, reject) => {
+    let address: string;
+    try {
+      address = serviceAddress(request.places.project);
+    } catch {
+      return resolve(undefined);
+    }
+    let received = '';
+    const socket = connect(address).setEncoding('utf8');
+    socket.setTimeout(budgetOf(request) + GRACE_MS, () => {
+      reject(new Error('The check service did not answer, so the checks were skipped'));
+      socket.destroy();
+    });
+    socket.on('data', (text: string) => {
+      received += text;
+      if (received.endsWith('\n')) socket.destroy();
+    });
+    socket.on('error', () => {});
+    socket.on('close', () => resolve(received.endsWith('\n') ? (JSON.parse(received) as CheckReply) : undefined));
+    socket.write(`${JSON.stringify(request)}\n`);
+  });
+}

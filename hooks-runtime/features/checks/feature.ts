@@ -1,0 +1,60 @@
+import * as z from 'zod/mini';
+import { EDIT_TOOLS } from '../../contract/event';
+import { defineFeature, option } from '../../contract/feature';
+import type { CheckOptions } from '../../contract/findings-service';
+import { regexText } from '../pattern-option';
+
+const texts = (): z.ZodMiniArray<z.ZodMiniString<string>> => z.array(z.string().check(z.minLength(1)));
+
+export const checks = defineFeature<CheckOptions>({
+  id: 'checks',
+  summary: 'Tell the agent the lint and type errors that its own edits bring in',
+  onByDefault: true,
+  hosts: { codex: 'After an edit, findings always arrive as context, because a block would hide the tool’s result.' },
+  options: {
+    feedback: option(() => z.enum(['context', 'block']), 'context', 'How findings reach the agent after a tool call.'),
+    severities: option(() => z.array(z.enum(['error', 'warning'])), ['error', 'warning'], 'The severities to report.'),
+    include: option(texts, [], 'Globs of the files to check. Empty means all.'),
+    exclude: option(texts, [], 'Globs of files not to check.'),
+    disable: option(
+      () => z.array(z.enum(['ruff', 'pyright', 'typescript', 'eslint', 'biome', 'oxlint'])),
+      [],
+      'Built-in checkers not to run.',
+    ),
+    commands: option(
+      () =>
+        z.array(
+          z.strictObject({
+            name: z.string(),
+            command: texts().check(z.minLength(1)),
+            files: texts(),
+            pattern: z.optional(regexText()),
+          }),
+        ),
+      [],
+      'Other checkers: a name, a command as a list with `{file}` in it, globs of files, and a line pattern unless it prints SARIF.',
+      'ignore',
+    ),
+    maxFindings: option(() => z.int().check(z.gte(1), z.lte(40)), 10, 'The most findings in one message.'),
+    budgetMs: option(
+      () => z.int().check(z.gte(0), z.lte(45_000)),
+      10_000,
+      'How long an edit waits for the checkers. Later findings arrive with a later event.',
+    ),
+    warm: option(() => z.boolean(), true, 'Keep the checkers running between edits.'),
+    idleSeconds: option(
+      () => z.number().check(z.gte(1), z.lte(86_400)),
+      600,
+      'How long the checkers stay running without work.',
+    ),
+  },
+  subscriptions: () => [
+    { event: 'UserPromptSubmit' },
+    { event: 'PostToolUse', tools: [...EDIT_TOOLS, 'Bash'] },
+    { event: 'PostToolUseFailure', tools: ['Bash'] },
+    { event: 'SubagentStop' },
+    { event: 'Stop' },
+  ],
+  handler: () => import('./handler'),
+  inspector: () => import('./inspect'),
+});

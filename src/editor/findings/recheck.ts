@@ -1,0 +1,42 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { join } from 'node:path';
+import { mergeConfig, readConfigLayers } from '../../../hooks-runtime/contract/config';
+import { readFindings } from '../../../hooks-runtime/contract/findings';
+import {
+  askService,
+  SERVICE_BUNDLE,
+  serviceEnvironment,
+  type CheckOptions,
+  type CheckRequest,
+} from '../../../hooks-runtime/contract/findings-service';
+import type { Places } from '../../../hooks-runtime/contract/places';
+import { approvalOf } from '../../../hooks-runtime/contract/trust';
+import { features } from '../../../hooks-runtime/features/list';
+import { installations } from '../../install/installations';
+
+/**
+ * Has the open findings verified: by the agent's service if it is running, else by one cold run of the extension's
+ * own runtime. The project's tools run only where a hook could run them too.
+ */
+export async function recheck(places: Places, saved: string[], runtimeFolder: string): Promise<void> {
+  const layers = readConfigLayers(places, features);
+  const trusted =
+    installations(places).some(({ scope }) => scope !== 'user') || approvalOf(places, layers, features) === 'approved';
+  const { enabled } = mergeConfig(layers, features, { run: trusted, weaken: trusted });
+  const options = enabled.find(({ feature }) => feature.id === 'checks')?.options as CheckOptions | undefined;
+  if (!options) return;
+  const env = serviceEnvironment(process.env);
+  const request: CheckRequest = { places, trusted, env, options, task: { kind: 'recheck', saved } };
+  if ((await askService(request)) || readFindings(places).findings.length === 0) return;
+
+  const run = spawn(process.execPath, [join(runtimeFolder, SERVICE_BUNDLE), 'once'], {
+    cwd: runtimeFolder,
+    env: { ...env, ELECTRON_RUN_AS_NODE: '1' },
+    stdio: ['pipe', 'ignore', 'ignore'],
+    windowsHide: true,
+  });
+  run.stdin.on('error', () => {}).end(JSON.stringify(request));
+  const [code] = (await once(run, 'exit')) as [number | null];
+  if (code !== 0) throw new Error(`The check ended with status ${code}`);
+}

@@ -1,0 +1,84 @@
+import assert from 'node:assert/strict';
+import { Agent, linkPackages, openFindings, reported } from '../../support/checks';
+import { Scratch } from '../../support/scratch';
+
+const TSCONFIG = {
+  compilerOptions: { strict: true, noUnusedLocals: true, lib: ['es5'], types: [], module: 'preserve' },
+};
+const OLD_ERROR = 'export const count: number = "none";\n';
+const TYPED_LINT = `import ts from 'typescript-eslint';
+export default [ts.configs.base, {
+  files: ['**/*.ts'],
+  languageOptions: { parserOptions: { projectService: true } },
+  rules: { 'no-debugger': 'warn', '@typescript-eslint/no-for-in-array': 'error' },
+}];\n`;
+
+describe('checks of TypeScript, in a monorepo', function () {
+  this.timeout(120_000);
+  let scratch: Scratch;
+  let agent: Agent;
+
+  before(() => {
+    scratch = new Scratch();
+    agent = new Agent(scratch);
+  });
+  after(() => scratch.remove());
+
+  for (const version of [5, 6, 7] as const) {
+    it(`uses a package's own TypeScript ${version}`, async () => {
+      const at = (file: string) => `v${version}/${file}`;
+      linkPackages(scratch, at(''), `typescript@${version}`);
+      scratch.write({
+        [at('tsconfig.json')]: TSCONFIG,
+        [at('lib.ts')]: `${OLD_ERROR}export const f = (a: number) => a;\n`,
+        [at('index.ts')]: `export * from './lib';\n`,
+        [at('caller.ts')]: `import { f } from '.';\nf(1);\n`,
+      });
+      await agent.prompt();
+      const edited = `const é = "😀", unused: string = 1;\r\n${OLD_ERROR}export const f = (a: string) => a + é;\n`;
+      assert.deepEqual(reported(await agent.write(at('lib.ts'), edited)), [at('lib.ts:1:17 TS2322')]);
+
+      const importer = `import { g } from './new/made';\ng(1);\n`;
+      scratch.write({ [at('new/made.ts')]: 'export const g = (a: number) => a;\n' });
+      assert.doesNotMatch(await agent.write(at('user.ts'), importer), /user\.ts/);
+      scratch.write({ [at('new/made.ts')]: 'export const g = (a: number, b: number) => a + b;\n' });
+      assert.doesNotMatch(await agent.write(at('user.ts'), importer.replace('1', '1, 2')), /user\.ts/);
+
+      const expected = ['caller.ts:2:3 TS2345', 'lib.ts:1:17 TS2322', 'lib.ts:1:17 TS6133'].map(at);
+      assert.deepEqual(reported(await agent.stop()).sort(), expected);
+    });
+  }
+
+  it('runs ESLint with types that are never stale, errors first', async () => {
+    linkPackages(scratch, 'linted', 'typescript@6', 'eslint', 'typescript-eslint');
+    scratch.write({
+      'linted/tsconfig.json': TSCONFIG,
+      'linted/eslint.config.mjs': TYPED_LINT,
+      'linted/data.ts': 'export const data = {};\n',
+      'linted/a.ts': 'debugger;\n',
+    });
+    await agent.prompt();
+    const loop = `import { data } from './data';\ndebugger;\nfor (const key in data) void key;\n`;
+    assert.equal(await agent.write('linted/a.ts', loop), '');
+    scratch.write({ 'linted/data.ts': 'export const data = [1];\n' });
+    assert.deepEqual(reported(await agent.write('linted/b.ts', loop)), [
+      'linted/b.ts:3:1 @typescript-eslint/no-for-in-array',
+      'linted/b.ts:2:1 no-debugger',
+    ]);
+  });
+
+  for (const [tool, config, rule] of [
+    ['biome', 'biome.json', 'lint/suspicious/noDebugger'],
+    ['oxlint', '.oxlintrc.json', 'eslint(no-debugger)'],
+  ] as const) {
+    it(`runs ${tool} where a package uses it`, async () => {
+      linkPackages(scratch, tool, `.bin/${tool}`);
+      scratch.write({ [`${tool}/${config}`]: {}, [`${tool}/a.js`]: 'debugger;\n' });
+      await agent.prompt();
+      const told = await agent.write(`${tool}/a.js`, 'export const s = "é😀"; debugger;\n\ndebugger;\n');
+      assert.deepEqual(reported(told), [`${tool}/a.js:1:25 ${rule}`]);
+      assert.match(openFindings(scratch).at(-1)!.url!, /^https:.*no-debugger/);
+      assert.ok(!scratch.exists(`${tool}/hookwright_before_a.js`));
+    });
+  }
+});
