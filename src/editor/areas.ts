@@ -1,6 +1,7 @@
 import { activateAuthoring } from './authoring/activate';
 import type { CommandHandler } from './contributions';
 import { activateDebug } from './debug/activate';
+import { activateFindings } from './findings/activate';
 import { activateGates } from './gates/activate';
 import { activateHooks } from './hooks/activate';
 import { activateInstall } from './install/activate';
@@ -17,6 +18,7 @@ import { activateWelcome } from './welcome/activate';
 export const areas: readonly ((services: Services) => Record<string, CommandHandler>)[] = [
   activateAuthoring,
   activateDebug,
+  activateFindings,
   activateGates,
   activateHooks,
   activateInstall,

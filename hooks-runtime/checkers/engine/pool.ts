@@ -60,7 +60,7 @@ export class Pool {
 
   filesChanged(events: readonly FileEvent[]): void {
     if (events.length === 0) return;
-    const names = events.map(({ file }) => basename(/node_modules$/.test(dirname(file)) ? dirname(file) : file));
+    const names = events.map(({ file }) => basename(basename(dirname(file)) === 'node_modules' ? dirname(file) : file));
     for (const [key, { checker, running, results }] of this.instances) {
       if (events.length > MAX_EVENTS || names.some((name) => checker.configFiles?.test(name))) this.stop(key);
       else running.filesChanged?.(events);
