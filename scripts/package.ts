@@ -12,7 +12,6 @@ runScript(async () => {
     packagePath: VSIX,
     // Everything is bundled.
     dependencies: false,
-    allowUnusedFilesPattern: true,
     // The publishing workflow adds the repository, and with it the base of the README's links.
     allowMissingRepository: true,
     rewriteRelativeLinks: 'repository' in manifest,

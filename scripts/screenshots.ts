@@ -30,7 +30,7 @@ async function drawIcon(scratch: Scratch): Promise<void> {
 async function photographDemo(scratch: Scratch): Promise<void> {
   scratch.write({ '~/.config/fontconfig/fonts.conf': NARROWER_FONT });
   stagedProfile(scratch);
-  const editor = await new Editor(scratch, { scale: 1.25, settings: { 'window.commandCenter': false } }).open();
+  const editor = await new Editor(scratch, { settings: { 'window.commandCenter': false } }).open();
   try {
     await editor.resize({ width: 1500, height: 1000 });
     await editor.tab(/Lifecycle/).waitFor();

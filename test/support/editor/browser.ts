@@ -16,19 +16,19 @@ const OFFLINE_FLAGS = [
 export const WIDE = { width: 1400, height: 900 };
 
 /** A blank page in a headless Chromium of its own. */
-export async function blankPage(scratch: Scratch, deviceScaleFactor = 1): Promise<Page> {
+export async function blankPage(scratch: Scratch): Promise<Page> {
   const browser = await chromium.launch({
     executablePath: toolPath('chromium'),
     args: OFFLINE_FLAGS,
     env: scratch.env,
   });
-  const page = await browser.newPage({ viewport: WIDE, deviceScaleFactor, reducedMotion: 'reduce' });
+  const page = await browser.newPage({ viewport: WIDE, reducedMotion: 'reduce' });
   page.setDefaultTimeout(60_000);
   return page;
 }
 
-export async function signedInPage(scratch: Scratch, server: CodeServer, deviceScaleFactor?: number): Promise<Page> {
-  const page = await blankPage(scratch, deviceScaleFactor);
+export async function signedInPage(scratch: Scratch, server: CodeServer): Promise<Page> {
+  const page = await blankPage(scratch);
   const login = new URL('/login', server.urlOf(scratch.project));
   await page.request.post(login.href, { form: { password: server.password }, maxRedirects: 0 });
   return page;

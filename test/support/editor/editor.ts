@@ -24,8 +24,6 @@ export interface EditorOptions extends Omit<CodeServerOptions, 'vsix'> {
   folders?: string[];
   /** User settings. */
   settings?: Record<string, unknown>;
-  /** Device pixels to a CSS pixel, for sharp screenshots. */
-  scale?: number;
 }
 
 export class Editor {
@@ -45,7 +43,7 @@ export class Editor {
     this.profile = new Profile(scratch);
     this.profile.configure(options.settings ?? {});
     this.server = await startCodeServer(scratch, this.profile, { ...options, vsix: packaged() });
-    this.page = await signedInPage(scratch, this.server, options.scale);
+    this.page = await signedInPage(scratch, this.server);
     this.page.on('console', (message) => message.type() === 'error' && this.consoleErrors.push(message.text()));
     await this.openFolders(options.folders ?? ['.']);
     return this;
