@@ -8,6 +8,7 @@ import { activateInstall } from './install/activate';
 import { activateLifecycle } from './lifecycle/activate';
 import { activateNotices } from './notices/activate';
 import { activateParity } from './parity/activate';
+import { activateReview } from './review/activate';
 import type { Services } from './services';
 import { activateState } from './state/activate';
 import { activateTimeline } from './timeline/activate';
@@ -25,6 +26,7 @@ export const areas: readonly ((services: Services) => Record<string, CommandHand
   activateLifecycle,
   activateNotices,
   activateParity,
+  activateReview,
   activateState,
   activateTimeline,
   activateValidation,

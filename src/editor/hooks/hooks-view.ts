@@ -1,14 +1,19 @@
 import * as vscode from 'vscode';
 import { clip, hookTarget } from '../../manage/hook-name';
 import { projectRows, type Arrangement } from '../../manage/tree/project-rows';
+import { timingOf } from '../../manage/tree/hook-row';
 import type { Row, StatusOf } from '../../manage/tree/row';
+import { Activity } from '../activity/activity';
 import { CodexTrust } from '../debug/codex-trust';
 import { Projects, type Project } from '../projects/projects';
+import { Reviews } from '../review/reviews';
 import type { Services } from '../services';
 import { HookHealth } from '../validation/hook-health';
 
 const GROUPING_KEY = 'hooks.groupBy';
 const REDRAW_DELAY_MS = 50;
+/** A working agent records events all the time. */
+const TIMINGS_DELAY_MS = 2000;
 /** A tree can colour a label only through the decoration of a resource. */
 const INACTIVE = vscode.Uri.from({ scheme: 'hookwright-inactive', path: '/hook' });
 const COLOURS = { error: 'list.errorForeground', warning: 'list.warningForeground', inactive: 'disabledForeground' };
@@ -32,6 +37,7 @@ export class HooksView implements vscode.TreeDataProvider<Row>, vscode.Disposabl
   private readonly owned: vscode.Disposable[];
   private arrangement: Arrangement = { groupBy: 'event', filter: '' };
   private timer: NodeJS.Timeout | undefined;
+  private timingsTimer: NodeJS.Timeout | undefined;
 
   constructor(private readonly services: Services) {
     this.projects = services.get(Projects);
@@ -40,9 +46,10 @@ export class HooksView implements vscode.TreeDataProvider<Row>, vscode.Disposabl
       showCollapseAll: true,
       manageCheckboxStateManually: true,
     });
-    const sources = [this.projects, services.get(HookHealth), services.get(CodexTrust)];
+    const sources = [this.projects, services.get(HookHealth), services.get(CodexTrust), services.get(Reviews)];
     this.owned = [
       ...sources.map((source) => source.onDidChange(() => this.redraw())),
+      services.get(Activity).onDidChange(() => this.redrawTimings()),
       vscode.window.registerFileDecorationProvider({
         provideFileDecoration: ({ scheme }) =>
           scheme === INACTIVE.scheme ? { color: new vscode.ThemeColor(COLOURS.inactive) } : undefined,
@@ -121,15 +128,27 @@ export class HooksView implements vscode.TreeDataProvider<Row>, vscode.Disposabl
 
   dispose(): void {
     clearTimeout(this.timer);
+    clearTimeout(this.timingsTimer);
     for (const owned of [this.tree, this.changes, ...this.owned]) owned.dispose();
+  }
+
+  private redrawTimings(): void {
+    this.timingsTimer ??= setTimeout(() => {
+      this.timingsTimer = undefined;
+      this.redraw();
+    }, TIMINGS_DELAY_MS);
   }
 
   private rowsOf(project: Project): Row[] {
     const health = this.services.get(HookHealth).of(project);
     const statusOf: StatusOf = (hook) => {
       const trust = hook.active ? this.services.get(CodexTrust).stateOf(project, hook) : undefined;
-      return { findings: health.get(hook.id) ?? [], skipped: trust?.status === 'trusted' ? undefined : trust };
+      const timing = timingOf(this.services.get(Activity).profileOf(project, hook.id));
+      return { timing, findings: health.get(hook.id) ?? [], skipped: trust?.status === 'trusted' ? undefined : trust };
     };
-    return projectRows(project.inventory, statusOf, this.arrangement);
+    const rows = projectRows(project.inventory, statusOf, this.arrangement);
+    if (this.filter || !this.services.get(Reviews).isWaiting(project)) return rows;
+    const review = { label: 'Review what these hooks run', icon: 'shield', command: 'hookwright.reviewHooks' };
+    return [{ ...review, key: 'review', project: project.path, tone: 'warning' }, ...rows];
   }
 }

@@ -1,3 +1,5 @@
+import type { HookProfile } from '../../activity/profile';
+import { formatMoment, formatMs } from '../../activity/wording';
 import { hosts } from '../../hosts/hosts';
 import type { Hook } from '../../manifests/inventory';
 import { isEditable } from '../../manifests/manifest';
@@ -37,6 +39,17 @@ function healthOf(hook: Hook, { findings, skipped }: HookStatus): Pick<Row, 'ico
   const tone = findings[0]?.severity;
   if (!tone || tone === 'hint') return { icon: TYPE_ICONS.get(hook.type ?? '') ?? 'question' };
   return { words: counted(findings.filter(({ severity }) => severity === tone).length, tone), icon: tone, tone };
+}
+
+export function timingOf(profile: HookProfile | undefined): HookStatus['timing'] {
+  if (!profile?.last) return undefined;
+  const { runs, failures, last, medianMs } = profile;
+  const when = formatMoment(last.start);
+  const usual = medianMs === undefined ? [] : [`median ${formatMs(medianMs)}`];
+  return {
+    brief: last.ms === undefined ? `ran ${when}` : `${formatMs(last.ms)} at ${when}`,
+    full: `Last run ${when}: ${last.outcome}. ${[counted(runs, 'run'), `${failures} failed`, ...usual].join(', ')}.`,
+  };
 }
 
 export function hookRow(hook: Hook, status: HookStatus, places: Places): Row {

@@ -1,0 +1,132 @@
+import type { CodeLine, FromPage, Review, ReviewedFile, ReviewedHook } from '../../manage/review/messages';
+import { counted } from '../../wording';
+import { html, icon, redraw } from '../shared/dom';
+import './review.css';
+
+/** A longer script starts with only its marked lines. */
+const LINES_SHOWN = 60;
+
+const editor = acquireVsCodeApi();
+const send = (message: FromPage): void => editor.postMessage(message);
+const marked = (lines: readonly CodeLine[]): CodeLine[] => lines.filter(({ risks }) => risks.length > 0);
+
+function link(text: string, onclick: () => void): HTMLElement {
+  return html('button', { class: 'link', 'data-key': text, onclick }, text);
+}
+
+function code(lines: readonly CodeLine[]): HTMLElement {
+  const block = html('div', { class: 'code' });
+  for (const { text, gutter, risks } of lines) {
+    const change = { '+': 'added', '-': 'removed' }[gutter] ?? '';
+    const marks = risks.length > 0 && html('span', { class: 'risk' }, icon('warning', 'warning'), risks.join(', '));
+    const body = html('div', {}, html('code', {}, text || ' '), marks);
+    block.append(
+      html(
+        'div',
+        { class: `line ${change} ${marks ? 'risky' : ''}` },
+        gutter !== '' && html('span', { class: 'gutter' }, gutter),
+        body,
+      ),
+    );
+  }
+  return block;
+}
+
+const badge = (reviewed: boolean): HTMLElement | false => reviewed && html('span', { class: 'muted' }, '✓ reviewed');
+
+function fileCard({ path, lines, note, reviewed }: ReviewedFile, kind: 'script' | 'change'): HTMLElement {
+  const shortened = kind === 'script' && lines.length > LINES_SHOWN;
+  const body = html('div', {}, lines.length > 0 && code(shortened ? marked(lines) : lines));
+  if (shortened) body.append(link(`Show all ${lines.length} lines`, () => body.replaceChildren(code(lines))));
+  const heading = html(
+    'h3',
+    {},
+    link(path, () => send({ type: 'open', path, line: 1 })),
+    badge(reviewed),
+  );
+  return html(
+    'article',
+    { id: `${kind}:${path}`, class: kind },
+    heading,
+    note && html('p', { class: 'muted' }, note),
+    body,
+  );
+}
+
+function hookCard(hook: ReviewedHook, scripts: readonly ReviewedFile[]): HTMLElement {
+  const { name, facts, path, line, obstacle, lines, reviewed } = hook;
+  const runs = scripts
+    .filter((script) => hook.scripts.includes(script.path))
+    .map((script) => {
+      const count = marked(script.lines).length;
+      const jump = link(script.path, () => document.getElementById(`script:${script.path}`)?.scrollIntoView());
+      return html(
+        'li',
+        {},
+        icon('file-code'),
+        jump,
+        count > 0 && html('span', { class: 'risk' }, icon('warning', 'warning'), counted(count, 'marked line')),
+      );
+    });
+  const place = link(`${path}:${line}`, () => send({ type: 'open', path, line }));
+  return html(
+    'article',
+    { class: 'hook' },
+    html(
+      'h3',
+      {},
+      html('strong', {}, name),
+      html('span', { class: 'muted' }, facts),
+      badge(reviewed),
+      html('span', { class: 'spacer' }),
+      place,
+    ),
+    obstacle && html('p', { class: 'muted' }, `Would not run as things stand. ${obstacle}`),
+    code(lines),
+    runs.length > 0 && html('ul', {}, ...runs),
+  );
+}
+
+function section(title: string, explanation: string, cards: HTMLElement[]): HTMLElement | false {
+  return (
+    cards.length > 0 && html('section', {}, html('h2', {}, title), html('p', { class: 'muted' }, explanation), ...cards)
+  );
+}
+
+function draw({ title, fingerprint, reviewed, warning, changes, events, scripts }: Review): void {
+  const hooks = events.flatMap((event) => event.hooks);
+  const count = [...hooks, ...scripts].reduce((sum, { lines }) => sum + marked(lines).length, 0);
+  const summary = `${counted(hooks.length, 'hook')}, ${counted(scripts.length, 'script')}, ${counted(count, 'marked line')}. Hooks run with your full rights. Marks are hints: unmarked code can do harm too.`;
+  const accept = html(
+    'button',
+    { class: 'primary', onclick: () => send({ type: 'accept', fingerprint }) },
+    'Mark as Reviewed',
+  );
+  const done = hooks.length > 0 && html('span', { class: 'done', role: 'status' }, icon('pass', 'ok'), 'Reviewed');
+  redraw(
+    document.body,
+    html('header', {}, html('h1', {}, title), reviewed ? done : accept),
+    html('p', { class: 'muted' }, hooks.length > 0 ? summary : 'This repository brings no hooks.'),
+    warning && html('p', { class: 'error' }, warning),
+    section(
+      'Changes',
+      'Since you last reviewed or first opened these files.',
+      changes.map((change) => fileCard(change, 'change')),
+    ),
+    ...events.map(({ name, when, hooks: own }) =>
+      section(
+        name,
+        when,
+        own.map((hook) => hookCard(hook, scripts)),
+      ),
+    ),
+    section(
+      'Scripts',
+      'The files that the hooks run, and those that these name in turn.',
+      scripts.map((script) => fileCard(script, 'script')),
+    ),
+  );
+}
+
+window.addEventListener('message', ({ data }: MessageEvent<Review>) => draw(data));
+send({ type: 'ready' });
