@@ -82,7 +82,7 @@ function nameFault(host: HostId, event: HostEvent, part: Part, all: readonly str
   const meant = nearMiss(part.text, known);
   if (meant) {
     const safe = isRespelling(part.text, meant);
-    const cause = `No ${field} is spelled "${part.text}"${safe ? ': names are compared exactly' : ''}.`;
+    const cause = `No ${onTools ? 'tool' : field} is spelled "${part.text}"${safe ? ': names are compared exactly' : ''}.`;
     if (all.includes(meant))
       return { ...dead(part, cause, `Remove it; "${meant}" is there already.`), cost: 'nothing' };
     return dead(part, cause, `Write "${meant}".`, meant, safe);
@@ -95,7 +95,7 @@ function nameFault(host: HostId, event: HostEvent, part: Part, all: readonly str
     );
     return known.every((name) => all.includes(name)) ? { ...fault, cost: 'nothing' } : fault;
   }
-  const cause = `Hookwright knows no ${field} "${part.text}" in ${hosts[host].name} ${hosts[host].version}.`;
+  const cause = `Hookwright knows no ${onTools ? 'tool' : field} "${part.text}" in ${hosts[host].name} ${hosts[host].version}.`;
   return {
     kind: 'unknown-matcher-name',
     part,
