@@ -34,9 +34,9 @@ jobs:
           .ci/run
 
       # The other suites drive code-server and POSIX shell hooks.
-      - name: Validation, install and the extension in desktop VS Code
+      - name: Settings files, install and the extension in desktop VS Code
         if: runner.os != 'Linux'
-        run: npm test -- portable
+        run: npm test -- extension-host test/unit/edit test/unit/install test/unit/manifests
 
       - uses: actions/upload-artifact@v4
         if: failure()
