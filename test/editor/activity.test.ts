@@ -1,0 +1,143 @@
+import assert from 'node:assert/strict';
+import { claudeEnv } from '../support/claude';
+import { startClaudeModel } from '../support/claude-model';
+import { LifecyclePage, TimelinePage } from '../support/editor/activity-pages';
+import { editorForSuite } from '../support/editor/editor';
+import { eventually } from '../support/eventually';
+import { install } from '../support/installer';
+import { Scratch } from '../support/scratch';
+
+const MARKUP = '<img src=x class=injected>';
+const command = (text) => ({ type: 'command', command: text });
+const script = (name) => command(`"$CLAUDE_PROJECT_DIR"/hooks/${name}`);
+
+describe('a traced session of Claude Code, in the editor', () => {
+  const scratch = new Scratch({
+    tools: ['claude'],
+    files: {
+      'hooks/sleepy.sh': '#!/bin/sh\nsleep 0.7\n',
+      'hooks/crash.sh': `#!/bin/sh\necho '${MARKUP} crashed' >&2\nexit 1\n`,
+      '.claude/settings.json': {
+        permissions: { allow: ['Bash(echo *)'] },
+        hooks: {
+          PreToolUse: [{ matcher: 'Bash', hooks: [script('sleepy.sh'), command(`true '${MARKUP}'`)] }],
+          PostToolUse: [{ matcher: 'Bash', hooks: [script('crash.sh')] }],
+        },
+      },
+    },
+  });
+  const env = {};
+  let model;
+  before(async () => {
+    await install(scratch);
+    model = await startClaudeModel([{ tool: 'Bash', input: { command: 'echo hello' } }, { text: 'Said hello.' }]);
+    Object.assign(env, claudeEnv(scratch, model.url));
+    // The answers to the questions of a first interactive start.
+    scratch.write({
+      '~/.claude/.claude.json': {
+        hasCompletedOnboarding: true,
+        customApiKeyResponses: { approved: ['dummy-key'] },
+        projects: { [scratch.project]: { hasTrustDialogAccepted: true } },
+      },
+    });
+  });
+  const editor = editorForSuite(scratch, { env, settings: { 'terminal.integrated.gpuAcceleration': 'off' } });
+  after(() => model.close());
+  const [lifecycle, timeline] = [new LifecyclePage(editor), new TimelinePage(editor)];
+  const injected = () => editor.webview().locator('.injected').count();
+
+  it('draws the main path and the registered hooks before anything has fired', async () => {
+    await lifecycle.open();
+    assert.match(await lifecycle.label('PreToolUse'), /hooks: .*sleepy\.sh.*; can block$/);
+    assert.equal(await lifecycle.node('FileChanged').count(), 0);
+    assert.match(await (await editor.view('State')).welcome.innerText(), /No session yet/);
+  });
+
+  it('names a silent hook that sleeps as the slow one, and a crashing one as failing', async () => {
+    await editor.runCommand('Hookwright: Start Traced Session');
+    const terminal = editor.panel.locator('.xterm-rows');
+    await terminal.getByText(/shortcuts|shift\+tab/).first().waitFor();
+    await terminal.click({ force: true });
+    await editor.page.keyboard.type('Say hello');
+    await terminal.getByText('Say hello').waitFor();
+    await editor.page.keyboard.press('Enter');
+    await terminal.getByText('Said hello.').waitFor();
+    await editor.runCommand('View: Toggle Panel Visibility');
+
+    await eventually(async () => (await timeline.events()).includes('Stop'));
+    await eventually(async () => {
+      const verdicts = await timeline.verdicts();
+      assert.match(verdicts.join('\n'), /^sleepy\.sh is slow: median (\d{3} ms|[\d.]+ s) on PreToolUse/m);
+      assert.equal(verdicts.at(-1), 'crash.sh failed in 1 of 1 run on PostToolUse.');
+    });
+    assert.match(await (await timeline.unfold('sleepy.sh')).innerText(), /Observed in the session's trace/);
+  });
+
+  it('keeps markup in a command and in its output as text', async () => {
+    assert.ok((await (await timeline.unfold('crash.sh')).innerText()).includes(`${MARKUP} crashed`));
+    assert.ok((await (await timeline.unfold('true')).innerText()).includes(MARKUP));
+    assert.equal(await injected(), 0);
+  });
+
+  it('filters the timeline', async () => {
+    await timeline.showOnly('Failures');
+    await eventually(async () => assert.deepEqual(await timeline.events(), ['PostToolUse']));
+  });
+
+  it('shows counts and health on the diagram, and an event in detail by keyboard', async () => {
+    await lifecycle.open();
+    assert.match(await lifecycle.label('PreToolUse'), /needs attention; can block; fired 1 time; median wait/);
+    assert.match(await lifecycle.label('PostToolUse'), /; failing; /);
+
+    await lifecycle.node('SessionStart').focus();
+    for (const key of ['ArrowDown', 'ArrowDown', 'Enter']) await editor.page.keyboard.press(key);
+    assert.equal(await lifecycle.eventThatIs('.selected'), 'PreToolUse');
+    const details = await lifecycle.details.innerText();
+    for (const words of [MARKUP, 'It is slow', 'tool_input']) assert.ok(details.includes(words), words);
+    assert.equal(await injected(), 0);
+  });
+
+  it('steps back through the session', async () => {
+    await eventually(async () => assert.equal(await lifecycle.eventThatIs('.current'), 'Stop'));
+    await lifecycle.button('Previous event').click();
+    await eventually(async () => assert.equal(await lifecycle.eventThatIs('.current'), 'PostToolUse'));
+    assert.doesNotMatch(await lifecycle.label('Stop'), /fired/);
+    await lifecycle.button('Go Live').click();
+  });
+
+  it('exports SVG and Mermaid', async () => {
+    for (const [format, file, start] of [
+      ['SVG', 'lifecycle.svg', /^<svg xmlns=.*>PreToolUse</s],
+      ['Mermaid', 'lifecycle.mmd', /^flowchart TD\n.*PreToolUse\[.*sleepy\.sh/s],
+    ] as const) {
+      await lifecycle.button(`Export as ${format}`).click();
+      await editor.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
+      await eventually(() => assert.match(scratch.read(file), start));
+      assert.ok(!scratch.read(file).includes('<img'));
+    }
+  });
+
+  it('shows the session in the State view and the status bar, and corrupt state as corrupt', async () => {
+    const state = await editor.view('State');
+    await eventually(async () => assert.match((await state.rows()).join('\n'), /^Session \w+ ?idle.*\nTurn 1 ?took/));
+    await editor.statusBar.getByRole('button', { name: /Hookwright: session idle/ }).waitFor();
+
+    scratch.write({ '.claude/state/turn_durations.json': '{"vers' });
+    await state.inlineAction(/^Corrupt: turn_durations/, 'Reset State');
+    await editor.dialog.getByRole('button', { name: 'Reset' }).click();
+    await eventually(() => !scratch.exists('.claude/state/turn_durations.json'));
+  });
+
+  it('has a place for every event, keeps its state across a reload, and opens a hook', async () => {
+    await lifecycle.button('All 35 events').click();
+    await eventually(async () => assert.equal(await lifecycle.nodes.count(), 35));
+    await editor.runCommand('Developer: Reload Window');
+    await editor.page.waitForEvent('load');
+    await eventually(async () => assert.equal(await lifecycle.nodes.count(), 35));
+    assert.equal(await lifecycle.eventThatIs('.selected'), 'PreToolUse');
+    assert.deepEqual(editor.consoleErrors.filter((error) => /Content Security Policy/.test(error) && /hookwright/i.test(error)), []);
+
+    await lifecycle.button('Open sleepy.sh').click();
+    await eventually(async () => assert.equal((await editor.cursor()).file, scratch.path('.claude/settings.json')));
+  });
+});

@@ -1,0 +1,101 @@
+import fc from 'fast-check';
+import assert from 'node:assert/strict';
+import { Attribution } from '../../../src/activity/attribution';
+import { Profiler } from '../../../src/activity/profile';
+import { readLogLine } from '../../../src/activity/records/runtime-log';
+import { traceReader } from '../../../src/activity/records/trace';
+import { transcriptReader } from '../../../src/activity/records/transcript';
+import { sessionOf } from '../../../src/activity/session';
+import { eventLines, profileTable } from '../../../src/activity/terminal-text';
+import { eventRow } from '../../../src/activity/views/events';
+import { lifecycleView } from '../../../src/activity/views/lifecycle';
+import { timelineView } from '../../../src/activity/views/timeline';
+import { readFixture } from '../../support/fixtures';
+import { logLine, START, traceLine } from '../../support/records';
+
+const TRANSCRIPT = readFixture('payloads/claude/transcript-hook-records.jsonl').trim().split('\n');
+const STAMP = new Date(START).toISOString();
+const debugLine = (message) => `${STAMP} [DEBUG] ${message}`;
+const TRACE = [
+  traceLine('PreToolUse:Bash', 'test [a] b', 0, 712),
+  traceLine('PostToolUse:Bash', 'crash', 800, 5, 1),
+  debugLine(JSON.stringify('Hook PostToolUse:Bash (PostToolUse) error:\nbad config')),
+  debugLine('Hooks: Stop [hang] timed out (1000ms)'),
+  debugLine('Hooks: PreToolUse:Read [index] moved to the background (3ms)'),
+];
+const runsIn = (lines, read) =>
+  lines.flatMap(read).flatMap(({ event, run }) => (run ? [[event, run.label, run.outcome, run.ms]] : []));
+
+describe('readers of records', () => {
+  it('reads the hook rows of a real transcript, and times none that the host did not', () => {
+    assert.deepEqual(runsIn(TRANSCRIPT, transcriptReader('s')), [
+      ['SessionStart', 'sh .claude/hooks/start.sh', 'ok', 9],
+      ['PreToolUse', 'sh .claude/hooks/note.sh', 'context', 29],
+      ['PreToolUse', 'sh .claude/hooks/nudge.sh', 'ok', 30],
+      ['PreToolUse', 'sh .claude/hooks/crash.sh', 'failed', 31],
+      ['PreToolUse', 'sh .claude/hooks/slow.sh', 'timed-out', 1015],
+      ['PostToolUse', 'sh .claude/hooks/lint.sh', 'blocked', undefined],
+      ['Stop', 'sh .claude/hooks/silent.sh', 'ok', 5],
+    ]);
+  });
+
+  it('reads a trace, with the output that follows a run', () => {
+    assert.deepEqual(runsIn(TRACE, traceReader('s')), [
+      ['PreToolUse', 'test [a] b', 'ok', 712],
+      ['PostToolUse', 'crash', 'failed', 5],
+      ['Stop', 'hang', 'timed-out', 1000],
+      ['PreToolUse', 'index', 'background', undefined],
+    ]);
+    assert.equal(TRACE.flatMap(traceReader('s'))[1].run!.stderr, 'bad config');
+  });
+
+  it("takes a log line's weightiest decision, and passes over a later format", () => {
+    const decisions = [
+      { feature: 'context', decision: 'context' },
+      { feature: 'guard', decision: 'deny', rule: 'force-push' },
+    ];
+    const run = readLogLine(logLine({ decisions }))[0].run!;
+    assert.deepEqual([run.outcome, run.decisions], ['blocked', 'context: context\nguard: deny · force-push']);
+    assert.deepEqual(readLogLine(logLine({ version: 2 })), []);
+  });
+});
+
+describe('damaged records', () => {
+  const oddValue = fc.oneof(fc.jsonValue({ maxDepth: 2 }), fc.constantFrom(-1, 1e308, 8e15, '__proto__', 'constructor'));
+  const slotsIn = (value) =>
+    typeof value === 'object' && value ? Object.keys(value).flatMap((key) => [[value, key], ...slotsIn(value[key])]) : [];
+  const withOddField = (lines) =>
+    fc.tuple(fc.constantFrom<string>(...lines), fc.nat(), oddValue).map(([line, pick, value]) => {
+      const row = JSON.parse(line);
+      const slots = slotsIn(row);
+      const [owner, key] = slots[pick % slots.length];
+      owner[key] = value;
+      return JSON.stringify(row);
+    });
+  const spliced = (lines) =>
+    fc
+      .tuple(fc.constantFrom<string>(...lines), fc.nat(120), fc.nat(8), fc.string({ unit: 'binary', maxLength: 6 }))
+      .map(([line, at, cut, text]) => line.slice(0, at) + text + line.slice(at + cut));
+  const LOG_LINES = [logLine(), logLine({ event: 'PreToolUse', tool: 'Bash', toolUseId: 't', decisions: [{ decision: 'ask' }] })];
+  const some = (...kinds) => fc.array(fc.oneof(...kinds), { maxLength: 12 });
+
+  it('never break a view or give it an impossible figure', () => {
+    const log = some(withOddField(LOG_LINES), spliced(LOG_LINES));
+    const transcript = some(withOddField(TRANSCRIPT), spliced(TRANSCRIPT));
+    const trace = some(fc.constantFrom(...TRACE), spliced(TRACE));
+    const property = fc.property(log, transcript, trace, (...files) => {
+      const readers = [readLogLine, transcriptReader('s'), traceReader('s')];
+      const session = sessionOf(files.flatMap((lines, index) => lines.flatMap((line) => readers[index](line as string))));
+      fc.pre(session !== undefined);
+      const sources = { sessions: [session], problems: [], profiler: new Profiler(new Attribution([])), env: {} };
+      const timeline = timelineView({ kind: 'all', text: '', open: {}, more: {} }, sources);
+      const rows = session.firings.map((firing) => eventRow(firing, sources, () => true));
+      JSON.stringify([timeline, rows, lifecycleView({}, sources, () => [])], (key, value) => {
+        if (typeof value === 'number') assert.ok(Number.isFinite(value) && (value >= 0 || !/ms$/i.test(key)), key);
+        return value;
+      });
+      assert.doesNotMatch([profileTable(timeline.profile), ...rows.map(eventLines)].join('\n'), /NaN|Infinity/);
+    });
+    fc.assert(property, { seed: 5, numRuns: 200 });
+  });
+});
