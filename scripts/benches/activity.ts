@@ -15,7 +15,8 @@ const SAMPLES = { openings: 3, events: 15 };
 const IDLE_MS = 10_000;
 const SETTLE_MS = 4000;
 
-const sessionOf = (index: number) => `00000000-0000-4000-8000-${String(Math.floor(index / HISTORY.perSession)).padStart(12, '0')}`;
+const sessionOf = (index: number) =>
+  `00000000-0000-4000-8000-${String(Math.floor(index / HISTORY.perSession)).padStart(12, '0')}`;
 
 function writeHistory(scratch: Scratch): void {
   const start = Date.now() - HISTORY.events * 1000;
@@ -53,7 +54,9 @@ async function latencyMs(editor: Editor, scratch: Scratch): Promise<number> {
   const canvas = editor.webview().locator('.canvas');
   const watch = await canvas.evaluateHandle((element) => ({
     drawn: new Promise<number>((resolve) => {
-      new MutationObserver(() => requestAnimationFrame(() => resolve(Date.now()))).observe(element, { childList: true });
+      new MutationObserver(() => requestAnimationFrame(() => resolve(Date.now()))).observe(element, {
+        childList: true,
+      });
     }),
   }));
   const time = Date.now();
@@ -64,7 +67,10 @@ async function latencyMs(editor: Editor, scratch: Scratch): Promise<number> {
 /** The share of a core that the latest extension host takes, with the editor's built-in extensions. Linux only. */
 async function idlePercent(scratch: Scratch): Promise<number> {
   const files = readdirSync(scratch.root, { recursive: true, encoding: 'utf8' });
-  const log = files.filter((file) => basename(file) === 'remoteexthost.log').sort().at(-1)!;
+  const log = files
+    .filter((file) => basename(file) === 'remoteexthost.log')
+    .sort()
+    .at(-1)!;
   const [, pid] = [...readFileSync(join(scratch.root, log), 'utf8').matchAll(/pid (\d+) started/g)].at(-1)!;
   const busyMs = () => Number(readFileSync(`/proc/${pid}/schedstat`, 'utf8').split(' ')[0]) / 1e6;
   await sleep(SETTLE_MS);
@@ -93,7 +99,9 @@ export const bench: Bench = async () => {
   const scratch = new Scratch();
   await install(scratch);
   writeHistory(scratch);
-  const figures = [await sampled('100,000 events, read and profiled', SAMPLES.openings, 1000, () => readingMs(scratch))];
+  const figures = [
+    await sampled('100,000 events, read and profiled', SAMPLES.openings, 1000, () => readingMs(scratch)),
+  ];
   const editor = await new Editor(scratch).open();
   try {
     figures.push(await sampled('100,000 events, command to timeline', SAMPLES.openings, 1000, () => openingMs(editor)));

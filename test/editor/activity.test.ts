@@ -56,7 +56,10 @@ describe('a traced session of Claude Code, in the editor', () => {
   it('names a silent hook that sleeps as the slow one, and a crashing one as failing', async () => {
     await editor.runCommand('Hookwright: Start Traced Session');
     const terminal = editor.panel.locator('.xterm-rows');
-    await terminal.getByText(/shortcuts|shift\+tab/).first().waitFor();
+    await terminal
+      .getByText(/shortcuts|shift\+tab/)
+      .first()
+      .waitFor();
     await terminal.click({ force: true });
     await editor.page.keyboard.type('Say hello');
     await terminal.getByText('Say hello').waitFor();
@@ -117,6 +120,11 @@ describe('a traced session of Claude Code, in the editor', () => {
     }
   });
 
+  it('shows the last run and its time in the Hooks view', async () => {
+    const row = (await editor.view('Hooks')).row('sleepy.sh');
+    await eventually(async () => assert.match(await row.innerText(), /\d ms|\d s/));
+  });
+
   it('shows the session in the State view and the status bar, and corrupt state as corrupt', async () => {
     const state = await editor.view('State');
     await eventually(async () => assert.match((await state.rows()).join('\n'), /^Session \w+ ?idle.*\nTurn 1 ?took/));
@@ -135,7 +143,10 @@ describe('a traced session of Claude Code, in the editor', () => {
     await editor.page.waitForEvent('load');
     await eventually(async () => assert.equal(await lifecycle.nodes.count(), 35));
     assert.equal(await lifecycle.eventThatIs('.selected'), 'PreToolUse');
-    assert.deepEqual(editor.consoleErrors.filter((error) => /Content Security Policy/.test(error) && /hookwright/i.test(error)), []);
+    assert.deepEqual(
+      editor.consoleErrors.filter((error) => /Content Security Policy/.test(error) && /hookwright/i.test(error)),
+      [],
+    );
 
     await lifecycle.button('Open sleepy.sh').click();
     await eventually(async () => assert.equal((await editor.cursor()).file, scratch.path('.claude/settings.json')));

@@ -13,7 +13,8 @@ export const LOG = '.claude/state/log/events.jsonl';
 export const START = Date.UTC(2026, 0, 1);
 
 export const tracePath = ({ places }: Scratch, session = 's') => join(traceFolder(places), `${session}.log`);
-export const transcriptPath = ({ places }: Scratch, session = 's') => join(transcriptFolder(places), `${session}.jsonl`);
+export const transcriptPath = ({ places }: Scratch, session = 's') =>
+  join(transcriptFolder(places), `${session}.jsonl`);
 
 export function logLine(fields: object = {}): string {
   const usual = { version: 1, time: START, ms: 40, host: 'claude', scope: 'project', session: 's', event: 'Stop' };

@@ -1,7 +1,8 @@
 import { asList, asText, isRecord } from '../../../hooks-runtime/contract/json';
 import type { LogRecord } from '../../../hooks-runtime/contract/log';
 import { HOST_IDS } from '../../../hooks-runtime/contract/places';
-import { asMs, MAX_OUTPUT, parseObject, type LineReader, type RunOutcome } from './sighting';
+import { parseObject } from '../../debug/answer/stdout';
+import { asMs, MAX_OUTPUT, type LineReader, type RunOutcome } from './sighting';
 
 /** The weightiest first. */
 const OUTCOMES: [decision: string, RunOutcome][] = [

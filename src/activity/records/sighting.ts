@@ -1,5 +1,6 @@
 import { asText, isRecord } from '../../../hooks-runtime/contract/json';
 import type { HostId } from '../../../hooks-runtime/contract/places';
+import { parseObject } from '../../debug/answer/stdout';
 
 /** Who saw it: Hookwright's runtime, the host's transcript, or the debug file of a traced session. */
 export type Witness = 'log' | 'transcript' | 'trace';
@@ -54,15 +55,6 @@ const LAST_DATE = 8.64e15;
 /** A time or duration that dates and sums can be made of. */
 export const asMs = (value: unknown): number | undefined =>
   typeof value === 'number' && value >= 0 && value <= LAST_DATE ? value : undefined;
-
-export function parseObject(text: string): Record<string, unknown> | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isRecord(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
-}
 
 /** `PreToolUse:Bash` as its event and subject. */
 export function splitHookName(name: string): { event: string; subject?: string } {

@@ -114,7 +114,7 @@ function hookCard(
     id: hook.id,
     name: nameOf({ hook }, env),
     command: commandOf({ hook }, env),
-    traits: [hook.source.scope, hook.matcher, hook.async && 'async'].filter(Boolean).join(' · '),
+    traits: [hook.source.scope, hook.async && 'async', hook.matcher].filter(Boolean).join(' · '),
     tone: worst([hook.active ? 'ok' : 'off', ...troubles.map(([tone]) => tone)]),
     troubles: troubles.map(([, text]) => text),
     record: profile ? `${counted(profile.runs, 'run')} · ${median}` : 'No run observed',

@@ -1,7 +1,7 @@
 import type { Hook } from '../../manifests/inventory';
 import { isFailure, type HookProfile } from '../profile';
 import type { Session } from '../session';
-import { commandOf, nameOf, type Tone, type ViewSources } from './runs';
+import { commandOf, isOurRun, nameOf, type Tone, type ViewSources } from './runs';
 
 export interface ProfileRow extends Pick<
   HookProfile,
@@ -9,6 +9,8 @@ export interface ProfileRow extends Pick<
 > {
   hookId?: string;
   name: string;
+  /** One of Hookwright's own. */
+  ours: boolean;
   command: string;
   matcher?: string;
   async: boolean;
@@ -33,9 +35,10 @@ export function profileView(sessions: readonly Session[], { profiler, env }: Vie
   const about = (run: {
     hook: Hook | undefined;
     label?: string;
-  }): Pick<ProfileRow, 'hookId' | 'name' | 'command' | 'matcher'> => ({
+  }): Pick<ProfileRow, 'hookId' | 'ours' | 'name' | 'command' | 'matcher'> => ({
     hookId: run.hook?.id,
     name: nameOf(run, env),
+    ours: isOurRun(run),
     command: commandOf(run, env),
     matcher: run.hook?.matcher,
   });

@@ -44,6 +44,10 @@ const OUTCOMES: Record<RunOutcome, [string, Tone]> = {
   background: ['started', 'ok'],
 };
 
+/** The log knows a run by the runtime's arguments alone. */
+export const isOurRun = ({ hook, label = '' }: { hook: Hook | undefined; label?: string }): boolean =>
+  label.startsWith('--scope ') || isOurCommand(hook?.command ?? label);
+
 /** Naming a hook reads its command as shell, which is too slow to repeat for every row. */
 const names = new WeakMap<Hook, string>();
 
@@ -54,7 +58,7 @@ export function nameOf({ hook, label }: { hook: Hook | undefined; label?: string
     return name;
   }
   if (!label) return 'A hook that the host did not name';
-  return label.startsWith('--scope ') || isOurCommand(label) ? 'Hookwright' : clip(masked(label, env));
+  return isOurRun({ hook, label }) ? 'Hookwright' : clip(masked(label, env));
 }
 
 /** Masked before it is cut, or half a secret would stay. */

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { StateItem } from '../../../hooks-runtime/contract/feature';
 import { sparkline, type StateRow } from '../../activity/state-rows';
+import { plainLabel } from '../hooks/hooks-view';
 import type { Project } from '../projects/projects';
 import type { States } from './states';
 
@@ -73,7 +74,7 @@ export class StateTree implements vscode.TreeDataProvider<StateNode> {
     const description = [row.sparkline && sparkline(row.sparkline), row.description].filter(Boolean).join(' ');
     return {
       id,
-      label: row.label,
+      label: plainLabel(row.label),
       description,
       // Plain strings, never Markdown: rows quote what agents and repositories wrote.
       tooltip: [row.label, row.description, row.tooltip].filter(Boolean).join('\n'),

@@ -2,7 +2,7 @@ import type { Contributions } from '../contributions';
 
 export const contributions = {
   commands: [
-    { command: 'hookwright.showTimeline', title: 'Show Timeline', icon: '$(graph-left)' },
+    { command: 'hookwright.showTimeline', title: 'Show Timeline', icon: '$(history)' },
     {
       command: 'hookwright.startTracedSession',
       title: 'Start Traced Session',

@@ -47,6 +47,7 @@ export class WebviewPage<ToPage, FromPage> implements vscode.Disposable {
   private adopt(panel: vscode.WebviewPanel): void {
     const bundles = vscode.Uri.joinPath(this.services.context.extensionUri, 'dist', 'webview');
     this.panel = panel;
+    panel.iconPath = vscode.Uri.joinPath(this.services.context.extensionUri, 'media', 'icon.png');
     panel.onDidDispose(() => (this.panel = undefined));
     panel.webview.onDidReceiveMessage((message: FromPage) =>
       this.services.attempt(() => this.options.onMessage(message)),

@@ -12,7 +12,7 @@ const ARROW_KEYS: Record<string, Point> = {
   ArrowLeft: [-1, 0],
   ArrowRight: [1, 0],
 };
-const SCALE = { least: 0.72, leastToFitHeight: 0.86, whenScrolling: 1.15, most: 1.4 };
+const SCALE = { least: 0.72, leastToFitHeight: 0.86, whenScrolling: 1, most: 1.4 };
 const MARGIN = 8;
 const GLOW_MS = 1600;
 
@@ -47,6 +47,7 @@ export class Canvas {
         wanted: showAll || hooks.length > 0 || count > 0 || name === selected,
       })),
     );
+    const moved = this.view !== undefined && this.view.recent.at(-1)?.step !== view.recent.at(-1)?.step;
     this.noteFirings(view);
     [this.diagram, this.view] = [diagram, view];
     const focusable = [this.focused, selected, diagram.boxes[0]?.id].find((id) =>
@@ -56,6 +57,8 @@ export class Canvas {
     redrawIfChanged(this.element, [view.events, showAll, marks], () => [drawDiagram(diagram, view.events, marks)]);
     this.fit();
     this.glow();
+    // A short pane scrolls along with the session, unless the user is looking at one event.
+    if (moved && marks.current && !selected && !this.element.matches(':hover')) this.reveal(marks.current);
   }
 
   reveal(event: string): void {

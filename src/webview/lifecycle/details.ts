@@ -35,8 +35,8 @@ function hookRow(hook: HookCard, mayRun: boolean, act: Act): HTMLElement {
       button('Test', 'testHook', mayRun),
     ),
     hook.command !== hook.name && html('code', { class: 'clipped', title: hook.command }, hook.command),
-    html('div', { class: 'muted' }, `${hook.record} · ${hook.traits}`),
-    ...hook.troubles.map((trouble) => html('div', { class: hook.tone }, trouble)),
+    html('div', { class: 'muted clipped', title: hook.traits }, `${hook.record} · ${hook.traits}`),
+    ...hook.troubles.map((trouble) => html('div', { class: `trouble trouble-${hook.tone}` }, trouble)),
   );
 }
 

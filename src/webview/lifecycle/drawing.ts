@@ -84,9 +84,9 @@ function badge(box: Box, { count, ms }: EventCard): Child {
   const content = ms === undefined ? times : `${times} ${formatMs(ms)}`;
   const width = Math.min(textWidth(content, 9.5, 600), 62) + 10;
   const x = right(box) + 4 - width;
-  const label = text('centred', [x + width / 2, box.y + 1.4], content);
+  const label = text('centred', [x + width / 2, box.y - 0.6], content);
   if (width === 72) squeeze(label, 62);
-  return svg('g', { class: 'badge' }, svg('rect', { x, y: box.y - 9, width, height: 14, rx: 7 }), label);
+  return svg('g', { class: 'badge' }, svg('rect', { x, y: box.y - 11, width, height: 14, rx: 7 }), label);
 }
 
 function squeeze(label: SVGElement, width: number): void {

@@ -82,7 +82,7 @@ function controls(shown: Shown<LifecycleView>, following: boolean): Child[] {
       },
       `All ${view.events.length} events`,
     ),
-    iconButton('graph-left', 'Show Timeline', () => act({ type: 'showTimeline' })),
+    iconButton('history', 'Show Timeline', () => act({ type: 'showTimeline' })),
     exportButton('svg', 'file-media', 'Export as SVG'),
     exportButton('mermaid', 'file-code', 'Export as Mermaid'),
   ];

@@ -16,6 +16,7 @@ const KINDS: [Kind, string][] = [
   ['decisions', 'Decisions'],
   ['slow', 'Slow'],
 ];
+const TRACE = 'Start Traced Session';
 const TYPING_MS = 120;
 
 let typing: number | undefined;
@@ -57,12 +58,7 @@ function emptyState({ view, mayRun }: Shown<TimelineView>): HTMLElement {
       {},
       'Sessions appear here as an agent works in this project. A traced session also times the hooks that print nothing.',
     ),
-    mayRun &&
-      html(
-        'button',
-        { class: 'primary', onclick: () => page.act({ type: 'startTracedSession' }) },
-        'Start Traced Session',
-      ),
+    mayRun && html('button', { class: 'primary', onclick: () => page.act({ type: 'startTracedSession' }) }, TRACE),
   );
 }
 
@@ -98,9 +94,9 @@ function draw(shown: Shown<TimelineView>): void {
     mayRun &&
       html(
         'button',
-        { onclick: () => page.act({ type: 'startTracedSession' }) },
+        { title: TRACE, 'aria-label': TRACE, onclick: () => page.act({ type: 'startTracedSession' }) },
         icon('record'),
-        'Start Traced Session',
+        html('span', { class: 'wide' }, TRACE),
       ),
   ]);
   redrawIfChanged(profile, [view.profile, allHooks], () =>

@@ -5,7 +5,8 @@ import { counted } from '../../wording';
 import { html, type Child } from '../shared/dom';
 import { toneIcon } from '../shared/tones';
 
-const FIRST_ROWS = 6;
+/** Hookwright registers many hooks, which must not crowd out the user's own. */
+const FIRST_ROWS = { any: 4, others: 6 };
 const MAX_VERDICTS = 2;
 
 const figure = (ms: number | undefined): string => (ms === undefined ? '–' : formatMs(ms));
@@ -88,7 +89,8 @@ export function profileSection(
   const { hooks, waitedMs } = profile;
   if (hooks.length === 0) return [];
   const heading = (text: string, className = ''): HTMLElement => html('th', { scope: 'col', class: className }, text);
-  const rows = hooks.filter((row, index) => showAll || index < FIRST_ROWS || row.failures > 0 || row.slow);
+  const first = [...hooks.slice(0, FIRST_ROWS.any), ...hooks.filter(({ ours }) => !ours).slice(0, FIRST_ROWS.others)];
+  const rows = hooks.filter((row) => showAll || first.includes(row) || row.failures > 0 || row.slow);
   return [
     html(
       'h2',

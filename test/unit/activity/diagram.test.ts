@@ -21,11 +21,20 @@ describe('lifecycle diagram', () => {
     it(`shows every hooked event of ${host.name}, clear of other boxes and of edges`, () => {
       const property = fc.property(fc.subarray(names), fc.boolean(), (hooked, all) => {
         const { boxes, edges, width, height } = drawn(names, hooked, all);
-        for (const name of hooked) assert.ok(boxes.some(({ id }) => id === name), name);
+        for (const name of hooked)
+          assert.ok(
+            boxes.some(({ id }) => id === name),
+            name,
+          );
         const runs = edges.flatMap(({ points }) =>
           points.slice(1).map(([x, y], index) => {
             const [fromX, fromY] = points[index];
-            return { x: Math.min(x, fromX), y: Math.min(y, fromY), width: Math.abs(x - fromX), height: Math.abs(y - fromY) };
+            return {
+              x: Math.min(x, fromX),
+              y: Math.min(y, fromY),
+              width: Math.abs(x - fromX),
+              height: Math.abs(y - fromY),
+            };
           }),
         );
         for (const box of boxes) {

@@ -40,7 +40,10 @@ describe('history', () => {
       logLine({ event: 'UserPromptSubmit', continues, time: START + index * 1000 }),
     );
     const { sessions } = await recordsOf(new Scratch({ files: { [LOG]: prompts.join('') } }));
-    assert.deepEqual(sessions[0].firings.map(({ turn }) => turn), [1, 1, 2]);
+    assert.deepEqual(
+      sessions[0].firings.map(({ turn }) => turn),
+      [1, 1, 2],
+    );
   });
 
   it('follows a log that does not exist yet', async () => {

@@ -37,7 +37,15 @@ describe('profile', () => {
     const { hooks, waitedMs } = await profileOf(tracedProject());
     assert.equal(waitedMs, 3000);
     assert.deepEqual(
-      hooks.map(({ name, runs, failures, medianMs, p95Ms, share, slow }) => [name, runs, failures, medianMs, p95Ms, share, slow]),
+      hooks.map(({ name, runs, failures, medianMs, p95Ms, share, slow }) => [
+        name,
+        runs,
+        failures,
+        medianMs,
+        p95Ms,
+        share,
+        slow,
+      ]),
       [
         ['lint', 3, 0, 700, 800, 0.7, true],
         ['suite', 1, 0, 900, 900, 0.3, false],
@@ -79,7 +87,10 @@ describe('hookwright log', () => {
     const stats = await runCli(scratch, ['log', '--stats']);
     assert.match(stats.stdout, /^lint +PreToolUse +3 +0 +700 ms +800 ms +70% .* SLOW$/m);
     const { json } = await runCli(scratch, ['log', '--only', 'failures', '--format', 'json']);
-    assert.deepEqual(json.events.map(({ time }) => time), [START + 10_000]);
+    assert.deepEqual(
+      json.events.map(({ time }) => time),
+      [START + 10_000],
+    );
   });
 
   it('prints neither secrets nor escape sequences', async () => {
@@ -98,7 +109,11 @@ describe('hookwright log', () => {
     const child = spawn(process.execPath, args, { cwd: scratch.project, env: scratch.env });
     let output = '';
     child.stdout.on('data', (chunk) => (output += chunk));
-    const printed = () => output.trim().split('\n').map((line) => JSON.parse(line).event);
+    const printed = () =>
+      output
+        .trim()
+        .split('\n')
+        .map((line) => JSON.parse(line).event);
     try {
       await eventually(() => assert.deepEqual(printed(), ['SessionStart']));
       append(scratch, LOG, logLine({ time: Date.now() }));

@@ -61,9 +61,14 @@ describe('readers of records', () => {
 });
 
 describe('damaged records', () => {
-  const oddValue = fc.oneof(fc.jsonValue({ maxDepth: 2 }), fc.constantFrom(-1, 1e308, 8e15, '__proto__', 'constructor'));
+  const oddValue = fc.oneof(
+    fc.jsonValue({ maxDepth: 2 }),
+    fc.constantFrom(-1, 1e308, 8e15, '__proto__', 'constructor'),
+  );
   const slotsIn = (value) =>
-    typeof value === 'object' && value ? Object.keys(value).flatMap((key) => [[value, key], ...slotsIn(value[key])]) : [];
+    typeof value === 'object' && value
+      ? Object.keys(value).flatMap((key) => [[value, key], ...slotsIn(value[key])])
+      : [];
   const withOddField = (lines) =>
     fc.tuple(fc.constantFrom<string>(...lines), fc.nat(), oddValue).map(([line, pick, value]) => {
       const row = JSON.parse(line);
@@ -76,7 +81,10 @@ describe('damaged records', () => {
     fc
       .tuple(fc.constantFrom<string>(...lines), fc.nat(120), fc.nat(8), fc.string({ unit: 'binary', maxLength: 6 }))
       .map(([line, at, cut, text]) => line.slice(0, at) + text + line.slice(at + cut));
-  const LOG_LINES = [logLine(), logLine({ event: 'PreToolUse', tool: 'Bash', toolUseId: 't', decisions: [{ decision: 'ask' }] })];
+  const LOG_LINES = [
+    logLine(),
+    logLine({ event: 'PreToolUse', tool: 'Bash', toolUseId: 't', decisions: [{ decision: 'ask' }] }),
+  ];
   const some = (...kinds) => fc.array(fc.oneof(...kinds), { maxLength: 12 });
 
   it('never break a view or give it an impossible figure', () => {
@@ -85,7 +93,9 @@ describe('damaged records', () => {
     const trace = some(fc.constantFrom(...TRACE), spliced(TRACE));
     const property = fc.property(log, transcript, trace, (...files) => {
       const readers = [readLogLine, transcriptReader('s'), traceReader('s')];
-      const session = sessionOf(files.flatMap((lines, index) => lines.flatMap((line) => readers[index](line as string))));
+      const session = sessionOf(
+        files.flatMap((lines, index) => lines.flatMap((line) => readers[index](line as string))),
+      );
       fc.pre(session !== undefined);
       const sources = { sessions: [session], problems: [], profiler: new Profiler(new Attribution([])), env: {} };
       const timeline = timelineView({ kind: 'all', text: '', open: {}, more: {} }, sources);
