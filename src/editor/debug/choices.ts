@@ -1,13 +1,20 @@
 // The questions that lead to a payload.
 import * as vscode from 'vscode';
 import { HOST_IDS, type HostId } from '../../../hooks-runtime/contract/places';
+import type { Firing } from '../../activity/session';
 import type { JsonObject } from '../../debug/answer/stdout';
 import { sampleAbout } from '../../debug/fitting-sample';
+import { withoutSession } from '../../debug/samples';
 import { eventOf, hosts, isToolEvent, matcherValues } from '../../hosts/hosts';
+import { clip } from '../../manage/hook-name';
 import { counted } from '../../manage/labels';
 import type { Inventory } from '../../manifests/inventory';
+import { Activity } from '../activity/activity';
+import { plainLabel } from '../hooks/hooks-view';
 import type { Project } from '../projects/projects';
 import { chosen, type Services } from '../services';
+
+const RECORDED_CHOICES = 20;
 
 export interface PayloadChoice extends vscode.QuickPickItem {
   host: HostId;
@@ -16,18 +23,37 @@ export interface PayloadChoice extends vscode.QuickPickItem {
   editFirst?: true;
 }
 
+function recordedChoice({ host, event, subject, summary, at, payload }: Firing, project: string): PayloadChoice {
+  return {
+    label: `$(history) ${plainLabel(clip([event, subject, summary].filter(Boolean).join(' · '), 80))}`,
+    description: `${new Date(at).toLocaleString()}${payload ? '' : ' · rebuilt from the log'}`,
+    host,
+    payload: payload ? withoutSession(payload) : sampleAbout(host, event, project, subject, summary),
+    // A log keeps a masked first line at most, which the user should see before anything runs on it.
+    editFirst: payload ? undefined : true,
+  };
+}
+
+/** Offers some choices, and below them the latest recorded events that pass a test. */
 export async function pickPayload(
-  _services: Services,
-  _project: Project,
-  {
-    title,
-    choices,
-  }: { title: string; choices: PayloadChoice[]; accepts: (firing: { host: HostId; event: string }) => boolean },
+  services: Services,
+  project: Project,
+  question: { title: string; choices: PayloadChoice[]; accepts: (firing: Firing) => boolean },
 ): Promise<PayloadChoice> {
+  const { title, choices, accepts } = question;
+  const known = (firing: Firing): boolean => eventOf(firing.host, firing.event) !== undefined && accepts(firing);
+  const recorded = await services.get(Activity).recentEvents(project, RECORDED_CHOICES, known);
   const [only, another] = choices;
-  return only && !another
-    ? only
-    : chosen(await vscode.window.showQuickPick(choices, { title, placeHolder: 'Choose an event' }));
+  if (only && !another && recorded.length === 0) return only;
+  const heading = { label: 'recorded', kind: vscode.QuickPickItemKind.Separator, host: 'claude' } as const;
+  const items: PayloadChoice[] = [
+    ...choices,
+    heading,
+    ...recorded.map((firing) => recordedChoice(firing, project.path)),
+  ];
+  return chosen(
+    await vscode.window.showQuickPick(items, { title, placeHolder: 'Choose an event', matchOnDescription: true }),
+  );
 }
 
 async function pickEvent({ hooks }: Inventory): Promise<{ host: HostId; event: string }> {

@@ -1,0 +1,152 @@
+import assert from 'node:assert/strict';
+import { readdirSync } from 'node:fs';
+import { prepareCodex } from '../support/codex';
+import { serveOnLoopback, type LoopbackServer } from '../support/loopback';
+import { editorForSuite } from '../support/editor/editor';
+import { eventually } from '../support/eventually';
+import { runCli, runRuntime } from '../support/run';
+import { payload } from '../support/fixtures';
+import { Scratch } from '../support/scratch';
+import { group } from '../unit/debug/project';
+
+const MARKUP = '<img src=x onerror=alert(1)> [x](command:workbench.action.quit)';
+const GUARD = `#!/bin/sh
+touch "$CLAUDE_PROJECT_DIR/guard-ran"
+grep -q 'git push' && { echo 'No pushes. ${MARKUP}' >&2; exit 2; }
+echo 'Unknown branch' >&2; exit 1
+`;
+
+describe('debugging hooks in the editor', () => {
+  const scratch = new Scratch({
+    git: true,
+    tools: ['codex'],
+    files: {
+      '.claude/settings.json': {
+        hooks: {
+          PreToolUse: [
+            group('Bash', '"$CLAUDE_PROJECT_DIR/guard.sh"'),
+            group('Edit|Write', { command: 'sh lint.sh', if: 'Edit(*.py)' }),
+          ],
+          Stop: [group(undefined, { command: 'date', timeout: 5 })],
+          Notification: [group(undefined, 'true')],
+        },
+      },
+      '.codex/hooks.json': { hooks: { Stop: [group(undefined, 'date')] } },
+      'guard.sh': GUARD,
+      'lint.sh': 'jq -r .tool_input.file_path',
+    },
+  });
+  let model: LoopbackServer;
+  before(async () => {
+    model = await serveOnLoopback((_request, response) => response.writeHead(404).end());
+    prepareCodex(scratch, model.url);
+  });
+  after(() => model.close());
+  const editor = editorForSuite(scratch, { trusted: false });
+  const lens = (title: string) =>
+    editor.page.locator('.codelens-decoration a').filter({ hasText: new RegExp(`^\\s*${title}$`), visible: true });
+  const report = () => editor.webview().locator('main');
+  const reportSays = (text: RegExp) => eventually(async () => assert.match(await report().innerText(), text));
+  const press = (name: string) => report().getByRole('button', { name, exact: true }).click();
+
+  it('explains, but runs nothing, in Restricted Mode', async () => {
+    await editor.openFile('.claude/settings.json');
+    await lens('Explain').first().click();
+    await reportSays(/1 hook fires[^]*guard\.sh[^]*lint\.sh[^]*"Edit\|Write" does not match "Bash"/);
+    assert.doesNotMatch(await report().innerText(), /Run the Hook/);
+    assert.equal(await lens('Run the Hook').count(), 0);
+    assert.equal(scratch.exists('guard-ran'), false);
+    assert.deepEqual(readdirSync(scratch.places.codexHome), ['config.toml'], 'Codex was started');
+    await editor.grantTrust();
+  });
+
+  it('tests a hook from its lens, then on an edited payload', async () => {
+    await press('.claude/settings.json:7');
+    await lens('Test').first().click();
+    await editor.quickInput.pick(/Run on a sample/);
+    await reportSays(/Not blocked: exit 1 is only a warning[^]*Unknown branch/);
+
+    await editor.tab(/PreToolUse\.payload/).click();
+    await editor.replaceText(
+      JSON.stringify(payload(scratch, 'claude/PreToolUse.Bash', { tool_input: { command: 'git push' } }), null, 2),
+    );
+    await press('Run Again');
+    await reportSays(/Blocked by exit 2/);
+    assert.equal(await report().locator('pre').first().innerText(), `No pushes. ${MARKUP}`);
+    assert.equal(await report().locator('img, a').count(), 0);
+  });
+
+  it('saves the run as a case, which the Testing view runs', async () => {
+    await press('Save as Test Case…');
+    await editor.quickInput.waitFor('Save as Test Case');
+    await editor.quickInput.type('Refuses a push');
+    await editor.quickInput.accept();
+    await eventually(() =>
+      assert.equal(scratch.readJson('.claude/hook-tests/refuses-a-push.json').expect.outcome, 'blocked'),
+    );
+
+    await editor.tab(/refuses-a-push/).waitFor();
+    await eventually(async () => assert.match((await editor.cursor()).file, /refuses-a-push/));
+    const summary = editor.page.locator('.test-explorer .result-summary');
+    const row = (state: RegExp) => editor.page.locator('.test-explorer').getByRole('treeitem', { name: state }).first();
+    await editor.runCommand('Testing: Focus on Test Explorer View');
+    await editor.runCommand('Test: Run All Tests');
+    await row(/Passed/).waitFor();
+    scratch.write({ 'guard.sh': GUARD.replace('exit 2', 'exit 1') });
+    await editor.runCommand('Test: Run All Tests');
+    await row(/Failed/).waitFor();
+    assert.match(await summary.innerText(), /0\/1/);
+  });
+
+  it('tests a hook from the tree, which shows what Codex trusts', async () => {
+    await editor.runCommand('View: Close All Editors');
+    const view = await editor.view('Hooks');
+    // The editor loses a row's argument when it is clicked during a refresh, as when Codex answers.
+    await eventually(async () => {
+      await editor.page.keyboard.press('Escape');
+      await view.inlineAction('guard.sh', 'Test Hook');
+      await editor.quickInput.item(/Run on a sample/).waitFor({ timeout: 3000 });
+    });
+    await editor.quickInput.pick(/Run on a sample/);
+    await reportSays(/guard\.sh\s+exit 1/);
+    await view.row('Claude Code').click();
+    await eventually(async () => assert.match((await view.rows()).join('\n'), /date ?needs review/));
+  });
+
+  it('shows drift between the hosts, and ports the missing hooks after a preview', async () => {
+    const view = await editor.view('Parity');
+    const rows = async () => (await view.rows()).join('\n');
+    await eventually(async () => assert.match(await rows(), /date ?timeout differs[^]*guard\.sh ?missing in Codex/));
+    await view.titleAction('Port Hooks to the Other Host');
+    await editor.quickInput.pick('Claude Code → Codex');
+    await reportSays(/2 hooks to add[^]*"if".*is dropped[^]*lint\.sh reads file_path[^]*no Notification event/);
+    assert.equal(scratch.readJson('.codex/hooks.json').hooks.PreToolUse, undefined);
+    await press('Add 2 Hooks');
+    await eventually(async () => assert.doesNotMatch(await rows(), /missing in Codex/));
+    assert.equal(scratch.readJson('.codex/hooks.json').hooks.PreToolUse.length, 2);
+  });
+
+  it('runs Doctor, and explains a recorded event', async () => {
+    await editor.runCommand('Hookwright: Run Doctor');
+    await reportSays(/not installed[^]*Install Hooks/);
+    await runCli(scratch, ['install']);
+    await press('Examine Again');
+    await reportSays(/Round trip\s+The registered command answered/);
+
+    await runRuntime(scratch, payload(scratch, 'claude/Stop'));
+    await editor.runCommand('Hookwright: Explain Which Hooks Fire');
+    await editor.quickInput.pick(/Stop/);
+    await reportSays(/Claude Code · Stop\s+2 hooks fire/);
+  });
+
+  it('explains an event that the user describes', async () => {
+    await editor.runCommand('Hookwright: Explain Which Hooks Fire');
+    await editor.quickInput.pick(/Describe an event/);
+    await editor.quickInput.pick('PreToolUse');
+    await editor.quickInput.pick('Edit');
+    await editor.quickInput.waitFor('Which file?');
+    await editor.quickInput.type('notes.md');
+    await editor.quickInput.accept();
+    await reportSays(/The condition "Edit\(\*\.py\)" does not match/);
+  });
+});
