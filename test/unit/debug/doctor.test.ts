@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
 import { cpSync, rmSync } from 'node:fs';
-import { surveyCheckers } from '../../../hooks-runtime/checkers/survey.bundle';
 import { diagnose } from '../../../src/debug/doctor/doctor';
 import { loadInventory } from '../../../src/manifests/inventory';
 import { runCli } from '../../support/run';
@@ -18,20 +17,18 @@ describe('doctor', () => {
     await runCli(healthy, ['install']);
     const { code, json } = await runCli(healthy, ['doctor', '--format', 'json']);
     assert.equal(code, 0);
-    const fine = json.checks
-      .filter(({ status, topic }) => status === 'ok' && topic !== 'checker')
-      .map(({ topic }) => topic);
-    assert.deepEqual(fine, ['registration', 'runtime', 'interpreter', 'round-trip', 'config', 'state', 'host']);
-  });
-
-  it("tells which of the checkers for a project's files are there", () => {
-    const found = surveyCheckers({ project: healthy.project, trusted: true, env: { PATH: healthy.bin } });
-    assert.deepEqual(
-      found.map(({ name, file }) => `${name} ${file}`),
-      ['Ruff app.py', 'Pyright app.py'],
-    );
-    assert.equal(found[0]!.problem, undefined);
-    assert.match(found[1]!.problem!, /not installed\. The user can install it/);
+    const fine = json.checks.filter(({ status }) => status === 'ok').map(({ topic }) => topic);
+    assert.deepEqual(fine, [
+      'registration',
+      'runtime',
+      'interpreter',
+      'round-trip',
+      'config',
+      'state',
+      'checker',
+      'host',
+    ]);
+    assert.match(json.checks.find(({ title }) => title === 'Pyright').fix, /install/);
   });
 
   const settings = (scratch: Scratch, more: object) =>
