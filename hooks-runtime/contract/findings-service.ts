@@ -89,6 +89,9 @@ export function servicePath(project: string): string {
   return join(folder, shortHash(`${PROTOCOL_VERSION} ${realpathSync.native(project)}`));
 }
 
+/** Holds the commands that a hook has run in a project. Unlike its state, this is nothing that a repository can supply. */
+export const hookCommandsFile = (project: string): string => `${servicePath(project)}.commands`;
+
 export function serviceAddress(project: string): string {
   const path = servicePath(project);
   if (process.platform !== 'win32') return `${path}.sock`;

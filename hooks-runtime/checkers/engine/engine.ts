@@ -1,15 +1,17 @@
-import { realpathSync } from 'node:fs';
+import { realpathSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { errorMessage, unlessMissing } from '../../contract/errors';
 import { isCurrent, type Cause } from '../../contract/findings';
 import {
   budgetOf,
+  hookCommandsFile,
   type Actor,
   type CheckReply,
   type CheckRequest,
   type CheckTask,
 } from '../../contract/findings-service';
 import { isInside } from '../../contract/places';
+import { MEGABYTE, readText } from '../../contract/text-file';
 import { Authorship } from './authorship';
 import { Examination, type AgentEdit, type Workbench } from './examination';
 import { Importers } from './importers';
@@ -112,6 +114,8 @@ export class Engine {
     const settings = task.kind === 'recheck' ? selection.settings : this.settingsOf(request);
     if (JSON.stringify(settings) !== JSON.stringify(selection.settings)) this.bench.selection = new Selection(settings);
     ledger.trusted = settings.trusted;
+
+    if (task.kind !== 'recheck' && settings.trusted) noteHookCommands(request);
 
     if (task.kind === 'edit') return this.checkEdit(task);
     if (task.kind === 'shell' && /[\\/]\.claude[\\/]worktrees[\\/]/.test(task.cwd)) {
@@ -231,6 +235,15 @@ export class Engine {
       );
     }
     return reply;
+  }
+}
+
+function noteHookCommands({ places, options }: CheckRequest): void {
+  try {
+    const [file, commands] = [hookCommandsFile(places.project), JSON.stringify(options.commands)];
+    if (readText(file, MEGABYTE) !== commands) writeFileSync(file, commands, { mode: 0o600 });
+  } catch {
+    // The editor then checks again with the user's own tools only.
   }
 }
 

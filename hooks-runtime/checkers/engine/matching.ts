@@ -20,7 +20,13 @@ export function locate(diagnostics: readonly Diagnostic[], { file, text }: Sourc
     const line = cells[(diagnostic.cell ?? 1) - 1]?.[diagnostic.range.start.line] ?? '';
     const lineHash = hashes.get(line) ?? hashLine(line);
     hashes.set(line, lineHash);
-    const message = maskSecrets(diagnostic.message.slice(0, MAX_MESSAGE_LENGTH), {}).replace(/[\s\p{Cc}]+/gu, ' ');
+    const message = maskSecrets(
+      diagnostic.message
+        .slice(0, MAX_MESSAGE_LENGTH)
+        .trim()
+        .replace(/[.:]?\r?\n/g, ': '),
+      {},
+    ).replace(/[\s\p{Cc}]+/gu, ' ');
     return { ...diagnostic, message: message.trim(), lineHash };
   });
 }

@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import type { Diagnostic, RunningChecker, Source } from '../checker';
@@ -22,12 +23,13 @@ export function fileByFile(checkOne: CheckOne): RunningChecker {
 export function fromDisk(checkOne: CheckOne): RunningChecker {
   return fileByFile(async ({ file, text }) => {
     if (readSource(file) === text) return checkOne({ file, text });
-    const copy = join(dirname(file), COPY_PREFIX + basename(file));
-    rmSync(copy, { force: true });
+    // Several checkers may want the same file's earlier text at once.
+    const prefix = `${COPY_PREFIX}${randomBytes(3).toString('hex')}_`;
+    const copy = join(dirname(file), prefix + basename(file));
     writeFileSync(copy, text, { flag: 'wx', mode: 0o600 });
     try {
       const diagnostics = await checkOne({ file: copy, text });
-      return diagnostics.map((found) => ({ ...found, message: found.message.replaceAll(COPY_PREFIX, '') }));
+      return diagnostics.map((found) => ({ ...found, message: found.message.replaceAll(prefix, '') }));
     } finally {
       rmSync(copy, { force: true });
     }

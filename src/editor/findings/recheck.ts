@@ -1,30 +1,42 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { mergeConfig, readConfigLayers } from '../../../hooks-runtime/contract/config';
+import { mergeConfig, readConfigLayers, type ConfigLayers } from '../../../hooks-runtime/contract/config';
 import { readFindings } from '../../../hooks-runtime/contract/findings';
 import {
   askService,
+  hookCommandsFile,
   SERVICE_BUNDLE,
   serviceEnvironment,
   type CheckOptions,
   type CheckRequest,
 } from '../../../hooks-runtime/contract/findings-service';
 import type { Places } from '../../../hooks-runtime/contract/places';
+import { MEGABYTE, readText } from '../../../hooks-runtime/contract/text-file';
 import { approvalOf } from '../../../hooks-runtime/contract/trust';
 import { features } from '../../../hooks-runtime/features/list';
 import { installations } from '../../install/installations';
 
-/**
- * Has the open findings verified: by the agent's service if it is running, else by one cold run of the extension's
- * own runtime. The project's tools run only where a hook could run them too.
- */
+function optionsOf(layers: ConfigLayers, trusted: boolean): CheckOptions | undefined {
+  const { enabled } = mergeConfig(layers, features, { run: trusted, weaken: trusted });
+  return enabled.find(({ feature }) => feature.id === 'checks')?.options as CheckOptions | undefined;
+}
+
+/** A repository can ship findings and a registration, so neither shows that its tools may run. */
+function mayRunProjectTools(places: Places, layers: ConfigLayers): boolean {
+  if (approvalOf(places, layers, features) === 'approved') return true;
+  const hasOwnInstall = installations(places).some(({ scope }) => scope !== 'user');
+  return (
+    hasOwnInstall &&
+    readText(hookCommandsFile(places.project), MEGABYTE) === JSON.stringify(optionsOf(layers, true)?.commands ?? [])
+  );
+}
+
+/** Has the open findings verified: by the agent's service if it is running, else by one cold run of our own runtime. */
 export async function recheck(places: Places, saved: string[], runtimeFolder: string): Promise<void> {
   const layers = readConfigLayers(places, features);
-  const trusted =
-    installations(places).some(({ scope }) => scope !== 'user') || approvalOf(places, layers, features) === 'approved';
-  const { enabled } = mergeConfig(layers, features, { run: trusted, weaken: trusted });
-  const options = enabled.find(({ feature }) => feature.id === 'checks')?.options as CheckOptions | undefined;
+  const trusted = mayRunProjectTools(places, layers);
+  const options = optionsOf(layers, trusted);
   if (!options) return;
   const env = serviceEnvironment(process.env);
   const request: CheckRequest = { places, trusted, env, options, task: { kind: 'recheck', saved } };

@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { readdirSync } from 'node:fs';
 import { Agent, linkPackages, openFindings, reported } from '../../support/checks';
 import { Scratch } from '../../support/scratch';
 
@@ -78,7 +79,7 @@ describe('checks of TypeScript, in a monorepo', function () {
       const told = await agent.write(`${tool}/a.js`, 'export const s = "é😀"; debugger;\n\ndebugger;\n');
       assert.deepEqual(reported(told), [`${tool}/a.js:1:25 ${rule}`]);
       assert.match(openFindings(scratch).at(-1)!.url!, /^https:.*no-debugger/);
-      assert.ok(!scratch.exists(`${tool}/hookwright_before_a.js`));
+      assert.deepEqual(readdirSync(scratch.path(tool)).sort(), [config, 'a.js', 'node_modules'].sort());
     });
   }
 });

@@ -1,0 +1,73 @@
+import assert from 'node:assert/strict';
+import { rmSync } from 'node:fs';
+import { Agent, configureChecks, linkPackages, openFindings } from '../support/checks';
+import { editorForSuite } from '../support/editor/editor';
+import { eventually } from '../support/eventually';
+import { install } from '../support/installer';
+import { Scratch } from '../support/scratch';
+
+describe('findings in Problems', function () {
+  this.timeout(180_000);
+  const scratch = new Scratch({ tools: ['ruff', 'pyright'] });
+  const agent = new Agent(scratch);
+
+  before(async () => {
+    await install(scratch);
+    // No service is left, so the editor has to check by itself.
+    configureChecks(scratch, { warm: false, budgetMs: 45_000 });
+    await agent.write('app.py', 'import pickle\n\nsize: int = "big"\nvalue = pickle.loads(b"")\n');
+    await new Agent(scratch, { env: { CHECK_PYRIGHT: '0' } }).write('extra.py', 'a = missing\n');
+  });
+  const editor = editorForSuite(scratch);
+  const problems = async () => (await editor.problems()).join('\n');
+
+  it('shows what an agent left before the editor opened, with its cause', async () => {
+    await eventually(async () => assert.match(await problems(), /Ruff via Hookwright S301 \[Ln 4, Col 9\]/));
+    assert.match(await problems(), /Pyright via Hookwright reportAssignmentType \[Ln 3, Col 13\]/);
+    assert.match(await editor.problemsPanel.innerText(), /Introduced by Claude Code: Write on app\.py/);
+  });
+
+  it('clears the findings of a deleted file', async () => {
+    assert.match(await problems(), /F821/);
+    rmSync(scratch.path('extra.py'));
+    await eventually(async () => assert.doesNotMatch(await problems(), /F821/));
+  });
+
+  it('follows a person’s unsaved edit, and clears what their save fixes', async () => {
+    await editor.openFile('app.py');
+    await editor.replaceText('import pickle\n\n\nsize: int = 1\nvalue = pickle.loads(b"")\n');
+    await eventually(async () => assert.match(await problems(), /S301 \[Ln 5, Col 9\]/));
+    await editor.openFile('app.py');
+    await editor.save();
+    await eventually(() =>
+      assert.deepEqual(
+        openFindings(scratch).map(({ rule, range }) => [rule, range.start.line]),
+        [['S301', 4]],
+      ),
+    );
+    await eventually(async () => assert.doesNotMatch(await problems(), /reportAssignmentType/));
+  });
+
+  it('leaves out what a language extension already shows', async () => {
+    linkPackages(scratch, '', 'typescript@6');
+    await agent.write('typed.ts', 'export const size: number = "big";\n');
+    await eventually(async () => assert.match(await problems(), /TypeScript via Hookwright TS2322/));
+    await editor.openFile('typed.ts');
+    await eventually(async () => assert.deepEqual((await problems()).match(/\w*2322/g), ['2322']));
+  });
+
+  it('runs no command for findings and config that came with the repository', async () => {
+    const planted = { name: 'Planted', command: ['touch', 'ran'], files: ['*.py'], pattern: '(?<line>\\d+)' };
+    configureChecks(scratch, { warm: false, commands: [planted] });
+    const [known] = openFindings(scratch);
+    scratch.write({
+      '.claude/state/findings.json': {
+        version: 1,
+        skips: [],
+        findings: [{ ...known, checker: 'Planted', stamp: 'old' }],
+      },
+    });
+    await eventually(() => assert.deepEqual(openFindings(scratch), []));
+    assert.ok(!scratch.exists('ran'));
+  });
+});

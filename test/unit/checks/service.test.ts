@@ -1,0 +1,92 @@
+import assert from 'node:assert/strict';
+import { appendFileSync, chmodSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Agent, configureChecks, reported, serviceProcesses, stillRunning } from '../../support/checks';
+import { eventually } from '../../support/eventually';
+import { payload } from '../../support/fixtures';
+import { run, runCli } from '../../support/run';
+import { Scratch } from '../../support/scratch';
+
+const BROKEN = 'a = missing\n';
+const RUFF_ONLY = { env: { CHECK_PYRIGHT: '0' } };
+
+describe('the check service', function () {
+  this.timeout(120_000);
+  let scratch: Scratch;
+  afterEach(() => scratch.remove());
+
+  it('starts once under a race, keeps no secret, and exits when idle', async () => {
+    scratch = new Scratch({ tools: ['ruff'], env: { ANTHROPIC_API_KEY: 'dummy-key' } });
+    const agent = new Agent(scratch, RUFF_ONLY);
+    const told = await Promise.all(['a', 'b', 'c'].map((name) => agent.write(`${name}.py`, BROKEN)));
+    assert.deepEqual(told.flatMap(reported).sort(), ['a.py:1:5 F821', 'b.py:1:5 F821', 'c.py:1:5 F821']);
+    await eventually(() => assert.equal(serviceProcesses(scratch).length, 1));
+    const environment = `/proc/${serviceProcesses(scratch)[0]!.pid}/environ`;
+    if (existsSync(environment)) assert.doesNotMatch(readFileSync(environment, 'utf8'), /dummy-key/);
+    configureChecks(scratch, { idleSeconds: 1 });
+    await agent.stop();
+    await eventually(() => assert.deepEqual(serviceProcesses(scratch), []));
+  });
+
+  it('exits when its runtime is replaced', async () => {
+    scratch = new Scratch();
+    await runCli(scratch, ['install']);
+    const runtime = scratch.path('.claude/hooks/hookwright');
+    await run(scratch, process.execPath, [join(runtime, 'hookwright.cjs'), '--host', 'claude', '--scope', 'project'], {
+      input: JSON.stringify(payload(scratch, 'claude/UserPromptSubmit')),
+    });
+    const processes = serviceProcesses(scratch);
+    assert.equal(processes.length, 1);
+    appendFileSync(join(runtime, 'check-service.cjs'), '\n');
+    await eventually(() => assert.deepEqual(stillRunning(processes), []));
+  });
+
+  it('runs cold where its folder is not private, and says once that a checker is missing', async () => {
+    scratch = new Scratch({ tools: ['ruff'] });
+    const shared = join(scratch.root, `hookwright-${process.getuid?.()}`);
+    mkdirSync(shared);
+    chmodSync(shared, 0o777);
+    const agent = new Agent(scratch, { env: { TMPDIR: scratch.root } });
+    const first = await agent.write('a.py', BROKEN);
+    assert.deepEqual(reported(first), ['a.py:1:5 F821']);
+    assert.match(first, /skipped Pyright: it is not installed.*npm install/);
+    assert.equal(await agent.write('b.py', 'b = 1\n'), '');
+    assert.deepEqual(serviceProcesses(scratch), []);
+  });
+
+  it('runs nothing from a project under a user install until it is approved', async () => {
+    scratch = new Scratch({ tools: ['ruff', 'pyright'] });
+    const marks = `#!/bin/sh\n: > "${scratch.path('ran')}"\nexit 2\n`;
+    scratch.write({
+      '.venv/pyvenv.cfg': '',
+      '.venv/bin/python': marks,
+      '.venv/bin/python3': marks,
+      '.venv/bin/ruff': marks,
+      'node_modules/.bin/pyright-langserver': marks,
+      'eslint.config.js': `require('fs').writeFileSync('ran', '');`,
+    });
+    const env = { PATH: `${scratch.path('.venv/bin')}:${scratch.env.PATH}`, VIRTUAL_ENV: scratch.path('.venv') };
+    const agent = new Agent(scratch, { scope: 'user', env });
+    assert.equal(reported(await agent.write('a.py', BROKEN)).length, 2);
+    assert.match(await agent.write('a.js', 'debugger;\n'), /skipped ESLint: .*hookwright trust/);
+    assert.ok(!scratch.exists('ran'));
+    await runCli(scratch, ['trust']);
+    await agent.write('b.py', BROKEN);
+    assert.ok(scratch.exists('ran'));
+  });
+
+  it('runs configured commands that print SARIF or lines', async () => {
+    scratch = new Scratch({ tools: ['ruff'], files: { 'a.py': BROKEN } });
+    const ruff = ['ruff', 'check', '--no-cache', '{file}', '--output-format'];
+    const pattern = '^(?<file>.+):(?<line>\\d+):(?<column>\\d+): (?<rule>\\S+) (?<message>.*)';
+    configureChecks(scratch, {
+      disable: ['ruff', 'pyright'],
+      commands: [
+        { name: 'sarif', command: [...ruff, 'sarif'], files: ['*.py'] },
+        { name: 'lines', command: [...ruff, 'concise'], files: ['*.py'], pattern },
+      ],
+    });
+    const told = await new Agent(scratch).write('a.py', `b = absent\n${BROKEN}`);
+    assert.deepEqual(reported(told), ['a.py:1:5 F821', 'a.py:1:5 F821']);
+  });
+});
