@@ -2,8 +2,13 @@ import type { Feature } from '../contract/feature';
 import { auditors } from './auditors/feature';
 import { checks } from './checks/feature';
 import { commitGate } from './commit-gate/feature';
+import { configAudit } from './config-audit/feature';
+import { context } from './context/feature';
+import { delegation } from './delegation/feature';
 import { designGate } from './design-gate/feature';
+import { format } from './format/feature';
 import { guard } from './guard/feature';
+import { notify } from './notify/feature';
 import { prPreflight } from './pr-preflight/feature';
 import { privacy } from './privacy/feature';
 import { pushWatch } from './push-watch/feature';
@@ -18,8 +23,13 @@ export const features: readonly Feature[] = [
   trace,
   turns,
   guard,
+  format,
   checks,
   receipts,
+  context,
+  notify,
+  configAudit,
+  delegation,
   designGate,
   commitGate,
   stopGate,

@@ -1,0 +1,25 @@
+import * as z from 'zod/mini';
+import { defineFeature, option, type OptionsOf } from '../../contract/feature';
+
+const options = {
+  block: option(
+    // The host never lets a hook block `policy_settings`.
+    () => z.array(z.enum(['user_settings', 'project_settings', 'local_settings', 'skills'])),
+    [],
+    'Sources whose changes a running session must not take up',
+    'append',
+  ),
+};
+
+export type ConfigAuditOptions = OptionsOf<typeof options>;
+
+export const configAudit = defineFeature<ConfigAuditOptions>({
+  id: 'config-audit',
+  summary: 'Record changes to settings and skills during a session, and block chosen ones',
+  protective: true,
+  hosts: { codex: false },
+  options,
+  subscriptions: () => [{ event: 'ConfigChange' }],
+  handler: () => import('./handler'),
+  inspector: () => import('./inspect'),
+});

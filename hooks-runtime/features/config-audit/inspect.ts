@@ -1,0 +1,7 @@
+import type { Inspector } from '../../contract/feature';
+import { historyRows } from '../history';
+import type { ConfigAuditOptions } from './feature';
+
+export const inspect: Inspector<ConfigAuditOptions> = {
+  session: ({ session }) => historyRows(session, 'config-audit', { label: 'Config changes', icon: 'settings' }),
+};

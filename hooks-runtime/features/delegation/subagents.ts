@@ -1,0 +1,91 @@
+// What the agent hears when it starts a subagent, and when one has finished.
+import * as z from 'zod/mini';
+import type { ToolCall } from '../../contract/event';
+import type { Outcome, RunContext } from '../../contract/feature';
+import { asText, isRecord } from '../../contract/json';
+import { withoutPlugin } from './commands';
+import type { DelegationOptions } from './feature';
+import { TEAM_MODE } from './ledger';
+import {
+  complianceProblem,
+  findPhase,
+  GRAPH_FILE,
+  listIds,
+  phaseIdIn,
+  readGraph,
+  shallowPhases,
+  type TaskGraph,
+} from './task-graph';
+import { GRAPH_PATH } from './texts';
+
+type Run = RunContext<DelegationOptions>;
+
+const BACKGROUND_AGENTS = 'delegation_agents.jsonl';
+
+interface Subagent {
+  id: string;
+  phase?: string;
+  verifies: boolean;
+}
+
+const typeOf = ({ input }: ToolCall): string => withoutPlugin(asText(input.subagent_type) ?? '');
+
+export function checkCompliance(tool: ToolCall, { options, session, state }: Run): Outcome | undefined {
+  if (options.compliance === 'off' || session.has(TEAM_MODE) || typeOf(tool) === 'delegation-orchestrator')
+    return undefined;
+  const graph = readGraph(state);
+  if (!graph && state.has(GRAPH_FILE))
+    return { log: { decision: 'skipped', detail: `${GRAPH_PATH} is not a task graph` } };
+  const problem = graph && complianceProblem(graph, asText(tool.input.prompt) ?? '');
+  if (!problem) return undefined;
+  const text = `Task graph (${GRAPH_PATH}): ${problem.text}`;
+  return {
+    [options.compliance === 'deny' ? 'deny' : 'context']: text,
+    log: { rule: problem.rule, detail: problem.text },
+  };
+}
+
+async function depthHint(graph: TaskGraph, { options, session }: Run): Promise<string | undefined> {
+  const shallow = shallowPhases(graph, options.minDepth);
+  if (shallow.length === 0) return undefined;
+  // Progress does not make a new version of the graph.
+  const structure = JSON.stringify(graph.waves, (key, value: unknown) => (key === 'status' ? undefined : value));
+  const { createHash } = await import('node:crypto');
+  if (!session.child('told').claim(`depth-${createHash('sha256').update(structure).digest('hex')}`)) return undefined;
+  const count = shallow.length === 1 ? '1 atomic phase has' : `${shallow.length} atomic phases have`;
+  return `Task graph: ${count} a depth under ${options.minDepth} (${listIds(shallow)}). Consider breaking the work down further.`;
+}
+
+function reminder({ phase, verifies }: Omit<Subagent, 'id'>, completed: boolean): string {
+  const update = `update the task list${phase ? ` and the status of ${phase} in the task graph` : ''}`;
+  if (!completed) return `A subagent stopped before it was done: ${update}.`;
+  const verify = ', then have another subagent verify the result (start its description with "Verify")';
+  return `A subagent has finished: ${update}${verifies ? '' : verify}.`;
+}
+
+/** After the Agent tool, which returns either when the subagent has finished or as soon as it has started. */
+export async function afterAgentCall(tool: ToolCall, run: Run): Promise<Outcome> {
+  const graph = readGraph(run.state);
+  const phase = graph && findPhase(graph, phaseIdIn(asText(tool.input.prompt) ?? ''))?.phase;
+  const verifies =
+    run.options.verifiers.includes(typeOf(tool)) ||
+    phase?.type === 'verification' ||
+    /^verif/i.test(asText(tool.input.description) ?? '');
+  const subagent = { phase: phase?.phase_id, verifies };
+  const response = isRecord(tool.response) ? tool.response : {};
+  const running = /launched|spawned/.test(asText(response.status) ?? '');
+  if (running) run.session.append(BACKGROUND_AGENTS, { id: asText(response.agentId) ?? '', ...subagent });
+  const depth = graph && (await depthHint(graph, run));
+  const context = [running ? undefined : reminder(subagent, true), depth].filter(Boolean).join('\n') || undefined;
+  const rule = depth ? 'shallow-phases' : running ? undefined : 'reminder';
+  return { context, log: { decision: 'delegated', rule, detail: phase?.phase_id ?? typeOf(tool) } };
+}
+
+/** A background shell command ends with the same kind of prompt, and gets no reminder. */
+export function afterTaskNotification(prompt: string, { session }: Run): Outcome | undefined {
+  const field = (name: string): string => new RegExp(`<${name}>([^<]{0,200})`).exec(prompt)?.[1] ?? '';
+  const schema = z.object({ id: z.string(), phase: z.optional(z.string()), verifies: z.boolean() });
+  const known = session.readLines(BACKGROUND_AGENTS, schema).findLast(({ id }) => id && id === field('task-id'));
+  const subagent = known ?? (field('summary').startsWith('Agent ') ? { verifies: false } : undefined);
+  return subagent && { context: reminder(subagent, field('status') === 'completed'), log: { rule: 'reminder' } };
+}

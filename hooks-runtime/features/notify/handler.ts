@@ -1,0 +1,50 @@
+import { basename } from 'node:path';
+import * as z from 'zod/mini';
+import type { HookEvent } from '../../contract/event';
+import type { Handler, RunContext } from '../../contract/feature';
+import { asText } from '../../contract/json';
+import { postNotice, type Notice } from '../../contract/notices';
+import { formatDuration } from '../../contract/turns';
+import { remember } from '../history';
+import type { NotifyOptions } from './feature';
+
+const WAITING_SINCE = 'notify_turn.json';
+const NEEDS_INPUT = [
+  'permission_prompt',
+  'idle_prompt',
+  'agent_needs_input',
+  'elicitation_dialog',
+  'elicitation_url_dialog',
+];
+
+function noticeFor(
+  event: HookEvent,
+  { session, options }: RunContext<NotifyOptions>,
+): Pick<Notice, 'text' | 'severity'> | undefined {
+  const agent = event.host === 'codex' ? 'Codex' : 'Claude Code';
+  if (event.name === 'Notification' && NEEDS_INPUT.includes(event.cause ?? '')) {
+    return { text: asText(event.payload.message)?.slice(0, 200) || `${agent} needs your input`, severity: 'warning' };
+  }
+  // Claude Code follows a request that goes unanswered with a Notification.
+  if (event.name === 'PermissionRequest' && event.host === 'codex') {
+    return { text: `${agent} needs your permission to use ${event.tool?.name}`, severity: 'warning' };
+  }
+  if (event.prompt && !event.prompt.machine) session.write(WAITING_SINCE, { startedAt: Date.now() });
+  // With tasks still running, the work ends at a later Stop.
+  if (!event.stop || event.stop.backgroundTasks > 0) return undefined;
+  const startedAt = session.read(WAITING_SINCE, z.object({ startedAt: z.number() }))?.startedAt;
+  const seconds = startedAt === undefined ? -1 : (Date.now() - startedAt) / 1000;
+  if (seconds < options.minSeconds) return undefined;
+  session.remove(WAITING_SINCE);
+  return { text: `${agent} finished after ${formatDuration(seconds)}`, severity: 'info' };
+}
+
+export const handle: Handler<NotifyOptions> = async (event, run) => {
+  const notice = noticeFor(event, run);
+  if (!notice) return undefined;
+  const inEditor = postNotice(run.state, notice) !== undefined;
+  if (!inEditor) await (await import('./desktop.bundle')).notifyDesktop(basename(run.places.project), notice.text, run);
+  const detail = inEditor ? 'in the editor' : 'on the desktop';
+  remember(run.session, 'notify', { label: notice.text, detail });
+  return { log: { decision: 'notified', rule: notice.severity === 'warning' ? 'needs-input' : 'finished', detail } };
+};
