@@ -2,6 +2,7 @@ import type { Feature } from '../contract/feature';
 import { auditors } from './auditors/feature';
 import { checks } from './checks/feature';
 import { commitGate } from './commit-gate/feature';
+import { compactOutput } from './compact-output/feature';
 import { configAudit } from './config-audit/feature';
 import { context } from './context/feature';
 import { delegation } from './delegation/feature';
@@ -29,6 +30,7 @@ export const features: readonly Feature[] = [
   context,
   notify,
   configAudit,
+  compactOutput,
   delegation,
   designGate,
   commitGate,

@@ -9,6 +9,7 @@ export const DELEGATING = 'delegation_active';
 export const TEAM_MODE = 'team_mode_active';
 export const BYPASSED_TURN = 'delegation_bypassed_turn';
 export const BYPASSED_SESSION = 'delegation_bypassed';
+export const MARKERS = [DELEGATING, TEAM_MODE, BYPASSED_TURN, BYPASSED_SESSION];
 
 export type NudgeLevel = 'hint' | 'nudge' | 'warning';
 

@@ -11,9 +11,11 @@ import {
   findPhase,
   GRAPH_FILE,
   listIds,
+  noteProgress,
   phaseIdIn,
   readGraph,
   shallowPhases,
+  type Phase,
   type TaskGraph,
 } from './task-graph';
 import { GRAPH_PATH } from './texts';
@@ -21,12 +23,6 @@ import { GRAPH_PATH } from './texts';
 type Run = RunContext<DelegationOptions>;
 
 const BACKGROUND_AGENTS = 'delegation_agents.jsonl';
-
-interface Subagent {
-  id: string;
-  phase?: string;
-  verifies: boolean;
-}
 
 const typeOf = ({ input }: ToolCall): string => withoutPlugin(asText(input.subagent_type) ?? '');
 
@@ -49,15 +45,20 @@ async function depthHint(graph: TaskGraph, { options, session }: Run): Promise<s
   const shallow = shallowPhases(graph, options.minDepth);
   if (shallow.length === 0) return undefined;
   // Progress does not make a new version of the graph.
-  const structure = JSON.stringify(graph.waves, (key, value: unknown) => (key === 'status' ? undefined : value));
+  const structure = JSON.stringify(graph.waves, (key, value: unknown) =>
+    key === 'status' || key === 'followed' ? undefined : value,
+  );
   const { createHash } = await import('node:crypto');
   if (!session.child('told').claim(`depth-${createHash('sha256').update(structure).digest('hex')}`)) return undefined;
   const count = shallow.length === 1 ? '1 atomic phase has' : `${shallow.length} atomic phases have`;
   return `Task graph: ${count} a depth under ${options.minDepth} (${listIds(shallow)}). Consider breaking the work down further.`;
 }
 
-function reminder({ phase, verifies }: Omit<Subagent, 'id'>, completed: boolean): string {
-  const update = `update the task list${phase ? ` and the status of ${phase} in the task graph` : ''}`;
+/** Notes a subagent's end, and gives the line for its parent. */
+function finish({ state }: Run, phase: Phase | undefined, verifies: boolean, completed: boolean): string {
+  noteProgress(state, phase, completed ? 'completed' : 'failed');
+  const inGraph = phase && !phase.followed ? ` and the status of ${phase.phase_id} in the task graph` : '';
+  const update = `update the task list${inGraph}`;
   if (!completed) return `A subagent stopped before it was done: ${update}.`;
   const verify = ', then have another subagent verify the result (start its description with "Verify")';
   return `A subagent has finished: ${update}${verifies ? '' : verify}.`;
@@ -71,21 +72,27 @@ export async function afterAgentCall(tool: ToolCall, run: Run): Promise<Outcome>
     run.options.verifiers.includes(typeOf(tool)) ||
     phase?.type === 'verification' ||
     /^verif/i.test(asText(tool.input.description) ?? '');
-  const subagent = { phase: phase?.phase_id, verifies };
   const response = isRecord(tool.response) ? tool.response : {};
   const running = /launched|spawned/.test(asText(response.status) ?? '');
-  if (running) run.session.append(BACKGROUND_AGENTS, { id: asText(response.agentId) ?? '', ...subagent });
+  if (running) {
+    run.session.append(BACKGROUND_AGENTS, { id: asText(response.agentId) ?? '', phase: phase?.phase_id, verifies });
+    noteProgress(run.state, phase, 'in_progress');
+  }
   const depth = graph && (await depthHint(graph, run));
-  const context = [running ? undefined : reminder(subagent, true), depth].filter(Boolean).join('\n') || undefined;
+  const context =
+    [running ? undefined : finish(run, phase, verifies, true), depth].filter(Boolean).join('\n') || undefined;
   const rule = depth ? 'shallow-phases' : running ? undefined : 'reminder';
   return { context, log: { decision: 'delegated', rule, detail: phase?.phase_id ?? typeOf(tool) } };
 }
 
 /** A background shell command ends with the same kind of prompt, and gets no reminder. */
-export function afterTaskNotification(prompt: string, { session }: Run): Outcome | undefined {
+export function afterTaskNotification(prompt: string, run: Run): Outcome | undefined {
   const field = (name: string): string => new RegExp(`<${name}>([^<]{0,200})`).exec(prompt)?.[1] ?? '';
   const schema = z.object({ id: z.string(), phase: z.optional(z.string()), verifies: z.boolean() });
-  const known = session.readLines(BACKGROUND_AGENTS, schema).findLast(({ id }) => id && id === field('task-id'));
-  const subagent = known ?? (field('summary').startsWith('Agent ') ? { verifies: false } : undefined);
-  return subagent && { context: reminder(subagent, field('status') === 'completed'), log: { rule: 'reminder' } };
+  const known = run.session.readLines(BACKGROUND_AGENTS, schema).findLast(({ id }) => id && id === field('task-id'));
+  if (!known && !field('summary').startsWith('Agent ')) return undefined;
+  const graph = readGraph(run.state);
+  const phase = graph && findPhase(graph, known?.phase)?.phase;
+  const context = finish(run, phase, known?.verifies ?? false, field('status') === 'completed');
+  return { context, log: { rule: 'reminder' } };
 }

@@ -12,6 +12,8 @@ export interface Phase {
   status?: string;
   is_atomic?: boolean;
   depth?: number;
+  /** The file gives no status, so the hooks keep it. */
+  followed?: boolean;
 }
 
 export interface Wave {
@@ -25,6 +27,27 @@ export interface TaskGraph {
   waves: Wave[];
   /** The first wave with a phase that is not completed. Undefined once all are. */
   currentWave: number | undefined;
+}
+
+// Claude Code asks the user about every edit under .claude, so progress is kept beside the graph, for each version of it.
+const PROGRESS_FOLDER = 'task_graph_progress';
+const progressFile = (state: StateStore): string => `${state.stat(GRAPH_FILE)?.mtimeMs}.jsonl`;
+
+export function noteProgress(state: StateStore, phase: Phase | undefined, status: string): void {
+  if (!phase?.followed) return;
+  const [folder, file] = [state.child(PROGRESS_FOLDER), progressFile(state)];
+  folder.remove(...folder.names().filter((name) => name !== file));
+  folder.append(file, { id: phase.phase_id, status });
+}
+
+function withProgress(state: StateStore, waves: Wave[]): Wave[] {
+  const entries = state
+    .child(PROGRESS_FOLDER)
+    .readLines(progressFile(state), z.object({ id: z.string(), status: z.string() }));
+  const statuses = new Map(entries.map(({ id, status }) => [id, status]));
+  const follow = (phase: Phase): Phase =>
+    phase.status ? phase : { ...phase, followed: true, status: statuses.get(phase.phase_id) };
+  return waves.map((wave) => ({ ...wave, phases: wave.phases.map(follow) }));
 }
 
 /** Undefined when there is no graph, or it cannot be read. */
@@ -48,10 +71,13 @@ export function readGraph(state: StateStore): TaskGraph | undefined {
   const unwrap = z.transform((root) => (isRecord(root) && isRecord(root.execution_plan) ? root.execution_plan : root));
   const graph = state.read(GRAPH_FILE, z.pipe(unwrap, plan));
   if (!graph) return undefined;
-  const waves = graph.waves.toSorted((a, b) => a.wave_id - b.wave_id);
-  const hasStatuses = waves.some(({ phases }) => phases.some(({ status }) => status));
-  const unfinished = waves.find(({ phases }) => phases.some(({ status }) => status !== 'completed'))?.wave_id;
-  return { waves, currentWave: hasStatuses ? unfinished : (graph.current_wave ?? unfinished) };
+  const waves = withProgress(state, graph.waves).toSorted((a, b) => a.wave_id - b.wave_id);
+  const hasStatuses = graph.waves.some(({ phases }) => phases.some(({ status }) => status));
+  const first = (hasStatuses ? undefined : graph.current_wave) ?? -Infinity;
+  const current = waves.find(
+    ({ wave_id, phases }) => wave_id >= first && phases.some(({ status }) => status !== 'completed'),
+  );
+  return { waves, currentWave: current?.wave_id };
 }
 
 export const phaseIdIn = (prompt: string): string | undefined => /Phase ID[:*` ]{1,8}(phase_\d+_\d+)/.exec(prompt)?.[1];
@@ -85,7 +111,7 @@ export function complianceProblem(graph: TaskGraph, prompt: string): { rule: str
     };
   if (!wave) return { rule: 'unknown-phase', text: `${id} is not in the graph. Add it, or use one that is. ${ready}` };
   if (wave.wave_id <= currentWave) return undefined;
-  const text = `${id} belongs to wave ${wave.wave_id}. Finish wave ${currentWave} and mark its phases completed first. ${ready}`;
+  const text = `${id} belongs to wave ${wave.wave_id}. Finish wave ${currentWave} first. ${ready}`;
   return { rule: 'wave-order', text };
 }
 

@@ -8,17 +8,17 @@ argument-hint: <task>
 Coordinate this task, and leave the work itself to subagents: $ARGUMENTS
 
 1. If a plan has been approved, use it as it stands. Otherwise split the task into phases that one subagent can finish alone. Phases that do not depend on each other share a wave. End with a verification phase.
-2. Write the task graph to \`${GRAPH_PATH}\`:
+2. Write the task graph to \`${GRAPH_PATH}\`. The user is asked to approve that; if it is refused, go on without the file.
 
    \`\`\`json
    { "waves": [{ "wave_id": 0, "parallel_execution": true, "phases": [
-     { "phase_id": "phase_0_0", "title": "Add the parser", "type": "implementation", "agent": "general-purpose", "status": "pending", "is_atomic": true, "depth": 3 }
+     { "phase_id": "phase_0_0", "title": "Add the parser", "type": "implementation", "agent": "general-purpose", "is_atomic": true, "depth": 3 }
    ] }] }
    \`\`\`
 
    \`type\` is implementation or verification. \`depth\` is the phase's level in your breakdown: 1 the task, 2 a part, 3 a step.
 3. Start one subagent for each phase of the first unfinished wave, together. Begin each prompt with \`Phase ID: phase_<wave>_<number>\`, then give the goal, the files and how to check the result.
-4. Keep each phase's \`status\` current: in_progress, completed or failed. Start a wave only when the one before it is completed.
+4. Start a wave only when the one before it is completed. Hooks follow each phase's progress, so leave the file alone unless the plan changes. If you do change it, give each finished phase \`"status": "completed"\`.
 5. Report what was done and what the verification found.
 `;
 

@@ -1,0 +1,7 @@
+import type { Inspector } from '../../contract/feature';
+import { historyRows } from '../history';
+import type { CompactOutputOptions } from './feature';
+
+export const inspect: Inspector<CompactOutputOptions> = {
+  session: ({ session }) => historyRows(session, 'compact-output', { label: 'Shortened output', icon: 'fold' }),
+};
