@@ -17,7 +17,7 @@ interface KnownFormatter {
   extensions: RegExp;
   /** Files that show that the project uses it, each with the text that it must hold. */
   signs: Record<string, RegExp>;
-  args(config: string): string[];
+  args: (config: string) => string[];
   needsTrust?: boolean;
 }
 
