@@ -31,6 +31,26 @@ const separateBundles: Plugin = {
   },
 };
 
+/** Large libraries that activation and most commands never call. Each is a file of its own, read at its first use. */
+const LAZY_LIBRARIES = ['yaml', 'toml-eslint-parser', 'unbash', 'proper-lockfile', 'diff'];
+
+const lazyLibraries: Plugin = {
+  name: 'lazy-libraries',
+  setup: (bundler) => {
+    bundler.onResolve({ filter: new RegExp(`^(${LAZY_LIBRARIES.join('|')})$`) }, ({ path }) => ({
+      path,
+      namespace: 'lazy',
+    }));
+    bundler.onResolve({ filter: /./, namespace: 'lazy' }, ({ path }) => ({ path, external: true }));
+    bundler.onLoad({ filter: /./, namespace: 'lazy' }, async ({ path }) => ({
+      contents: `let library;
+        for (const name of ${JSON.stringify(Object.keys(await import(path)))}) {
+          Object.defineProperty(exports, name, { get: () => (library ??= require('./lib/${path}.cjs'))[name] });
+        }`,
+    }));
+  },
+};
+
 const debug = process.argv.includes('--debug');
 const common: BuildOptions = {
   absWorkingDir: root,
@@ -58,8 +78,9 @@ const targets: BuildOptions[] = [
     entryPoints: { extension: 'src/extension.ts', cli: 'src/cli/main.ts' },
     outdir: dist,
     external: ['vscode'],
-    plugins: [without(HANDLERS)],
+    plugins: [without(HANDLERS), lazyLibraries],
   },
+  { ...forNode, entryPoints: LAZY_LIBRARIES.map((name) => ({ in: name, out: name })), outdir: join(dist, 'lib') },
   {
     ...forNode,
     entryPoints: [
