@@ -1,0 +1,81 @@
+// Never change these fixtures to make this pass: users have such files. Migrate instead.
+import assert from 'node:assert/strict';
+import { readdirSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { loadConfig, readConfigLayers } from '../../../hooks-runtime/contract/config';
+import { logRecordSchema } from '../../../hooks-runtime/contract/log';
+import { StateStore } from '../../../hooks-runtime/contract/state-store';
+import { approvalOf } from '../../../hooks-runtime/contract/trust';
+import { features } from '../../../hooks-runtime/features/list';
+import { readProjectState } from '../../../src/activity/state-rows';
+import { installations } from '../../../src/install/installations';
+import { readFixture } from '../../support/fixtures';
+import { install, uninstall } from '../../support/installer';
+import { FIXTURES } from '../../support/paths';
+import { runCli } from '../../support/run';
+import { Scratch } from '../../support/scratch';
+
+function released(version: string): Scratch {
+  const scratch = new Scratch({ git: true, files: { 'plan.md': '# Plan\n', 'app.py': 'value = missing\n' } });
+  const folder = join(FIXTURES, 'released', version);
+  for (const name of readdirSync(folder, { recursive: true, encoding: 'utf8' })) {
+    if (!statSync(join(folder, name)).isFile()) continue;
+    const path = name
+      .replaceAll('\\', '/')
+      .replace(/^project\//, '')
+      .replace(/^home\//, '~/')
+      .replace('dot-', '.');
+    const text = readFixture(join('released', version, name))
+      .replaceAll('/home/user/project', scratch.project)
+      .replaceAll('/home/user', scratch.home)
+      .replaceAll('/usr/local/bin', scratch.bin);
+    scratch.write({ [path]: text });
+  }
+  return scratch;
+}
+
+const words = (rows): string[] =>
+  rows.flatMap((row) => [`${row.label} ${row.description ?? ''}`, ...words(row.children ?? [])]);
+
+describe('files in format version 1', () => {
+  it('config and approvals open whole', () => {
+    const { places } = released('v1');
+    const { enabled, problems } = loadConfig(places, features);
+    assert.deepEqual([enabled.length, problems], [19, []]);
+    assert.equal(approvalOf(places, readConfigLayers(places, features), features), 'approved');
+  });
+
+  it('state and log open whole', async () => {
+    const { places } = released('v1');
+    const shown = words((await readProjectState(places, features)).rows).join('\n');
+    for (const row of [
+      /^Turn 1 /m,
+      /^Turn durations/m,
+      /^app\.py:1:9 F821/m,
+      /^\.\/run-tests passed/m,
+      /^Design plan\.md/m,
+      /^commit-gate waiting/m,
+    ])
+      assert.match(shown, row);
+    assert.doesNotMatch(shown, /corrupt/i);
+    assert.equal(StateStore.of(places).child('log').readLines('events.jsonl', logRecordSchema()).length, 11);
+  });
+
+  it("registrations are recognised and upgraded, Codex's without a change; test cases run, and pauses end", async () => {
+    const scratch = released('v1');
+    const targets = installations(scratch.places).map(({ host, scope }) => ({ host, scope }));
+    assert.deepEqual(
+      targets.map(({ host, scope }) => `${host} ${scope}`),
+      ['claude local', 'claude project', 'codex project'],
+    );
+    const codex = scratch.read('.codex/hooks.json');
+    for (const target of targets) await install(scratch, target);
+    assert.equal(scratch.read('.codex/hooks.json'), codex);
+    assert.equal((await runCli(scratch, ['test', '--format', 'json'])).json.passed, 1);
+
+    await runCli(scratch, ['resume', 'echo waiting']);
+    for (const target of targets) await uninstall(scratch, target);
+    const hooks = { Notification: [{ hooks: [{ type: 'command', command: 'echo waiting' }] }] };
+    assert.deepEqual(scratch.readJson('.claude/settings.json'), { model: 'opus', hooks });
+  });
+});
