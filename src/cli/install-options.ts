@@ -1,5 +1,4 @@
 // What `install` and `uninstall` share.
-import { createTwoFilesPatch } from 'diff';
 import {
   HOST_IDS,
   INSTALL_SCOPES,
@@ -11,6 +10,7 @@ import { removeEmptiedFolders } from '../install/emptied-folders';
 import type { Plan } from '../install/plan';
 import { planAndApply, type FileChange } from '../manifests/edit/file-change';
 import { UsageError, type Invocation, type Option, type Result } from './command';
+import { diffText } from './diff-text';
 import { displayPath, printable } from './terminal';
 
 export const targetOptions: Record<string, Option> = {
@@ -41,13 +41,13 @@ export async function carryOut(
   const plan = dryRun ? makePlan() : await planAndApply(makePlan);
   if (!dryRun) removeEmptiedFolders(plan, places);
 
-  const shown = (file: string): string => displayPath(file, invocation.cwd);
-  const changes = plan.changes.map((change) => ({ file: shown(change.file), action: actionOf(change) }));
+  const changes = plan.changes.map((change) => ({
+    file: displayPath(change.file, invocation.cwd),
+    action: actionOf(change),
+  }));
   const diffs = plan.changes
     .filter(({ generated }) => dryRun && !generated)
-    .map(({ file, before = '', after = '' }) =>
-      createTwoFilesPatch(shown(file), shown(file), before, after).replace(/^=+\n|\r(?=\n)/g, ''),
-    );
+    .map((change) => diffText(change, invocation.cwd));
   const headline =
     changes.length === 0 ? words.unneeded : dryRun ? 'Nothing was written. These files would change:' : words.done;
   const list = [headline, ...changes.map(({ file, action }) => `  ${action}  ${file}`)].join('\n');

@@ -16,6 +16,11 @@ import { removeValue, setValue, valueAt } from '../manifests/edit/json-edit';
 /** Features to turn on (true) or off (false), by id. */
 export type Switches = Record<string, boolean>;
 
+/** A config's text, with an object added where the file is missing, empty or all comments. */
+export function editableConfig(text = ''): string {
+  return /^\s*\{/m.test(text) ? text : `${text}\n{\n  "version": ${CONFIG_VERSION}\n}\n`.trimStart();
+}
+
 function withSwitch(text: string, id: string, on: boolean): string {
   const path = ['features', id];
   if (!isRecord(valueAt(text, path))) return setValue(text, path, on);
@@ -43,11 +48,7 @@ export function planSwitches(
   const needed = Object.entries(switches).filter(([id, on]) => isOn(enabled, id) !== on || isOn(alone, id) !== on);
   if (needed.length === 0) return { change: { file, before, after: before }, layers };
 
-  const start =
-    before !== undefined && /^\s*\{/m.test(before)
-      ? before
-      : `${before ?? ''}\n{\n  "version": ${CONFIG_VERSION}\n}\n`.trimStart();
-  const after = needed.reduce((text, [id, on]) => withSwitch(text, id, on), start);
+  const after = needed.reduce((text, [id, on]) => withSwitch(text, id, on), editableConfig(before));
   return { change: { file, before, after }, layers: { ...layers, [layer]: readConfigFile(file, features, after) } };
 }
 

@@ -1,25 +1,22 @@
-// What an install, an uninstall or a feature switch would write. Nothing here touches the disk.
+// What an install or a feature switch would write. Nothing here touches the disk.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { readConfigLayers, type ConfigLayers } from '../../hooks-runtime/contract/config';
 import { UserError } from '../../hooks-runtime/contract/errors';
-import { asList, isRecord } from '../../hooks-runtime/contract/json';
+import { isRecord } from '../../hooks-runtime/contract/json';
 import { runtimeFolder, type HostId, type InstallScope, type Places } from '../../hooks-runtime/contract/places';
-import { registrationFile } from '../../hooks-runtime/contract/registration';
 import { features } from '../../hooks-runtime/features/list';
-import { hosts } from '../hosts/hosts';
-import { isLink, readForEdit, type FileChange } from '../manifests/edit/file-change';
+import type { FileChange } from '../manifests/edit/file-change';
 import { valueAt } from '../manifests/edit/json-edit';
-import { readManifest } from '../manifests/parse';
-import { standardSource } from '../manifests/sources/standard';
 import { runtimeCommand } from './commands';
 import { companionChanges, planSwitches, type Switches } from './config-edit';
 import { featuresServedBy, installationAt, installations, type Target } from './installations';
 import { findInterpreter, nodeOnPath, OLDEST_NODE } from './interpreter';
-import { receiptChange, recordedBlanks, recordedFiles } from './receipts';
+import { readSettings } from './read-settings';
+import { receiptChange, recordedBlanks } from './receipts';
 import { registrationFor, type Entry } from './registration';
-import { comparedToOurs, copyRuntime, installedVersion, removeRuntime } from './runtime-files';
-import { blanksIn, handlersIn, withoutRegistration, withRegistration } from './settings-text';
+import { comparedToOurs, copyRuntime, installedVersion } from './runtime-files';
+import { blanksIn, withRegistration } from './settings-text';
 import { placesFor, worktreeMarker } from './worktree';
 
 export interface Installer {
@@ -39,32 +36,12 @@ export interface Plan {
 const CODEX_TRUST =
   'Codex skips new or changed hooks until you trust them: trust the project, review them with /hooks, then start a new session.';
 
-function joinPlans(plans: Plan[]): Plan {
+export function joinPlans(plans: Plan[]): Plan {
   const changes = plans.flatMap((plan) => plan.changes).filter(({ before, after }) => before !== after);
   return {
     changes: changes.filter(({ file }, index) => changes.findIndex((other) => other.file === file) === index),
     notes: [...new Set(plans.flatMap((plan) => plan.notes))],
   };
-}
-
-/** Refuses a file that the host would drop: hooks added to it would never run. */
-function readSettings(places: Places, { host, scope }: Target): { file: string; before: string | undefined } {
-  if (host === 'codex' && scope === 'local')
-    throw new UserError('Codex has no local scope. Use the project or user scope.');
-  const file = registrationFile(places, host, scope);
-  if (scope !== 'user' && file === registrationFile(places, host, 'user')) {
-    throw new UserError(`${file} is your user file, not a project's. Use the user scope, or go to a project's folder.`);
-  }
-  const before = readForEdit(file);
-  const manifest = readManifest(standardSource(places, host, scope));
-  const fault = manifest?.problems.find(({ effect }) => effect === 'file-dropped');
-  if (manifest && fault) {
-    const { line, column } = manifest.lines.positionAt(fault.range.start);
-    throw new UserError(
-      `${file}:${line}:${column}: ${fault.cause} ${hosts[host].name} ignores this whole file, so nothing was changed. ${fault.remedy}`,
-    );
-  }
-  return { file, before };
 }
 
 function checkRoomFor(file: string, text: string | undefined, entries: Entry[]): void {
@@ -151,56 +128,4 @@ export function planFeatureSwitch(installer: Installer, { host, scope }: Target,
     );
   }
   return planInstall(installer, scope, [host], { [id]: on });
-}
-
-function shiftsOthers(text: string): boolean {
-  const ours = handlersIn(text);
-  return ours.some(({ event, groupIndex }) => {
-    const later = asList(valueAt(text, ['hooks', event])).slice(groupIndex);
-    const handlers = later.flatMap((group) => (isRecord(group) ? asList(group.hooks) : []));
-    return handlers.length > ours.filter((found) => found.event === event && found.groupIndex >= groupIndex).length;
-  });
-}
-
-function runtimeInUse(places: Places, scope: InstallScope, leaving: string[]): boolean {
-  const folder = runtimeFolder(places, scope);
-  if (installations(places).some((other) => other.runtimeFolder === folder && !leaving.includes(other.file)))
-    return true;
-  const usesIt = (file: string): boolean => {
-    try {
-      return handlersIn(readForEdit(file)).some(({ command }) => !command.includes('--scope project'));
-    } catch {
-      // A file that is broken for now will need the runtime once it is mended.
-      return true;
-    }
-  };
-  return scope !== 'project' && recordedFiles(places).some((file) => !leaving.includes(file) && usesIt(file));
-}
-
-export function planUninstall(from: Places, scope: InstallScope, hostIds: readonly HostId[]): Plan {
-  const targets = hostIds.map((host) => ({ host, scope, ...placesFor(from, { host, scope }) }));
-  const leaving = targets.map(({ places, host }) => registrationFile(places, host, scope));
-  const registrations = targets.map(({ places, host, notes }): Plan => {
-    const { file, before } = readSettings(places, { host, scope });
-    const left = before && withoutRegistration(before, recordedBlanks(places, file));
-    if (host === 'codex' && before && shiftsOthers(before)) {
-      notes.push(
-        `Hooks that followed Hookwright's in ${file} have moved up, so Codex no longer trusts them. Review them again with /hooks.`,
-      );
-    }
-    const after = left === undefined && before !== undefined && isLink(file) ? '{}\n' : left;
-    const sharesCompanions = installations(places).some(
-      (other) => other.host === 'claude' && other.file !== file && (other.scope === 'user') === (scope === 'user'),
-    );
-    const marker = places.project === from.project ? [] : [worktreeMarker(from, undefined)];
-    const companions = host === 'claude' && !sharesCompanions ? companionChanges(places, scope, []) : [];
-    return { changes: [{ file, before, after }, receiptChange(places, file), ...companions, ...marker], notes };
-  });
-  const runtimes = targets.map(({ places }): Plan => {
-    const folder = runtimeFolder(places, scope);
-    return runtimeInUse(places, scope, leaving)
-      ? { changes: [], notes: [`${folder} stays, since another registration uses it.`] }
-      : { changes: removeRuntime(folder), notes: [] };
-  });
-  return joinPlans([...registrations, ...runtimes]);
 }

@@ -6,7 +6,7 @@ import { reportText } from '../report-text';
 
 export const explainCommand: Command = {
   name: 'explain',
-  summary: 'Say which hooks an event fires, and why the others do not. Runs no hook.',
+  summary: 'Say which hooks an event fires, and why the others do not, without running any',
   options: eventOptions,
   async run(invocation) {
     const { cwd } = invocation;

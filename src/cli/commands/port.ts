@@ -1,5 +1,4 @@
 import { resolve } from 'node:path';
-import { createTwoFilesPatch } from 'diff';
 import { UserError } from '../../../hooks-runtime/contract/errors';
 import { HOST_IDS, placesOf, type HostId, type Places } from '../../../hooks-runtime/contract/places';
 import { including } from '../../debug/loose-file';
@@ -12,6 +11,7 @@ import { isComparable } from '../../parity/compare';
 import { planPort, portReport, type PortPlan } from '../../parity/port';
 import { otherHost } from '../../parity/reach';
 import { UsageError, type Command, type Invocation } from '../command';
+import { diffText } from '../diff-text';
 import { entryJson } from '../hook-json';
 import { reportText } from '../report-text';
 import { displayPath, printable } from '../terminal';
@@ -51,7 +51,7 @@ function plan(invocation: Invocation, places: Places): PortPlan {
 
 export const portCommand: Command = {
   name: 'port',
-  summary: "Convert one host's hooks for the other and name every loss. Shows a preview unless given --write.",
+  summary: "Convert one host's hooks for the other and name every loss; only a preview without --write",
   options: {
     to: { type: 'string', choices: HOST_IDS, help: 'The host to add hooks to (default: the one that has none)' },
     scope: { type: 'string', choices: ['project', 'user'], help: 'Whose hooks (default: project)' },
@@ -66,12 +66,7 @@ export const portCommand: Command = {
     const planned = write ? await planAndApply(makePlan) : makePlan();
     const [change] = planned.changes;
     const file = displayPath(planned.target.file, cwd);
-    const diff = change
-      ? createTwoFilesPatch(file, file, change.before ?? '', change.after ?? '').replace(
-          /^(Index: .*\n)?=+\n|\r(?=\n)/g,
-          '',
-        )
-      : '';
+    const diff = change ? diffText(change, cwd) : '';
     const preview =
       change && !write ? `\n\n${printable(diff)}\nNothing was written. Add --write to make this change.` : '';
     return {

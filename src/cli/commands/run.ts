@@ -19,7 +19,7 @@ function runJson({ hook, fires, certain, reason, result, description }: HookRun,
 
 export const runCommand: Command = {
   name: 'run',
-  summary: 'Run the command and http hooks that an event fires, and say what the host would do.',
+  summary: 'Run the command and http hooks that an event fires, and say what the host would do',
   options: {
     ...eventOptions,
     save: { type: 'string', value: 'NAME', help: 'Keep the run as a test case with this name' },

@@ -1,6 +1,7 @@
 import { placesOf } from '../../../hooks-runtime/contract/places';
 import { installations } from '../../install/installations';
-import { planUninstall, type Plan } from '../../install/plan';
+import type { Plan } from '../../install/plan';
+import { planUninstall } from '../../install/plan-uninstall';
 import type { Command } from '../command';
 import { carryOut, targetOf, targetOptions } from '../install-options';
 

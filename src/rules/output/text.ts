@@ -1,5 +1,6 @@
 import { TOKEN_SHAPES } from '../../../hooks-runtime/contract/secrets';
 import { displayPath, printable } from '../../cli/terminal';
+import { counted } from '../../wording';
 import type { Finding, Severity } from '../rule';
 
 const CONTEXT_BEFORE = 36;
@@ -12,8 +13,6 @@ export interface TextOptions {
   /** Each checked file's text, by path. */
   texts: ReadonlyMap<string, string>;
 }
-
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 /** CI keeps its logs, so an excerpt shows stars in place of a secret. */
 function withoutSecrets(text: string, findings: readonly Finding[]): string {

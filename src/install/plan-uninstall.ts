@@ -1,0 +1,66 @@
+// What an uninstall would write. Nothing here touches the disk.
+import { asList, isRecord } from '../../hooks-runtime/contract/json';
+import { runtimeFolder, type HostId, type InstallScope, type Places } from '../../hooks-runtime/contract/places';
+import { registrationFile } from '../../hooks-runtime/contract/registration';
+import { isLink, readForEdit } from '../manifests/edit/file-change';
+import { valueAt } from '../manifests/edit/json-edit';
+import { companionChanges } from './config-edit';
+import { installations } from './installations';
+import { joinPlans, type Plan } from './plan';
+import { readSettings } from './read-settings';
+import { receiptChange, recordedBlanks, recordedFiles } from './receipts';
+import { removeRuntime } from './runtime-files';
+import { handlersIn, withoutRegistration } from './settings-text';
+import { placesFor, worktreeMarker } from './worktree';
+
+function shiftsOthers(text: string): boolean {
+  const ours = handlersIn(text);
+  return ours.some(({ event, groupIndex }) => {
+    const later = asList(valueAt(text, ['hooks', event])).slice(groupIndex);
+    const handlers = later.flatMap((group) => (isRecord(group) ? asList(group.hooks) : []));
+    return handlers.length > ours.filter((found) => found.event === event && found.groupIndex >= groupIndex).length;
+  });
+}
+
+function runtimeInUse(places: Places, scope: InstallScope, leaving: string[]): boolean {
+  const folder = runtimeFolder(places, scope);
+  if (installations(places).some((other) => other.runtimeFolder === folder && !leaving.includes(other.file)))
+    return true;
+  const usesIt = (file: string): boolean => {
+    try {
+      return handlersIn(readForEdit(file)).some(({ command }) => !command.includes('--scope project'));
+    } catch {
+      // A file that is broken for now will need the runtime once it is mended.
+      return true;
+    }
+  };
+  return scope !== 'project' && recordedFiles(places).some((file) => !leaving.includes(file) && usesIt(file));
+}
+
+export function planUninstall(from: Places, scope: InstallScope, hostIds: readonly HostId[]): Plan {
+  const targets = hostIds.map((host) => ({ host, scope, ...placesFor(from, { host, scope }) }));
+  const leaving = targets.map(({ places, host }) => registrationFile(places, host, scope));
+  const registrations = targets.map(({ places, host, notes }): Plan => {
+    const { file, before } = readSettings(places, { host, scope });
+    const left = before && withoutRegistration(before, recordedBlanks(places, file));
+    if (host === 'codex' && before && shiftsOthers(before)) {
+      notes.push(
+        `Hooks that followed Hookwright's in ${file} have moved up, so Codex no longer trusts them. Review them again with /hooks.`,
+      );
+    }
+    const after = left === undefined && before !== undefined && isLink(file) ? '{}\n' : left;
+    const sharesCompanions = installations(places).some(
+      (other) => other.host === 'claude' && other.file !== file && (other.scope === 'user') === (scope === 'user'),
+    );
+    const marker = places.project === from.project ? [] : [worktreeMarker(from, undefined)];
+    const companions = host === 'claude' && !sharesCompanions ? companionChanges(places, scope, []) : [];
+    return { changes: [{ file, before, after }, receiptChange(places, file), ...companions, ...marker], notes };
+  });
+  const runtimes = targets.map(({ places }): Plan => {
+    const folder = runtimeFolder(places, scope);
+    return runtimeInUse(places, scope, leaving)
+      ? { changes: [], notes: [`${folder} stays, since another registration uses it.`] }
+      : { changes: removeRuntime(folder), notes: [] };
+  });
+  return joinPlans([...registrations, ...runtimes]);
+}
