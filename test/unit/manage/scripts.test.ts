@@ -1,0 +1,71 @@
+import assert from 'node:assert/strict';
+import { join } from 'node:path';
+import { eventOf } from '../../../src/hosts/hosts';
+import { recipes } from '../../../src/manage/recipes/gallery';
+import { planRecipe } from '../../../src/manage/recipes/recipe';
+import { LANGUAGES, scriptFile } from '../../../src/manage/scripts/launch';
+import { planScaffold } from '../../../src/manage/scripts/scaffold';
+import { applyChanges } from '../../../src/manifests/edit/file-change';
+import { loadInventory } from '../../../src/manifests/inventory';
+import { standardSource } from '../../../src/manifests/sources/standard';
+import { checkInventory } from '../../../src/rules/check';
+import { ROOT } from '../../support/paths';
+import { run } from '../../support/run';
+import { Scratch } from '../../support/scratch';
+
+const siteIn = ({ places, env }: Scratch, platform = process.platform) => ({
+  source: standardSource(places, 'claude', 'project'),
+  places,
+  env,
+  platform,
+});
+const findings = ({ places, env }: Scratch) =>
+  checkInventory(loadInventory(places), env).map(({ rule, message }) => `${rule}: ${message}`);
+
+describe('new scripts', () => {
+  for (const language of ['shell', 'node', 'python'] as const) {
+    it(`scaffolds a ${language} script that validates and lets a call through`, async () => {
+      const scratch = new Scratch();
+      const site = siteIn(scratch);
+      const file = scriptFile(site, `my hook${LANGUAGES[language].extension}`);
+      await applyChanges(
+        planScaffold({ file, language, event: eventOf('claude', 'PreToolUse')!, matcher: 'Bash' }, site).changes,
+      );
+      assert.deepEqual(findings(scratch), []);
+      const { command } = loadInventory(scratch.places).hooks[0]!;
+      const { code, stdout, stderr } = await run(scratch, 'sh', ['-c', command!], {
+        input: '{}',
+        env: { CLAUDE_PROJECT_DIR: scratch.project },
+      });
+      assert.deepEqual([code, stdout, stderr], [0, '', '']);
+    });
+  }
+
+  for (const platform of ['linux', 'darwin'] as const) {
+    it(`writes recipes for ${platform} that the validator passes`, async () => {
+      const scratch = new Scratch({ files: { 'bin/notify-send': '#!/bin/sh\n', 'bin/osascript': '#!/bin/sh\n' } });
+      scratch.env.PATH += `:${scratch.path('bin')}`;
+      const answers = { command: 'npm test', url: 'https://example.com/hooks', variable: 'HOOK_TOKEN' };
+      for (const recipe of recipes)
+        await applyChanges(planRecipe(recipe, answers, siteIn(scratch, platform), join(ROOT, 'media/recipes')).changes);
+      assert.deepEqual(findings(scratch), []);
+    });
+  }
+
+  it('protects the same files in Node and in Python', async () => {
+    const scratch = new Scratch();
+    for (const [program, script] of [
+      ['node', 'protect-files.mjs'],
+      ['python3', 'protect-files.py'],
+    ]) {
+      for (const [file_path, denied] of [
+        ['a b/.env.local', true],
+        ['.env.example', false],
+      ] as const) {
+        const input = JSON.stringify({ cwd: scratch.project, tool_input: { file_path } });
+        const { code, stdout } = await run(scratch, program!, [join(ROOT, 'media/recipes', script!)], { input });
+        assert.deepEqual([code, stdout.includes('"deny"')], [0, denied]);
+      }
+    }
+  });
+});
