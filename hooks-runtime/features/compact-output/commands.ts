@@ -6,7 +6,8 @@ export type OutputKind = 'git' | 'tests' | 'logs';
 
 const GIT_SUBCOMMANDS = /^(push|pull|fetch|add|commit|merge|rebase|stash)$/;
 const CONTAINER_TOOLS = /^(docker|docker-compose|podman|kubectl)$/;
-const PRINTS_NOTHING = /^(cd|export|set|source|\.|unset)$/;
+/** These print nothing, or only findings, which no rule leaves out. */
+const NEUTRAL = /^(cd|export|set|source|\.|unset|eslint|tsc)$/;
 
 function kindOf(command: ShellCommand): OutputKind | undefined {
   const words = command.args.map(({ approximate }) => approximate);
@@ -30,8 +31,7 @@ export function outputKinds(text: string): OutputKind[] {
   const kinds = new Set(
     commands
       .filter(
-        ({ program, name = '', substituted, expanded }) =>
-          program && !substituted && !expanded && !PRINTS_NOTHING.test(name),
+        ({ program, name = '', substituted, expanded }) => program && !substituted && !expanded && !NEUTRAL.test(name),
       )
       .map(kindOf),
   );
