@@ -13,6 +13,10 @@ export interface Evidence {
   kind: (typeof KINDS)[number];
   /** The command, with secrets masked, or the auditor. */
   name: string;
+  /** Where the command ran, from the checkout's root, if not there. */
+  folder?: string;
+  /** A known test runner, and whether it ran all its tests. */
+  suite?: { runner: string; whole: boolean };
   status: (typeof STATUSES)[number];
   /** The checkout, since each worktree has evidence of its own. */
   root: string;
@@ -48,6 +52,8 @@ export function readEvidence(state: StateStore): Evidence[] {
   const schema = z.object({
     kind: z.enum(KINDS),
     name: z.string(),
+    folder: z.optional(z.string()),
+    suite: z.optional(z.object({ runner: z.string(), whole: z.boolean() })),
     status: z.enum(STATUSES),
     root: z.string(),
     branch: z.string(),

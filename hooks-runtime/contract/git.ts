@@ -68,10 +68,30 @@ export async function withScratchIndex<Result>(
   }
 }
 
-/** The id of the tree that committing every working file would give. */
+/** What test runs leave behind, and the agents' own set-up. No test is about them, yet many projects don't ignore them. */
+const INCIDENTAL = [
+  '__pycache__/**',
+  '.hypothesis/**',
+  '.coverage',
+  '.nyc_output/**',
+  '.phpunit.result.cache',
+  '.claude/hooks/hookwright/**',
+  '.claude/worktrees/**',
+  '.claude/hookwright.json',
+  '.claude/settings*.json',
+  '.codex/hooks.json',
+].map((path) => `:(glob)**/${path}`);
+
+/** The tree that evidence names: that of a scratch index, which loses its incidental files here. */
+export async function contentTree(git: Git): Promise<string> {
+  await git('rm', '--cached', '--force', '--quiet', '--ignore-unmatch', '--', ...INCIDENTAL);
+  return git('write-tree');
+}
+
+/** The content that committing every working file would give. */
 export function workingTree(checkout: Checkout, env: NodeJS.ProcessEnv): Promise<string> {
   return withScratchIndex(checkout, env, async (git) => {
     await git('add', '--all');
-    return git('write-tree');
+    return contentTree(git);
   });
 }

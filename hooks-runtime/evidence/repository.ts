@@ -5,7 +5,7 @@ import type { HookEvent } from '../contract/event';
 import { noteTree, recordEvidence, type Evidence } from '../contract/evidence';
 import type { RunContext } from '../contract/feature';
 import { gitIn, workingTree, type Git } from '../contract/git';
-import { readShell, type ShellCommand } from '../shell/shell.bundle';
+import { readGit, readShell, type ShellCommand } from '../shell/shell.bundle';
 
 type Run = RunContext<unknown>;
 
@@ -57,11 +57,24 @@ export class Repository {
   }
 }
 
+/** What the usual `$(git …)` for the checkout's root or the current branch stands for. */
+function gitAnswer(command: ShellCommand): string | undefined {
+  const call = readGit(command);
+  if (call?.cwd === undefined) return undefined;
+  const question = [call.subcommand, ...call.args.map(({ value }) => value)].join(' ');
+  if (question === 'rev-parse --show-toplevel') return checkoutOf(call.cwd)?.root;
+  // Not its name: the same call may switch branches first.
+  return /^(branch --show-current|(rev-parse --abbrev-ref|symbolic-ref --short) HEAD)$/.test(question)
+    ? 'HEAD'
+    : undefined;
+}
+
 /** The commands of a Bash call, in running order. */
 export function commandsOf(event: HookEvent, { places }: Run, text = event.tool?.command ?? ''): ShellCommand[] {
   const { commands, truncated } = readShell(text, {
     cwd: event.cwd,
     env: { HOME: places.home, CLAUDE_PROJECT_DIR: places.project },
+    outputOf: gitAnswer,
   });
   if (truncated) throw new UserError('The command is too long or too deeply nested to read. Split it.');
   return commands.filter(({ expanded }) => !expanded);

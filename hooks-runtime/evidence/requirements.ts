@@ -24,16 +24,26 @@ function howToRun(what: string, host: HostId): string {
     : `Run ${what} as a call of its own, in the foreground and with no pipe.`;
 }
 
-function howToGet(requirement: Requirement, { host, base }: Subject, lastTests: string | undefined): string {
-  if (requirement.kind === 'tests') return howToRun(lastTests ? `the tests (\`${lastTests}\`)` : 'the tests', host);
+function howToGet(requirement: Requirement, { host, base }: Subject, last: Evidence | undefined): string {
+  if (requirement.kind === 'tests')
+    return howToRun(
+      last ? `the tests (\`${last.name}\`${last.folder ? ` in ${last.folder}` : ''})` : 'the tests',
+      host,
+    );
   if (requirement.kind === 'command' || requirement.isCommand) return howToRun(`\`${requirement.name}\``, host);
   return `Have the "${requirement.name}" subagent audit the changes since ${base ?? 'HEAD'}, and wait for it. It ends with ${VERDICT_FORM}.`;
+}
+
+/** The same command again, or all the tests of its runner. */
+function repeats(later: Evidence, earlier: Evidence): boolean {
+  const covers = later.suite?.whole === true && later.suite.runner === earlier.suite?.runner;
+  return later.folder === earlier.folder && (later.name === earlier.name || covers);
 }
 
 /** Each command's latest word on the tree counts. A run of unknown outcome takes nothing away. */
 function decisive(evidence: Evidence[]): Evidence | undefined {
   const conclusive = evidence.filter(({ status }) => status === 'pass' || status === 'fail');
-  const latest = conclusive.filter(({ name }, index) => conclusive.findIndex((other) => other.name === name) === index);
+  const latest = conclusive.filter((one, index) => !conclusive.slice(0, index).some((later) => repeats(later, one)));
   return latest.find(({ status }) => status === 'fail') ?? latest[0] ?? evidence[0];
 }
 
@@ -61,7 +71,11 @@ function shortfall(requirement: Requirement, subject: Subject, run: RunContext<u
       : requirement.kind === 'audit'
         ? 'audit'
         : `run of \`${requirement.name}\``;
-  const next = howToGet(requirement, subject, (found ?? related[0])?.name);
+  const next = howToGet(
+    requirement,
+    subject,
+    found?.status === 'fail' ? found : (related.find(({ status }) => status === 'pass') ?? related[0]),
+  );
   const rule = `${requirement.kind}-${found?.status ?? (related.length > 0 ? 'stale' : 'missing')}`;
   if (!found) {
     const why = onTree.length > 0 ? 'is too old' : 'was of other content: files have changed since';

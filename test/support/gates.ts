@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import type { HostId } from '../../hooks-runtime/contract/places';
 import { payload } from './fixtures';
 import { run, runRuntime } from './run';
@@ -27,6 +28,15 @@ export async function decisionOn(scratch: Scratch, call: string | object, host: 
   const { json } = await runRuntime(scratch, payload(scratch, `${host}/PreToolUse.Bash`, overrides), { host });
   const { permissionDecision = 'allow', permissionDecisionReason = '' } = json?.hookSpecificOutput ?? {};
   return { decision: permissionDecision as string, reason: permissionDecisionReason as string };
+}
+
+/** Each call comes from a session of its own, so that the bound on repeats plays no part. */
+export async function assertDecisions(scratch: Scratch, expected: Record<string, string>) {
+  const commands = Object.keys(expected);
+  const answers = await Promise.all(
+    commands.map((command, index) => decisionOn(scratch, { tool_input: { command }, session_id: `s${index}` })),
+  );
+  assert.deepEqual(Object.fromEntries(answers.map(({ decision }, index) => [commands[index], decision])), expected);
 }
 
 export const prompt = (scratch: Scratch, text: string) =>

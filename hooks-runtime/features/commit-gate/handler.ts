@@ -1,7 +1,6 @@
 import { UserError } from '../../contract/errors';
 import type { HookEvent } from '../../contract/event';
 import type { RunContext } from '../../contract/feature';
-import { withScratchIndex } from '../../contract/git';
 import { gate, type Finding, type Objection } from '../../evidence/gate';
 import { commandsOf, Repository } from '../../evidence/repository';
 import { unmet, type Requirement } from '../../evidence/requirements';
@@ -11,8 +10,8 @@ import {
   branchStartedBy,
   commitArguments,
   commitContent,
+  contentOfRevision,
   isForeseeable,
-  leftOutOf,
   type CommitContent,
 } from './commit-content';
 import type { CommitGateOptions } from './feature';
@@ -96,17 +95,13 @@ async function contentOfPush(step: Step, source: string): Promise<CommitContent 
   const id = await repository.resolve(`${source}^{commit}`);
   if (!id) throw new UserError(`"${source}" names no commit yet. Push in a call of its own, and name the branch.`);
   if ((await repository.git('rev-list', '--max-count=1', id, '--not', '--remotes')) === '') return undefined;
-  const differing = await withScratchIndex(repository.checkout, repository.env, async (git) => {
-    await git('add', '--all');
-    return git('diff-index', '--cached', '--name-only', id, '--');
-  });
-  return { tree: await repository.git('rev-parse', `${id}^{tree}`), leftOut: leftOutOf(differing) };
+  return contentOfRevision(repository, id);
 }
 
 async function objectionTo(step: Step, event: HookEvent, run: Run): Promise<Objection | undefined> {
   if (step.call.subcommand === 'commit')
     return protectedBranch(step.branch, run) ?? lacksEvidence(step, await contentOfCommit(step), event, run);
-  for (const { source, target } of await pushedRefs(step.repository, step.call, step.branch)) {
+  for (const { source, target } of await pushedRefs(step.repository, step.call, step.branch, step.earlier)) {
     const content = source ? await contentOfPush(step, source) : undefined;
     const objection = protectedBranch(target, run) ?? (content && lacksEvidence(step, content, event, run));
     if (objection) return objection;
@@ -140,7 +135,10 @@ async function check(event: HookEvent, run: Run): Promise<Finding> {
     const before = commands.slice(0, index).filter(({ start }) => start < command.start);
     const unforeseen = before.find((other) => !isForeseeable(other));
     if (unforeseen) {
-      const reason = `\`${unforeseen.name ?? 'A command'}\` runs earlier in this call, and may change the content.`;
+      const name = [unforeseen.name ?? unforeseen.program?.text, readGit(unforeseen)?.subcommand]
+        .filter(Boolean)
+        .join(' ');
+      const reason = `${name ? `\`${name}\`` : 'A redirection'} runs earlier in this call, and may change the content.`;
       return {
         rule: 'content-not-final',
         reason,

@@ -11,8 +11,22 @@ export interface PushedRef {
   target: string;
 }
 
-/** What a push sends where. `branch` is the one checked out when it runs. */
-export async function pushedRefs(repository: Repository, call: GitCall, branch: string): Promise<PushedRef[]> {
+/** The revision that a `git tag` in the same Bash call gives this name. */
+function taggedEarlier(name: string, earlier: GitCall[]): string | undefined {
+  const tagging = earlier
+    .filter(({ subcommand }) => subcommand === 'tag')
+    .map(({ args }) => readArguments(args, '-m --message -F --file -u --local-user').operands)
+    .findLast(([tag]) => tag?.approximate === name.replace(/^refs\/tags\//, ''));
+  return tagging && (tagging[1]?.approximate ?? 'HEAD');
+}
+
+/** What a push sends where. `branch` is the one checked out when it runs, after the `earlier` calls. */
+export async function pushedRefs(
+  repository: Repository,
+  call: GitCall,
+  branch: string,
+  earlier: GitCall[],
+): Promise<PushedRef[]> {
   const args = pushArguments(call);
   const { operands } = args;
   const short = (ref: string): string => (ref === 'HEAD' || ref === '@' ? branch : ref.replace(/^refs\/heads\//, ''));
@@ -23,16 +37,14 @@ export async function pushedRefs(repository: Repository, call: GitCall, branch: 
       .filter(Boolean)
       .map((name) => ({ source: name, target: name }));
   }
-  // The usual ways to name the current branch.
   const named = operands
     .slice(1)
-    .map(
-      ({ value, approximate }) =>
-        value ?? approximate.replace(/\$\(git (branch --show-current|rev-parse --abbrev-ref HEAD)\)/, 'HEAD'),
-    );
+    .map(({ approximate }) => approximate)
+    .filter((spec, index, all) => spec !== 'tag' || index === all.length - 1);
   const specs = named.length > 0 || args.has('--tags') ? named : ['HEAD'];
   return specs.map((spec) => {
-    const [source = '', target = source] = spec.replace(/^\+/, '').split(':');
+    const [written = '', target = written] = spec.replace(/^\+/, '').split(':');
+    const source = taggedEarlier(written, earlier) ?? written;
     return {
       source: args.has('-d', '--delete') ? '' : short(source) === branch ? 'HEAD' : source,
       target: short(target),

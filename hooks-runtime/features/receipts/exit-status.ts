@@ -2,12 +2,13 @@
 import type { HookEvent } from '../../contract/event';
 import type { Evidence } from '../../contract/evidence';
 import { asText, isRecord } from '../../contract/json';
-import type { StatusLink } from '../../shell/shell.bundle';
+import type { ShellCommand } from '../../shell/shell.bundle';
+import { readTestRun } from './runners';
 
 export type Result = Pick<Evidence, 'status' | 'exitCode' | 'note'>;
 
 /** A last command such as `echo "exit=$?"`, which makes the exit code part of the output. */
-const STATUS_ECHO = /[;\n][ \t]{0,8}echo ("?)([A-Za-z][\w :=-]{0,40})\$\?\1$/;
+const STATUS_ECHO = /[;\n][ \t]{0,8}echo ("?)([\w :=-]{0,40})\$\?\1$/;
 
 export function splitStatusEcho(command: string): { text: string; label?: string } {
   const match = STATUS_ECHO.exec(command.trimEnd());
@@ -18,6 +19,11 @@ export function outputOf({ tool, payload }: HookEvent): string {
   return asText(isRecord(tool?.response) ? tool.response.stdout : tool?.response) ?? asText(payload.error) ?? '';
 }
 
+/** A runner's complaint that it, or the tests it was given, are not there. */
+const NOTHING_TO_RUN =
+  /No module named '?(pytest|tox|nox|coverage)'?$|Missing script: |Error: no test specified|No rule to make target .test|^No test(s| files) found|Could not read package\.json/m;
+const PYTEST_RAN_NOTHING = [4, 5];
+
 const unknown = (note: string): Result => ({ status: 'unknown', note });
 
 function exitCodeOf(event: HookEvent, label: string | undefined): number | undefined {
@@ -26,7 +32,7 @@ function exitCodeOf(event: HookEvent, label: string | undefined): number | undef
     return code ? Number(code) : undefined;
   }
   if (label !== undefined) {
-    const code = new RegExp(`${label}(\\d+)$`).exec(outputOf(event).trimEnd().slice(-100))?.[1];
+    const code = new RegExp(`${label || '(?:^|\\n)'}(\\d+)$`).exec(outputOf(event).trimEnd().slice(-100))?.[1];
     return code ? Number(code) : undefined;
   }
   // Claude Code counts some exit codes as success, such as grep's 1, and then explains them.
@@ -35,7 +41,8 @@ function exitCodeOf(event: HookEvent, label: string | undefined): number | undef
 }
 
 /** A result that the host or the shell hides is unknown, never a pass. */
-export function resultOf(event: HookEvent, label: string | undefined, link: StatusLink): Result {
+export function resultOf(event: HookEvent, label: string | undefined, command: ShellCommand): Result {
+  const link = command.status;
   const response = isRecord(event.tool?.response) ? event.tool.response : {};
   if (event.payload.is_interrupt === true || response.interrupted === true) return { status: 'interrupted' };
   if (event.tool?.input.run_in_background === true || response.backgroundTaskId)
@@ -45,5 +52,7 @@ export function resultOf(event: HookEvent, label: string | undefined, link: Stat
   if (exitCode === undefined) return unknown('the host did not reveal its exit code');
   if (exitCode === 0) return { status: 'pass', exitCode };
   if (exitCode === 126 || exitCode === 127) return unknown('the shell could not start it');
+  const ranNothing = readTestRun(command)?.runner === 'pytest' && PYTEST_RAN_NOTHING.includes(exitCode);
+  if (ranNothing || NOTHING_TO_RUN.test(outputOf(event).slice(0, 500))) return unknown('it found no tests to run');
   return link === 'same' ? { status: 'fail', exitCode } : unknown('it or a later command failed');
 }

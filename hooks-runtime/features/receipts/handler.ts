@@ -10,7 +10,7 @@ export interface Watched {
 }
 
 /** Every runner that `runners.ts` knows has one of these in its command. */
-const MAY_RUN_TESTS = /test|jest|mocha|spec|tox|nox|phpunit|check|verify|npm t\b/;
+const MAY_RUN_TESTS = /test|jest|mocha|spec|tox|nox|phpunit|check|verify|\b(t|ava|bats|pest)\b/;
 
 function watchedCommands({ options, optionsOf }: RunContext<ReceiptsOptions>): Watched[] {
   const gate = optionsOf('commit-gate') as CommitGateOptions | undefined;

@@ -1,3 +1,4 @@
+import { relative } from 'node:path';
 import * as z from 'zod/mini';
 import { errorMessage } from '../../contract/errors';
 import type { HookEvent } from '../../contract/event';
@@ -11,7 +12,7 @@ import type { ShellCommand } from '../../shell/shell.bundle';
 import { outputOf, resultOf, splitStatusEcho, type Result } from './exit-status';
 import type { ReceiptsOptions } from './feature';
 import type { Watched } from './handler';
-import { isConfigured, runsTests } from './runners';
+import { isConfigured, readTestRun, runsTests } from './runners';
 
 const MAX_NAME = 200;
 
@@ -61,12 +62,13 @@ async function recordCall(
   for (const { command, kind, name } of all.filter(
     (one) => repositoryOf(one)?.checkout.root === repository.checkout.root,
   )) {
-    const ended = resultOf(event, label, command.status);
+    const ended = resultOf(event, label, command);
     const verdict = kind === 'audit' ? readVerdict(outputOf(event), run.env) : undefined;
     // A crash is never a pass, whatever was printed before it.
     const result =
       before !== tree ? changed : { ...ended, ...((ended.status === 'pass' || verdict?.status === 'fail') && verdict) };
-    await repository.record({ kind, name, tree, ...result });
+    const folder = relative(repository.checkout.root, command.cwd ?? '') || undefined;
+    await repository.record({ kind, name, folder, suite: readTestRun(command), tree, ...result });
     log = { decision: 'receipt', rule: `${kind}-${result.status}`, detail: result.note ?? name };
   }
   return { log };

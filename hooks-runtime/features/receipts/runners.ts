@@ -2,40 +2,64 @@
 import { posix } from 'node:path';
 import { readArguments, readShell, type ShellCommand } from '../../shell/shell.bundle';
 
-const ALWAYS = /^(pytest|py\.test|jest|vitest|mocha|rspec|phpunit|ctest|tox|nox)$/;
+const ALWAYS = /^(pytest|py\.test|jest|vitest|mocha|ava|bats|rspec|phpunit|pest|ctest|tox|nox)$/;
+const SCRIPT = String.raw`tests?([:_-](?!watch|lint|types?\b|typecheck|format)\S+)?`;
 
 /** Programs that run tests when their operands, joined by spaces, match. Options that take a value come second. */
 const BY_OPERANDS: [program: RegExp, valued: string, operands: RegExp][] = [
+  [/^npm$/, '--prefix -C -w --workspace', new RegExp(`^((run(-script)? )?(${SCRIPT}|jest|vitest|mocha)|t)( |$)`)],
   [
-    /^(npm|pnpm|yarn|bun)$/,
-    '--prefix -C --dir --cwd -w --workspace --filter -F',
-    /^(workspace \S+ )?((run(-script)? )?(test(:(?!watch)\S+)?|jest|vitest|mocha)|t)( |$)/,
+    /^(pnpm|yarn|bun|turbo|composer)$/,
+    '-C --dir --cwd --filter -F',
+    new RegExp(`^(workspace \\S+ )?((run(-script)? )?(${SCRIPT}|jest|vitest|mocha)|t)( |$)`),
   ],
   [/^cargo$/, '--manifest-path', /^(\+\S+ )?(test|nextest run)( |$)/],
-  [/^(go|deno|dotnet|mix|swift|playwright|bazel|flutter|dart|rails|hatch)$/, '-C', /^test( |$)/],
+  [/^(go|dotnet|mix|swift|playwright|bazel|flutter|dart|rails|hatch|ng|nx|sbt|manage\.py)$/, '-C', /^test( |$)/],
+  [/^deno$/, '', /^(task )?test( |$)/],
   [/^(make|just|rake)$/, '-C -f', /(^| )(test\S*|check|spec)( |$)/],
   [/^(mvnw?|gradlew?)$/, '', /(^| |:)(test|verify|check)( |$)/],
-  [/^bundle$/, '', /^exec (rspec|rake (test|spec)|rails test)( |$)/],
-  [/^python[\d.]*$/, '', /^(pytest|unittest|tox|nox|\S*manage\.py test)( |$)/],
+  [/^php$/, '', /^(artisan test|\S*phpunit|\S*pest)( |$)/],
+  [
+    /^(python[\d.]*|py|coverage)$/,
+    '-W -X --source',
+    /^((coverage )?run )?(pytest|unittest|tox|nox|\S*manage\.py test)( |$)/,
+  ],
 ];
 
 const RUNS_NO_TEST =
-  /^(--help|-h|--version|--collect-only|--co|--fixtures|--markers|--listTests|--list|-list|--list-tests|--showConfig|--no-run|--dry-run|--watch(All)?|-DskipTests(=true)?)$/;
+  /^(--help|-h|--version|--collect-only|--co|--fixtures|--markers|--listTests|--list|-list|--list-tests|--showConfig|--no-run|--dry-run|--watch(All)?|-D(skipTests|maven\.test\.skip)(=true)?)$/;
+const SKIPS_TESTS =
+  /^(gradlew? (.* )?(-x|--exclude-task) :?test|[tn]ox -[es] (lint|docs|format|mypy)$|make (.* )?-n)( |$)/;
 
-export function runsTests({ name = '', args }: ShellCommand): boolean {
-  const words = args.map(({ approximate }) => approximate);
-  if (words.some((word) => RUNS_NO_TEST.test(word)) || (name === 'make' && words.includes('-n'))) return false;
-  if (name === 'node') return words.includes('--test');
-  if (ALWAYS.test(name)) return !(name === 'vitest' && /^(watch|list|init)$/.test(words[0] ?? ''));
-  const [, valued, operands] = BY_OPERANDS.find(([program]) => program.test(name)) ?? [];
-  return (
-    operands?.test(
-      readArguments(args, valued)
-        .operands.map(({ approximate }) => approximate)
-        .join(' '),
-    ) ?? false
-  );
+/** Words that change how a run is shown or scheduled, and not which tests it holds. */
+const SELECTS_NOTHING =
+  /^(-[qvxs]+|-r[a-zA-Z]+|-m|--|\.|\.\/\.\.\.|run|discover|-count=1|-race|--(quiet|verbose|silent|run|ci|bail|runInBand|no-header|disable-warnings|nocapture|test|(tb|colou?r|reporter|maxfail|cov|cov-report|coverage|watch|watchAll)(=.*)?))$/;
+
+export interface TestRun {
+  /** The same for each way to start one set of tests, such as `pytest -q` and `python -m pytest`. */
+  runner: string;
+  /** No argument narrows it. */
+  whole: boolean;
 }
+
+/** Undefined when the command runs no tests. */
+export function readTestRun({ name = '', args }: ShellCommand): TestRun | undefined {
+  const words = args.map(({ approximate }) => approximate);
+  const run = (runner: string, used: string[] = []): TestRun | undefined =>
+    words.some((word) => RUNS_NO_TEST.test(word)) || SKIPS_TESTS.test([name, ...words].join(' '))
+      ? undefined
+      : { runner, whole: words.every((word) => used.includes(word) || SELECTS_NOTHING.test(word)) };
+  if (name === 'node' || name === 'tsx') return words.includes('--test') ? run('node --test') : undefined;
+  if (ALWAYS.test(name)) return name === 'vitest' && /^(watch|list|init)$/.test(words[0] ?? '') ? undefined : run(name);
+  const [, valued, pattern] = BY_OPERANDS.find(([program]) => program.test(name)) ?? [];
+  const operands = readArguments(args, valued).operands.map(({ approximate }) => approximate);
+  const used = pattern?.exec(operands.join(' '))?.[0].trim().split(' ');
+  if (!used) return undefined;
+  const last = used.at(-1) ?? '';
+  return run(ALWAYS.test(last) ? last : [name, ...used.filter((word) => word !== 'run')].join(' '), used);
+}
+
+export const runsTests = (command: ShellCommand): boolean => readTestRun(command) !== undefined;
 
 /** Whether a command is one from the config: with `exactly`, the same words, otherwise the same first words. */
 export function isConfigured(command: ShellCommand, text: string, exactly: boolean): boolean {

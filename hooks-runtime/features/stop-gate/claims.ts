@@ -1,7 +1,7 @@
 const TESTS = String.raw`(?:tests?|specs?|suites?|pytest|jest|vitest)`;
 const CLAIM = new RegExp(
   [
-    String.raw`\b${TESTS}\b.{0,40}\b(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?|successful(?:ly)?)\b`,
+    String.raw`\b${TESTS}\b.{0,40}\b(?:pass(?:es|ed|ing)?(?! (?:an?|the|its?|in an?) )|green|succeed(?:s|ed)?|successful(?:ly)?)\b`,
     String.raw`\b(?:pass(?:es|ed|ing)|green)\b(?: (?:all|the|every|of|its|\d+|unit|integration|existing|new|full))* ${TESTS}\b`,
     String.raw`\b\d+ (?:passed|passing)\b`,
     String.raw`\b${TESTS}\b.{0,20}[✅✓✔]`,
@@ -12,7 +12,15 @@ const NO_FAILURES =
   /\b(?:0|no|zero|without(?: any)?)(?: \w+)? (?:fail\w*|errors?|regressions?|warnings?|skip\w*)|\bnone fail\w*|\b(?:previously|formerly|the) failing\b/gi;
 const HEDGE =
   /\b(?:not|no|never|none|cannot|unable|fail(?:s|ed|ing|ures?)?|should|would|might|may|will|if|whether|until|once|expect|please|make sure|ensure)\b|n['’]t\b|\?$|\bto (?:make|get|check|see|confirm|verify)\b/i;
+/** These undo a claim from any clause of its sentence. */
+const WIDE_HEDGE = /\b(?:if|unless|until|once|whether|except|should)\b|\b(?:\d+|still) fail|\bfails?\W*$|\?$/i;
 const MAX_SENTENCE = 1000;
+
+function isClaim(sentence: string): boolean {
+  const text = sentence.replace(NO_FAILURES, '');
+  const clauses = [text, ...(WIDE_HEDGE.test(text) ? [] : text.split(/, | [—–-] |[—(]| and /))];
+  return clauses.some((clause) => CLAIM.test(clause) && !HEDGE.test(clause));
+}
 
 /** Whether a reply states that tests pass. Denials, conditions, questions and plans are no claim. */
 export function claimsPassingTests(reply: string, extraPatterns: string[]): boolean {
@@ -20,9 +28,5 @@ export function claimsPassingTests(reply: string, extraPatterns: string[]): bool
   return reply
     .split(/(?<=[.!?;])\s|\n|, but | but | and (?=all |the |\d)/)
     .map((sentence) => sentence.trim().slice(0, MAX_SENTENCE))
-    .some(
-      (sentence) =>
-        extras.some((extra) => extra.test(sentence)) ||
-        (CLAIM.test(sentence) && !HEDGE.test(sentence.replace(NO_FAILURES, ''))),
-    );
+    .some((sentence) => extras.some((extra) => extra.test(sentence)) || isClaim(sentence));
 }

@@ -10,18 +10,8 @@ import { claimsPassingTests } from '../../../hooks-runtime/features/stop-gate/cl
 import { readShell } from '../../../hooks-runtime/shell/shell.bundle';
 import { eventually } from '../../support/eventually';
 import { payload, SESSION_ID } from '../../support/fixtures';
-import { addRemote, decisionOn, gatedProject, prompt, runWitnessed } from '../../support/gates';
+import { addRemote, assertDecisions, decisionOn, gatedProject, prompt, runWitnessed } from '../../support/gates';
 import { runRuntime } from '../../support/run';
-import type { Scratch } from '../../support/scratch';
-
-/** Each call comes from a session of its own, so that the bound on repeats plays no part. */
-async function assertDecisions(scratch: Scratch, expected: Record<string, string>) {
-  const commands = Object.keys(expected);
-  const answers = await Promise.all(
-    commands.map((command, index) => decisionOn(scratch, { tool_input: { command }, session_id: `s${index}` })),
-  );
-  assert.deepEqual(Object.fromEntries(answers.map(({ decision }, index) => [commands[index], decision])), expected);
-}
 
 describe('receipts', () => {
   const isTestRun = (text: string) => readShell(text).commands.some(runsTests);
@@ -45,6 +35,14 @@ describe('receipts', () => {
       'mvn -q verify',
       'bundle exec rspec',
       'cd a && dotnet test',
+      'coverage run -m pytest',
+      'python -W error -m pytest',
+      'npx tsx --test',
+      'npm run test-unit',
+      'pnpm -w test',
+      'npx turbo run test',
+      'php artisan test',
+      './manage.py test',
     ];
     assert.deepEqual(
       runs.filter((text) => !isTestRun(text)),
@@ -66,6 +64,10 @@ describe('receipts', () => {
       'git commit -m "make test"',
       'npm run test:watch',
       'jest --watch',
+      './gradlew build -x test',
+      'tox -e lint',
+      'npm run test:types',
+      'mvn verify -Dmaven.test.skip=true',
     ];
     assert.deepEqual(others.filter(isTestRun), []);
   });
@@ -164,6 +166,12 @@ describe('stop-gate', () => {
       'It now passes all the tests.',
       '**Tests:** ✅',
       "I didn't touch the API, but the tests pass.",
+      'All tests pass, so no further changes are needed.',
+      'All 14 tests pass (I did not touch the schema).',
+      'The tests pass, including the new one for the failure path.',
+      'Fixed the failing import, all tests pass now.',
+      'No API changes — all tests pass.',
+      'Result: 41/41 passing',
     ];
     const others = [
       "The tests don't pass yet.",
@@ -171,6 +179,13 @@ describe('stop-gate', () => {
       'Do the tests pass?',
       '3 passed, 2 failed',
       'I have not run the tests.',
+      'The tests pass once you set the key.',
+      'If you set the key, all tests pass.',
+      'Not all tests pass.',
+      'Ten tests pass, and two still fail.',
+      'The tests pass except for the two that fail on Windows.',
+      'I added a test that passes a null to the parser.',
+      '2 failed, 3 passed',
       'Please check that the tests pass.',
       'I passed the flag to the parser.',
       'Next I need to make the tests pass.',
