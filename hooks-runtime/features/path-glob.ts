@@ -1,18 +1,19 @@
 import { relative } from 'node:path';
-import picomatch from 'picomatch';
+import type Picomatch from 'picomatch';
 import { isInside, type Places } from '../contract/places';
 
 const slashed = (path: string): string => (process.platform === 'win32' ? path.replaceAll('\\', '/') : path);
 
 /** picomatch would read `(`, `|` and `+` as a regular expression does, but in a path they are letters. */
-export function globMatches(glob: string, text: string, options: picomatch.PicomatchOptions): boolean {
-  // Compiling a glob costs far more than looking for its plain letters, and nearly every path lacks them.
+export function globMatches(glob: string, text: string, options: Picomatch.PicomatchOptions): boolean {
+  // Loading picomatch and compiling a glob cost far more than looking for its plain letters, and nearly every path lacks them.
   const lowered = text.toLowerCase();
   const plainRuns = glob
     .toLowerCase()
     .replace(/\{.*\}|\[.*\]/, '*')
     .split(/[*?/\\]/);
   if (!plainRuns.every((run) => lowered.includes(run))) return false;
+  const picomatch = require('picomatch') as typeof Picomatch;
   return picomatch(glob.replace(/[()|+]/g, '\\$&'), { noextglob: true, nonegate: true, ...options })(text);
 }
 

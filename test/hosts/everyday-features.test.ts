@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
 import { runClaude } from '../support/claude';
+import { runCodex } from '../support/codex';
 import { eventually } from '../support/eventually';
-import { callsIn, decisionsOf, installedWith } from '../support/features';
+import { callsIn, decisionsOf, installedWith, projectWith } from '../support/features';
 import { readFixture } from '../support/fixtures';
+import { install } from '../support/installer';
 
 describe('everyday features under real Claude Code', function () {
   this.timeout(180_000);
@@ -105,5 +107,27 @@ describe('everyday features under real Claude Code', function () {
       ['startup', 'reminder', 'compact'],
     );
     assert.match(scratch.read('told.txt'), /^(café project: Claude Code finished after .*\n){3}$/);
+  });
+});
+
+describe('everyday features under real Codex', () => {
+  it('guard refuses a whole patch for one file and where it would ask; format and context work', async () => {
+    const files = { 'ruff.toml': '', '.claude/context.md': 'Prices are in cents.' };
+    const scratch = projectWith({ guard: true, format: true, context: true }, { git: true, tools: ['ruff'], files });
+    await install(scratch, { host: 'codex' });
+    const patch = (lines: string) => ({ patch: `*** Begin Patch\n${lines}\n*** End Patch` });
+    const { told } = await runCodex(scratch, {
+      bypassHookTrust: true,
+      turns: [
+        patch('*** Add File: a.txt\n+a\n*** Add File: .env\n+A=1'),
+        { shell: 'echo {} > .claude/settings.json' },
+        patch('*** Add File: a.py\n+x=1'),
+      ],
+    });
+    assert.match(told[0], /Prices are in cents/);
+    assert.match(told[1], /rule "secret-file"/);
+    assert.match(told[2], /rule "hook-config"/);
+    for (const file of ['a.txt', '.env', '.claude/settings.json']) assert.ok(!scratch.exists(file), file);
+    assert.equal(scratch.read('a.py'), 'x = 1\n');
   });
 });

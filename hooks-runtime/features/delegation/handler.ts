@@ -69,7 +69,7 @@ function startTurn(prompt: string, event: HookEvent, run: Run): Outcome | undefi
 }
 
 function nudge({ session, places }: Run): Outcome | undefined {
-  if ([DELEGATING, BYPASSED_TURN, BYPASSED_SESSION].some((marker) => session.has(marker))) return undefined;
+  if (session.names().some((name) => [DELEGATING, BYPASSED_TURN, BYPASSED_SESSION].includes(name))) return undefined;
   const { violations } = record(session, { kind: 'work', id: uniqueId() });
   const level = nudgeLevel(violations);
   if (!level) return undefined;

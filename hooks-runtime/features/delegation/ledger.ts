@@ -1,5 +1,4 @@
 // A turn's work calls and delegations. Parallel hooks only append, so none is lost and each learns its own place.
-import * as z from 'zod/mini';
 import type { StateStore } from '../../contract/state-store';
 
 const LEDGER_FILE = 'delegation_ledger.jsonl';
@@ -31,8 +30,10 @@ export function nudgeLevel(count: number): NudgeLevel | undefined {
   return count > 0 && count % 5 === 0 ? 'warning' : undefined;
 }
 
+/** Every work call comes here, and building a schema would cost it more than all the reading. */
 function readEntries(session: StateStore): Entry[] {
-  return session.readLines(LEDGER_FILE, z.object({ kind: z.enum(['turn', 'work', 'delegation']), id: z.string() }));
+  const entries = (session.readText(LEDGER_FILE) ?? '').matchAll(/"kind":"(turn|work|delegation)","id":"([^"\n]*)"/g);
+  return [...entries].map(([, kind, id]) => ({ kind, id }) as Entry);
 }
 
 function tally(entries: Entry[]): Counts {
@@ -52,7 +53,7 @@ export const readCounts = (session: StateStore): Counts => tally(readEntries(ses
 
 /** Adds an entry, and returns the counts as they stood just after it. */
 export function record(session: StateStore, entry: Entry): Counts {
-  session.append(LEDGER_FILE, entry);
+  session.append(LEDGER_FILE, { kind: entry.kind, id: entry.id });
   let entries: Entry[];
   let size: number | undefined;
   // The summary is for outside readers. Whoever writes it last has seen every entry, or goes round again.
