@@ -28,7 +28,10 @@ function print(text: string): 0 {
 
 async function run([name, ...args]: string[]): Promise<number> {
   if (name === '--version' || name === '-v') return print(version);
-  if (name === '--help' || name === '-h' || name === 'help') return print(generalHelp(commands));
+  if (name === '--help' || name === '-h' || name === 'help') {
+    const topic = commands.find((candidate) => candidate.name === args[0]);
+    return print(topic ? commandHelp(topic) : generalHelp(commands));
+  }
   const command = commands.find((candidate) => candidate.name === name);
   if (!command)
     throw new UsageError(`${name ? `"${name}" is not a command.` : 'Name a command.'}\n\n${generalHelp(commands)}`);

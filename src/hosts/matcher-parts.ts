@@ -42,6 +42,7 @@ export function needsForeignCharacter(branch: string): boolean {
   if (/\(\?[a-z]*x/.test(branch)) return false;
   const tokens = outerTokens(branch).map(({ text }) => text);
   return tokens.some(
-    (token, index) => /^(?:[ ,/"'=&;!]|\\[s./( ])$/.test(token) && !/^(?:[*?]|\{0)/.test(tokens[index + 1] ?? ''),
+    (token, index) =>
+      /^(?:[ ,/"'`=&;!:<>\P{ASCII}]|\\[s./( ])$/u.test(token) && !/^(?:[*?]|\{0)/.test(tokens[index + 1] ?? ''),
   );
 }

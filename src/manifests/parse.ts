@@ -1,5 +1,7 @@
+import { readlinkSync } from 'node:fs';
 import { errorCode, errorMessage } from '../../hooks-runtime/contract/errors';
 import { MEGABYTE, readBytes, readText } from '../../hooks-runtime/contract/text-file';
+import { isLink } from './edit/file-change';
 import { readEntries } from './entries';
 import { formatOf, type Manifest, type Problem, type Source } from './manifest';
 import { parseFrontmatter } from './syntax/frontmatter';
@@ -55,6 +57,10 @@ export function parseManifest(source: Source, savedText: string): Manifest {
 export function readManifest(source: Source): Manifest | undefined {
   try {
     const text = readText(source.file, MAX_MANIFEST_BYTES);
+    if (text === undefined && isLink(source.file)) {
+      const cause = `This is a link to ${readlinkSync(source.file)}, which does not exist, so nothing is loaded from it.`;
+      return unreadable(source, cause, 'Create that file, or remove the link.');
+    }
     if (text === undefined) return undefined;
     // Decoding drops a byte order mark, and some JSON files are refused for having one.
     const hasMark =

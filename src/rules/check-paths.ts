@@ -4,8 +4,8 @@ import { unlessMissing, UserError } from '../../hooks-runtime/contract/errors';
 import { isInside, placesOf, projectConfigFile, type Places } from '../../hooks-runtime/contract/places';
 import { loadInventory } from '../manifests/inventory';
 import type { Manifest } from '../manifests/manifest';
-import { readManifest } from '../manifests/parse';
-import { classify } from '../manifests/sources/classify';
+import { hookFilesBelow } from '../manifests/sources/below';
+import { readLooseManifest } from '../manifests/sources/classify';
 import { manifestsIn } from '../manifests/sources/folder';
 import { checkConfig, checkManifests } from './check';
 import { projectOf, repositoryOf } from './reading/anchors';
@@ -16,6 +16,8 @@ export interface Checked {
   texts: Map<string, string>;
   findings: Finding[];
 }
+
+const SCRIPT_NAME = /\.(?:sh|bash|zsh|py|[cm]?[jt]s|rb|ps1)$/;
 
 export const isConfigFile = (file: string): boolean => basename(file) === 'hookwright.json';
 
@@ -31,17 +33,26 @@ function checkFiles(manifests: Manifest[], configs: string[], places: Places, en
   return { texts, findings };
 }
 
-/** A file's content may be needed to tell what it is. */
-function readLoose(file: string, places: Places): Manifest | undefined {
-  const guess = readManifest(classify(file, '', places));
-  return guess && readManifest(classify(file, guess.text, places));
+const hasOwnFiles = (folder: string, places: Places): boolean =>
+  existsSync(projectConfigFile(places)) || manifestsIn(folder, places).length > 0;
+
+/** What a named path stands for: itself, or the hook files below a folder that has none of its own. */
+export function namedPaths(path: string, env: NodeJS.ProcessEnv): string[] {
+  const stats = unlessMissing(() => statSync(path));
+  if (stats?.isFile() && SCRIPT_NAME.test(path)) {
+    throw new UserError(
+      `${path} is a script. Name the file that registers it: scripts are checked through their hooks.`,
+    );
+  }
+  const places = placesOf(path, env);
+  const below = stats?.isDirectory() && !hasOwnFiles(path, places) ? hookFilesBelow(path, places) : [];
+  return below.length > 0 ? below : [path];
 }
 
 /** The folder to check when none is named: this one, or from a plain subfolder its repository's root. */
 export function currentProject(cwd: string, env: NodeJS.ProcessEnv): string {
   const places = placesOf(cwd, env);
-  const hasOwnFiles = existsSync(projectConfigFile(places)) || manifestsIn(cwd, places).length > 0;
-  const root = hasOwnFiles ? cwd : repositoryOf(cwd);
+  const root = hasOwnFiles(cwd, places) ? cwd : repositoryOf(cwd);
   // A home that is kept in git is no project.
   return root === places.home ? cwd : root;
 }
@@ -65,7 +76,9 @@ export function checkPaths(paths: readonly string[], cwd: string, env: NodeJS.Pr
   }
   const unseen = files.filter((file) => !results.some(({ texts }) => texts.has(file)));
   const byProject = new Map<string, Manifest[]>([[cwd, []]]);
-  for (const manifest of unseen.flatMap((file) => (isConfigFile(file) ? [] : (readLoose(file, places) ?? [])))) {
+  for (const manifest of unseen.flatMap((file) =>
+    isConfigFile(file) ? [] : (readLooseManifest(file, places) ?? []),
+  )) {
     const project = projectOf(manifest.source, places);
     byProject.set(project, [...(byProject.get(project) ?? []), manifest]);
   }

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { checkPaths, currentProject } from '../../rules/check-paths';
+import { checkPaths, currentProject, namedPaths } from '../../rules/check-paths';
 import { findingAsJson } from '../../rules/output/json';
 import { formatSarif } from '../../rules/output/sarif';
 import { formatText } from '../../rules/output/text';
@@ -24,7 +24,8 @@ export const checkCommand: Command = {
   async run(invocation) {
     const { cwd, env, format, positionals } = invocation;
     const paths = positionals.length > 0 ? positionals.map((path) => resolve(cwd, path)) : [currentProject(cwd, env)];
-    const check = (): ReturnType<typeof checkPaths> => checkPaths(paths, cwd, env);
+    const targets = positionals.length > 0 ? paths.flatMap((path) => namedPaths(path, env)) : paths;
+    const check = (): ReturnType<typeof checkPaths> => checkPaths(targets, cwd, env);
     const { texts, findings, repairs } = invocation.flag('fix')
       ? await repairAll(check, [cwd, ...paths])
       : { ...check(), repairs: [] };
@@ -37,7 +38,7 @@ export const checkCommand: Command = {
     const report =
       texts.size > 0
         ? formatText(findings, { cwd, texts, colour: wantsColour(env) })
-        : `No hook files in ${printable(paths.join(', '))}. Run this in a project's or plugin's folder, or name a file.`;
+        : `No hook files in ${printable(paths.join(', '))}. Run this in a project's or plugin's folder, or name a file or a folder to search.`;
     const failing = invocation.flag('strict') ? ['error', 'warning'] : ['error'];
     const files = [...texts.keys()].map((file) => displayPath(file, cwd));
     return {

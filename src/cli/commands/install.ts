@@ -4,7 +4,8 @@ import { placesOf } from '../../../hooks-runtime/contract/places';
 import { features } from '../../../hooks-runtime/features/list';
 import { hosts } from '../../hosts/hosts';
 import type { Switches } from '../../install/config-edit';
-import { planInstall } from '../../install/plan';
+import { planInstall, type Plan } from '../../install/plan';
+import { repositoryOf } from '../../rules/reading/anchors';
 import { UsageError, type Command } from '../command';
 import { carryOut, targetOf, targetOptions } from '../install-options';
 
@@ -29,14 +30,20 @@ export const installCommand: Command = {
   },
   run: (invocation) => {
     const { scope, hostIds } = targetOf(invocation);
-    const switches = {
-      ...switchesOf(invocation.text('enable'), true),
-      ...switchesOf(invocation.text('disable'), false),
-    };
+    const [on, off] = [switchesOf(invocation.text('enable'), true), switchesOf(invocation.text('disable'), false)];
+    const both = Object.keys(on).find((id) => id in off);
+    if (both) throw new UsageError(`"${both}" is in both --enable and --disable. Name it in one.`);
     const places = placesOf(invocation.cwd, invocation.env);
     const installer = { places, env: invocation.env, runtimeSource: join(__dirname, 'runtime') };
     const what = `for ${hostIds.map((host) => hosts[host].name).join(' and ')} in ${scope} scope`;
     const words = { done: `Installed ${what}.`, unneeded: `Already installed ${what}. Nothing changed.` };
-    return carryOut(invocation, places, () => planInstall(installer, scope, hostIds, switches), words);
+    const plan = (): Plan => {
+      const { changes, notes } = planInstall(installer, scope, hostIds, { ...on, ...off });
+      const root = repositoryOf(places.project);
+      const isSubfolder = scope !== 'user' && root !== places.project && root !== places.home;
+      const hint = `This is a subfolder of ${root}. Sessions started there do not get these hooks: for those, install there.`;
+      return { changes, notes: isSubfolder ? [...notes, hint] : notes };
+    };
+    return carryOut(invocation, places, plan, words);
   },
 };

@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { unlessMissing, UserError } from '../../../hooks-runtime/contract/errors';
 import { placesOf } from '../../../hooks-runtime/contract/places';
@@ -6,6 +6,7 @@ import { CASES_FOLDER, caseFilesIn } from '../../debug/cases/case-file';
 import { runCase, type CaseResult } from '../../debug/cases/run-case';
 import type { Report, ReportRow } from '../../debug/report';
 import { loadInventory } from '../../manifests/inventory';
+import { currentProject } from '../../rules/check-paths';
 import type { Command } from '../command';
 import { untilInterrupted } from '../interrupt';
 import { reportText } from '../report-text';
@@ -45,12 +46,14 @@ function testReport(results: CaseResult[], failed: number, cwd: string): Report 
 
 export const testCommand: Command = {
   name: 'test',
-  summary: `Run the test cases in ${CASES_FOLDER}, or in the files and folders named.`,
+  summary: `Run the test cases in ${CASES_FOLDER}, or in the files and folders named`,
   positionals: '[PATH...]',
   options: {},
   async run({ cwd, env, positionals }) {
-    const files = (positionals.length > 0 ? positionals : [CASES_FOLDER]).flatMap((path) => caseFilesAt(path, cwd));
-    const inventory = loadInventory(placesOf(cwd, env));
+    const project = existsSync(resolve(cwd, CASES_FOLDER)) ? cwd : currentProject(cwd, env);
+    const paths = positionals.length > 0 ? positionals : [displayPath(resolve(project, CASES_FOLDER), cwd)];
+    const files = paths.flatMap((path) => caseFilesAt(path, cwd));
+    const inventory = loadInventory(placesOf(project, env));
     const results: CaseResult[] = [];
     await untilInterrupted(async (cancel) => {
       for (const file of files) results.push(await runCase(file, inventory, { env, cancel }));

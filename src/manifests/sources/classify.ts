@@ -2,7 +2,8 @@ import { basename, dirname, extname, sep } from 'node:path';
 import { isInside, type HostId, type Places } from '../../../hooks-runtime/contract/places';
 import settingShapes from '../../hosts/claude/setting-shapes.json';
 import { declaredHooks } from '../entries';
-import type { Source } from '../manifest';
+import type { Manifest, Source } from '../manifest';
+import { readManifest } from '../parse';
 import { parseJson } from '../syntax/json';
 import { memberOf, membersOf, stringAt } from '../syntax/tree';
 import { frontmatterSource } from './frontmatter-files';
@@ -96,4 +97,10 @@ export function classify(file: string, text: string, places: Places): Source {
   if (isPlugins && !hasSettings && !basename(file).startsWith('settings')) return pluginHooksSource(host, file, plugin);
   if (host === 'codex') return { host, scope: 'project', kind: 'codex-hooks', file };
   return { host, scope: basename(file).includes('.local.') ? 'local' : 'project', kind: 'settings', file };
+}
+
+/** A file's content may be needed to tell what it is. */
+export function readLooseManifest(file: string, places: Places): Manifest | undefined {
+  const guess = readManifest(classify(file, '', places));
+  return guess && readManifest(classify(file, guess.text, places));
 }

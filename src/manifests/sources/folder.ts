@@ -26,15 +26,20 @@ function addByPath(survey: Survey, folder: string, paths: string[], places: Plac
   }
 }
 
+function findPluginStrays(survey: Survey, root: string, places: Places): void {
+  const atRoot = survey.exists(standardHooksOf(root)) ? [] : ['hooks.json'];
+  addByPath(survey, root, ['.claude-plugin/hooks.json', '.codex-plugin/hooks.json', ...atRoot], places);
+}
+
 /** What a folder holds besides its settings: its own plugin, those of its marketplace, and misplaced files. */
 export function findAuthoredFiles(survey: Survey, folder: string, places: Places): void {
   findOwnPlugin(survey, folder);
   for (const root of marketplacePlugins(survey, folder).values()) {
     findPluginFiles(survey, 'claude', pluginAt(root));
     findOwnPlugin(survey, root);
+    findPluginStrays(survey, root, places);
   }
-  const strays = survey.exists(standardHooksOf(folder)) ? [] : ['hooks.json'];
-  addByPath(survey, folder, ['.claude-plugin/hooks.json', '.codex-plugin/hooks.json', ...strays], places);
+  findPluginStrays(survey, folder, places);
   for (const name of ['.claude', '.codex']) findMisplaced(survey, join(folder, name), places);
 }
 

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { checkoutOf, type Checkout } from '../../../hooks-runtime/contract/checkout';
 import { readText } from '../../../hooks-runtime/contract/text-file';
@@ -36,8 +36,13 @@ export class Survey {
     return manifest;
   }
 
+  /** A broken link counts, so that it is reported. */
   exists(path: string): boolean {
-    return this.unsaved.has(path) || existsSync(path);
+    try {
+      return this.unsaved.has(path) || lstatSync(path, { throwIfNoEntry: false }) !== undefined;
+    } catch {
+      return false;
+    }
   }
 
   /** The paths in a folder, sorted. None when it cannot be listed, which is also how the hosts take it. */

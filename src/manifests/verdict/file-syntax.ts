@@ -25,7 +25,7 @@ function reportFault(verdict: Verdict, { kind, range, message }: SyntaxFault): v
     const format = formatOf(verdict.source);
     const remedy =
       format === 'yaml'
-        ? "Correct the YAML; a command with quotes or a colon needs 'single quotes' around it."
+        ? "Correct the YAML; a value that starts with * or holds quotes or a colon needs 'single quotes' around it."
         : `Correct the ${format.toUpperCase()}.`;
     verdict.report({ ...common, kind: 'invalid-syntax', remedy });
   } else {

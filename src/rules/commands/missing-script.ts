@@ -1,6 +1,7 @@
 import { dirname, relative } from 'node:path';
 import { isInside } from '../../../hooks-runtime/contract/places';
 import { belongsToProject, isInPlace, isShared } from '../reading/anchors';
+import { besideHookFile } from '../reading/beside';
 import { costOfMissing, hasAlternative, isTestedFor, testedNames } from '../reading/expectations';
 import { onCommands, type Subject } from '../reading/subject';
 import type { Target } from '../reading/targets';
@@ -57,7 +58,11 @@ function remedyFor({ file = '', word }: Target, { context: { disk } }: Subject):
   if (VERSIONED_FOLDER.test(file) && !disk.stat(dirname(file))) {
     return 'Its path holds a version number, so an update probably removed it. Reinstall the tool, or remove this hook.';
   }
-  if (/^[\w.-]+ /.test(word.approximate)) return 'The quotes make one word of it: quote the path alone.';
+  const holdsArguments = [...file.matchAll(/ /g)]
+    .slice(-8)
+    .some(({ index }) => disk.stat(file.slice(0, index))?.isFile());
+  if (holdsArguments || /^[\w.-]+ /.test(word.approximate))
+    return 'The quotes make one word of it: quote the path alone.';
   return 'Correct the path, or create the script.';
 }
 
@@ -83,7 +88,7 @@ A script that the command tests for first (\`[ -f … ] &&\`) is not reported.`,
       ];
       if (endings.some((ending) => disk.stat(file + ending) !== null)) continue;
       if (isTestedFor(target, testedNames(subject)) || hasAlternative(target, subject)) continue;
-      if (mayBeCreatedFirst(target, subject)) continue;
+      if (mayBeCreatedFirst(target, subject) || besideHookFile(target, subject)) continue;
       const elsewhere = dependsOnOpenProject(target, subject);
       if (elsewhere && (subject.hook.source.plugin || subject.hook.source.scope === 'plugin')) continue;
       const isPlain = isInside(places.project, file) && !/^[\w.-]+ /.test(word.approximate);

@@ -1,5 +1,6 @@
 import { join, relative } from 'node:path';
-import { projectOf } from '../reading/anchors';
+import { belongsToProject, projectOf } from '../reading/anchors';
+import { besideHookFile } from '../reading/beside';
 import { costOfMissing, hasAlternative, isTestedFor, testedNames } from '../reading/expectations';
 import { pathWord, pluginExpression, projectExpression } from '../reading/folder-expression';
 import { isSetInSettings } from '../reading/settings-env';
@@ -52,6 +53,23 @@ function inProject(target: Target, subject: Subject, path: string): Omit<Report,
   };
 }
 
+/** The author took the path to start from the file that declares the hook, as a skill's other paths do. */
+function fromOwnFolder(target: Target, subject: Subject, script: string): Omit<Report, 'range'> {
+  const { hook, context } = subject;
+  const [expression, root] = belongsToProject(hook.source, context.places)
+    ? [projectExpression(hook), projectOf(hook.source, context.places)]
+    : hook.source.plugin
+      ? [pluginExpression(hook), hook.source.plugin.root]
+      : ['${HOME}', context.places.home];
+  const path = relative(root, script);
+  const canExpand = !(hook.args && root === context.places.home);
+  return {
+    severity: 'error',
+    message: `This path starts from the working folder, not from this file's, so the script is not found. Write ${pathWord(hook, expression, path)}.`,
+    fixes: canExpand ? anchoring(target, subject, expression, path, hook.source.host === 'claude') : [],
+  };
+}
+
 export const relativePath: Rule = {
   id: 'relative-path',
   category: 'Commands',
@@ -65,7 +83,7 @@ export const relativePath: Rule = {
 | Codex | \`"$(git rev-parse --show-toplevel)/…"\` |
 | A plugin | \`"\${CLAUDE_PLUGIN_ROOT}/…"\` |
 
-It is a warning; an error when a plugin names its own script so; and a hint at the start of a session, or when the command tries another place too.`,
+It is a warning; an error when the script lies in the plugin or beside the hook's own file instead; and a hint at the start of a session, or when the command tries another place too.`,
   checkHook: onCommands(function* (subject) {
     const { hook, context } = subject;
     const isPlugin = hook.source.scope === 'plugin' || hook.source.plugin !== undefined;
@@ -81,7 +99,10 @@ It is a warning; an error when a plugin names its own script so; and a hint at t
       if (isOptional && (isPlugin || hook.source.scope === 'user' || ['.', 'source'].includes(interpreter))) continue;
       if (!isPlugin && isSetInSettings('CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR', context)) continue;
       const path = relative(projectOf(hook.source, context.places), file);
-      const report = (isPlugin ? inPlugin : inProject)(target, subject, path);
+      const beside = besideHookFile(target, subject);
+      const report = beside
+        ? fromOwnFolder(target, subject, beside)
+        : (isPlugin ? inPlugin : inProject)(target, subject, path);
       // After a relative cd, the word alone is not the path.
       const hasMoved = subject.command.commands.some(({ name }) => name === 'cd' || name === 'pushd');
       yield { range: subject.rangeOf(word), ...report, ...(hasMoved && { fixes: [] }) };

@@ -48,12 +48,12 @@ It is reported when a command or its script exits 1 after what reads like a refu
       const changes = exits.map(
         (each) => [each, code.facts.text.slice(each.start, each.end).replace(/\d+/, '2')] as const,
       );
+      const isRewritable = !code.target && !hook.args && changes.every(([, text]) => text.includes('2'));
       yield {
         range: rangeIn(subject, code, exit),
         message: `${placeIn(code, exit)} refuses with exit code ${exit.code}. ${hostName} reports that as a hook error, and the action goes ahead. Exit 2 to block it.`,
         // Not safe: under a matcher that is too wide, a guard that starts to work may refuse everything.
-        fixes:
-          code.target || hook.args ? [] : [{ title: 'Exit 2 to block', edits: subject.rewrite(changes), safe: false }],
+        fixes: isRewritable ? [{ title: 'Exit 2 to block', edits: subject.rewrite(changes), safe: false }] : [],
       };
     }
   }),

@@ -7,7 +7,9 @@ import { assigns } from './variables';
 const LOOK_BACK = 400;
 const MAX_PARSED_LENGTH = 128 * 1024;
 
-const EXIT = /\b(?:(?:[eE]xit|_exit|SystemExit)(?: {1,4}| ?\( {0,4})|exitCode ?= ?)(\d+\b|["$\w])/g;
+const EXIT = /\b(?:(?:[eE]xit|_exit|SystemExit)(?: {1,4}| ?\( {0,4})|exitCode ?= ?)(\d+\b|["'$\w])/g;
+/** Python prints a text that it is given to exit with, and exits 1. */
+const EXIT_WITH_TEXT = /^(?:exit|SystemExit)\( {0,4}f?["'].*/;
 const REFUSAL =
   /(?<!non-|not |n't |un)\b(?:block(?:ed|ing)\b|(?<!permission )denied|refus(?:ed|ing)|forbidden|prohibited|rejected|disallowed|not (?:allowed|permitted)|dangerous|is protected|protected (?:file|branch|path)|(?:cannot|can't|must not|do not|don't|never) (?:edit|modify|write to|commit|push|delete|touch))/i;
 /** Between a key and its value, in JSON, escaped JSON, an object literal or an assignment. */
@@ -63,12 +65,13 @@ function exitsIn(text: string): Exit[] {
     const before = text.slice(Math.max(previous, index - LOOK_BACK), index);
     previous = index + written.length;
     const end = previous + (written.includes('(') && text[previous] === ')' ? 1 : 0);
-    const isUsage = /usage/i.test(before);
+    const message = EXIT_WITH_TEXT.exec(text.slice(index, index + LOOK_BACK))?.[0] ?? '';
+    const isUsage = /usage/i.test(before + message);
     return {
       start: index,
       end,
-      code: /^\d/.test(code) ? Number(code) : undefined,
-      refuses: REFUSAL.test(before),
+      code: /^\d/.test(code) ? Number(code) : message ? 1 : undefined,
+      refuses: REFUSAL.test(before + message),
       isUsage,
     };
   });

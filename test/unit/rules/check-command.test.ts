@@ -126,4 +126,51 @@ describe('hookwright check', () => {
     scratch.git('clean', '-fd', '.claude/hooks');
     assert.deepEqual(rulesIn(scratch), ['runtime-missing', 'runtime-missing']);
   });
+
+  it('searches a named folder that is no project, and refuses a script', async () => {
+    const dead = oneHook('true', 'PreToolUse', 'bash');
+    const scratch = new Scratch({
+      files: {
+        'all/plugins/a/hooks/hooks.json': dead,
+        'all/skills/s/SKILL.md': '---\nhooks:\n  Stpo: []\n---\n',
+        'all/skills/plain/SKILL.md': '---\nname: plain\n---\n',
+        'all/web/.claude/settings.json': dead,
+        'all/templates/settings.strict.json': dead,
+        'all/templates/app-settings.json': '{ /* not ours */ }',
+        'all/node_modules/x/hooks/hooks.json': dead,
+        'all/.cursor/hooks.json': dead,
+        'run.sh': 'exit 0\n',
+      },
+    });
+    const [folder, script] = await Promise.all([
+      runCli(scratch, ['check', 'all', '--format', 'json']),
+      runCli(scratch, ['check', 'run.sh']),
+    ]);
+    const expected = [
+      'all/plugins/a/hooks/hooks.json',
+      'all/skills/s/SKILL.md',
+      'all/templates/settings.strict.json',
+      'all/web/.claude/settings.json',
+    ];
+    assert.deepEqual([folder.code, folder.json.files.toSorted(), folder.json.findings.length], [1, expected, 4]);
+    assert.equal(script.code, 1);
+    assert.match(script.stderr, /run\.sh is a script/);
+  });
+
+  it('reports a settings file that is a broken link', () => {
+    const scratch = new Scratch({ files: { '.claude/CLAUDE.md': '' } });
+    symlinkSync('../gone.json', scratch.path(SETTINGS));
+    assert.deepEqual(rulesIn(scratch), ['unreadable-file']);
+  });
+
+  it("finds misplaced hooks in a marketplace's plugin", () => {
+    const scratch = new Scratch({
+      files: {
+        '.claude-plugin/marketplace.json': { plugins: [{ name: 'a', source: './a' }] },
+        'a/.claude-plugin/plugin.json': { name: 'a' },
+        'a/.claude-plugin/hooks.json': oneHook('true'),
+      },
+    });
+    assert.deepEqual(rulesIn(scratch), ['unread-file']);
+  });
 });

@@ -19,6 +19,7 @@ const CASES: Record<string, Case[]> = {
     'sh -c "if $TEST then; $REST"',
   ],
   'missing-script': [
+    ['«"$CLAUDE_PROJECT_DIR/run.sh --fast"»', { message: /quote the path alone/ }],
     ['«"$CLAUDE_PROJECT_DIR/gone.sh"»', { severity: 'error' }],
     ['A=1 env B=2 sh -e «"$CLAUDE_PROJECT_DIR"/gone.sh»', { event: 'PreToolUse', message: /sh exits 2, which blocks/ }],
     'D="$CLAUDE_PROJECT_DIR/x"; node --no-warnings «"$D/gone.js"»',
@@ -94,6 +95,26 @@ const CASES: Record<string, Case[]> = {
       { fixed: '[ -x "${CLAUDE_PROJECT_DIR}/run.sh" ] && "${CLAUDE_PROJECT_DIR}/run.sh"' },
     ],
     '«"$PWD/run.sh"»',
+    [
+      'sh «./hooks/a.sh»',
+      {
+        files: { '.claude/hooks/a.sh': SH },
+        severity: 'error',
+        fixed: 'sh "${CLAUDE_PROJECT_DIR}/.claude/hooks/a.sh"',
+      },
+    ],
+    [
+      'sh «hooks/a.sh»',
+      {
+        file: '~/.claude/settings.json',
+        files: { '~/.claude/hooks/a.sh': SH },
+        fixed: 'sh "${HOME}/.claude/hooks/a.sh"',
+      },
+    ],
+    [
+      'sh «a.sh»',
+      { ...PLUGIN, files: { ...PLUGIN.files, 'hooks/a.sh': SH }, fixed: 'sh "${CLAUDE_PLUGIN_ROOT}/hooks/a.sh"' },
+    ],
     ['«./run.sh»', { event: 'SessionStart', severity: 'hint' }],
     ['«./run.sh»', { ...PLUGIN, severity: 'error', fixed: '"${CLAUDE_PLUGIN_ROOT}/run.sh"' }],
     ['«./run.sh»', { ...CODEX, fixed: '"$(git rev-parse --show-toplevel)/run.sh"' }],

@@ -23,6 +23,9 @@ describe('intent rules', () => {
     checkMarked(rule, pre(`«${RUN}»`), script('if cat | grep -q force; then\necho "Leave main alone" >&2\nexit 1\nfi'));
     checkMarked(rule, pre(RUN), script('jq . || { echo "invalid input" >&2; exit 1; }'));
     checkMarked(rule, pre(`«${RUN}»`), script('def main():\n  print("BLOCKED")\n  return 1\nsys.exit(main())'));
+    for (const exit of ['sys.exit("Blocked: rm")', "raise SystemExit(f'{path} is protected')"])
+      checkMarked(rule, pre(`«${RUN}»`), script(exit));
+    checkMarked(rule, pre(RUN), script('sys.exit("invalid input")'));
     checkMarked(rule, pre(`${RUN} || exit 2`), script('echo Blocked >&2; exit 1'));
     checkMarked(rule, pre('[ -n "$P" ] || { echo "scripts not found" >&2; exit 1; }'));
     checkMarked(rule, pre({ command: 'echo Blocked >&2; exit 1', onFailure: 'block' }));

@@ -137,7 +137,12 @@ const CASES: Record<string, [marked: string | object, Expectation?][]> = {
       }),
     ],
   ],
-  'all-hooks-disabled': [['{«"disableAllHooks"»:true}'], ['{"disableAllHooks":false}']],
+  'all-hooks-disabled': [
+    ['{«"disableAllHooks"»:true}'],
+    ['{"disableAllHooks":false}'],
+    ['[features]\n«hooks» = false\n', { file: '.codex/config.toml' }],
+    ['[features]\nhooks = true\ncodex_hooks = false\n', { file: '.codex/config.toml' }],
+  ],
 };
 
 describe('loading rules', () => {
