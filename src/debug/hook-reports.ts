@@ -2,7 +2,7 @@ import { displayPath } from '../cli/terminal';
 import { hosts } from '../hosts/hosts';
 import { matchedValue } from '../hosts/matcher';
 import { hookName } from '../manage/hook-name';
-import { counted } from '../manage/labels';
+import { counted } from '../wording';
 import type { HookEntry } from '../manifests/manifest';
 import type { Outcome, Verdict } from './answer/verdict';
 import type { Explanation, HookExplanation } from './explain';

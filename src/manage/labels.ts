@@ -19,8 +19,6 @@ const INACTIVITY: Record<Inactivity, string> = {
   'never-matches': 'never matches',
 };
 
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
-
 /** A path from the project or from `~`, whichever holds it. */
 export function sourcePath(file: string, { project, home }: Places): string {
   const from = (folder: string): string => relative(folder, file).split(sep).join('/');

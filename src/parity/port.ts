@@ -8,7 +8,7 @@ import type { Report, ReportRow } from '../debug/report';
 import { PAUSED_CONDITION } from '../hosts/condition';
 import { hosts } from '../hosts/hosts';
 import { hookName, isOurs } from '../manage/hook-name';
-import { counted } from '../manage/labels';
+import { counted } from '../wording';
 import { readForEdit, type FileChange } from '../manifests/edit/file-change';
 import { appendItem, valueAt } from '../manifests/edit/json-edit';
 import { dropsIn, type Problem, type HookEntry, type Manifest, type Source } from '../manifests/manifest';

@@ -7,7 +7,7 @@ import { hosts } from '../../hosts/hosts';
 import { installations, type Installation } from '../../install/installations';
 import { registrationProblems } from '../../install/problems';
 import { isOurs } from '../../manage/hook-name';
-import { counted } from '../../manage/labels';
+import { counted } from '../../wording';
 import type { Inventory } from '../../manifests/inventory';
 import type { Report } from '../report';
 import { INSTALL_ACTION, passed, type Check, type Finding } from './check';

@@ -7,7 +7,7 @@ import { sampleAbout } from '../../debug/fitting-sample';
 import { withoutSession } from '../../debug/samples';
 import { eventOf, hosts, isToolEvent, matcherValues } from '../../hosts/hosts';
 import { clip } from '../../manage/hook-name';
-import { counted } from '../../manage/labels';
+import { counted } from '../../wording';
 import type { Inventory } from '../../manifests/inventory';
 import { Activity } from '../activity/activity';
 import { plainLabel } from '../hooks/hooks-view';

@@ -26,8 +26,7 @@ async function switchFeature(services: Services, { feature, project: path }: Row
     );
     if (notes.length > 0) void vscode.window.showInformationMessage(plainNotice(notes.join(' ')));
   } finally {
-    // After a refusal, this puts the checkbox back.
-    services.get(HooksView).redraw();
+    services.get(HooksView).reset();
   }
 }
 

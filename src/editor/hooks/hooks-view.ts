@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { clip, hookTarget } from '../../manage/hook-name';
 import { projectRows, type Arrangement } from '../../manage/tree/project-rows';
 import { timingOf } from '../../manage/tree/hook-row';
+import { reconcile } from '../../manage/tree/reconcile';
 import type { Row, StatusOf } from '../../manage/tree/row';
 import { Activity } from '../activity/activity';
 import { CodexTrust } from '../debug/codex-trust';
@@ -30,12 +31,13 @@ function keyedUnder(parent: string, rows: readonly Row[]): Row[] {
 }
 
 export class HooksView implements vscode.TreeDataProvider<Row>, vscode.Disposable {
-  private readonly changes = new vscode.EventEmitter<undefined>();
+  private readonly changes = new vscode.EventEmitter<Row[] | undefined>();
   readonly onDidChangeTreeData = this.changes.event;
   readonly tree: vscode.TreeView<Row>;
   private readonly projects: Projects;
   private readonly owned: vscode.Disposable[];
   private arrangement: Arrangement = { groupBy: 'event', filter: '' };
+  private shown: Row[] | undefined;
   private timer: NodeJS.Timeout | undefined;
   private timingsTimer: NodeJS.Timeout | undefined;
 
@@ -75,12 +77,24 @@ export class HooksView implements vscode.TreeDataProvider<Row>, vscode.Disposabl
   redraw(): void {
     this.timer ??= setTimeout(() => {
       this.timer = undefined;
-      this.changes.fire(undefined);
+      const changed = this.shown && this.tree.visible ? reconcile(this.shown, this.topRows()) : undefined;
+      if (changed?.length !== 0) this.changes.fire(changed);
     }, REDRAW_DELAY_MS);
   }
 
   getChildren(parent?: Row): Row[] {
     if (parent) return parent.children ?? [];
+    this.shown = this.topRows();
+    return this.shown;
+  }
+
+  /** Draws the rows even if they are the same, which puts back a checkbox whose change was refused. */
+  reset(): void {
+    this.shown = undefined;
+    this.redraw();
+  }
+
+  private topRows(): Row[] {
     const folders = this.projects.all.map((project): Row => {
       const children = this.rowsOf(project);
       return {

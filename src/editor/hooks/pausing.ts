@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { errorMessage, UserError } from '../../../hooks-runtime/contract/errors';
 import { hookName } from '../../manage/hook-name';
-import { counted } from '../../manage/labels';
+import { counted } from '../../wording';
 import { DURATION_FORMAT, parseDuration } from '../../manage/pause/duration';
 import { describeEnd, isPaused } from '../../manage/pause/marker';
 import { pauseNotes } from '../../manage/pause/notes';
@@ -24,11 +24,13 @@ const RETRY_MS = 5000;
 async function askEnd(title: string): Promise<number | undefined> {
   const [untilResumed, other] = ['Until resumed', 'Another time…'];
   const choices = [untilResumed, '15 minutes', '1 hour', '4 hours', '1 day', other];
-  let answer = chosen(await vscode.window.showQuickPick(choices, { title, placeHolder: 'For how long?' }));
+  let answer = chosen(
+    await vscode.window.showQuickPick(choices, { title, placeHolder: 'For how long?', ignoreFocusOut: true }),
+  );
   if (answer === other) {
     const prompt = `Enter ${DURATION_FORMAT}.`;
     const validateInput = (text: string): string | undefined => (parseDuration(text) ? undefined : prompt);
-    answer = chosen(await vscode.window.showInputBox({ title, prompt, validateInput }));
+    answer = chosen(await vscode.window.showInputBox({ title, prompt, validateInput, ignoreFocusOut: true }));
   }
   const duration = parseDuration(answer);
   return duration && Date.now() + duration;

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { hookName } from '../../manage/hook-name';
-import { counted } from '../../manage/labels';
+import { counted } from '../../wording';
 import type { HookEntry } from '../../manifests/manifest';
 import { compareHosts, type Comparison, type Difference } from '../../parity/compare';
 import { hosts } from '../../hosts/hosts';

@@ -41,13 +41,19 @@ export class Reviews implements vscode.Disposable {
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly services: Services) {
-    const wrote = (file: string): unknown => this.ownWrites.set(file, modifiedAt(file));
     this.listeners = [
       services.get(Projects).onDidChange(() => this.lookSoon()),
-      services.get(HookEditor).onDidWrite((changes) => changes.forEach(({ file }) => wrote(file))),
-      vscode.workspace.onDidSaveTextDocument(({ uri }) => uri.scheme === 'file' && wrote(uri.fsPath)),
+      services.get(HookEditor).onDidWrite((changes) => this.noteOwnWrites(changes)),
+      vscode.workspace.onDidSaveTextDocument(
+        ({ uri }) => uri.scheme === 'file' && this.noteOwnWrites([{ file: uri.fsPath }]),
+      ),
     ];
     this.lookSoon();
+  }
+
+  /** Call after writing files for the user, so that they are not told of their own change. */
+  noteOwnWrites(changes: readonly { file: string }[]): void {
+    for (const { file } of changes) this.ownWrites.set(file, modifiedAt(file));
   }
 
   /** Whether a pull, or an untrusted folder, has brought hooks that are not reviewed. */

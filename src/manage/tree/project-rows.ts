@@ -42,6 +42,7 @@ function matcherRows(entries: readonly Entry[]): Row[] {
     const [{ hook, row }] = group;
     const children = group.map((entry) => entry.row);
     if (matcher === undefined) return children;
+    const onlyOurs = group.every((entry) => isOurs(entry.hook) && entry.row.tone === undefined);
     return [
       {
         key: matcher,
@@ -49,6 +50,8 @@ function matcherRows(entries: readonly Entry[]): Row[] {
         label: clip(matcher, 80),
         details: [matcher],
         icon: 'filter',
+        description: onlyOurs ? 'Hookwright' : undefined,
+        collapsed: onlyOurs,
         host: hook.source.host,
         event: hook.event,
         children,

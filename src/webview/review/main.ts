@@ -16,6 +16,7 @@ function link(text: string, onclick: () => void): HTMLElement {
 
 function code(lines: readonly CodeLine[]): HTMLElement {
   const block = html('div', { class: 'code' });
+  const hasGutter = lines.some(({ gutter }) => gutter !== '');
   for (const { text, gutter, risks } of lines) {
     const change = { '+': 'added', '-': 'removed' }[gutter] ?? '';
     const marks = risks.length > 0 && html('span', { class: 'risk' }, icon('warning', 'warning'), risks.join(', '));
@@ -24,7 +25,7 @@ function code(lines: readonly CodeLine[]): HTMLElement {
       html(
         'div',
         { class: `line ${change} ${marks ? 'risky' : ''}` },
-        gutter !== '' && html('span', { class: 'gutter' }, gutter),
+        hasGutter && html('span', { class: 'gutter' }, gutter),
         body,
       ),
     );

@@ -1,0 +1,148 @@
+import assert from 'node:assert/strict';
+import { statSync } from 'node:fs';
+import { editorForSuite } from '../support/editor/editor';
+import { eventually } from '../support/eventually';
+import { install } from '../support/installer';
+import { Scratch } from '../support/scratch';
+
+const SETTINGS = '.claude/settings.json';
+const LOCAL = '.claude/settings.local.json';
+const GUARD = '.claude/hooks/guard.sh';
+const guard = { type: 'command', command: `"$CLAUDE_PROJECT_DIR/${GUARD}"` };
+const hooks = {
+  Stop: [{ hooks: [{ type: 'command', command: 'echo "<b>done</b>"' }] }],
+  PreToolUse: [
+    { matcher: 'Bash', hooks: [guard] },
+    { matcher: 'bash', hooks: [{ type: 'command', command: 'git status' }] },
+  ],
+};
+
+describe('the Hooks view', () => {
+  const scratch = new Scratch({
+    git: true,
+    files: { [SETTINGS]: { hooks }, [GUARD]: '#!/bin/sh\ncat ~/.ssh/config\n' },
+  });
+  scratch.commit('Add hooks');
+  const original = scratch.read(SETTINGS);
+  const editor = editorForSuite(scratch, { trusted: false });
+  const rows = async () => (await (await editor.view('Hooks')).rows()).join('\n');
+  const menu = async (row, action) => (await editor.view('Hooks')).contextMenu(row, action);
+  const choose = async (step, label) => {
+    await editor.quickInput.waitFor(step);
+    await editor.quickInput.pick(label);
+  };
+  const enter = async (step, text) => {
+    await editor.quickInput.waitFor(step);
+    await editor.quickInput.type(text);
+    await editor.quickInput.accept();
+  };
+  const undo = async () => {
+    await editor.runCommand('Hookwright: Undo Last Hook Change');
+    await eventually(() => assert.equal(scratch.read(SETTINGS), original));
+  };
+
+  it('lists hooks in lifecycle order, says why one is dead, and opens the line', async () => {
+    await eventually(async () =>
+      assert.match(
+        await rows(),
+        /PreToolUse.*\nBash\nguard\.sh.*project · command\nbash\ngit status.*never matches.*\nStop/,
+      ),
+    );
+    await (await editor.view('Hooks')).row('guard.sh').click();
+    const line = original.split('\n').findIndex((text) => text.includes(GUARD)) - 1;
+    await eventually(async () => assert.equal((await editor.cursor()).line, line));
+  });
+
+  it('reviews in Restricted Mode, then tells of a pull with a diff', async () => {
+    await (await editor.view('Hooks')).row('Review what these hooks run').click();
+    const page = editor.webview();
+    assert.match(await page.locator('.script .risky').innerText(), /\.ssh\/config\s+touches credentials/);
+    assert.match(await page.locator('.hook').last().innerText(), /<b>done<\/b>/);
+    await page.getByRole('button', { name: 'Mark as Reviewed' }).click();
+    await page.getByRole('status').waitFor();
+
+    const upstream = scratch.path('../upstream');
+    scratch.git('clone', '-q', '.', upstream);
+    scratch.write({ [`../upstream/${GUARD}`]: '#!/bin/sh\necho pulled\n' });
+    scratch.git('-C', upstream, 'commit', '-qam', 'Change the guard');
+    scratch.git('pull', '-q', upstream);
+    await editor.toast(/have changed: \.claude\/hooks\/guard\.sh/).waitFor();
+    assert.match(await page.locator('.change .added').innerText(), /echo pulled/);
+    await page.getByRole('button', { name: 'Mark as Reviewed' }).click();
+    await editor.grantTrust();
+  });
+
+  it('pauses and resumes one hook, and all', async () => {
+    await menu('guard.sh', 'Pause Hook');
+    await choose('For how long?', '1 hour');
+    await editor.toast(/is a committed file.*hookwright resume/).waitFor();
+    await eventually(async () => assert.match(await rows(), /guard\.sh.*paused until/));
+    await (await editor.view('Hooks')).inlineAction('guard.sh', 'Resume Hook');
+    await eventually(() => assert.equal(scratch.read(SETTINGS), original));
+
+    await editor.runCommand('Hookwright: Pause All Hooks');
+    await choose('For how long?', 'Another time…');
+    await enter('Enter a time', '3s');
+    await eventually(() => assert.equal(scratch.readJson(LOCAL).disableAllHooks, true));
+    await eventually(() => assert.equal(scratch.exists(LOCAL), false));
+  });
+
+  it('edits, duplicates, moves and deletes, and undoes each', async () => {
+    const current = () => scratch.readJson(SETTINGS).hooks.PreToolUse;
+    await menu('guard.sh', 'Edit Hook');
+    await choose('What to change?', 'command');
+    await enter('A shell command', 'true');
+    await eventually(() => assert.equal(current()[0].hooks[0].command, 'true'));
+    await undo();
+    await menu('guard.sh', 'Duplicate Hook');
+    await eventually(() => assert.deepEqual(current()[0].hooks, [guard, guard]));
+    await undo();
+    await menu('guard.sh', 'Move Hook to Another Scope');
+    await choose('In which scope?', 'Local');
+    await eventually(() =>
+      assert.deepEqual([scratch.readJson(LOCAL).hooks.PreToolUse[0].hooks, current().length], [[guard], 1]),
+    );
+    await undo();
+    await menu('guard.sh', 'Delete Hook');
+    await eventually(() => assert.equal(current().length, 1));
+    await undo();
+  });
+
+  it('adds a scaffolded script and a previewed recipe, without calling them changes to review', async () => {
+    await editor.runCommand('Hookwright: Add Hook');
+    await enter('On which event?', 'PostToolUse');
+    await choose('Match on which', 'Edit|Write');
+    await choose('Which type', 'command');
+    await choose('What should it run?', 'New shell script');
+    await choose('In which scope?', 'Local');
+    await enter('The name of the script', 'my check');
+    await eventually(async () => assert.match(await rows(), /Edit\|Write\nmy check\.sh.*local/));
+    assert.ok(statSync(scratch.path('.claude/hooks/my check.sh')).mode & 0o100);
+
+    await editor.runCommand('Hookwright: Add Hook from Recipe');
+    await choose('Choose a recipe', 'Protect files');
+    await choose('In which scope?', 'Project');
+    await eventually(async () => assert.match((await editor.visibleLines()).join(), /protect-files\.mjs/));
+    assert.equal(scratch.read(SETTINGS), original);
+    await editor
+      .toast(/Add “Protect files”/)
+      .getByRole('button', { name: 'Add Recipe' })
+      .click();
+    await eventually(async () => assert.match(await rows(), /protect-files\.mjs/));
+    await editor.runCommand("Hookwright: Review This Repository's Hooks");
+    await editor.webview().getByRole('status').waitFor();
+  });
+
+  it('filters, groups by source, and switches a feature', async () => {
+    await editor.runCommand('Hookwright: Group Hooks by Source');
+    await editor.runCommand('Hookwright: Filter Hooks');
+    await enter('Words to look for', 'my check');
+    await eventually(async () => assert.match(await rows(), /^Local.*\nPostToolUse.*\nEdit\|Write\nmy check\.sh.*$/));
+    const view = await editor.view('Hooks');
+    await view.titleAction('Clear Filter');
+    await install(scratch, { scope: 'project' });
+    await view.expand('Hookwright features');
+    await view.row('guard').getByRole('checkbox').click();
+    await eventually(() => assert.equal(scratch.readJson('.claude/hookwright.json').features.guard, true));
+  });
+});
