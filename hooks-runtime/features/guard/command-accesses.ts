@@ -76,7 +76,11 @@ function gitAccesses(command: ShellCommand): Access[] {
   const parsed = readArguments(git?.args ?? [], '-e -S -G -m --grep --format');
   const use = usesIn(git?.cwd);
   const subcommand = git?.subcommand ?? '';
-  if (subcommand === 'mv' || (subcommand === 'rm' && !parsed.has('--cached'))) return use(parsed.operands, 'delete');
+  if (subcommand === 'mv') return use(parsed.operands, 'delete');
+  if (subcommand === 'rm' && !parsed.has('--cached', '-n', '--dry-run')) {
+    // Unless forced, git keeps files that have uncommitted changes.
+    return use(parsed.operands, 'delete', parsed.has('-r') && parsed.has('-f', '--force') ? { recursive: 'all' } : {});
+  }
   const shows = /^(add|show|diff|blame|grep|cat-file)$/.test(subcommand) || (subcommand === 'log' && parsed.has('-p'));
   if (!shows || parsed.has('--stat', '--name-only')) return [];
   const operands = parsed.operands.slice(subcommand === 'grep' && !parsed.has('-e') ? 1 : 0);

@@ -68,6 +68,10 @@ function discardVerdict(git: GitCall, parsed: ShellArguments, disk: Disk): Verdi
       return parsed.has('-D') || (forced && parsed.has('-d', '--delete'))
         ? discards('branch -D', 'commits that were never merged', 'Use `git branch -d`, which checks first.')
         : undefined;
+    case 'update-ref':
+      return parsed.has('-d') && /^(HEAD$|refs\/heads\/)/.test(action ?? '')
+        ? discards('update-ref -d', 'a branch, merged or not', 'Use `git branch -d`, which checks first.')
+        : undefined;
     case 'worktree':
       return action === 'remove' && forced
         ? discards(
