@@ -21,13 +21,19 @@ export interface Objection {
 /** `passed`: the call was the gate's business and is fine. Undefined: it was not. */
 export type Finding = Objection | 'passed' | undefined;
 
+/** The text of a prompt that a person typed. Codex also sends a subagent's task, which the model wrote, as a prompt. */
+export const typedPrompt = ({ prompt, agent }: HookEvent): string | undefined =>
+  prompt?.machine || agent ? undefined : prompt?.text;
+
 /** Starts a new epoch on a prompt that a person typed, once however many gates see it. */
-export function notePrompt({ prompt, payload }: HookEvent, session: StateStore): Outcome | undefined {
+export function notePrompt(event: HookEvent, session: StateStore): Outcome | undefined {
+  const { payload } = event;
+  const text = typedPrompt(event);
   const epoch = `${asText(payload.prompt_id) ?? asText(payload.turn_id)}-${process.pid}`;
-  if (!prompt || prompt.machine || epochOf(session) === epoch) return undefined;
+  if (text === undefined || epochOf(session) === epoch) return undefined;
   session.remove('prompt');
   promptStore(session).write('epoch.json', { epoch });
-  const reason = OVERRIDE.exec(prompt.text)?.[1];
+  const reason = OVERRIDE.exec(text)?.[1];
   if (!reason) return undefined;
   grantOverride(session, reason);
   return {
