@@ -63,7 +63,16 @@ function effectName(commands: readonly ShellCommand[]): string | undefined {
   return shown && text && `${shown.name} ${shown.name === 'cat' ? baseName(text) : text}`;
 }
 
+/** Most commands only start one script. Naming those without parsing keeps a long list quick. */
+function plainScriptName(command: string): string | undefined {
+  if (command.length > MAX_COMMAND_READ || /[;&|<>()`'#=\\\n]/.test(command)) return undefined;
+  const words = command.match(/(?:"[^"]*"|[^\s"])+/g)?.map((word) => word.replaceAll('"', '')) ?? [];
+  return PLUMBING.has(words[0] ?? '') ? undefined : scriptName(words);
+}
+
 function commandName({ command = '', args, fields }: HookEntry): string {
+  const plain = args ? undefined : plainScriptName(command);
+  if (plain) return plain;
   const commands = args ? [] : readShell(command.slice(0, MAX_COMMAND_READ)).commands;
   const wordLists = commands
     .filter(({ expanded }) => !expanded)

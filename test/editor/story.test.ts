@@ -91,7 +91,7 @@ describe('the story: an agent edits, and its errors appear in Problems', functio
     assert.deepEqual(permissions, { deny: ['Read(.env)'] });
     assert.ok(lstatSync(scratch.path(SETTINGS)).isSymbolicLink());
     assert.ok(!scratch.exists(`${OTHER_ROOT}/.claude`));
-    await shows(rowsOf('Hooks'), /^PostToolUse \d+\n.+\nHookwright project/m);
+    await shows(rowsOf('Hooks'), /^PostToolUse \d+\n.+ Hookwright$/m);
   });
 
   it("tells the agent and the person of an edit's errors, live, until the agent fixes them", async () => {

@@ -1,6 +1,6 @@
 import { HOST_IDS, placesOf } from '../../../hooks-runtime/contract/places';
-import { hookName } from '../../manage/hook-name';
 import { inLifecycleOrder } from '../../manage/labels';
+import { hookRow, passesFilter } from '../../manage/tree/hook-row';
 import { projectRows } from '../../manage/tree/project-rows';
 import type { Row } from '../../manage/tree/row';
 import { loadInventory, type Hook } from '../../manifests/inventory';
@@ -20,9 +20,6 @@ function outline(rows: readonly Row[], hooks: ReadonlyMap<string, Hook>, cwd: st
   });
 }
 
-const idsIn = (rows: readonly Row[]): string[] =>
-  rows.flatMap(({ hookId, children = [] }) => hookId ?? idsIn(children));
-
 export const listCommand: Command = {
   name: 'list',
   summary: 'List every hook of both agents for this folder, and say why any will not run',
@@ -41,15 +38,20 @@ export const listCommand: Command = {
       hooks: everything.hooks.filter(wanted),
       manifests: everything.manifests.filter(wanted),
     };
-    const health = findingsByHook(invocation.format === 'text' ? checkInventory(everything, env) : []);
+    const filter = positionals.join(' ');
+    const hooks = inLifecycleOrder(inventory.hooks).filter(
+      (hook) => !filter || passesFilter(hook, hookRow(hook, { findings: [] }, inventory.places), filter),
+    );
+    const json = { hooks: hooks.map((hook) => hookJson(hook, cwd)) };
+    if (invocation.format === 'json') return { exitCode: 0, text: '', json };
+
+    const health = findingsByHook(checkInventory(everything, env));
     const rows = projectRows(inventory, ({ id }) => ({ findings: health.get(id) ?? [] }), {
       groupBy: invocation.text('by') === 'source' ? 'source' : 'event',
-      filter: positionals.join(' '),
+      filter,
     });
-    const shown = new Set(idsIn(rows));
-    const hooks = inLifecycleOrder(inventory.hooks).filter(({ id }) => shown.has(id));
-    const lines = outline(rows, new Map(hooks.map((hook) => [hook.id, hook])), cwd);
-    if (hooks.length === 0) {
+    const lines = outline(rows, new Map(inventory.hooks.map((hook) => [hook.id, hook])), cwd);
+    if (filter ? rows.length === 0 : hooks.length === 0) {
       lines.push(
         everything.hooks.length > 0 ? 'No hook matches.' : 'No hooks. "hookwright install" adds Hookwright\'s own.',
       );
@@ -60,7 +62,7 @@ export const listCommand: Command = {
     return {
       exitCode: 0,
       text: lines.map((line) => printable(line.replaceAll('\n', ' '))).join('\n'),
-      json: { hooks: hooks.map((hook) => ({ ...hookJson(hook, cwd), name: hookName(hook) })) },
+      json,
     };
   },
 };

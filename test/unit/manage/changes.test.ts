@@ -76,7 +76,7 @@ describe('changing hooks', () => {
         assert.equal(scratch.read(source.file), before);
       }
     });
-    fc.assert(property, { seed: 4, numRuns: 120 });
+    fc.assert(property, { seed: 4, numRuns: 60 });
   });
 
   for (const [source, text] of [

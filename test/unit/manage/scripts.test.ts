@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { eventOf } from '../../../src/hosts/hosts';
 import { recipes } from '../../../src/manage/recipes/gallery';
 import { planRecipe } from '../../../src/manage/recipes/recipe';
-import { LANGUAGES, scriptFile } from '../../../src/manage/scripts/launch';
+import { isOnPath, LANGUAGES, scriptFile } from '../../../src/manage/scripts/launch';
 import { planScaffold } from '../../../src/manage/scripts/scaffold';
 import { applyChanges } from '../../../src/manifests/edit/file-change';
 import { loadInventory } from '../../../src/manifests/inventory';
@@ -24,7 +24,7 @@ const findings = ({ places, env }: Scratch) =>
 
 describe('new scripts', () => {
   for (const language of ['shell', 'node', 'python'] as const) {
-    it(`scaffolds a ${language} script that validates and lets a call through`, async () => {
+    it(`scaffolds a ${language} script that validates, lets a call through, and blocks by its example`, async () => {
       const scratch = new Scratch();
       const site = siteIn(scratch);
       const file = scriptFile(site, `my hook${LANGUAGES[language].extension}`);
@@ -38,12 +38,28 @@ describe('new scripts', () => {
         env: { CLAUDE_PROJECT_DIR: scratch.project },
       });
       assert.deepEqual([code, stdout, stderr], [0, '', '']);
+
+      const [script, example] = scratch.read(file).split(/^.* For example:\n/m);
+      scratch.write({ [file]: script + example!.replace(/^(#|\/\/) /gm, '') });
+      const input = JSON.stringify({ tool_input: { command: 'do something' } });
+      const answer = await run(scratch, 'sh', ['-c', command!], {
+        input,
+        env: { CLAUDE_PROJECT_DIR: scratch.project },
+      });
+      const lacksJq = language === 'shell' && !isOnPath('jq', site);
+      assert.match(`${answer.code} ${answer.stderr}`, lacksJq ? /^1 .*needs jq/ : /^2 Say why/);
     });
   }
 
-  for (const platform of ['linux', 'darwin'] as const) {
+  for (const platform of ['linux', 'darwin', 'win32'] as const) {
     it(`writes recipes for ${platform} that the validator passes`, async () => {
-      const scratch = new Scratch({ files: { 'bin/notify-send': '#!/bin/sh\n', 'bin/osascript': '#!/bin/sh\n' } });
+      const scratch = new Scratch({
+        files: {
+          'bin/notify-send': '#!/bin/sh\n',
+          'bin/osascript': '#!/bin/sh\n',
+          'bin/powershell.exe': '#!/bin/sh\n',
+        },
+      });
       scratch.env.PATH += `:${scratch.path('bin')}`;
       const answers = { command: 'npm test', url: 'https://example.com/hooks', variable: 'HOOK_TOKEN' };
       for (const recipe of recipes)
