@@ -5,9 +5,11 @@ import { readConfigLayers, type ConfigLayers } from '../../hooks-runtime/contrac
 import { UserError } from '../../hooks-runtime/contract/errors';
 import { isRecord } from '../../hooks-runtime/contract/json';
 import { runtimeFolder, type HostId, type InstallScope, type Places } from '../../hooks-runtime/contract/places';
+import { isOurCommand } from '../../hooks-runtime/contract/registration';
 import { features } from '../../hooks-runtime/features/list';
 import type { FileChange } from '../manifests/edit/file-change';
 import { valueAt } from '../manifests/edit/json-edit';
+import { loadInventory } from '../manifests/inventory';
 import { runtimeCommand } from './commands';
 import { companionChanges, planSwitches, type Switches } from './config-edit';
 import { featuresServedBy, installationAt, installations, type Target } from './installations';
@@ -55,6 +57,16 @@ function checkRoomFor(file: string, text: string | undefined, entries: Entry[]):
   if (taken) throw refusal(`"hooks.${taken.event}" is not a list`);
 }
 
+/** The settings and policies that would keep the new hooks from running. */
+function switchedOffNotes(places: Places, file: string, text: string): string[] {
+  return loadInventory(places, new Map([[file, text]]))
+    .hooks.filter(
+      ({ source, inactivity }) => source.file === file && (inactivity === 'disabled' || inactivity === 'policy'),
+    )
+    .filter(({ command }) => isOurCommand(command))
+    .map(({ reason }) => `The hooks will not run yet. ${reason}`);
+}
+
 function planRegistration(installer: Installer, target: Target, layers: ConfigLayers): Plan {
   const { host, scope } = target;
   const { places, notes } = placesFor(installer.places, target);
@@ -77,6 +89,8 @@ function planRegistration(installer: Installer, target: Target, layers: ConfigLa
   const blanks = existing ? recordedBlanks(places, file) : blanksIn(before);
   const after = withRegistration(before ?? '', entries, blanks);
 
+  notes.push(...switchedOffNotes(places, file, after));
+  if (scope === 'local' && before === undefined) notes.push(`${file} holds this machine's paths: keep it out of git.`);
   if (host === 'codex' && after !== before) notes.push(CODEX_TRUST);
   if (scope === 'project' && !nodeOnPath(places, installer.env)) {
     notes.push(

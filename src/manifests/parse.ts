@@ -58,7 +58,7 @@ export function readManifest(source: Source): Manifest | undefined {
   try {
     const text = readText(source.file, MAX_MANIFEST_BYTES);
     if (text === undefined && isLink(source.file)) {
-      const cause = `This is a link to ${readlinkSync(source.file)}, which does not exist, so nothing is loaded from it.`;
+      const cause = `The file links to ${readlinkSync(source.file)}, which does not exist.`;
       return unreadable(source, cause, 'Create that file, or remove the link.');
     }
     if (text === undefined) return undefined;

@@ -17,6 +17,17 @@ const MESSAGES: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> 
   InvalidCharacter: 'This text has a raw tab or control character',
 };
 
+/** What pasting and merging leave in a file, and the parser's own words would not explain. */
+const INTRUDERS: [start: RegExp, message: string][] = [
+  [/^[“”„‘’]/, 'This is a curly quote, where JSON needs a straight one (")'],
+  [/^(?:<{7}|={7}|>{7})/, 'This is the marker of an unresolved merge conflict'],
+  [/^```/, 'This is a Markdown code fence'],
+  [
+    /^[\u00a0\u2000-\u200d\u202f\u3000\ufeff]/,
+    'This is a no-break or other special space, where JSON allows only a plain one',
+  ],
+];
+
 const rangeOf = ({ offset, length }: { offset: number; length: number }): Range => ({
   start: offset,
   end: offset + length,
@@ -88,10 +99,11 @@ export function parseJson(text: string): Parsed {
   if (error) {
     const end = text.trimEnd().length;
     const range = error.offset < end ? rangeOf(error) : { start: Math.max(0, end - 1), end };
+    const intruder = INTRUDERS.find(([start]) => start.test(text.slice(error.offset, error.offset + 7)))?.[1];
     faults.push({
       kind: 'malformed',
       range,
-      message: MESSAGES[printParseErrorCode(error.error)] ?? 'This is not JSON',
+      message: intruder ?? MESSAGES[printParseErrorCode(error.error)] ?? 'This is not JSON',
     });
   }
   return { root: root && convert(root, text), faults };

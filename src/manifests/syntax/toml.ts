@@ -10,6 +10,7 @@ const nameOf = (part: KeyPart): string => (part.type === 'TOMLBare' ? part.name 
 
 /** Folds TOML's flat list of tables and dotted keys into nested values. */
 class TreeBuilder {
+  readonly repeatedKeys = new Map<number, Range[]>();
   private readonly indexes = new Map<ObjectNode, Map<string, Member>>();
 
   build(program: AST.TOMLProgram): ObjectNode {
@@ -56,9 +57,12 @@ class TreeBuilder {
     const index = this.indexes.get(table) ?? new Map<string, Member>();
     const key = nameOf(part);
     let member = index.get(key);
-    if (!member) {
+    if (member) {
+      this.repeatedKeys.get(member.keyRange.start)?.push(rangeOf(part));
+    } else {
       member = { key, keyRange: rangeOf(part), value: create() };
       table.members.push(member);
+      this.repeatedKeys.set(member.keyRange.start, []);
       this.indexes.set(table, index.set(key, member));
     }
     return member.value;
@@ -84,7 +88,9 @@ class TreeBuilder {
 /** The parser stops at the first error, so a broken line is blanked and the rest is read again. */
 export function parseToml(text: string, repairsLeft = MAX_REPAIRS): Parsed {
   try {
-    return { root: new TreeBuilder().build(parseTOML(text, { tomlVersion: '1.1' })), faults: [] };
+    const builder = new TreeBuilder();
+    const root = builder.build(parseTOML(text, { tomlVersion: '1.1' }));
+    return { root, faults: [], repeatedKeys: builder.repeatedKeys };
   } catch (error) {
     if (error instanceof RangeError) return tooDeep(0);
     if (!(error instanceof ParseError)) throw error;

@@ -34,6 +34,8 @@ export interface Parsed {
   /** Absent when there is no value at all. */
   root?: TreeNode;
   faults: SyntaxFault[];
+  /** TOML writes a key again in each table header below it. These are the later places, by the first one's offset. */
+  repeatedKeys?: ReadonlyMap<number, readonly Range[]>;
 }
 
 export const MAX_DEPTH = 100;

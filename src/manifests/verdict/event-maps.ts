@@ -150,7 +150,9 @@ function judgeEvent(verdict: Verdict, event: HostEvent, { node, path }: Located)
     { node, path },
     isGuard,
     `${event.name} must be a list of matcher groups.`,
-    'Write [ { "hooks": [ … ] } ].',
+    verdict.source.kind === 'codex-config'
+      ? `Start each group with [[hooks.${event.name}]], and each handler with [[hooks.${event.name}.hooks]].`
+      : 'Write [ { "hooks": [ … ] } ].',
     correction,
   );
 }

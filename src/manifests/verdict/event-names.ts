@@ -1,7 +1,7 @@
 import { eventOf, hosts } from '../../hosts/hosts';
 import { isRespelling, nearMiss } from '../../hosts/near-miss';
 import type { Problem } from '../manifest';
-import { memberOf, valueOf, type JsonPath, type Member, type TreeNode } from '../syntax/tree';
+import { memberOf, membersOf, valueOf, type JsonPath, type Member, type TreeNode } from '../syntax/tree';
 import { holdsGuard } from './stray-guards';
 import type { Verdict } from './verdict';
 
@@ -23,6 +23,9 @@ const SYNONYMS: Record<string, string> = {
   AgentStop: 'Stop',
   SessionStop: 'SessionEnd',
   PreCompress: 'PreCompact',
+  BeforeShellExecution: 'PreToolUse',
+  AfterShellExecution: 'PostToolUse',
+  AfterFileEdit: 'PostToolUse',
 };
 
 type Wording = Pick<Problem, 'kind' | 'cause' | 'remedy'> & Partial<Problem>;
@@ -47,11 +50,21 @@ function wordingOf(verdict: Verdict, map: TreeNode, { key, keyRange, value }: Me
       correction,
     };
   }
-  const slip = nearMiss(key, [...events.map((event) => event.name), ...Object.keys(SYNONYMS)]);
+  const [, event = '', matcher] = /^(\w+)[:(](.+?)\)?$/.exec(key) ?? [];
+  if (eventOf(id, event)) {
+    return {
+      kind: 'misspelled-event',
+      cause: `${name} has no event "${key}".`,
+      remedy: `Write ${event} alone, and "matcher": "${matcher}" in its groups.`,
+    };
+  }
+  const slip = nearMiss(key, [...events.map((known) => known.name), ...Object.keys(SYNONYMS)]);
   const meant = slip && (SYNONYMS[slip] ?? slip);
   if (meant && eventOf(id, meant)) {
     // Renaming next to the right key would make a duplicate, and lose one of the two.
-    const isTaken = memberOf(map, meant) !== undefined;
+    const isTaken =
+      memberOf(map, meant) !== undefined ||
+      membersOf(map).some((other) => other.keyRange.start < keyRange.start && isRespelling(other.key, meant));
     const correction = isTaken ? undefined : verdict.rename(keyRange, meant, isRespelling(key, meant));
     return {
       kind: 'misspelled-event',

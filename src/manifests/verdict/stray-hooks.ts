@@ -1,7 +1,8 @@
+import settingShapes from '../../hosts/claude/setting-shapes.json';
 import { eventOf } from '../../hosts/hosts';
 import { nearMiss } from '../../hosts/near-miss';
 import type { Problem, SourceKind } from '../manifest';
-import { memberOf, membersOf, valueOf, type Member, type ObjectNode } from '../syntax/tree';
+import { itemsOf, memberOf, membersOf, valueOf, type Member, type ObjectNode } from '../syntax/tree';
 import { holdsGuard, isGuardMember } from './stray-guards';
 import type { Verdict } from './verdict';
 
@@ -88,6 +89,20 @@ export function judgeStrays(verdict: Verdict, root: ObjectNode): Set<Member> {
             remedy: 'Move them into "hooks", or out of this file.',
           },
     );
+  }
+  // A closing brace in the wrong place leaves "hooks" inside the setting before it.
+  for (const member of kind === 'settings' ? outside : []) {
+    const nested = memberOf(member.value, 'hooks');
+    if (!nested || others.includes(member) || !Object.hasOwn(settingShapes, member.key)) continue;
+    if (!membersOf(nested.value).some(({ key, value }) => eventOf(host, key) && itemsOf(value).length > 0)) continue;
+    verdict.report({
+      kind: 'misplaced-hooks',
+      effect: 'entry-dropped',
+      range: nested.keyRange,
+      path: [member.key, 'hooks'],
+      cause: `"hooks" stands inside "${member.key}".`,
+      remedy: 'Move it to the top level.',
+    });
   }
   return new Set([...events, ...others]);
 }

@@ -18,7 +18,7 @@ export class Verdict {
   constructor(
     readonly source: Source,
     readonly text: string,
-    parsed: Parsed,
+    private readonly parsed: Parsed,
   ) {
     this.host = hosts[source.host];
     this.root = parsed.root;
@@ -45,8 +45,11 @@ export class Verdict {
 
   /** Puts another name in a key or a string, within whatever quotes it has. */
   rename(range: Range, name: string, safe: boolean): Correction {
-    const quote = /^["']/.exec(this.text.charAt(range.start))?.[0] ?? '';
-    return { title: `Change to "${name}"`, safe, edits: [{ range, text: quote + name + quote }] };
+    const edits = [range, ...(this.parsed.repeatedKeys?.get(range.start) ?? [])].map((place) => {
+      const quote = /^["']/.exec(this.text.charAt(place.start))?.[0] ?? '';
+      return { range: place, text: quote + name + quote };
+    });
+    return { title: `Change to "${name}"`, safe, edits };
   }
 
   /** Writes another value in a node's place, laid out like the file. Only for well-formed JSON. */

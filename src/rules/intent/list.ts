@@ -1,6 +1,7 @@
 import type { Rule } from '../rule';
 import { asyncGuard } from './async-guard';
 import { asyncTwin } from './async-twin';
+import { deadUrl } from './dead-url';
 import { duplicateHook } from './duplicate-hook';
 import { eventCannotBlock } from './event-cannot-block';
 import { exit1DoesNotBlock } from './exit-1-does-not-block';
@@ -25,4 +26,5 @@ export const intentRules: readonly Rule[] = [
   duplicateHook,
   asyncTwin,
   headerVariable,
+  deadUrl,
 ];

@@ -257,4 +257,10 @@ describe('install and uninstall', () => {
     assert.match((await uninstall(scratch, { host: 'codex' })).notes.join(), /have moved up/);
     assert.deepEqual(scratch.readJson('.codex/hooks.json'), { hooks: { Stop: [theirs, theirs] } });
   });
+
+  it('says when a setting keeps the new hooks from running', async () => {
+    const scratch = new Scratch({ files: { '~/.claude/settings.json': { disableAllHooks: true } } });
+    assert.match((await install(scratch)).notes.join(), /will not run yet\. disableAllHooks is set in/);
+    assert.doesNotMatch((await install(new Scratch())).notes.join(), /will not run/);
+  });
 });

@@ -173,4 +173,10 @@ describe('hookwright check', () => {
     });
     assert.deepEqual(rulesIn(scratch), ['unread-file']);
   });
+
+  it('never respells two events into one key', async () => {
+    const scratch = new Scratch({ files: { '.codex/hooks.json': { hooks: { stop: [], STOP: [] } } } });
+    await runCli(scratch, ['check', '--fix']);
+    assert.deepEqual(scratch.readJson('.codex/hooks.json'), { hooks: { Stop: [], STOP: [] } });
+  });
 });

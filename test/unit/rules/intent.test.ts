@@ -131,4 +131,10 @@ describe('intent rules', () => {
       fixed: http('$ONE ${TWO}', ['ONE']).replace('"ONE"]', '"ONE", "TWO"]'),
     });
   });
+
+  it('finds a URL without its scheme', () => {
+    const to = (url: string) => oneHook({ type: 'http', url });
+    checkMarked('dead-url', marking(to('localhost:3000/hook'), '"localhost:3000/hook"'), { severity: 'error' });
+    checkMarked('dead-url', to('HTTP://localhost:3000/hook'));
+  });
 });

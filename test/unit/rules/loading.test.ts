@@ -13,6 +13,10 @@ const skill = (handler: string) =>
 const CASES: Record<string, [marked: string | object, Expectation?][]> = {
   'unreadable-file': [[`${'['.repeat(100)}«[»`, { message: /100 levels/ }]],
   'invalid-syntax': [
+    ['{«“hooks”»: {}}', { message: /curly quote/ }],
+    ['{\n«<<<<<<<» HEAD\n}', { message: /merge conflict/ }],
+    ['{«\u00a0»"hooks": {}}', { message: /no-break/ }],
+    ['«```json»\n{}\n```', { message: /code fence/ }],
     [
       '{\n  «// Note»\n  "permissions": {"deny": []}\n}',
       { message: /including permissions\.deny/, fixed: '{\n  "permissions": {"deny": []}\n}' },
@@ -52,6 +56,8 @@ const CASES: Record<string, [marked: string | object, Expectation?][]> = {
     ['{"//":"one","//":"two"}'],
   ],
   'misplaced-hooks': [
+    [`{"permissions":{"allow":[],«"hooks"»:{"Stop":[${G}]}}}`, { message: /inside "permissions"/ }],
+    [`{"parked":{"hooks":{"Stop":[${G}]}}}`],
     [`{«"Stop"»:[${G}],"SessionEnd":[]}`, { ...PLUGIN, fixed: `{"hooks":{"Stop":[${G}],"SessionEnd":[]}}` }],
     [`{"hooks":{},«"PreToolUse"»:[${G}]}`, { message: /whole file/ }],
     [`{«"Hooks"»:{"Stop":[${G}]}}`, { fixed: stop(H) }],
@@ -88,6 +94,16 @@ const CASES: Record<string, [marked: string | object, Expectation?][]> = {
     ['{"hooks":{"Stop":[{"matcher":null,"hooks":[]}]}}', { file: CODEX }],
   ],
   'misspelled-event': [
+    [
+      '[[hooks.«stop»]]\n[[hooks.stop.hooks]]\ntype = "command"\ncommand = "true"\n[[hooks."stop"]]\nhooks = []\n',
+      {
+        file: '.codex/config.toml',
+        fixed:
+          '[[hooks.Stop]]\n[[hooks.Stop.hooks]]\ntype = "command"\ncommand = "true"\n[[hooks."Stop"]]\nhooks = []\n',
+      },
+    ],
+    ['{"hooks":{«"PostToolUse:Edit"»:[]}}', { message: /"matcher": "Edit"/ }],
+    ['{"hooks":{«"afterFileEdit"»:[]}}', { message: /PostToolUse/ }],
     [`{"hooks":{«"stop"»:[${G}]}}`, { fixed: stop(H) }],
     ['{"hooks":{«"BeforeTool"»:[]}}', { message: /PreToolUse/ }],
     [
