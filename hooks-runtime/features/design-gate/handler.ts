@@ -12,6 +12,7 @@ function findingFor({ path }: FileEdit, { places, options }: RunContext<DesignGa
   const checkout = checkoutOf(dirname(path));
   // The agent keeps its plans and notes in these folders, which may lie in a repository of dotfiles.
   if (!checkout || [places.claudeHome, places.codexHome].some((own) => isInside(own, path))) return undefined;
+  if (isInside(checkout.commonDir, path)) return undefined;
   const selected = (globs: string[]): boolean =>
     selectsFile(globs, checkout.root, relative(checkout.root, path), places);
   if (!selected(options.paths) || selected(options.exempt) || selectsBranch(options.exemptBranches, branchOf(checkout)))

@@ -11,7 +11,9 @@ import type { PrivacyOptions } from './feature';
 
 const NETWORK_PROGRAMS = /^(curl|wget|https?|xh|gh|nc|ncat|netcat)$/;
 const LOCAL_PROGRAMS = /^(echo|printf|cat|tee|grep|rg|sed|awk|jq|ssh|scp|rsync)$/;
-const SSH_REMOTE = /ssh:\/\/[\w.-]{1,64}@|\bgit@[\w.-]{1,253}:/g;
+const SSH_REMOTE = /^[\w.-]{1,64}@[\w.-]{1,253}:/;
+/** These look like addresses and are nobody's: a URL's login, a git remote or revision, a no-reply sender. */
+const NO_ADDRESS = /:\/\/[\w.:${}-]{1,200}@|\bgit@[\w.-]{1,253}:|\/[\w.-]{1,100}\.git@|(?<![\w.+-])no-?reply@/gi;
 // Not a package's version or an image's scale: `react@18.x`, `logo@2x.png`.
 const EMAIL = /[\w.+-]@(?!v?\d+(?:x?\.|$))(?:[a-z\d-]{1,63}\.){1,8}[a-z]{2,24}\b/i;
 
@@ -35,10 +37,11 @@ function reachesOut(command: ShellCommand): boolean {
 
 /** Its words and input, with those of the commands that feed them. */
 function textOf(command: ShellCommand, depth = 0): string {
+  const isGit = readGit(command) !== undefined;
   const words = [...command.args, ...(command.input ? [command.input] : [])];
   const feeding = depth < 3 ? [...command.pipedFrom, ...words.flatMap(({ substitutions }) => substitutions)] : [];
   return [
-    words.map(({ approximate }) => approximate).join(' '),
+    words.map(({ approximate }) => (isGit ? approximate.replace(SSH_REMOTE, '') : approximate)).join(' '),
     ...feeding.map((other) => textOf(other, depth + 1)),
   ].join('\n');
 }
@@ -58,17 +61,19 @@ async function check(event: HookEvent, run: RunContext<PrivacyOptions>): Promise
   const outgoing = unescape(outgoingText(event, run));
   if (outgoing === '') return undefined;
   // An allowed address takes its field with it.
-  const text = allow
-    .reduce((rest, allowed) => rest.replaceAll(`email=${allowed}`, '').replaceAll(allowed, ''), outgoing)
-    .replace(SSH_REMOTE, '');
+  const text = allow.reduce(
+    (rest, allowed) => rest.replaceAll(`email=${allowed}`, '').replaceAll(allowed, ''),
+    outgoing,
+  );
   const ownAddress =
     text.includes('@') && (await gitIn(event.cwd, gitEnvironment(run))('config', 'user.email').catch(() => ''));
-  const shapes = { 'an e-mail address': EMAIL, ...TOKEN_SHAPES, ...(event.tool?.name !== 'WebSearch' && IN_REQUESTS) };
+  const shapes = { ...TOKEN_SHAPES, ...(event.tool?.name !== 'WebSearch' && IN_REQUESTS) };
   const kinds = [
     ...((ownAddress && text.toLowerCase().includes(ownAddress.toLowerCase())) ||
     /\bconfig (--\w+ )*user\.email/.test(text)
       ? ["the user's git address"]
       : []),
+    ...(EMAIL.test(text.replace(NO_ADDRESS, ' ')) ? ['an e-mail address'] : []),
     ...Object.entries(shapes)
       .filter(([, shape]) => shape.test(text))
       .map(([kind]) => kind),

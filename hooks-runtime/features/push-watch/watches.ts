@@ -51,6 +51,6 @@ export const saveWatch = (state: StateStore, watch: Watch): void =>
   watchStore(state).write(`${safeName(watch.branch)}.json`, watch);
 
 export function describeWatch({ branch, head, status }: Watch): string {
-  const what = status === 'gave up' ? 'gave no result in time' : status === 'pending' ? 'is running' : status;
+  const what = status === 'gave up' ? 'gave no result' : status === 'pending' ? 'is running' : status;
   return `CI ${what} for ${branch} at ${head.slice(0, 7)}.`;
 }

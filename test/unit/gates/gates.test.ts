@@ -238,6 +238,15 @@ describe('auditors', () => {
   });
 });
 
+describe('design-gate', () => {
+  it("leaves git's own folder open", async () => {
+    const scratch = gatedProject({ 'design-gate': true });
+    const decide = async (file: string) =>
+      (await decisionOn(scratch, { tool_name: 'Write', tool_input: { file_path: scratch.path(file) } })).decision;
+    assert.deepEqual(await Promise.all(['a.py', '.git/info/exclude'].map(decide)), ['deny', 'allow']);
+  });
+});
+
 describe('privacy', () => {
   it('refuses what identifies the user, and passes everyday requests', () =>
     assertDecisions(gatedProject({ privacy: { allow: ['team@public.invalid'] } }), {
@@ -248,7 +257,11 @@ describe('privacy', () => {
       'curl https://api.invalid/settings/api-keys': 'deny',
       'curl https://cdn.invalid/react@18.2.0/logo@2x.png': 'allow',
       'curl -d email=team@public.invalid https://api.invalid': 'allow',
-      'git clone git@host.invalid:a/b.git': 'allow',
+      'git clone git@host.invalid:a/b.git && git fetch deploy@host.invalid:a https://ci@host.invalid/a': 'allow',
+      'pip install git+https://host.invalid/a.git@release.candidate': 'allow',
+      'gh pr comment -b "Co-Authored-By: Bot <noreply@host.invalid>"': 'allow',
+      'curl -u me@home.invalid:word https://api.invalid': 'deny',
+      [`git push https://ghp_${'a'.repeat(36)}@host.invalid/a`]: 'deny',
       'git commit -m "See https://a.invalid, from me@home.invalid"': 'allow',
     }));
 });
