@@ -66,7 +66,7 @@ describe('delegation', () => {
 
   it('is bypassed for a turn, or until it is told otherwise', async () => {
     const { told, work, violations } = session();
-    const counted = [];
+    const counted: number[] = [];
     for (const prompt of ['/bypass fix it', 'next', '/bypass on', 'next', '/bypass off']) {
       await told('UserPromptSubmit', { prompt });
       await work();

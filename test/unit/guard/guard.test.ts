@@ -41,7 +41,7 @@ describe('guard', () => {
 
   it('is right on the whole table of commands, at least half of them harmless', async () => {
     const table = tableOfCommands();
-    const wrong = [];
+    const wrong: string[] = [];
     for (const { command, expected } of table) {
       const actual = await verdict('Bash', { command });
       if (actual !== expected) wrong.push(`${command} => ${actual}, not ${expected}`);

@@ -8,7 +8,7 @@ const lines = (text) =>
   read(text)
     .commands.filter((command) => command.program && !command.expanded)
     .map((command) => [command.name, ...command.args.map((arg) => arg.value ?? '?')].join(' '));
-const named = (text, name) => read(text).commands.find((command) => command.name === name);
+const named = (text, name) => read(text).commands.find((command) => command.name === name)!;
 
 describe('shell reader', () => {
   const commands = {
@@ -80,13 +80,13 @@ describe('shell reader', () => {
   });
 
   it("reads git's global options and a subcommand's own", () => {
-    const git = readGit(named('git -C a -C b -c core.hooksPath=x --no-pager commit -am "-n" -- f', 'git'));
+    const git = readGit(named('git -C a -C b -c core.hooksPath=x --no-pager commit -am "-n" -- f', 'git'))!;
     assert.deepEqual(
       [git.subcommand, git.cwd, [...git.config]],
       ['commit', resolve('/p/a/b'), [['core.hookspath', 'x']]],
     );
     const parsed = readArguments(git.args, '-m');
-    assert.deepEqual([parsed.has('-a'), parsed.has('-n'), parsed.afterDashes[0].value], [true, false, 'f']);
+    assert.deepEqual([parsed.has('-a'), parsed.has('-n'), parsed.afterDashes![0].value], [true, false, 'f']);
   });
 
   it('reports a syntax error with what it could read', () => {
