@@ -79,15 +79,10 @@ export function logRun(
 export function noteSession(event: HookEvent, { state, session }: SharedContext): void {
   if (!SESSION_EVENTS.includes(event.name)) return;
   const now = Date.now();
-  const startedAt = readSession(session)?.startedAt ?? now;
-  session.write(SESSION_FILE, {
-    id: event.sessionId,
-    host: event.host,
-    startedAt,
-    seenAt: now,
-    ended: event.name === 'SessionEnd',
-  });
+  const known = readSession(session);
+  const ended = event.name === 'SessionEnd';
+  if (known?.ended !== ended) session.write(SESSION_FILE, { id: event.sessionId, host: event.host, startedAt: known?.startedAt ?? now, ended });
   if (event.name !== 'Stop') return;
-  const idle = listSessions(state).filter(({ changedAt }) => now - changedAt > SESSION_IDLE_LIMIT_MS);
+  const idle = listSessions(state).filter(({ name, changedAt }) => name !== session.name && now - changedAt > SESSION_IDLE_LIMIT_MS);
   state.child('sessions').remove(...idle.map(({ name }) => name));
 }

@@ -1,4 +1,5 @@
 // One run of the hook runtime: stdin -> event -> features -> one answer.
+import { writeSync } from 'node:fs';
 import type { Answer } from './adapters/adapter';
 import { adapters, toEvent } from './adapters/payload';
 import { mergeConfig, readConfigLayers } from './contract/config';
@@ -16,6 +17,8 @@ import { logRun, noteSession } from './journal';
 import { ownNotices, stateProblem } from './notices';
 import { probe } from './probe';
 import { actsOn, readRivals } from './scopes';
+
+const SHORT_ANSWER = 2000;
 
 async function run(env: NodeJS.ProcessEnv): Promise<Answer> {
   const launch = readLaunch(process.argv);
@@ -59,7 +62,10 @@ async function run(env: NodeJS.ProcessEnv): Promise<Answer> {
 }
 
 function send({ json, wake }: Answer): void {
-  if (json) process.stdout.write(`${JSON.stringify(json)}\n`);
+  const text = json ? `${JSON.stringify(json)}\n` : '';
+  // process.stdout loads Node's streams, and only an answer that may not fit the pipe needs them.
+  if (text.length > SHORT_ANSWER) process.stdout.write(text);
+  else if (text) writeSync(1, text);
   if (wake === undefined) return;
   process.stderr.write(wake);
   process.exitCode = 2;

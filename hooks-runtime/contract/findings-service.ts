@@ -1,6 +1,5 @@
-// How hooks and the editor talk to a project's check service: one line of JSON each way.
+// What hooks and the editor ask a project's check service, and where they find it.
 import { lstatSync, mkdirSync, realpathSync } from 'node:fs';
-import { connect } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Cause, Severity } from './findings';
@@ -107,27 +106,9 @@ export function budgetOf({ task, options }: CheckRequest): number {
 
 const GRACE_MS = 5000;
 
-/** The service's reply, or undefined if it isn't running or ends first. Rejects if it hangs. */
-export function askService(request: CheckRequest): Promise<CheckReply | undefined> {
-  return new Promise((resolve, reject) => {
-    let address: string;
-    try {
-      address = serviceAddress(request.places.project);
-    } catch {
-      return resolve(undefined);
-    }
-    let received = '';
-    const socket = connect(address).setEncoding('utf8');
-    socket.setTimeout(budgetOf(request) + GRACE_MS, () => {
-      reject(new Error('The check service did not answer, so the checks were skipped'));
-      socket.destroy();
-    });
-    socket.on('data', (text: string) => {
-      received += text;
-      if (received.endsWith('\n')) socket.destroy();
-    });
-    socket.on('error', () => {});
-    socket.on('close', () => resolve(received.endsWith('\n') ? (JSON.parse(received) as CheckReply) : undefined));
-    socket.write(`${JSON.stringify(request)}\n`);
-  });
-}
+/** After this long without a reply, the service counts as hung. */
+export const patienceFor = (request: CheckRequest): number => budgetOf(request) + GRACE_MS;
+export const NO_ANSWER = 'The check service did not answer, so the checks were skipped';
+
+/** Holds `pid`, and `<id>.ask` and `<id>.reply` for each request that comes by file. */
+export const inboxFolder = (project: string): string => `${servicePath(project)}.inbox`;

@@ -1,6 +1,6 @@
 // Messages from the runtime to an open editor, and its answers.
 import * as z from 'zod/mini';
-import { errorCode } from './errors';
+import { isRunning } from './processes';
 import type { StateStore } from './state-store';
 
 export const NOTICES_FOLDER = 'notices';
@@ -19,14 +19,6 @@ export interface Notice {
 }
 
 const STALE_AFTER_MS = 60_000;
-
-function isRunning(pid: number): boolean {
-  try {
-    return pid > 0 && process.kill(pid, 0);
-  } catch (error) {
-    return errorCode(error) === 'EPERM';
-  }
-}
 
 /** Each window that has the project open keeps a marker named after its process. */
 export function editorIsOpen(state: StateStore): boolean {

@@ -1,28 +1,22 @@
-import * as z from 'zod/mini';
+import { flatRecord } from './flat-record';
 import { HOST_IDS, type HostId } from './places';
 import type { StateStore } from './state-store';
 
 export const SESSION_FILE = 'session.json';
 export const SESSION_IDLE_LIMIT_MS = 24 * 60 * 60 * 1000;
 
-/** Times are epoch milliseconds. `seenAt` moves with prompts and stops, not with tool calls. */
+/** `startedAt` is in epoch milliseconds. */
 export interface SessionRecord {
   id: string;
   host: HostId;
   startedAt: number;
-  seenAt: number;
   ended: boolean;
 }
 
 export function readSession(session: StateStore): SessionRecord | undefined {
-  const shape = {
-    id: z.string(),
-    host: z.enum(HOST_IDS),
-    startedAt: z.number(),
-    seenAt: z.number(),
-    ended: z.boolean(),
-  };
-  return session.read(SESSION_FILE, z.object(shape));
+  const schema = flatRecord<SessionRecord>({ id: ['string'], host: ['string'], startedAt: ['number'], ended: ['boolean'] });
+  const record = session.read(SESSION_FILE, schema);
+  return record && HOST_IDS.includes(record.host) ? record : undefined;
 }
 
 /** Every session's folder, with the time of its last change, newest first. */

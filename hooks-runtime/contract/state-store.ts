@@ -1,6 +1,5 @@
 import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import type { ZodMiniType } from 'zod/mini';
 import { errorCode, unlessMissing, UserError } from './errors';
 import { isInside, stateFolder, type Places } from './places';
 import { MEGABYTE, readBytes } from './text-file';
@@ -8,11 +7,16 @@ import { MEGABYTE, readBytes } from './text-file';
 export const STATE_VERSION = 1;
 export const MAX_STATE_BYTES = 16 * MEGABYTE;
 
+/** What a zod schema and `flatRecord` have in common. */
+export interface Schema<Value> {
+  safeParse(value: unknown): { data?: Value };
+}
+
 const { O_APPEND, O_CREAT, O_RDWR, O_NOFOLLOW } = fs.constants;
 const statOf = (path: string): fs.Stats | undefined =>
   unlessMissing(() => fs.lstatSync(path, { throwIfNoEntry: false }));
 
-function parseRecord<Value>(text: string, schema: ZodMiniType<Value>): Value | undefined {
+function parseRecord<Value>(text: string, schema: Schema<Value>): Value | undefined {
   try {
     return schema.safeParse(JSON.parse(text)).data;
   } catch {
@@ -73,7 +77,7 @@ export class StateStore {
     return undefined;
   }
 
-  read<Value>(name: string, schema: ZodMiniType<Value>): Value | undefined {
+  read<Value>(name: string, schema: Schema<Value>): Value | undefined {
     const text = this.readText(name);
     if (text === undefined) return undefined;
     const value = parseRecord(text, schema);
@@ -82,7 +86,7 @@ export class StateStore {
   }
 
   /** The readable records of a file written with `append`, oldest first. */
-  readLines<Value>(name: string, schema: ZodMiniType<Value>): Value[] {
+  readLines<Value>(name: string, schema: Schema<Value>): Value[] {
     const lines = (this.readText(name) ?? '').split('\n').filter(Boolean);
     const records = lines.map((line) => parseRecord(line, schema)).filter((record) => record !== undefined);
     if (records.length < lines.length) this.damaged.add(this.path(name));

@@ -1,4 +1,4 @@
-import * as z from 'zod/mini';
+import { flatRecord, listField } from './flat-record';
 import type { StateStore } from './state-store';
 
 export const TURN_FILE = 'turn.json';
@@ -13,17 +13,12 @@ export interface Turn {
 }
 
 export function readTurn(session: StateStore): Turn | undefined {
-  return session.read(
-    TURN_FILE,
-    z.object({ number: z.number(), startedAt: z.number(), endedAt: z.optional(z.number()) }),
-  );
+  return session.read(TURN_FILE, flatRecord<Turn>({ number: ['number'], startedAt: ['number'], endedAt: ['number', 'undefined'] }));
 }
 
 /** The project's latest turn durations in seconds, oldest first. */
 export function readDurations(state: StateStore): number[] {
-  return (
-    state.read(DURATIONS_FILE, z.object({ durations: z.array(z.number()) }))?.durations.slice(-DURATIONS_KEPT) ?? []
-  );
+  return state.read(DURATIONS_FILE, listField('durations', (item) => typeof item === 'number'))?.slice(-DURATIONS_KEPT) ?? [];
 }
 
 /** `45s`, `2m`, `1m 23s`, `2h` or `2h 5m`, rounded down. */

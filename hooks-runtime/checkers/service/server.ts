@@ -4,11 +4,12 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { lock } from 'proper-lockfile';
 import { fileStamp } from '../../contract/findings';
-import { serviceAddress, servicePath, type CheckRequest } from '../../contract/findings-service';
+import { inboxFolder, serviceAddress, servicePath, type CheckReply, type CheckRequest } from '../../contract/findings-service';
 import { HOST_IDS, type Places } from '../../contract/places';
 import { readOurHandlers, scopesOf } from '../../contract/registration';
 import { Engine } from '../engine/engine';
 import { Snapshot } from '../engine/snapshot';
+import { openInbox } from './inbox';
 
 const WATCH_MS = 500;
 const QUIET_MS = 1500;
@@ -32,6 +33,7 @@ function isAnswering(address: string): Promise<boolean> {
 /** Keeps one project's engine alive until it is idle, uninstalled or upgraded, or the project is gone. */
 export class CheckServer {
   private readonly address: string;
+  private readonly inbox: string;
   private readonly snapshotFile: string;
   private readonly runtimeStamp: string;
   private readonly server: Server = createServer((socket) => this.accept(socket));
@@ -47,6 +49,7 @@ export class CheckServer {
     private readonly runtimeFile: string,
   ) {
     this.address = serviceAddress(project);
+    this.inbox = inboxFolder(project);
     this.snapshotFile = snapshotFile(project);
     this.runtimeStamp = fileStamp(runtimeFile);
   }
@@ -60,6 +63,7 @@ export class CheckServer {
       if (process.platform !== 'win32') rmSync(this.address, { force: true });
       await once(this.server.listen(this.address), 'listening');
       this.socketStamp = this.stampOfSocket();
+      openInbox(this.inbox, (request, send) => this.answer(request, send));
     } finally {
       await release().catch(() => {});
     }
@@ -73,12 +77,13 @@ export class CheckServer {
     createInterface({ input: socket })
       .on('error', () => {})
       .once('line', (line) => {
-        this.answer(JSON.parse(line) as CheckRequest, socket).catch(() => socket.destroy());
+        const send = (reply: CheckReply): unknown => socket.end(`${JSON.stringify(reply)}\n`);
+        this.answer(JSON.parse(line) as CheckRequest, send).catch(() => socket.destroy());
       });
     socket.on('error', () => {});
   }
 
-  private async answer(request: CheckRequest, socket: Socket): Promise<void> {
+  private async answer(request: CheckRequest, send: (reply: CheckReply) => void): Promise<void> {
     // The hook then starts the new version.
     if (fileStamp(this.runtimeFile) !== this.runtimeStamp) this.exit(true);
     if (!this.engine && isRegistered(request.places)) this.registeredIn = request.places;
@@ -87,7 +92,7 @@ export class CheckServer {
     clearTimeout(this.idleTimer);
     clearTimeout(this.quietTimer);
     try {
-      socket.end(`${JSON.stringify(await engine.handle(request))}\n`);
+      send(await engine.handle(request));
       await engine.finished;
     } finally {
       if (--this.active === 0) {
@@ -110,7 +115,11 @@ export class CheckServer {
 
   private exit(keepSnapshot: boolean): never {
     if (!keepSnapshot) rmSync(this.snapshotFile, { force: true });
-    if (this.socketStamp && this.stampOfSocket() === this.socketStamp) rmSync(this.address, { force: true });
+    // A newer service may have taken over both.
+    if (this.stampOfSocket() === this.socketStamp) {
+      rmSync(this.inbox, { recursive: true, force: true });
+      if (this.socketStamp) rmSync(this.address, { force: true });
+    }
     process.exit(0);
   }
 }

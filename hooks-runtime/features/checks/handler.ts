@@ -1,9 +1,10 @@
 import { paragraphs } from '../../adapters/adapter';
 import type { HookEvent } from '../../contract/event';
 import type { Handler } from '../../contract/feature';
-import { askService, serviceEnvironment, type CheckOptions, type CheckTask } from '../../contract/findings-service';
+import { serviceEnvironment, type CheckOptions, type CheckTask } from '../../contract/findings-service';
 import { asText, isRecord } from '../../contract/json';
 import { MEGABYTE } from '../../contract/text-file';
+import { askByFile } from './ask-by-file';
 
 /** Covers the host's delay in starting this hook, and coarse file times. */
 const CLOCK_SLACK_MS = 2000;
@@ -39,7 +40,7 @@ export const handle: Handler<CheckOptions> = async (event, { places, trusted, en
   if (!task) return undefined;
   const request = { places, trusted, env: serviceEnvironment(env), options, task };
   const { findings, skipped, metrics, late } =
-    (options.warm ? await askService(request) : undefined) ??
+    (options.warm ? askByFile(request) : undefined) ??
     (await (await import('../../checkers/service/check-service.bundle')).startAndAsk(request));
   if (!findings && !skipped && !late && !event.stop) return undefined;
 

@@ -1,5 +1,5 @@
-import * as z from 'zod/mini';
 import type { Handler, Outcome, RunContext } from '../../contract/feature';
+import { listField } from '../../contract/flat-record';
 import type { StateStore } from '../../contract/state-store';
 import {
   DURATIONS_FILE,
@@ -34,9 +34,7 @@ function endTurn({ state, session }: RunContext<object>, continued: boolean): Ou
   const earlier = readDurations(state).filter((duration) => duration !== superseded);
   state.write(DURATIONS_FILE, { durations: [...earlier, seconds].slice(-DURATIONS_KEPT) });
   state.writeText('last_turn_duration.txt', formatDuration(seconds));
-  const edited = new Set(
-    session.readLines(EDITS_FILE, z.object({ files: z.array(z.string()) })).flatMap(({ files }) => files),
-  );
+  const edited = new Set(session.readLines(EDITS_FILE, listField('files', (file) => typeof file === 'string')).flat());
   return { log: { decision: 'turn ended', metrics: { turn: turn.number, seconds, filesEdited: edited.size } } };
 }
 

@@ -4,13 +4,13 @@ import { join } from 'node:path';
 import { mergeConfig, readConfigLayers, type ConfigLayers } from '../../../hooks-runtime/contract/config';
 import { readFindings } from '../../../hooks-runtime/contract/findings';
 import {
-  askService,
   hookCommandsFile,
   SERVICE_BUNDLE,
   serviceEnvironment,
   type CheckOptions,
   type CheckRequest,
 } from '../../../hooks-runtime/contract/findings-service';
+import { askService } from '../../../hooks-runtime/contract/findings-socket';
 import type { Places } from '../../../hooks-runtime/contract/places';
 import { MEGABYTE, readText } from '../../../hooks-runtime/contract/text-file';
 import { approvalOf } from '../../../hooks-runtime/contract/trust';
