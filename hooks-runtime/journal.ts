@@ -81,8 +81,11 @@ export function noteSession(event: HookEvent, { state, session }: SharedContext)
   const now = Date.now();
   const known = readSession(session);
   const ended = event.name === 'SessionEnd';
-  if (known?.ended !== ended) session.write(SESSION_FILE, { id: event.sessionId, host: event.host, startedAt: known?.startedAt ?? now, ended });
+  if (known?.ended !== ended)
+    session.write(SESSION_FILE, { id: event.sessionId, host: event.host, startedAt: known?.startedAt ?? now, ended });
   if (event.name !== 'Stop') return;
-  const idle = listSessions(state).filter(({ name, changedAt }) => name !== session.name && now - changedAt > SESSION_IDLE_LIMIT_MS);
+  const idle = listSessions(state).filter(
+    ({ name, changedAt }) => name !== session.name && now - changedAt > SESSION_IDLE_LIMIT_MS,
+  );
   state.child('sessions').remove(...idle.map(({ name }) => name));
 }

@@ -14,7 +14,12 @@ export interface SessionRecord {
 }
 
 export function readSession(session: StateStore): SessionRecord | undefined {
-  const schema = flatRecord<SessionRecord>({ id: ['string'], host: ['string'], startedAt: ['number'], ended: ['boolean'] });
+  const schema = flatRecord<SessionRecord>({
+    id: ['string'],
+    host: ['string'],
+    startedAt: ['number'],
+    ended: ['boolean'],
+  });
   const record = session.read(SESSION_FILE, schema);
   return record && HOST_IDS.includes(record.host) ? record : undefined;
 }

@@ -13,12 +13,22 @@ export interface Turn {
 }
 
 export function readTurn(session: StateStore): Turn | undefined {
-  return session.read(TURN_FILE, flatRecord<Turn>({ number: ['number'], startedAt: ['number'], endedAt: ['number', 'undefined'] }));
+  return session.read(
+    TURN_FILE,
+    flatRecord<Turn>({ number: ['number'], startedAt: ['number'], endedAt: ['number', 'undefined'] }),
+  );
 }
 
 /** The project's latest turn durations in seconds, oldest first. */
 export function readDurations(state: StateStore): number[] {
-  return state.read(DURATIONS_FILE, listField('durations', (item) => typeof item === 'number'))?.slice(-DURATIONS_KEPT) ?? [];
+  return (
+    state
+      .read(
+        DURATIONS_FILE,
+        listField('durations', (item) => typeof item === 'number'),
+      )
+      ?.slice(-DURATIONS_KEPT) ?? []
+  );
 }
 
 /** `45s`, `2m`, `1m 23s`, `2h` or `2h 5m`, rounded down. */

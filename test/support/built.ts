@@ -22,7 +22,12 @@ function remakeIfStale(output: string, script: string, inputs: string[]): void {
 
 /** A path in dist/, built first if the sources are newer. */
 export function built(path = ''): string {
-  remakeIfStale(join(DIST, 'cli.cjs'), 'scripts/build.ts', ['src', 'hooks-runtime', 'package.json']);
+  remakeIfStale(join(DIST, 'cli.cjs'), 'scripts/build.ts', [
+    'src',
+    'hooks-runtime',
+    'package.json',
+    'scripts/support/bundling.ts',
+  ]);
   return join(DIST, path);
 }
 

@@ -4,7 +4,13 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { lock } from 'proper-lockfile';
 import { fileStamp } from '../../contract/findings';
-import { inboxFolder, serviceAddress, servicePath, type CheckReply, type CheckRequest } from '../../contract/findings-service';
+import {
+  inboxFolder,
+  serviceAddress,
+  servicePath,
+  type CheckReply,
+  type CheckRequest,
+} from '../../contract/findings-service';
 import { HOST_IDS, type Places } from '../../contract/places';
 import { readOurHandlers, scopesOf } from '../../contract/registration';
 import { Engine } from '../engine/engine';

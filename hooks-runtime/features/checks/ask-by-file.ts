@@ -2,7 +2,13 @@
 import { existsSync, readFileSync, renameSync, unlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { unlessMissing } from '../../contract/errors';
-import { inboxFolder, NO_ANSWER, patienceFor, type CheckReply, type CheckRequest } from '../../contract/findings-service';
+import {
+  inboxFolder,
+  NO_ANSWER,
+  patienceFor,
+  type CheckReply,
+  type CheckRequest,
+} from '../../contract/findings-service';
 import { isRunning } from '../../contract/processes';
 
 const PICK_UP_MS = 1000;

@@ -52,6 +52,6 @@ export const delegation = defineFeature<DelegationOptions>({
     { event: 'Stop' },
   ],
   companionFiles: { 'commands/delegate.md': DELEGATE_COMMAND, 'commands/bypass.md': BYPASS_COMMAND },
-  handler: () => import('./handler'),
+  handler: () => import('../delegation.bundle'),
   inspector: () => import('./inspect'),
 });

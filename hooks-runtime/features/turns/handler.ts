@@ -34,7 +34,14 @@ function endTurn({ state, session }: RunContext<object>, continued: boolean): Ou
   const earlier = readDurations(state).filter((duration) => duration !== superseded);
   state.write(DURATIONS_FILE, { durations: [...earlier, seconds].slice(-DURATIONS_KEPT) });
   state.writeText('last_turn_duration.txt', formatDuration(seconds));
-  const edited = new Set(session.readLines(EDITS_FILE, listField('files', (file) => typeof file === 'string')).flat());
+  const edited = new Set(
+    session
+      .readLines(
+        EDITS_FILE,
+        listField('files', (file) => typeof file === 'string'),
+      )
+      .flat(),
+  );
   return { log: { decision: 'turn ended', metrics: { turn: turn.number, seconds, filesEdited: edited.size } } };
 }
 

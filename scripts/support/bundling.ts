@@ -1,0 +1,62 @@
+// How the bundles are cut, so that each process reads only the code that it needs.
+import type { Plugin } from 'esbuild';
+import { basename } from 'node:path';
+
+/** A feature's handler runs only in the runtime and its inspector only outside it, so each side drops the other. */
+export const without = (filter: RegExp): Plugin => ({
+  name: 'without',
+  setup: (bundler) => bundler.onLoad({ filter }, () => ({ contents: 'module.exports = {}' })),
+});
+export const HANDLERS = /features[\\/]([a-z-]+[\\/]handler|[a-z-]+\.bundle)\.ts$/;
+export const INSPECTORS = /features[\\/][a-z-]+[\\/]inspect\.ts$/;
+
+/** `name.bundle.ts` becomes `name.cjs`, so that events that don't need it never read it. */
+export const separateBundles: Plugin = {
+  name: 'separate-bundles',
+  setup: (bundler) => {
+    bundler.onResolve({ filter: /\.bundle$/ }, ({ path }) => ({
+      path: `./${basename(path, '.bundle')}.cjs`,
+      external: true,
+    }));
+  },
+};
+
+/** Large libraries that activation and most commands never call. Each is a file of its own, read at its first use. */
+export const LAZY_LIBRARIES = ['yaml', 'toml-eslint-parser', 'unbash', 'proper-lockfile', 'diff'];
+
+export const lazyLibraries: Plugin = {
+  name: 'lazy-libraries',
+  setup: (bundler) => {
+    bundler.onResolve({ filter: new RegExp(`^(${LAZY_LIBRARIES.join('|')})$`) }, ({ path }) => ({
+      path,
+      namespace: 'lazy',
+    }));
+    bundler.onResolve({ filter: /./, namespace: 'lazy' }, ({ path }) => ({ path, external: true }));
+    bundler.onLoad({ filter: /./, namespace: 'lazy' }, async ({ path }) => ({
+      contents: `let library;
+        for (const name of ${JSON.stringify(Object.keys(await import(path)))}) {
+          Object.defineProperty(exports, name, { get: () => (library ??= require('./lib/${path}.cjs'))[name] });
+        }`,
+    }));
+  },
+};
+
+/** The runtime's bundles share one copy of the zod functions that they call, and an event that calls none never reads it. */
+export function sharedZod(sources: string[]): { plugin: Plugin; entry: string } {
+  const names = [...new Set(sources.join().match(/(?<=\bz\s*\.)\w+(?=\()/g))];
+  const forward = (name: string): string =>
+    `const _${name} = (...args) => zod().${name}(...args); export { _${name} as ${name} };`;
+  return {
+    entry: `export { ${names.join()} } from 'zod/mini';`,
+    plugin: {
+      name: 'shared-zod',
+      setup: (bundler) => {
+        bundler.onResolve({ filter: /^zod\/mini$/ }, ({ path }) => ({ path, namespace: 'zod' }));
+        bundler.onResolve({ filter: /./, namespace: 'zod' }, ({ path }) => ({ path, external: true }));
+        bundler.onLoad({ filter: /./, namespace: 'zod' }, () => ({
+          contents: `let loaded; const zod = () => (loaded ??= require('./zod.cjs'));\n${names.map(forward).join('\n')}`,
+        }));
+      },
+    },
+  };
+}
