@@ -6,7 +6,7 @@ import type { Manifest, Source } from '../manifest';
 import { readManifest } from '../parse';
 import { parseJson } from '../syntax/json';
 import { memberOf, membersOf, stringAt } from '../syntax/tree';
-import { frontmatterSource } from './frontmatter-files';
+import { frontmatterSource, looseSkillSource } from './frontmatter-files';
 import { hostOfFolder, misplacedSource } from './misplaced';
 import { namedHookFiles, pluginAround, pluginAt, pluginHooksSource, standardHooksOf } from './plugin-files';
 
@@ -54,10 +54,12 @@ function markdownSource(file: string, places: Places): Source | undefined {
   const inConfig = folders.includes('.claude') || isInside(places.claudeHome, file);
   const isSkill = basename(file) === 'SKILL.md';
   const home = folders.findLast((folder) => folder === 'agents' || folder === 'commands');
-  if (!isSkill && !home) return undefined;
+  const isLoose = !isSkill && !home && folders.at(-1) === 'skills';
+  if (!isSkill && !home && !isLoose) return undefined;
   const around = pluginAround(file)?.plugin;
   const plugin = around && !file.slice(around.root.length).split(sep).includes('.claude') ? around : undefined;
   if (!isSkill && !inConfig && !plugin) return undefined;
+  if (isLoose) return looseSkillSource(file, plugin);
   return frontmatterSource(file, isSkill || home === 'commands' ? 'skill' : 'agent', plugin);
 }
 

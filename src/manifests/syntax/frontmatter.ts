@@ -71,8 +71,9 @@ function parseExcerpt(text: string, excerpt: Excerpt): Parsed {
 
 /** The YAML between the `---` lines at the top of a Markdown file. It is read only when it mentions hooks. */
 export function parseFrontmatter(text: string): Parsed {
-  const offset = /^---[ \t]*\r?\n/.exec(text)?.[0].length;
-  if (offset === undefined) return { faults: [] };
+  const [opening, blank] = /^(\s*)---[ \t]*\r?\n/.exec(text) ?? [];
+  if (opening === undefined) return { faults: [] };
+  const offset = opening.length;
   const length = text.slice(offset).search(/^---/m);
   const yaml = text.slice(offset, length < 0 ? undefined : offset + length);
   if (!/^["']?hooks["']?[ \t]*:/m.test(yaml)) return { faults: [] };
@@ -80,6 +81,10 @@ export function parseFrontmatter(text: string): Parsed {
     const excerpt: Excerpt = { yaml, inFile: (inner) => offset + inner };
     const strict = parseExcerpt(text, excerpt);
     const parsed = strict.faults.length > 0 ? parseExcerpt(text, forgiving(excerpt)) : strict;
+    if (blank) {
+      const message = 'Blank space before the first --- makes the frontmatter plain text';
+      parsed.faults.unshift({ kind: 'leading-blank', range: { start: 0, end: blank.length }, message });
+    }
     if (length >= 0) return parsed;
     const message = 'The frontmatter lacks its closing --- line';
     return { ...parsed, faults: [{ kind: 'malformed', range: { start: 0, end: 3 }, message }] };

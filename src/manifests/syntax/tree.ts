@@ -25,7 +25,7 @@ export type TreeNode = { range: Range } & (
 export type ObjectNode = Extract<TreeNode, { type: 'object' }>;
 
 export interface SyntaxFault {
-  kind: 'comment' | 'trailing-comma' | 'malformed' | 'too-deep';
+  kind: 'comment' | 'trailing-comma' | 'leading-blank' | 'malformed' | 'too-deep';
   range: Range;
   message: string;
 }

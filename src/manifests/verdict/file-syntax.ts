@@ -3,7 +3,11 @@ import type { Range, SyntaxFault } from '../syntax/tree';
 import type { Verdict } from './verdict';
 
 const START: Range = { start: 0, end: 0 };
-const TITLES = { comment: 'Remove the comment', 'trailing-comma': 'Remove the comma' };
+const TITLES = {
+  comment: 'Remove the comment',
+  'trailing-comma': 'Remove the comma',
+  'leading-blank': 'Remove the blank space',
+};
 
 /** A comment goes with the blanks before it, and with its line when it has that to itself. */
 function withBlanks(text: string, { start, end }: Range): Range {

@@ -45,7 +45,8 @@ export class StringLiteral {
     if (this.raw.startsWith('"')) return JSON.stringify(text).slice(1, -1);
     if (text.includes('\n')) return undefined;
     if (this.raw.startsWith("'")) return text.includes("'") ? undefined : text;
-    return /^[|>]/.test(this.raw) || (part.start > 0 && !/: | #/.test(text)) ? text : undefined;
+    // Inside YAML's { … } and [ … ], a bare string ends at a bracket or a comma.
+    return /^[|>]/.test(this.raw) || (part.start > 0 && !/: | #|[[\]{},]/.test(text)) ? text : undefined;
   }
 
   /** Walks value and literal side by side, past what only the literal has: quotes, indentation, folded line ends. */

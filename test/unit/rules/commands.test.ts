@@ -247,6 +247,12 @@ describe('command rules', () => {
     const bare = '«$CLAUDE_PROJECT_DIR/run.sh»';
     checkMarked('unquoted-path', skill(bare), { ...inSkill, fixed: skill(`'${RUN}'`) });
     checkMarked('unquoted-path', skill(`'echo ''a''; ${bare}'`), { ...inSkill, fixed: skill(`'echo ''a''; ${RUN}'`) });
+    const flow = (command: string) =>
+      `---\nhooks:\n  Stop: [{ hooks: [{ type: command, command: ${command} }] }]\n---\n`;
+    checkMarked('relative-path', flow('sh «run.sh»'), {
+      ...inSkill,
+      fixed: flow(`'sh "\${CLAUDE_PROJECT_DIR}/run.sh"'`),
+    });
     const block = (last: string) => skill(`|\n            echo a\n            ${last}`);
     checkMarked('unquoted-path', block(bare), { ...inSkill, fixed: block(RUN) });
     const toml = (command: string) => `[[hooks.Stop]]\n[[hooks.Stop.hooks]]\ntype = "command"\ncommand = ${command}\n`;

@@ -13,6 +13,11 @@ const skill = (handler: string) =>
 const CASES: Record<string, [marked: string | object, Expectation?][]> = {
   'unreadable-file': [[`${'['.repeat(100)}«[»`, { message: /100 levels/ }]],
   'invalid-syntax': [
+    [
+      '«\n»---\nhooks:\n  Stop: []\n---\n',
+      { file: '.claude/skills/a/SKILL.md', fixed: '---\nhooks:\n  Stop: []\n---\n' },
+    ],
+    ['\n---\nname: a\n---\n', { file: '.claude/skills/a/SKILL.md' }],
     ['{«“hooks”»: {}}', { message: /curly quote/ }],
     ['{\n«<<<<<<<» HEAD\n}', { message: /merge conflict/ }],
     ['{«\u00a0»"hooks": {}}', { message: /no-break/ }],
@@ -65,6 +70,8 @@ const CASES: Record<string, [marked: string | object, Expectation?][]> = {
     ['{"env":{"PreToolUse":"x"}}'],
   ],
   'unread-file': [
+    [`---\n«hooks»:\n  Stop: [${G}]\n---\n`, { file: '.claude/skills/lint.md', message: /lint.SKILL\.md/ }],
+    [`---\nhooks:\n  Stop: [${G}]\n---\n`, { file: '.claude/commands/skills/lint.md' }],
     [`{«"hooks"»:{"Stop":[${G}]}}`, { file: '.claude/hooks.json', message: /settings\.json/ }],
     [
       `{«"hooks"»:{"Stop":[${G}]}}`,
