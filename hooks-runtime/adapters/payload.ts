@@ -26,7 +26,8 @@ function toolCall(host: HostId, payload: Record<string, unknown>, cwd: string): 
 function promptOf(payload: Record<string, unknown>): HookEvent['prompt'] {
   const text = asText(payload.prompt) ?? '';
   const typed = payload.source === undefined || payload.source === 'user' || payload.source === 'sdk';
-  return { text, machine: !typed || text.startsWith('<task-notification>') };
+  // Codex also sends a subagent's task, which the model wrote, as a prompt.
+  return { text, machine: !typed || asText(payload.agent_id) !== undefined || text.startsWith('<task-notification>') };
 }
 
 /** Undefined for anything that is not an event of this host: other agents read `.claude/settings.json` too. */

@@ -72,7 +72,10 @@ export class StateStore {
 
   readText(name: string): string | undefined {
     const stats = this.stat(name);
-    if (stats?.isFile() && stats.size <= MAX_STATE_BYTES) return readBytes(this.path(name), Infinity)?.toString();
+    if (stats?.isFile() && stats.size <= MAX_STATE_BYTES) {
+      const bytes = readBytes(this.path(name), Infinity);
+      return bytes && new TextDecoder().decode(bytes);
+    }
     if (stats) this.damaged.add(this.path(name));
     return undefined;
   }

@@ -21,9 +21,7 @@ export interface Objection {
 /** `passed`: the call was the gate's business and is fine. Undefined: it was not. */
 export type Finding = Objection | 'passed' | undefined;
 
-/** The text of a prompt that a person typed. Codex also sends a subagent's task, which the model wrote, as a prompt. */
-export const typedPrompt = ({ prompt, agent }: HookEvent): string | undefined =>
-  prompt?.machine || agent ? undefined : prompt?.text;
+export const typedPrompt = ({ prompt }: HookEvent): string | undefined => (prompt?.machine ? undefined : prompt?.text);
 
 /** Starts a new epoch on a prompt that a person typed, once however many gates see it. */
 export function notePrompt(event: HookEvent, session: StateStore): Outcome | undefined {

@@ -14,7 +14,7 @@ export class Agent {
     private readonly options: Parameters<typeof runRuntime>[2] = {},
   ) {}
 
-  async send(name: string, overrides: object = {}) {
+  async send(name: Parameters<typeof payload>[1], overrides: object = {}) {
     const { stdout } = await runRuntime(this.scratch, payload(this.scratch, name, overrides), this.options);
     const answer = JSON.parse(stdout || '{}');
     return { answer, told: (answer.reason ?? answer.hookSpecificOutput?.additionalContext ?? '') as string };
@@ -49,7 +49,7 @@ export class Agent {
 }
 
 /** The `file:line:col rule` of each finding in a message. */
-export const reported = (told: string) => told.match(/^\S+:(cell \d+:)?\d+:\d+ \S+/gm) ?? [];
+export const reported = (told: string): string[] => told.match(/^\S+:(cell \d+:)?\d+:\d+ \S+/gm) ?? [];
 
 export const openFindings = (scratch: Scratch) => readFindings(scratch.places).findings;
 

@@ -80,6 +80,8 @@ export function introduced(old: readonly Located[], before: string, current: Loc
     (one, isOld) => `${kindOf(one)} ${place(one, isOld)}`,
     // Its wording changed, as when a type is renamed.
     (one, isOld) => `${one.rule} ${spot(one, isOld)}`,
+    // It is about the whole file, so it stays at the start whatever is written there.
+    (one, isOld) => (one.range.start.line + one.range.start.character === 0 ? kindOf(one) : `${isOld}`),
   ]);
   return current.filter((diagnostic) => !pairs.has(diagnostic));
 }

@@ -3,6 +3,7 @@ import { removeEmptiedFolders } from '../../install/emptied-folders';
 import type { Installer, Plan } from '../../install/plan';
 import { applyInEditor } from '../apply-changes';
 import { Projects, type Project } from '../projects/projects';
+import { Reviews } from '../review/reviews';
 import type { Services } from '../services';
 
 export function installerFor(services: Services, { places }: Project): Installer {
@@ -13,6 +14,7 @@ export function installerFor(services: Services, { places }: Project): Installer
 export async function applyPlan(services: Services, project: Project, makePlan: () => Plan): Promise<Plan> {
   const progress = { location: vscode.ProgressLocation.Window, title: 'Hookwright' };
   const plan = await vscode.window.withProgress(progress, () => applyInEditor(makePlan));
+  services.get(Reviews).noteOwnWrites(plan.changes);
   removeEmptiedFolders(plan, project.places);
   for (const { file, after } of plan.changes) services.log.info(`${after === undefined ? 'Removed' : 'Wrote'} ${file}`);
   services.get(Projects).refresh();

@@ -91,6 +91,11 @@ describe('checks of Python', function () {
     assert.deepEqual(reported(await agent.write('own/a.py', 'f = lambda: print(1)\n')), ['own/a.py:1:1 E731']);
   });
 
+  it('does not blame a new first line for an old error about the whole file', async () => {
+    scratch.write({ 'documented/ruff.toml': 'lint.select = ["D100"]\n', 'documented/a.py': 'a = 1\n' });
+    assert.equal(await agent.write('documented/a.py', 'b = 2\na = 1\n'), '');
+  });
+
   it('honours the switches, paths, cap and block options', async () => {
     const source = 'a = missing\n';
     const withEnv = (env: Record<string, string>, file: string) => new Agent(scratch, { env }).write(file, source);

@@ -34,6 +34,16 @@ describe('the runtime', () => {
     }
   });
 
+  it("takes a Codex subagent's task for no prompt of the user's", () => {
+    const task = payload(new Scratch(), 'codex/UserPromptSubmit', { agent_id: 'a1' });
+    assert.equal(toEvent('codex', task)?.prompt?.machine, true);
+  });
+
+  it('reads state that a person saved with a byte order mark', () => {
+    const scratch = new Scratch({ files: { '.claude/state/graph.json': '\uFEFF{}' } });
+    assert.equal(StateStore.of(scratch.places).readText('graph.json'), '{}');
+  });
+
   it("is silent on other agents' payloads and on rubbish", async () => {
     const scratch = new Scratch();
     const inputs = [
