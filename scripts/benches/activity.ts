@@ -12,6 +12,8 @@ import { median, type Bench, type Figure } from '../support/measure';
 
 const HISTORY = { events: 100_000, perSession: 2000, perTurn: 50, perFile: 25_000 };
 const SAMPLES = { openings: 3, events: 15 };
+/** A folder with no hooks and no history, in which the extension starts only on demand. */
+const BARE = '../bare';
 const IDLE_MS = 10_000;
 const SETTLE_MS = 4000;
 
@@ -33,18 +35,18 @@ function writeHistory(scratch: Scratch): void {
   }
 }
 
-/** From the command to the drawn timeline, in a new extension host that has read nothing yet. */
-async function openingMs(editor: Editor): Promise<number> {
+/** From the command to the latest events on screen, in a new extension host. Earlier log files are read behind it. */
+async function openingMs(editor: Editor, folder: string): Promise<number> {
   await editor.runCommand('View: Close All Editors');
-  await editor.openFolders(['.']);
+  await editor.openFolders([folder]);
   await sleep(SETTLE_MS);
   await editor.runCommand('Hookwright: Show Timeline');
   const start = Date.now();
-  const rows = new TimelinePage(editor).timeline.locator('.event');
+  const rows = new TimelinePage(editor).timeline.locator('.event, .empty');
   // The driver's own waiting backs off to half a second.
   while (!(await rows.count().catch(() => 0))) {
     if (Date.now() - start > 60_000) throw new Error('The timeline did not open.');
-    await sleep(25);
+    await sleep(50);
   }
   return Date.now() - start;
 }
@@ -64,8 +66,11 @@ async function latencyMs(editor: Editor, scratch: Scratch): Promise<number> {
   return (await watch.evaluate(({ drawn }) => drawn)) - time;
 }
 
-/** The share of a core that the latest extension host takes, with the editor's built-in extensions. Linux only. */
-async function idlePercent(scratch: Scratch): Promise<number> {
+/** The share of a core that the latest extension host's main thread takes. */
+async function idlePercent(scratch: Scratch): Promise<number | undefined> {
+  if (process.platform !== 'linux') return undefined;
+  // Long enough for start-up and the garbage collection after it to be over.
+  await sleep(2 * IDLE_MS);
   const files = readdirSync(scratch.root, { recursive: true, encoding: 'utf8' });
   const log = files
     .filter((file) => basename(file) === 'remoteexthost.log')
@@ -73,13 +78,12 @@ async function idlePercent(scratch: Scratch): Promise<number> {
     .at(-1)!;
   const [, pid] = [...readFileSync(join(scratch.root, log), 'utf8').matchAll(/pid (\d+) started/g)].at(-1)!;
   const busyMs = () => Number(readFileSync(`/proc/${pid}/schedstat`, 'utf8').split(' ')[0]) / 1e6;
-  await sleep(SETTLE_MS);
   const before = busyMs();
   await sleep(IDLE_MS);
   return ((busyMs() - before) / IDLE_MS) * 100;
 }
 
-async function sampled(name: string, count: number, atMost: number, measure: () => Promise<number>): Promise<Figure> {
+async function sampled(name: string, count: number, atMost: number | undefined, measure: () => Promise<number>): Promise<Figure> {
   const times: number[] = [];
   while (times.length < count) times.push(Math.round(await measure()));
   return { name, value: median(times), unit: 'ms', atMost, detail: `median of ${times.join(', ')}` };
@@ -96,26 +100,23 @@ async function readingMs(scratch: Scratch): Promise<number> {
 }
 
 export const bench: Bench = async () => {
-  const scratch = new Scratch();
+  const scratch = new Scratch({ files: { [`${BARE}/README`]: '' } });
   await install(scratch);
   writeHistory(scratch);
-  const figures = [
-    await sampled('100,000 events, read and profiled', SAMPLES.openings, 1000, () => readingMs(scratch)),
-  ];
-  const editor = await new Editor(scratch).open();
+  const { openings, events } = SAMPLES;
+  const figures = [await sampled('100,000 events, read and profiled', openings, 1000, () => readingMs(scratch))];
+  const editor = await new Editor(scratch, { folders: [BARE] }).open();
   try {
-    figures.push(await sampled('100,000 events, command to timeline', SAMPLES.openings, 1000, () => openingMs(editor)));
+    figures.push(
+      await sampled('no events, command to timeline', openings, undefined, () => openingMs(editor, BARE)),
+      await sampled('100,000 events, command to timeline', openings, 1000, () => openingMs(editor, '.')),
+    );
     await editor.runCommand('View: Close All Editors');
     await new LifecyclePage(editor).open();
-    await sleep(SETTLE_MS);
-    figures.push(
-      await sampled('event to screen', SAMPLES.events, 300, () => sleep(400).then(() => latencyMs(editor, scratch))),
-    );
-    if (process.platform === 'linux') {
-      figures.push({ name: 'idle extension host', value: await idlePercent(scratch), unit: '% of a core', atMost: 1 });
-    } else {
-      console.log('Idle work is measured on Linux only.');
-    }
+    const idle = await idlePercent(scratch);
+    figures.push(await sampled('event to screen', events, 300, () => sleep(400).then(() => latencyMs(editor, scratch))));
+    if (idle === undefined) console.log('Idle work is measured on Linux only.');
+    else figures.push({ name: 'idle extension host, diagram open', value: idle, unit: '% of a core', atMost: 0.5 });
   } finally {
     await editor.close();
   }

@@ -25,6 +25,12 @@ function goesBy(hook: Hook, { witness, label }: RecordedRun): boolean {
   return label !== '' && (label === hookTarget(hook) || label === hook.fields.statusMessage);
 }
 
+/** Field by field: a spread here triples the time to profile a long history. */
+function hookRunOf(run: RecordedRun, hook: Hook | undefined): HookRun {
+  const { witness, label, start, ms, async = hook?.async, outcome, exitCode, stdout, stderr, decisions } = run;
+  return { witness, label, start, ms, async, outcome, exitCode, stdout, stderr, decisions, hook, records: [run] };
+}
+
 /** The first to time a run is the host where it can: the runtime cannot see its own launch. */
 function combine(known: HookRun, other: RecordedRun): void {
   if (known.ms === undefined && other.ms !== undefined)
@@ -56,7 +62,7 @@ export class Attribution {
       const hook = owners.length > 1 ? (owners.find((owner) => !isNamed(owner)) ?? owners[0]) : owners[0];
       const known = runs.find((seen) => (hook ? seen.hook === hook : isSameRun(seen, run)));
       if (known) combine(known, run);
-      else runs.push({ ...run, hook, records: [run], async: run.async ?? hook?.async });
+      else runs.push(hookRunOf(run, hook));
     }
     return runs;
   }
@@ -92,8 +98,11 @@ export class Attribution {
 
   private ownersOf(selected: Hook[], run: RecordedRun): Hook[] {
     const byLabel = this.owners.get(selected);
-    const owners = byLabel?.get(run.label) ?? withoutTwins(selected.filter((hook) => goesBy(hook, run)));
-    byLabel?.set(run.label, owners);
+    let owners = byLabel?.get(run.label);
+    if (!owners) {
+      owners = withoutTwins(selected.filter((hook) => goesBy(hook, run)));
+      byLabel?.set(run.label, owners);
+    }
     return owners;
   }
 }

@@ -23,20 +23,27 @@ export class History {
   folders: string[] = [];
   /** Why some records could not be read. */
   problems: string[] = [];
+  /** Only the latest of several log files has been read. */
+  partial = false;
   private readonly files = new Map<string, RecordFile>();
   private readonly byId = new Map<string, Session>();
-  private readonly loggedTranscripts = new Map<string, string>();
+  private readonly loggedTranscripts = new Map<string, { path: string; at: number }>();
 
   constructor(readonly places: Places) {}
 
   /** Reads what is new; true if there was any. One call at a time. */
-  async refresh(): Promise<boolean> {
+  async refresh(extent: 'latest' | 'all' = 'all'): Promise<boolean> {
     const changed = new Set<string>();
     const log = StateStore.of(this.places).child(LOG_FOLDER);
     this.problems = [];
     this.folders = [log.folder, locations.transcriptFolder(this.places), locations.traceFolder(this.places)];
 
-    const logs = await this.read(() => logReaders(log), changed);
+    let partial = false;
+    const logs = await this.read(() => {
+      const all = logFiles(log);
+      partial = extent === 'latest' && all.length > 1;
+      return new Map((partial ? all.slice(-1) : all).map((path) => [path, () => readLogLine]));
+    }, changed);
     for (const session of changed) this.noteTranscript(session);
     const hostRecords = await this.read(() => this.hostReaders(), changed);
     for (const [path, file] of this.files) {
@@ -51,7 +58,9 @@ export class History {
       else this.byId.delete(id);
     }
     if (changed.size > 0) this.sessions = [...this.byId.values()].sort((a, b) => b.end - a.end);
-    return changed.size > 0;
+    const completed = this.partial && !partial;
+    this.partial = partial;
+    return changed.size > 0 || completed;
   }
 
   private async read(list: () => Readers, changed: Set<string>): Promise<Readers> {
@@ -69,18 +78,19 @@ export class History {
   private noteTranscript(session: string): void {
     if (this.loggedTranscripts.has(session)) return;
     for (const { sightings } of this.files.values()) {
-      const claimed = sightings.get(session)?.find(({ transcript }) => transcript)?.transcript;
-      const path = claimed && locations.vettedTranscript(this.places, session, claimed);
-      if (path) return void this.loggedTranscripts.set(session, path);
+      const claim = sightings.get(session)?.findLast(({ transcript }) => transcript);
+      const path = claim?.transcript && locations.vettedTranscript(this.places, session, claim.transcript);
+      if (path) return void this.loggedTranscripts.set(session, { path, at: claim.at });
     }
   }
 
   private hostReaders(): Readers {
     const { filesIn, newestFirst, RECENT_SESSIONS, subagentFolder } = locations;
     const readers: Readers = new Map();
+    const logged = [...this.loggedTranscripts.values()].sort((a, b) => b.at - a.at).slice(0, RECENT_SESSIONS);
     const transcripts = newestFirst([
       ...filesIn(locations.transcriptFolder(this.places), '.jsonl'),
-      ...[...this.loggedTranscripts.values()].slice(-RECENT_SESSIONS),
+      ...logged.map(({ path }) => path),
     ]).slice(0, RECENT_SESSIONS);
     for (const transcript of transcripts) {
       const subagents = newestFirst(filesIn(subagentFolder(transcript), '.jsonl')).slice(0, MAX_SUBAGENTS);
@@ -95,7 +105,8 @@ export class History {
   }
 }
 
-function logReaders(log: StateStore): Readers {
+/** Oldest first. */
+function logFiles(log: StateStore): string[] {
   const names = [...logArchives(log).slice(-LOG_ARCHIVES), CURRENT_LOG].filter((name) => log.has(name));
-  return new Map(names.map((name) => [log.path(name), () => readLogLine]));
+  return names.map((name) => log.path(name));
 }

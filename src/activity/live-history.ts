@@ -4,10 +4,10 @@ import { History } from './history';
 
 /** A history that follows the disk. One read runs at a time, and at most one more waits. */
 export class LiveHistory extends History {
-  /** Settles when the first read is done. */
+  /** Settles when the latest records can be shown. `catchUp` waits for all of them. */
   readonly loaded: Promise<void>;
   private readonly watcher = new FolderWatch(() => void this.catchUp());
-  private reading: Promise<void> = Promise.resolve();
+  private reading: Promise<void>;
   private waiting = false;
   private disposed = false;
 
@@ -16,19 +16,16 @@ export class LiveHistory extends History {
     private readonly onChange: () => void,
   ) {
     super(places);
-    this.loaded = this.catchUp();
+    this.loaded = this.reading = this.read('latest');
+    void this.catchUp();
   }
 
   catchUp(): Promise<void> {
     if (this.waiting) return this.reading;
     this.waiting = true;
-    this.reading = this.reading.then(async () => {
+    this.reading = this.reading.then(() => {
       this.waiting = false;
-      const changed = await this.refresh();
-      if (this.disposed) return;
-      this.watcher.watch(this.folders);
-      // Outside this chain, so that a listener's failure cannot end it.
-      if (changed) setImmediate(this.onChange);
+      return this.read('all');
     });
     return this.reading;
   }
@@ -36,5 +33,13 @@ export class LiveHistory extends History {
   dispose(): void {
     this.disposed = true;
     this.watcher.dispose();
+  }
+
+  private async read(extent: 'latest' | 'all'): Promise<void> {
+    const changed = await this.refresh(extent);
+    if (this.disposed) return;
+    this.watcher.watch(this.folders);
+    // Outside the chain of reads, so that a listener's failure cannot end it.
+    if (changed) setImmediate(this.onChange);
   }
 }

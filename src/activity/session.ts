@@ -69,9 +69,16 @@ function nearest(firings: readonly Firing[], sighting: Sighting): Firing | undef
   return best;
 }
 
-function firingOf({ session, host, event, at }: Sighting): Firing {
-  return { session, host, event, at, end: at, turn: 0, runs: [], inConversation: false };
+/** With every field from the start, and a list of the exact size: a long history holds many of these. */
+function firingOf(sighting: Sighting): Firing {
+  const { session, host, event, subject, at, callId, agentId, continues, summary, payload, run } = sighting;
+  const [end, runs] = [endOf(at, run), run ? [run] : []];
+  return { session, host, event, subject, at, callId, agentId, continues, summary, payload, end, turn: 0, runs, inConversation: !run };
 }
+
+/** When the agent could go on, given one more run. */
+const endOf = (known: number, run: RecordedRun | undefined): number =>
+  run?.ms === undefined || run.async ? known : Math.max(known, run.start + run.ms);
 
 function absorb(firing: Firing, sighting: Sighting): Firing {
   const { run } = sighting;
@@ -83,7 +90,7 @@ function absorb(firing: Firing, sighting: Sighting): Firing {
   firing.continues ||= sighting.continues;
   firing.inConversation ||= !run;
   if (run) firing.runs.push(run);
-  if (run?.ms !== undefined && !run.async) firing.end = Math.max(firing.end, run.start + run.ms);
+  firing.end = endOf(firing.end, run);
   return firing;
 }
 
@@ -94,7 +101,7 @@ function merge(sightings: readonly Sighting[]): Firing[] {
     events.set(sighting.event, known);
     const { callId } = sighting;
     const found = (callId === undefined ? undefined : known.byCall.get(callId)) ?? nearest(known.inOrder, sighting);
-    const firing = absorb(found ?? firingOf(sighting), sighting);
+    const firing = found ? absorb(found, sighting) : firingOf(sighting);
     if (!found) known.inOrder.splice(countUpTo(known.inOrder, firing.at), 0, firing);
     if (callId !== undefined) known.byCall.set(callId, firing);
   }
@@ -103,7 +110,7 @@ function merge(sightings: readonly Sighting[]): Firing[] {
 
 export function sessionOf(sightings: readonly Sighting[]): Session | undefined {
   const logOnly = sightings.every(({ run }) => run?.witness === 'log');
-  const firings = logOnly ? sightings.map((sighting) => absorb(firingOf(sighting), sighting)) : merge(sightings);
+  const firings = logOnly ? sightings.map(firingOf) : merge(sightings);
   const [first] = firings.sort((a, b) => a.at - b.at);
   if (!first) return undefined;
 

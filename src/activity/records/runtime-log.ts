@@ -13,6 +13,9 @@ const OUTCOMES: [decision: string, RunOutcome][] = [
   ['context', 'context'],
 ];
 
+const weightiest = (decisions: Record<string, unknown>[]): RunOutcome =>
+  OUTCOMES.find(([word]) => decisions.some(({ decision }) => decision === word))?.[1] ?? 'ok';
+
 const MAX_NAME = 300;
 const asName = (value: unknown): string | undefined => asText(value)?.slice(0, MAX_NAME);
 
@@ -24,7 +27,9 @@ function describe(decision: Record<string, unknown>): string {
 /** Checks only the fields that it uses: the record's schema would double the time to open a full log. */
 export const readLogLine: LineReader = (line) => {
   const record: Partial<Record<keyof LogRecord, unknown>> = parseObject(line) ?? {};
-  const [at, ms, session, event] = [asMs(record.time), asMs(record.ms), asName(record.session), asName(record.event)];
+  const at = asMs(record.time);
+  const session = asName(record.session);
+  const event = asName(record.event);
   const host = HOST_IDS.find((id) => id === record.host);
   if (record.version !== 1 || at === undefined || !session || !event || !host) return [];
 
@@ -47,10 +52,10 @@ export const readLogLine: LineReader = (line) => {
         witness: 'log',
         label: `--scope ${asName(record.scope)}${async ? ' --async' : ''}`,
         start: at,
-        ms,
+        ms: asMs(record.ms),
         async,
-        outcome: OUTCOMES.find(([word]) => decisions.some(({ decision }) => decision === word))?.[1] ?? 'ok',
-        decisions: decisions.map(describe).join('\n').slice(0, MAX_OUTPUT) || undefined,
+        outcome: decisions.length > 0 ? weightiest(decisions) : 'ok',
+        decisions: decisions.length > 0 ? decisions.map(describe).join('\n').slice(0, MAX_OUTPUT) : undefined,
       },
     },
   ];

@@ -6,6 +6,8 @@ export interface Shown<View> {
   projects: [path: string, name: string][];
   /** False in Restricted Mode. */
   mayRun: boolean;
+  /** Earlier records are still being read. */
+  partial: boolean;
   view: View;
 }
 

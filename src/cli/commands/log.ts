@@ -78,11 +78,14 @@ async function follow(places: Places, invocation: Invocation): Promise<never> {
     }
   };
 
+  let started = false;
   const history = new LiveHistory(places, () => {
+    if (!started) return;
     const sources = sourcesOf(history, invocation);
     print(news(sources), sources);
   });
-  await history.loaded;
+  await history.catchUp();
+  started = true;
   const sources = sourcesOf(history, invocation);
   news(sources);
   print(firingsOf(sources, invocation).slice(-limit), sources);

@@ -55,12 +55,13 @@ export class ActivityPage<Query, View> implements vscode.Disposable {
     const { project, query } = this;
     if (!this.page.visible || query === undefined) return;
     if (!project) return this.page.post(undefined);
-    const { sessions, problems } = this.activity.history(project);
+    const { sessions, problems, partial } = this.activity.history(project);
     const sources = { sessions, problems, profiler: this.activity.profiler(project), env: process.env };
     this.page.post({
       project: project.path,
       projects: this.projects.all.map(({ path, folder }) => [path, folder.name]),
       mayRun: vscode.workspace.isTrusted,
+      partial,
       view: this.options.view(query, sources, project),
     });
   }

@@ -33,11 +33,12 @@ const pickers = html('span', { class: 'contents' });
 const actions = html('span', { class: 'contents' });
 const profile = html('section', { 'aria-label': 'Profile' });
 const timeline = html('section', { 'aria-label': 'Timeline' });
+const reading = html('p', { class: 'muted', role: 'status' }, 'Reading earlier records…');
 const root = html(
   'div',
   {},
   html('header', { class: 'toolbar' }, pickers, search, actions),
-  html('main', {}, profile, timeline),
+  html('main', {}, reading, profile, timeline),
 );
 
 const page: Connection<State, TimelineView> = new Connection<State, TimelineView>(
@@ -83,6 +84,7 @@ function draw(shown: Shown<TimelineView>): void {
     setOpen: (key, open) => page.change({ open: { ...page.state.open, [key]: open } }),
     showMore: (key) => page.change({ more: { ...page.state.more, [key]: (page.state.more[key] ?? 0) + 1 } }),
   };
+  reading.hidden = !shown.partial;
   redrawIfChanged(pickers, [project, projects, view.choices], () => [
     page.projectPicker(shown, { session: undefined, open: {}, more: {} }),
     dropdown('Session', [['', 'All sessions'], ...view.choices], session, (id) =>

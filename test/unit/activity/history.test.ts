@@ -46,6 +46,20 @@ describe('history', () => {
     );
   });
 
+  it('shows the latest log file first, and then all of them', async () => {
+    const earlier = logLine({ event: 'SessionStart', time: START - 1000 });
+    const scratch = new Scratch({ files: { '.claude/state/log/events-1-1.jsonl': earlier, [LOG]: logLine() } });
+    const history = new LiveHistory(scratch.places, () => {});
+    try {
+      await history.loaded;
+      assert.deepEqual([history.partial, eventsOf(history)], [true, ['Stop']]);
+      await history.catchUp();
+      assert.deepEqual([history.partial, eventsOf(history)], [false, ['SessionStart', 'Stop']]);
+    } finally {
+      history.dispose();
+    }
+  });
+
   it('follows a log that does not exist yet', async () => {
     const scratch = new Scratch();
     let seen: string[] = [];
