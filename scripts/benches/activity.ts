@@ -83,7 +83,12 @@ async function idlePercent(scratch: Scratch): Promise<number | undefined> {
   return ((busyMs() - before) / IDLE_MS) * 100;
 }
 
-async function sampled(name: string, count: number, atMost: number | undefined, measure: () => Promise<number>): Promise<Figure> {
+async function sampled(
+  name: string,
+  count: number,
+  atMost: number | undefined,
+  measure: () => Promise<number>,
+): Promise<Figure> {
   const times: number[] = [];
   while (times.length < count) times.push(Math.round(await measure()));
   return { name, value: median(times), unit: 'ms', atMost, detail: `median of ${times.join(', ')}` };
@@ -114,7 +119,9 @@ export const bench: Bench = async () => {
     await editor.runCommand('View: Close All Editors');
     await new LifecyclePage(editor).open();
     const idle = await idlePercent(scratch);
-    figures.push(await sampled('event to screen', events, 300, () => sleep(400).then(() => latencyMs(editor, scratch))));
+    figures.push(
+      await sampled('event to screen', events, 300, () => sleep(400).then(() => latencyMs(editor, scratch))),
+    );
     if (idle === undefined) console.log('Idle work is measured on Linux only.');
     else figures.push({ name: 'idle extension host, diagram open', value: idle, unit: '% of a core', atMost: 0.5 });
   } finally {

@@ -16,7 +16,7 @@ export class LiveHistory extends History {
     private readonly onChange: () => void,
   ) {
     super(places);
-    this.loaded = this.reading = this.read('latest');
+    this.loaded = this.reading = this.readAndWatch('latest');
     void this.catchUp();
   }
 
@@ -25,7 +25,7 @@ export class LiveHistory extends History {
     this.waiting = true;
     this.reading = this.reading.then(() => {
       this.waiting = false;
-      return this.read('all');
+      return this.readAndWatch('all');
     });
     return this.reading;
   }
@@ -35,7 +35,7 @@ export class LiveHistory extends History {
     this.watcher.dispose();
   }
 
-  private async read(extent: 'latest' | 'all'): Promise<void> {
+  private async readAndWatch(extent: 'latest' | 'all'): Promise<void> {
     const changed = await this.refresh(extent);
     if (this.disposed) return;
     this.watcher.watch(this.folders);

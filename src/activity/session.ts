@@ -73,7 +73,22 @@ function nearest(firings: readonly Firing[], sighting: Sighting): Firing | undef
 function firingOf(sighting: Sighting): Firing {
   const { session, host, event, subject, at, callId, agentId, continues, summary, payload, run } = sighting;
   const [end, runs] = [endOf(at, run), run ? [run] : []];
-  return { session, host, event, subject, at, callId, agentId, continues, summary, payload, end, turn: 0, runs, inConversation: !run };
+  return {
+    session,
+    host,
+    event,
+    subject,
+    at,
+    callId,
+    agentId,
+    continues,
+    summary,
+    payload,
+    end,
+    turn: 0,
+    runs,
+    inConversation: !run,
+  };
 }
 
 /** When the agent could go on, given one more run. */

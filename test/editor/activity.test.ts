@@ -65,9 +65,12 @@ describe('a traced session of Claude Code, in the editor', () => {
     await terminal.getByText('Say hello').waitFor();
     await editor.page.keyboard.press('Enter');
     await terminal.getByText('Said hello.').waitFor();
-    await editor.runCommand('View: Toggle Panel Visibility');
-
     await eventually(async () => (await timeline.events()).includes('Stop'));
+    await editor.page.keyboard.type('/exit');
+    await terminal.getByText('/exit').first().waitFor();
+    await editor.page.keyboard.press('Enter');
+    await terminal.waitFor({ state: 'hidden' });
+
     await eventually(async () => {
       const verdicts = await timeline.verdicts();
       assert.match(verdicts.join('\n'), /^sleepy\.sh is slow: median (\d{3} ms|[\d.]+ s) on PreToolUse/m);
@@ -101,10 +104,10 @@ describe('a traced session of Claude Code, in the editor', () => {
   });
 
   it('steps back through the session', async () => {
-    await eventually(async () => assert.equal(await lifecycle.eventThatIs('.current'), 'Stop'));
+    await eventually(async () => assert.equal(await lifecycle.eventThatIs('.current'), 'SessionEnd'));
     await lifecycle.button('Previous event').click();
-    await eventually(async () => assert.equal(await lifecycle.eventThatIs('.current'), 'PostToolUse'));
-    assert.doesNotMatch(await lifecycle.label('Stop'), /fired/);
+    await eventually(async () => assert.equal(await lifecycle.eventThatIs('.current'), 'Stop'));
+    assert.doesNotMatch(await lifecycle.label('SessionEnd'), /fired/);
     await lifecycle.button('Go Live').click();
   });
 
@@ -127,8 +130,8 @@ describe('a traced session of Claude Code, in the editor', () => {
 
   it('shows the session in the State view and the status bar, and corrupt state as corrupt', async () => {
     const state = await editor.view('State');
-    await eventually(async () => assert.match((await state.rows()).join('\n'), /^Session \w+ ?idle.*\nTurn 1 ?took/));
-    await editor.statusBar.getByRole('button', { name: /Hookwright: session idle/ }).waitFor();
+    await eventually(async () => assert.match((await state.rows()).join('\n'), /^Session \w+ ?ended.*\nTurn 1 ?took/));
+    await editor.statusBar.getByRole('button', { name: /Hookwright: session ended/ }).waitFor();
 
     scratch.write({ '.claude/state/turn_durations.json': '{"vers' });
     await state.inlineAction(/^Corrupt: turn_durations/, 'Reset State');

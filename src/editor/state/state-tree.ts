@@ -73,7 +73,8 @@ export class StateTree implements vscode.TreeDataProvider<StateNode> {
     const folds = Boolean(row.children?.length || row.actions?.length);
     const description = [row.sparkline && sparkline(row.sparkline), row.description].filter(Boolean).join(' ');
     return {
-      id,
+      // The editor would keep a row closed that it first saw without children, as a new session is.
+      id: folds ? `${id}/` : id,
       label: plainLabel(row.label),
       description,
       // Plain strings, never Markdown: rows quote what agents and repositories wrote.

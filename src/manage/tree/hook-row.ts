@@ -63,7 +63,7 @@ export function hookRow(hook: Hook, status: HookStatus, places: Places): Row {
     project: places.project,
     hookId: hook.id,
     label: hookName(hook),
-    description: [words, scopeLabel(source), typeLabel(hook), condition, status.timing?.brief]
+    description: [words, status.timing?.brief, scopeLabel(source), typeLabel(hook), condition]
       .filter(Boolean)
       .join(' · '),
     details: [

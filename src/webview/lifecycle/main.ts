@@ -92,7 +92,12 @@ function draw(shown: Shown<LifecycleView>): void {
   const { view, project, projects, mayRun } = shown;
   const { showAll, selected, session } = page.state;
   // A session that has been rotated out of the log can no longer be stepped through.
-  if (!shown.partial && session !== undefined && session !== view.session && !view.sessions.some(([id]) => id === session))
+  if (
+    !shown.partial &&
+    session !== undefined &&
+    session !== view.session &&
+    !view.sessions.some(([id]) => id === session)
+  )
     return leave({});
   const event = view.events.find(({ name }) => name === selected);
   const following = session === undefined;
