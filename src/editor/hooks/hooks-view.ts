@@ -52,6 +52,8 @@ export class HooksView implements vscode.TreeDataProvider<Row>, vscode.Disposabl
     this.owned = [
       ...sources.map((source) => source.onDidChange(() => this.redraw())),
       services.get(Activity).onDidChange(() => this.redrawTimings()),
+      // A refresh queued while the view is hidden can put rows under the wrong parent, so it waits until now.
+      this.tree.onDidChangeVisibility(() => this.reset()),
       vscode.window.registerFileDecorationProvider({
         provideFileDecoration: ({ scheme }) =>
           scheme === INACTIVE.scheme ? { color: new vscode.ThemeColor(COLOURS.inactive) } : undefined,
@@ -77,7 +79,8 @@ export class HooksView implements vscode.TreeDataProvider<Row>, vscode.Disposabl
   redraw(): void {
     this.timer ??= setTimeout(() => {
       this.timer = undefined;
-      const changed = this.shown && this.tree.visible ? reconcile(this.shown, this.topRows()) : undefined;
+      if (!this.tree.visible) return;
+      const changed = this.shown ? reconcile(this.shown, this.topRows()) : undefined;
       if (changed?.length !== 0) this.changes.fire(changed);
     }, REDRAW_DELAY_MS);
   }
