@@ -11,10 +11,10 @@ import { Scratch } from '../../test/support/scratch';
 import { median, type Bench, type Figure } from '../support/measure';
 
 const HISTORY = { events: 100_000, perSession: 2000, perTurn: 50, perFile: 25_000 };
-const SAMPLES = { openings: 3, events: 15 };
+const SAMPLES = { openings: 3, events: 15, idleSpells: 7 };
 /** A folder with no hooks and no history, in which the extension starts only on demand. */
 const BARE = '../bare';
-const IDLE_MS = 10_000;
+const IDLE_MS = 5000;
 const SETTLE_MS = 4000;
 
 const sessionOf = (index: number) =>
@@ -78,9 +78,14 @@ async function idlePercent(scratch: Scratch): Promise<number | undefined> {
     .at(-1)!;
   const [, pid] = [...readFileSync(join(scratch.root, log), 'utf8').matchAll(/pid (\d+) started/g)].at(-1)!;
   const busyMs = () => Number(readFileSync(`/proc/${pid}/schedstat`, 'utf8').split(' ')[0]) / 1e6;
-  const before = busyMs();
-  await sleep(IDLE_MS);
-  return ((busyMs() - before) / IDLE_MS) * 100;
+  // The editor has bursts of its own, also without this extension, so one spell would not tell.
+  const shares: number[] = [];
+  while (shares.length < SAMPLES.idleSpells) {
+    const before = busyMs();
+    await sleep(IDLE_MS);
+    shares.push(((busyMs() - before) / IDLE_MS) * 100);
+  }
+  return median(shares);
 }
 
 async function sampled(
