@@ -36,9 +36,12 @@ describe('the Hooks view', () => {
     await editor.quickInput.type(text);
     await editor.quickInput.accept();
   };
-  const undo = async () => {
+  // It waits for the tree both ways: a row that is being redrawn gives its menu no argument.
+  const undo = async (originalRows: string) => {
+    await eventually(async () => assert.notEqual(await rows(), originalRows));
     await editor.runCommand('Hookwright: Undo Last Hook Change');
     await eventually(() => assert.equal(scratch.read(SETTINGS), original));
+    await eventually(async () => assert.equal(await rows(), originalRows));
   };
 
   it('lists hooks in lifecycle order, says why one is dead, and opens the line', async () => {
@@ -88,24 +91,26 @@ describe('the Hooks view', () => {
   });
 
   it('edits, duplicates, moves and deletes, and undoes each', async () => {
+    await eventually(async () => assert.doesNotMatch(await rows(), /paused|all hooks off/));
+    const originalRows = await rows();
     const current = () => scratch.readJson(SETTINGS).hooks.PreToolUse;
     await menu('guard.sh', 'Edit Hook');
     await choose('What to change?', 'command');
     await enter('A shell command', 'true');
     await eventually(() => assert.equal(current()[0].hooks[0].command, 'true'));
-    await undo();
+    await undo(originalRows);
     await menu('guard.sh', 'Duplicate Hook');
     await eventually(() => assert.deepEqual(current()[0].hooks, [guard, guard]));
-    await undo();
+    await undo(originalRows);
     await menu('guard.sh', 'Move Hook to Another Scope');
     await choose('In which scope?', 'Local');
     await eventually(() =>
       assert.deepEqual([scratch.readJson(LOCAL).hooks.PreToolUse[0].hooks, current().length], [[guard], 1]),
     );
-    await undo();
+    await undo(originalRows);
     await menu('guard.sh', 'Delete Hook');
     await eventually(() => assert.equal(current().length, 1));
-    await undo();
+    await undo(originalRows);
   });
 
   it('adds a scaffolded script and a previewed recipe, without calling them changes to review', async () => {
