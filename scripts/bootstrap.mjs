@@ -15,5 +15,5 @@ if (failure) {
 
 const require = createRequire(import.meta.url);
 process.argv.splice(1, 2, join(root, process.argv[2]));
-require('tsx/cjs');
+await import('tsx');
 require(process.argv[1]);

@@ -61,10 +61,12 @@ runScript(async () => {
   if (suites.includes('editor') || suites.includes('package')) packaged();
   else built();
 
+  // The workers inherit this. Unlike tsx/cjs alone, it also serves the sources' import() calls.
+  process.execArgv.push('--import', 'tsx');
   const mocha = new Mocha({
     parallel: true,
     jobs: Number(values.jobs ?? Math.min(availableParallelism(), 6)),
-    require: [require.resolve('tsx/cjs'), join(ROOT, 'test/support/mocha-hooks.ts')],
+    require: [join(ROOT, 'test/support/mocha-hooks.ts')],
     timeout: mochaDefaults.timeout,
     slow: 4000,
     fgrep: values.grep,

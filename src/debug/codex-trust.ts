@@ -9,10 +9,9 @@ import type { HookEntry } from '../manifests/manifest';
 import { excerpt, parseObject } from './answer/stdout';
 import { findHost } from './host-program';
 import { killTree } from './run/process';
+import { CODEX_TRUST_STEP } from '../wording';
 
 const ANSWER_TIMEOUT_MS = 20_000;
-
-export const CODEX_TRUST_STEP = 'Codex skips new or changed hooks until they are trusted in /hooks.';
 
 export interface TrustState {
   status: 'trusted' | 'untrusted' | 'modified' | 'disabled' | 'unlisted';

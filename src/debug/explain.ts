@@ -11,8 +11,9 @@ import type { HookEntry } from '../manifests/manifest';
 import { readManifest } from '../manifests/parse';
 import { standardSource } from '../manifests/sources/standard';
 import { stringAt } from '../manifests/syntax/tree';
-import { CODEX_TRUST_STEP, trustOf, type CodexListing } from './codex-trust';
+import { trustOf, type CodexListing } from './codex-trust';
 import type { Occurrence } from './occurrence';
+import { CODEX_TRUST_STEP } from '../wording';
 
 export interface HookExplanation {
   hook: Hook;

@@ -10,6 +10,7 @@ import { features } from '../../hooks-runtime/features/list';
 import type { FileChange } from '../manifests/edit/file-change';
 import { valueAt } from '../manifests/edit/json-edit';
 import { loadInventory } from '../manifests/inventory';
+import { CODEX_TRUST_STEP } from '../wording';
 import { runtimeCommand } from './commands';
 import { companionChanges, planSwitches, type Switches } from './config-edit';
 import { featuresServedBy, installationAt, installations, type Target } from './installations';
@@ -35,8 +36,7 @@ export interface Plan {
   notes: string[];
 }
 
-const CODEX_TRUST =
-  'Codex skips new or changed hooks until you trust them: trust the project, review them with /hooks, then start a new session.';
+const CODEX_TRUST = `${CODEX_TRUST_STEP} Trust the project, review the hooks, then start a new session.`;
 
 export function joinPlans(plans: Plan[]): Plan {
   const changes = plans.flatMap((plan) => plan.changes).filter(({ before, after }) => before !== after);

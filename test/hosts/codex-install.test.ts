@@ -14,7 +14,7 @@ describe('the runtime under real Codex', () => {
   it('loads with no warning, and keeps its trust hashes whatever features are on', async () => {
     const scratch = gatedProject({});
     const { stdout } = await runCli(scratch, ['install', '--host', 'codex']);
-    assert.match(stdout, /until you trust them.*\/hooks/);
+    assert.match(stdout, /until they are trusted in \/hooks/);
     await install(scratch, { host: 'codex', scope: 'user' });
     const before = await listCodexHooks(scratch);
     assert.deepEqual([before.warnings, before.errors], [[], []]);

@@ -3,11 +3,12 @@ import { UserError } from '../../../hooks-runtime/contract/errors';
 import type { HostId } from '../../../hooks-runtime/contract/places';
 import { hosts } from '../../hosts/hosts';
 import { hookName } from '../../manage/hook-name';
-import { CODEX_TRUST_STEP, listCodexHooks, trustOf } from '../codex-trust';
+import { listCodexHooks, trustOf } from '../codex-trust';
 import { findHost } from '../host-program';
 import { runProcess } from '../run/process';
 import { passed, type Finding } from './check';
 import type { Patient } from './installation';
+import { CODEX_TRUST_STEP } from '../../wording';
 
 const VERSION_TIMEOUT_MS = 20_000;
 const PACKAGES: Record<HostId, string> = { claude: '@anthropic-ai/claude-code', codex: '@openai/codex' };

@@ -7,7 +7,7 @@ import { hookTarget } from '../../manage/hook-name';
 import type { HookEntry } from '../../manifests/manifest';
 import { answererOf, interpretAnswer } from '../answer/interpret';
 import { combineVerdicts, type Answer, type Outcome, type Verdict } from '../answer/verdict';
-import { CODEX_TRUST_STEP } from '../codex-trust';
+import { CODEX_TRUST_STEP } from '../../wording';
 import type { Explanation, HookExplanation } from '../explain';
 import type { Occurrence } from '../occurrence';
 import { hookEnvironment, type Stage } from './environment';
