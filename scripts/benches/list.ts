@@ -3,8 +3,7 @@ import { projectRows } from '../../src/manage/tree/project-rows';
 import { loadInventory } from '../../src/manifests/inventory';
 import { built } from '../../test/support/built';
 import { Scratch } from '../../test/support/scratch';
-import type { Bench } from '../bench';
-import { bareNode, interleavedMedians, processSubject } from '../support/measure';
+import { bareNode, interleavedMedians, processSubject, type Bench } from '../support/measure';
 
 const HOOKS = 1000;
 

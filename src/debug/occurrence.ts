@@ -5,6 +5,8 @@ import { HOST_IDS, isInside, type HostId } from '../../hooks-runtime/contract/pl
 import { MEGABYTE } from '../../hooks-runtime/contract/text-file';
 import { eventOf, hosts, isToolEvent } from '../hosts/hosts';
 import type { Inventory } from '../manifests/inventory';
+import { parseJson } from '../manifests/syntax/json';
+import { Lines } from '../manifests/syntax/lines';
 import { closest } from 'fastest-levenshtein';
 import type { JsonObject } from './answer/stdout';
 
@@ -31,7 +33,9 @@ export function parseJsonObject(text: string, origin: string): JsonObject {
   try {
     value = JSON.parse(text);
   } catch (error) {
-    throw new UserError(`${origin} is not valid JSON (${errorMessage(error)}). It must hold one JSON object.`);
+    const [fault] = parseJson(text).faults;
+    const line = fault ? `:${new Lines(text).positionAt(fault.range.start).line}` : '';
+    throw new UserError(`${origin}${line} is not valid JSON (${errorMessage(error)}). It must hold one JSON object.`);
   }
   if (!isRecord(value)) throw new UserError(`${origin} must hold one JSON object.`);
   if (nestsDeeperThan(value, MAX_DEPTH)) {

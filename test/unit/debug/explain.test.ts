@@ -104,7 +104,7 @@ describe('explain', () => {
   it('refuses a bad payload with its cause', async () => {
     const scratch = new Scratch();
     const bad = {
-      '{': /not valid JSON/,
+      '{\n\n"a" 1}': /:3 is not valid JSON/,
       '{"hook_event_name":"PreTooluse"}': /no event "PreTooluse".*PreToolUse/,
       [`{"a":${'['.repeat(5000)}${']'.repeat(5000)}}`]: /nests deeper/,
     };

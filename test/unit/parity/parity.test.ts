@@ -147,6 +147,18 @@ describe('port', () => {
     });
   }
 
+  it('reports no drift from a file that its host drops', async () => {
+    const hooks = (command: string) => ({ Stop: [group('', command)] });
+    const project = new Scratch({
+      files: { [FILES.claude]: { model: 5, hooks: hooks('date') }, [FILES.codex]: { hooks: hooks('true') } },
+    });
+    const { findings } = (await runCli(project, ['check', '--format', 'json'])).json;
+    assert.deepEqual(
+      findings.filter(({ severity }) => severity !== 'hint').map(({ rule }) => rule),
+      ['invalid-setting'],
+    );
+  });
+
   it('previews, appends once, and leaves check with no drift', async () => {
     const own = `{\r\n\t"hooks": {\r\n\t\t"Stop": [{"hooks": [{"type": "command", "command": "true"}]}]\r\n\t}\r\n}`;
     const project = new Scratch({
