@@ -4,6 +4,7 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import {
   HANDLERS,
+  inheritedEditorApi,
   INSPECTORS,
   LAZY_LIBRARIES,
   lazyLibraries,
@@ -56,8 +57,7 @@ const targets: BuildOptions[] = [
     ...forNode,
     entryPoints: { extension: 'src/extension.ts', cli: 'src/cli/main.ts' },
     outdir: dist,
-    external: ['vscode'],
-    plugins: [without(HANDLERS), lazyLibraries],
+    plugins: [without(HANDLERS), lazyLibraries, inheritedEditorApi],
   },
   { ...forNode, entryPoints: LAZY_LIBRARIES.map((name) => ({ in: name, out: name })), outdir: join(dist, 'lib') },
   {

@@ -60,3 +60,12 @@ export function sharedZod(sources: string[]): { plugin: Plugin; entry: string } 
     },
   };
 }
+
+/** Each `import * as vscode` would copy the API's hundreds of members. It copies none that are inherited. */
+export const inheritedEditorApi: Plugin = {
+  name: 'inherited-editor-api',
+  setup: (bundler) => {
+    bundler.onResolve({ filter: /^vscode$/ }, ({ path, namespace }) => (namespace === 'api' ? { path, external: true } : { path, namespace: 'api' }));
+    bundler.onLoad({ filter: /./, namespace: 'api' }, () => ({ contents: "module.exports = Object.create(require('vscode'));" }));
+  },
+};
