@@ -36,6 +36,12 @@ export const bench: Bench = async () => {
   } finally {
     await editor.close();
   }
-  const figure = (name: string, times: number[]) => ({ name, value: median(times), unit: 'ms', atMost: 100, detail: `median of ${times.join(', ')}` });
+  const figure = (name: string, times: number[]) => ({
+    name,
+    value: median(times),
+    unit: 'ms',
+    atMost: 100,
+    detail: `median of ${times.join(', ')}`,
+  });
   return [figure('activation while the window starts', atStart), figure('activation in a settled window', settled)];
 };

@@ -14,7 +14,7 @@ const HISTORY = { events: 100_000, perSession: 2000, perTurn: 50, perFile: 25_00
 const SAMPLES = { openings: 3, events: 15, idleSpells: 7 };
 /** A folder with no hooks and no history, in which the extension starts only on demand. */
 const BARE = '../bare';
-const IDLE_MS = 5000;
+const IDLE_MS = 3000;
 const SETTLE_MS = 4000;
 
 const sessionOf = (index: number) =>
@@ -70,7 +70,7 @@ async function latencyMs(editor: Editor, scratch: Scratch): Promise<number> {
 async function idlePercent(scratch: Scratch): Promise<number | undefined> {
   if (process.platform !== 'linux') return undefined;
   // Long enough for start-up and the garbage collection after it to be over.
-  await sleep(2 * IDLE_MS);
+  await sleep(3 * IDLE_MS);
   const files = readdirSync(scratch.root, { recursive: true, encoding: 'utf8' });
   const log = files
     .filter((file) => basename(file) === 'remoteexthost.log')
@@ -117,6 +117,8 @@ export const bench: Bench = async () => {
   const figures = [await sampled('100,000 events, read and profiled', openings, 1000, () => readingMs(scratch))];
   const editor = await new Editor(scratch, { folders: [BARE] }).open();
   try {
+    // Nothing has activated the extension yet, so this is what the editor takes by itself.
+    const baseline = await idlePercent(scratch);
     figures.push(
       await sampled('no events, command to timeline', openings, undefined, () => openingMs(editor, BARE)),
       await sampled('100,000 events, command to timeline', openings, 1000, () => openingMs(editor, '.')),
@@ -127,8 +129,17 @@ export const bench: Bench = async () => {
     figures.push(
       await sampled('event to screen', events, 300, () => sleep(400).then(() => latencyMs(editor, scratch))),
     );
-    if (idle === undefined) console.log('Idle work is measured on Linux only.');
-    else figures.push({ name: 'idle extension host, diagram open', value: idle, unit: '% of a core', atMost: 0.5 });
+    if (idle === undefined || baseline === undefined) console.log('Idle work is measured on Linux only.');
+    else {
+      const detail = `${idle.toFixed(2)} with the diagram open, ${baseline.toFixed(2)} without Hookwright`;
+      figures.push({
+        name: 'added to an idle extension host',
+        value: idle - baseline,
+        unit: '% of a core',
+        atMost: 0.5,
+        detail,
+      });
+    }
   } finally {
     await editor.close();
   }

@@ -65,7 +65,11 @@ export function sharedZod(sources: string[]): { plugin: Plugin; entry: string } 
 export const inheritedEditorApi: Plugin = {
   name: 'inherited-editor-api',
   setup: (bundler) => {
-    bundler.onResolve({ filter: /^vscode$/ }, ({ path, namespace }) => (namespace === 'api' ? { path, external: true } : { path, namespace: 'api' }));
-    bundler.onLoad({ filter: /./, namespace: 'api' }, () => ({ contents: "module.exports = Object.create(require('vscode'));" }));
+    bundler.onResolve({ filter: /^vscode$/ }, ({ path, namespace }) =>
+      namespace === 'api' ? { path, external: true } : { path, namespace: 'api' },
+    );
+    bundler.onLoad({ filter: /./, namespace: 'api' }, () => ({
+      contents: "module.exports = Object.create(require('vscode'));",
+    }));
   },
 };

@@ -1,6 +1,6 @@
 // How hooks and their files are described, the same in the tree and on the command line.
 import { basename, dirname, relative, sep } from 'node:path';
-import { isInside, type Places } from '../../hooks-runtime/contract/places';
+import { HOST_IDS, isInside, type Places } from '../../hooks-runtime/contract/places';
 import { eventOf, hosts, isToolEvent } from '../hosts/hosts';
 import type { HostEvent } from '../hosts/model';
 import type { Hook, Inactivity } from '../manifests/inventory';
@@ -60,7 +60,9 @@ export function inLifecycleOrder<Entry extends HookEntry>(hooks: readonly Entry[
     const index = events.findIndex(({ name }) => name === event);
     return index === -1 ? events.length : index;
   };
-  return hooks.toSorted((a, b) => a.source.host.localeCompare(b.source.host) || rank(a) - rank(b));
+  return hooks.toSorted(
+    (a, b) => HOST_IDS.indexOf(a.source.host) - HOST_IDS.indexOf(b.source.host) || rank(a) - rank(b),
+  );
 }
 
 export function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key): [Key, [Item, ...Item[]]][] {

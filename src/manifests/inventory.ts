@@ -1,4 +1,4 @@
-import type { Places } from '../../hooks-runtime/contract/places';
+import { HOST_IDS, type Places } from '../../hooks-runtime/contract/places';
 import type { HookEntry, Manifest } from './manifest';
 import { obstaclesIn, type Obstacle } from './obstacles';
 import { claudeGate } from './sources/claude-gate';
@@ -37,7 +37,7 @@ export function loadInventory(places: Places, unsaved?: ReadonlyMap<string, stri
   findAuthoredFiles(survey, places.project, places);
   for (const folder of [places.claudeHome, places.codexHome]) findMisplaced(survey, folder, places);
 
-  const manifests = survey.manifests.toSorted((a, b) => a.source.host.localeCompare(b.source.host));
+  const manifests = HOST_IDS.flatMap((host) => survey.manifests.filter(({ source }) => source.host === host));
   const broken = manifests.filter(({ dropped, source }) => dropped && !codexSetup.untrusted.has(source.file));
   const hooks = manifests.flatMap((manifest) => {
     const obstacleOf = obstaclesIn(manifest, broken, gates[manifest.source.host]);

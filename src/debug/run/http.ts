@@ -1,6 +1,5 @@
 import { once } from 'node:events';
-import { request as httpRequest, type IncomingMessage } from 'node:http';
-import { request as httpsRequest } from 'node:https';
+import type { IncomingMessage } from 'node:http';
 import { errorCode, errorMessage } from '../../../hooks-runtime/contract/errors';
 import { asList, asText, isRecord } from '../../../hooks-runtime/contract/json';
 import type { HookEntry } from '../../manifests/manifest';
@@ -34,7 +33,7 @@ export async function postPayload(
   const signal = AbortSignal.any(cancel ? [timeout, cancel] : [timeout]);
   try {
     const url = new URL(asText(hook.fields.url) ?? '');
-    const send = url.protocol === 'https:' ? httpsRequest : httpRequest;
+    const { request: send } = await (url.protocol === 'https:' ? import('node:https') : import('node:http'));
     const request = send(url, { method: 'POST', headers: headersOf(hook, env), signal, agent: false });
     // A failure after the response has begun is reported by the response.
     request.on('error', () => {}).end(body);
