@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { Agent, configureChecks, linkPackages, openFindings } from '../support/checks';
+import { runCodex } from '../support/codex';
 import { editorForSuite } from '../support/editor/editor';
 import { eventually } from '../support/eventually';
 import { install } from '../support/installer';
@@ -54,6 +55,17 @@ describe('findings in Problems', function () {
     await eventually(async () => assert.match(await problems(), /TypeScript via Hookwright TS2322/));
     await editor.openFile('typed.ts');
     await eventually(async () => assert.deepEqual((await problems()).match(/\w*2322/g), ['2322']));
+  });
+
+  it("shows the errors of real Codex's patch of two files", async () => {
+    await install(scratch, { host: 'codex' });
+    const patch =
+      '*** Begin Patch\n*** Add File: one.py\n+a = lost_one\n*** Add File: two.py\n+b = lost_two\n*** End Patch\n';
+    await runCodex(scratch, { turns: [{ patch }], env: { CHECK_PYRIGHT: '0' } });
+    await eventually(async () =>
+      assert.match(await problems(), /`lost_one` Ruff via Hookwright F821.*Introduced by Codex: apply_patch/s),
+    );
+    assert.ok(openFindings(scratch).some(({ file }) => file === 'two.py'));
   });
 
   it('runs no command for findings and config that came with the repository', async () => {
