@@ -2,6 +2,17 @@ import type { Locator, Page } from 'playwright-core';
 import { eventually } from '../eventually';
 import { exactly, textsOf, type Label } from './text';
 
+/** Short, so that a step whose ground has shifted starts again instead of waiting for ever. */
+const ONE_TRY = { timeout: 5000 };
+
+/** Clicks a button that shows only under the pointer. A redraw may move its row away between the two steps. */
+function clickUnderPointer(part: Locator, action: Label): Promise<void> {
+  return eventually(async () => {
+    await part.hover(ONE_TRY);
+    await part.getByRole('button', { name: action }).click(ONE_TRY);
+  });
+}
+
 /** A view in the side bar. Only the rows that fit on screen exist. */
 export class View {
   readonly pane: Locator;
@@ -31,32 +42,36 @@ export class View {
 
   async expand(label: Label): Promise<void> {
     const row = this.row(label);
-    if ((await row.getAttribute('aria-expanded')) === 'false') await row.locator('.monaco-tl-twistie').click();
+    await eventually(async () => {
+      if ((await row.getAttribute('aria-expanded', ONE_TRY)) === 'true') return;
+      await row.locator('.monaco-tl-twistie').click(ONE_TRY);
+      await row.and(this.page.locator('[aria-expanded=true]')).waitFor(ONE_TRY);
+    });
   }
 
   async expandAll(): Promise<void> {
     const closed = this.pane.locator('[role=treeitem][aria-expanded=false] .monaco-tl-twistie');
     await this.pane.getByRole('treeitem').first().waitFor();
     await eventually(async () => {
-      while ((await closed.count()) > 0) await closed.first().click({ timeout: 3000 });
+      while ((await closed.count()) > 0) await closed.first().click(ONE_TRY);
     });
   }
 
-  /** Clicks a button that appears on a row under the pointer. */
-  async inlineAction(label: Label, action: Label): Promise<void> {
-    await this.row(label).hover();
-    await this.row(label).getByRole('button', { name: action }).click();
+  inlineAction(label: Label, action: Label): Promise<void> {
+    return clickUnderPointer(this.row(label), action);
   }
 
-  async titleAction(action: Label): Promise<void> {
-    await this.pane.locator('.pane-header').hover();
-    await this.pane.locator('.pane-header .actions').getByRole('button', { name: action }).click();
+  titleAction(action: Label): Promise<void> {
+    return clickUnderPointer(this.pane.locator('.pane-header'), action);
   }
 
   async contextMenu(label: Label, action: Label): Promise<void> {
-    await this.row(label).click({ button: 'right' });
+    await eventually(async () => {
+      if (await this.page.getByRole('menu').first().isVisible()) await this.page.keyboard.press('Escape');
+      await this.row(label).click({ button: 'right', ...ONE_TRY });
+      await this.page.getByRole('menuitem', { name: action }).hover(ONE_TRY);
+    });
     // A menu ignores clicks just after it opens, but not the keyboard.
-    await this.page.getByRole('menuitem', { name: action }).hover();
     await this.page.keyboard.press('Enter');
   }
 }
