@@ -55,7 +55,7 @@ const forRuntime: BuildOptions = {
 const targets: BuildOptions[] = [
   {
     ...forNode,
-    entryPoints: { extension: 'src/extension.ts', cli: 'src/cli/main.ts' },
+    entryPoints: { extension: 'src/extension.ts', areas: 'src/editor/areas.ts', cli: 'src/cli/main.ts' },
     outdir: dist,
     plugins: [without(HANDLERS), lazyLibraries, inheritedEditorApi],
   },

@@ -4,14 +4,14 @@ import { dirname, join } from 'node:path';
 import { format, resolveConfig } from 'prettier';
 
 /** What each module in generators/ exports as `generate`: file contents by path from the project's root. */
-export type Generator = () => Record<string, string>;
+export type Generator = () => Record<string, string> | Promise<Record<string, string>>;
 
 const root = join(__dirname, '..');
 
 async function main(): Promise<void> {
   for (const module of readdirSync(join(__dirname, 'generators'))) {
     const { generate }: { generate: Generator } = require(`./generators/${module}`);
-    for (const [name, draft] of Object.entries(generate())) {
+    for (const [name, draft] of Object.entries(await generate())) {
       const filepath = join(root, name);
       const text = await format(draft, { ...(await resolveConfig(filepath)), filepath });
       if (existsSync(filepath) && readFileSync(filepath, 'utf8') === text) continue;

@@ -1,32 +1,26 @@
 import type { Command } from './command';
-import { checkCommand } from './commands/check';
-import { designCommand } from './commands/design';
-import { doctorCommand } from './commands/doctor';
-import { explainCommand } from './commands/explain';
-import { installCommand } from './commands/install';
-import { listCommand } from './commands/list';
-import { logCommand } from './commands/log';
-import { pauseCommand } from './commands/pause';
-import { portCommand } from './commands/port';
-import { resumeCommand } from './commands/resume';
-import { runCommand } from './commands/run';
-import { testCommand } from './commands/test';
-import { trustCommand } from './commands/trust';
-import { uninstallCommand } from './commands/uninstall';
 
-export const commands: readonly Command[] = [
-  installCommand,
-  uninstallCommand,
-  checkCommand,
-  listCommand,
-  explainCommand,
-  runCommand,
-  testCommand,
-  logCommand,
-  doctorCommand,
-  pauseCommand,
-  resumeCommand,
-  portCommand,
-  trustCommand,
-  designCommand,
-];
+/** Each is set up only when it is named, since their modules together take longer than most commands. */
+const COMMANDS: Record<string, () => Promise<Command>> = {
+  install: async () => (await import('./commands/install')).installCommand,
+  uninstall: async () => (await import('./commands/uninstall')).uninstallCommand,
+  check: async () => (await import('./commands/check')).checkCommand,
+  list: async () => (await import('./commands/list')).listCommand,
+  explain: async () => (await import('./commands/explain')).explainCommand,
+  run: async () => (await import('./commands/run')).runCommand,
+  test: async () => (await import('./commands/test')).testCommand,
+  log: async () => (await import('./commands/log')).logCommand,
+  doctor: async () => (await import('./commands/doctor')).doctorCommand,
+  pause: async () => (await import('./commands/pause')).pauseCommand,
+  resume: async () => (await import('./commands/resume')).resumeCommand,
+  port: async () => (await import('./commands/port')).portCommand,
+  trust: async () => (await import('./commands/trust')).trustCommand,
+  design: async () => (await import('./commands/design')).designCommand,
+};
+
+export const commandNames = Object.keys(COMMANDS);
+
+export const commandNamed = async (name = ''): Promise<Command | undefined> =>
+  commandNames.includes(name) ? COMMANDS[name]?.() : undefined;
+
+export const allCommands = (): Promise<Command[]> => Promise.all(Object.values(COMMANDS).map((load) => load()));

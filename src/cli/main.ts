@@ -2,13 +2,31 @@
 import { parseArgs } from 'node:util';
 import { errorCode, errorMessage, UserError } from '../../hooks-runtime/contract/errors';
 import { version } from '../../package.json';
+import { nearMiss } from '../hosts/near-miss';
 import { UsageError, type Command, type Invocation } from './command';
-import { commands } from './command-list';
+import { allCommands, commandNamed, commandNames } from './command-list';
 import { commandHelp, generalHelp, optionsOf } from './help';
 import { printable } from './terminal';
 
+function suggestion(word: string, known: readonly string[]): string {
+  const meant = nearMiss(word, known);
+  return meant ? ` Did you mean "${meant}"?` : '';
+}
+
 function parseInvocation(command: Command, args: string[]): Invocation {
   const options = optionsOf(command);
+  const unknown = parseArgs({ args, options, strict: false, tokens: true }).tokens.find(
+    (token) => token.kind === 'option' && !Object.hasOwn(options, token.name),
+  );
+  if (unknown?.kind === 'option') {
+    const meant = suggestion(
+      unknown.name,
+      Object.keys(options).map((name) => `--${name}`),
+    );
+    throw new UsageError(
+      `${command.name} has no option ${unknown.rawName}.${meant} See "hookwright ${command.name} --help".`,
+    );
+  }
   const { values, positionals } = parseArgs({ args, options, allowPositionals: command.positionals !== undefined });
   const text = (name: string): string | undefined => (typeof values[name] === 'string' ? values[name] : undefined);
   for (const [name, { choices }] of Object.entries(options)) {
@@ -29,12 +47,14 @@ function print(text: string): 0 {
 async function run([name, ...args]: string[]): Promise<number> {
   if (name === '--version' || name === '-v') return print(version);
   if (name === '--help' || name === '-h' || name === 'help') {
-    const topic = commands.find((candidate) => candidate.name === args[0]);
-    return print(topic ? commandHelp(topic) : generalHelp(commands));
+    const topic = await commandNamed(args[0]);
+    return print(topic ? commandHelp(topic) : generalHelp(await allCommands()));
   }
-  const command = commands.find((candidate) => candidate.name === name);
-  if (!command)
-    throw new UsageError(`${name ? `"${name}" is not a command.` : 'Name a command.'}\n\n${generalHelp(commands)}`);
+  const command = await commandNamed(name);
+  if (!command) {
+    const problem = name ? `"${name}" is not a command.${suggestion(name, commandNames)}` : 'Name a command.';
+    throw new UsageError(`${problem}\n\n${generalHelp(await allCommands())}`);
+  }
   if (args.includes('--help') || args.includes('-h')) return print(commandHelp(command));
 
   const invocation = parseInvocation(command, args);

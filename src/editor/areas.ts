@@ -1,3 +1,4 @@
+import * as vscode from 'vscode';
 import { activateAuthoring } from './authoring/activate';
 import type { CommandHandler } from './contributions';
 import { activateDebug } from './debug/activate';
@@ -9,14 +10,14 @@ import { activateLifecycle } from './lifecycle/activate';
 import { activateNotices } from './notices/activate';
 import { activateParity } from './parity/activate';
 import { activateReview } from './review/activate';
-import type { Services } from './services';
+import { Services } from './services';
 import { activateState } from './state/activate';
 import { activateTimeline } from './timeline/activate';
 import { activateValidation } from './validation/activate';
 import { activateWelcome } from './welcome/activate';
 
 /** Each area starts its views and listeners, and returns its command table. */
-export const areas: readonly ((services: Services) => Record<string, CommandHandler>)[] = [
+const AREAS: readonly ((services: Services) => Record<string, CommandHandler>)[] = [
   activateAuthoring,
   activateDebug,
   activateFindings,
@@ -32,3 +33,14 @@ export const areas: readonly ((services: Services) => Record<string, CommandHand
   activateValidation,
   activateWelcome,
 ];
+
+export function activateAreas(context: vscode.ExtensionContext): void {
+  const services = new Services(context);
+  for (const activateArea of AREAS) {
+    for (const [command, handler] of Object.entries(activateArea(services))) {
+      services.own(
+        vscode.commands.registerCommand(command, (...args: never[]) => services.attempt(() => handler(...args))),
+      );
+    }
+  }
+}

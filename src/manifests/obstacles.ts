@@ -50,10 +50,14 @@ export function obstaclesIn(manifest: Manifest, all: readonly Manifest[], gate: 
       other.dropped && isAffectedBy(manifest.source, other.source) && other.problems.find(({ spreads }) => spreads);
     return problem ? [loadObstacle(problem, other, `${other.source.file}, `)] : [];
   });
+  // Many hooks share few matchers.
+  const filters = new Map<string, Obstacle | undefined>();
   return (hook) => {
     const problem = problemOf(hook);
     if (problem) return loadObstacle(problem, manifest);
-    const own = neverMatches(hook);
+    const filter = JSON.stringify([hook.event, hook.matcher, hook.condition]);
+    if (!filters.has(filter)) filters.set(filter, neverMatches(hook));
+    const own = filters.get(filter);
     // A paused hook stays recognisable as such, whatever else holds it back.
     return (own?.inactivity === 'paused' ? own : undefined) ?? inherited ?? gate(hook) ?? own;
   };

@@ -1,23 +1,28 @@
-import { HOST_IDS, placesOf } from '../../../hooks-runtime/contract/places';
+import { HOST_IDS, placesOf, type Places } from '../../../hooks-runtime/contract/places';
 import { inLifecycleOrder } from '../../manage/labels';
 import { hookRow, passesFilter } from '../../manage/tree/hook-row';
-import { projectRows } from '../../manage/tree/project-rows';
-import type { Row } from '../../manage/tree/row';
-import { loadInventory, type Hook } from '../../manifests/inventory';
-import { checkInventory, findingsByHook } from '../../rules/check';
+import { loadInventory, type Hook, type Inventory } from '../../manifests/inventory';
+import { readManifest } from '../../manifests/parse';
+import { standardSource } from '../../manifests/sources/standard';
+import { repositoryOf } from '../../manifests/sources/survey';
+import { CODEX_TRUST_STEP } from '../../wording';
 import type { Command } from '../command';
 import { hookJson } from '../hook-json';
-import { displayPath, printable } from '../terminal';
+import { printable } from '../terminal';
 
-function outline(rows: readonly Row[], hooks: ReadonlyMap<string, Hook>, cwd: string, margin = ''): string[] {
-  return rows.flatMap(({ label, description, open, hookId = '', feature, children = [] }) => {
-    if (feature) return `${margin}[${feature.on ? 'x' : ' '}] ${label}`;
-    const hook = hooks.get(hookId);
-    const place = open && `${displayPath(open.file, cwd)}:${open.line}`;
-    const line = margin + [label, description && `(${description})`, place].filter(Boolean).join('  ');
-    if (hook) return hook.reason ? [line, `${margin}  Will not run. ${hook.reason}`] : line;
-    return [line, ...outline(children, hooks, cwd, `${margin}  `)];
-  });
+function ofHost(inventory: Inventory, host: string | undefined): Inventory {
+  const wanted = ({ source }: Pick<Hook, 'source'>): boolean => (host ?? source.host) === source.host;
+  return { ...inventory, hooks: inventory.hooks.filter(wanted), manifests: inventory.manifests.filter(wanted) };
+}
+
+/** Says why the hooks at the repository's root are missing from a subfolder's list. */
+function subfolderNote(places: Places): string[] {
+  const { root } = repositoryOf(places.project);
+  if (root === places.project || root === places.home) return [];
+  const above = readManifest(standardSource({ ...places, project: root }, 'claude', 'project'));
+  return above?.hooks.length
+    ? ['', `Claude Code runs the hooks in ${above.source.file} only when it starts in ${root}, not in this subfolder.`]
+    : [];
 }
 
 export const listCommand: Command = {
@@ -28,41 +33,34 @@ export const listCommand: Command = {
     by: { type: 'string', choices: ['event', 'source'], help: 'How to group (default: event). WORDs filter the list' },
     host: { type: 'string', choices: HOST_IDS, help: 'Only the hooks of one agent' },
   },
-  run(invocation) {
-    const { cwd, env, positionals } = invocation;
+  async run({ cwd, env, positionals, format, text }) {
     const everything = loadInventory(placesOf(cwd, env));
-    const wanted = ({ source }: { source: Hook['source'] }): boolean =>
-      (invocation.text('host') ?? source.host) === source.host;
-    const inventory = {
-      ...everything,
-      hooks: everything.hooks.filter(wanted),
-      manifests: everything.manifests.filter(wanted),
-    };
+    const inventory = ofHost(everything, text('host'));
     const filter = positionals.join(' ');
-    const hooks = inLifecycleOrder(inventory.hooks).filter(
-      (hook) => !filter || passesFilter(hook, hookRow(hook, { findings: [] }, inventory.places), filter),
-    );
-    const json = { hooks: hooks.map((hook) => hookJson(hook, cwd)) };
-    if (invocation.format === 'json') return { exitCode: 0, text: '', json };
+    if (format === 'json') {
+      const hooks = inLifecycleOrder(inventory.hooks).filter(
+        (hook) => !filter || passesFilter(hook, hookRow(hook, { findings: [] }, inventory.places), filter),
+      );
+      return { exitCode: 0, text: '', json: { hooks: hooks.map((hook) => hookJson(hook, cwd)) } };
+    }
 
-    const health = findingsByHook(checkInventory(everything, env));
-    const rows = projectRows(inventory, ({ id }) => ({ findings: health.get(id) ?? [] }), {
-      groupBy: invocation.text('by') === 'source' ? 'source' : 'event',
-      filter,
-    });
-    const lines = outline(rows, new Map(inventory.hooks.map((hook) => [hook.id, hook])), cwd);
-    if (filter ? rows.length === 0 : hooks.length === 0) {
+    // Only the text gives each hook's health, which takes all the rules.
+    const { hookOutline } = await import('../hook-outline');
+    const lines = hookOutline(
+      inventory,
+      everything,
+      { groupBy: text('by') === 'source' ? 'source' : 'event', filter },
+      env,
+    );
+    if (filter ? lines.length === 0 : inventory.hooks.length === 0) {
       lines.push(
         everything.hooks.length > 0 ? 'No hook matches.' : 'No hooks. "hookwright install" adds Hookwright\'s own.',
       );
     }
-    if (hooks.some(({ active, source }) => active && source.host === 'codex')) {
-      lines.push('', 'Codex also skips each hook until you trust it in /hooks. "hookwright doctor" asks Codex which.');
+    if (text('host') !== 'codex') lines.push(...subfolderNote(everything.places));
+    if (inventory.hooks.some(({ active, source }) => active && source.host === 'codex')) {
+      lines.push('', `${CODEX_TRUST_STEP} "hookwright doctor" asks Codex which are.`);
     }
-    return {
-      exitCode: 0,
-      text: lines.map((line) => printable(line.replaceAll('\n', ' '))).join('\n'),
-      json,
-    };
+    return { exitCode: 0, text: lines.map((line) => printable(line.replaceAll('\n', ' '))).join('\n'), json: {} };
   },
 };

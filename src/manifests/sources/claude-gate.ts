@@ -34,7 +34,7 @@ export function claudeGate({ settings, pluginSwitches }: ClaudeSetup): Gate {
     if (plugin && !pluginSwitch?.enabled) {
       const reason = pluginSwitch
         ? `The plugin ${plugin.id} is disabled in ${pluginSwitch.source.file}.`
-        : `The plugin ${plugin.id} is not enabled for this project.`;
+        : `The plugin ${plugin.id} is not enabled for this project. "claude --plugin-dir" with its folder loads it for one session.`;
       return { inactivity: 'plugin-disabled', reason };
     }
     if (disabledIn?.scope === 'managed') return byPolicy(`Policy sets disableAllHooks in ${disabledIn.file}.`);

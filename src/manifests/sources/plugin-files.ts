@@ -12,7 +12,10 @@ export const descriptorOf = (root: string, host: HostId): string => join(root, `
 export const standardHooksOf = (root: string): string => join(root, 'hooks', 'hooks.json');
 
 /** A plugin that is being written rather than installed. */
-export const pluginAt = (root: string): Plugin => ({ id: basename(root), root });
+export function pluginAt(root: string): Plugin {
+  const nameFor = (host: HostId): string | undefined => stringAt(readIndex(descriptorOf(root, host)), 'name');
+  return { id: nameFor('claude') || nameFor('codex') || basename(root), root };
+}
 
 export function pluginHooksSource(host: HostId, file: string, plugin: Plugin): Source {
   return { host, scope: 'plugin', kind: host === 'codex' ? 'codex-hooks' : 'plugin-hooks', file, plugin };

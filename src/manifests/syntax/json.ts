@@ -1,5 +1,5 @@
-import { createScanner, parseTree, printParseErrorCode, type Node, type ParseError } from 'jsonc-parser';
-import { MAX_DEPTH, tooDeep, type Member, type Parsed, type Range, type SyntaxFault, type TreeNode } from './tree';
+import { printParseErrorCode, visit, type JSONVisitor, type ParseErrorCode } from 'jsonc-parser';
+import { MAX_DEPTH, tooDeep, type Parsed, type Range, type SyntaxFault, type TreeNode } from './tree';
 
 const MESSAGES: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
   InvalidSymbol: 'This is not a JSON value; keys and texts need double quotes',
@@ -28,83 +28,85 @@ const INTRUDERS: [start: RegExp, message: string][] = [
   ],
 ];
 
-const rangeOf = ({ offset, length }: { offset: number; length: number }): Range => ({
-  start: offset,
-  end: offset + length,
-});
+const rangeOf = (offset: number, length: number): Range => ({ start: offset, end: offset + length });
 
-function convert(node: Node, text: string): TreeNode {
-  const range = rangeOf(node);
-  const children = node.children ?? [];
-  switch (node.type) {
-    case 'object':
-      return { type: 'object', range, members: children.flatMap((property) => convertMember(property, text)) };
-    case 'array':
-      return { type: 'array', range, items: children.map((item) => convert(item, text)) };
-    case 'number':
-      return { type: 'number', range, value: node.value, isInteger: !/[.e]/i.test(text.slice(range.start, range.end)) };
-    case 'string':
-    case 'boolean':
-      return { type: node.type, range, value: node.value };
-    default:
-      return { type: 'null', range };
-  }
+function malformed(text: string, code: ParseErrorCode, range: Range): SyntaxFault {
+  const end = text.trimEnd().length;
+  const intruder = INTRUDERS.find(([start]) => start.test(text.slice(range.start, range.start + 7)))?.[1];
+  return {
+    kind: 'malformed',
+    range: range.start < end ? range : { start: Math.max(0, end - 1), end },
+    message: intruder ?? MESSAGES[printParseErrorCode(code)] ?? 'This is not JSON',
+  };
 }
 
-function convertMember({ children: [key, value] = [] }: Node, text: string): Member[] {
-  if (!key) return [];
-  const keyRange = rangeOf(key);
-  return [{ key: key.value, keyRange, value: value ? convert(value, text) : { type: 'missing', range: keyRange } }];
-}
-
-/** Comments and trailing commas, which the parser is told to accept. It recurses, so nesting is measured here too. */
-function scan(text: string): { faults: SyntaxFault[]; tooDeepAt?: number } {
-  const scanner = createScanner(text);
-  const faults: SyntaxFault[] = [];
-  const closers: string[] = [];
-  let comma: number | undefined;
-  while (scanner.getPosition() < text.length) {
-    scanner.scan();
-    const start = scanner.getTokenOffset();
-    const first = text.charAt(start);
-    if (first.trim() === '') continue;
-    if (text.startsWith('//', start) || text.startsWith('/*', start)) {
-      faults.push({ kind: 'comment', range: { start, end: scanner.getPosition() }, message: 'JSON has no comments' });
-      continue;
-    }
-    if (first === '{' || first === '[') closers.push(first === '{' ? '}' : ']');
-    if (closers.length > MAX_DEPTH) return { faults, tooDeepAt: start };
-    if (first === closers.at(-1)) {
-      closers.pop();
-      if (comma !== undefined) {
-        faults.push({
-          kind: 'trailing-comma',
-          range: { start: comma, end: comma + 1 },
-          message: 'JSON allows no comma after the last item',
-        });
-      }
-    }
-    comma = first === ',' ? start : undefined;
-  }
-  return { faults };
+function literal(value: unknown, range: Range, text: string): TreeNode {
+  if (typeof value === 'string') return { type: 'string', range, value };
+  if (typeof value === 'boolean') return { type: 'boolean', range, value };
+  if (typeof value !== 'number') return { type: 'null', range };
+  return { type: 'number', range, value, isInteger: !/[.e]/i.test(text.slice(range.start, range.end)) };
 }
 
 export function parseJson(text: string): Parsed {
-  const { faults, tooDeepAt } = scan(text);
-  if (tooDeepAt !== undefined) return tooDeep(tooDeepAt);
-  const errors: ParseError[] = [];
-  const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  // Later errors are mostly echoes of the first.
-  const [error] = errors;
-  if (error) {
-    const end = text.trimEnd().length;
-    const range = error.offset < end ? rangeOf(error) : { start: Math.max(0, end - 1), end };
-    const intruder = INTRUDERS.find(([start]) => start.test(text.slice(error.offset, error.offset + 7)))?.[1];
-    faults.push({
-      kind: 'malformed',
-      range,
-      message: intruder ?? MESSAGES[printParseErrorCode(error.error)] ?? 'This is not JSON',
-    });
+  const faults: SyntaxFault[] = [];
+  const open: TreeNode[] = [];
+  let root: TreeNode | undefined;
+  let firstError: SyntaxFault | undefined;
+  /** The last thing read, if it is a comma. */
+  let comma: Range | undefined;
+  let tooDeepAt: number | undefined;
+
+  const add = (node: TreeNode): void => {
+    comma = undefined;
+    const parent = open.at(-1);
+    const member = parent?.type === 'object' ? parent.members.at(-1) : undefined;
+    if (member) member.value = node;
+    else if (parent?.type === 'array') parent.items.push(node);
+    else root = node;
+  };
+  const begin = (node: TreeNode): void => {
+    add(node);
+    if (open.push(node) <= MAX_DEPTH) return;
+    tooDeepAt = node.range.start;
+    throw new RangeError('The parser recurses, and only an exception stops it.');
+  };
+  const end = (offset: number, length: number): void => {
+    const node = open.pop();
+    if (node) node.range.end = offset + length;
+    if (comma)
+      faults.push({ kind: 'trailing-comma', range: comma, message: 'JSON allows no comma after the last item' });
+    comma = undefined;
+  };
+  const visitor: JSONVisitor = {
+    onObjectBegin: (offset) => begin({ type: 'object', range: rangeOf(offset, 1), members: [] }),
+    onArrayBegin: (offset) => begin({ type: 'array', range: rangeOf(offset, 1), items: [] }),
+    onObjectEnd: end,
+    onArrayEnd: end,
+    onObjectProperty(key, offset, length) {
+      comma = undefined;
+      const parent = open.at(-1);
+      const keyRange = rangeOf(offset, length);
+      if (parent?.type === 'object')
+        parent.members.push({ key, keyRange, value: { type: 'missing', range: keyRange } });
+    },
+    onLiteralValue: (value, offset, length) => add(literal(value, rangeOf(offset, length), text)),
+    onSeparator(separator, offset) {
+      if (separator === ',') comma = rangeOf(offset, 1);
+    },
+    onComment(offset, length) {
+      faults.push({ kind: 'comment', range: rangeOf(offset, length), message: 'JSON has no comments' });
+    },
+    onError(code, offset, length) {
+      comma = undefined;
+      // Later errors are mostly echoes of the first.
+      firstError ??= malformed(text, code, rangeOf(offset, length));
+    },
+  };
+  try {
+    visit(text, visitor, { allowTrailingComma: true, allowEmptyContent: true });
+  } catch (error) {
+    if (tooDeepAt === undefined) throw error;
+    return tooDeep(tooDeepAt);
   }
-  return { root: root && convert(root, text), faults };
+  return { root, faults: firstError ? [...faults, firstError] : faults };
 }

@@ -39,6 +39,7 @@ export interface Parsed {
 }
 
 export const MAX_DEPTH = 100;
+const FEW_MEMBERS = 8;
 
 export function tooDeep(offset: number): Parsed {
   const message = `Values are nested more than ${MAX_DEPTH} levels deep`;
@@ -50,9 +51,18 @@ export function memberOf(node: TreeNode | undefined, key: string): Member | unde
   return node?.type === 'object' ? node.members.findLast((member) => member.key === key) : undefined;
 }
 
+/** Nearly always false, so it answers for small objects without building a set. */
+export function hasRepeatedKey({ members }: ObjectNode): boolean {
+  if (members.length > FEW_MEMBERS) return new Set(members.map(({ key }) => key)).size < members.length;
+  return members.some(({ key }, index) => members.findIndex((other) => other.key === key) < index);
+}
+
 /** An object's members, without those that a later duplicate replaces. */
-export function membersOf(node: TreeNode | undefined): Member[] {
-  return node?.type === 'object' ? [...new Map(node.members.map((member) => [member.key, member])).values()] : [];
+export function membersOf(node: TreeNode | undefined): readonly Member[] {
+  if (node?.type !== 'object') return [];
+  return hasRepeatedKey(node)
+    ? [...new Map(node.members.map((member) => [member.key, member])).values()]
+    : node.members;
 }
 
 export const itemsOf = (node: TreeNode | undefined): TreeNode[] => (node?.type === 'array' ? node.items : []);

@@ -2,7 +2,16 @@ import { isDeepStrictEqual } from 'node:util';
 import { eventOf, handlerOf } from '../../hosts/hosts';
 import { isRecord } from '../../../hooks-runtime/contract/json';
 import type { Correction } from '../manifest';
-import { stringAt, valueOf, type JsonPath, type Member, type ObjectNode, type TreeNode } from '../syntax/tree';
+import {
+  hasRepeatedKey,
+  membersOf,
+  stringAt,
+  valueOf,
+  type JsonPath,
+  type Member,
+  type ObjectNode,
+  type TreeNode,
+} from '../syntax/tree';
 import type { Verdict } from './verdict';
 
 function merged(earlier: unknown, later: unknown): unknown {
@@ -55,19 +64,26 @@ function reportDuplicate(verdict: Verdict, parent: ObjectNode, path: JsonPath, i
   });
 }
 
-export function judgeDuplicates(verdict: Verdict, node: TreeNode, path: JsonPath = []): void {
-  if (node.type === 'array') node.items.forEach((item, index) => judgeDuplicates(verdict, item, [...path, index]));
-  if (node.type !== 'object') return;
+/** Keys such as "//" and "_comment" are how people write comments in JSON. */
+const COMMENT_KEY = /^(?:\/\/|[_$#]*comment)/i;
+
+function reportDuplicatesIn(verdict: Verdict, node: ObjectNode, path: JsonPath): void {
   const winners = new Map(node.members.map((member) => [member.key, member]));
   // Of a key that appears many times only the last loser is reported: its fix rewrites the winner.
   const losers = new Map(
-    node.members.filter((member) => winners.get(member.key) !== member).map((member) => [member.key, member]),
+    node.members.flatMap((member, index) => (winners.get(member.key) === member ? [] : [[member.key, index]])),
   );
-  node.members.forEach((member, index) => {
-    const winner = winners.get(member.key) ?? member;
-    // Keys such as "//" and "_comment" are how people write comments in JSON.
-    const isComment = /^(?:\/\/|[_$#]*comment)/i.test(member.key);
-    if (winner === member) judgeDuplicates(verdict, member.value, [...path, member.key]);
-    else if (!isComment && losers.get(member.key) === member) reportDuplicate(verdict, node, path, index, winner);
-  });
+  for (const [key, index] of losers) {
+    const winner = winners.get(key);
+    if (winner && !COMMENT_KEY.test(key)) reportDuplicate(verdict, node, path, index, winner);
+  }
+}
+
+export function judgeDuplicates(verdict: Verdict, node: TreeNode, path: JsonPath = []): void {
+  if (node.type === 'array') node.items.forEach((item, index) => judgeDuplicates(verdict, item, [...path, index]));
+  if (node.type !== 'object') return;
+  if (hasRepeatedKey(node)) reportDuplicatesIn(verdict, node, path);
+  for (const { key, value } of membersOf(node)) {
+    if (value.type === 'object' || value.type === 'array') judgeDuplicates(verdict, value, [...path, key]);
+  }
 }

@@ -1,0 +1,52 @@
+// Compiling a bundle is half of what it costs to start, so V8's compiled code is kept in a file for the next start.
+// Node does this for itself only from version 22, and only for a whole process.
+import { existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { Script } from 'node:vm';
+
+export class Bundle {
+  private readonly source: string;
+  /** V8 compares only the source's length. No repository can know these, so none can supply compiled code. */
+  private readonly key: Buffer;
+  private readonly cacheFile: string;
+
+  constructor(
+    private readonly filename: string,
+    cachePrefix = filename,
+  ) {
+    const { ino, ctimeMs } = statSync(filename);
+    this.source = `(function (exports, require, module, __filename, __dirname) {${readFileSync(filename, 'utf8')}\n})`;
+    this.key = Buffer.from(`${ino} ${ctimeMs} ${process.version}`.padEnd(96));
+    this.cacheFile = `${cachePrefix}.${process.versions.modules}.cache`;
+  }
+
+  compile(cachedData?: Buffer): Script {
+    return new Script(this.source, { filename: this.filename, cachedData });
+  }
+
+  /** Undefined unless the kept code is for this very file and this Node. */
+  restore(): Script | undefined {
+    const { cacheFile, key } = this;
+    const kept = statSync(cacheFile, { throwIfNoEntry: false })?.isFile() ? readFileSync(cacheFile) : undefined;
+    const script = kept?.subarray(0, key.length).equals(key) ? this.compile(kept.subarray(key.length)) : undefined;
+    return script?.cachedDataRejected ? undefined : script;
+  }
+
+  /** Keeps the functions that have been compiled so far. */
+  keep(script: Script): void {
+    const draft = `${this.cacheFile}.${process.pid}.cache`;
+    try {
+      writeFileSync(draft, Buffer.concat([this.key, script.createCachedData()]), { flag: 'wx', flush: true });
+      renameSync(draft, this.cacheFile);
+    } catch {
+      // A folder that takes no writes only makes starts slower.
+      if (existsSync(draft)) rmSync(draft);
+    }
+  }
+
+  run(script: Script, load: (name: string) => unknown, module: { exports: unknown } = { exports: {} }): unknown {
+    const define = script.runInThisContext() as (...scope: unknown[]) => void;
+    define(module.exports, load, module, this.filename, dirname(this.filename));
+    return module.exports;
+  }
+}
