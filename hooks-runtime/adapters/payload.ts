@@ -1,4 +1,4 @@
-import type { HookEvent, ToolCall } from '../contract/event';
+import { SHELL_TOOLS, type HookEvent, type ToolCall } from '../contract/event';
 import { asList, asText, isRecord } from '../contract/json';
 import type { HostId } from '../contract/places';
 import type { Adapter } from './adapter';
@@ -18,7 +18,7 @@ function toolCall(host: HostId, payload: Record<string, unknown>, cwd: string): 
     id: asText(payload.tool_use_id),
     input,
     response: payload.tool_response,
-    command: name === 'Bash' ? asText(input.command) : undefined,
+    command: [...SHELL_TOOLS, 'Monitor'].includes(name) ? asText(input.command) : undefined,
     edits: adapters[host].edits(name, input, cwd),
   };
 }

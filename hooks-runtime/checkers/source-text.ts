@@ -2,7 +2,7 @@ import type { Position } from '../contract/findings';
 import { linesOf } from '../contract/line-map';
 import { MEGABYTE, readBytes } from '../contract/text-file';
 
-export const MAX_SOURCE_BYTES = MEGABYTE;
+const MAX_SOURCE_BYTES = MEGABYTE;
 /** Notebooks carry their outputs. */
 const MAX_NOTEBOOK_BYTES = 16 * MEGABYTE;
 

@@ -4,6 +4,9 @@ import type { HostId } from './places';
 /** Tools that write files. On Codex a subscription to Edit or Write also receives `apply_patch`. */
 export const EDIT_TOOLS = ['Edit', 'Write', 'MultiEdit', 'NotebookEdit'] as const;
 
+/** Tools that run a command line and wait for it. Claude Code offers PowerShell on Windows. */
+export const SHELL_TOOLS = ['Bash', 'PowerShell'] as const;
+
 /** In a subscription's `tools`: every tool of every MCP server. */
 export const MCP_TOOLS = 'mcp__*';
 
@@ -34,7 +37,7 @@ export interface ToolCall {
   id: string | undefined;
   input: Record<string, unknown>;
   response: unknown;
-  /** The shell text of a Bash call. */
+  /** The text of a Bash, PowerShell or Monitor call. */
   command: string | undefined;
   /** What a file tool or patch writes or deletes. */
   edits: FileEdit[];

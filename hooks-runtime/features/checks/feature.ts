@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { EDIT_TOOLS } from '../../contract/event';
+import { EDIT_TOOLS, SHELL_TOOLS } from '../../contract/event';
 import { defineFeature, option } from '../../contract/feature';
 import type { CheckOptions } from '../../contract/findings-service';
 import { regexText } from '../pattern-option';
@@ -50,8 +50,8 @@ export const checks = defineFeature<CheckOptions>({
   },
   subscriptions: () => [
     { event: 'UserPromptSubmit' },
-    { event: 'PostToolUse', tools: [...EDIT_TOOLS, 'Bash'] },
-    { event: 'PostToolUseFailure', tools: ['Bash'] },
+    { event: 'PostToolUse', tools: [...EDIT_TOOLS, ...SHELL_TOOLS] },
+    { event: 'PostToolUseFailure', tools: SHELL_TOOLS },
     { event: 'SubagentStop' },
     { event: 'Stop' },
   ],

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { EDIT_TOOLS } from '../../contract/event';
+import { EDIT_TOOLS, SHELL_TOOLS } from '../../contract/event';
 import { defineFeature, option, type OptionsOf } from '../../contract/feature';
 import { BYPASS_COMMAND, DELEGATE_COMMAND } from './texts';
 
@@ -9,7 +9,7 @@ const ownText = (): z.ZodMiniType<string> => z.string().check(z.maxLength(4000))
 const options = {
   workTools: option(
     toolNames,
-    ['Bash', ...EDIT_TOOLS, 'Glob', 'Grep'],
+    [...SHELL_TOOLS, ...EDIT_TOOLS, 'Glob', 'Grep'],
     'Tools that count as direct work; add `Read` to count it',
   ),
   stub: option(ownText, '', 'Your own routing instructions for the start of a session, in place of the built-in ones'),
@@ -36,7 +36,7 @@ const options = {
 export type DelegationOptions = OptionsOf<typeof options>;
 
 /** Any of these shows that work on an approved plan has begun, whether or not it counts for nudges. */
-export const PLAN_WORK_TOOLS = ['Bash', ...EDIT_TOOLS, 'Agent'];
+export const PLAN_WORK_TOOLS = [...SHELL_TOOLS, ...EDIT_TOOLS, 'Agent'];
 
 export const delegation = defineFeature<DelegationOptions>({
   id: 'delegation',

@@ -92,9 +92,17 @@ function gitAccesses(command: ShellCommand): Access[] {
   );
 }
 
+/** Without `--arg NAME VALUE` and yq's `eval`, either of which would make a query such as `.env` look like a file. */
+function queryWords(args: ShellWord[]): ShellWord[] {
+  const isBinding = (index: number): boolean => /^--arg(json)?$/.test(args[index]?.approximate ?? '');
+  const words = args.filter((_, index) => ![index, index - 1, index - 2].some(isBinding));
+  const first = words.find(({ approximate }) => !approximate.startsWith('-'));
+  return words.filter((word) => word !== first || !/^(ea?|eval(-all)?)$/.test(word.approximate));
+}
+
 function programAccesses(command: ShellCommand, use: Use): Access[] {
   const { name = '', args, cwd } = command;
-  const parsed = readArguments(args, valuedOptions(name));
+  const parsed = readArguments(/^[jy]q$/.test(name) ? queryWords(args) : args, valuedOptions(name));
   const files = (words: ShellWord[], kind: Access['kind'], more?: Partial<Access>): Access[] => {
     const fed = fedFiles(command, kind, more);
     return [...use(fed ? words.filter((word) => word.value !== undefined) : words, kind, more), ...(fed ?? [])];
@@ -123,6 +131,7 @@ function programAccesses(command: ShellCommand, use: Use): Access[] {
   if (COPIERS.has(name)) return copyAccesses(command, parsed, use);
   if (WRITERS.has(name)) return files(parsed.operands, 'write');
   if (scriptOptions) {
+    if (name === 'rg' && parsed.has('--files')) return [];
     const inPlace = /^(sed|perl|gawk|yq)$/.test(name) && parsed.has('-i', '--in-place', '--inplace');
     const filters = parsed.values('--include', '-g', '--glob').filter((word) => /^[^!].*[^*]/.test(word.approximate));
     return [

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { EDIT_TOOLS } from '../../contract/event';
+import { EDIT_TOOLS, SHELL_TOOLS } from '../../contract/event';
 import { defineFeature, option, type OptionsOf } from '../../contract/feature';
 import { BUILT_IN_RULES, type BuiltInRule } from './verdict';
 
@@ -54,7 +54,7 @@ export const guard = defineFeature<GuardOptions>({
   protective: true,
   hosts: { codex: 'Codex cannot ask from a hook, so what would need approval is refused.' },
   options,
-  subscriptions: () => [{ event: 'PreToolUse', tools: ['Bash', 'Monitor', 'Read', 'Grep', ...EDIT_TOOLS] }],
+  subscriptions: () => [{ event: 'PreToolUse', tools: [...SHELL_TOOLS, 'Monitor', 'Read', 'Grep', ...EDIT_TOOLS] }],
   handler: () => import('./handler'),
   inspector: () => import('./inspect'),
 });

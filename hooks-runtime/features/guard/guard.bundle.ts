@@ -7,7 +7,7 @@ import type { ShellCommand } from '../../shell/types';
 import { commandAccesses } from './command-accesses';
 import { Disk, type Access } from './disk';
 import type { GuardOptions } from './feature';
-import { inlineCode } from './inline-code';
+import { inlineCode, type Script } from './inline-code';
 import { deletionVerdict } from './rules/deletion';
 import { downloadVerdict } from './rules/download';
 import { gitVerdict } from './rules/git';
@@ -21,6 +21,13 @@ export type GuardContext = Pick<RunContext<GuardOptions>, 'options' | 'places' |
 type Verdicts = (Verdict | undefined)[];
 
 const MAX_CODE_DEPTH = 3;
+
+const unreadable = (cause: string): Verdict =>
+  ask(
+    'unreadable-command',
+    `The guard cannot tell what this runs (${cause}).`,
+    'Correct the command, or split it into simpler ones.',
+  );
 
 function accessVerdicts(access: Access, disk: Disk, options: GuardOptions): Verdicts {
   const targets = disk.targetsOf(access);
@@ -43,14 +50,25 @@ function fileToolAccesses({ name, input, edits }: ToolCall, cwd: string): Access
   return edits.map(({ path, change }) => ({ path, cwd, kind: change }));
 }
 
+/** `[ -f .env ] || cp .env.example .env` overwrites nothing. */
+function isCheckedFirst({ kind, ifPresent, path }: Access, text: string): boolean {
+  if (kind !== 'write' || !ifPresent) return false;
+  const tests = text.matchAll(
+    /(?:! -[ef] |(?:!|-not) ?\(Test-Path )["']?([^\s"')]+)|-[ef] ["']?([^\s"']+)["']?[ \]]*\|\|/gi,
+  );
+  return [...tests].some(([, negated, orElse]) => (negated ?? orElse) === path);
+}
+
 async function shellVerdicts(
-  text: string,
+  { text: given, powershell }: Script,
   cwd: string | undefined,
   disk: Disk,
   run: GuardContext,
   depth = 0,
 ): Promise<Verdicts> {
   const { readShell } = await import('../../shell/shell.bundle');
+  const text = powershell ? (await import('../../shell/powershell.bundle')).asPosix(given) : given;
+  if (text === undefined) return [unreadable('it is too long or too deeply nested')];
   const outputOf = ({ name, args }: ShellCommand): string | undefined => {
     if (name === 'mktemp') return join(disk.temporaryFolders[0] ?? '', 'tmp.XXXXXX');
     return name === 'git' && args[1]?.value === '--show-toplevel' ? disk.project : undefined;
@@ -66,9 +84,11 @@ async function shellVerdicts(
       downloadVerdict(command),
       systemVerdict(command, disk),
       hookCommandVerdict(command),
-      ...[...commandAccesses(command), ...code.accesses].flatMap((access) => accessVerdicts(access, disk, run.options)),
+      ...[...commandAccesses(command), ...code.accesses]
+        .filter((access) => !isCheckedFirst(access, given))
+        .flatMap((access) => accessVerdicts(access, disk, run.options)),
     ];
-    for (const nested of depth < MAX_CODE_DEPTH ? code.shellTexts : []) {
+    for (const nested of depth < MAX_CODE_DEPTH ? code.scripts : []) {
       found.push(...(await shellVerdicts(nested, command.cwd, disk, run, depth + 1)));
     }
     const allowed = allowsCommand(run.options, command);
@@ -79,25 +99,23 @@ async function shellVerdicts(
     }
   }
   const error = depth === 0 ? errors.at(-1) : undefined;
-  const instead = 'Correct the command, or split it into simpler ones.';
-  return [
-    ...verdicts,
-    error && ask('unreadable-command', `The guard cannot tell what this runs (${error.message}).`, instead),
-  ];
+  return [...verdicts, error && unreadable(error.message)];
 }
 
 /** The strictest verdict on a call, or undefined when the guard has nothing against it. */
 export async function judge(
-  { tool, cwd }: Pick<HookEvent, 'tool' | 'cwd'>,
+  { tool, cwd, host }: Pick<HookEvent, 'tool' | 'cwd' | 'host'>,
   run: GuardContext,
 ): Promise<Verdict | undefined> {
   if (!tool) return undefined;
   const disk = new Disk(run.places, run.env);
-  const text = tool.name === 'Monitor' ? asText(tool.input.command) : tool.command;
+  const { command: text } = tool;
+  // Codex calls its shell tool Bash on every system.
+  const powershell = tool.name === 'PowerShell' || (host === 'codex' && process.platform === 'win32');
   const verdicts =
     text === undefined
       ? fileToolAccesses(tool, cwd).flatMap((access) => accessVerdicts(access, disk, run.options))
-      : await shellVerdicts(text, cwd, disk, run);
+      : await shellVerdicts({ text, powershell }, cwd, disk, run);
   const standing = verdicts.filter(
     (verdict) => verdict && !run.options.allow.some(({ rule }) => rule === verdict.rule),
   );

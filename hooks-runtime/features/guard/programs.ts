@@ -22,7 +22,7 @@ export const COPIERS = names('cp mv ln install rsync scp');
 export const FILTERS = new Map<string, string[]>([
   ...['grep', 'egrep', 'fgrep', 'rg', 'ag', 'ack'].map((name): [string, string[]] => [
     name,
-    ['-e', '-f', '--regexp', '--file', '--files'],
+    ['-e', '-f', '--regexp', '--file'],
   ]),
   ['sed', ['-e', '-f', '--expression', '--file']],
   ['perl', ['-e', '-E']],
@@ -41,6 +41,8 @@ const VALUED_OPTIONS = new Map([
   ['sed', '-e -f --expression --file'],
   ['perl', '-e -E'],
   ['awk', '-f -F -v'],
+  ['jq', '-f --from-file --indent'],
+  ['yq', '--from-file -o -p -I'],
   ['gawk', '-f -F -v -i'],
   ['cp', '-t --target-directory'],
   ['mv', '-t --target-directory'],
@@ -58,3 +60,4 @@ const VALUED_OPTIONS = new Map([
 export const valuedOptions = (program: string): string => `${OPAQUE_VALUES} ${VALUED_OPTIONS.get(program) ?? ''}`;
 
 export const INTERPRETER = /^(python[\d.]*|node|nodejs|deno|bun|ruby|perl|php)$/;
+export const POWERSHELL = /^(pwsh|powershell)$/i;

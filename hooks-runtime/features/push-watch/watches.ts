@@ -27,7 +27,7 @@ export interface PollOrder {
   intervalMs: number;
 }
 
-export const watchStore = (state: StateStore): StateStore => state.child('push_watch');
+const watchStore = (state: StateStore): StateStore => state.child('push_watch');
 
 export function readWatches(state: StateStore): Watch[] {
   const store = watchStore(state);

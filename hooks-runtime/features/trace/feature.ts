@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { EDIT_TOOLS, MCP_TOOLS, TOOL_EVENTS } from '../../contract/event';
+import { EDIT_TOOLS, MCP_TOOLS, SHELL_TOOLS, TOOL_EVENTS } from '../../contract/event';
 import { defineFeature, option, type OptionsOf } from '../../contract/feature';
 
 const ALWAYS = [
@@ -40,7 +40,7 @@ const ON_REQUEST = [
 const options = {
   tools: option(
     () => z.array(z.string().check(z.regex(/^([\w-]+|mcp__\*)$/))),
-    ['Bash', 'PowerShell', 'Read', ...EDIT_TOOLS, 'Glob', 'Grep', 'Agent', 'Skill', 'WebFetch', 'WebSearch', MCP_TOOLS],
+    [...SHELL_TOOLS, 'Read', ...EDIT_TOOLS, 'Glob', 'Grep', 'Agent', 'Skill', 'WebFetch', 'WebSearch', MCP_TOOLS],
     'Tools whose calls are recorded, by exact name; `mcp__*` stands for all MCP tools',
   ),
   events: option(() => z.array(z.enum(ON_REQUEST)), [], 'Further events to record; each starts the runtime'),

@@ -1,18 +1,21 @@
 import assert from 'node:assert/strict';
 import { symlinkSync } from 'node:fs';
+import fc from 'fast-check';
+import { asPosix } from '../../../hooks-runtime/shell/powershell.bundle';
+import { readShell } from '../../../hooks-runtime/shell/shell.bundle';
 import { judge } from '../../../hooks-runtime/features/guard/guard.bundle';
 import { toEvent } from '../../../hooks-runtime/adapters/payload';
 import { payload, readFixture } from '../../support/fixtures';
 import { runRuntime } from '../../support/run';
 import { Scratch } from '../../support/scratch';
 
-function tableOfCommands() {
+function tableOfCommands(file: string) {
   let expected = '';
-  return readFixture('guard/commands.txt')
+  return readFixture(`guard/${file}`)
     .split('\n')
     .filter((line) => line && !line.startsWith('#'))
     .flatMap((line) => {
-      if (!line.startsWith('[')) return [{ expected, command: line.replace(/(?<!\\)\\n/g, '\n') }];
+      if (!/^\[[a-z -]+\]$/.test(line)) return [{ expected, command: line.replace(/(?<!\\)\\n/g, '\n') }];
       expected = line.slice(1, -1);
       return [];
     });
@@ -39,14 +42,43 @@ describe('guard', () => {
     return found ? `${found.decision} ${found.rule}` : 'pass';
   }
 
-  it('is right on the whole table of commands, at least half of them harmless', async () => {
-    const table = tableOfCommands();
+  async function misjudged(tool: string, table: { command: string; expected: string }[]) {
     const wrong: string[] = [];
     for (const { command, expected } of table) {
-      const actual = await verdict('Bash', { command });
+      const actual = await verdict(tool, { command });
       if (actual !== expected) wrong.push(`${command} => ${actual}, not ${expected}`);
     }
-    assert.deepEqual(wrong, []);
+    return wrong;
+  }
+
+  it('is right on the table of PowerShell commands', async () => {
+    assert.deepEqual(await misjudged('PowerShell', tableOfCommands('powershell.txt')), []);
+  });
+
+  it('reads any PowerShell without an error of its own, and asks about what is too large', async () => {
+    const pieces = [
+      ...`'"\`$(){}|&;,>#@*~=\\ \n`.split(''),
+      'rm ',
+      'gc ',
+      'sls ',
+      'ni ',
+      'iwr ',
+      '-Path ',
+      '$env:',
+      '${',
+      "@'\n",
+      'a',
+    ];
+    const scripts = fc.array(fc.constantFrom(...pieces), { maxLength: 25, size: 'max' }).map((some) => some.join(''));
+    const readsWhole = (script: string) => assert.deepEqual(readShell(asPosix(script)!).errors, []);
+    fc.assert(fc.property(scripts, readsWhole), { seed: 7, numRuns: 1000 });
+    for (const command of ['('.repeat(500_000), 'a;'.repeat(500_000), 'x'.repeat(2_000_000)])
+      assert.equal(await verdict('PowerShell', { command }), 'ask unreadable-command');
+  });
+
+  it('is right on the whole table of commands, at least half of them harmless', async () => {
+    const table = tableOfCommands('commands.txt');
+    assert.deepEqual(await misjudged('Bash', table), []);
     assert.ok(table.length >= 150);
     assert.ok(table.filter(({ expected }) => expected === 'pass').length >= table.length / 2);
   });

@@ -1,7 +1,7 @@
 import { readArguments } from '../../../shell/arguments';
 import type { ShellCommand } from '../../../shell/types';
 import { SHELLS } from '../../../shell/wrappers';
-import { INTERPRETER } from '../programs';
+import { INTERPRETER, POWERSHELL } from '../programs';
 import { ask, deny, type Verdict } from '../verdict';
 
 const DOWNLOADER = /^(curl|wget|fetch|http|https|xh|aria2c)$/;
@@ -9,7 +9,7 @@ const DECODER = /^(base64|base32|xxd|openssl)$/;
 
 /** The commands whose output this one would run as code. */
 function codeSources({ name = '', program, args, redirects, pipedFrom }: ShellCommand): ShellCommand[] {
-  const isShell = SHELLS.has(name) || name === 'fish';
+  const isShell = SHELLS.has(name) || name === 'fish' || POWERSHELL.test(name);
   if (name === 'eval') return args.flatMap((word) => word.substitutions);
   if (!isShell && !INTERPRETER.test(name) && name !== 'source' && name !== '.')
     return name ? [] : (program?.substitutions ?? []);

@@ -60,6 +60,14 @@ function discardVerdict(git: GitCall, parsed: ShellArguments, disk: Disk): Verdi
       return forced || git.config.has('clean.requireforce')
         ? discards('clean', 'untracked files', 'List them with `git clean -n`, and delete the ones you mean by name.')
         : undefined;
+    case 'read-tree':
+      return parsed.has('-u') && parsed.has('--reset') ? discards('read-tree --reset -u') : undefined;
+    case 'checkout-index':
+      return forced && !parsed.has('--prefix') ? discards('checkout-index --force') : undefined;
+    case 'submodule':
+      return forced && (action === 'deinit' || action === 'update')
+        ? discards(`submodule ${action} --force`)
+        : undefined;
     case 'stash':
       return action === 'drop' || action === 'clear'
         ? discards(`stash ${action}`, 'stashed work', 'Leave the stash, or use `git stash pop` to apply and remove it.')

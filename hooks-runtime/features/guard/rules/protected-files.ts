@@ -4,7 +4,7 @@ import type { ShellCommand } from '../../../shell/types';
 import type { Disk, Target } from '../disk';
 import { ask, deny, type Verdict } from '../verdict';
 
-export const SECRET_FILES = [
+const SECRET_FILES = [
   '.env',
   '.env.*',
   '.env-*',
@@ -41,7 +41,7 @@ const PUBLIC_HALVES = /\.pub$|(^|[._-])(pub|public|pubkey|ca|cacert|chain|fullch
 /** `.env.ts` is a module, and `.env.md` a document. */
 const SOURCE_FILES = /\.([cm]?[jt]s|py|md)$/;
 
-export const HOOK_CONFIG = [
+const HOOK_CONFIG = [
   '**/.claude/settings.json',
   '**/.claude/settings.local.json',
   '**/.claude/hookwright.json',
@@ -50,6 +50,8 @@ export const HOOK_CONFIG = [
   '**/.codex/config.toml',
   '.husky/',
 ];
+
+const CHANGES_HOOKS = /^(hookwright (install|uninstall|pause|trust)|(pre-commit|lefthook|husky) uninstall)$/;
 
 const VERBS = { read: 'read', write: 'write to', delete: 'remove' };
 
@@ -111,7 +113,7 @@ export function protectedFileVerdict(target: Target, disk: Disk): Verdict | unde
 
 export function hookCommandVerdict({ name, args }: ShellCommand): Verdict | undefined {
   const action = args[0]?.value ?? '';
-  if (name !== 'hookwright' || !/^(install|uninstall|pause|trust)$/.test(action)) return undefined;
+  if (!CHANGES_HOOKS.test(`${name} ${action}`)) return undefined;
   if (args.some((word) => word.value === '--dry-run' || word.value === '--help')) return undefined;
-  return ask('hook-config', `\`hookwright ${action}\` changes what hooks run.`, 'The user approves it, or runs it.');
+  return ask('hook-config', `\`${name} ${action}\` changes what hooks run.`, 'The user approves it, or runs it.');
 }
