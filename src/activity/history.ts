@@ -98,8 +98,8 @@ export class History {
       for (const path of [transcript, ...subagents]) readers.set(path, () => transcriptReader(session));
     }
     if (transcripts[0]) this.folders.push(subagentFolder(transcripts[0]));
-    for (const trace of filesIn(locations.traceFolder(this.places), '.log')) {
-      readers.set(trace, () => traceReader(basename(trace, '.log')));
+    for (const [trace, session] of locations.tracesIn(locations.traceFolder(this.places))) {
+      readers.set(trace, () => traceReader(session));
     }
     return readers;
   }

@@ -71,6 +71,6 @@ function inToml(text: string, offset: number): Cursor | undefined {
 
 export function cursorAt({ source, text, problems }: Manifest, offset: number): Cursor | undefined {
   // The JSON reader recurses, and a file that gave no tree may be nested too deeply for it.
-  if (problems.some(({ cause }) => cause.includes('nested'))) return undefined;
+  if (problems.some(({ kind }) => kind === 'unreadable-file')) return undefined;
   return { json: inJson, yaml: inYaml, toml: inToml }[formatOf(source)](text, offset);
 }

@@ -1,4 +1,5 @@
 import type { FileChange } from '../manifests/edit/file-change';
+import { CODEX_TRUST_STEP } from '../wording';
 import { isSameHook, type Draft } from './documents/draft';
 import { hookName } from './hook-name';
 
@@ -22,8 +23,8 @@ function codexEffects({ original, manifest }: Draft): Pick<Plan, 'warnings' | 'n
     hooks.filter((hook) => isSameHook(hook, like)).length;
   const shifted = untrusted.filter((hook) => count(original.hooks, hook) >= count(manifest.hooks, hook));
   const names = shifted.slice(0, 5).map(hookName).join(', ') + (shifted.length > 5 ? ' and more' : '');
-  const warning = `This shifts the position of other Codex hooks: ${names}. Codex will skip them until you trust them again in /hooks.`;
-  const note = 'Codex skips a new or changed hook until you trust it in /hooks and start a new session.';
+  const warning = `This shifts the position of other Codex hooks: ${names}. They count as changed. ${CODEX_TRUST_STEP}`;
+  const note = `${CODEX_TRUST_STEP} Then start a new session.`;
   return { warnings: shifted.length > 0 ? [warning] : [], notes: untrusted.length > shifted.length ? [note] : [] };
 }
 

@@ -8,6 +8,7 @@ import { hookFilesBelow } from '../manifests/sources/below';
 import { readLooseManifest } from '../manifests/sources/classify';
 import { manifestsIn } from '../manifests/sources/folder';
 import { checkConfig, checkManifests } from './check';
+import { strayConfigFiles } from './hookwright/misplaced-config';
 import { projectOf, repositoryOf } from './reading/anchors';
 import type { Finding } from './rule';
 
@@ -68,7 +69,9 @@ export function checkPaths(paths: readonly string[], cwd: string, env: NodeJS.Pr
     if (stats.isDirectory()) {
       const isConfigFolder = ['.claude', '.codex'].includes(basename(path));
       const folder = placesOf(isConfigFolder ? dirname(path) : path, env);
-      const configs = [projectConfigFile(folder)].filter((file) => isInside(path, file) && existsSync(file));
+      const configs = [projectConfigFile(folder), ...strayConfigFiles(folder)].filter(
+        (file) => isInside(path, file) && existsSync(file),
+      );
       results.push(checkFiles(manifestsIn(path, folder), configs, folder, env));
     } else {
       files.push(path);

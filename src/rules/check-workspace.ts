@@ -8,6 +8,7 @@ import { manifestsIn } from '../manifests/sources/folder';
 import { checkConfig, checkManifests } from './check';
 import { isConfigFile } from './check-paths';
 import type { Disk } from './engine/disk';
+import { strayConfigFiles } from './hookwright/misplaced-config';
 import type { Finding } from './rule';
 
 /**
@@ -41,6 +42,7 @@ export function checkWorkspace(
   }
   const configs = [
     ...[projectConfigFile(places), userConfigFile(places)].filter((file) => existsSync(file)),
+    ...strayConfigFiles(places).filter((file) => disk.stat(file)),
     ...[...open.keys()].filter(isConfigFile),
   ];
   // So that the editor watches the files that are in no inventory.

@@ -102,7 +102,7 @@ export function checkConfig(file: string, places: Places, unsaved?: string): { t
   const { problems } = readConfigFile(file, features, unsaved);
   const isReadable = !problems.some(({ kind }) => kind === 'unreadable');
   const text = unsaved ?? (isReadable ? readText(file, MAX_CONFIG_BYTES) : undefined) ?? '';
-  const context = { text, root: parseJson(text).root, problems, ruleIds: rules.map(({ id }) => id) };
+  const context = { file, places, text, root: parseJson(text).root, problems, ruleIds: rules.map(({ id }) => id) };
   const reports = rules.flatMap((rule) =>
     [...(rule.checkConfig?.(context) ?? [])].map((report) => ({ ...report, rule })),
   );

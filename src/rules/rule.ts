@@ -55,6 +55,8 @@ export interface FileContext extends Surroundings {
 
 /** A hookwright.json. */
 export interface ConfigContext {
+  file: string;
+  places: Places;
   text: string;
   root: TreeNode | undefined;
   problems: readonly ConfigProblem[];

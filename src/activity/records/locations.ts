@@ -38,6 +38,11 @@ export function filesIn(folder: string, extension: string): string[] {
   return names.filter((name) => name.endsWith(extension)).map((name) => join(folder, name));
 }
 
+/** A folder's debug files, each with its session. Claude Code renames a full one to `.log.1`, and starts it again. */
+export function tracesIn(folder: string): Map<string, string> {
+  return new Map(['.log.1', '.log'].flatMap((end) => filesIn(folder, end).map((file) => [file, basename(file, end)])));
+}
+
 export function newestFirst(files: Iterable<string>): string[] {
   return [...new Set(files)]
     .flatMap((file) => {

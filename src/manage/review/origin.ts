@@ -9,6 +9,9 @@ const INCOMING = /^(pull|merge|rebase|checkout|reset|cherry-pick|clone|am|commit
 const LOG_DELAY = 60;
 /** A command of several steps logs them all with its starting time. */
 const CLOCK_SLACK = 2;
+const OTHER_SYSTEMS = ['.hg', '.svn', '.jj', '.sl', '.bzr', '.fslckout', '.p4config'];
+/** A repository that was only just made has no reflog either, and none of these. */
+const TRACES_OF_PULLS = ['FETCH_HEAD', 'ORIG_HEAD', 'packed-refs', 'reftable'];
 
 /** A removed file changes its folder. */
 const changedAt = (path: string): number => (existsSync(path) ? statSync(path).mtimeMs : changedAt(dirname(path)));
@@ -25,11 +28,17 @@ function reflogTail(file: string): { seconds: number; action: string }[] {
   }
 }
 
-/** Without a reflog nobody can tell, and any change counts as someone else's. */
+const isUnderOtherControl = (folder: string): boolean =>
+  OTHER_SYSTEMS.some((name) => existsSync(join(folder, name))) ||
+  (dirname(folder) !== folder && isUnderOtherControl(dirname(folder)));
+
+/** Where pulls are possible and no reflog tells of them, any change counts as someone else's. */
 export function cameFromElsewhere(file: string, project: string): boolean {
   const gitDir = checkoutOf(project)?.gitDir;
-  const reflog = gitDir && join(gitDir, 'logs', 'HEAD');
-  if (!gitDir || !reflog || !statSync(reflog, { throwIfNoEntry: false })?.isFile()) return true;
+  if (!gitDir) return isUnderOtherControl(project);
+  const reflog = join(gitDir, 'logs', 'HEAD');
+  if (!statSync(reflog, { throwIfNoEntry: false })?.isFile())
+    return TRACES_OF_PULLS.some((name) => existsSync(join(gitDir, name)));
   if (['MERGE_HEAD', 'rebase-merge', 'rebase-apply', 'index.lock'].some((name) => existsSync(join(gitDir, name))))
     return true;
   const written = changedAt(file);

@@ -1,10 +1,18 @@
+import { basename, dirname } from 'node:path';
+import type { Manifest } from '../../manifests/manifest';
 import { memberOf, nodeAt } from '../../manifests/syntax/tree';
 import type { FileContext } from '../rule';
 
-/** Whether the `env` block of any Claude Code settings file in sight gives hooks a variable. */
+/** Templates that are checked together are never loaded together. */
+function isLoaded({ source: { file, scope, belongsIn } }: Manifest): boolean {
+  return !belongsIn && (scope === 'user' || scope === 'managed' || basename(dirname(file)) === '.claude');
+}
+
+/** Whether an `env` block gives a file's hooks a variable: its own, or that of settings which Claude Code loads. */
 export function isSetInSettings(name: string, { manifest, manifests, inventory }: FileContext): boolean {
   if (manifest.source.host !== 'claude') return false;
-  return [manifests, inventory?.manifests ?? []].some((list) =>
-    list.some(({ source, root }) => source.kind === 'settings' && memberOf(nodeAt(root, ['env']), name)),
-  );
+  const sets = ({ source, root }: Manifest): boolean =>
+    source.kind === 'settings' && memberOf(nodeAt(root, ['env']), name) !== undefined;
+  const gives = (other: Manifest): boolean => sets(other) && isLoaded(other);
+  return sets(manifest) || manifests.some(gives) || (inventory?.manifests.some(gives) ?? false);
 }

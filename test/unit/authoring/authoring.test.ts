@@ -27,6 +27,7 @@ describe('completion', () => {
   it("offers the host's events that the file lacks", () => {
     assertOffers(offered('{"hooks": {"Stop": [], "‸"}}'), ['Notification'], ['Stop', 'PreModelRequest']);
     assertOffers(offered('{"hooks": {‸', '.codex/hooks.json'), ['PreModelRequest'], ['Notification']);
+    assertOffers(offered('{"hooks": {"hooks": {"Stop": []}, "‸": []}}'), ['Notification']);
     assert.deepEqual(offered('{"env": {"‸"}}'), []);
   });
 

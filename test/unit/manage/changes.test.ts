@@ -104,7 +104,7 @@ describe('changing hooks', () => {
     put(toml, TOML);
     assert.match(planDelete(hooksOf(toml)[0]).warnings.join(), /shifts.*two, three/);
     assert.deepEqual(planDelete(hooksOf(toml)[2]).warnings, []);
-    assert.match(planSetField(hooksOf(toml)[0], 'timeout', 5).notes.join(), /trust it in \/hooks/);
+    assert.match(planSetField(hooksOf(toml)[0], 'timeout', 5).notes.join(), /trusted in \/hooks/);
   });
 
   it('loses nothing when a move is interrupted, and finishes when run again', async () => {

@@ -69,6 +69,18 @@ describe('review', () => {
     assert.deepEqual(look('', 'pull'), [1, 'first']);
   });
 
+  it("takes a change for the user's where nothing can be pulled", () => {
+    const scratch = new Scratch({ files: { 'a.sh': '1' } });
+    const isPulled = () => cameFromElsewhere(scratch.path('a.sh'), scratch.project);
+    assert.equal(isPulled(), false);
+    scratch.write({ '../.hg/requires': '' });
+    assert.equal(isPulled(), true);
+    scratch.git('init');
+    assert.equal(isPulled(), false);
+    scratch.write({ '.git/FETCH_HEAD': '' });
+    assert.equal(isPulled(), true);
+  });
+
   it('knows a checkout from an edit and a commit', () => {
     const scratch = new Scratch({ git: true, files: { 'a.sh': '1' } });
     const file = scratch.path('a.sh');

@@ -39,6 +39,30 @@ describe('hookwright check', () => {
     assert.deepEqual([artifactLocation.uri, region.startLine, region.startColumn], [SETTINGS, 8, 30]);
   });
 
+  it('reports a hookwright.json that nothing reads, and no other', () => {
+    const config = { version: 1, features: { guard: true } };
+    assert.deepEqual(rulesIn(new Scratch({ files: { 'hookwright.json': config } })), ['misplaced-config']);
+    const scratch = new Scratch({ files: { '.claude/hookwright.json': config, '~/.claude/hookwright.json': config } });
+    const { claudeHome } = scratch.places;
+    assert.deepEqual(rulesIn(scratch), []);
+    assert.deepEqual(checkPaths([scratch.path('~/.claude/hookwright.json')], claudeHome, scratch.env).findings, []);
+  });
+
+  it("lets a file's env count only for the files that are loaded with it", () => {
+    const env = { CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR: '1' };
+    const scratch = new Scratch({
+      files: { 'a.json': { env }, 'b.json': oneHook('./run.sh'), 'run.sh': '#!/bin/sh\n' },
+    });
+    const together = () =>
+      checkPaths([scratch.path('a.json'), scratch.path('b.json')], scratch.project, scratch.env).findings;
+    assert.deepEqual(
+      together().map(({ rule }) => rule),
+      ['relative-path'],
+    );
+    scratch.write({ '.claude/settings.local.json': { env } });
+    assert.deepEqual(together(), []);
+  });
+
   it('fixes settings and scripts, and keeps every other byte', async () => {
     const saved = (settings: object) => `\uFEFF${JSON.stringify(settings, null, '\t').replaceAll('\n', '\r\n')}`;
     const scratch = new Scratch({ files: { [SETTINGS]: saved(BROKEN), 'run.sh': CRLF_SCRIPT } });
