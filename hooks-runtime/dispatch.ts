@@ -11,7 +11,7 @@ export interface FeatureResult {
   ms: number;
 }
 
-export type SharedContext = Omit<RunContext, 'options' | 'optionsOf'>;
+export type SharedContext = Omit<RunContext, 'options' | 'optionsOf' | 'earlier'>;
 
 export function subscribers(config: Config, event: HookEvent, inBackground: boolean): EnabledFeature[] {
   return config.enabled.filter(
@@ -58,7 +58,8 @@ export async function dispatch(
   const results: FeatureResult[] = [];
   for (const enabled of wanted) {
     const start = Date.now();
-    const outcome = await outcomeOf(enabled, event, { ...shared, options: enabled.options, optionsOf });
+    const earlier = results.map(({ outcome }) => outcome);
+    const outcome = await outcomeOf(enabled, event, { ...shared, options: enabled.options, optionsOf, earlier });
     if (outcome) results.push({ feature: enabled.feature.id, outcome, ms: Date.now() - start });
   }
   return results;

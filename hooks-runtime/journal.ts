@@ -40,18 +40,23 @@ function keptPayload(event: HookEvent, env: NodeJS.ProcessEnv): LogRecord['paylo
   return JSON.parse(text, (_key, value: unknown) => (typeof value === 'string' ? maskSecrets(value, env) : value));
 }
 
+export type Decision = LogRecord['decisions'][number];
+
+export function decisionsIn(results: FeatureResult[], env: NodeJS.ProcessEnv): Decision[] {
+  return results.flatMap(({ feature, outcome, ms }) => {
+    const { log } = outcome;
+    const decision = log?.decision ?? DECISIONS.find((kind) => outcome[kind] !== undefined) ?? (log && 'noted');
+    return decision ? [{ feature, ...log, decision, detail: brief(log?.detail, env), ms }] : [];
+  });
+}
+
 export function logRun(
   event: HookEvent,
   launch: Launch,
-  results: FeatureResult[],
+  decisions: Decision[],
   trace: TraceOptions | undefined,
   shared: SharedContext,
 ): void {
-  const decisions = results.flatMap(({ feature, outcome, ms }) => {
-    const { log } = outcome;
-    const decision = log?.decision ?? DECISIONS.find((kind) => outcome[kind] !== undefined) ?? (log && 'noted');
-    return decision ? [{ feature, ...log, decision, detail: brief(log?.detail, shared.env), ms }] : [];
-  });
   if (!trace && decisions.length === 0) return;
   const ms = Math.round(process.uptime() * 1000);
   appendToLog(shared.state, {

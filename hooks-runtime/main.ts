@@ -13,7 +13,7 @@ import { combine, dispatch, subscribers, undecided } from './dispatch';
 import { features } from './features/list';
 import type { TraceOptions } from './features/trace/feature';
 import { MAX_PAYLOAD_BYTES, readInput, readLaunch } from './input';
-import { logRun, noteSession } from './journal';
+import { decisionsIn, logRun, noteSession } from './journal';
 import { ownNotices, stateProblem } from './notices';
 import { probe } from './probe';
 import { actsOn, readRivals } from './scopes';
@@ -48,12 +48,15 @@ async function run(env: NodeJS.ProcessEnv): Promise<Answer> {
     ? wanted.map((enabled) => ({ feature: enabled.feature.id, outcome: undecided(enabled, event, tooLarge), ms: 0 }))
     : await dispatch(wanted, event, config, shared);
   const outcomes = results.map(({ outcome }) => outcome);
+  const decisions = decisionsIn(results, env);
+  if (env.DEBUG_DELEGATION_HOOK === '1')
+    (await import('./debug-log.bundle')).writeDebugLog(event, decisions, shared.session);
   try {
     noteSession(event, shared);
     if (!launch.async)
       outcomes.push(...ownNotices(event, config, results, shared.session).map((message) => ({ message })));
     const trace = config.enabled.find(({ feature }) => feature.id === 'trace')?.options as TraceOptions | undefined;
-    logRun(event, launch, results, trace, shared);
+    logRun(event, launch, decisions, trace, shared);
   } catch (error) {
     // Nothing can record that we have said it, so say it once a turn.
     if (event.prompt || event.name === 'SessionStart') outcomes.push({ message: stateProblem(state, error) });

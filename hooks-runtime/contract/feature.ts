@@ -73,6 +73,8 @@ export interface RunContext<Own = Options> extends FeatureView<Own> {
   trusted: boolean;
   /** The folder of the running bundles. */
   runtimeFolder: string;
+  /** What the features before this one want of the same event. */
+  earlier: Outcome[];
   /** Another feature's options, or undefined when it is off. */
   optionsOf: (featureId: string) => Options | undefined;
 }

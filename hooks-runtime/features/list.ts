@@ -19,7 +19,10 @@ import { stopGate } from './stop-gate/feature';
 import { trace } from './trace/feature';
 import { turns } from './turns/feature';
 
-/** Features run in this order: `format` comes before `checks`, so that checkers see the final text. */
+/**
+ * Features run in this order. `format` comes before `checks`, so that checkers see the final text, and `notify` is
+ * last, so that it knows whether the agent is sent back.
+ */
 export const features: readonly Feature[] = [
   trace,
   turns,
@@ -28,7 +31,6 @@ export const features: readonly Feature[] = [
   checks,
   receipts,
   context,
-  notify,
   configAudit,
   compactOutput,
   delegation,
@@ -40,4 +42,5 @@ export const features: readonly Feature[] = [
   prPreflight,
   pushWatch,
   resume,
+  notify,
 ];

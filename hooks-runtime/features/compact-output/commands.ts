@@ -1,5 +1,6 @@
 // Which commands print output that we know how to shorten.
 import { readGit, readShell, type ShellCommand } from '../../shell/shell.bundle';
+import { splitStatusEcho } from '../receipts/exit-status';
 import { runsTests } from '../receipts/runners';
 
 export type OutputKind = 'git' | 'tests' | 'logs';
@@ -27,7 +28,7 @@ function kindOf(command: ShellCommand): OutputKind | undefined {
 
 /** Empty unless every part of the text is known: behind a pipe or beside `cat`, the output is what the agent chose. */
 export function outputKinds(text: string): OutputKind[] {
-  const { commands, errors } = readShell(text);
+  const { commands, errors } = readShell(splitStatusEcho(text).text);
   const kinds = new Set(
     commands
       .filter(

@@ -123,7 +123,7 @@ function endTurn({ session }: Run, continued: boolean): Outcome {
   return { block, log: block ? { rule: 'continue-plan', metrics } : { decision: 'turn ended', metrics } };
 }
 
-function respond(event: HookEvent, run: Run): Outcome | undefined | Promise<Outcome> {
+export const handle: Handler<DelegationOptions> = (event, run) => {
   const { name, tool, prompt, stop } = event;
   if (name === 'SessionStart') return introduce(run);
   if (name === 'UserPromptExpansion') {
@@ -132,10 +132,4 @@ function respond(event: HookEvent, run: Run): Outcome | undefined | Promise<Outc
   if (prompt) return prompt.machine ? afterTaskNotification(prompt.text, run) : startTurn(prompt.text, event, run);
   if (tool) return name === 'PreToolUse' ? beforeTool(tool, event, run) : afterTool(tool, event, run);
   return stop && endTurn(run, stop.continued);
-}
-
-export const handle: Handler<DelegationOptions> = async (event, run) => {
-  const outcome = await respond(event, run);
-  if (run.env.DEBUG_DELEGATION_HOOK === '1') (await import('./debug-log')).writeDebugLog(event, outcome, run.session);
-  return outcome;
 };

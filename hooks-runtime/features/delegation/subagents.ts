@@ -34,7 +34,9 @@ export function checkCompliance(tool: ToolCall, { options, session, state }: Run
     return { log: { decision: 'skipped', detail: `${GRAPH_PATH} is not a task graph` } };
   const problem = graph && complianceProblem(graph, asText(tool.input.prompt) ?? '');
   if (!problem) return undefined;
-  const text = `Task graph (${GRAPH_PATH}): ${problem.text}`;
+  const stale =
+    problem.rule === 'missing-phase' ? ' If the graph is left over from other work, ask the user to delete it.' : '';
+  const text = `Task graph (${GRAPH_PATH}): ${problem.text}${stale}`;
   return {
     [options.compliance === 'deny' ? 'deny' : 'context']: text,
     log: { rule: problem.rule, detail: problem.text },

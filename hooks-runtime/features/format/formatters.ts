@@ -17,7 +17,8 @@ interface KnownFormatter {
   extensions: RegExp;
   /** Files that show that the project uses it, each with the text that it must hold. */
   signs: Record<string, RegExp>;
-  args: (config: string) => string[];
+  /** `folders` are those above the file, nearest first. */
+  args: (folders: string[]) => string[];
   needsTrust?: boolean;
 }
 
@@ -62,31 +63,40 @@ const KNOWN: KnownFormatter[] = [
     extensions: /^\.rs$/,
     signs: anyOf('Cargo.toml'),
     // Given a path, it would also rewrite every module that the file declares.
-    args: (manifest) => ['--edition', /^edition\s*=\s*"(\d+)"/m.exec(manifest)?.[1] ?? '2021'],
+    args: (folders) => ['--edition', rustEdition(folders)],
     needsTrust: true,
   },
   {
     program: 'clang-format',
-    extensions: /^\.(c|cc|cpp|cxx|h|hh|hpp|m|mm|proto)$/,
+    extensions: /^\.(c|cc|cpp|cxx|cu|h|hh|hpp|hxx|cuh|m|mm|proto)$/,
     signs: anyOf('.clang-format', '_clang-format'),
     args: () => ['-i', '{file}'],
   },
 ];
 
+/** As Cargo finds it: the package's own, the workspace's if it inherits that, or else the first edition. */
+function rustEdition(folders: string[]): string {
+  const manifests = folders.flatMap((folder) => textOf(join(folder, 'Cargo.toml')) ?? []);
+  const inherits = /^[ \t]*edition\b.*\bworkspace\b/m.test(manifests[0] ?? '');
+  const editions = manifests.map((manifest) => /^[ \t]*(?:package\.)?edition\s*=\s*["'](\d+)/m.exec(manifest)?.[1]);
+  return (inherits ? editions.find(Boolean) : editions[0]) ?? '2015';
+}
+
 /** The formatter whose config is nearest to the file, else one that is installed inside the project. */
 export function formatterFor(file: string, context: ToolContext): Formatter | undefined {
   const candidates = KNOWN.filter(({ extensions }) => extensions.test(extname(file)));
-  const chosen = ({ program, args, needsTrust = false }: KnownFormatter, config: string, folder: string): Formatter => {
+  const folders = packageFolders(file, context.project);
+  const chosen = ({ program, args, needsTrust = false }: KnownFormatter, folder: string): Formatter => {
     // Prettier looks for its ignore file only in the folder that it starts in.
-    const ignores = packageFolders(file, context.project).find((above) => textOf(join(above, '.prettierignore')));
+    const ignores = folders.find((above) => textOf(join(above, '.prettierignore')));
     const cwd = program === 'prettier' ? (ignores ?? folder) : program === 'rustfmt' ? dirname(file) : folder;
-    return { program, args: args(config), cwd, needsTrust };
+    return { program, args: args(folders), cwd, needsTrust };
   };
-  for (const folder of packageFolders(file, context.project)) {
+  for (const folder of folders) {
     for (const candidate of candidates) {
       for (const [name, sign] of Object.entries(candidate.signs)) {
         const config = textOf(join(folder, name));
-        if (config !== undefined && sign.test(config)) return chosen(candidate, config, folder);
+        if (config !== undefined && sign.test(config)) return chosen(candidate, folder);
       }
     }
   }
@@ -94,7 +104,7 @@ export function formatterFor(file: string, context: ToolContext): Formatter | un
     const path = findTool(program, file, context);
     return path !== undefined && isInside(context.project, path);
   });
-  return installed && chosen(installed, '', context.project);
+  return installed && chosen(installed, context.project);
 }
 
 function textOf(file: string): string | undefined {

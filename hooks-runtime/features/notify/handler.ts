@@ -19,7 +19,7 @@ const NEEDS_INPUT = [
 
 function noticeFor(
   event: HookEvent,
-  { session, options }: RunContext<NotifyOptions>,
+  { session, options, earlier }: RunContext<NotifyOptions>,
 ): Pick<Notice, 'text' | 'severity'> | undefined {
   const agent = event.host === 'codex' ? 'Codex' : 'Claude Code';
   if (event.name === 'Notification' && NEEDS_INPUT.includes(event.cause ?? '')) {
@@ -30,8 +30,9 @@ function noticeFor(
     return { text: `${agent} needs your permission to use ${event.tool?.name}`, severity: 'warning' };
   }
   if (event.prompt && !event.prompt.machine) session.write(WAITING_SINCE, { startedAt: Date.now() });
-  // With tasks still running, the work ends at a later Stop.
-  if (!event.stop || event.stop.backgroundTasks > 0) return undefined;
+  // With tasks still running, or the agent sent back, the work ends at a later Stop.
+  if (!event.stop || event.stop.backgroundTasks > 0 || earlier.some(({ block, context }) => block ?? context))
+    return undefined;
   const startedAt = session.read(WAITING_SINCE, z.object({ startedAt: z.number() }))?.startedAt;
   const seconds = startedAt === undefined ? -1 : (Date.now() - startedAt) / 1000;
   if (seconds < options.minSeconds) return undefined;

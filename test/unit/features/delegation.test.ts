@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { ourHandlers, ourMatcherSelects } from '../../../hooks-runtime/contract/registration';
 import { features } from '../../../hooks-runtime/features/list';
 import { Agent } from '../../support/checks';
-import { GRAPH, installedWith, projectWith, SESSION, stateRows, taskGraph } from '../../support/features';
+import { GRAPH, installedWith, jsonLines, projectWith, SESSION, stateRows, taskGraph } from '../../support/features';
 import { payload } from '../../support/fixtures';
 import { runRuntime } from '../../support/run';
 
@@ -93,7 +93,7 @@ describe('delegation', () => {
     scratch.write({
       [GRAPH]: `${JSON.stringify({ execution_plan: { current_wave: 0, ...taskGraph('pending') } })}\r\n`,
     });
-    assert.match(await spawn('no phase'), /names no phase/);
+    assert.match(await spawn('no phase'), /names no phase.*left over from other work/);
     assert.equal(await spawn('no phase', { subagent_type: 'kit:delegation-orchestrator' }), '');
     assert.match(await spawn('Phase ID: phase_7_7'), /phase_7_7 is not in the graph/);
     assert.match(await spawn('Phase ID: phase_1_0'), /Finish wave 0/);
@@ -194,6 +194,23 @@ describe('delegation', () => {
         assert.equal(started.length, 1, `${event} ${tool}`);
       }
     }
+  });
+
+  it("logs every feature's runs for debugging, with delegation off too", async () => {
+    const scratch = projectWith({ guard: true });
+    const agent = new Agent(scratch, { env: { DEBUG_DELEGATION_HOOK: '1' } });
+    await agent.prompt();
+    await agent.send('claude/PreToolUse.Bash', { tool_input: { command: 'git push -f' } });
+    await agent.stop();
+    const lines = jsonLines(scratch.read(join(scratch.env.TMPDIR, 'delegation_hook_debug.log')));
+    assert.deepEqual(
+      lines.map(({ event, rule, decision, features }) => [event, rule, decision, features]),
+      [
+        ['UserPromptSubmit', undefined, 'silent', {}],
+        ['PreToolUse', 'force-push', 'deny', { guard: 'deny' }],
+        ['Stop', undefined, 'turn ended', { turns: 'turn ended' }],
+      ],
+    );
   });
 
   it('keeps its debug log only on request, private, rotated, and never through a link', async () => {

@@ -3,6 +3,7 @@ import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { announceEditor, NOTICES_FOLDER, readNotice } from '../../../hooks-runtime/contract/notices';
 import { StateStore } from '../../../hooks-runtime/contract/state-store';
+import { formatterFor } from '../../../hooks-runtime/features/format/formatters';
 import { Agent, linkPackages } from '../../support/checks';
 import { decisionsOf, projectWith, stateRows } from '../../support/features';
 import { ROOT } from '../../support/paths';
@@ -27,6 +28,23 @@ describe('format', () => {
       assert.equal(told.includes('Reformatted'), text.endsWith('\n'), file);
     }
     assert.match(await stateRows(scratch, 'format'), /my app\.ts: formatted by prettier/);
+  });
+
+  it('gives rustfmt the edition that Cargo would', () => {
+    const manifests = {
+      '.': '[workspace]\n[workspace.package]\nedition = "2024"\n',
+      dotted: '[package]\nedition.workspace = true\n',
+      inline: '[package]\nedition = { workspace = true }\n',
+      own: "[package]\r\nedition = '2018'\r\n",
+      none: '[package]\n',
+    };
+    const files = Object.fromEntries(Object.entries(manifests).map(([name, text]) => [`${name}/Cargo.toml`, text]));
+    const scratch = projectWith({}, { files });
+    const context = { project: scratch.project, trusted: true, env: scratch.env };
+    const editions = Object.keys(manifests).map(
+      (name) => formatterFor(scratch.path(`${name}/src/a.rs`), context)?.args[1],
+    );
+    assert.deepEqual(editions, ['2024', '2024', '2024', '2018', '2015']);
   });
 
   it('leaves a file with a syntax error, and keeps its text out of the log', async () => {
@@ -82,6 +100,18 @@ describe('context', () => {
 });
 
 describe('notify', () => {
+  it('waits for the real end of a turn whose Stop another feature refuses', async () => {
+    const scratch = projectWith({ notify: { minSeconds: 0 }, delegation: true });
+    announceEditor(StateStore.of(scratch.places));
+    const agent = new Agent(scratch);
+    await agent.prompt();
+    await agent.send('claude/PostToolUse.Skill', { tool_name: 'ExitPlanMode' });
+    assert.match(await agent.stop(), /no work has started/);
+    assert.equal(decisionsOf(scratch, 'notify').length, 0);
+    await agent.stop(true);
+    assert.equal(decisionsOf(scratch, 'notify').length, 1);
+  });
+
   it('uses the desktop, or the editor while it is open, and passes over short turns', async () => {
     const scratch = projectWith({ notify: true });
     const notifier = process.platform === 'darwin' ? 'osascript' : 'notify-send';
