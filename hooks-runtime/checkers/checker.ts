@@ -20,6 +20,8 @@ export interface Checker {
   reads(file: string): boolean;
   /** Names of the files and folders whose change restarts it. */
   configFiles?: RegExp;
+  /** Names of the files that set its rules, besides pyproject.toml. */
+  ruleFiles?: RegExp;
   /** Whether a change to one file can break another. */
   followsImports?: boolean;
   /** Rules about something not used yet, which the agent's next edit may settle. */

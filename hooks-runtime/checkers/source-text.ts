@@ -14,6 +14,15 @@ export function readSource(file: string): string | undefined {
   return bytes && new TextDecoder().decode(bytes);
 }
 
+/** Undefined also for a file that is too large or cannot be read. */
+export function readableSource(file: string): string | undefined {
+  try {
+    return readSource(file);
+  } catch {
+    return undefined;
+  }
+}
+
 /** The position of a line and column that count from 1. */
 export const positionAt = (line: number, column: number): Position => ({
   line: Math.max(line - 1, 0),

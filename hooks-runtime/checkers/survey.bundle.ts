@@ -1,8 +1,8 @@
-import { readdirSync, type Dirent } from 'node:fs';
 import { join, relative } from 'node:path';
 import type { CheckerStatus } from '../contract/checker-status';
 import { errorMessage } from '../contract/errors';
 import type { Checker } from './checker';
+import { listFolder } from './engine/workspace';
 import { checkers } from './list';
 import type { ToolContext } from './tools/project-tools';
 
@@ -10,19 +10,11 @@ const MAX_FOLDERS = 300;
 const FILES_PER_CHECKER = 30;
 const NOT_SOURCE = /^(\..*|node_modules|venv|env|vendor|dist|build|target|__pycache__)$/;
 
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true }).filter(({ name }) => !NOT_SOURCE.test(name));
-  } catch {
-    return [];
-  }
-}
-
 /** The files nearest to the project's folder first. */
 function someFiles(project: string): string[] {
   const [folders, files] = [[project], [] as string[]];
   for (const folder of folders) {
-    for (const entry of entriesOf(folder)) {
+    for (const entry of listFolder(folder).filter(({ name }) => !NOT_SOURCE.test(name))) {
       if (entry.isFile()) files.push(join(folder, entry.name));
       else if (entry.isDirectory() && folders.length < MAX_FOLDERS) folders.push(join(folder, entry.name));
     }

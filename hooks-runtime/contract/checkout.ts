@@ -1,7 +1,6 @@
 // Where a git checkout is and what it has checked out, read from its files: starting git would cost more than a hook may.
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { unlessMissing } from './errors';
 import { MEGABYTE, readText } from './text-file';
 
 export interface Checkout {
@@ -15,14 +14,21 @@ export interface Checkout {
 
 const firstLine = (file: string): string | undefined => readText(file, MEGABYTE)?.split('\n')[0]?.trim();
 
-/** The checkout that holds a path, which need not exist. */
+/** The nearest folder with a `.git`, from a path that need not exist. */
+export function checkoutRoot(path: string): string | undefined {
+  if (existsSync(join(path, '.git'))) return path;
+  return dirname(path) === path ? undefined : checkoutRoot(dirname(path));
+}
+
 export function checkoutOf(path: string): Checkout | undefined {
-  const dotGit = join(path, '.git');
-  const stats = unlessMissing(() => statSync(dotGit, { throwIfNoEntry: false }));
-  if (!stats) return dirname(path) === path ? undefined : checkoutOf(dirname(path));
-  const gitDir = stats.isFile() ? resolve(path, firstLine(dotGit)?.replace(/^gitdir: /, '') ?? '.git') : dotGit;
+  const root = checkoutRoot(path);
+  if (root === undefined) return undefined;
+  const dotGit = join(root, '.git');
+  const gitDir = statSync(dotGit).isFile()
+    ? resolve(root, firstLine(dotGit)?.replace(/^gitdir: /, '') ?? '.git')
+    : dotGit;
   const commonDir = resolve(gitDir, firstLine(join(gitDir, 'commondir')) ?? '.');
-  return { root: path, gitDir, commonDir, main: basename(commonDir) === '.git' ? dirname(commonDir) : path };
+  return { root, gitDir, commonDir, main: basename(commonDir) === '.git' ? dirname(commonDir) : root };
 }
 
 /** The branch's name, or `detached:<commit>`. */

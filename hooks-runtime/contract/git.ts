@@ -3,7 +3,7 @@ import { copyFileSync, mkdirSync, mkdtempSync, rmSync, statSync, utimesSync } fr
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Checkout } from './checkout';
-import { errorCode, unlessMissing, UserError } from './errors';
+import { unlessMissing, UserError } from './errors';
 import { MEGABYTE } from './text-file';
 
 const GIT_TIMEOUT_MS = 30_000;
@@ -11,7 +11,13 @@ const GIT_TIMEOUT_MS = 30_000;
 /** Runs git and gives its trimmed output. It fails with git's own complaint. */
 export type Git = (...args: string[]) => Promise<string>;
 
-export function gitIn(folder: string, env: NodeJS.ProcessEnv): Git {
+/** git's output as it printed it. `problem` is set unless it exited with 0. */
+export function runGit(
+  folder: string,
+  env: NodeJS.ProcessEnv,
+  args: string[],
+  input = '',
+): Promise<{ stdout: string; exitCode: unknown; problem?: string }> {
   // Windows looks for a program in the child's folder first, so git starts elsewhere.
   const options = {
     cwd: tmpdir(),
@@ -20,20 +26,23 @@ export function gitIn(folder: string, env: NodeJS.ProcessEnv): Git {
     maxBuffer: 64 * MEGABYTE,
     windowsHide: true,
   };
-  return (...args) =>
-    new Promise((resolve, reject) => {
-      execFile(
-        'git',
-        ['-C', folder, '-c', 'core.fsmonitor=false', '-c', 'core.quotePath=false', ...args],
-        options,
-        (error, stdout, stderr) => {
-          const cause =
-            errorCode(error) === 'ENOENT' ? 'git is not on PATH. Install it.' : stderr.trim() || error?.message;
-          if (error) reject(new UserError(`git failed in ${folder}: ${cause}`));
-          else resolve(stdout.trim());
-        },
-      );
+  const words = ['-C', folder, '-c', 'core.fsmonitor=false', '-c', 'core.quotePath=false', ...args];
+  return new Promise((resolve) => {
+    const child = execFile('git', words, options, (error, stdout, stderr) => {
+      if (!error) return resolve({ stdout, exitCode: 0 });
+      const problem = error.code === 'ENOENT' ? 'git is not on PATH. Install it.' : stderr.trim() || error.message;
+      resolve({ stdout, exitCode: error.code, problem });
     });
+    child.stdin?.on('error', () => {}).end(input);
+  });
+}
+
+export function gitIn(folder: string, env: NodeJS.ProcessEnv): Git {
+  return async (...args) => {
+    const { stdout, problem } = await runGit(folder, env, args);
+    if (problem) throw new UserError(`git failed in ${folder}: ${problem}`);
+    return stdout.trim();
+  };
 }
 
 /**

@@ -21,17 +21,13 @@ export interface Objection {
 /** `passed`: the call was the gate's business and is fine. Undefined: it was not. */
 export type Finding = Objection | 'passed' | undefined;
 
-export const typedPrompt = ({ prompt }: HookEvent): string | undefined => (prompt?.machine ? undefined : prompt?.text);
-
 /** Starts a new epoch on a prompt that a person typed, once however many gates see it. */
-export function notePrompt(event: HookEvent, session: StateStore): Outcome | undefined {
-  const { payload } = event;
-  const text = typedPrompt(event);
+export function notePrompt({ prompt, payload }: HookEvent, session: StateStore): Outcome | undefined {
   const epoch = `${asText(payload.prompt_id) ?? asText(payload.turn_id)}-${process.pid}`;
-  if (text === undefined || epochOf(session) === epoch) return undefined;
+  if (!prompt || prompt.machine || epochOf(session) === epoch) return undefined;
   session.remove('prompt');
   promptStore(session).write('epoch.json', { epoch });
-  const reason = OVERRIDE.exec(text)?.[1];
+  const reason = OVERRIDE.exec(prompt.text)?.[1];
   if (!reason) return undefined;
   grantOverride(session, reason);
   return {

@@ -16,6 +16,7 @@ export const biome: Checker = {
   name: 'Biome',
   reads: (file) => SCRIPT_FILES.test(file),
   configFiles: /^\.?biome\.jsonc?$/,
+  ruleFiles: /^\.?biome\.jsonc?$/,
   heldRules: /noUnused(Imports|Variables)$/,
   locate(file, context) {
     const config = nearestFile(file, context.project, ['biome.json', 'biome.jsonc', '.biome.json', '.biome.jsonc']);

@@ -19,6 +19,7 @@ export const eslint: Checker = {
   name: 'ESLint',
   reads: (file) => SCRIPT_FILES.test(file) || /\.(vue|svelte|astro)$/.test(file),
   configFiles: /eslint|^(tsconfig.*\.json|package\.json|node_modules)$/,
+  ruleFiles: /^(eslint\.config\.|\.eslintrc)/,
   heldRules: /no-unused-(vars|imports)$/,
   locate(file, context) {
     const config = nearestFile(file, context.project, CONFIG_NAMES);

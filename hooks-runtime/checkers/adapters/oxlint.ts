@@ -20,6 +20,7 @@ export const oxlint: Checker = {
   name: 'oxlint',
   reads: (file) => SCRIPT_FILES.test(file),
   configFiles: /oxlint/,
+  ruleFiles: /^(\.oxlintrc|oxlint\.config)\./,
   heldRules: /no-unused-vars/,
   locate(file, context) {
     // It needs no config, so having it installed counts as using it.

@@ -14,6 +14,7 @@ export const pyright: Checker = {
   name: 'Pyright',
   reads: (file) => PYTHON_FILES.test(file),
   configFiles: /^(pyrightconfig.*\.json|pyproject\.toml|pyvenv\.cfg|site-packages)$/,
+  ruleFiles: /^pyrightconfig\.json$/,
   followsImports: true,
   heldRules: /^reportUnused(Import|Variable|Function|Class)$/,
   locate(file, context) {

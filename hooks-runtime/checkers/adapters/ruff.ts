@@ -26,6 +26,7 @@ export const ruff: Checker = {
   name: 'Ruff',
   reads: (file) => /\.(pyi?|ipynb)$/.test(file),
   configFiles: /^(\.?ruff|pyproject)\.toml$/,
+  ruleFiles: /^\.?ruff\.toml$/,
   heldRules: /^(F401|F841)$/,
   locate(file, context) {
     if (context.env.CHECK_RUFF === '0') return undefined;

@@ -19,6 +19,7 @@ export const typescript: Checker = {
   name: 'TypeScript',
   reads: (file) => SCRIPT_FILES.test(file),
   configFiles: /^([jt]sconfig.*\.json|package\.json|node_modules)$/,
+  ruleFiles: /^[jt]sconfig.*\.json$/,
   followsImports: true,
   heldRules: /^TS(6133|6138|6192|6196|6198|6199)$/,
   locate(file, context) {

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
 import type { Actor } from '../../contract/findings-service';
+import { runGit } from '../../contract/git';
 import { linesOf } from '../../contract/line-map';
 import type { Source } from '../checker';
-import { findTool, toolEnvironment } from '../tools/project-tools';
-import { runTool } from '../tools/run-tool';
+import { toolEnvironment } from '../tools/project-tools';
 import type { AgentEdit, Workbench } from './examination';
 import type { FileChange } from './workspace';
 
@@ -17,7 +17,6 @@ export interface ShellWindow {
 
 const GENERATED_FOLDERS = /(^|\/)(dist|build|out|coverage|target)\//;
 const MAX_COMPARED = 20;
-const GIT_TIMEOUT_MS = 20_000;
 
 function blobId(text: string, idLength: number): string {
   const hash = createHash(idLength === 40 ? 'sha1' : 'sha256');
@@ -86,7 +85,7 @@ export class Authorship {
   /** What a checkout put there was written by someone else. */
   private async asCommitted(files: string[]): Promise<string[]> {
     const { workspace, ledger } = this.bench();
-    const listing = await this.git(['ls-tree', '-r', '-z', 'HEAD'], '');
+    const listing = await this.git(['ls-tree', '-r', '-z', 'HEAD']);
     if (listing === undefined) return [];
     // Each entry is `<mode> blob <id>\t<path>`.
     const ids = new Map(
@@ -101,21 +100,15 @@ export class Authorship {
   }
 
   private committedText(file: string): Promise<string | undefined> {
-    return this.git(['cat-file', 'blob', `HEAD:./${this.bench().ledger.nameOf(file)}`], '');
+    return this.git(['cat-file', 'blob', `HEAD:./${this.bench().ledger.nameOf(file)}`]);
   }
 
-  private async git(args: string[], input: string): Promise<string | undefined> {
+  /** Undefined outside a repository. Exit code 1 is an answer: nothing matched. */
+  private async git(args: string[], input?: string): Promise<string | undefined> {
     const { places, env } = this.bench().selection.settings;
-    const context = { project: places.project, trusted: false, env };
-    const program = findTool('git', places.project, context);
-    if (!program) return undefined;
-    const launch = { program, args: ['-c', 'core.fsmonitor=false', ...args], cwd: places.project };
-    const { code, stdout } = await runTool(
-      { ...launch, env: toolEnvironment(context) },
-      input,
-      AbortSignal.timeout(GIT_TIMEOUT_MS),
-    );
-    return code === 0 || code === 1 ? stdout : undefined;
+    const { project } = places;
+    const { exitCode, stdout } = await runGit(project, toolEnvironment({ project, trusted: false, env }), args, input);
+    return exitCode === 0 || exitCode === 1 ? stdout : undefined;
   }
 }
 

@@ -11,8 +11,8 @@ import {
   type CheckTask,
 } from '../../contract/findings-service';
 import { isInside } from '../../contract/places';
-import { MEGABYTE, readText } from '../../contract/text-file';
 import { Authorship } from './authorship';
+import { noteConfigEdits } from './config-edits';
 import { Examination, type AgentEdit, type Workbench } from './examination';
 import { Importers } from './importers';
 import { Ledger } from './ledger';
@@ -45,6 +45,7 @@ export class Engine {
   private readonly authorship = new Authorship(() => this.bench);
   private readonly importers: Importers;
   private readonly project: string;
+  private notedCommands: string | undefined;
   private queue: Promise<void> = Promise.resolve();
 
   constructor(
@@ -115,7 +116,7 @@ export class Engine {
     if (JSON.stringify(settings) !== JSON.stringify(selection.settings)) this.bench.selection = new Selection(settings);
     ledger.trusted = settings.trusted;
 
-    if (task.kind !== 'recheck' && settings.trusted) noteHookCommands(request);
+    if (task.kind !== 'recheck' && settings.trusted) this.noteHookCommands(request);
 
     if (task.kind === 'edit') return this.checkEdit(task);
     if (task.kind === 'shell' && /[\\/]\.claude[\\/]worktrees[\\/]/.test(task.cwd)) {
@@ -146,6 +147,16 @@ export class Engine {
     }
   }
 
+  private noteHookCommands({ places, options }: CheckRequest): void {
+    const commands = JSON.stringify(options.commands);
+    try {
+      if (commands !== this.notedCommands) writeFileSync(hookCommandsFile(places.project), commands, { mode: 0o600 });
+      this.notedCommands = commands;
+    } catch {
+      // The editor then checks again with the user's own tools only.
+    }
+  }
+
   private async scan(named: readonly string[]): Promise<void> {
     const { workspace, selection, pool, ledger } = this.bench;
     const changes = await workspace.scan(selection.tracking, named);
@@ -164,6 +175,7 @@ export class Engine {
     const paths = inside.map(({ path }) => path);
     const unknown = paths.filter((path) => !this.bench.workspace.entries.has(path));
     await this.scan(paths);
+    noteConfigEdits(this.bench, inside, actor);
     await this.examine(await this.authorship.claimEdit(inside, unknown, actor));
   }
 
@@ -235,15 +247,6 @@ export class Engine {
       );
     }
     return reply;
-  }
-}
-
-function noteHookCommands({ places, options }: CheckRequest): void {
-  try {
-    const [file, commands] = [hookCommandsFile(places.project), JSON.stringify(options.commands)];
-    if (readText(file, MEGABYTE) !== commands) writeFileSync(file, commands, { mode: 0o600 });
-  } catch {
-    // The editor then checks again with the user's own tools only.
   }
 }
 

@@ -11,7 +11,7 @@ export type Settings = Omit<CheckRequest, 'task'>;
 
 /** Which checkers run, and on which files. */
 export class Selection {
-  private readonly checkers: Checker[];
+  readonly checkers: Checker[];
   private readonly tracked = new Map<string, ReturnType<Tracking>>();
 
   constructor(readonly settings: Settings) {

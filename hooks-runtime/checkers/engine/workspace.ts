@@ -3,7 +3,7 @@ import { basename, join, sep } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { stampOf } from '../../contract/findings';
 import type { FileEvent } from '../checker';
-import { readSource } from '../source-text';
+import { readableSource } from '../source-text';
 import { COPY_PREFIX } from '../tools/file-by-file';
 import { sitePackages } from '../tools/python-config';
 import type { Entry, Snapshot } from './snapshot';
@@ -52,14 +52,18 @@ export class Workspace {
     this.roots.add(folder);
   }
 
-  /** What changed since the last scan. A file seen for the first time is new only in a folder scanned before. */
-  async scan(tracking: Tracking, named: readonly string[]): Promise<FileChange[]> {
+  /**
+   * What changed since the last scan. `files` are read whatever their stamps say. A file seen for the first time is
+   * new only in a folder scanned before.
+   */
+  async scan(tracking: Tracking, files: readonly string[]): Promise<FileChange[]> {
+    const named = new Set(files);
     const changes: FileChange[] = [];
     const seen = new Set<string>();
     const visit = (file: string, canBeNew: boolean, mode = tracking(file)): void => {
       if (!mode || seen.has(file)) return;
       seen.add(file);
-      const change = this.compare(file, mode, named.includes(file));
+      const change = this.compare(file, mode, named.has(file));
       if (change && (change.before || canBeNew)) changes.push(change);
     };
     for (const root of this.roots) {
@@ -114,7 +118,7 @@ export class Workspace {
   }
 }
 
-function listFolder(folder: string): Dirent[] {
+export function listFolder(folder: string): Dirent[] {
   try {
     return readdirSync(folder, { withFileTypes: true });
   } catch {
@@ -131,10 +135,6 @@ function statsOf(file: string): Stats | undefined {
 }
 
 function checkableText(file: string): string | undefined {
-  try {
-    const text = readSource(file);
-    return text?.includes('\0') ? undefined : text;
-  } catch {
-    return undefined;
-  }
+  const text = readableSource(file);
+  return text?.includes('\0') ? undefined : text;
 }

@@ -84,7 +84,9 @@ export class CheckServer {
       .on('error', () => {})
       .once('line', (line) => {
         const send = (reply: CheckReply): unknown => socket.end(`${JSON.stringify(reply)}\n`);
-        this.answer(JSON.parse(line) as CheckRequest, send).catch(() => socket.destroy());
+        // A hook that is killed leaves half a line.
+        const answer = async (): Promise<void> => this.answer(JSON.parse(line) as CheckRequest, send);
+        answer().catch(() => socket.destroy());
       });
     socket.on('error', () => {});
   }

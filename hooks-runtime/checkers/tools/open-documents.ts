@@ -1,5 +1,5 @@
 import type { Source } from '../checker';
-import { readSource } from '../source-text';
+import { readableSource } from '../source-text';
 
 const MAX_OPEN = 40;
 
@@ -20,7 +20,7 @@ export class OpenDocuments {
 
   /** What to send so that the server sees these sources, and every other file as it is on disk. */
   update(targets: readonly Source[], overlay: readonly Source[]): DocumentUpdate {
-    const wanted = new Map<string, string | undefined>([...this.outdated].map((file) => [file, textOnDisk(file)]));
+    const wanted = new Map<string, string | undefined>([...this.outdated].map((file) => [file, readableSource(file)]));
     for (const { file, text } of [...overlay, ...targets]) wanted.set(file, text);
     this.outdated.clear();
     for (const { file } of overlay) this.outdated.add(file);
@@ -42,13 +42,5 @@ export class OpenDocuments {
       update.close.push(file);
     }
     return update;
-  }
-}
-
-function textOnDisk(file: string): string | undefined {
-  try {
-    return readSource(file);
-  } catch {
-    return undefined;
   }
 }

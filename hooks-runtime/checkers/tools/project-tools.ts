@@ -2,6 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import which from 'which';
+import { checkoutRoot } from '../../contract/checkout';
 import { unlessMissing } from '../../contract/errors';
 import { isInside } from '../../contract/places';
 
@@ -91,7 +92,7 @@ function suppliedByProject(path: string, project: string): boolean {
 }
 
 function repositoryRoot(project: string): string {
+  const root = checkoutRoot(project);
   // A home folder kept in git is not the repository of every project below it.
-  const isRoot = (folder: string): boolean => folder !== homedir() && existsSync(join(folder, '.git'));
-  return [project, ...foldersAbove(project)].find(isRoot) ?? project;
+  return root === undefined || root === homedir() ? project : root;
 }

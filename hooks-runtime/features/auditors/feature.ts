@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { EDIT_TOOLS, MCP_TOOLS } from '../../contract/event';
+import { EDIT_TOOLS, MCP_TOOLS, SHELL_TOOLS } from '../../contract/event';
 import { defineFeature, option, type OptionsOf } from '../../contract/feature';
 
 const seconds = (): z.ZodMiniNumber<number> => z.number().check(z.positive());
@@ -26,7 +26,7 @@ export const auditors = defineFeature<AuditorsOptions>({
     { event: 'SubagentStart' },
     {
       event: 'PreToolUse',
-      tools: ['Bash', 'Read', 'Glob', 'Grep', 'WebFetch', 'WebSearch', 'Agent', ...EDIT_TOOLS, MCP_TOOLS],
+      tools: [...SHELL_TOOLS, 'Read', 'Glob', 'Grep', 'WebFetch', 'WebSearch', 'Agent', ...EDIT_TOOLS, MCP_TOOLS],
     },
     { event: 'SubagentStop' },
   ],

@@ -2,9 +2,7 @@ import * as z from 'zod/mini';
 import { EDIT_TOOLS, SHELL_TOOLS } from '../../contract/event';
 import { defineFeature, option } from '../../contract/feature';
 import type { CheckOptions } from '../../contract/findings-service';
-import { regexText } from '../pattern-option';
-
-const texts = (): z.ZodMiniArray<z.ZodMiniString<string>> => z.array(z.string().check(z.minLength(1)));
+import { regexText, texts } from '../option-schemas';
 
 export const checks = defineFeature<CheckOptions>({
   id: 'checks',

@@ -1,5 +1,6 @@
 import * as z from 'zod/mini';
 import { defineFeature, option, type OptionsOf } from '../../contract/feature';
+import { texts } from '../option-schemas';
 
 const options = {
   on: option(() => z.array(z.enum(['commit', 'push'])), ['commit', 'push'], 'The git commands that need evidence'),
@@ -9,12 +10,7 @@ const options = {
     'The evidence: any of `tests`, `commands`, `audit`',
     'append',
   ),
-  commands: option(
-    () => z.array(z.string().check(z.minLength(1))),
-    [],
-    'With `commands`: each must have exited 0 on this content',
-    'ignore',
-  ),
+  commands: option(texts, [], 'With `commands`: each must have exited 0 on this content', 'ignore'),
   auditor: option(() => z.string(), 'auditor', 'With `audit`: the subagent type whose verdict counts'),
   auditCommand: option(
     () => z.optional(z.string()),

@@ -1,8 +1,7 @@
 import * as z from 'zod/mini';
 import { EDIT_TOOLS } from '../../contract/event';
 import { defineFeature, option, type OptionsOf } from '../../contract/feature';
-
-const texts = (): z.ZodMiniArray<z.ZodMiniString<string>> => z.array(z.string().check(z.minLength(1)));
+import { texts } from '../option-schemas';
 
 const options = {
   paths: option(texts, ['**'], 'Globs of the files that need a design', 'append'),

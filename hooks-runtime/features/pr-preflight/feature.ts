@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
 import { defineFeature, option, type OptionsOf } from '../../contract/feature';
-import { regexText } from '../pattern-option';
+import { regexText } from '../option-schemas';
 
 /** Within the fixed time limit of the Codex registration. */
 const LONGEST_WAIT = 840;

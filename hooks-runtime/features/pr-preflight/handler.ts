@@ -3,7 +3,7 @@ import { UserError } from '../../contract/errors';
 import type { HookEvent } from '../../contract/event';
 import type { Handler, RunContext } from '../../contract/feature';
 import { activeOverride, promptStore } from '../../contract/gates';
-import { gate, typedPrompt, type Finding } from '../../evidence/gate';
+import { gate, type Finding } from '../../evidence/gate';
 import { readPullRequest, type PullRequestCall } from '../../evidence/pull-request';
 import { askInEditor } from '../../evidence/question';
 import { commandsOf, Repository } from '../../evidence/repository';
@@ -87,7 +87,7 @@ const gated = gate('pr-preflight', check);
 
 export const handle: Handler<PrPreflightOptions> = async (event, run) => {
   const outcome = await gated(event, run);
-  const typed = /^\s*reviewed: *\S/i.test(typedPrompt(event) ?? '');
+  const typed = event.prompt?.machine === false && /^\s*reviewed: *\S/i.test(event.prompt.text);
   const repository = typed ? Repository.at(event.cwd, run) : undefined;
   if (!repository) return outcome;
   promptStore(run.session).write(TYPED_ACK, { subject: await subjectOf(repository) });

@@ -1,11 +1,11 @@
 import * as z from 'zod/mini';
 import { defineFeature, option, type OptionsOf } from '../../contract/feature';
-import { regexText } from '../pattern-option';
+import { regexText, texts } from '../option-schemas';
 
 const options = {
   agentTypes: option(() => z.array(z.string()), [], 'The subagent types to watch; none means every agent'),
   patterns: option(() => z.array(regexText()), [], 'More regular expressions for text that must not leave', 'append'),
-  allow: option(() => z.array(z.string().check(z.minLength(1))), [], 'Texts that may leave, such as a public address'),
+  allow: option(texts, [], 'Texts that may leave, such as a public address'),
 };
 
 export type PrivacyOptions = OptionsOf<typeof options>;

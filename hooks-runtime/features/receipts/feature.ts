@@ -1,12 +1,8 @@
-import * as z from 'zod/mini';
 import { defineFeature, option, type OptionsOf } from '../../contract/feature';
+import { texts } from '../option-schemas';
 
 const options = {
-  testCommands: option(
-    () => z.array(z.string().check(z.minLength(1))),
-    [],
-    'More commands that run tests, each as its first words: `./scripts/ci`',
-  ),
+  testCommands: option(texts, [], 'More commands that run tests, each as its first words: `./scripts/ci`'),
 };
 
 export type ReceiptsOptions = OptionsOf<typeof options>;

@@ -3,7 +3,7 @@ import { errorMessage } from '../../contract/errors';
 import type { HookEvent } from '../../contract/event';
 import type { Handler, Outcome, RunContext } from '../../contract/feature';
 import { activeOverride, promptStore } from '../../contract/gates';
-import { notePrompt, respond, typedPrompt } from '../../evidence/gate';
+import { notePrompt, respond } from '../../evidence/gate';
 import { Repository } from '../../evidence/repository';
 import { unmet, type Requirement } from '../../evidence/requirements';
 import { claimsPassingTests } from './claims';
@@ -13,7 +13,7 @@ const START_TREE = 'start_tree.json';
 
 async function atPrompt(event: HookEvent, run: RunContext<StopGateOptions>): Promise<Outcome | undefined> {
   const outcome = notePrompt(event, run.session);
-  const repository = typedPrompt(event) === undefined ? undefined : Repository.at(event.cwd, run);
+  const repository = event.prompt?.machine ? undefined : Repository.at(event.cwd, run);
   if (repository) promptStore(run.session).write(START_TREE, { tree: await repository.workingTree() });
   return outcome;
 }

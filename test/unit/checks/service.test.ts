@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
-import { appendFileSync, chmodSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { once } from 'node:events';
+import { appendFileSync, chmodSync, existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { connect } from 'node:net';
 import { join } from 'node:path';
 import { Agent, configureChecks, reported, serviceProcesses, stillRunning } from '../../support/checks';
 import { eventually } from '../../support/eventually';
@@ -26,6 +28,36 @@ describe('the check service', function () {
     configureChecks(scratch, { idleSeconds: 1 });
     await agent.stop();
     await eventually(() => assert.deepEqual(serviceProcesses(scratch), []));
+  });
+
+  it('outlives half a request, as a killed hook leaves', async () => {
+    scratch = new Scratch({ tools: ['ruff'] });
+    const agent = new Agent(scratch, RUFF_ONLY);
+    await agent.prompt();
+    const pids = () => serviceProcesses(scratch).map(({ pid }) => pid);
+    const before = pids();
+    const folder = join(scratch.env.TMPDIR, `hookwright-${process.getuid?.()}`);
+    const socket = connect(
+      join(
+        folder,
+        readdirSync(folder).find((name) => name.endsWith('.sock'))!,
+      ),
+    );
+    await once(socket.end('{"places":').resume(), 'close');
+    assert.deepEqual(reported(await agent.write('a.py', BROKEN)), ['a.py:1:5 F821']);
+    assert.deepEqual(pids(), before);
+  });
+
+  it("says that it cannot follow a change of a checker's rules, and blames no later edit for it", async () => {
+    scratch = new Scratch({ tools: ['ruff'], files: { 'a.py': 'print(1)\n', 'pyproject.toml': '[tool.ruff]\n' } });
+    const agent = new Agent(scratch, RUFF_ONLY);
+    await agent.prompt();
+    assert.equal(await agent.write('pyproject.toml', '[tool.ruff]\n\n[project]\nname = "a"\n'), '');
+    assert.equal(await agent.write('package.json', '{}'), '');
+    const stricter = await agent.write('pyproject.toml', '[tool.ruff.lint]\nselect = ["T201"]\n');
+    assert.match(stricter, /^Hookwright skipped the effect of pyproject\.toml: .*Run Ruff to see them\.$/);
+    assert.match(await agent.write('tsconfig.json', '{}'), /effect of tsconfig\.json: .*Run TypeScript/);
+    assert.deepEqual(reported(await agent.write('a.py', 'print(1)\nprint(2)\n')), ['a.py:2:1 T201']);
   });
 
   it('exits when its runtime is replaced', async () => {

@@ -40,6 +40,7 @@ describe('compact-output', () => {
       'cd api && CI=1 uv run pytest -v 2>&1': 'tests',
       'git add -A && git -C . commit -m "$(cat notes.txt)" && git push': 'git',
       'npx vitest run && git commit -am done': 'tests git',
+      'npm test; echo "exit=$?"': 'tests',
       'npx tsc && make test': 'tests',
       'kubectl -n shop logs api': 'logs',
       'docker logs --tail 500 api': '',

@@ -10,3 +10,5 @@ function compiles(source: string): boolean {
 
 export const regexText = (): z.ZodMiniString<string> =>
   z.string().check(z.refine(compiles, 'not a regular expression'));
+
+export const texts = (): z.ZodMiniArray<z.ZodMiniString<string>> => z.array(z.string().check(z.minLength(1)));
