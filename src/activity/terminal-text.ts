@@ -10,7 +10,7 @@ const NOTE_WIDTH = 100;
 const figure = (ms: number | undefined): string => (ms === undefined ? '-' : formatMs(ms));
 
 function runLine({ name, ms, words, async, tone, details }: RunRow): string {
-  const said = tone === 'off' ? undefined : (details?.decisions ?? details?.stderr);
+  const said = tone === 'off' ? undefined : (details?.decisions?.replaceAll('\n', '; ') ?? details?.stderr);
   const outcome = tone === 'off' ? `${words}, not observed` : words;
   return `    ${name.padEnd(NAME_WIDTH)} ${figure(ms).padStart(7)}  ${outcome}${async ? ' (async)' : ''}${said ? `: ${clip(said, NOTE_WIDTH)}` : ''}`;
 }

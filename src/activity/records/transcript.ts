@@ -20,6 +20,9 @@ type OpenCalls = Map<string, { tool: string; at: number }>;
 /** Most of a transcript's bytes are in rows that say nothing about hooks, and these are never parsed. */
 const WORTH_PARSING = /"type":"(?:hook_|user"|tool_use"|system")|"end_turn"/;
 
+/** A built-in command's row starts with its name. That of a command which prompts the model starts with its message. */
+const NO_PROMPT = /^(<local-command|<command-name>|<bash-(input|stdout)>|\[Request int)/;
+
 const ROW_OUTCOMES = new Map<unknown, RunOutcome>([
   ['hook_success', 'ok'],
   ['hook_non_blocking_error', 'failed'],
@@ -63,8 +66,7 @@ function seenIn(row: Fields, time: number, openCalls: OpenCalls): Seen[] {
   if (results.length > 0) return results.flatMap((result) => toolCall(row, result, time, openCalls));
 
   const text = asText(message.content) ?? asText(blocks[0]?.text) ?? '';
-  const fromHost =
-    row.isMeta || row.isSidechain || row.isCompactSummary || /^(<local-command|\[Request int)/.test(text);
+  const fromHost = row.isMeta || row.isSidechain || row.isCompactSummary || NO_PROMPT.test(text);
   return fromHost ? [] : [{ event: 'UserPromptSubmit', at: time, continues: text.startsWith('<task-notification>') }];
 }
 

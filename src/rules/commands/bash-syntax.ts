@@ -30,9 +30,12 @@ Use POSIX syntax, wrap the command in \`bash -c '…'\`, or move it to a script 
     if (own) {
       const wrapped = subject.rewrite([[{ start: 0, end: text.length }, `bash -c '${text.replaceAll("'", `'\\''`)}'`]]);
       const posix = ({ source: '.', '==': '=' } as Record<string, string>)[own.what];
-      const fix: Fix = posix
-        ? { title: `Change to ${posix}`, edits: subject.rewrite([[own, posix]]), safe: true }
-        : { title: 'Run the command with bash', edits: wrapped, safe: false };
+      // dash would stop at a start-up file's first bashism, with the exit code that blocks.
+      const loadsProfile = own.what === 'source' && /\.(bash|z)\w*(rc|profile|env)\b|\.(ba|z)sh\b/.test(text);
+      const fix: Fix =
+        posix && !loadsProfile
+          ? { title: `Change to ${posix}`, edits: subject.rewrite([[own, posix]]), safe: true }
+          : { title: 'Run the command with bash', edits: wrapped, safe: false };
       yield {
         range: subject.rangeOf(own),
         severity: severityFor(subject),

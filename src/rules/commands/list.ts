@@ -21,6 +21,7 @@ import { unquotedPath } from './unquoted-path';
 import { unsetVariable } from './unset-variable';
 import { versionedPath } from './versioned-path';
 import { windowsBackslashes } from './windows-backslashes';
+import { wrongInterpreter } from './wrong-interpreter';
 
 export const commandRules: readonly Rule[] = [
   emptyCommand,
@@ -33,6 +34,7 @@ export const commandRules: readonly Rule[] = [
   notExecutable,
   crlfScript,
   badShebang,
+  wrongInterpreter,
   unquotedPath,
   unexpandedPath,
   windowsBackslashes,

@@ -24,7 +24,7 @@ function mayChangePath({ command, hook, context }: Subject): boolean {
   return loadsProfile || /\bPATH=/.test(hook.command ?? '') || isSetInSettings('PATH', context);
 }
 
-function diagnose({ word, name }: Target, subject: Subject): Omit<Report, 'range'> {
+function diagnose({ word, name, command }: Target, subject: Subject): Omit<Report, 'range'> {
   const { hook, context } = subject;
   const project = projectOf(hook.source, context.places);
   if (/^\{\{.*\}\}$|^<.*>$/.test(name)) {
@@ -38,6 +38,13 @@ function diagnose({ word, name }: Target, subject: Subject): Omit<Report, 'range
   }
   if (name.includes(' '))
     return { message: `The quotes make "${name}" one program's name, which is not found. Remove them.` };
+  if (/^[A-Z][a-z]+$/.test(name) && command.args.filter(({ text }) => /^[a-z]+$/.test(text)).length >= 3) {
+    const remedy =
+      hook.source.host === 'claude' ? 'use a "prompt" handler, or print it with echo' : 'print it with echo';
+    return {
+      message: `This reads like a sentence, and the shell looks for a program named ${name}. To address the model, ${remedy}.`,
+    };
+  }
   const nearby = [join('node_modules', '.bin', name), join('.venv', 'bin', name), name].find((path) =>
     context.disk.stat(join(project, path))?.isFile(),
   );

@@ -1,6 +1,7 @@
-import { dirname, relative } from 'node:path';
+import { basename, dirname, extname, join, relative } from 'node:path';
 import { isInside } from '../../../hooks-runtime/contract/places';
-import { belongsToProject, isInPlace, isShared } from '../reading/anchors';
+import { nearMiss } from '../../hosts/near-miss';
+import { belongsToProject, isInPlace, isInPlugin, isShared } from '../reading/anchors';
 import { besideHookFile } from '../reading/beside';
 import { costOfMissing, hasAlternative, isTestedFor, testedNames } from '../reading/expectations';
 import { onCommands, type Subject } from '../reading/subject';
@@ -54,7 +55,19 @@ function splitPath({ word, file, command }: Target, subject: Subject): Report | 
   };
 }
 
-function remedyFor({ file = '', word }: Target, { context: { disk } }: Subject): string {
+/** A file in the same folder whose name differs by a slip or by its extension. */
+function lookAlikeOf(file: string, { context: { disk } }: Subject): string | undefined {
+  const names = disk.namesIn(dirname(file));
+  const stem = (name: string): string => basename(name, extname(name));
+  const name = names.find((other) => stem(other) === stem(file)) ?? nearMiss(basename(file), names);
+  return name && disk.stat(join(dirname(file), name))?.isFile() ? name : undefined;
+}
+
+function remedyFor({ file = '', word, kind }: Target, subject: Subject): string {
+  const { disk } = subject.context;
+  if (kind === 'executable' && /^\/[\w:-]+$/.test(word.text))
+    return 'A hook runs in a shell, which knows no slash commands.';
+  if (/_(DIR|ROOT)\}"?[\w.]/.test(word.text)) return 'Put a / after the variable.';
   if (VERSIONED_FOLDER.test(file) && !disk.stat(dirname(file))) {
     return 'Its path holds a version number, so an update probably removed it. Reinstall the tool, or remove this hook.';
   }
@@ -63,7 +76,8 @@ function remedyFor({ file = '', word }: Target, { context: { disk } }: Subject):
     .some(({ index }) => disk.stat(file.slice(0, index))?.isFile());
   if (holdsArguments || /^[\w.-]+ /.test(word.approximate))
     return 'The quotes make one word of it: quote the path alone.';
-  return 'Correct the path, or create the script.';
+  const lookAlike = lookAlikeOf(file, subject);
+  return lookAlike ? `Did you mean ${lookAlike}?` : 'Correct the path, or create the script.';
 }
 
 export const missingScript: Rule = {
@@ -90,7 +104,7 @@ A script that the command tests for first (\`[ -f … ] &&\`) is not reported.`,
       if (isTestedFor(target, testedNames(subject)) || hasAlternative(target, subject)) continue;
       if (mayBeCreatedFirst(target, subject) || besideHookFile(target, subject)) continue;
       const elsewhere = dependsOnOpenProject(target, subject);
-      if (elsewhere && (subject.hook.source.plugin || subject.hook.source.scope === 'plugin')) continue;
+      if (elsewhere && isInPlugin(subject.hook.source)) continue;
       const isPlain = isInside(places.project, file) && !/^[\w.-]+ /.test(word.approximate);
       const shown = isPlain ? relative(places.project, file) : subject.textOf(word);
       const cost = kind === 'script' ? costOfMissing(target, subject) : 'the hook fails.';

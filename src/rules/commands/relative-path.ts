@@ -1,5 +1,5 @@
 import { join, relative } from 'node:path';
-import { belongsToProject, projectOf } from '../reading/anchors';
+import { belongsToProject, isInPlugin, projectOf } from '../reading/anchors';
 import { besideHookFile } from '../reading/beside';
 import { costOfMissing, hasAlternative, isTestedFor, testedNames } from '../reading/expectations';
 import { pathWord, pluginExpression, projectExpression } from '../reading/folder-expression';
@@ -86,7 +86,7 @@ export const relativePath: Rule = {
 It is a warning; an error when the script lies in the plugin or beside the hook's own file instead; and a hint at the start of a session, or when the command tries another place too.`,
   checkHook: onCommands(function* (subject) {
     const { hook, context } = subject;
-    const isPlugin = hook.source.scope === 'plugin' || hook.source.plugin !== undefined;
+    const isPlugin = isInPlugin(hook.source);
     const seen = new Set<string>();
     for (const target of subject.targets) {
       const { anchor, file, word, interpreter = '' } = target;

@@ -1,16 +1,32 @@
 import { onCommands } from '../reading/subject';
 import type { Rule } from '../rule';
 
+/** A host's folder variable, written in a way that no shell expands. */
+const MISWRITTEN = /(?<![\w${])(?:\$\(|\$?\{\{ ?|\{|<)?(CLAUDE_(?:PROJECT_DIR|PLUGIN_ROOT))(?: ?\}\}|[)}>])?(?="?\/)/;
+
 export const unexpandedPath: Rule = {
   id: 'unexpanded-path',
   category: 'Commands',
   severity: 'error',
-  summary: 'Quotes keep a variable or ~ from being expanded',
+  summary: 'A variable or ~ is written so that it is not expanded',
   description:
-    'The shell expands nothing inside single quotes, and no `~` inside any quotes, so it looks for a folder that is really named `$CLAUDE_PROJECT_DIR` or `~`. Use double quotes, and `$HOME` for `~`.',
-  explains: ['missing-script', 'relative-path'],
+    'The shell expands nothing inside single quotes, and no `~` inside any quotes, so it looks for a folder that is really named `$CLAUDE_PROJECT_DIR` or `~`. Use double quotes, and `$HOME` for `~`. `{CLAUDE_PROJECT_DIR}` and `$(CLAUDE_PROJECT_DIR)` are no variables at all.',
+  explains: ['missing-script', 'missing-program', 'relative-path'],
   checkHook: onCommands(function* (subject) {
     if (subject.command.form === 'exec') return;
+    for (const { word } of subject.hook.source.host === 'claude' ? subject.targets : []) {
+      const found = MISWRITTEN.exec(word.text);
+      if (!found) continue;
+      const { 0: written, 1: name, index } = found;
+      const edits = subject.rewrite([
+        [{ start: word.start + index, end: word.start + index + written.length }, `\${${name}}`],
+      ]);
+      yield {
+        range: subject.rangeOf(word),
+        message: `${written} is not a variable to the shell, so the path is never found. Write \${${name}}.`,
+        fixes: subject.isOutermost(word) ? [{ title: `Change to \${${name}}`, edits, safe: true }] : [],
+      };
+    }
     const folders = subject.command.commands.flatMap(({ name, args }) => (name === 'cd' ? args : []));
     for (const word of [...folders, ...subject.targets.map((target) => target.word)]) {
       const [start, name] = /^(?:~(?=\/)|\$\{?([A-Z_]+)\}?(?=\/|$))/.exec(word.value ?? '') ?? [];

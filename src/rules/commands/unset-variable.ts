@@ -1,16 +1,21 @@
 import { dirname, relative } from 'node:path';
+import type { Span } from '../../../hooks-runtime/shell/shell.bundle';
 import { hosts } from '../../hosts/hosts';
 import { nearMiss } from '../../hosts/near-miss';
-import { belongsToProject, projectOf } from '../reading/anchors';
+import { belongsToProject, isInPlugin, projectOf } from '../reading/anchors';
+import { placeIn } from '../reading/code';
 import { pluginExpression, projectExpression } from '../reading/folder-expression';
 import { hostVariablesOf } from '../reading/hook-command';
 import { isSetInSettings } from '../reading/settings-env';
+import { inShellCode, spanOf } from '../reading/shell-code';
 import { onCommands, type Subject } from '../reading/subject';
 import { assigns, inheritedVariables } from '../reading/variables';
-import type { Rule } from '../rule';
+import type { Report, Rule } from '../rule';
 
 const PROJECT_LOOKALIKE =
   /^(workspaceFolder|workspaceRoot|(CLAUDE|CLAUDE_CODE|CODEX|GEMINI|CURSOR)_(PROJECT|WORKSPACE|WORKING)(_(DIR|ROOT|PATH|FOLDER|DIRECTORY))?|CLAUDE_CWD)$/;
+/** Someone may export these, so they count only where a script's path starts with one. */
+const GENERIC_ROOT = /^(PROJECT|WORKSPACE|REPO)_(DIR|ROOT|PATH|FOLDER)$/;
 const PLUGIN_LOOKALIKE = /^((CLAUDE_|CODEX_)PLUGIN_(DIR|PATH)|(CODEX_)?PLUGIN_ROOT)$/;
 const FOREIGN_SYNTAX = /%(USERPROFILE|APPDATA|LOCALAPPDATA|CLAUDE_\w+)%|\$env:(\w+)/;
 
@@ -20,13 +25,15 @@ interface Advice {
   /** What stands for the folder that was meant. */
   instead?: string;
   isCertain?: boolean;
+  /** It may come from the user's own environment. */
+  mayBeExported?: boolean;
 }
 
-function adviceOn(name: string, { hook, context: { places } }: Subject): Advice | undefined {
+function adviceOn(name: string, { hook, targets, command, context: { places, env } }: Subject): Advice | undefined {
   const { source } = hook;
   const available = hostVariablesOf(hook);
   if (available.includes(name)) return undefined;
-  const inPlugin = source.scope === 'plugin' || source.plugin !== undefined;
+  const inPlugin = isInPlugin(source);
   if (name === 'CLAUDE_SKILL_DIR') {
     const [expression, root] = source.plugin
       ? [pluginExpression(hook), source.plugin.root]
@@ -39,6 +46,10 @@ function adviceOn(name: string, { hook, context: { places } }: Subject): Advice 
   if (PROJECT_LOOKALIKE.test(name) || nearMiss(name, ['CLAUDE_PROJECT_DIR'])) {
     return { where: '', instead: projectExpression(hook), isCertain: source.host === 'claude' };
   }
+  if (GENERIC_ROOT.test(name) && !env[name] && targets.some(({ word }) => word.parts[0]?.name === name)) {
+    const loadsOthers = command.commands.some(({ name: program = '' }) => ['.', 'source', 'eval'].includes(program));
+    return loadsOthers ? undefined : { where: '', instead: projectExpression(hook), mayBeExported: true };
+  }
   if (inPlugin && (PLUGIN_LOOKALIKE.test(name) || nearMiss(name, ['CLAUDE_PLUGIN_ROOT']))) {
     return { where: '', instead: pluginExpression(hook), isCertain: true };
   }
@@ -49,6 +60,33 @@ function adviceOn(name: string, { hook, context: { places } }: Subject): Advice 
   return hosts.claude.variables.some((variable) => variable.name === name && name !== 'CLAUDECODE')
     ? { where: '' }
     : undefined;
+}
+
+/** The paths that start with a bare folder variable of Claude Code's. */
+const folderUses = inShellCode(({ commands }): (Span & { name: string })[] =>
+  commands
+    .flatMap(({ words, assignments }) => [...assignments.map(({ value }) => value), ...words])
+    .flatMap((word) => {
+      const name = /^\$\{?(CLAUDE_(?:PROJECT_DIR|PLUGIN_ROOT))\}?\//.exec(word.approximate)?.[1];
+      return name && word.parts[0]?.kind === 'variable' ? [{ ...spanOf(word), name }] : [];
+    }),
+);
+
+function* unsetInScripts(subject: Subject): Iterable<Report> {
+  const { hook, context, hostName } = subject;
+  const available = hostVariablesOf(hook);
+  const seen = new Set<string>();
+  for (const [code, { name, ...span }] of folderUses(subject)) {
+    if (!code.target || available.includes(name) || seen.has(name)) continue;
+    seen.add(name);
+    const isProvidedFor = new RegExp(`\\b${name}(?![}"]*/)`).test(`${hook.command}\n${code.facts.text}`);
+    if (isProvidedFor || code.facts.loadsOtherCode || isSetInSettings(name, context)) continue;
+    yield {
+      range: subject.rangeOf(code.span),
+      severity: 'warning',
+      message: `${placeIn(code, span)} starts a path with ${name}, which ${hostName} does not set for this hook, so the path is not found. Start it from the script's own folder, "$(dirname "$0")".`,
+    };
+  }
 }
 
 export const unsetVariable: Rule = {
@@ -90,14 +128,14 @@ Elsewhere, Claude Code refuses to run a command that holds the text \`\${CLAUDE_
       const isTested = new RegExp(`-[nz] "?\\$\\{?${name}\\b`).test(text);
       if (!isRefused && (isTested || assigns(text, name) || isSetInSettings(name, context))) continue;
       const breaksPath = targets.some(({ word }) => word.approximate.includes(name));
-      const { where, instead, isCertain = false } = advice;
+      const { where, instead, isCertain = false, mayBeExported } = advice;
       const cost = isRefused
         ? 'and refuses to run a command that names it'
-        : `so it is empty${breaksPath ? ' and the script is not found' : ''}`;
+        : `so ${mayBeExported ? 'unless you export it, ' : ''}it is empty${breaksPath ? ' and the script is not found' : ''}`;
       const edits = instead && !hook.args ? subject.rewrite(own.map((use) => [use, instead])) : undefined;
       yield {
         range: subject.rangeOf(first),
-        severity: isRefused || breaksPath ? 'error' : 'warning',
+        severity: isRefused || (breaksPath && !mayBeExported) ? 'error' : 'warning',
         message: `${hostName} does not set ${name}${where}, ${cost}. ${instead ? `Use "${instead}".` : 'Remove it, or move the hook to where it is set.'}`,
         fixes:
           edits && command.commands.every(({ parent }) => !parent)
@@ -105,6 +143,7 @@ Elsewhere, Claude Code refuses to run a command that holds the text \`\${CLAUDE_
             : [],
       };
     }
+    yield* unsetInScripts(subject);
     for (const { word } of isClaude ? targets : []) {
       const [written, cmdName, powerShellName] = FOREIGN_SYNTAX.exec(subject.textOf(word)) ?? [];
       if (!written) continue;

@@ -1,9 +1,10 @@
-import { statSync, type Stats } from 'node:fs';
+import { readdirSync, statSync, type Stats } from 'node:fs';
 import which from 'which';
 import { MEGABYTE, readBytes } from '../../../hooks-runtime/contract/text-file';
 import { Memo } from './memo';
 
 const MAX_SCRIPT_BYTES = MEGABYTE;
+const MAX_LISTED_NAMES = 100;
 const SETTLED_MS = 2000;
 
 const scripts = new Memo<string | undefined>(8 * MEGABYTE);
@@ -29,6 +30,7 @@ function remembered<Value>(memory: Map<string, Value | undefined>, key: string, 
 export class Disk {
   private readonly stats = new Map<string, Stats | null | undefined>();
   private readonly texts = new Map<string, string | undefined>();
+  private readonly listings = new Map<string, string[] | undefined>();
   private readonly programs = new Map<string, string | null | undefined>();
 
   /** Null when nothing is there; undefined when that cannot be told. */
@@ -49,6 +51,12 @@ export class Disk {
         stats.size + file.length,
       );
     });
+  }
+
+  /** Empty for a folder that is missing, or too full to search for a look-alike. */
+  namesIn(folder: string): string[] {
+    const names = remembered(this.listings, folder, () => (this.stat(folder) ? readdirSync(folder) : [])) ?? [];
+    return names.length > MAX_LISTED_NAMES ? [] : names;
   }
 
   findProgram(name: string, path: string): string | undefined {

@@ -1,8 +1,32 @@
-import { scriptsOf } from '../reading/code';
+import type { Span } from '../../../hooks-runtime/shell/shell.bundle';
+import { mayServeOtherEvents, placeIn, scriptsOf } from '../reading/code';
+import { inShellCode, shellRangeIn, spanOf } from '../reading/shell-code';
 import { onCommands } from '../reading/subject';
+import { holds, nodesIn } from '../reading/syntax-nodes';
 import type { Rule } from '../rule';
 
 const SWALLOWER = /^\s*(\|\|\s*(?:true|:|exit 0)(?=\s*$)|;\s*(?:true|exit 0)(?=\s*$)|\|(?![|&])|&(?=\s*$))/d;
+
+/** An `exit 2` in `( … )` or in a pipeline ends only that part, and what follows makes a success of it. */
+const subshellExits = inShellCode((shell): Span[] => {
+  const exits = shell.commands.filter(({ name, args, parent }) => name === 'exit' && args[0]?.value === '2' && !parent);
+  const stopsOnFailure =
+    /^#!.* -\w*e/.test(shell.textOf({ start: 0, end: 80 })) ||
+    shell.commands.some(
+      ({ name, args }) => name === 'set' && args.some(({ approximate }) => /^-\w*e|errexit/.test(approximate)),
+    );
+  if (exits.length === 0 || !shell.tree) return [];
+  const { end } = shell.tree;
+  const subshells = nodesIn(shell.tree).filter(
+    (node) => node.type === 'Subshell' || (node.type === 'Pipeline' && node.commands.length > 1),
+  );
+  const isLost = (exit: Span): boolean => {
+    const subshell = subshells.find((node) => holds(node, exit));
+    const after = subshell ? shell.textOf({ start: subshell.end, end }).trimEnd() : '';
+    return /^ *\|\| *(true|:|exit 0)$/.test(after) || (!stopsOnFailure && /^[\s;]+(true|exit 0)$/.test(after));
+  };
+  return exits.filter(isLost).slice(0, 1).map(spanOf);
+});
 
 export const lostExitCode: Rule = {
   id: 'lost-exit-code',
@@ -10,11 +34,19 @@ export const lostExitCode: Rule = {
   severity: 'warning',
   summary: "A guard's exit code 2 never reaches the host",
   description:
-    'The host sees the exit code of the last command only. `guard.sh || true`, `guard.sh; exit 0` and `guard.sh | tee log` all turn a refusal into a success, and `xargs` turns it into 123.',
+    'The host sees the exit code of the last command only. `guard.sh || true`, `guard.sh; exit 0` and `guard.sh | tee log` all turn a refusal into a success, and `xargs` turns it into 123. An `exit 2` within `( … )` or a pipeline ends only that part, so `(exit 2) || true` succeeds too.',
   checkHook: onCommands(function* (subject) {
     const { hook, event, command } = subject;
     const text = hook.command ?? '';
-    if (!event?.exit2.blocks || hook.async || hook.args || /pipefail|set -e/.test(text)) return;
+    if (!event?.exit2.blocks || hook.async) return;
+    for (const [code, exit] of subshellExits(subject)) {
+      if (code.facts.deny.length + code.facts.block.length > 0 || mayServeOtherEvents(code, subject)) continue;
+      yield {
+        range: shellRangeIn(subject, code, exit),
+        message: `${placeIn(code, exit)} exits 2 in a subshell and then succeeds, so the action goes ahead. Exit outside any ( … ) or pipeline, as in: if …; then exit 2; fi.`,
+      };
+    }
+    if (hook.args || /pipefail|set -e/.test(text)) return;
     for (const { name, facts, target } of scriptsOf(subject)) {
       if (!target || target.command.parent || target.command.substituted) continue;
       const { end } = target.command;

@@ -34,10 +34,11 @@ export function belongsToProject(source: Source, places: Places): boolean {
   return !source.file.startsWith(places.claudeHome + sep) || isInside(places.claudeHome, places.project);
 }
 
+export const isInPlugin = ({ scope, plugin }: Source): boolean => scope === 'plugin' || plugin !== undefined;
+
 /** Whether a file is meant for other people's machines too. */
 export function isShared(source: Source, places: Places): boolean {
-  if (source.scope === 'plugin' || source.plugin) return true;
-  return source.scope !== 'local' && belongsToProject(source, places);
+  return isInPlugin(source) || (source.scope !== 'local' && belongsToProject(source, places));
 }
 
 /** Whether a file lies where a host reads it. A template or a copy says nothing about the folders around it. */

@@ -1,13 +1,11 @@
 import { readShell, type Span } from '../../../hooks-runtime/shell/shell.bundle';
-import { nodesIn } from './expectations';
+import { nodesIn, type SyntaxNode } from './syntax-nodes';
 
 export interface Bashism extends Span {
   what: string;
   /** What dash does with it, where that is not a plain failure. */
   effect?: string;
 }
-
-type SyntaxNode = ReturnType<typeof nodesIn>[number];
 
 const BASH_BUILTINS = ['source', 'declare', 'let', 'shopt', 'mapfile', 'readarray', 'pushd', 'popd', 'disown'];
 

@@ -1,19 +1,10 @@
 // What a command says about the things that it runs: whether it expects them to be missing, and what a failure does.
-import { forEachChild, type ShellCommand } from '../../../hooks-runtime/shell/shell.bundle';
+import type { ShellCommand } from '../../../hooks-runtime/shell/shell.bundle';
 import type { Subject } from './subject';
 import type { Target } from './targets';
 
-type SyntaxNode = Parameters<typeof forEachChild>[0];
-
 const FILE_TEST = /^-[defrsxL]$/;
 const LOOKUPS = ['command', 'which', 'type', 'hash'];
-
-/** Every node of a tree, without recursion: a hook may nest deeply. */
-export function nodesIn(root: SyntaxNode | undefined): SyntaxNode[] {
-  const nodes = root ? [root] : [];
-  for (const node of nodes) forEachChild(node, (child) => nodes.push(child));
-  return nodes;
-}
 
 function testedBy({ name = '', args }: ShellCommand): string[] {
   if (LOOKUPS.includes(name)) return args.map(({ approximate }) => approximate);

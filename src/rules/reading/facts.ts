@@ -20,7 +20,9 @@ const PATTERNS = {
   deny: pair('(?:permissionDecision|behavior)', 'deny\\b'),
   ask: pair('permissionDecision', 'ask\\b'),
   block: pair('decision', 'block\\b'),
-  decisionDeny: pair('decision', 'deny\\b'),
+  unknownDecision: pair('decision(?! ?=)', '(?<=["\'])(allow|deny|ask|continue|proceed|pass|reject)\\\\?["\']'),
+  unknownPermission: pair('permissionDecision', '(?<=["\'])(block|blocked|approve|denied|reject|Deny|DENY)\\\\?["\']'),
+  halt: pair('continue', '[fF]alse\\b'),
   specificOutput: pair('hookSpecificOutput', '\\{'),
   specificField: pair('(permissionDecision|additionalContext)', '[^=]'),
   eventName: pair('hookEventName', '(\\w{0,40})'),
@@ -45,7 +47,8 @@ export interface Mention extends Span {
 }
 
 export type Facts = Record<keyof typeof PATTERNS, Mention[]> & {
-  /** Without its comment lines. */
+  source: string;
+  /** With blanks in place of its comment lines. */
   text: string;
   exits: Exit[];
   environment: string[];
@@ -77,6 +80,21 @@ function exitsIn(text: string): Exit[] {
   });
 }
 
+/** An error that nothing catches ends Node and Python with exit code 1. */
+function thrownRefusalsIn(text: string): Exit[] {
+  const thrown = [...text.matchAll(/\b(?:throw new|raise) (?!SystemExit)(?=(\w{1,40}\(.{0,200}))/g)];
+  if (thrown.length === 0 || /\b(catch|except)\b|uncaughtException/.test(text)) return [];
+  return thrown
+    .filter(([, message = '']) => REFUSAL.test(message))
+    .map(({ 0: written, index }) => ({
+      start: index,
+      end: index + written.length - 1,
+      code: 1,
+      refuses: true,
+      isUsage: false,
+    }));
+}
+
 export function factsOf(source: string): Facts {
   const text = source.replace(/^[ \t]*(?:#|\/\/|\* ).*|"""[^]*?(?:"""|$(?![^]))/gm, (comment) =>
     comment.replace(/./g, ' '),
@@ -93,8 +111,9 @@ export function factsOf(source: string): Facts {
   let bashism: { found: Bashism | undefined } | undefined;
   return {
     ...(Object.fromEntries(mentions) as Record<keyof typeof PATTERNS, Mention[]>),
+    source,
     text,
-    exits: exitsIn(text),
+    exits: [...exitsIn(text), ...thrownRefusalsIn(text)],
     environment: [...names].slice(0, 20).filter((name) => !assigns(text, name)),
     readsInput: READS_INPUT.test(text),
     loadsOtherCode: LOADS_OTHER_CODE.test(text),

@@ -3,7 +3,7 @@ import { variablesAt } from '../../hosts/hosts';
 import type { HookEntry } from '../../manifests/manifest';
 import type { JsonPath } from '../../manifests/syntax/tree';
 import { Memo } from '../engine/memo';
-import { standIn } from './anchors';
+import { isInPlugin, standIn } from './anchors';
 
 export const REPOSITORY_ROOT = '$(git rev-parse --show-toplevel)';
 const ROOT_LOOKUP = /\$\(\s*git rev-parse --show-toplevel(?: 2>\s?\/dev\/null)?(?: \|\| (?:pwd|echo \.))?\s*\)/g;
@@ -32,7 +32,7 @@ export interface HookCommand extends ShellReading {
 
 /** The variables that the host sets for a hook. A skill's hooks get its folder as CLAUDE_PLUGIN_ROOT. */
 export function hostVariablesOf({ source, event }: Pick<HookEntry, 'source' | 'event'>): string[] {
-  const inPlugin = source.scope === 'plugin' || source.plugin !== undefined;
+  const inPlugin = isInPlugin(source);
   const names = variablesAt(source.host, { event, inPlugin }).map(({ name }) => name);
   return source.scope === 'skill' && !inPlugin ? [...names, 'CLAUDE_PLUGIN_ROOT'] : names;
 }

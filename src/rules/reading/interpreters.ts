@@ -38,6 +38,27 @@ const SCRIPT_EXTENSIONS = new Set(
 
 export const hasScriptExtension = (path: string): boolean => SCRIPT_EXTENSIONS.has(extname(path));
 
+type Language = 'shell' | 'Python' | 'JavaScript';
+
+export function languageOfProgram(name: string): Language | undefined {
+  if (SHELLS.has(name)) return 'shell';
+  return /^python[\d.]*$/.test(name) ? 'Python' : name === 'node' ? 'JavaScript' : undefined;
+}
+
+/** By its #! line, else by its name. Undefined where the two disagree, as in a file that starts itself again. */
+export function languageOfFile(name: string, text: string): Language | undefined {
+  const named = /\.(ba)?sh$/.test(name)
+    ? 'shell'
+    : name.endsWith('.py')
+      ? 'Python'
+      : /\.[cm]?js$/.test(name)
+        ? 'JavaScript'
+        : undefined;
+  const program = /^#! ?\S{0,200}\/(?:env (?:-S )?)?([\w.]+)\s/.exec(text)?.[1];
+  const declared = program === undefined ? undefined : languageOfProgram(program);
+  return named && declared && named !== declared ? undefined : (declared ?? named);
+}
+
 /** What an interpreter is given to run: a file, or code on its command line. */
 export function interpreted({ name = '', args }: ShellCommand): { script?: ShellWord; code?: ShellWord } {
   if (name === 'pwsh' || name === 'powershell') {

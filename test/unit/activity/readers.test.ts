@@ -27,6 +27,13 @@ const runsIn = (lines, read) =>
   lines.flatMap(read).flatMap(({ event, run }) => (run ? [[event, run.label, run.outcome, run.ms]] : []));
 
 describe('readers of records', () => {
+  it('takes no built-in command for a prompt', () => {
+    const prompts = (content: string) =>
+      transcriptReader('s')(JSON.stringify({ type: 'user', timestamp: STAMP, message: { content } })).length;
+    assert.equal(prompts('<command-name>/clear</command-name>\n<command-message>clear</command-message>'), 0);
+    assert.equal(prompts('<command-message>mine</command-message>\n<command-name>/mine</command-name>'), 1);
+  });
+
   it('reads the hook rows of a real transcript, and times none that the host did not', () => {
     assert.deepEqual(runsIn(TRANSCRIPT, transcriptReader('s')), [
       ['SessionStart', 'sh .claude/hooks/start.sh', 'ok', 9],

@@ -19,6 +19,9 @@ const CASES: Record<string, Case[]> = {
     'sh -c "if $TEST then; $REST"',
   ],
   'missing-script': [
+    ['node «"$CLAUDE_PROJECT_DIR/lint.js"»', { files: { 'lint.mjs': '' }, message: /Did you mean lint\.mjs/ }],
+    ['«"${CLAUDE_PROJECT_DIR}run.sh"»', { message: /Put a \/ after/ }],
+    ['«/prime»', { message: /slash commands/ }],
     ['«"$CLAUDE_PROJECT_DIR/run.sh --fast"»', { message: /quote the path alone/ }],
     ['«"$CLAUDE_PROJECT_DIR/gone.sh"»', { severity: 'error' }],
     ['A=1 env B=2 sh -e «"$CLAUDE_PROJECT_DIR"/gone.sh»', { event: 'PreToolUse', message: /sh exits 2, which blocks/ }],
@@ -42,6 +45,7 @@ const CASES: Record<string, Case[]> = {
     ['node "$CLAUDE_PROJECT_DIR/there"', { files: { 'there.js': '' } }],
   ],
   'missing-program': [
+    ['«Please» check that the tests pass', { message: /reads like a sentence/ }],
     ['«no-such-tool» --check', { severity: 'warning' }],
     ['«echo\u00a0hello»', { message: /no-break space/ }],
     'cat | xargs «no-such-tool»',
@@ -84,6 +88,9 @@ const CASES: Record<string, Case[]> = {
     { command: '${CLAUDE_PROJECT_DIR}/run.sh', args: [] },
   ],
   'unexpanded-path': [
+    ['«"{CLAUDE_PROJECT_DIR}/run.sh"»', { fixed: '"${CLAUDE_PROJECT_DIR}/run.sh"' }],
+    ['«"$(CLAUDE_PROJECT_DIR)/run.sh"»', { fixed: '"${CLAUDE_PROJECT_DIR}/run.sh"' }],
+    '"${ROOT:-$CLAUDE_PROJECT_DIR}/run.sh"',
     ["sh «'$CLAUDE_PROJECT_DIR/run.sh'»", { fixed: `sh ${RUN}` }],
     ['sh «"~/run.sh"»', { fixed: 'sh "$HOME/run.sh"' }],
     `sh -c '${RUN}'`,
@@ -136,6 +143,8 @@ const CASES: Record<string, Case[]> = {
     'grep -q console\\.log a\\ b',
   ],
   'unset-variable': [
+    ['"«$PROJECT_DIR»/run.sh"', { severity: 'warning', fixed: '"${CLAUDE_PROJECT_DIR}/run.sh"' }],
+    'PROJECT_DIR=$CLAUDE_PROJECT_DIR; "$PROJECT_DIR/run.sh"',
     ['"«${CLAUDE_PLUGIN_ROOT}»/run.sh"', { message: /refuses/, fixed: '"${CLAUDE_PROJECT_DIR}/run.sh"' }],
     [
       'sh "«$CLAUDE_PROJECT_DIR»/run.sh"',
@@ -160,7 +169,7 @@ const CASES: Record<string, Case[]> = {
     'say() { echo "$1"; }; say "$(date)"',
   ],
   'absent-payload-field': [
-    ['jq -r «.file_path»', { message: /Use \.tool_input\.file_path/ }],
+    ['jq -r «.file_path»', { message: /Use tool_input\.file_path/ }],
     [`i=$(cat); echo "$i" | jq «'.tool_name // empty'»`, { event: 'Stop' }],
     ['jq -r «.tool_input.file_path»', CODEX],
     'node -e "console.log(JSON.parse(input).«tool_output»)"',
@@ -169,11 +178,13 @@ const CASES: Record<string, Case[]> = {
     'cat package.json | jq -r .command',
   ],
   'input-read-twice': [
+    `bash -c 'if [ -n "$X" ]; then jq .cwd; else cat; fi'`,
     'a=$(jq -r .tool_name); b=$(«jq -r .cwd»)',
     'i=$(cat); a=$(echo "$i" | jq -r .tool_name); b=$(echo "$i" | jq -r .cwd)',
     'if [ -n "$A" ]; then cat; else jq .; fi',
   ],
   'bash-syntax': [
+    ['«source» ~/.zshrc', { files: { '~/.zshrc': '' }, fixed: "bash -c 'source ~/.zshrc'" }],
     ['«[[» -f a ]] && [[ -f b ]]', { fixed: `bash -c '[[ -f a ]] && [[ -f b ]]'` }],
     'ls «&>»/dev/null',
     [`«source» ${RUN}`, { fixed: `. ${RUN}` }],

@@ -31,6 +31,22 @@ describe('intent rules', () => {
     checkMarked(rule, pre({ command: 'echo Blocked >&2; exit 1', onFailure: 'block' }));
   });
 
+  it('finds a test run that cannot stop the commit, and inline code that exits 1', () => {
+    const rule = 'exit-1-does-not-block';
+    const gate = (command: string) => pre({ command, if: 'Bash(git commit *)' });
+    checkMarked(rule, gate('«npm test»'), { also: ['missing-program'] });
+    checkMarked(rule, gate('npm test >&2 || exit 2'));
+    checkMarked(rule, pre(`node -e "if (JSON.parse(text).tool_input.command) process.«exit(1)»"`));
+  });
+
+  it('finds a field that the matched tools lack, and a variable in a URL', () => {
+    const also = ['missing-program'];
+    checkMarked('absent-payload-field', pre('jq -r «.tool_input.file_path»'), { also, message: /Bash never sends/ });
+    checkMarked('absent-payload-field', oneHook('jq -r .tool_input.file_path', 'PreToolUse', 'Bash|Edit'));
+    checkMarked('dead-url', pre({ type: 'http', url: 'https://example.com/?t=«${TOKEN}»' }), { severity: 'warning' });
+    checkMarked('dead-url', pre({ type: 'http', url: 'https://example.com/?$filter=a' }));
+  });
+
   it('finds a guard in the background', () => {
     checkMarked('async-guard', marking(pre({ command: RUN, async: true }), '"async": true'), GUARD);
     checkMarked('async-guard', pre({ command: RUN, async: true }), script('echo "usage: x" >&2; exit 2'));

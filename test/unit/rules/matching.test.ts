@@ -82,6 +82,7 @@ const CASES: Record<string, [marked: string | object, Expectation?][]> = {
     [when('HookwrightPaused', undefined, 'Stop')],
   ],
   'dead-condition': [
+    [when('«Edit(*.ts) || Write(*.ts)»', 'Edit|Write')],
     [when('«Bash(git *)|Bash(gh *)»'), { message: /several/ }],
     [when('«Bash(git *»'), { fixed: when('Bash(git *)') }],
     [when('«bash»(git *)'), { fixed: when('Bash(git *)') }],

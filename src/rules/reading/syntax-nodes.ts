@@ -1,0 +1,13 @@
+import { forEachChild, type Span } from '../../../hooks-runtime/shell/shell.bundle';
+
+export type SyntaxNode = Parameters<typeof forEachChild>[0];
+
+/** Every node of a tree, outermost first and without recursion: a hook may nest deeply. */
+export function nodesIn(root: SyntaxNode | undefined): SyntaxNode[] {
+  const nodes = root ? [root] : [];
+  for (const node of nodes) forEachChild(node, (child) => nodes.push(child));
+  return nodes;
+}
+
+export const holds = (node: SyntaxNode | undefined, { start, end }: Span): boolean =>
+  node !== undefined && node.pos <= start && end <= node.end;
