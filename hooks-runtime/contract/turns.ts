@@ -39,3 +39,6 @@ export function formatDuration(seconds: number): string {
     whole < 3600 ? [whole / 60, whole % 60, 'ms'] : [whole / 3600, Math.floor((whole % 3600) / 60), 'hm'];
   return `${Math.floor(large)}${units[0]}${small ? ` ${small}${units[1]}` : ''}`;
 }
+
+/** The local time of day, as `20:17:31`. */
+export const formatClock = (time: number): string => new Date(time).toTimeString().slice(0, 8);

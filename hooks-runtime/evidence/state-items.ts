@@ -3,6 +3,7 @@ import { knownTrees, type Evidence } from '../contract/evidence';
 import type { Inspector, StateItem } from '../contract/feature';
 import { activeOverride, refusalsOf } from '../contract/gates';
 import type { StateStore } from '../contract/state-store';
+import { formatClock } from '../contract/turns';
 
 const STATUS_WORDS = {
   pass: 'passed',
@@ -31,7 +32,7 @@ export function evidenceItems(label: string, evidence: Evidence[], state: StateS
         label: name,
         description: `${STATUS_WORDS[status]} · ${fresh ? 'fresh' : 'stale'}`,
         tooltip: [
-          `${new Date(at).toLocaleString()}, on ${branch}, tree ${tree.slice(0, 10)}`,
+          `${new Date(at).toLocaleDateString()} ${formatClock(at)}, on ${branch}, tree ${tree.slice(0, 10)}`,
           fresh ? 'The files are as they were then.' : 'Files have changed since.',
           note,
         ]

@@ -2,6 +2,7 @@
 import * as z from 'zod/mini';
 import type { StateItem } from '../contract/feature';
 import type { StateStore } from '../contract/state-store';
+import { formatClock } from '../contract/turns';
 
 const ROWS_SHOWN = 20;
 
@@ -37,7 +38,7 @@ export function historyRows(session: StateStore, featureId: string, row: StateIt
     .map(({ at, label, detail, file, tone }) => ({
       label,
       description: detail,
-      tooltip: [label, detail, new Date(at).toLocaleTimeString()].filter(Boolean).join('\n'),
+      tooltip: [label, detail, formatClock(at)].filter(Boolean).join('\n'),
       tone,
       open: file === undefined ? undefined : { file },
     }));

@@ -19,12 +19,12 @@ const PROGRAMS = new Map(
     popd: 'pop-location popd',
     pwd: 'get-location gl pwd',
     find: 'get-childitem gci ls dir',
-    grep: 'select-string sls',
+    grep: 'select-string sls findstr',
     curl: 'invoke-webrequest iwr invoke-restmethod irm',
     eval: 'invoke-expression iex',
-    echo: 'write-output write-host write-warning write-error echo resolve-path',
+    echo: 'write-output write-host write-warning write-error echo resolve-path get-item gi',
     join: 'join-path',
-    true: 'test-path get-item gi split-path get-filehash get-acl where-object where ? foreach-object foreach % if switch',
+    true: 'test-path split-path throw return get-filehash get-acl where-object where ? foreach-object foreach % if switch',
   }).flatMap(([program, names]) => names.split(' ').map((name) => [name, program])),
 );
 
@@ -87,5 +87,6 @@ export function asPosixCommand(words: Word[], index: number, stages: number): st
   const name = first.text.toLowerCase();
   if (name === 'new-object' && /webclient/i.test(args[0]?.text ?? '')) return 'curl';
   const program = PROGRAMS.get(name);
-  return program ? cmdlet(program, args, index, stages).filter(Boolean).join(' ') : all([first, ...args]);
+  if (program) return cmdlet(program, args, index, stages).filter(Boolean).join(' ');
+  return `${/^\w+$/.test(name) ? `'${name}'` : first.posix} ${all(args)}`;
 }

@@ -13,6 +13,7 @@ const TOKEN = new RegExp(
     /(?<text>@(?<quote>['"])\r?\n[^]*?(?:\n\k<quote>@|$))/.source,
     /(?<open>[$@]?\(|@?\{)|(?<close>[)}](?:\.\w+)*)|(?<end>&&|\|\||[;\n])|(?<pipe>\|\s*)|(?<call>&)/.source,
     /(?<comma>,\s*)|(?<redirect>[\d*]?>>?)|\$(?<assigned>(?:env:)?\w+)[ \t]*=/.source,
+    /-[a-z]+:(?!\$(?:true|false))/.source,
     `(?:${QUOTED}|${/\$\{[\w:]+\}|`[^]?|[^\s'"`(){};|&,>]/.source})+|[^]`,
   ].join('|'),
   'gi',

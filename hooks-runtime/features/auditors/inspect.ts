@@ -1,5 +1,6 @@
 import { readAudits } from '../../contract/audits';
 import type { Inspector, StateItem } from '../../contract/feature';
+import { formatClock } from '../../contract/turns';
 import type { AuditorsOptions } from './feature';
 
 const ENDINGS = {
@@ -33,7 +34,7 @@ export const inspect: Inspector<AuditorsOptions> = {
         ];
         return {
           label,
-          description: `running, until ${new Date(deadline).toLocaleTimeString()}`,
+          description: `running, until ${formatClock(deadline)}`,
           icon: 'law',
           tone: 'warning',
           actions,

@@ -56,14 +56,22 @@ async function depthHint(graph: TaskGraph, { options, session }: Run): Promise<s
   return `Task graph: ${count} a depth under ${options.minDepth} (${listIds(shallow)}). Consider breaking the work down further.`;
 }
 
+/** While a graph is unfinished, a verifier too has to fit it. */
+function howToVerify(graph: TaskGraph | undefined, phase: Phase | undefined): string {
+  const open = graph?.waves.flatMap(({ phases }) => phases).filter(({ status }) => status !== 'completed') ?? [];
+  const planned = phase && open.find(({ type }) => type === 'verification');
+  if (planned) return `; ${listIds([planned])} will verify the result`;
+  const marker = phase && open.length > 0 ? ` and its prompt with "Phase ID: ${phase.phase_id}"` : '';
+  return `, then have another subagent verify the result (start its description with "Verify"${marker})`;
+}
+
 /** Notes a subagent's end, and gives the line for its parent. */
 function finish({ state }: Run, phase: Phase | undefined, verifies: boolean, completed: boolean): string {
   noteProgress(state, phase, completed ? 'completed' : 'failed');
   const inGraph = phase && !phase.followed ? ` and the status of ${phase.phase_id} in the task graph` : '';
   const update = `update the task list${inGraph}`;
   if (!completed) return `A subagent stopped before it was done: ${update}.`;
-  const verify = ', then have another subagent verify the result (start its description with "Verify")';
-  return `A subagent has finished: ${update}${verifies ? '' : verify}.`;
+  return `A subagent has finished: ${update}${verifies ? '' : howToVerify(readGraph(state), phase)}.`;
 }
 
 /** After the Agent tool, which returns either when the subagent has finished or as soon as it has started. */

@@ -1,5 +1,5 @@
 import type { Inspector } from '../../contract/feature';
-import { formatDuration, readDurations, readTurn } from '../../contract/turns';
+import { formatClock, formatDuration, readDurations, readTurn } from '../../contract/turns';
 
 const precise = (seconds: number): string => (seconds < 10 ? `${seconds.toFixed(1)}s` : formatDuration(seconds));
 
@@ -9,9 +9,7 @@ export const inspect: Inspector<object> = {
     if (!turn) return [];
     const label = `Turn ${turn.number}`;
     if (turn.endedAt === undefined) {
-      return [
-        { label, icon: 'play-circle', description: `started at ${new Date(turn.startedAt).toLocaleTimeString()}` },
-      ];
+      return [{ label, icon: 'play-circle', description: `started at ${formatClock(turn.startedAt)}` }];
     }
     return [{ label, icon: 'pass', description: `took ${precise(Math.max(0, turn.endedAt - turn.startedAt) / 1000)}` }];
   },

@@ -60,6 +60,16 @@ describe('the check service', function () {
     assert.deepEqual(reported(await agent.write('a.py', 'print(1)\nprint(2)\n')), ['a.py:2:1 T201']);
   });
 
+  it('checks a file that a PowerShell call wrote', async () => {
+    scratch = new Scratch({ tools: ['ruff'] });
+    const agent = new Agent(scratch, RUFF_ONLY);
+    await agent.prompt();
+    scratch.write({ 'a.py': BROKEN });
+    const call = { tool_name: 'PowerShell', tool_input: { command: 'Set-Content a.py $text' }, duration_ms: 30_000 };
+    await agent.send('claude/PostToolUse.Bash', call);
+    assert.deepEqual(reported(await agent.stop()), ['a.py:1:5 F821']);
+  });
+
   it('exits when its runtime is replaced', async () => {
     scratch = new Scratch();
     await runCli(scratch, ['install']);

@@ -116,6 +116,15 @@ describe('delegation', () => {
     assert.match(await stateRows(scratch, 'delegation'), /phase_0_0: pending/);
   });
 
+  it('suggests only a verifier that the task graph would let through', async () => {
+    const { scratch, told, spawn } = session({ minDepth: 0 });
+    const finish = () => told('PostToolUse.Agent', { tool_input: { prompt: 'Phase ID: phase_0_0' } });
+    scratch.write({ [GRAPH]: taskGraph() });
+    assert.equal(await finish(), 'A subagent has finished: update the task list; phase_1_0 will verify the result.');
+    scratch.write({ [GRAPH]: JSON.stringify(taskGraph()).replace('verification', 'implementation') });
+    assert.equal(await spawn(/its prompt with "(.*)"/.exec(await finish())![1]), '');
+  });
+
   it('does not tell the verifier to be verified', async () => {
     const finished = await session().told('PostToolUse.Agent', {
       tool_input: { subagent_type: 'task-completion-verifier' },

@@ -169,5 +169,7 @@ describe('guard', () => {
     const push = payload(cloned, 'claude/PreToolUse.Bash', { tool_input: { command: 'git push -f' } });
     const { json } = await runRuntime(cloned, push, { scope: 'user' });
     assert.equal(json.hookSpecificOutput.permissionDecision, 'deny');
+    const inPowerShell = await runRuntime(cloned, { ...push, tool_name: 'PowerShell' }, { scope: 'user' });
+    assert.deepEqual(inPowerShell.json, json);
   });
 });
