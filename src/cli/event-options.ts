@@ -1,23 +1,33 @@
 // The options with which `explain` and `run` are told about an event.
+import { isUtf8 } from 'node:buffer';
+import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { UserError } from '../../hooks-runtime/contract/errors';
-import { HOST_IDS, placesOf } from '../../hooks-runtime/contract/places';
+import { unlessMissing, UserError } from '../../hooks-runtime/contract/errors';
+import { asText } from '../../hooks-runtime/contract/json';
+import { HOST_IDS, isInside, placesOf, type HostId } from '../../hooks-runtime/contract/places';
 import { MEGABYTE, readText } from '../../hooks-runtime/contract/text-file';
 import type { JsonObject } from '../debug/answer/stdout';
 import { listCodexHooks } from '../debug/codex-trust';
 import { explain, type Explanation } from '../debug/explain';
 import { including } from '../debug/loose-file';
-import { MAX_PAYLOAD_BYTES, occurrenceOf, parseJsonObject } from '../debug/occurrence';
+import { hostOf, MAX_PAYLOAD_BYTES, occurrenceOf, parseJsonObject } from '../debug/occurrence';
 import { samplePayload } from '../debug/samples';
-import { loadInventory } from '../manifests/inventory';
+import { hosts } from '../hosts/hosts';
+import { loadInventory, type Hook } from '../manifests/inventory';
+import { otherHost } from '../parity/reach';
 import { UsageError, type Invocation, type Option } from './command';
+import { displayPath } from './terminal';
 
 export const eventOptions: Record<string, Option> = {
   payload: { type: 'string', value: 'FILE', help: "The event's JSON, as a hook receives it; - reads stdin" },
   event: { type: 'string', value: 'NAME', help: 'Use a sample of this event instead of a payload' },
   tool: { type: 'string', value: 'NAME', help: "The sample's tool (default: Bash)" },
   input: { type: 'string', value: 'JSON', help: "The sample's tool_input" },
-  host: { type: 'string', choices: HOST_IDS, help: 'The host that sends it (default: told from the payload)' },
+  host: {
+    type: 'string',
+    choices: HOST_IDS,
+    help: 'The host that sends it (default: told from the payload and the hooks)',
+  },
   'started-in': { type: 'string', value: 'FOLDER', help: 'Where the session started (default: here)' },
   file: { type: 'string', value: 'FILE', help: "Only this file's hooks, even if no host loads it yet" },
   'ask-codex': { type: 'boolean', help: 'Start Codex to learn which of its hooks are trusted' },
@@ -31,24 +41,54 @@ async function readStdin(): Promise<string> {
     if (size > MAX_PAYLOAD_BYTES) throw new UserError(`The payload is larger than ${MAX_PAYLOAD_BYTES / MEGABYTE} MB.`);
     chunks.push(chunk);
   }
-  return new TextDecoder().decode(Buffer.concat(chunks));
+  const bytes = Buffer.concat(chunks);
+  if (!isUtf8(bytes)) throw new UserError('The payload is not UTF-8 text; it may be UTF-16. Send it as UTF-8.');
+  return new TextDecoder().decode(bytes);
 }
 
-async function payloadOf(invocation: Invocation): Promise<{ payload: JsonObject; origin: string }> {
+interface Described {
+  payload: JsonObject;
+  /** Names the payload in messages. */
+  origin: string;
+  host: HostId;
+}
+
+/** `hooks` are those in question, which tell the host where nothing else does. */
+async function describedEvent(invocation: Invocation, hooks: readonly Hook[]): Promise<Described> {
   const { cwd } = invocation;
   const [file, event, tool, input] = ['payload', 'event', 'tool', 'input'].map((option) => invocation.text(option));
+  const named = HOST_IDS.find((id) => id === invocation.text('host'));
   if (file !== undefined && (event ?? tool ?? input) === undefined) {
     const origin = file === '-' ? 'The payload' : file;
     const json = file === '-' ? await readStdin() : readText(resolve(cwd, file), MAX_PAYLOAD_BYTES);
     if (json === undefined) throw new UserError(`${file} does not exist. Name a JSON file that holds a hook's input.`);
-    return { payload: parseJsonObject(json, origin), origin };
+    const payload = parseJsonObject(json, origin);
+    return { payload, origin, host: named ?? hostOf(payload, asText(payload.hook_event_name) ?? '', hooks) };
   }
   if (file !== undefined || event === undefined) {
     throw new UsageError('Give either --payload FILE, or --event NAME with an optional --tool and --input.');
   }
-  const sample = samplePayload(invocation.text('host') === 'codex' ? 'codex' : 'claude', event, cwd, tool);
+  const host = named ?? hostOf({ tool_name: tool }, event, hooks);
   const given = input === undefined ? {} : { tool_input: parseJsonObject(input, '--input') };
-  return { payload: { ...sample, ...given }, origin: '--event' };
+  return { payload: { ...samplePayload(host, event, cwd, tool), ...given }, origin: '--event', host };
+}
+
+/** How to get at the hooks that the user probably meant. */
+function hints({ occurrence, hooks }: Explanation, inQuestion: readonly Hook[], cwd: string): string[] {
+  const { host, event } = occurrence;
+  const unloaded = hooks
+    .filter(
+      ({ hook, unrelated }) => !unrelated && hook.inactivity === 'plugin-disabled' && isInside(cwd, hook.source.file),
+    )
+    .map(({ hook }) => `To try the plugin without enabling it, add --file ${displayPath(hook.source.file, cwd)}.`);
+  const isElsewhere =
+    hooks.every(({ unrelated }) => unrelated) &&
+    inQuestion.some((hook) => hook.source.host !== host && hook.event === event);
+  const other = otherHost(host);
+  return [
+    ...new Set(unloaded),
+    ...(isElsewhere ? [`For ${hosts[other].name}'s ${event} hooks, add --host ${other}.`] : []),
+  ];
 }
 
 export async function explainInvocation(invocation: Invocation): Promise<Explanation> {
@@ -57,14 +97,24 @@ export async function explainInvocation(invocation: Invocation): Promise<Explana
     const path = invocation.text(option);
     return path === undefined ? undefined : resolve(cwd, path);
   });
-  const { payload, origin } = await payloadOf(invocation);
+  if (startedIn && !unlessMissing(() => statSync(startedIn))?.isDirectory()) {
+    throw new UserError(`--started-in: ${startedIn} is not a folder. Name the one where the session started.`);
+  }
+  const isInQuestion = ({ source }: Pick<Hook, 'source'>): boolean => !file || source.file === file;
   const loaded = loadInventory(placesOf(cwd, env));
-  const inventory = file ? including(loaded, file) : loaded;
-  const host = HOST_IDS.find((id) => id === invocation.text('host'));
-  const occurrence = occurrenceOf(payload, origin, inventory, { host, startedIn });
-  const asks = invocation.flag('ask-codex') && occurrence.host === 'codex';
-  const listing = asks ? await listCodexHooks({ ...inventory.places, project: occurrence.startedIn }, env) : undefined;
+  const here = file ? including(loaded, file) : loaded;
+  const inQuestion = here.hooks.filter(isInQuestion);
+  const { payload, origin, host } = await describedEvent(invocation, inQuestion);
+  const occurrence = occurrenceOf(payload, origin, here, { host, startedIn });
+
+  const places = { ...here.places, project: occurrence.startedIn };
+  const asks = invocation.flag('ask-codex') && host === 'codex';
+  const listing = asks ? await listCodexHooks(places, env) : undefined;
   if (asks && !listing) throw new UserError('Codex is not on PATH. Install it, or leave out --ask-codex.');
-  const explanation = explain(occurrence, inventory, listing);
-  return { ...explanation, hooks: explanation.hooks.filter(({ hook }) => !file || hook.source.file === file) };
+  // Only a project's own files depend on where the session started.
+  const isProjects = loaded.manifests.some((manifest) => isInQuestion(manifest) && !manifest.source.plugin);
+  const inventory = file && !isProjects && places.project !== cwd ? including(loadInventory(places), file) : here;
+  const whole = explain(occurrence, inventory, listing);
+  const explanation = { ...whole, hooks: whole.hooks.filter(({ hook }) => isInQuestion(hook)) };
+  return { ...explanation, notes: [...explanation.notes, ...hints(explanation, inQuestion, cwd)] };
 }

@@ -1,4 +1,5 @@
 // What `install` and `uninstall` share.
+import { basename, dirname } from 'node:path';
 import {
   HOST_IDS,
   INSTALL_SCOPES,
@@ -9,6 +10,7 @@ import {
 import { removeEmptiedFolders } from '../install/emptied-folders';
 import type { Plan } from '../install/plan';
 import { planAndApply, type FileChange } from '../manifests/edit/file-change';
+import { counted } from '../wording';
 import { UsageError, type Invocation, type Option, type Result } from './command';
 import { diffText } from './diff-text';
 import { displayPath, printable } from './terminal';
@@ -30,6 +32,23 @@ export function targetOf(invocation: Invocation): { scope: InstallScope; hostIds
 const actionOf = ({ before, after }: FileChange): string =>
   before === undefined ? 'create' : after === undefined ? 'delete' : 'update';
 
+/** A line for each file, but one for all of the runtime's. */
+function changeLines(changes: readonly FileChange[], cwd: string): string[] {
+  const rows = new Map<string, FileChange[]>();
+  for (const change of changes) {
+    const folder = dirname(change.file);
+    const name =
+      change.generated && basename(folder) === 'hookwright'
+        ? `${displayPath(folder, cwd)}/`
+        : displayPath(change.file, cwd);
+    rows.set(name, [...(rows.get(name) ?? []), change]);
+  }
+  return [...rows].map(([name, own]) => {
+    const [action, another] = new Set(own.map(actionOf));
+    return `  ${another ? 'update' : action}  ${name}${name.endsWith('/') ? ` (${counted(own.length, 'file')})` : ''}`;
+  });
+}
+
 /** Applies a plan, or with --dry-run shows it. */
 export async function carryOut(
   invocation: Invocation,
@@ -50,7 +69,7 @@ export async function carryOut(
     .map((change) => diffText(change, invocation.cwd));
   const headline =
     changes.length === 0 ? words.unneeded : dryRun ? 'Nothing was written. These files would change:' : words.done;
-  const list = [headline, ...changes.map(({ file, action }) => `  ${action}  ${file}`)].join('\n');
+  const list = [headline, ...changeLines(plan.changes, invocation.cwd)].join('\n');
   return {
     exitCode: 0,
     text: printable([list, ...diffs, ...plan.notes].join('\n\n')),

@@ -11,19 +11,42 @@ const MARKS: Record<Tone, string> = {
   idle: '-',
 };
 
+const SMALLEST_GROUP = 3;
+
 const indented = (text: string, margin: string): string => margin + text.replace(/\r?\n/g, `\n${margin}`);
 
-function rowLines({ tone, title, facts = [], place, summary, notes = [], blocks = [], fix }: ReportRow): string[] {
+const headingOf = ({ title, place, facts = [] }: ReportRow): string =>
+  [title, place?.label, facts.join(', ')].filter(Boolean).join('  ');
+
+function rowLines(row: ReportRow): string[] {
+  const { tone, summary, notes = [], blocks = [], fix } = row;
   return [
-    `  ${MARKS[tone]} ${[title, place?.label, facts.join(', ')].filter(Boolean).join('  ')}`,
+    `  ${MARKS[tone]} ${headingOf(row)}`,
     ...[summary, ...notes].filter(Boolean).map((text) => indented(text, '    ')),
     ...blocks.flatMap(({ label, text }) => [`    ${label}:`, indented(text, '      | ')]),
     ...(fix ? [`    Fix: ${fix.text}`] : []),
   ];
 }
 
+/** Rows that only give the same reason stand under it together, where the first of them was. */
+function sectionLines(rows: readonly ReportRow[]): string[] {
+  const groups = new Map<string | ReportRow, ReportRow[]>();
+  for (const row of rows) {
+    const isPlain = row.summary && !row.notes?.length && !row.blocks?.length && !row.fix;
+    const key = isPlain ? `${row.tone} ${row.summary}` : row;
+    const group = groups.get(key) ?? [];
+    group.push(row);
+    groups.set(key, group);
+  }
+  return [...groups.values()].flatMap((group) => {
+    const [first] = group;
+    if (!first || group.length < SMALLEST_GROUP) return group.flatMap(rowLines);
+    return [`  ${MARKS[first.tone]} ${first.summary}`, ...group.map((row) => `      ${headingOf(row)}`)];
+  });
+}
+
 function sectionText({ title, rows, folded }: ReportSection): string {
-  return folded ? `${title}: ${rows.length}` : [title, ...rows.flatMap(rowLines)].join('\n');
+  return folded ? `${title}: ${rows.length}` : [title, ...sectionLines(rows)].join('\n');
 }
 
 export function reportText({ subject, headline, notes, sections }: Report): string {

@@ -6,10 +6,10 @@ import { unlessMissing, UserError } from '../../hooks-runtime/contract/errors';
 import type { Places } from '../../hooks-runtime/contract/places';
 import { version } from '../../package.json';
 import type { HookEntry } from '../manifests/manifest';
+import { CODEX_TRUST_STEP } from '../wording';
 import { excerpt, parseObject } from './answer/stdout';
 import { findHost } from './host-program';
 import { killTree } from './run/process';
-import { CODEX_TRUST_STEP } from '../wording';
 
 const ANSWER_TIMEOUT_MS = 20_000;
 
@@ -21,12 +21,12 @@ export interface TrustState {
   advice: string;
 }
 
-const NEXT_STEP = 'Start codex in this folder, review it in /hooks, then start a new session.';
+const NEXT_STEP = `${CODEX_TRUST_STEP} Start a new session after that.`;
 
 const TRUST_STATES: Record<TrustState['status'], Omit<TrustState, 'status'>> = {
   trusted: { label: 'trusted', advice: 'Codex trusts it.' },
-  untrusted: { label: 'needs review', advice: `It has not been reviewed. ${CODEX_TRUST_STEP} ${NEXT_STEP}` },
-  modified: { label: 'changed since review', advice: `It changed after its review. ${CODEX_TRUST_STEP} ${NEXT_STEP}` },
+  untrusted: { label: 'needs review', advice: `It has not been reviewed. ${NEXT_STEP}` },
+  modified: { label: 'changed since review', advice: `It changed after its review. ${NEXT_STEP}` },
   disabled: { label: 'switched off', advice: 'It is switched off in Codex. Switch it on in /hooks.' },
   unlisted: {
     label: 'not loaded',

@@ -1,19 +1,18 @@
 import { existsSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve } from 'node:path';
+import { basename, relative, resolve } from 'node:path';
 import { asText } from '../../hooks-runtime/contract/json';
-import { isInside, type Places } from '../../hooks-runtime/contract/places';
+import { isInside } from '../../hooks-runtime/contract/places';
 import { matchCondition } from '../hosts/condition';
 import { eventOf } from '../hosts/hosts';
 import { matchPayload, type MatchResult } from '../hosts/matcher';
 import { hookTarget } from '../manage/hook-name';
 import { loadInventory, type Hook, type Inventory } from '../manifests/inventory';
 import type { HookEntry } from '../manifests/manifest';
-import { readManifest } from '../manifests/parse';
-import { standardSource } from '../manifests/sources/standard';
 import { stringAt } from '../manifests/syntax/tree';
-import { trustOf, type CodexListing } from './codex-trust';
-import type { Occurrence } from './occurrence';
 import { CODEX_TRUST_STEP } from '../wording';
+import { trustOf, type CodexListing } from './codex-trust';
+import { settingsMissedFrom } from './missed-settings';
+import type { Occurrence } from './occurrence';
 
 export interface HookExplanation {
   hook: Hook;
@@ -120,7 +119,8 @@ function explainHook(
 
 function reviewOf(hook: Hook, listing: CodexListing | undefined): MatchResult | undefined {
   if (hook.source.host !== 'codex' || hook.source.scope === 'managed') return undefined;
-  if (!hook.active) return no(`${hook.reason ?? ''} ${CODEX_TRUST_STEP}`);
+  if (!hook.active)
+    return no(`Codex does not trust this project yet: start it here and trust the folder. ${CODEX_TRUST_STEP}`);
   if (!listing) return { matches: undefined, reason: CODEX_TRUST_STEP };
   const { status, advice } = trustOf(listing, hook);
   return { matches: status === 'trusted', reason: advice };
@@ -145,27 +145,15 @@ function mergeTwins(explained: HookExplanation[], project: string): HookExplanat
   });
 }
 
-/** The nearest folder above with project settings of its own, within the repository if there is one. */
-function enclosingProject(places: Places): string | undefined {
-  const hasGit = (folder: string): boolean => existsSync(join(folder, '.git'));
-  for (let folder = places.project; !hasGit(folder) && folder !== dirname(folder);) {
-    folder = dirname(folder);
-    const { file } = standardSource({ ...places, project: folder }, 'claude', 'project');
-    if (isInside(folder, places.home)) return undefined;
-    if (existsSync(file)) return folder;
-  }
-  return undefined;
-}
-
 /** The hooks of a session that started in some folder, and those that it misses by not starting higher up. */
 function asSeenFrom(startedIn: string, project: Inventory): Inventory {
   const places = { ...project.places, project: startedIn };
   const seen = startedIn === project.places.project ? project : loadInventory(places);
-  const above = enclosingProject(places);
-  const missed = above && readManifest(standardSource({ ...places, project: above }, 'claude', 'project'));
+  const missed = settingsMissedFrom(places);
   if (!missed) return seen;
-  const reason = `The session started in a subfolder, ${startedIn}, and Claude Code reads .claude/settings.json only where it starts. Start it in ${above}.`;
-  return { ...seen, hooks: [...missed.hooks.map((hook) => ({ ...hook, active: false, reason })), ...seen.hooks] };
+  const reason = `The session started in a subfolder, ${startedIn}, and Claude Code reads .claude/settings.json only where it starts. Start it in ${missed.folder}.`;
+  const skipped = missed.manifest.hooks.map((hook) => ({ ...hook, active: false, reason }));
+  return { ...seen, hooks: [...skipped, ...seen.hooks] };
 }
 
 function generalNotes({ host, payload, startedIn }: Occurrence, { manifests }: Inventory): string[] {

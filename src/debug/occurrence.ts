@@ -1,13 +1,14 @@
 import { basename, dirname, isAbsolute } from 'node:path';
+import { closest } from 'fastest-levenshtein';
 import { errorMessage, UserError } from '../../hooks-runtime/contract/errors';
 import { asText, isRecord } from '../../hooks-runtime/contract/json';
 import { HOST_IDS, isInside, type HostId } from '../../hooks-runtime/contract/places';
 import { MEGABYTE } from '../../hooks-runtime/contract/text-file';
 import { eventOf, hosts, isToolEvent } from '../hosts/hosts';
 import type { Inventory } from '../manifests/inventory';
+import type { HookEntry } from '../manifests/manifest';
 import { parseJson } from '../manifests/syntax/json';
 import { Lines } from '../manifests/syntax/lines';
-import { closest } from 'fastest-levenshtein';
 import type { JsonObject } from './answer/stdout';
 
 export const MAX_PAYLOAD_BYTES = 16 * MEGABYTE;
@@ -45,14 +46,14 @@ export function parseJsonObject(text: string, origin: string): JsonObject {
 }
 
 /** By the payload's marks, else by which host has hooks for the event. */
-function hostOf(payload: JsonObject, event: string, inventory: Inventory): HostId {
+export function hostOf(payload: JsonObject, event: string, hooks: readonly HookEntry[]): HostId {
   const knowing = HOST_IDS.filter((host) => eventOf(host, event));
   const transcript = asText(payload.transcript_path) ?? '';
   if (knowing.length === 1 && knowing[0]) return knowing[0];
   if ('turn_id' in payload || payload.tool_name === 'apply_patch' || /rollout-[^\\/]*$/.test(transcript))
     return 'codex';
   if ('prompt_id' in payload || /[\\/]projects[\\/]/.test(transcript)) return 'claude';
-  const hasHooks = (host: HostId): boolean => inventory.hooks.some(({ source }) => source.host === host);
+  const hasHooks = (host: HostId): boolean => hooks.some(({ source }) => source.host === host);
   return hasHooks('codex') && !hasHooks('claude') ? 'codex' : 'claude';
 }
 
@@ -85,7 +86,7 @@ export function occurrenceOf(
 ): Occurrence {
   const event = asText(payload.hook_event_name);
   if (!event) throw new UserError(`${origin} has no "hook_event_name". Add one, such as "PreToolUse".`);
-  const host = known.host ?? hostOf(payload, event, inventory);
+  const host = known.host ?? hostOf(payload, event, inventory.hooks);
   requireEvent(host, event, origin);
   if (isToolEvent(eventOf(host, event)) && !asText(payload.tool_name)) {
     throw new UserError(`${origin} has no "tool_name", which ${event} always carries. Add one, such as "Bash".`);

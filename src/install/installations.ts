@@ -15,6 +15,7 @@ import {
 } from '../../hooks-runtime/contract/registration';
 import { features } from '../../hooks-runtime/features/list';
 import { interpreterOf } from './commands';
+import { foldersAbove } from './folders-above';
 import type { Interpreter } from './interpreter';
 import { installedVersion } from './runtime-files';
 
@@ -51,6 +52,15 @@ export function installationAt(places: Places, { host, scope }: Target): Install
 
 export function installations(places: Places): Installation[] {
   return HOST_IDS.flatMap((host) => scopesOf(host).flatMap((scope) => installationAt(places, { host, scope }) ?? []));
+}
+
+/** The project and local installs of the folders around this one. */
+export function installationsAbove(places: Places): (Installation & { project: string })[] {
+  return foldersAbove(places).flatMap((above) =>
+    installations(above)
+      .filter(({ scope }) => scope !== 'user')
+      .map((installation) => ({ ...installation, project: above.project })),
+  );
 }
 
 export const interpreterMoved = ({ interpreter }: Installation): boolean =>

@@ -1,8 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { realpathSync } from 'node:fs';
-import { isAbsolute } from 'node:path';
-import which from 'which';
-import { isInside, type Places } from '../../hooks-runtime/contract/places';
+import type { Places } from '../../hooks-runtime/contract/places';
+import { installedPrograms } from './programs';
 
 export const OLDEST_NODE = 20;
 
@@ -20,9 +19,7 @@ function isRecentNode(path: string): boolean {
 
 /** A Node on PATH that is new enough, never one that the project supplies. */
 export function nodeOnPath(places: Places, env: NodeJS.ProcessEnv): string | undefined {
-  const supplied = (path: string): boolean => places.project !== places.home && isInside(places.project, path);
-  const found = which.sync('node', { path: env.PATH ?? '', all: true, nothrow: true }) ?? [];
-  return found.find((path) => isAbsolute(path) && !supplied(path) && isRecentNode(path));
+  return installedPrograms('node', places, env).find(isRecentNode);
 }
 
 /** The name on PATH is preferred to the file behind it, since package managers keep that name across upgrades. */

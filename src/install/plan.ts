@@ -1,10 +1,15 @@
 // What an install or a feature switch would write. Nothing here touches the disk.
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import { readConfigLayers, type ConfigLayers } from '../../hooks-runtime/contract/config';
 import { UserError } from '../../hooks-runtime/contract/errors';
 import { isRecord } from '../../hooks-runtime/contract/json';
-import { runtimeFolder, type HostId, type InstallScope, type Places } from '../../hooks-runtime/contract/places';
+import {
+  projectConfigFile,
+  runtimeFolder,
+  type HostId,
+  type InstallScope,
+  type Places,
+} from '../../hooks-runtime/contract/places';
 import { isOurCommand } from '../../hooks-runtime/contract/registration';
 import { features } from '../../hooks-runtime/features/list';
 import type { FileChange } from '../manifests/edit/file-change';
@@ -13,12 +18,13 @@ import { loadInventory } from '../manifests/inventory';
 import { CODEX_TRUST_STEP } from '../wording';
 import { runtimeCommand } from './commands';
 import { companionChanges, planSwitches, type Switches } from './config-edit';
+import { ignoredFiles, sharingGap } from './git-ignore';
 import { featuresServedBy, installationAt, installations, type Target } from './installations';
 import { findInterpreter, nodeOnPath, OLDEST_NODE } from './interpreter';
 import { readSettings } from './read-settings';
 import { receiptChange, recordedBlanks } from './receipts';
 import { registrationFor, type Entry } from './registration';
-import { comparedToOurs, copyRuntime, installedVersion } from './runtime-files';
+import { comparedToOurs, copyRuntime, installedVersion, runtimeFiles } from './runtime-files';
 import { blanksIn, withRegistration } from './settings-text';
 import { placesFor, worktreeMarker } from './worktree';
 
@@ -36,7 +42,7 @@ export interface Plan {
   notes: string[];
 }
 
-const CODEX_TRUST = `${CODEX_TRUST_STEP} Trust the project, review the hooks, then start a new session.`;
+const CODEX_TRUST = `${CODEX_TRUST_STEP} Trust the project first, and start a new session afterwards.`;
 
 export function joinPlans(plans: Plan[]): Plan {
   const changes = plans.flatMap((plan) => plan.changes).filter(({ before, after }) => before !== after);
@@ -67,6 +73,23 @@ function switchedOffNotes(places: Places, file: string, text: string): string[] 
     .map(({ reason }) => `The hooks will not run yet. ${reason}`);
 }
 
+/** What git would do wrong with the install's files. */
+function gitNotes(
+  { places, env, runtimeSource }: Installer,
+  scope: InstallScope,
+  file: string,
+  layers: ConfigLayers,
+): string[] {
+  if (scope === 'user') return [];
+  if (scope === 'local') {
+    const exposed = !existsSync(file) && ignoredFiles(places, [file], env).length === 0;
+    return exposed ? [`${file} holds this machine's paths: keep it out of git.`] : [];
+  }
+  const config = layers.project?.features.size ? [projectConfigFile(places)] : [];
+  const gap = sharingGap(places, file, [...runtimeFiles(runtimeFolder(places, scope), runtimeSource), ...config], env);
+  return gap ? [`${gap.cause} ${gap.remedy}`] : [];
+}
+
 function planRegistration(installer: Installer, target: Target, layers: ConfigLayers): Plan {
   const { host, scope } = target;
   const { places, notes } = placesFor(installer.places, target);
@@ -89,8 +112,7 @@ function planRegistration(installer: Installer, target: Target, layers: ConfigLa
   const blanks = existing ? recordedBlanks(places, file) : blanksIn(before);
   const after = withRegistration(before ?? '', entries, blanks);
 
-  notes.push(...switchedOffNotes(places, file, after));
-  if (scope === 'local' && before === undefined) notes.push(`${file} holds this machine's paths: keep it out of git.`);
+  notes.push(...switchedOffNotes(places, file, after), ...gitNotes({ ...installer, places }, scope, file, layers));
   if (host === 'codex' && after !== before) notes.push(CODEX_TRUST);
   if (scope === 'project' && !nodeOnPath(places, installer.env)) {
     notes.push(
@@ -136,7 +158,7 @@ export function planInstall(
 /** Turns a feature on or off for one registration. A project's own word on it is the one to change. */
 export function planFeatureSwitch(installer: Installer, { host, scope }: Target, id: string, on: boolean): Plan {
   if (scope === 'user' && readConfigLayers(installer.places, features).project.features.get(id)?.enabled === !on) {
-    const file = join(installer.places.project, '.claude', 'hookwright.json');
+    const file = projectConfigFile(installer.places);
     throw new UserError(
       `${file} turns ${id} ${on ? 'off' : 'on'} for this project, over your user config. Change it there.`,
     );

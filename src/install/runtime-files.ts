@@ -49,6 +49,10 @@ export const comparedToOurs = (other: string): number => other.localeCompare(ver
 const bundlesIn = (folder: string): string[] =>
   (unlessMissing(() => readdirSync(folder)) ?? []).filter((name) => name.endsWith('.cjs'));
 
+/** The files that a runtime in `folder` consists of: those it has, or will have once copied from `source`. */
+export const runtimeFiles = (folder: string, source = folder): string[] =>
+  [...new Set([RUNTIME_ENTRY, ...bundlesIn(source), STAMP])].map((name) => join(folder, name));
+
 /** Whether writing to a path, which need not exist, stays in a folder once links are followed. */
 export function staysInside(folder: string, path: string): boolean {
   const real = unlessMissing(() => realpathSync(path));

@@ -1,6 +1,7 @@
 import type { HostId, Places } from '../../hooks-runtime/contract/places';
 import { PAUSED_CONDITION } from '../hosts/condition';
 import { eventOf, hosts } from '../hosts/hosts';
+import { parseMatcher } from '../hosts/matcher';
 import { hookName, isOurs } from '../manage/hook-name';
 import type { HookEntry, Manifest } from '../manifests/manifest';
 import { projectOf } from '../rules/reading/anchors';
@@ -50,9 +51,13 @@ function lone(hook: HookEntry): Difference {
 
 function reachDifference(sides: Record<HostId, HookEntry[]>, host: HostId): string[] {
   const named = namedValues([...sides.claude, ...sides.codex]);
-  const reach = (side: HostId): string[] => sides[side].flatMap((hook) => reachOf(side, hook, named));
+  // A list of names selects none but its own.
+  const candidates = (hook: HookEntry): string[] =>
+    parseMatcher(hook.source.host, hook.event, hook.matcher).kind === 'names' ? namedValues([hook]) : named;
+  const reach = (side: HostId): Set<string> =>
+    new Set(sides[side].flatMap((hook) => reachOf(side, hook, candidates(hook))));
   const theirs = reach(otherHost(host));
-  const extra = [...new Set(reach(host))].filter((value) => !theirs.includes(value));
+  const extra = [...reach(host)].filter((value) => !theirs.has(value));
   const shown = extra.map((value) => value.replace(/^mcp__any__tool$/, 'other MCP tools').replace(/__any$/, '__*'));
   return extra.length > 0 ? [`only ${hosts[host].name} runs it for ${shown.join(', ')}`] : [];
 }

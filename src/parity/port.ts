@@ -1,24 +1,24 @@
 import { UserError } from '../../hooks-runtime/contract/errors';
 import { isRecord } from '../../hooks-runtime/contract/json';
 import type { HostId, Places } from '../../hooks-runtime/contract/places';
+import { MAX_SETTINGS_BYTES } from '../../hooks-runtime/contract/registration';
+import { MEGABYTE } from '../../hooks-runtime/contract/text-file';
 import { displayPath } from '../cli/terminal';
 import { placeOf } from '../debug/hook-reports';
 import type { Report, ReportRow } from '../debug/report';
 import { PAUSED_CONDITION } from '../hosts/condition';
 import { hosts } from '../hosts/hosts';
 import { hookName, isOurs } from '../manage/hook-name';
-import { CODEX_TRUST_STEP, counted } from '../wording';
 import { readForEdit, type FileChange } from '../manifests/edit/file-change';
-import { appendItem, valueAt } from '../manifests/edit/json-edit';
+import { appendItems, valueAt } from '../manifests/edit/json-edit';
 import { dropsIn, type Problem, type HookEntry, type Manifest, type Source } from '../manifests/manifest';
 import { parseManifest } from '../manifests/parse';
 import { Disk } from '../rules/engine/disk';
+import { CODEX_TRUST_STEP, counted } from '../wording';
 import { compareHooks, isComparable } from './compare';
 import { obstacleTo } from './reach';
+import { signatureOf } from './signature';
 import { translateHook, type Translation } from './translate';
-
-/** Each addition is verified against the whole file, so the cost grows faster than the count. */
-const MAX_PORTED = 500;
 
 export interface PortPlan {
   target: Source;
@@ -47,29 +47,36 @@ function reasonToStay(hook: HookEntry, problem: Problem | undefined, to: HostId)
   return problem ? `Its own host does not load it. ${problem.cause}` : obstacleTo(hook)?.reason;
 }
 
-/** New groups go last, since Codex's trust depends on position. Neighbours with one matcher share a group. */
-function appendAll(file: string, text: string, ported: PortPlan['ported']): string {
-  const groups = new Map<string, { event: string; matcher?: string; handlers: Map<string, object> }>();
-  for (const {
-    hook: { event },
-    matcher,
-    handler,
-  } of ported) {
-    const key = JSON.stringify([event, matcher]);
-    const group = groups.get(key) ?? { event, matcher, handlers: new Map<string, object>() };
+/** By event. Hooks with one matcher share a group. */
+function groupsOf(ported: PortPlan['ported']): [event: string, groups: object[]][] {
+  const events = new Map<string, Map<string | undefined, Map<string, object>>>();
+  for (const { hook, matcher, handler } of ported) {
+    const matchers = events.get(hook.event) ?? new Map<string | undefined, Map<string, object>>();
+    const handlers = matchers.get(matcher) ?? new Map<string, object>();
     // Claude Code runs identical handlers once, and Codex would run each.
-    group.handlers.set(JSON.stringify(handler), handler);
-    groups.set(key, group);
+    events.set(hook.event, matchers.set(matcher, handlers.set(JSON.stringify(handler), handler)));
   }
+  return [...events].map(([event, matchers]) => [
+    event,
+    [...matchers].map(([matcher, handlers]) => ({ ...(matcher && { matcher }), hooks: [...handlers.values()] })),
+  ]);
+}
+
+/** New groups go last, since Codex's trust depends on position. Each edit reads the whole text, so an event gets one. */
+function appendAll(file: string, text: string, ported: PortPlan['ported']): string {
   const existing = (text.trim() ? valueAt(text, ['hooks']) : undefined) ?? {};
-  return [...groups.values()].reduce((edited, { event, matcher, handlers }) => {
+  const after = groupsOf(ported).reduce((edited, [event, groups]) => {
     if (!isRecord(existing) || !Array.isArray(existing[event] ?? [])) {
       throw new UserError(
         `${file} has no list under hooks.${event} to add to. Correct it; "hookwright check" shows how.`,
       );
     }
-    return appendItem(edited, ['hooks', event], { ...(matcher && { matcher }), hooks: [...handlers.values()] });
+    return appendItems(edited, ['hooks', event], groups);
   }, text);
+  if (Buffer.byteLength(after) <= MAX_SETTINGS_BYTES) return after;
+  throw new UserError(
+    `${file} would grow past the ${MAX_SETTINGS_BYTES / MEGABYTE} MB that Hookwright reads, so nothing was changed. Port fewer hooks into it.`,
+  );
 }
 
 /** Plans to add to `target` the hooks of the other host that it lacks. `manifests` are both hosts' files of one scope. */
@@ -81,6 +88,9 @@ export function planPort(manifests: readonly Manifest[], target: Source, places:
   const { differences } = compareHooks(everyHook.filter(isComparable), places);
   const missing = new Set(differences.filter(({ twin }) => !twin).map(({ hook }) => hook));
 
+  const keyOf = (hook: HookEntry): string => `${hook.event}\0${signatureOf(hook, places)}`;
+  const present = new Set(everyHook.filter(({ source }) => source.host === target.host).map(keyOf));
+  const { name } = hosts[target.host];
   const plan: PortPlan = { target, ported: [], skipped: [], changes: [], notes: [] };
   const disk = new Disk();
   for (const manifest of sources) {
@@ -89,7 +99,8 @@ export function planPort(manifests: readonly Manifest[], target: Source, places:
       const reason = reasonToStay(hook, problemOf(hook), target.host);
       if (reason) plan.skipped.push({ hook, reason });
       else if (missing.has(hook)) plan.ported.push({ hook, ...translateHook(hook, places, disk) });
-      else plan.skipped.push({ hook, reason: `${hosts[target.host].name} has it already.`, present: true });
+      else if (present.has(keyOf(hook))) plan.skipped.push({ hook, reason: `${name} has it already.`, present: true });
+      else plan.skipped.push({ hook, reason: `${name} has a hook of this name with another command.` });
     }
   }
   if (differences.some(({ kind, twin }) => kind === 'drift' && twin)) {
@@ -98,11 +109,6 @@ export function planPort(manifests: readonly Manifest[], target: Source, places:
     );
   }
   if (plan.ported.length === 0) return plan;
-  if (plan.ported.length > MAX_PORTED) {
-    throw new UserError(
-      `Port adds at most ${MAX_PORTED} hooks at once, not ${plan.ported.length}. Split the file, and port each part with --file.`,
-    );
-  }
   if (target.host === 'codex') plan.notes.push(CODEX_TRUST_STEP);
   plan.changes.push({ file: target.file, before: text, after: appendAll(target.file, text ?? '', plan.ported) });
   return plan;

@@ -13,6 +13,7 @@ import type { ViewSources } from '../../activity/views/runs';
 import { filterOf, type Kind } from '../../activity/views/timeline';
 import { loadInventory } from '../../manifests/inventory';
 import { UsageError, type Command, type Invocation, type Result } from '../command';
+import { warnInSubfolder } from '../subfolder';
 import { printable } from '../terminal';
 
 const DEFAULT_LIMIT = 40;
@@ -117,6 +118,7 @@ export const logCommand: Command = {
     if (['follow', 'stats', 'trace'].filter((mode) => invocation.flag(mode)).length > 1) {
       throw new UsageError('Use only one of --follow, --stats and --trace.');
     }
+    warnInSubfolder(invocation);
     const places = placesOf(invocation.cwd, invocation.env);
     if (invocation.flag('trace')) return traceCommand(places);
     if (invocation.flag('follow')) return follow(places, invocation);

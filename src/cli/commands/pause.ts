@@ -12,6 +12,7 @@ import { loadInventory, type Hook, type Inventory } from '../../manifests/invent
 import { standardSource } from '../../manifests/sources/standard';
 import { UsageError, type Command } from '../command';
 import { entryJson } from '../hook-json';
+import { warnInSubfolder } from '../subfolder';
 import { displayPath, printable } from '../terminal';
 
 function endAfter(duration: string | undefined): number | undefined {
@@ -45,6 +46,7 @@ export const pauseCommand: Command = {
     if (all === positionals.length > 0) throw new UsageError('Name the hooks to pause, or give --all instead.');
     if (!all && invocation.text('scope')) throw new UsageError('--scope goes with --all.');
     const until = endAfter(invocation.text('for'));
+    warnInSubfolder(invocation);
     const inventory = loadInventory(placesOf(cwd, env));
     const hooks = [...new Set(positionals.flatMap((word) => hooksMeant(inventory, word)))];
     const scope = INSTALL_SCOPES.find((name) => name === invocation.text('scope')) ?? 'local';

@@ -1,19 +1,22 @@
-import { resolve } from 'node:path';
+import { extname, resolve } from 'node:path';
 import { UserError } from '../../../hooks-runtime/contract/errors';
 import { HOST_IDS, placesOf, type HostId, type Places } from '../../../hooks-runtime/contract/places';
 import { including } from '../../debug/loose-file';
 import { hosts } from '../../hosts/hosts';
 import { planAndApply } from '../../manifests/edit/file-change';
-import { loadInventory } from '../../manifests/inventory';
+import { loadInventory, type Inventory } from '../../manifests/inventory';
 import type { Manifest } from '../../manifests/manifest';
+import { pluginHooksSource } from '../../manifests/sources/plugin-files';
 import { standardSource } from '../../manifests/sources/standard';
 import { isComparable } from '../../parity/compare';
+import { declarationNotes, ownHookFiles, pluginManifests } from '../../parity/plugin-files';
 import { planPort, portReport, type PortPlan } from '../../parity/port';
 import { otherHost } from '../../parity/reach';
 import { UsageError, type Command, type Invocation } from '../command';
 import { diffText } from '../diff-text';
 import { entryJson } from '../hook-json';
 import { reportText } from '../report-text';
+import { warnInSubfolder } from '../subfolder';
 import { displayPath, printable } from '../terminal';
 
 function destination(invocation: Invocation, manifests: readonly Manifest[]): HostId {
@@ -30,23 +33,44 @@ function destination(invocation: Invocation, manifests: readonly Manifest[]): Ho
   return otherHost(having[0]);
 }
 
+/** Both hosts' files of the scope, or else of the plugin in this folder. */
+function manifestsToPort(invocation: Invocation, inventory: Inventory, file: string | undefined): Manifest[] {
+  if (file)
+    return including(inventory, file)
+      .manifests.filter(({ source }) => source.file === file)
+      .slice(0, 1);
+  const loaded = inventory.manifests.filter(({ source }) => !source.belongsIn);
+  const inScope = loaded.filter(({ source }) => source.scope === (invocation.text('scope') ?? 'project'));
+  if (invocation.text('scope') || inScope.some(({ hooks }) => hooks.some(isComparable))) return inScope;
+  return pluginManifests(inventory, invocation.cwd);
+}
+
 function plan(invocation: Invocation, places: Places): PortPlan {
-  const scope = invocation.text('scope') === 'user' ? 'user' : 'project';
   const [file, into] = ['file', 'into']
     .map((option) => invocation.text(option))
     .map((path) => path && resolve(invocation.cwd, path));
   const inventory = loadInventory(places);
-  const manifests = file
-    ? including(inventory, file)
-        .manifests.filter(({ source }) => source.file === file)
-        .slice(0, 1)
-    : inventory.manifests.filter(({ source }) => source.scope === scope && !source.belongsIn);
-  const plugin = manifests[0]?.source.plugin;
-  if (manifests[0]?.source.scope === 'plugin' && !into) {
-    throw new UsageError("A plugin's hooks need a file in the plugin: name it with --into.");
+  const manifests = manifestsToPort(invocation, inventory, file);
+  const to = destination(invocation, manifests);
+  if (
+    into &&
+    (extname(into) !== '.json' || manifests.some(({ source }) => source.file === into && source.host !== to))
+  ) {
+    throw new UsageError('--into takes a .json file other than the one that the hooks come from.');
   }
-  const standard = standardSource(places, destination(invocation, manifests), scope);
-  return planPort(manifests, into ? { ...standard, file: into, plugin } : standard, places);
+  const plugin = manifests[0]?.source.plugin;
+  if (!plugin) {
+    const standard = standardSource(places, to, invocation.text('scope') === 'user' ? 'user' : 'project');
+    return planPort(manifests, into ? { ...standard, file: into } : standard, places);
+  }
+  const targetFile = into ?? ownHookFiles(plugin, to)[0];
+  if (!targetFile) {
+    throw new UsageError(
+      `The plugin has no hook file that only ${hosts[to].name} reads. Name one, such as --into hooks/${to}-hooks.json.`,
+    );
+  }
+  const planned = planPort(manifests, pluginHooksSource(to, targetFile, plugin), places);
+  return { ...planned, notes: [...planned.notes, ...declarationNotes(plugin, to, targetFile)] };
 }
 
 export const portCommand: Command = {
@@ -54,13 +78,18 @@ export const portCommand: Command = {
   summary: "Convert one host's hooks for the other and name every loss; only a preview without --write",
   options: {
     to: { type: 'string', choices: HOST_IDS, help: 'The host to add hooks to (default: the one that has none)' },
-    scope: { type: 'string', choices: ['project', 'user'], help: 'Whose hooks (default: project)' },
-    file: { type: 'string', value: 'FILE', help: "Convert this file's hooks instead, such as a plugin's" },
-    into: { type: 'string', value: 'FILE', help: "Add them to this JSON file instead of the scope's own" },
+    scope: {
+      type: 'string',
+      choices: ['project', 'user'],
+      help: "Whose hooks (default: the project's, else the plugin's in this folder)",
+    },
+    file: { type: 'string', value: 'FILE', help: "Convert this file's hooks instead" },
+    into: { type: 'string', value: 'FILE', help: "Add them to this JSON file instead of the other host's own" },
     write: { type: 'boolean', help: 'Make the change' },
   },
   async run(invocation) {
     const { cwd, env } = invocation;
+    warnInSubfolder(invocation);
     const write = invocation.flag('write');
     const makePlan = (): PortPlan => plan(invocation, placesOf(cwd, env));
     const planned = write ? await planAndApply(makePlan) : makePlan();

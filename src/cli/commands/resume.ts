@@ -8,6 +8,7 @@ import { planAndApply } from '../../manifests/edit/file-change';
 import { loadInventory, type Inventory } from '../../manifests/inventory';
 import { UsageError, type Command } from '../command';
 import { entryJson } from '../hook-json';
+import { warnInSubfolder } from '../subfolder';
 import { displayPath, printable } from '../terminal';
 
 function pausesMeant(inventory: Inventory, words: readonly string[], onlyExpired: boolean): Pauses {
@@ -32,6 +33,7 @@ export const resumeCommand: Command = {
   async run(invocation) {
     const { cwd, env, positionals } = invocation;
     if (invocation.flag('all') && positionals.length > 0) throw new UsageError('Name hooks or give --all, not both.');
+    warnInSubfolder(invocation);
     const inventory = loadInventory(placesOf(cwd, env));
     const pauses = pausesMeant(inventory, positionals, invocation.flag('expired'));
     await planAndApply(() => planResume(pauses));

@@ -1,7 +1,7 @@
 import { saveCase } from '../../debug/cases/save';
 import { runReport } from '../../debug/hook-reports';
 import { runHooks, type HookRun } from '../../debug/run/run';
-import type { Command } from '../command';
+import { UsageError, type Command } from '../command';
 import { eventOptions, explainInvocation } from '../event-options';
 import { hookJson } from '../hook-json';
 import { untilInterrupted } from '../interrupt';
@@ -26,9 +26,10 @@ export const runCommand: Command = {
   },
   async run(invocation) {
     const { cwd, env } = invocation;
+    const name = invocation.text('save')?.trim();
+    if (name === '') throw new UsageError('--save needs a name for the case.');
     const explanation = await explainInvocation(invocation);
     const run = await untilInterrupted((cancel) => runHooks(explanation, { env, cancel }));
-    const name = invocation.text('save');
     const saved = name === undefined ? undefined : displayPath(await saveCase(name, run, cwd), cwd);
     const { host, event } = run.occurrence;
     const hooks = run.hooks.map((hook) => runJson(hook, cwd));

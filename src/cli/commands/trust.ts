@@ -2,6 +2,7 @@ import { placesOf } from '../../../hooks-runtime/contract/places';
 import { pendingSettings, planApproval } from '../../install/approval';
 import { planAndApply } from '../../manifests/edit/file-change';
 import type { Command } from '../command';
+import { warnInSubfolder } from '../subfolder';
 import { printable } from '../terminal';
 
 export const trustCommand: Command = {
@@ -11,7 +12,9 @@ export const trustCommand: Command = {
     revoke: { type: 'boolean', help: 'Withdraw the approval' },
     'dry-run': { type: 'boolean', help: 'Show what would be approved and write nothing' },
   },
-  run: async ({ cwd, env, flag }) => {
+  async run(invocation) {
+    const { cwd, env, flag } = invocation;
+    warnInSubfolder(invocation);
     const places = placesOf(cwd, env);
     const settings = flag('revoke') ? undefined : pendingSettings(places);
     const dryRun = flag('dry-run');

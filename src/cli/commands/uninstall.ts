@@ -1,8 +1,7 @@
 import { placesOf } from '../../../hooks-runtime/contract/places';
-import { installations } from '../../install/installations';
+import { installations, installationsAbove } from '../../install/installations';
 import type { Plan } from '../../install/plan';
 import { planUninstall } from '../../install/plan-uninstall';
-import { repositoryOf } from '../../rules/reading/anchors';
 import type { Command } from '../command';
 import { carryOut, targetOf, targetOptions } from '../install-options';
 
@@ -23,13 +22,9 @@ export const uninstallCommand: Command = {
         (other) =>
           `Still installed: remove it with "hookwright uninstall --scope ${other.scope} --host ${other.host}".`,
       );
-      const root = repositoryOf(places.project);
-      const isInRoot =
-        root !== places.project &&
-        root !== places.home &&
-        installations({ ...places, project: root }).some((other) => other.scope !== 'user');
-      if (isInRoot) hints.push(`Still installed in ${root}: run "hookwright uninstall" there.`);
-      return { changes, notes: [...notes, ...hints] };
+      const above = new Set(installationsAbove(places).map(({ project }) => project));
+      const elsewhere = [...above].map((root) => `Still installed in ${root}: run "hookwright uninstall" there.`);
+      return { changes, notes: [...notes, ...hints, ...elsewhere] };
     };
     return carryOut(invocation, places, plan, {
       done: `Uninstalled from ${scope} scope.`,

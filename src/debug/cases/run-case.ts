@@ -4,6 +4,7 @@ import { isInside } from '../../../hooks-runtime/contract/places';
 import { hookName, hookTarget } from '../../manage/hook-name';
 import type { Hook, Inventory } from '../../manifests/inventory';
 import type { HookEntry } from '../../manifests/manifest';
+import { counted } from '../../wording';
 import type { Verdict } from '../answer/verdict';
 import { explain, firingEvent } from '../explain';
 import { including } from '../loose-file';
@@ -48,17 +49,29 @@ function hooksUnderTest({ hook: wanted, payload }: TestCase, project: Inventory)
   );
 }
 
+/** Each different verdict once, with the hooks that gave it where there are several. */
+function summariesOf({ hooks }: Run): string {
+  const names = new Map<string, string[]>();
+  for (const { hook, result } of hooks) {
+    if (result) names.set(result.verdict.summary, [...(names.get(result.verdict.summary) ?? []), hookName(hook)]);
+  }
+  const who = (own: string[]): string => (own.length > 3 ? counted(own.length, 'hook') : own.join(', '));
+  return [...names].map(([summary, own]) => (names.size > 1 ? `${who(own)}: ${summary}` : summary)).join('; ');
+}
+
 function failuresOf({ expect }: TestCase, run: Run): string[] {
   const results = run.hooks.flatMap(({ result }) => result ?? []);
   const firing = run.hooks.filter(({ fires, result }) => fires || result);
   if (expect.fires === false) return firing.map(({ hook }) => `Expected no hook to fire, but ${hookName(hook)} does.`);
   if (results.length === 0) {
-    const reasons = run.hooks
-      .filter(({ unrelated }) => !unrelated)
-      .map(({ description, reason }) => description ?? reason);
+    const related = run.hooks.filter(({ unrelated }) => !unrelated);
+    const reasons = new Set(related.map(({ description, reason }) => description ?? reason));
+    if (related.some(({ hook }) => hook.inactivity === 'plugin-disabled')) {
+      reasons.add('To test a plugin without enabling it, name its hook file in "hook.file".');
+    }
     return [['No hook ran.', ...reasons, ...run.notes].join(' ')];
   }
-  const summaries = results.map(({ verdict }) => verdict.summary).join('; ');
+  const summaries = summariesOf(run);
   const told = results.flatMap(({ verdict }) => [...verdict.toModel, ...verdict.toUser]).join('\n');
   const codes = results.map(({ answer }) => answer.exitCode);
   const { outcome, health = 'ok', exitCode, says } = expect;

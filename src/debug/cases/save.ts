@@ -6,6 +6,7 @@ import { hookName, hookTarget } from '../../manage/hook-name';
 import { applyChanges } from '../../manifests/edit/file-change';
 import type { HookEntry } from '../../manifests/manifest';
 import type { JsonObject } from '../answer/stdout';
+import { firingEvent } from '../explain';
 import { isDue, type Run } from '../run/run';
 import { withoutSession } from '../samples';
 import { CASES_FOLDER, mapStrings, type TestCase } from './case-file';
@@ -21,15 +22,26 @@ function portable(payload: JsonObject, project: string, home: string): JsonObjec
 }
 
 /** By its short name where that is unique, which outlives small edits of the command. */
-function referenceTo(hook: HookEntry, run: Run, project: string): TestCase['hook'] {
-  const { file } = hook.source;
+function nameOf(hook: HookEntry, run: Run): string {
   const namesakes = run.hooks.filter(
-    ({ hook: other }) => other.source.file === file && other.event === hook.event && hookName(other) === hookName(hook),
+    ({ hook: other }) =>
+      other.source.file === hook.source.file && other.event === hook.event && hookName(other) === hookName(hook),
   );
-  return {
-    file: relative(project, file).replaceAll(sep, '/'),
-    name: namesakes.length > 1 ? hookTarget(hook) : hookName(hook),
-  };
+  return namesakes.length > 1 ? hookTarget(hook) : hookName(hook);
+}
+
+/** The one hook that ran, or the file that the run was limited to. A plugin's is always named, since a clone may not enable it. */
+function subjectOf(run: Run, project: string): TestCase['hook'] {
+  const ran = run.hooks.filter(({ result }) => result);
+  const concerned = ran.length > 0 ? ran : run.hooks.filter(({ unrelated }) => !unrelated);
+  const hook = concerned[0]?.hook;
+  if (!hook || !travelsWithProject(hook, project) || firingEvent(hook) !== run.occurrence.event) return undefined;
+  const file = relative(project, hook.source.file).replaceAll(sep, '/');
+  if (ran.length === 1) return { file, name: nameOf(hook, run) };
+  const others = hook.source.plugin && ran.length > 0 ? ran : run.hooks;
+  const isAlone = others.every((other) => other.hook.source.file === hook.source.file);
+  // Naming the file of a plugin that is not enabled would start its hooks.
+  return isAlone && hook.inactivity !== 'plugin-disabled' ? { file } : undefined;
 }
 
 function caseOf(name: string, run: Run, project: string): TestCase {
@@ -49,7 +61,7 @@ function caseOf(name: string, run: Run, project: string): TestCase {
     version: 1,
     name,
     host: run.occurrence.host,
-    hook: only && referenceTo(only.hook, run, project),
+    hook: subjectOf(run, project),
     payload: portable(run.occurrence.payload, project, run.inventory.places.home),
     expect: fires
       ? { outcome: run.outcome, health: health === 'ok' ? undefined : health, exitCode }

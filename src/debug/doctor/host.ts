@@ -3,14 +3,17 @@ import { UserError } from '../../../hooks-runtime/contract/errors';
 import type { HostId } from '../../../hooks-runtime/contract/places';
 import { hosts } from '../../hosts/hosts';
 import { hookName } from '../../manage/hook-name';
-import { listCodexHooks, trustOf } from '../codex-trust';
+import type { Hook } from '../../manifests/inventory';
+import { CODEX_TRUST_STEP, counted } from '../../wording';
+import { excerpt } from '../answer/stdout';
+import { listCodexHooks, trustOf, type CodexListing } from '../codex-trust';
 import { findHost } from '../host-program';
 import { runProcess } from '../run/process';
 import { passed, type Finding } from './check';
 import type { Patient } from './installation';
-import { CODEX_TRUST_STEP } from '../../wording';
 
 const VERSION_TIMEOUT_MS = 20_000;
+const NAMES_SHOWN = 10;
 const PACKAGES: Record<HostId, string> = { claude: '@anthropic-ai/claude-code', codex: '@openai/codex' };
 
 export async function checkHostVersion(
@@ -26,9 +29,12 @@ export async function checkHostVersion(
     return { ...about, detail: `${host} is not on PATH, so its version is unknown.`, fix: { text } };
   }
   const launch = { file, args: ['--version'], cwd: places.home, env, timeoutMs: VERSION_TIMEOUT_MS, start: spawn };
-  const found = /\d+\.\d+\.\d+/.exec((await runProcess(launch, '', cancel)).stdout)?.[0];
-  if (!found)
-    return { ...about, detail: `${file} --version gave no version.`, fix: { text: `Reinstall it with ${install}.` } };
+  const { stdout, stderr } = await runProcess(launch, '', cancel);
+  const found = /\d+\.\d+\.\d+/.exec(stdout)?.[0];
+  if (!found) {
+    const detail = `${file} --version gave no version${stderr.trim() ? `, and said ${excerpt(stderr)}` : ''}.`;
+    return { ...about, detail, fix: { text: `Reinstall it with ${install}.` } };
+  }
   const age = found.localeCompare(modelled, 'en', { numeric: true });
   if (age >= 0)
     return passed('host', name, `Version ${found}${age > 0 ? `; Hookwright was compared with ${modelled}` : ''}`);
@@ -36,35 +42,39 @@ export async function checkHostVersion(
   return { ...about, detail, fix: { text: `Update it, for example with ${install}.` } };
 }
 
-export async function checkCodexTrust({ inventory, env }: Patient): Promise<Finding> {
-  const about = { topic: 'trust', title: 'Codex trust' } as const;
-  const unknown = (cause: string): Finding => ({
-    ...about,
-    status: 'warning',
-    detail: `${cause} ${CODEX_TRUST_STEP}`,
-    fix: { text: 'Open /hooks in Codex and see that each hook is trusted.' },
-  });
+const TRUST = { topic: 'trust', title: 'Codex trust' } as const;
+
+function trustFinding(listing: CodexListing, hooks: readonly Hook[]): Finding {
+  const all = counted(hooks.length, 'hook');
+  const skipped = hooks
+    .map((hook) => ({ hook, ...trustOf(listing, hook) }))
+    .filter(({ status }) => status !== 'trusted');
+  if (skipped.length === 0) return passed(TRUST.topic, TRUST.title, `Codex trusts ${hooks.length} of ${all}`);
+  const names = [...new Set(skipped.map(({ hook, label }) => `${hookName(hook)} (${label})`))];
+  const shown = names.slice(0, NAMES_SHOWN).join(', ') + (names.length > NAMES_SHOWN ? ' and others' : '');
+  return {
+    ...TRUST,
+    status: skipped.every(({ status }) => status === 'disabled') ? 'warning' : 'error',
+    detail: `Codex skips ${skipped.length} of ${all}: ${shown}.`,
+    fix: {
+      text: 'Start codex in this folder, trust the project, trust the hooks in /hooks, then start a new session.',
+    },
+  };
+}
+
+/** Nothing, when Codex has no hook that it could run. */
+export async function checkCodexTrust({ inventory, env }: Patient): Promise<Finding[]> {
+  const hooks = inventory.hooks.filter(
+    ({ source, active, inactivity }) => source.host === 'codex' && (active || inactivity === 'untrusted'),
+  );
+  if (hooks.length === 0) return [];
+  const fix = { text: `${CODEX_TRUST_STEP} Open that list in Codex and look.` };
+  const unknown = (detail: string): Finding[] => [{ ...TRUST, status: 'warning', detail, fix }];
   try {
     const listing = await listCodexHooks(inventory.places, env);
-    if (!listing) return unknown('Codex is not on PATH, so it cannot be asked which hooks it trusts.');
-    const hooks = inventory.hooks.filter(
-      ({ source, active, inactivity }) => source.host === 'codex' && (active || inactivity === 'untrusted'),
-    );
-    const skipped = hooks
-      .map((hook) => ({ hook, ...trustOf(listing, hook) }))
-      .filter(({ status }) => status !== 'trusted');
-    if (!skipped[0]) return passed(about.topic, about.title, `Codex trusts ${hooks.length} of ${hooks.length} hooks`);
-    const names = [...new Set(skipped.map(({ hook, label }) => `${hookName(hook)} (${label})`))]
-      .slice(0, 10)
-      .join(', ');
-    const detail = `Codex skips ${skipped.length} of ${hooks.length} hooks: ${names}. ${CODEX_TRUST_STEP}`;
-    const text = 'Start codex in this folder, trust the project, review the hooks in /hooks, then start a new session.';
-    return {
-      ...about,
-      status: skipped.every(({ status }) => status === 'disabled') ? 'warning' : 'error',
-      detail,
-      fix: { text },
-    };
+    return listing
+      ? [trustFinding(listing, hooks)]
+      : unknown('Codex is not on PATH, so it cannot be asked which hooks it trusts.');
   } catch (error) {
     if (error instanceof UserError) return unknown(error.message);
     throw error;

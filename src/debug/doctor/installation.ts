@@ -2,17 +2,20 @@ import { existsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { PROBE_EVENT, type ProbeAnswer } from '../../../hooks-runtime/contract/event';
 import { isRecord } from '../../../hooks-runtime/contract/json';
+import { projectConfigFile, type Places } from '../../../hooks-runtime/contract/places';
 import { version } from '../../../package.json';
 import { displayPath } from '../../cli/terminal';
+import { sharingGap } from '../../install/git-ignore';
 import type { Installation } from '../../install/installations';
 import { OLDEST_NODE } from '../../install/interpreter';
 import type { RegistrationProblem } from '../../install/problems';
-import { comparedToOurs } from '../../install/runtime-files';
+import { programsOnPath } from '../../install/programs';
+import { comparedToOurs, runtimeFiles } from '../../install/runtime-files';
 import { isOurs } from '../../manage/hook-name';
 import type { Hook, Inventory } from '../../manifests/inventory';
+import { counted } from '../../wording';
 import { launchFault } from '../answer/launch-faults';
 import { excerpt, parseObject } from '../answer/stdout';
-import { programsOnPath } from '../host-program';
 import { hookEnvironment, type Stage } from '../run/environment';
 import { launchOf } from '../run/launch';
 import { runProcess } from '../run/process';
@@ -61,7 +64,7 @@ function checkRegistration(
   if (problem?.kind === 'drift' || problem?.kind === 'unserved') {
     return { ...about, status: 'error', detail: problem.cause, fix: { text: problem.remedy, action: INSTALL_ACTION } };
   }
-  return passed(about.topic, about.title, `${installation.handlers.length} handlers in ${file}`);
+  return passed(about.topic, about.title, `${counted(installation.handlers.length, 'handler')} in ${file}`);
 }
 
 function checkRuntime(installation: Installation): Finding {
@@ -96,6 +99,14 @@ function checkInterpreter(installation: Installation, env: NodeJS.ProcessEnv, pr
     return { ...about, status: 'warning', detail, fix };
   }
   return passed(about.topic, about.title, probe ? `Node ${probe.node} at ${path}` : path);
+}
+
+/** An install that git ignores as a whole is simply a private one. */
+function checkSharing({ scope, file, runtimeFolder }: Installation, places: Places, env: NodeJS.ProcessEnv): Finding[] {
+  const needed = [...runtimeFiles(runtimeFolder), projectConfigFile(places)].filter((path) => existsSync(path));
+  const gap = scope === 'project' ? sharingGap(places, file, needed, env) : undefined;
+  if (!gap?.partial) return [];
+  return [{ topic: 'runtime', title: 'Git', status: 'warning', detail: gap.cause, fix: { text: gap.remedy } }];
 }
 
 /** Sends a probe through the registered command, just as the host would start it. */
@@ -148,6 +159,7 @@ export async function checkInstallation(
     checkRuntime(installation),
     checkInterpreter(installation, hook ? hookEnvironment(hook, stage) : env, trip?.probe),
     ...(trip ? [trip.finding] : []),
+    ...checkSharing(installation, inventory.places, env),
   ];
   return { findings, probe: trip?.probe };
 }

@@ -85,7 +85,7 @@ export async function runHooks(explanation: Explanation, options: RunOptions): P
   if (hooks.some(({ description }) => description))
     notes.push('The outcome leaves out the handlers that were not run.');
   if (hooks.some(({ result, awaitsTrust }) => result && awaitsTrust)) {
-    notes.push(`This is the outcome once these hooks are trusted. ${CODEX_TRUST_STEP}`);
+    notes.push(`${CODEX_TRUST_STEP} This is the outcome after that.`);
   }
   return { ...explanation, hooks, outcome, notes: [...explanation.notes, ...notes] };
 }

@@ -51,30 +51,30 @@ function verified(
   return edited;
 }
 
-function appendChild(text: string, root: Node, parent: Node, key: string | undefined, value: unknown): string {
+function appendChildren(
+  text: string,
+  root: Node,
+  parent: Node,
+  key: string | undefined,
+  values: readonly unknown[],
+): string {
   const layout = layoutOf(text, root);
   const last = parent.children?.at(-1);
   const close = end(parent) - 1;
+  const items = (lead: string, inline: boolean, margin = ''): string =>
+    values.map((value) => lead + render(value, key, { ...layout, inline }, margin)).join(',');
+  const onLines = (margin: string): string => items(layout.eol + margin, layout.inline, margin);
   if (!last) {
     const outer = indentAt(text, parent.offset);
-    const item = render(value, key, layout, outer + layout.indent);
-    const inside = layout.inline ? item : `${layout.eol}${outer}${layout.indent}${item}${layout.eol}${outer}`;
+    const inside = layout.inline ? items('', true) : onLines(outer + layout.indent) + layout.eol + outer;
     return splice(text, close - spaceBefore(text, close).length, close, inside);
   }
   const gap = spaceBefore(text, last.offset);
-  if (!gap.includes('\n')) {
-    return splice(
-      text,
-      end(last),
-      end(last),
-      `,${layout.inline ? gap : ' '}${render(value, key, { ...layout, inline: true }, '')}`,
-    );
-  }
-  const margin = indentAt(text, last.offset);
-  const item = layout.eol + margin + render(value, key, layout, margin);
+  if (!gap.includes('\n')) return splice(text, end(last), end(last), `,${items(layout.inline ? gap : ' ', true)}`);
   // A comment after the last entry stays with that entry.
   const [remark = '', comma] = /^(,?)[ \t]*\/\/[^\r\n]*/.exec(text.slice(end(last), close)) ?? [];
-  return splice(text, end(last), end(last) + remark.length, `${comma ? '' : ','}${remark}${item}`);
+  const added = onLines(indentAt(text, last.offset));
+  return splice(text, end(last), end(last) + remark.length, `${comma ? '' : ','}${remark}${added}`);
 }
 
 function commaAfter(text: string, node: Node): number | undefined {
@@ -145,19 +145,26 @@ export function setValue(text: string, path: JsonPath, value: unknown): string {
   if (typeof key !== 'string') throw new Error(`There is no item ${path.join('.')}`);
   if (!parent || parent.type === 'null') return setValue(text, path.slice(0, -1), { [key]: value });
   if (parent.type !== 'object') throw new Error(`${path.slice(0, -1).join('.')} is not an object`);
-  return verified(root, appendChild(text, root, parent, key, value), path, (container) => (container[key] = value));
-}
-
-/** Adds an item at the end of an array, making the array if it is missing or null. */
-export function appendItem(text: string, path: JsonPath, item: unknown): string {
-  const root = text.trim() === '' ? undefined : rootOf(text);
-  const list = root && nodeAt(root, path);
-  if (!root || !list || list.type === 'null') return setValue(text, path, [item]);
-  if (list.type !== 'array') throw new Error(`${path.join('.')} is not an array`);
-  return verified(root, appendChild(text, root, list, undefined, item), path, (parent, key) =>
-    (parent[key] as unknown[]).push(item),
+  return verified(
+    root,
+    appendChildren(text, root, parent, key, [value]),
+    path,
+    (container) => (container[key] = value),
   );
 }
+
+/** Adds one or more items at the end of an array, making the array if it is missing or null. */
+export function appendItems(text: string, path: JsonPath, items: readonly unknown[]): string {
+  const root = text.trim() === '' ? undefined : rootOf(text);
+  const list = root && nodeAt(root, path);
+  if (!root || !list || list.type === 'null') return setValue(text, path, items);
+  if (list.type !== 'array') throw new Error(`${path.join('.')} is not an array`);
+  return verified(root, appendChildren(text, root, list, undefined, items), path, (parent, key) => {
+    parent[key] = [...(parent[key] as unknown[]), ...items];
+  });
+}
+
+export const appendItem = (text: string, path: JsonPath, item: unknown): string => appendItems(text, path, [item]);
 
 /** Removes an item, or a key with all its duplicates. It undoes `setValue` and `appendItem` byte for byte, unless the container was empty. */
 export function removeValue(text: string, path: JsonPath): string {

@@ -96,7 +96,7 @@ describe('explain', () => {
     const scratch = new Scratch({ files });
     assert.match(
       explained(scratch, 'codex/SessionStart').hooks[0]!.reason,
-      /skips new or changed hooks until they are trusted in \/hooks/,
+      /^[^/]*skips new or changed hooks until they are trusted in \/hooks\.$/,
     );
     assert.equal(scratch.exists('~/.codex'), false);
   });
@@ -113,6 +113,12 @@ describe('explain', () => {
       assert.equal(code, 1);
       assert.match(stderr, message);
     }
+    const input = Buffer.from('\uFEFF{}', 'utf16le');
+    assert.match((await runCli(scratch, ['explain', '--payload', '-'], { input })).stderr, /UTF-16/);
+    assert.match(
+      (await runCli(scratch, ['explain', '--event', 'Stop', '--started-in', 'gone'])).stderr,
+      /not a folder/,
+    );
     assert.equal((await runCli(scratch, ['explain'])).code, 2);
   });
 });

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import assert from 'node:assert/strict';
-import { appendItem, removeValue, setValue } from '../../../src/manifests/edit/json-edit';
+import { appendItem, appendItems, removeValue, setValue } from '../../../src/manifests/edit/json-edit';
 import { laidOut } from '../../support/json-layouts';
 
 describe('JSON edits', () => {
@@ -18,6 +18,12 @@ describe('JSON edits', () => {
       '{\r\n\t"a": 1,\r\n\t"b": [\r\n\t\t2\r\n\t]\r\n}',
     ],
     ['starts a blank file', () => setValue('', ['a', 'b'], 1), '{\n  "a": {\n    "b": 1\n  }\n}\n'],
+    ['appends several items on one line', () => appendItems('[1, 2]', [], [3, 4]), '[1, 2, 3, 4]'],
+    [
+      'appends several lines',
+      () => appendItems('[\r\n\t1 // a\r\n]', [], [2, 3]),
+      '[\r\n\t1, // a\r\n\t2,\r\n\t3\r\n]',
+    ],
     ['replaces null on the way', () => appendItem('{"a":null}', ['a', 'b'], 1), '{"a":{"b":[1]}}'],
     [
       'leaves a comment with its entry',

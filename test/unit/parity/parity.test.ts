@@ -3,6 +3,7 @@ import { HOST_IDS, type HostId } from '../../../hooks-runtime/contract/places';
 import { loadInventory } from '../../../src/manifests/inventory';
 import { parseManifest } from '../../../src/manifests/parse';
 import { standardSource } from '../../../src/manifests/sources/standard';
+import { diffText } from '../../../src/cli/diff-text';
 import { compareHosts } from '../../../src/parity/compare';
 import { planPort } from '../../../src/parity/port';
 import { runCli } from '../../support/run';
@@ -146,6 +147,25 @@ describe('port', () => {
       );
     });
   }
+
+  it('does not pass a namesake off as a hook that is there already', () => {
+    const [ours, theirs] = HOST_IDS.map((host, index) =>
+      manifestOf(host, { Stop: [group('', `sh dir${index}/a.sh`)] }),
+    );
+    const { skipped } = planPort([ours!, theirs!], { ...theirs!.source, file: scratch.path('b.json') }, scratch.places);
+    assert.deepEqual(
+      skipped.map(({ reason, present }) => [reason, present]),
+      [['Codex has a hook of this name with another command.', undefined]],
+    );
+  });
+
+  it('ports a thousand hooks with as many matchers', () => {
+    const groups = Array.from({ length: 1000 }, (_, index) => group(`mcp__notes__tool${index}`, 'date'));
+    const target = standardSource(scratch.places, 'codex', 'project');
+    const { changes } = planPort([manifestOf('claude', { PreToolUse: groups })], target, scratch.places);
+    assert.deepEqual(JSON.parse(changes[0]!.after!).hooks, { PreToolUse: groups });
+    assert.match(diffText(changes[0]!, scratch.project), /too many to show/);
+  });
 
   it('reports no drift from a file that its host drops', async () => {
     const hooks = (command: string) => ({ Stop: [group('', command)] });

@@ -1,0 +1,90 @@
+// The checks that concern the folder rather than one registration.
+import type { CheckerStatus } from '../../../hooks-runtime/contract/checker-status';
+import { loadConfig } from '../../../hooks-runtime/contract/config';
+import { isInside } from '../../../hooks-runtime/contract/places';
+import { features } from '../../../hooks-runtime/features/list';
+import { displayPath } from '../../cli/terminal';
+import { hosts } from '../../hosts/hosts';
+import { installationsAbove, type Installation } from '../../install/installations';
+import { isOurs } from '../../manage/hook-name';
+import type { Inventory } from '../../manifests/inventory';
+import { counted } from '../../wording';
+import { settingsMissedFrom } from '../missed-settings';
+import { INSTALL_ACTION, passed, type Finding } from './check';
+import type { Probe } from './installation';
+
+const REGISTRATION = { topic: 'registration', title: 'Registration' } as const;
+
+/** Files that a host drops, and that may hold a registration. */
+export function checkDroppedFiles({ manifests, places }: Inventory, installed: Installation[]): Finding[] {
+  return manifests.flatMap(({ source, problems, lines }): Finding[] => {
+    const fault = problems.find(({ effect }) => effect === 'file-dropped');
+    const isExamined = installed.some(({ file }) => file === source.file);
+    if (!fault || isExamined || source.plugin || source.kind === 'frontmatter') return [];
+    const place = `${displayPath(source.file, places.project)}:${lines.positionAt(fault.range.start).line}`;
+    const detail = `${hosts[source.host].name} drops a whole file. ${place}: ${fault.cause}`;
+    return [{ ...REGISTRATION, status: 'error', detail, fix: { text: fault.remedy } }];
+  });
+}
+
+/** Where Hookwright is installed, when that is not here. */
+export function checkPresence({ manifests, hooks, places }: Inventory, installed: Installation[]): Finding[] {
+  const isInDroppedFile = manifests.some((manifest) => manifest.dropped && manifest.hooks.some(isOurs));
+  if (installed.length > 0 || isInDroppedFile) return [];
+  const [above] = installationsAbove(places);
+  if (!above) {
+    const fix = { text: 'Run "hookwright install" in the folder where you start the agent.', action: INSTALL_ACTION };
+    return [{ ...REGISTRATION, status: 'error', detail: "Hookwright's hooks are not installed for this folder.", fix }];
+  }
+  // Codex's files and Claude Code's local one are read from a subfolder too.
+  const reachesHere = hooks.some((hook) => isOurs(hook) && isInside(above.project, hook.source.file));
+  const detail = `Hookwright's hooks are installed in ${above.project}, and ${reachesHere ? 'were not examined from' : 'do not run in'} this subfolder.`;
+  const text = reachesHere ? 'Run Doctor there.' : 'Start the agent and run Doctor there, or install here too.';
+  return [{ ...REGISTRATION, status: reachesHere ? 'warning' : 'error', detail, fix: { text } }];
+}
+
+/** The user's own hooks that a session misses by starting here. */
+export function checkSubfolder({ places }: Inventory): Finding[] {
+  const missed = settingsMissedFrom(places);
+  const count = missed?.manifest.hooks.filter((hook) => !isOurs(hook)).length;
+  if (!missed || !count) return [];
+  const detail = `A Claude Code session that starts in this subfolder skips ${counted(count, 'hook')} in ${missed.manifest.source.file}.`;
+  const fix = { text: `Start the agent in ${missed.folder}.` };
+  return [{ topic: 'registration', title: 'Subfolder', status: 'warning', detail, fix }];
+}
+
+export function checkConfig({ places }: Inventory): Finding[] {
+  const { problems, enabled } = loadConfig(places, features);
+  if (problems.length === 0)
+    return [passed('config', 'Config', `On: ${enabled.map(({ feature }) => feature.id).join(', ') || 'nothing'}`)];
+  return problems.slice(0, 10).map(({ file, kind, message }) => ({
+    topic: 'config',
+    title: 'Config',
+    status: kind === 'unknown' ? 'warning' : 'error',
+    detail: message,
+    fix: { text: `Correct ${displayPath(file, places.project)}.` },
+  }));
+}
+
+function checkerFinding({ name, file, problem }: CheckerStatus): Finding {
+  if (problem === undefined) return passed('checker', name, `Found for files such as ${file}`);
+  // The runtime words its advice for the model.
+  const [cause, remedy = `Install or repair ${name}.`] = problem.split(' The user can ');
+  const text = remedy.charAt(0).toUpperCase() + remedy.slice(1).replaceAll('`', '"');
+  return {
+    topic: 'checker',
+    title: name,
+    status: 'warning',
+    detail: `It skips files such as ${file}: ${cause}`,
+    fix: { text },
+  };
+}
+
+/** The runtime reports these itself, since they depend on its user, PATH and approval. */
+export function checksFromProbe(probe: Probe): Finding[] {
+  const fix = { text: 'Make .claude/state a real folder that you can write to, on a disk with free space.' };
+  const state: Finding = probe.stateProblem
+    ? { topic: 'state', title: 'State', status: 'error', detail: probe.stateProblem, fix }
+    : passed('state', 'State', '.claude/state is writable');
+  return [state, ...(probe.checkers ?? []).map(checkerFinding)];
+}

@@ -1,0 +1,61 @@
+// A project install reaches teammates through git, so an ignore rule can leave them with a part of it.
+import { spawnSync } from 'node:child_process';
+import { tmpdir } from 'node:os';
+import { relative, sep } from 'node:path';
+import { checkoutOf } from '../../hooks-runtime/contract/checkout';
+import type { Places } from '../../hooks-runtime/contract/places';
+import { installedPrograms } from './programs';
+
+const GIT_TIMEOUT_MS = 10_000;
+
+export interface IgnoredFile {
+  /** From the project, with forward slashes. */
+  path: string;
+  /** The pattern, and where it is written. */
+  rule: string;
+}
+
+/** The files, existing or not, that `git add` would pass over. None where git cannot tell. */
+export function ignoredFiles(places: Places, files: readonly string[], env: NodeJS.ProcessEnv): IgnoredFile[] {
+  const [git] = checkoutOf(places.project) ? installedPrograms('git', places, env) : [];
+  if (!git) return [];
+  const args = ['-C', places.project, '-c', 'core.fsmonitor=false', 'check-ignore', '--verbose', '-z', '--stdin'];
+  const input = files.map((file) => `${relative(places.project, file).replaceAll(sep, '/')}\0`).join('');
+  const options = { cwd: tmpdir(), env, input, timeout: GIT_TIMEOUT_MS, windowsHide: true };
+  const { stdout } = spawnSync(git, args, { ...options, encoding: 'utf8' });
+  const matches = (stdout ?? '').matchAll(/([^\0]*)\0(\d+)\0([^\0]*)\0([^\0]*)\0/g);
+  return [...matches].flatMap(([, source, line, pattern = '', path = '']) =>
+    pattern.startsWith('!') ? [] : { path, rule: `"${pattern}" in ${source}:${line}` },
+  );
+}
+
+export interface SharingGap {
+  /** Teammates get the registration without all that it needs, rather than nothing. */
+  partial: boolean;
+  cause: string;
+  remedy: string;
+}
+
+/** What git would leave out of a project install. `needed` are the runtime's files and the config. */
+export function sharingGap(
+  places: Places,
+  registration: string,
+  needed: readonly string[],
+  env: NodeJS.ProcessEnv,
+): SharingGap | undefined {
+  const [first] = ignoredFiles(places, [registration, ...needed], env);
+  if (!first) return undefined;
+  const ignores = `Git ignores ${first.path} (${first.rule})`;
+  const shared = relative(places.project, registration).replaceAll(sep, '/');
+  return first.path === shared
+    ? {
+        partial: false,
+        cause: `${ignores}, so teammates will not get these hooks.`,
+        remedy: 'To share them, change that rule.',
+      }
+    : {
+        partial: true,
+        cause: `${ignores} but not ${shared}, so teammates would get the hooks without a file that they need.`,
+        remedy: 'Change that rule, or add what it hides with "git add --force".',
+      };
+}
