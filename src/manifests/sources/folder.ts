@@ -4,7 +4,7 @@ import type { Manifest } from '../manifest';
 import { itemsOf, nodeAt, stringAt } from '../syntax/tree';
 import { sourceAt } from './classify';
 import { findFrontmatter } from './frontmatter-files';
-import { findMisplaced, hostOfFolder } from './misplaced';
+import { findMisplaced, hostOfFolder, NEIGHBOUR_NAMES } from './misplaced';
 import { findOwnPlugin, findPluginFiles, pluginAt, standardHooksOf } from './plugin-files';
 import { Survey } from './survey';
 
@@ -40,6 +40,8 @@ export function findAuthoredFiles(survey: Survey, folder: string, places: Places
     findPluginStrays(survey, root, places);
   }
   findPluginStrays(survey, folder, places);
+  // Claude Code rewrites the user's own .claude.json all the time, so that one is judged only when it is named.
+  if (folder !== places.home) addByPath(survey, folder, NEIGHBOUR_NAMES, places);
   for (const name of ['.claude', '.codex']) findMisplaced(survey, join(folder, name), places);
 }
 

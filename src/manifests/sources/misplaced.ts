@@ -16,15 +16,23 @@ const TEMPTING_NAMES: Record<HostId, readonly string[]> = {
   codex: ['hook.json', 'config.json', 'settings.json', 'hooks.jsonc', 'hooks.local.json'],
 };
 
+/** Claude Code's other files, beside its folder. */
+export const NEIGHBOUR_NAMES = ['.claude.json', '.mcp.json'];
+
 /** The host whose configuration folder this is. */
 export function hostOfFolder(folder: string, places: Places): HostId | undefined {
   if (folder === places.claudeHome || basename(folder) === '.claude') return 'claude';
   return folder === places.codexHome || basename(folder) === '.codex' ? 'codex' : undefined;
 }
 
-/** A file in or under a host's folder where people put hooks and the host never looks. */
+/** A file in, under or beside a host's folder where people put hooks and the host never looks. */
 export function misplacedSource(file: string, places: Places): Source | undefined {
   const name = basename(file);
+  if (NEIGHBOUR_NAMES.includes(name)) {
+    const isUsers = dirname(file) === places.home || dirname(file) === places.claudeHome;
+    const belongsIn = join(isUsers ? places.claudeHome : join(dirname(file), '.claude'), 'settings.json');
+    return { host: 'claude', scope: isUsers ? 'user' : 'project', kind: 'settings', file, belongsIn };
+  }
   const inHooksFolder = basename(dirname(file)) === 'hooks';
   const folder = inHooksFolder ? dirname(dirname(file)) : dirname(file);
   const host = hostOfFolder(folder, places);

@@ -49,6 +49,15 @@ export class Editor {
     return this;
   }
 
+  /** A second window on the same editor and folders, with an extension host of its own. Close it first. */
+  async anotherWindow(): Promise<Editor> {
+    const window = new Editor(this.scratch, this.options);
+    Object.assign(window, { profile: this.profile, server: { ...this.server, stop: () => {} } });
+    window.page = await signedInPage(this.scratch, this.server);
+    await window.openFolders(this.options.folders ?? ['.']);
+    return window;
+  }
+
   /** Loads another workspace, or the same one again, with a new extension host. Cheaper than a new editor. */
   async openFolders(folders: string[]): Promise<void> {
     const paths = folders.map((folder) => this.scratch.path(folder));

@@ -73,6 +73,8 @@ const CASES: Record<string, [marked: string | object, Expectation?][]> = {
     [`---\n«hooks»:\n  Stop: [${G}]\n---\n`, { file: '.claude/skills/lint.md', message: /lint.SKILL\.md/ }],
     [`---\nhooks:\n  Stop: [${G}]\n---\n`, { file: '.claude/commands/skills/lint.md' }],
     [`{«"hooks"»:{"Stop":[${G}]}}`, { file: '.claude/hooks.json', message: /settings\.json/ }],
+    [`{«"hooks"»:{"Stop":[${G}]}}`, { file: '.claude.json', message: /\.claude.settings\.json/ }],
+    [`{"mcpServers":{"hooks":{"command":"server"}}}`, { file: '.mcp.json' }],
     [
       `{«"hooks"»:{"Stop":[${G}]}}`,
       { file: '.claude-plugin/hooks.json', files: { '.claude-plugin/plugin.json': { name: 'a' } } },
