@@ -29,14 +29,18 @@ describe('two windows, two sessions and the host on one settings file', () => {
   });
   const first = editorForSuite(scratch);
   let second: Editor;
-  before(async () => (second = await first.anotherWindow()));
+  before(async () => {
+    // So that the second window starts from the compiled code that the first one keeps.
+    await eventually(() => first.profile.keptCode().length > 0);
+    second = await first.anotherWindow();
+  });
   after(() => second?.close());
 
   async function hostWrites(...args: string[]) {
     const model = await serveOnLoopback((_request, response) => response.writeHead(404).end());
     const options = { env: claudeEnv(scratch, model.url) };
     const result = await run(scratch, toolPath('claude'), ['plugin', ...args, '--scope', 'project'], options);
-    await model.close();
+    model.close();
     assert.equal(result.code, 0, result.stderr);
   }
 

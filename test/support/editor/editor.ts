@@ -197,9 +197,13 @@ export class Editor {
 
   /** What the editor measured for loading and activating an extension in this window. */
   async activationMs(extension: string): Promise<number> {
-    await this.runCommand('Developer: Show Running Extensions');
     const row = this.page.locator('.runtime-extensions-editor .extension').filter({ hasText: extension });
-    const [, ms] = /(\d+)ms/.exec(await row.locator('.activation-time').filter({ hasText: /\dms/ }).innerText())!;
+    // A list that opens while the window starts can miss an activation.
+    const ms = await eventually(async () => {
+      await this.runCommand('View: Close All Editors');
+      await this.runCommand('Developer: Show Running Extensions');
+      return /(\d+)ms/.exec(await row.locator('.activation-time').innerText({ timeout: 5000 }))![1];
+    });
     await this.runCommand('View: Close All Editors');
     return Number(ms);
   }

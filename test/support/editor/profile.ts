@@ -1,5 +1,7 @@
 // A fresh editor profile in a scratch folder, and the workspace that it opens.
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { name as extensionName, publisher } from '../../../package.json';
 import type { Scratch } from '../scratch';
 
 const QUIET_SETTINGS = {
@@ -42,6 +44,13 @@ export class Profile {
 
   configure(settings: Record<string, unknown>): void {
     this.scratch.write({ [join(this.userData, 'User/settings.json')]: Object.assign(this.settings, settings) });
+  }
+
+  /** The files of compiled code that the extension has kept for its next start. */
+  keptCode(): string[] {
+    const storage = join(this.userData, 'User/globalStorage', `${publisher}.${extensionName}`);
+    const names = existsSync(storage) ? readdirSync(storage) : [];
+    return names.filter((name) => /^areas\.\d+\.cache$/.test(name)).map((name) => join(storage, name));
   }
 
   /** Writes a multi-root workspace and returns its file. */
