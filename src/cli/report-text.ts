@@ -18,22 +18,24 @@ const indented = (text: string, margin: string): string => margin + text.replace
 const headingOf = ({ title, place, facts = [] }: ReportRow): string =>
   [title, place?.label, facts.join(', ')].filter(Boolean).join('  ');
 
+const explanationLines = ({ summary, notes = [] }: ReportRow): string[] => [summary, ...notes].filter(Boolean);
+
 function rowLines(row: ReportRow): string[] {
-  const { tone, summary, notes = [], blocks = [], fix } = row;
+  const { tone, blocks = [], fix } = row;
   return [
     `  ${MARKS[tone]} ${headingOf(row)}`,
-    ...[summary, ...notes].filter(Boolean).map((text) => indented(text, '    ')),
+    ...explanationLines(row).map((text) => indented(text, '    ')),
     ...blocks.flatMap(({ label, text }) => [`    ${label}:`, indented(text, '      | ')]),
     ...(fix ? [`    Fix: ${fix.text}`] : []),
   ];
 }
 
-/** Rows that only give the same reason stand under it together, where the first of them was. */
+/** Rows with the same explanation stand under it together, where the first of them was. */
 function sectionLines(rows: readonly ReportRow[]): string[] {
   const groups = new Map<string | ReportRow, ReportRow[]>();
   for (const row of rows) {
-    const isPlain = row.summary && !row.notes?.length && !row.blocks?.length && !row.fix;
-    const key = isPlain ? `${row.tone} ${row.summary}` : row;
+    const isPlain = row.summary && !row.blocks?.length && !row.fix;
+    const key = isPlain ? JSON.stringify([row.tone, explanationLines(row)]) : row;
     const group = groups.get(key) ?? [];
     group.push(row);
     groups.set(key, group);
@@ -41,7 +43,8 @@ function sectionLines(rows: readonly ReportRow[]): string[] {
   return [...groups.values()].flatMap((group) => {
     const [first] = group;
     if (!first || group.length < SMALLEST_GROUP) return group.flatMap(rowLines);
-    return [`  ${MARKS[first.tone]} ${first.summary}`, ...group.map((row) => `      ${headingOf(row)}`)];
+    const explanation = indented(explanationLines(first).join('\n'), '    ').trimStart();
+    return [`  ${MARKS[first.tone]} ${explanation}`, ...group.map((row) => `      ${headingOf(row)}`)];
   });
 }
 

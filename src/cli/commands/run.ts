@@ -6,6 +6,7 @@ import { eventOptions, explainInvocation } from '../event-options';
 import { hookJson } from '../hook-json';
 import { untilInterrupted } from '../interrupt';
 import { reportText } from '../report-text';
+import { warnInSubfolder } from '../subfolder';
 import { displayPath, printable } from '../terminal';
 
 function runJson({ hook, fires, certain, reason, result, description }: HookRun, cwd: string): object {
@@ -28,6 +29,7 @@ export const runCommand: Command = {
     const { cwd, env } = invocation;
     const name = invocation.text('save')?.trim();
     if (name === '') throw new UsageError('--save needs a name for the case.');
+    if (name) warnInSubfolder(invocation);
     const explanation = await explainInvocation(invocation);
     const run = await untilInterrupted((cancel) => runHooks(explanation, { env, cancel }));
     const saved = name === undefined ? undefined : displayPath(await saveCase(name, run, cwd), cwd);

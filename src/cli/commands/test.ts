@@ -5,6 +5,7 @@ import { placesOf } from '../../../hooks-runtime/contract/places';
 import { CASES_FOLDER, caseFilesIn } from '../../debug/cases/case-file';
 import { runCase, type CaseResult } from '../../debug/cases/run-case';
 import type { Report, ReportRow } from '../../debug/report';
+import { foldersAbove } from '../../install/folders-above';
 import { loadInventory } from '../../manifests/inventory';
 import { currentProject } from '../../rules/check-paths';
 import type { Command } from '../command';
@@ -23,7 +24,8 @@ function caseFilesAt(path: string, cwd: string): string[] {
 
 function testReport(results: CaseResult[], failed: number, cwd: string): Report {
   const rows = results.map(({ file, name, failures, ms, run }): ReportRow => {
-    const notes = failures.length > 0 ? run?.hooks.flatMap(({ result }) => result?.verdict.notes ?? []) : [];
+    const notes =
+      failures.length > 0 ? [...new Set(run?.hooks.flatMap(({ result }) => result?.verdict.notes ?? []))] : [];
     const place = { file, line: 1, label: displayPath(file, cwd) };
     return {
       tone: failures.length > 0 ? 'error' : 'ok',
@@ -50,7 +52,9 @@ export const testCommand: Command = {
   positionals: '[PATH...]',
   options: {},
   async run({ cwd, env, positionals }) {
-    const project = existsSync(resolve(cwd, CASES_FOLDER)) ? cwd : currentProject(cwd, env);
+    const here = placesOf(cwd, env);
+    const withCases = [here, ...foldersAbove(here)].find((places) => existsSync(resolve(places.project, CASES_FOLDER)));
+    const project = withCases?.project ?? currentProject(cwd, env);
     const paths = positionals.length > 0 ? positionals : [displayPath(resolve(project, CASES_FOLDER), cwd)];
     const files = paths.flatMap((path) => caseFilesAt(path, cwd));
     const inventory = loadInventory(placesOf(project, env));

@@ -33,7 +33,7 @@ describe('a plugin that no host has enabled', () => {
     const saved = scratch.readJson('.claude/hook-tests/guards.json');
     assert.deepEqual([saved.hook, saved.expect], [{ file: 'hooks/hooks.json' }, { outcome: 'blocked' }]);
     scratch.write({ '.claude/hook-tests/unnamed.json': { ...saved, hook: undefined } });
-    const { cases } = (await cli(scratch, 'test --format json')).json;
+    const { cases } = (await runCli(scratch, ['test', '--format', 'json'], { cwd: 'hooks' })).json;
     assert.deepEqual(cases[0].failures, []);
     assert.match(cases[1].failures[0], /^No hook ran\. The plugin kit (?!.*The plugin).* To test .* "hook\.file"\.$/);
   });
