@@ -44,17 +44,22 @@ describe('a traced session of Claude Code, in the editor', () => {
   const editor = editorForSuite(scratch, { env, settings: { 'terminal.integrated.gpuAcceleration': 'off' } });
   after(() => model.close());
   const [lifecycle, timeline] = [new LifecyclePage(editor), new TimelinePage(editor)];
+  const labelSays = (event: string, text: RegExp) =>
+    eventually(async () => assert.match(await lifecycle.label(event), text));
+  const isAt = (event: string) => eventually(async () => assert.equal(await lifecycle.eventThatIs('.current'), event));
   const injected = () => editor.webview().locator('.injected').count();
 
   it('draws the main path and the registered hooks before anything has fired', async () => {
     await lifecycle.open();
     assert.match(await lifecycle.label('PreToolUse'), /hooks: .*sleepy\.sh.*; can block$/);
     assert.equal(await lifecycle.node('FileChanged').count(), 0);
-    assert.match(await (await editor.view('State')).welcome.innerText(), /No session yet/);
+    await (await editor.view('State')).welcome.getByText(/No session yet/).waitFor();
   });
 
   it('names a silent hook that sleeps as the slow one, and a crashing one as failing', async () => {
     await editor.runCommand('Hookwright: Start Traced Session');
+    // The page takes the focus as it loads.
+    await timeline.timeline.waitFor();
     const terminal = editor.panel.locator('.xterm-rows');
     await terminal
       .getByText(/shortcuts|shift\+tab/)
@@ -66,12 +71,14 @@ describe('a traced session of Claude Code, in the editor', () => {
     await editor.page.keyboard.press('Enter');
     await terminal.getByText('Said hello.').waitFor();
     await eventually(async () => (await timeline.events()).includes('Stop'));
+    await terminal.click({ force: true });
     await editor.page.keyboard.type('/exit');
     await terminal.getByText('/exit').first().waitFor();
     await editor.page.keyboard.press('Enter');
     await terminal.waitFor({ state: 'hidden' });
 
     await eventually(async () => {
+      assert.ok((await timeline.events()).includes('SessionEnd'));
       const verdicts = await timeline.verdicts();
       assert.match(verdicts.join('\n'), /^sleepy\.sh is slow: median (\d{3} ms|[\d.]+ s) on PreToolUse/m);
       assert.equal(verdicts.at(-1), 'crash.sh failed in 1 of 1 run on PostToolUse.');
@@ -92,23 +99,26 @@ describe('a traced session of Claude Code, in the editor', () => {
 
   it('shows counts and health on the diagram, and an event in detail by keyboard', async () => {
     await lifecycle.open();
-    assert.match(await lifecycle.label('PreToolUse'), /needs attention; can block; fired 1 time; median wait/);
-    assert.match(await lifecycle.label('PostToolUse'), /; failing; /);
+    await labelSays('PreToolUse', /needs attention; can block; fired 1 time; median wait/);
+    await labelSays('PostToolUse', /; failing; /);
 
-    await lifecycle.node('SessionStart').focus();
-    for (const key of ['ArrowDown', 'ArrowDown', 'Enter']) await editor.page.keyboard.press(key);
-    assert.equal(await lifecycle.eventThatIs('.selected'), 'PreToolUse');
+    await eventually(async () => {
+      await lifecycle.node('SessionStart').focus();
+      for (const key of ['ArrowDown', 'ArrowDown', 'Enter']) await editor.page.keyboard.press(key);
+      await lifecycle.details.getByRole('heading', { name: 'PreToolUse' }).waitFor({ timeout: 5000 });
+    });
     const details = await lifecycle.details.innerText();
     for (const words of [MARKUP, 'It is slow', 'tool_input']) assert.ok(details.includes(words), words);
     assert.equal(await injected(), 0);
   });
 
   it('steps back through the session', async () => {
-    await eventually(async () => assert.equal(await lifecycle.eventThatIs('.current'), 'SessionEnd'));
+    await isAt('SessionEnd');
     await lifecycle.button('Previous event').click();
-    await eventually(async () => assert.equal(await lifecycle.eventThatIs('.current'), 'Stop'));
+    await isAt('Stop');
     assert.doesNotMatch(await lifecycle.label('SessionEnd'), /fired/);
     await lifecycle.button('Go Live').click();
+    await isAt('SessionEnd');
   });
 
   it('exports SVG and Mermaid', async () => {
@@ -117,7 +127,9 @@ describe('a traced session of Claude Code, in the editor', () => {
       ['Mermaid', 'lifecycle.mmd', /^flowchart TD\n.*PreToolUse\[.*sleepy\.sh/s],
     ] as const) {
       await lifecycle.button(`Export as ${format}`).click();
-      await editor.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
+      const { input, widget } = editor.quickInput;
+      await eventually(async () => (await input.inputValue()).endsWith(file));
+      await widget.getByRole('button', { name: 'OK' }).click();
       await eventually(() => assert.match(scratch.read(file), start));
       assert.ok(!scratch.read(file).includes('<img'));
     }
@@ -134,7 +146,10 @@ describe('a traced session of Claude Code, in the editor', () => {
     await editor.statusBar.getByRole('button', { name: /Hookwright: session ended/ }).waitFor();
 
     scratch.write({ '.claude/state/turn_durations.json': '{"vers' });
-    await state.inlineAction(/^Corrupt: turn_durations/, 'Reset State');
+    await eventually(async () => {
+      if (!(await editor.dialog.isVisible())) await state.inlineAction(/^Corrupt: turn_durations/, 'Reset State');
+      await editor.dialog.getByText(/Reset "Corrupt: turn_durations/).waitFor({ timeout: 5000 });
+    });
     await editor.dialog.getByRole('button', { name: 'Reset' }).click();
     await eventually(() => !scratch.exists('.claude/state/turn_durations.json'));
   });
@@ -142,8 +157,7 @@ describe('a traced session of Claude Code, in the editor', () => {
   it('has a place for every event, keeps its state across a reload, and opens a hook', async () => {
     await lifecycle.button('All 35 events').click();
     await eventually(async () => assert.equal(await lifecycle.nodes.count(), 35));
-    await editor.runCommand('Developer: Reload Window');
-    await editor.page.waitForEvent('load');
+    await Promise.all([editor.page.waitForEvent('load'), editor.runCommand('Developer: Reload Window')]);
     await eventually(async () => assert.equal(await lifecycle.nodes.count(), 35));
     assert.equal(await lifecycle.eventThatIs('.selected'), 'PreToolUse');
     assert.deepEqual(
@@ -151,6 +165,7 @@ describe('a traced session of Claude Code, in the editor', () => {
       [],
     );
 
+    await labelSays('PreToolUse', /fired 1 time; median wait/);
     await lifecycle.button('Open sleepy.sh').click();
     await eventually(async () => assert.equal((await editor.cursor()).file, scratch.path('.claude/settings.json')));
   });

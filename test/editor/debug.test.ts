@@ -67,6 +67,8 @@ describe('debugging hooks in the editor', () => {
     await reportSays(/Not blocked: exit 1 is only a warning[^]*Unknown branch/);
 
     await editor.tab(/PreToolUse\.payload/).click();
+    await eventually(async () => assert.match((await editor.cursor()).file, /PreToolUse\.payload/));
+    await editor.textEditor.click();
     await editor.replaceText(
       JSON.stringify(payload(scratch, 'claude/PreToolUse.Bash', { tool_input: { command: 'git push' } }), null, 2),
     );
@@ -90,12 +92,13 @@ describe('debugging hooks in the editor', () => {
     const summary = editor.page.locator('.test-explorer .result-summary');
     const row = (state: RegExp) => editor.page.locator('.test-explorer').getByRole('treeitem', { name: state }).first();
     await editor.runCommand('Testing: Focus on Test Explorer View');
+    await row(/Hooks/).waitFor();
     await editor.runCommand('Test: Run All Tests');
     await row(/Passed/).waitFor();
     scratch.write({ 'guard.sh': GUARD.replace('exit 2', 'exit 1') });
     await editor.runCommand('Test: Run All Tests');
     await row(/Failed/).waitFor();
-    assert.match(await summary.innerText(), /0\/1/);
+    await eventually(async () => assert.match(await summary.innerText(), /0\/1/));
   });
 
   it('tests a hook from the tree, which shows what Codex trusts', async () => {
@@ -109,8 +112,11 @@ describe('debugging hooks in the editor', () => {
     });
     await editor.quickInput.pick(/Run on a sample/);
     await reportSays(/guard\.sh\s+exit 1/);
-    await view.row('Claude Code').click();
-    await eventually(async () => assert.match((await view.rows()).join('\n'), /date ?needs review/));
+    await eventually(async () => {
+      const above = view.row('Claude Code');
+      if ((await above.getAttribute('aria-expanded')) === 'true') await above.click();
+      assert.match((await view.rows()).join('\n'), /date ?needs review/);
+    });
   });
 
   it('shows drift between the hosts, and ports the missing hooks after a preview', async () => {
@@ -148,5 +154,15 @@ describe('debugging hooks in the editor', () => {
     await editor.quickInput.type('notes.md');
     await editor.quickInput.accept();
     await reportSays(/The condition "Edit\(\*\.py\)" does not match/);
+  });
+
+  it('puts a report beside its payload, also after Doctor had the whole width', async () => {
+    await editor.runCommand('View: Close All Editors');
+    await editor.runCommand('Hookwright: Run Doctor');
+    await reportSays(/Round trip/);
+    await editor.runCommand('Hookwright: Explain Which Hooks Fire');
+    await editor.quickInput.pick(/Stop/);
+    await reportSays(/2 hooks fire/);
+    await editor.page.getByText('"hook_event_name"').waitFor();
   });
 });

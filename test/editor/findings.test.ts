@@ -21,15 +21,16 @@ describe('findings in Problems', function () {
   });
   const editor = editorForSuite(scratch);
   const problems = async () => (await editor.problems()).join('\n');
+  const shows = (text: RegExp) => eventually(async () => assert.match(await problems(), text));
 
   it('shows what an agent left before the editor opened, with its cause', async () => {
-    await eventually(async () => assert.match(await problems(), /Ruff via Hookwright S301 \[Ln 4, Col 9\]/));
-    assert.match(await problems(), /Pyright via Hookwright reportAssignmentType \[Ln 3, Col 13\]/);
-    assert.match(await editor.problemsPanel.innerText(), /Introduced by Claude Code: Write on app\.py/);
+    await shows(/Ruff via Hookwright S301 \[Ln 4, Col 9\]/);
+    await shows(/Pyright via Hookwright reportAssignmentType \[Ln 3, Col 13\]/);
+    await shows(/Introduced by Claude Code: Write on app\.py/);
   });
 
   it('clears the findings of a deleted file', async () => {
-    assert.match(await problems(), /F821/);
+    await shows(/F821/);
     rmSync(scratch.path('extra.py'));
     await eventually(async () => assert.doesNotMatch(await problems(), /F821/));
   });
@@ -37,7 +38,7 @@ describe('findings in Problems', function () {
   it('follows a person’s unsaved edit, and clears what their save fixes', async () => {
     await editor.openFile('app.py');
     await editor.replaceText('import pickle\n\n\nsize: int = 1\nvalue = pickle.loads(b"")\n');
-    await eventually(async () => assert.match(await problems(), /S301 \[Ln 5, Col 9\]/));
+    await shows(/S301 \[Ln 5, Col 9\]/);
     await editor.openFile('app.py');
     await editor.save();
     await eventually(() =>
@@ -52,7 +53,7 @@ describe('findings in Problems', function () {
   it('leaves out what a language extension already shows', async () => {
     linkPackages(scratch, '', 'typescript@6');
     await agent.write('typed.ts', 'export const size: number = "big";\n');
-    await eventually(async () => assert.match(await problems(), /TypeScript via Hookwright TS2322/));
+    await shows(/TypeScript via Hookwright TS2322/);
     await editor.openFile('typed.ts');
     await eventually(async () => assert.deepEqual((await problems()).match(/\w*2322/g), ['2322']));
   });
@@ -62,9 +63,7 @@ describe('findings in Problems', function () {
     const patch =
       '*** Begin Patch\n*** Add File: one.py\n+a = lost_one\n*** Add File: two.py\n+b = lost_two\n*** End Patch\n';
     await runCodex(scratch, { turns: [{ patch }], env: { CHECK_PYRIGHT: '0' } });
-    await eventually(async () =>
-      assert.match(await problems(), /`lost_one` Ruff via Hookwright F821.*Introduced by Codex: apply_patch/s),
-    );
+    await shows(/`lost_one` Ruff via Hookwright F821.*Introduced by Codex: apply_patch/s);
     assert.ok(openFindings(scratch).some(({ file }) => file === 'two.py'));
   });
 

@@ -36,19 +36,23 @@ describe('the Hooks view', () => {
     await editor.quickInput.type(text);
     await editor.quickInput.accept();
   };
-  // It waits for the tree both ways: a row that is being redrawn gives its menu no argument.
-  const undo = async (originalRows: string) => {
+  let originalRows: string;
+  // It waits for the tree too: a row that is being redrawn gives its menu no argument.
+  const isAsBefore = async () => {
+    await eventually(() => assert.deepEqual([scratch.read(SETTINGS), scratch.exists(LOCAL)], [original, false]));
+    await eventually(async () => assert.equal(await rows(), originalRows));
+  };
+  const undo = async () => {
     await eventually(async () => assert.notEqual(await rows(), originalRows));
     await editor.runCommand('Hookwright: Undo Last Hook Change');
-    await eventually(() => assert.equal(scratch.read(SETTINGS), original));
-    await eventually(async () => assert.equal(await rows(), originalRows));
+    await isAsBefore();
   };
 
   it('lists hooks in lifecycle order, says why one is dead, and opens the line', async () => {
     await eventually(async () =>
       assert.match(
         await rows(),
-        /PreToolUse.*\nBash\nguard\.sh.*project · command\nbash\ngit status.*never matches.*\nStop/,
+        /^Review what these hooks run\nPreToolUse.*\nBash\nguard\.sh.*project · command\nbash\ngit status.*never matches.*\nStop/,
       ),
     );
     await (await editor.view('Hooks')).row('guard.sh').click();
@@ -72,50 +76,61 @@ describe('the Hooks view', () => {
     await editor.toast(/have changed: \.claude\/hooks\/guard\.sh/).waitFor();
     assert.match(await page.locator('.change .added').innerText(), /echo pulled/);
     await page.getByRole('button', { name: 'Mark as Reviewed' }).click();
+    await page.getByRole('status').waitFor();
     await editor.grantTrust();
   });
 
   it('pauses and resumes one hook, and all', async () => {
+    await eventually(async () => assert.match(await rows(), /^PreToolUse[^]*done/));
+    originalRows = await rows();
     await menu('guard.sh', 'Pause Hook');
     await choose('For how long?', '1 hour');
     await editor.toast(/is a committed file.*hookwright resume/).waitFor();
     await eventually(async () => assert.match(await rows(), /guard\.sh.*paused until/));
     await (await editor.view('Hooks')).inlineAction('guard.sh', 'Resume Hook');
-    await eventually(() => assert.equal(scratch.read(SETTINGS), original));
+    await isAsBefore();
 
     await editor.runCommand('Hookwright: Pause All Hooks');
-    await choose('For how long?', 'Another time…');
-    await enter('Enter a time', '3s');
-    await eventually(() => assert.equal(scratch.readJson(LOCAL).disableAllHooks, true));
-    await eventually(() => assert.equal(scratch.exists(LOCAL), false));
+    await choose('For how long?', 'Until resumed');
+    await eventually(async () => assert.match(await rows(), /^All hooks paused[^]*guard\.sh.*all hooks off/));
+    assert.equal(scratch.readJson(LOCAL).disableAllHooks, true);
+    const view = await editor.view('Hooks');
+    await view.row('guard.sh').click();
+    await view.titleAction('More Actions');
+    await editor.page.getByRole('menuitem', { name: 'Resume All Hooks' }).hover();
+    await editor.page.keyboard.press('Enter');
+    await isAsBefore();
   });
 
   it('edits, duplicates, moves and deletes, and undoes each', async () => {
-    await eventually(async () => assert.doesNotMatch(await rows(), /paused|all hooks off/));
-    const originalRows = await rows();
     const current = () => scratch.readJson(SETTINGS).hooks.PreToolUse;
     await menu('guard.sh', 'Edit Hook');
     await choose('What to change?', 'command');
     await enter('A shell command', 'true');
     await eventually(() => assert.equal(current()[0].hooks[0].command, 'true'));
-    await undo(originalRows);
+    await undo();
     await menu('guard.sh', 'Duplicate Hook');
     await eventually(() => assert.deepEqual(current()[0].hooks, [guard, guard]));
-    await undo(originalRows);
+    await undo();
     await menu('guard.sh', 'Move Hook to Another Scope');
     await choose('In which scope?', 'Local');
     await eventually(() =>
       assert.deepEqual([scratch.readJson(LOCAL).hooks.PreToolUse[0].hooks, current().length], [[guard], 1]),
     );
-    await undo(originalRows);
+    await undo();
     await menu('guard.sh', 'Delete Hook');
     await eventually(() => assert.equal(current().length, 1));
-    await undo(originalRows);
+    await undo();
   });
 
   it('adds a scaffolded script and a previewed recipe, without calling them changes to review', async () => {
-    await editor.runCommand('Hookwright: Add Hook');
-    await enter('On which event?', 'PostToolUse');
+    const view = await editor.view('Hooks');
+    // The row with the focus must not choose the event.
+    await view.row('Stop').click();
+    await view.titleAction('Add Hook');
+    await editor.quickInput.waitFor('On which event?');
+    await editor.quickInput.type('PostToolUse');
+    await editor.quickInput.pick('PostToolUse');
     await choose('Match on which', 'Edit|Write');
     await choose('Which type', 'command');
     await choose('What should it run?', 'New shell script');
@@ -129,10 +144,7 @@ describe('the Hooks view', () => {
     await choose('In which scope?', 'Project');
     await eventually(async () => assert.match((await editor.visibleLines()).join(), /protect-files\.mjs/));
     assert.equal(scratch.read(SETTINGS), original);
-    await editor
-      .toast(/Add “Protect files”/)
-      .getByRole('button', { name: 'Add Recipe' })
-      .click();
+    await editor.page.getByRole('button', { name: 'Add This Recipe' }).click();
     await eventually(async () => assert.match(await rows(), /protect-files\.mjs/));
     await editor.runCommand("Hookwright: Review This Repository's Hooks");
     await editor.webview().getByRole('status').waitFor();
@@ -147,7 +159,17 @@ describe('the Hooks view', () => {
     await view.titleAction('Clear Filter');
     await install(scratch, { scope: 'project' });
     await view.expand('Hookwright features');
-    await view.row('guard').getByRole('checkbox').click();
-    await eventually(() => assert.equal(scratch.readJson('.claude/hookwright.json').features.guard, true));
+    await eventually(async () => {
+      await view.row('guard').getByRole('checkbox').check({ timeout: 5000 });
+      assert.equal(scratch.readJson('.claude/hookwright.json').features.guard, true);
+    });
+  });
+
+  it('ends a pause when its time is up', async () => {
+    await editor.runCommand('Hookwright: Pause All Hooks');
+    await choose('For how long?', 'Another time…');
+    await enter('Enter a time', '2s');
+    await editor.toast(/Paused all hooks in café project until (?!resumed)/).waitFor();
+    await eventually(() => assert.equal(scratch.readJson(LOCAL).disableAllHooks, undefined));
   });
 });

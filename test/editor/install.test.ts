@@ -19,7 +19,10 @@ describe('installing and steering gates in the editor', () => {
     scratch.write({ [STAMP]: { runtime: '0.0.1' } });
   });
   const editor = editorForSuite(scratch, { trusted: false });
-  const press = (toast: RegExp, name: string) => editor.toast(toast).getByRole('button', { name, exact: true }).click();
+  const press = async (toast: RegExp, name: string) => {
+    await editor.toast(toast).getByRole('button', { name, exact: true }).click();
+    await editor.toast(toast).waitFor({ state: 'hidden' });
+  };
   const stateRows = async () => {
     const view = await editor.view('State');
     await view.expandAll();
@@ -39,10 +42,11 @@ describe('installing and steering gates in the editor', () => {
     await editor.replaceText('{"model": "unsaved"}');
     await editor.runCommand('Hookwright: Install Hooks');
     await editor.quickInput.pick('Local');
-    await editor.quickInput.waitFor('Install Hooks (2/2)');
+    await editor.quickInput.item('checks').waitFor();
     await editor.quickInput.accept();
     await editor.dialog.getByRole('button', { name: 'Save and Continue' }).click();
-    await eventually(() => scratch.readJson(LOCAL).hooks.Stop.length === 1);
+    await editor.toast(/Hooks installed/).waitFor();
+    assert.equal(scratch.readJson(LOCAL).hooks.Stop.length, 1);
     await editor.runCommand('Hookwright: Uninstall Hooks');
     await editor.quickInput.pick('Local');
     await eventually(() => assert.deepEqual(scratch.readJson(LOCAL), { model: 'unsaved' }));

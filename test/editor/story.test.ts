@@ -66,8 +66,9 @@ describe('the story: an agent edits, and its errors appear in Problems', functio
       /SessionStart.*\nAny source\n.*from-user.*\nPreToolUse.*\nBash\n.*from-project.*\nStop.*\n.*from-local/,
     );
 
-    await (await editor.view('Hooks')).row(/from-project/).click();
     await eventually(async () => {
+      await (await editor.view('Hooks')).row(/from-project/).click();
+      await editor.textEditor.waitFor({ timeout: 5000 });
       const { file, line } = await editor.cursor();
       assert.deepEqual({ file, line }, { file: scratch.path(SETTINGS), line: 5 });
     });
@@ -79,7 +80,7 @@ describe('the story: an agent edits, and its errors appear in Problems', functio
     await editor.runCommand('Hookwright: Install Hooks');
     await editor.quickInput.pick('café project');
     await editor.quickInput.pick('Project');
-    await editor.quickInput.waitFor(/Choose features/);
+    await editor.quickInput.item('checks').waitFor();
     await editor.quickInput.accept();
     await editor.toast(/Hooks installed/).waitFor();
 
@@ -136,8 +137,10 @@ describe('the story: an agent edits, and its errors appear in Problems', functio
     ] as const) {
       const row = editor.problem(rule);
       assert.match((await row.locator('a[href]').getAttribute('href'))!, page);
-      await row.click({ position: { x: 80, y: 8 } });
-      await editor.statusBar.getByText(`(${text.length} selected)`).waitFor();
+      await eventually(async () => {
+        await row.click({ position: { x: 80, y: 8 } });
+        await editor.statusBar.getByText(`(${text.length} selected)`).waitFor({ timeout: 5000 });
+      });
     }
   });
 

@@ -18,6 +18,12 @@ describe('validation and authoring in the editor', () => {
   const editor = editorForSuite(scratch);
   const language = new LanguageFeatures(editor);
   const ours = async () => (await editor.problems()).filter((row) => /Hookwright.*\[Ln/.test(row));
+  const goTo = async (line: number, column: number) => {
+    await editor.openFile(SETTINGS, line, column);
+    await eventually(async () =>
+      assert.deepEqual(await editor.cursor(), { file: scratch.path(SETTINGS), line, column }),
+    );
+  };
   const shows = (...rules: string[]) =>
     eventually(async () =>
       assert.deepEqual(
@@ -32,7 +38,9 @@ describe('validation and authoring in the editor', () => {
       '.claude/settings.local.json': '{ "hooks": { "Stop": [], }, "permissions": { "deny": ["Read(.env)"] } }',
     });
     await shows('not-executable', 'invalid-syntax');
-    assert.match((await ours())[1]!, /ignores this whole file, including permissions\.deny.*\[Ln 1, Col 24\]/);
+    await eventually(async () =>
+      assert.match((await ours())[1]!, /ignores this whole file, including permissions\.deny.*\[Ln 1, Col 24\]/),
+    );
     rmSync(scratch.path('.claude/settings.local.json'));
     await shows('not-executable');
   });
@@ -45,32 +53,34 @@ describe('validation and authoring in the editor', () => {
   });
 
   it('repairs a script with a quick fix, and goes to it', async () => {
-    await editor.openFile(SETTINGS, 9, 40);
+    await goTo(9, 40);
     await language.quickFix('Make tidy.sh executable');
     await shows();
     assert.ok(statSync(scratch.path(SCRIPT)).mode & 0o100);
-    await editor.openFile(SETTINGS, 9, 40);
+    await goTo(9, 40);
     await editor.page.keyboard.press('F12');
     await eventually(async () => (await editor.cursor()).file === scratch.path(SCRIPT));
   });
 
   it('explains an event, and colours it and the placeholder', async () => {
-    await editor.openFile(SETTINGS, 3, 8);
+    await goTo(3, 8);
     await eventually(async () =>
       assert.match(await language.hover(), /about to run[^]*Can block[^]*permissionDecision/),
     );
-    assert.notEqual(await language.colourOf('PreToolUse'), await language.colourOf('matcher'));
-    assert.notEqual(await language.colourOf('CLAUDE_PROJECT_DIR'), await language.colourOf('Bash'));
+    await eventually(async () => {
+      assert.notEqual(await language.colourOf('PreToolUse'), await language.colourOf('matcher'));
+      assert.notEqual(await language.colourOf('CLAUDE_PROJECT_DIR'), await language.colourOf('Bash'));
+    });
   });
 
   it('validates and fixes unsaved text, and switches a rule off', async () => {
     await editor.openFile(SETTINGS, 1);
     await editor.replaceText(text(oneHook({ command: QUOTED.slice(1, -1), timeout: 5000 }, 'PreToolUse', 'Bash')));
     await shows('unquoted-path', 'timeout-in-milliseconds');
-    await editor.openFile(SETTINGS, 9, 40);
+    await goTo(9, 40);
     await language.quickFix('Quote the path');
     await shows('timeout-in-milliseconds');
-    await editor.openFile(SETTINGS, 10, 16);
+    await goTo(10, 16);
     await language.quickFix(/Switch off/);
     await shows();
     assert.deepEqual(scratch.readJson('.claude/hookwright.json').rules, { 'timeout-in-milliseconds': 'off' });
@@ -79,7 +89,7 @@ describe('validation and authoring in the editor', () => {
   it('completes an event into a hook that is valid', async () => {
     await editor.openFile(SETTINGS, 1);
     await editor.replaceText('{\n  "hooks": {\n    \n  }\n}');
-    await editor.openFile(SETTINGS, 3, 5);
+    await goTo(3, 5);
     const { keyboard } = editor.page;
     await keyboard.type('"PostToolUseF', { delay: 30 });
     await eventually(async () => (await language.suggestions())[0] === 'PostToolUseFailure');
@@ -92,6 +102,24 @@ describe('validation and authoring in the editor', () => {
     await keyboard.press('Escape');
     await editor.save();
     assert.deepEqual(scratch.readJson(SETTINGS), oneHook('true', 'PostToolUseFailure', 'Bash'));
+  });
+
+  it('leaves a syntax error to the JSON service, and adds what it costs once it is saved', async () => {
+    const all = async () => (await editor.problems()).filter((row) => row.includes('[Ln')).join('\n');
+    const showsOnly = (rows: RegExp) => eventually(async () => assert.match(await all(), rows));
+    await editor.openFile(SETTINGS, 1);
+    await editor.replaceText('{ "hooks": {} "model": "opus" }');
+    await showsOnly(/^Expected comma jsonc.*$/);
+    await editor.save();
+    await showsOnly(
+      /^(?=[^]*Expected comma jsonc)(?=[^]*(^|\n)Claude Code ignores this whole file\. Hookwright).*\n.*$/,
+    );
+
+    await editor.replaceText('// A comment, which the service allows here\n{}');
+    await showsOnly(/^.*comment.*ignores this whole file.*invalid-syntax.*$/i);
+    await editor.replaceText('{}');
+    await editor.save();
+    await shows();
   });
 
   it('reports a fault in hookwright.json once', async () => {

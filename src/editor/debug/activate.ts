@@ -11,7 +11,7 @@ import { hookName } from '../../manage/hook-name';
 import { loadInventory, type Hook } from '../../manifests/inventory';
 import { requireTrust } from '../apply-changes';
 import type { CommandTable } from '../contributions';
-import { chooseHook, type ChosenHook } from '../hooks/hook-argument';
+import { chooseHook, projectOnly, type ChosenHook, type HookArgument } from '../hooks/hook-argument';
 import { Projects, type Project } from '../projects/projects';
 import type { Services } from '../services';
 import { CaseExplorer } from './case-explorer';
@@ -107,6 +107,7 @@ export function activateDebug(services: Services): CommandTable<typeof contribut
   return {
     'hookwright.testHook': (subject?: Subject | null) => testHook(services, subject ?? {}),
     'hookwright.explain': (subject?: Subject | null) => explainEvent(services, subject ?? {}),
+    'hookwright.view.explain': (argument: HookArgument) => explainEvent(services, projectOnly(argument)),
     'hookwright.doctor': (subject?: Subject | null) => runDoctor(services, subject ?? {}),
     'hookwright.runPayload': (uri: vscode.Uri) => runPayload(services, uri),
     'hookwright.explainPayload': (uri: vscode.Uri) => explainPayload(services, uri),

@@ -7,7 +7,7 @@ import { runCase } from '../../debug/cases/run-case';
 import { runReport } from '../../debug/hook-reports';
 import { loadInventory } from '../../manifests/inventory';
 import { requireTrust } from '../apply-changes';
-import { plainLabel } from '../hooks/hooks-view';
+import { plainLabel } from '../plain-label';
 import { Projects, type Project } from '../projects/projects';
 import type { Services } from '../services';
 import { PathWatcher } from '../watch';

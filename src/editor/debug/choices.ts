@@ -10,9 +10,10 @@ import { clip } from '../../manage/hook-name';
 import { counted } from '../../wording';
 import type { Inventory } from '../../manifests/inventory';
 import { Activity } from '../activity/activity';
-import { plainLabel } from '../hooks/hooks-view';
+import { plainLabel } from '../plain-label';
 import type { Project } from '../projects/projects';
-import { chosen, type Services } from '../services';
+import { askText, pick } from '../prompts';
+import type { Services } from '../services';
 
 const RECORDED_CHOICES = 20;
 
@@ -51,9 +52,7 @@ export async function pickPayload(
     heading,
     ...recorded.map((firing) => recordedChoice(firing, project.path)),
   ];
-  return chosen(
-    await vscode.window.showQuickPick(items, { title, placeHolder: 'Choose an event', matchOnDescription: true }),
-  );
+  return pick(title, 'Choose an event', items);
 }
 
 async function pickEvent({ hooks }: Inventory): Promise<{ host: HostId; event: string }> {
@@ -68,7 +67,7 @@ async function pickEvent({ hooks }: Inventory): Promise<{ host: HostId; event: s
     }),
   );
   items.sort((a, b) => Math.sign(b.count) - Math.sign(a.count));
-  return chosen(await vscode.window.showQuickPick(items, { title: 'Explain', placeHolder: 'Which event?' }));
+  return pick('Explain', 'Which event?', items);
 }
 
 /** Asks for an event, then its tool or other matched value, then a command or file. The rest is edited as JSON. */
@@ -77,14 +76,10 @@ export async function describeEvent(project: Project): Promise<{ host: HostId; p
   const model = eventOf(host, event);
   const values = model ? [...matcherValues(host, model), ...(isToolEvent(model) ? ['mcp__server__tool'] : [])] : [];
   const placeHolder = `Which ${model?.matcher?.field.replaceAll('_', ' ')}?`;
-  const value =
-    values.length > 0
-      ? chosen(await vscode.window.showQuickPick(values, { title: 'Explain', placeHolder }))
-      : undefined;
+  const items = values.map((label) => ({ label }));
+  const value = items.length > 0 ? (await pick('Explain', placeHolder, items)).label : undefined;
   const example = value === 'Bash' ? 'git status' : ['Edit', 'Write', 'Read'].includes(value ?? '') && 'example.txt';
   const prompt = value === 'Bash' ? 'Which command?' : 'Which file?';
-  const detail = example
-    ? chosen(await vscode.window.showInputBox({ title: 'Explain', prompt, value: example }))
-    : undefined;
+  const detail = example ? await askText('Explain', prompt, example) : undefined;
   return { host, payload: sampleAbout(host, event, project.path, value, detail) };
 }

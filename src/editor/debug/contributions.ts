@@ -10,6 +10,7 @@ export const contributions = {
   commands: [
     { command: 'hookwright.testHook', title: 'Test Hook', icon: '$(play)', enablement: 'isWorkspaceTrusted' },
     { command: 'hookwright.explain', title: 'Explain Which Hooks Fire', icon: '$(question)' },
+    { command: 'hookwright.view.explain', title: 'Explain Which Hooks Fire', palette: false },
     { command: 'hookwright.doctor', title: 'Run Doctor', enablement: 'isWorkspaceTrusted' },
     {
       command: 'hookwright.runPayload',
@@ -27,7 +28,7 @@ export const contributions = {
       { command: 'hookwright.explain', when: ON_HOOK, group: '1_debug@2' },
     ],
     'view/title': [
-      { command: 'hookwright.explain', when: 'view == hookwright.hooks', group: '1_debug@1' },
+      { command: 'hookwright.view.explain', when: 'view == hookwright.hooks', group: '1_debug@1' },
       { command: 'hookwright.doctor', when: 'view == hookwright.hooks', group: '1_debug@2' },
     ],
     'editor/title': [

@@ -4,10 +4,9 @@ import { parseManifest } from '../../manifests/parse';
 import { sourceAt } from '../../manifests/sources/classify';
 import { Projects } from '../projects/projects';
 import type { Services } from '../services';
+import { HOOK_DOCUMENTS } from '../validation/documents';
 import { PAYLOAD_SCHEME } from './contributions';
 import { trialOf } from './payload-files';
-
-const HOOK_FILES: vscode.DocumentSelector = { scheme: 'file', pattern: '**/*.{json,toml,md}' };
 
 function hookLenses(services: Services, document: vscode.TextDocument): vscode.CodeLens[] {
   const projects = services.get(Projects);
@@ -52,7 +51,7 @@ export function showLenses(services: Services): void {
     void services.own(
       vscode.languages.registerCodeLensProvider(selector, { provideCodeLenses, onDidChangeCodeLenses: changes.event }),
     );
-  provide(HOOK_FILES, (document) => hookLenses(services, document));
+  provide(HOOK_DOCUMENTS, (document) => hookLenses(services, document));
   provide({ scheme: PAYLOAD_SCHEME }, payloadLenses);
   services.own(vscode.workspace.onDidGrantWorkspaceTrust(() => changes.fire()));
   services.own(

@@ -20,10 +20,10 @@ export class ReportPage implements vscode.Disposable {
     });
   }
 
-  show(report: Report, project: Project, actions: ReportActions, column = vscode.ViewColumn.Two): void {
+  show(report: Report, project: Project, actions: ReportActions, column?: vscode.ViewColumn): void {
     this.current = { report, project, actions };
-    // Revealing it again would take the focus from the payload that is being edited.
-    if (!this.page.visible) this.page.show(column);
+    if (column === undefined) this.page.showAside();
+    else if (!this.page.visible) this.page.show(column);
     this.post();
   }
 

@@ -10,7 +10,8 @@ import { isDue, runHooks, type Run } from '../../debug/run/run';
 import { loadInventory, type Hook, type Inventory } from '../../manifests/inventory';
 import { requireTrust } from '../apply-changes';
 import { Projects, type Project } from '../projects/projects';
-import { chosen, type Services } from '../services';
+import { askText } from '../prompts';
+import type { Services } from '../services';
 import { CaseExplorer } from './case-explorer';
 import { CodexTrust } from './codex-trust';
 import { trialOf, type Trial } from './payload-files';
@@ -80,13 +81,13 @@ export async function runPayload(services: Services, uri: vscode.Uri): Promise<v
 }
 
 async function saveRun(services: Services, run: Run, project: Project): Promise<void> {
-  const name = await vscode.window.showInputBox({
-    title: 'Save as Test Case',
-    prompt: 'Name the case. The payload is saved in the repository, so leave no secret in it.',
-    value: `${subjectOf(run.occurrence).replaceAll(' · ', ' ')}: ${run.outcome}`,
-    validateInput: (text) => (text.trim() ? undefined : 'A case needs a name.'),
-  });
-  const file = await saveCase(chosen(name).trim(), run, project.path);
+  const name = await askText(
+    'Save as Test Case',
+    'Name the case. The payload is saved in the repository, so leave no secret in it.',
+    `${subjectOf(run.occurrence).replaceAll(' · ', ' ')}: ${run.outcome}`,
+    (text) => (text.trim() ? undefined : 'A case needs a name.'),
+  );
+  const file = await saveCase(name.trim(), run, project.path);
   services.get(CaseExplorer).refresh();
   await vscode.window.showTextDocument(vscode.Uri.file(file), { viewColumn: vscode.ViewColumn.One, preview: false });
 }

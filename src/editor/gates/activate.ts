@@ -8,7 +8,8 @@ import { StateStore } from '../../../hooks-runtime/contract/state-store';
 import type { CommandTable } from '../contributions';
 import { inEachTrustedProject, projectCommand } from '../each-project';
 import type { Project } from '../projects/projects';
-import { chosen, plainNotice, type Services } from '../services';
+import { askText, pick } from '../prompts';
+import { plainNotice, type Services } from '../services';
 import type { contributions } from './contributions';
 import { TreeFollower } from './tree-follower';
 
@@ -43,19 +44,20 @@ async function bind(project: Project): Promise<void> {
   const items = found
     .map((uri) => ({ label: vscode.workspace.asRelativePath(uri, false), file: uri.fsPath }))
     .sort((a, b) => Number(b.file === open) - Number(a.file === open) || a.label.localeCompare(b.label));
-  const options = { title: 'Bind Design Document', placeHolder: 'Which design do you approve for this branch?' };
-  const { path, branch } = bindDesign(project.places, chosen(await vscode.window.showQuickPick(items, options)).file);
+  const { file } = await pick('Bind Design Document', 'Which design do you approve for this branch?', items);
+  const { path, branch } = bindDesign(project.places, file);
   void vscode.window.showInformationMessage(plainNotice(`Bound ${path} to ${branch}.`));
 }
 
 async function override(project: Project, { session: name, agentId }: Argument): Promise<void> {
   const session = sessionOf(project, name);
-  const reason = await vscode.window.showInputBox({
-    title: 'Override Gates',
-    prompt: 'Why? The gates open for the current prompt, for an hour at most, and the reason is logged.',
-    validateInput: (text) => (text.trim() ? undefined : 'Give a reason.'),
-  });
-  grantOverride(session, chosen(reason).trim());
+  const reason = await askText(
+    'Override Gates',
+    'Why? The gates open for the current prompt, for an hour at most, and the reason is logged.',
+    '',
+    (text) => (text.trim() ? undefined : 'Give a reason.'),
+  );
+  grantOverride(session, reason.trim());
   if (agentId !== undefined) steerAudit(session, agentId, 'cancel');
 }
 

@@ -10,7 +10,7 @@ import { plainNotice, type Services } from '../services';
 import { addHook } from './add-hook';
 import { deleteHook, duplicateHook, editHook, moveHook } from './change-hook';
 import type { contributions } from './contributions';
-import { openHook, type HookArgument } from './hook-argument';
+import { openHook, projectOnly, type HookArgument } from './hook-argument';
 import { HookEditor } from './hook-editor';
 import { HooksView } from './hooks-view';
 import { pauseAll, pauseHook, PauseTimer, resumeAll, resumeHook } from './pausing';
@@ -36,7 +36,8 @@ async function askFilter(view: HooksView): Promise<void> {
   const answer = await vscode.window.showInputBox({
     title: 'Filter Hooks',
     value: earlier,
-    prompt: 'Words to look for in names, commands, events, matchers and scopes, or "paused" or "inactive".',
+    ignoreFocusOut: true,
+    prompt: 'Words to look for in names, commands, events, matchers and scopes, or "error", "paused" or "inactive".',
     validateInput: (text) => {
       view.arrange({ filter: text.trim() });
       return undefined;
@@ -62,6 +63,7 @@ export function activateHooks(services: Services): CommandTable<typeof contribut
   return {
     'hookwright.openHook': withArgument(openHook),
     'hookwright.addHook': withArgument(addHook),
+    'hookwright.view.addHook': (argument: HookArgument) => addHook(services, projectOnly(argument)),
     'hookwright.addRecipe': (argument: HookArgument) => services.get(RecipeGallery).browse(argument),
     'hookwright.addPreviewedRecipe': () => services.get(RecipeGallery).addPreviewed(),
     'hookwright.editHook': withArgument(editHook),

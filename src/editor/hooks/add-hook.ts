@@ -9,10 +9,11 @@ import { LANGUAGES, scriptFile, type Language, type Site } from '../../manage/sc
 import { planScaffold } from '../../manage/scripts/scaffold';
 import { requireTrust } from '../apply-changes';
 import { Projects } from '../projects/projects';
+import { askText, pick } from '../prompts';
 import type { Services } from '../services';
 import type { HookArgument } from './hook-argument';
 import { HookEditor } from './hook-editor';
-import { askEvent, askField, askMatcher, askSource, askText, pick } from './questions';
+import { askEvent, askField, askMatcher, askSource } from './questions';
 
 async function askHandler(title: string, host: HostId, event: HostEvent): Promise<HandlerModel> {
   const items = hosts[host].handlers

@@ -13,11 +13,13 @@ import type { Hook } from '../../manifests/inventory';
 import { isEditable } from '../../manifests/manifest';
 import { filesOf } from '../../rules/reading/targets';
 import { requireTrust } from '../apply-changes';
+import { openAt } from '../open-at';
+import { plainLabel } from '../plain-label';
+import { pick } from '../prompts';
 import type { Services } from '../services';
-import { chooseHook, openAt, openHook, type ChosenHook, type HookArgument } from './hook-argument';
+import { chooseHook, openHook, type ChosenHook, type HookArgument } from './hook-argument';
 import { HookEditor } from './hook-editor';
-import { plainLabel } from './hooks-view';
-import { askEvent, askField, askMatcher, askSource, pick } from './questions';
+import { askEvent, askField, askMatcher, askSource } from './questions';
 
 /** Our own handlers are computed from the enabled features, so Install would undo a change to one. */
 const isChangeable = (hook: Hook): boolean => isEditable(hook.source) && !isOurs(hook);

@@ -12,6 +12,7 @@ export const contributions = {
   commands: [
     { command: 'hookwright.openHook', title: 'Go to Hook' },
     { command: 'hookwright.addHook', title: 'Add Hook', icon: '$(add)', enablement: TRUSTED },
+    { command: 'hookwright.view.addHook', title: 'Add Hook', icon: '$(add)', enablement: TRUSTED, palette: false },
     { command: 'hookwright.addRecipe', title: 'Add Hook from Recipe', enablement: TRUSTED },
     { command: 'hookwright.addPreviewedRecipe', title: 'Add This Recipe', icon: '$(check)', palette: false },
     { command: 'hookwright.editHook', title: 'Edit Hook', icon: '$(edit)', enablement: TRUSTED },
@@ -34,7 +35,7 @@ export const contributions = {
       { command: 'hookwright.addPreviewedRecipe', when: `resourceScheme == ${RECIPE_SCHEME}`, group: 'navigation' },
     ],
     'view/title': [
-      { command: 'hookwright.addHook', when: VIEW, group: 'navigation@1' },
+      { command: 'hookwright.view.addHook', when: VIEW, group: 'navigation@1' },
       { command: 'hookwright.addRecipe', when: VIEW, group: '2_change@1' },
       { command: 'hookwright.filterHooks', when: `${VIEW} && !hookwright.filtered`, group: 'navigation@2' },
       { command: 'hookwright.clearFilter', when: `${VIEW} && hookwright.filtered`, group: 'navigation@2' },
@@ -91,7 +92,13 @@ export const contributions = {
         view: 'hookwright.hooks',
         when: 'workspaceFolderCount != 0 && !hookwright.filtered',
         contents:
-          "No hooks yet. Hookwright's own hand your agent its lint and type errors as it edits.\n[Install Hooks](command:hookwright.install)\nOr write one of your own.\n[Add Hook](command:hookwright.addHook)\n[Browse Recipes](command:hookwright.addRecipe)",
+          "No hooks yet. Install Hookwright's, and your agent hears of its lint and type errors as it edits.\n[Install Hooks](command:hookwright.install)\nOr write one of your own.\n[Add Hook](command:hookwright.addHook)\n[Browse Recipes](command:hookwright.addRecipe)\nNew to hooks? [Take the tour](command:hookwright.getStarted).",
+      },
+      {
+        view: 'hookwright.hooks',
+        when: `workspaceFolderCount != 0 && !hookwright.filtered && !${TRUSTED}`,
+        contents:
+          'Restricted Mode allows no changes. [Trust this folder](command:workbench.trust.manage) to add hooks.',
       },
     ],
   },

@@ -1,21 +1,33 @@
 import * as vscode from 'vscode';
 import { UserError } from '../../../hooks-runtime/contract/errors';
 import { findAgain } from '../../manage/documents/draft';
-import { hookName } from '../../manage/hook-name';
+import { clip, hookName, isOurs } from '../../manage/hook-name';
 import { inLifecycleOrder, matcherLabel, scopeLabel } from '../../manage/labels';
 import type { Row } from '../../manage/tree/row';
 import type { Hook } from '../../manifests/inventory';
+import { isEditable } from '../../manifests/manifest';
 import { parseManifest } from '../../manifests/parse';
+import { openAt } from '../open-at';
 import { Projects, type Project } from '../projects/projects';
 import { chosen, type Services } from '../services';
-import { plainLabel } from './hooks-view';
+import { plainLabel } from '../plain-label';
 
 /** What commands get from a row, a page or, as nothing, from the palette. */
-export type HookArgument = Partial<Pick<Row, 'project' | 'hookId' | 'open' | 'host' | 'event'>> | undefined;
+export type HookArgument = Partial<Pick<Row, 'project' | 'hookId' | 'open' | 'host' | 'event' | 'context'>> | undefined;
+
+/** A view's title passes the focused row to its commands, but they are about the whole project. */
+export const projectOnly = (argument: HookArgument): { project?: string } => ({ project: argument?.project });
 
 export interface ChosenHook {
   project: Project;
   hook: Hook;
+}
+
+function whyNone({ inventory: { hooks } }: Project): string {
+  if (hooks.length === 0) return ' Install Hooks and Add Hook make some.';
+  return hooks.some(({ source }) => isEditable(source))
+    ? ''
+    : ' Plugin and managed hooks are changed in their own files, which Go to Hook opens.';
 }
 
 /** The hook that an argument names, or else the user's choice among those that fit. */
@@ -31,22 +43,19 @@ export async function chooseHook(
     if (!hook) throw new UserError('This hook is no longer there. Choose it again in the Hooks view.');
     return { project, hook };
   }
-  const items = inLifecycleOrder(project.inventory.hooks.filter(fits)).map((hook) => ({
-    label: plainLabel(hookName(hook)),
-    description: plainLabel([hook.event, matcherLabel(hook), scopeLabel(hook.source)].filter(Boolean).join(' · ')),
-    hook,
-  }));
-  if (items.length === 0) throw new UserError(`${project.folder.name} has no hook to ${verb}.`);
-  const options = { placeHolder: `Choose a hook to ${verb}`, matchOnDescription: true };
+  const hooks = inLifecycleOrder(project.inventory.hooks.filter(fits));
+  const items = hooks
+    .toSorted((a, b) => Number(isOurs(a)) - Number(isOurs(b)))
+    .map((hook) => ({
+      label: plainLabel(hookName(hook)),
+      description: plainLabel(
+        [hook.event, clip(matcherLabel(hook) ?? ''), scopeLabel(hook.source)].filter(Boolean).join(' · '),
+      ),
+      hook,
+    }));
+  if (items.length === 0) throw new UserError(`${project.folder.name} has no hook to ${verb}.${whyNone(project)}`);
+  const options = { placeHolder: `Choose a hook to ${verb}`, matchOnDescription: true, ignoreFocusOut: true };
   return { project, hook: chosen(await vscode.window.showQuickPick(items, options)).hook };
-}
-
-/** Lines and columns count from 1. Without a column, the cursor goes to the line's first character. */
-export async function openAt(file: string, line = 1, column?: number): Promise<void> {
-  const document = await vscode.workspace.openTextDocument(vscode.Uri.file(file));
-  const text = document.lineAt(Math.min(line, document.lineCount) - 1);
-  const position = new vscode.Position(text.lineNumber, column ? column - 1 : text.firstNonWhitespaceCharacterIndex);
-  await vscode.window.showTextDocument(document, { selection: new vscode.Range(position, position) });
 }
 
 export async function openHook(services: Services, argument: HookArgument): Promise<void> {

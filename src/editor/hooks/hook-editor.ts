@@ -4,9 +4,10 @@ import { NeedsTextEdit } from '../../manage/documents/draft';
 import { inverseOf, type Plan } from '../../manage/plan';
 import { readForEdit, type FileChange } from '../../manifests/edit/file-change';
 import { applyInEditor, requireTrust } from '../apply-changes';
+import { openAt } from '../open-at';
+import { plainLabel } from '../plain-label';
 import { Projects } from '../projects/projects';
 import { chosen, plainNotice, type Services } from '../services';
-import { openAt } from './hook-argument';
 
 interface Step {
   /** What was done, as a sentence. */
@@ -59,7 +60,7 @@ export class HookEditor implements vscode.Disposable {
     });
     this.steps.splice(this.steps.indexOf(step), 1);
     this.wrote(changes);
-    vscode.window.setStatusBarMessage(`Undone: ${step.summary}`, 5000);
+    vscode.window.setStatusBarMessage(plainLabel(`Undone: ${step.summary}`), 5000);
   }
 
   dispose(): void {

@@ -19,9 +19,6 @@ const TIMINGS_DELAY_MS = 2000;
 const INACTIVE = vscode.Uri.from({ scheme: 'hookwright-inactive', path: '/hook' });
 const COLOURS = { error: 'list.errorForeground', warning: 'list.warningForeground', inactive: 'disabledForeground' };
 
-/** The editor reads `$(name)` in a label as an icon. */
-export const plainLabel = (text: string): string => text.replaceAll('$(', '$\u200b(');
-
 /** Makes keys unique in the whole tree, by which the editor remembers what is open. */
 function keyedUnder(parent: string, rows: readonly Row[]): Row[] {
   return rows.map((row) => {
@@ -38,6 +35,7 @@ export class HooksView implements vscode.TreeDataProvider<Row>, vscode.Disposabl
   private readonly owned: vscode.Disposable[];
   private arrangement: Arrangement = { groupBy: 'event', filter: '' };
   private shown: Row[] | undefined;
+  private drawsAll = false;
   private timer: NodeJS.Timeout | undefined;
   private timingsTimer: NodeJS.Timeout | undefined;
 
@@ -53,7 +51,7 @@ export class HooksView implements vscode.TreeDataProvider<Row>, vscode.Disposabl
       ...sources.map((source) => source.onDidChange(() => this.redraw())),
       services.get(Activity).onDidChange(() => this.redrawTimings()),
       // A refresh queued while the view is hidden can put rows under the wrong parent, so it waits until now.
-      this.tree.onDidChangeVisibility(() => this.reset()),
+      this.tree.onDidChangeVisibility(() => this.redraw()),
       vscode.window.registerFileDecorationProvider({
         provideFileDecoration: ({ scheme }) =>
           scheme === INACTIVE.scheme ? { color: new vscode.ThemeColor(COLOURS.inactive) } : undefined,
@@ -76,11 +74,14 @@ export class HooksView implements vscode.TreeDataProvider<Row>, vscode.Disposabl
     this.redraw();
   }
 
+  /** Draws only the rows that differ, since an action on a row that is being drawn loses its argument. */
   redraw(): void {
     this.timer ??= setTimeout(() => {
       this.timer = undefined;
-      if (!this.tree.visible) return;
-      const changed = this.shown ? reconcile(this.shown, this.topRows()) : undefined;
+      // Until it has rows, the editor asks for them by itself.
+      if (!this.tree.visible || !this.shown) return;
+      const changed = this.drawsAll ? undefined : reconcile(this.shown, this.topRows());
+      this.drawsAll = false;
       if (changed?.length !== 0) this.changes.fire(changed);
     }, REDRAW_DELAY_MS);
   }
@@ -93,7 +94,7 @@ export class HooksView implements vscode.TreeDataProvider<Row>, vscode.Disposabl
 
   /** Draws the rows even if they are the same, which puts back a checkbox whose change was refused. */
   reset(): void {
-    this.shown = undefined;
+    this.drawsAll = true;
     this.redraw();
   }
 
@@ -104,7 +105,7 @@ export class HooksView implements vscode.TreeDataProvider<Row>, vscode.Disposabl
         key: project.path,
         project: project.path,
         label: project.folder.name,
-        description: children.length === 0 ? 'no hooks' : undefined,
+        description: children.length > 0 ? undefined : this.filter ? 'no match' : 'no hooks',
         icon: 'root-folder',
         context: ['folder'],
         children,

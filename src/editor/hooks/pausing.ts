@@ -13,7 +13,8 @@ import { loadInventory } from '../../manifests/inventory';
 import { standardSource } from '../../manifests/sources/standard';
 import { touchesUnsavedFile } from '../apply-changes';
 import { Projects, type Project } from '../projects/projects';
-import { chosen, type Services } from '../services';
+import { askText, pick } from '../prompts';
+import type { Services } from '../services';
 import { chooseHook, type HookArgument } from './hook-argument';
 import { HookEditor } from './hook-editor';
 
@@ -24,14 +25,14 @@ const RETRY_MS = 5000;
 async function askEnd(title: string): Promise<number | undefined> {
   const [untilResumed, other] = ['Until resumed', 'Another time…'];
   const choices = [untilResumed, '15 minutes', '1 hour', '4 hours', '1 day', other];
-  let answer = chosen(
-    await vscode.window.showQuickPick(choices, { title, placeHolder: 'For how long?', ignoreFocusOut: true }),
+  const prompt = `Enter ${DURATION_FORMAT}.`;
+  const { label } = await pick(
+    title,
+    'For how long?',
+    choices.map((choice) => ({ label: choice })),
   );
-  if (answer === other) {
-    const prompt = `Enter ${DURATION_FORMAT}.`;
-    const validateInput = (text: string): string | undefined => (parseDuration(text) ? undefined : prompt);
-    answer = chosen(await vscode.window.showInputBox({ title, prompt, validateInput, ignoreFocusOut: true }));
-  }
+  const answer =
+    label === other ? await askText(title, prompt, '', (text) => (parseDuration(text) ? undefined : prompt)) : label;
   const duration = parseDuration(answer);
   return duration && Date.now() + duration;
 }
@@ -65,7 +66,9 @@ export async function pauseAll(services: Services, argument: HookArgument): Prom
 /** Turns the switch back on. Hooks paused one by one stay so, unless they are all there is to resume. */
 export async function resumeAll(services: Services, argument: HookArgument): Promise<void> {
   const { inventory, folder } = await services.get(Projects).pick(argument?.project);
-  const switches = switchesOff(inventory).filter(({ source }) => !argument?.open || argument.open.file === source.file);
+  // The view's own menu passes whichever row has the focus.
+  const only = argument?.context?.includes('switch') ? argument.open?.file : undefined;
+  const switches = switchesOff(inventory).filter(({ source }) => (only ?? source.file) === source.file);
   const hooks = switches.length > 0 ? [] : pausesIn(inventory).hooks;
   if (switches.length + hooks.length === 0) throw new UserError(`Nothing is paused in ${folder.name}.`);
   const warnings = switches

@@ -1,48 +1,17 @@
 // The steps that Add Hook, Edit Hook, Move Hook and the recipes share.
 import * as vscode from 'vscode';
 import type { HostId, Places } from '../../../hooks-runtime/contract/places';
-import { scopesOf } from '../../../hooks-runtime/contract/registration';
 import { hosts, isToolEvent, matcherValues } from '../../hosts/hosts';
 import { matcherFaults } from '../../hosts/matcher-faults';
 import type { HandlerField, HostEvent } from '../../hosts/model';
 import { choicesOf, fieldText, readField } from '../../manage/field-values';
-import { anyValueLabel, sourcePath } from '../../manage/labels';
+import { anyValueLabel } from '../../manage/labels';
 import type { Source } from '../../manifests/manifest';
 import { standardSource } from '../../manifests/sources/standard';
-import { chosen } from '../services';
-import { plainLabel } from './hooks-view';
-
-const SCOPES = {
-  project: { label: 'Project', detail: 'For everyone who works in this repository.' },
-  local: { label: 'Local', detail: 'For you alone, in this project.' },
-  user: { label: 'User', detail: 'For you, in every project.' },
-} as const;
-
-export async function pick<Item extends vscode.QuickPickItem>(
-  title: string,
-  placeHolder: string,
-  items: readonly Item[],
-): Promise<Item> {
-  return chosen(
-    await vscode.window.showQuickPick(items, {
-      title: plainLabel(title),
-      placeHolder,
-      ignoreFocusOut: true,
-      matchOnDescription: true,
-    }),
-  );
-}
-
-export async function askText(
-  title: string,
-  prompt: string,
-  value: string,
-  validateInput: vscode.InputBoxOptions['validateInput'],
-): Promise<string> {
-  return chosen(
-    await vscode.window.showInputBox({ title: plainLabel(title), prompt, value, validateInput, ignoreFocusOut: true }),
-  );
-}
+import { plainLabel } from '../plain-label';
+import { askText, pick } from '../prompts';
+import { scopeItem, scopesToOffer } from '../scope-items';
+import { plainNotice } from '../services';
 
 export async function askEvent(
   title: string,
@@ -91,11 +60,10 @@ export function askMatcher(title: string, host: HostId, event: HostEvent, curren
 }
 
 export async function askSource(title: string, places: Places, host: HostId, except?: Source): Promise<Source> {
-  const items = (['project', 'local', 'user'] as const)
-    .filter((scope) => scopesOf(host).includes(scope))
-    .map((scope) => ({ ...SCOPES[scope], source: standardSource(places, host, scope) }))
+  const items = scopesToOffer(host)
+    .map((scope) => ({ scope, source: standardSource(places, host, scope) }))
     .filter(({ source }) => source.file !== except?.file)
-    .map((item) => ({ ...item, description: plainLabel(sourcePath(item.source.file, places)) }));
+    .map(({ scope, source }) => ({ ...scopeItem(scope, source.file, places), source }));
   return (await pick(title, 'In which scope?', items)).source;
 }
 
@@ -108,11 +76,12 @@ export async function askField(
 ): Promise<unknown> {
   const choices = choicesOf(field)?.map((label) => ({ label, text: label }));
   const prompt = `${field.name}: ${field.description}${field.required || choices ? '' : ' Leave it empty to remove it.'}`;
-  const validate = (typed: string): vscode.InputBoxValidationMessage | string | undefined => {
-    const message = caution(typed);
-    return (
-      readField(field, typed).fault ?? (message && { message, severity: vscode.InputBoxValidationSeverity.Warning })
-    );
+  const validate = (typed: string): vscode.InputBoxValidationMessage | undefined => {
+    const { fault } = readField(field, typed);
+    const message = fault ?? caution(typed);
+    const { Error: refused, Warning: doubted } = vscode.InputBoxValidationSeverity;
+    // It may quote the value, and takes links as a notification does.
+    return message ? { message: plainNotice(message), severity: fault ? refused : doubted } : undefined;
   };
   const text = choices
     ? (await pick(title, prompt, [...choices, { label: 'Not set', text: '' }])).text

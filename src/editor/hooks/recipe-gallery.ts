@@ -7,11 +7,12 @@ import { recipes } from '../../manage/recipes/gallery';
 import { planRecipe, type Recipe } from '../../manage/recipes/recipe';
 import { requireTrust } from '../apply-changes';
 import { Projects } from '../projects/projects';
+import { askText, pick } from '../prompts';
 import { plainNotice, type Services } from '../services';
 import { RECIPE_SCHEME } from './contributions';
 import type { HookArgument } from './hook-argument';
 import { HookEditor } from './hook-editor';
-import { askSource, askText, pick } from './questions';
+import { askSource } from './questions';
 
 interface Preview {
   uri: vscode.Uri;

@@ -7,6 +7,7 @@ import { planUninstall } from '../../install/plan-uninstall';
 import type { CommandTable } from '../contributions';
 import { projectCommand } from '../each-project';
 import type { Project } from '../projects/projects';
+import { pick } from '../prompts';
 import { chosen, plainNotice, type Services } from '../services';
 import type { contributions } from './contributions';
 import { applyPlan, installerFor } from './installer';
@@ -31,8 +32,8 @@ async function uninstall(services: Services, project: Project): Promise<void> {
   const items = installations(project.places).map((installation) => targetItem(project.places, installation));
   if (items.length === 0)
     return tell("Hookwright's hooks are not installed here, or their settings file is not valid JSON.");
-  const options = { title: 'Uninstall Hooks', placeHolder: "Remove Hookwright's hooks from which file?" };
-  const { scope, host } = chosen(await vscode.window.showQuickPick(items, options)).target;
+  const { target } = await pick('Uninstall Hooks', "Remove Hookwright's hooks from which file?", items);
+  const { scope, host } = target;
   const { notes } = await applyPlan(services, project, () => planUninstall(project.places, scope, [host]));
   tell(`Hooks uninstalled from ${scope} scope.`, ...notes);
 }

@@ -5,6 +5,7 @@ import { counted } from '../../wording';
 import type { HookEntry } from '../../manifests/manifest';
 import { compareHosts, type Comparison, type Difference } from '../../parity/compare';
 import { hosts } from '../../hosts/hosts';
+import { openCommand } from '../open-at';
 import { Projects } from '../projects/projects';
 import type { Services } from '../services';
 
@@ -14,10 +15,7 @@ interface Row extends vscode.TreeItem {
 
 const { Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
 
-function opening({ source, line }: HookEntry): vscode.Command {
-  const selection = new vscode.Range(line - 1, 0, line - 1, 0);
-  return { command: 'vscode.open', title: 'Open', arguments: [vscode.Uri.file(source.file), { selection }] };
-}
+const opening = ({ source, line }: HookEntry): vscode.Command => openCommand(source.file, line);
 
 function differenceRow({ kind, hook, twin, label, message }: Difference): Row {
   const sides =

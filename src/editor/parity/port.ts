@@ -14,7 +14,8 @@ import { otherHost } from '../../parity/reach';
 import { applyInEditor } from '../apply-changes';
 import { ReportPage } from '../debug/report-page';
 import type { Project } from '../projects/projects';
-import { chosen, type Services } from '../services';
+import { pick } from '../prompts';
+import type { Services } from '../services';
 
 const PREVIEW_SCHEME = 'hookwright-port';
 
@@ -47,9 +48,7 @@ async function pickTarget(project: Project): Promise<Source> {
       target,
     }));
   if (items.length === 0) throw new UserError('There are no project or user hooks to port.');
-  return chosen(
-    await vscode.window.showQuickPick(items, { title: 'Port Hooks', placeHolder: 'Which way? A preview comes first.' }),
-  ).target;
+  return (await pick('Port Hooks', 'Which way? A preview comes first.', items)).target;
 }
 
 /** Shows what porting would write and lose, and writes it on request. */

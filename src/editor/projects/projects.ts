@@ -73,7 +73,10 @@ export class Projects implements vscode.Disposable {
     if (!first) throw new UserError('No folder is open. Open the project that your agent works in.');
     const known = (path === undefined ? undefined : this.at(path)) ?? (second ? undefined : first);
     if (known) return known;
-    const folder = await vscode.window.showWorkspaceFolderPick({ placeHolder: 'Choose a project' });
+    const folder = await vscode.window.showWorkspaceFolderPick({
+      placeHolder: 'Choose a project',
+      ignoreFocusOut: true,
+    });
     const chosen = folder && this.at(folder.uri.fsPath);
     if (!chosen) throw new vscode.CancellationError();
     return chosen;

@@ -4,9 +4,11 @@ import { UserError } from '../../../hooks-runtime/contract/errors';
 import { stateFolder } from '../../../hooks-runtime/contract/places';
 import { DURATIONS_FILE } from '../../../hooks-runtime/contract/turns';
 import { resetState, stateFiles } from '../../activity/state-files';
+import { requireTrust } from '../apply-changes';
 import type { CommandTable } from '../contributions';
-import { Projects } from '../projects/projects';
-import type { Services } from '../services';
+import { projectCommand } from '../each-project';
+import { Projects, type Project } from '../projects/projects';
+import { chosen, type Services } from '../services';
 import type { contributions } from './contributions';
 import { StateTree, type StateNode } from './state-tree';
 import { States } from './states';
@@ -14,35 +16,47 @@ import { showStatusItem } from './status-item';
 
 const WHOLE_PROJECT = [['sessions'], [DURATIONS_FILE]];
 
+interface Stored {
+  project: Project;
+  label: string;
+  path: string[];
+}
+
+/** A row that is being redrawn passes nothing, and that must never be taken to mean all state. */
+async function storedIn(services: Services, node: StateNode | undefined): Promise<Stored> {
+  if (!node?.row.resets) throw new UserError('The State view was changing just then. Try again.');
+  return { project: await services.get(Projects).pick(node.project), label: node.row.label, path: node.row.resets };
+}
+
+async function open({ project: { places }, label, path }: Stored): Promise<void> {
+  const files = stateFiles(places, path);
+  if (files.length === 0) throw new UserError(`${join(stateFolder(places), ...path)} holds no file to open. Reset it.`);
+  const options = { title: label, placeHolder: 'Choose a file' };
+  const { file } = chosen(files.length === 1 ? files[0] : await vscode.window.showQuickPick(files, options));
+  await vscode.commands.executeCommand('vscode.open', vscode.Uri.file(file));
+}
+
+async function reset(states: States, { places }: Project, what: string, paths: string[][]): Promise<void> {
+  requireTrust();
+  const detail = 'Counters, flags and receipts that are kept there are lost. The timeline and open findings stay.';
+  chosen(await vscode.window.showWarningMessage(`Reset ${what}?`, { modal: true, detail }, 'Reset'));
+  for (const path of paths) resetState(places, path);
+  states.readSoon();
+}
+
 export function activateState(services: Services): CommandTable<typeof contributions> {
-  const [projects, states] = [services.get(Projects), services.get(States)];
+  const states = services.get(States);
   services.own(vscode.window.createTreeView('hookwright.state', { treeDataProvider: new StateTree(states) }));
   services.own(showStatusItem(states));
 
   return {
-    'hookwright.openState': async ({ project, row: { resets = [], label } }: StateNode) => {
-      const { places } = await projects.pick(project);
-      const files = stateFiles(places, resets);
-      if (files.length === 0)
-        throw new UserError(`${join(stateFolder(places), ...resets)} holds no file to open. Reset it.`);
-      const chosen =
-        files.length === 1
-          ? files[0]
-          : await vscode.window.showQuickPick(files, { title: label, placeHolder: 'Choose a file' });
-      if (chosen) await vscode.commands.executeCommand('vscode.open', vscode.Uri.file(chosen.file));
+    'hookwright.openState': async (node?: StateNode) => open(await storedIn(services, node)),
+    'hookwright.resetStateRow': async (node?: StateNode) => {
+      const { project, label, path } = await storedIn(services, node);
+      await reset(states, project, `"${label}"`, [path]);
     },
-    'hookwright.resetState': async (node?: StateNode) => {
-      if (!vscode.workspace.isTrusted)
-        throw new UserError('Restricted Mode allows no change to state. Trust the folder first.');
-      const { places, folder } = await projects.pick(node?.project);
-      const path = node?.row.resets;
-      const question = path
-        ? `Reset "${node.row.label}"?`
-        : `Reset every session and the turn durations of "${folder.name}"?`;
-      const detail = 'Counters, flags and receipts that are kept there are lost. The timeline and open findings stay.';
-      if (!(await vscode.window.showWarningMessage(question, { modal: true, detail }, 'Reset'))) return;
-      for (const each of path ? [path] : WHOLE_PROJECT) resetState(places, each);
-      states.readSoon();
-    },
+    'hookwright.resetState': projectCommand(services, (project) =>
+      reset(states, project, `every session and the turn durations of "${project.folder.name}"`, WHOLE_PROJECT),
+    ),
   };
 }

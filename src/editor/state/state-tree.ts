@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
 import type { StateItem } from '../../../hooks-runtime/contract/feature';
 import { sparkline, type StateRow } from '../../activity/state-rows';
-import { plainLabel } from '../hooks/hooks-view';
+import { openCommand } from '../open-at';
+import { plainLabel } from '../plain-label';
 import type { Project } from '../projects/projects';
 import type { States } from './states';
 
@@ -20,21 +21,12 @@ const COLOURS: Record<NonNullable<StateItem['tone']>, string> = {
   stale: 'disabledForeground',
 };
 
-function opener({ file, line = 1, column = 1 }: NonNullable<StateItem['open']>): vscode.Command {
-  const start = new vscode.Position(Math.max(0, line - 1), Math.max(0, column - 1));
-  return {
-    title: 'Open',
-    command: 'vscode.open',
-    arguments: [vscode.Uri.file(file), { selection: new vscode.Range(start, start) }],
-  };
-}
-
 function nodesOf(parent: Pick<StateNode, 'id' | 'project'>, rows: StateRow[]): StateNode[] {
   return rows.map((row, index) => ({
     id: `${parent.id}/${row.key ?? index}`,
     project: parent.project,
     row,
-    command: row.open && opener(row.open),
+    command: row.open && openCommand(row.open.file, row.open.line, row.open.column),
   }));
 }
 
@@ -71,7 +63,9 @@ export class StateTree implements vscode.TreeDataProvider<StateNode> {
   getTreeItem({ id, row, command }: StateNode): vscode.TreeItem {
     const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
     const folds = Boolean(row.children?.length || row.actions?.length);
-    const description = [row.sparkline && sparkline(row.sparkline), row.description].filter(Boolean).join(' ');
+    // One value alone would be drawn as a full block.
+    const trend = row.sparkline && row.sparkline.length > 1 && sparkline(row.sparkline);
+    const description = [trend, row.description].filter(Boolean).join(' ');
     return {
       // The editor would keep a row closed that it first saw without children, as a new session is.
       id: folds ? `${id}/` : id,

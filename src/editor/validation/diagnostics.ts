@@ -10,6 +10,7 @@ import type { Services } from '../services';
 import { PathWatcher } from '../watch';
 import { HOOK_DOCUMENTS, placesFor } from './documents';
 import { pathsToWatch } from './hook-health';
+import { besideSyntaxMarkers, hasSyntaxMarker } from './json-service';
 
 const SETTLE_MS = 150;
 /** Hook files that may appear in a workspace without being in any inventory yet. */
@@ -39,6 +40,8 @@ export class HookDiagnostics implements vscode.Disposable {
   private readonly projects: Projects;
   private readonly listeners: vscode.Disposable[];
   private findings = new Map<string, Finding[]>();
+  /** The files that had the JSON service's marker when the findings were last shown. */
+  private marked = new Set<string>();
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly services: Services) {
@@ -55,6 +58,10 @@ export class HookDiagnostics implements vscode.Disposable {
       vscode.workspace.onDidChangeTextDocument(({ document }) => onDocument(document)),
       vscode.workspace.onDidSaveTextDocument(onDocument),
       vscode.workspace.onDidCloseTextDocument(onDocument),
+      vscode.languages.onDidChangeDiagnostics(({ uris }) => {
+        const ours = uris.filter(({ scheme, fsPath }) => scheme === 'file' && this.findings.has(fsPath));
+        if (!this.timer && ours.some((uri) => hasSyntaxMarker(uri) !== this.marked.has(uri.fsPath))) this.show();
+      }),
     ];
     this.schedule();
   }
@@ -87,13 +94,23 @@ export class HookDiagnostics implements vscode.Disposable {
     this.timer = undefined;
     try {
       this.findings = this.check(vscode.workspace.textDocuments.filter((document) => this.isHookDocument(document)));
-      this.collection.clear();
-      this.collection.set(
-        [...this.findings].map(([file, findings]) => [vscode.Uri.file(file), findings.map(diagnosticOf)]),
-      );
+      this.show();
     } catch (error) {
       this.services.log.error(error instanceof Error ? error : String(error));
     }
+  }
+
+  private show(): void {
+    this.marked = new Set([...this.findings.keys()].filter((file) => hasSyntaxMarker(vscode.Uri.file(file))));
+    const shown = new Map(this.findings);
+    for (const document of vscode.workspace.textDocuments) {
+      const { uri } = document;
+      if (uri.scheme !== 'file' || !this.marked.has(uri.fsPath)) continue;
+      const findings = this.findings.get(uri.fsPath) ?? [];
+      shown.set(uri.fsPath, besideSyntaxMarkers(document, findings, placesFor(uri, this.projects)));
+    }
+    this.collection.clear();
+    this.collection.set([...shown].map(([file, findings]) => [vscode.Uri.file(file), findings.map(diagnosticOf)]));
   }
 
   private check(documents: vscode.TextDocument[]): Map<string, Finding[]> {

@@ -36,6 +36,14 @@ export class WebviewPage<ToPage, FromPage> implements vscode.Disposable {
     else this.adopt(vscode.window.createWebviewPanel(`hookwright.${name}`, title, column));
   }
 
+  /** Shows it next to the first column, where it would cover the document that it is about. */
+  showAside(): void {
+    if (!this.panel) this.show(vscode.ViewColumn.Two);
+    else if (this.panel.viewColumn === vscode.ViewColumn.One) this.panel.reveal(vscode.ViewColumn.Two);
+    // Revealing it again would take the focus from the editor beside it.
+    else if (!this.panel.visible) this.panel.reveal();
+  }
+
   post(message: ToPage): void {
     if (this.panel?.visible) void this.panel.webview.postMessage(message);
   }

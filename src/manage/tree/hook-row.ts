@@ -3,7 +3,7 @@ import { formatMoment, formatMs } from '../../activity/wording';
 import { hosts } from '../../hosts/hosts';
 import type { Hook } from '../../manifests/inventory';
 import { isEditable } from '../../manifests/manifest';
-import type { Places } from '../../../hooks-runtime/contract/places';
+import { isInside, type Places } from '../../../hooks-runtime/contract/places';
 import { hookName, hookTarget, isOurs } from '../hook-name';
 import { inactivityLabel, matcherLabel, scopeLabel, sourcePath, typeLabel } from '../labels';
 import { counted } from '../../wording';
@@ -33,14 +33,27 @@ function contextOf(hook: Hook): string[] {
   return Object.entries(words).flatMap(([word, holds]) => (holds ? word : []));
 }
 
+/** A plugin that is being written is seldom enabled in its own repository, and its author still wants its faults. */
+const isDraft = ({ inactivity, source }: Hook, { project }: Places): boolean =>
+  inactivity === 'plugin-disabled' && isInside(project, source.file);
+
 /** A hook's health in a few words, with the icon and tone that go with them. */
-function healthOf(hook: Hook, { findings, skipped }: HookStatus): Pick<Row, 'icon' | 'tone'> & { words?: string } {
+function healthOf(
+  hook: Hook,
+  { findings, skipped }: HookStatus,
+  places: Places,
+): Pick<Row, 'icon' | 'tone'> & { words: (string | undefined)[] } {
   const inactive = inactivityLabel(hook) ?? skipped?.label;
-  if (inactive) return { words: inactive, icon: isPaused(hook) ? 'debug-pause' : 'circle-slash', tone: 'inactive' };
   const tone = findings[0]?.severity;
-  if (!tone || tone === 'hint') return { icon: TYPE_ICONS.get(hook.type ?? '') ?? 'question' };
-  return { words: counted(findings.filter(({ severity }) => severity === tone).length, tone), icon: tone, tone };
+  if (tone && tone !== 'hint' && (!inactive || isDraft(hook, places))) {
+    const count = findings.filter(({ severity }) => severity === tone).length;
+    return { words: [counted(count, tone), inactive], icon: tone, tone };
+  }
+  if (inactive) return { words: [inactive], icon: isPaused(hook) ? 'debug-pause' : 'circle-slash', tone: 'inactive' };
+  return { words: [], icon: TYPE_ICONS.get(hook.type ?? '') ?? 'question' };
 }
+
+export const willRun = (hook: Hook, { tone }: Row): boolean => hook.active && tone !== 'inactive';
 
 export function timingOf(profile: HookProfile | undefined): HookStatus['timing'] {
   if (!profile?.last) return undefined;
@@ -54,7 +67,7 @@ export function timingOf(profile: HookProfile | undefined): HookStatus['timing']
 }
 
 export function hookRow(hook: Hook, status: HookStatus, places: Places): Row {
-  const { words, icon, tone } = healthOf(hook, status);
+  const { words, icon, tone } = healthOf(hook, status, places);
   const { source } = hook;
   const obstacle = hook.reason ?? status.skipped?.advice;
   const condition = hook.condition && !isPaused(hook) && `if ${hook.condition}`;
@@ -63,11 +76,12 @@ export function hookRow(hook: Hook, status: HookStatus, places: Places): Row {
     project: places.project,
     hookId: hook.id,
     label: hookName(hook),
-    description: [words, status.timing?.brief, scopeLabel(source), typeLabel(hook), condition]
+    description: [...words, status.timing?.brief, scopeLabel(source), typeLabel(hook), condition]
       .filter(Boolean)
       .join(' · '),
     details: [
       obstacle && `Will not run. ${obstacle}`,
+      isDraft(hook, places) ? 'Test Hook runs it as if the plugin were enabled.' : undefined,
       ...status.findings.slice(0, 5).map(({ message }) => message),
       status.timing?.full,
       `${hosts[source.host].name} · ${sourcePath(source.file, places)}:${hook.line}${isEditable(source) ? '' : ' · read-only'}`,
@@ -81,7 +95,7 @@ export function hookRow(hook: Hook, status: HookStatus, places: Places): Row {
 
 /** Whether every word of a filter occurs in what a hook's row shows or runs. */
 export function passesFilter(hook: Hook, row: Row, filter: string): boolean {
-  const state = row.tone === 'inactive' ? 'inactive' : '';
+  const state = willRun(hook, row) ? '' : 'inactive';
   const { host, file } = hook.source;
   const parts = [row.label, row.description, state, hook.event, matcherLabel(hook), hookTarget(hook), hosts[host].name];
   const text = [...parts, file.split(/[\\/]/).at(-1)].join('\n').toLowerCase();

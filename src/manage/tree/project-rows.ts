@@ -5,7 +5,7 @@ import { clip, isOurs } from '../hook-name';
 import { groupBy, inLifecycleOrder, matcherLabel, scopeLabel, sourcePath } from '../labels';
 import { describeEnd } from '../pause/marker';
 import { switchesOff } from '../pause/pause-all';
-import { hookRow, passesFilter } from './hook-row';
+import { hookRow, passesFilter, willRun } from './hook-row';
 import type { Row, StatusOf } from './row';
 import { RuntimeRows } from './runtime-rows';
 
@@ -32,9 +32,16 @@ const SCOPE_ICONS: Record<Scope, string> = {
   agent: 'hubot',
 };
 
+/** A group takes the colour of its worst hook, so that a fault can be found in a long or folded tree. */
+const worstTone = (entries: readonly Entry[]): Row['tone'] =>
+  (['error', 'warning'] as const).find((tone) => entries.some(({ row }) => row.tone === tone));
+
 function tally(entries: readonly Entry[]): string {
-  const running = entries.filter(({ row }) => row.tone !== 'inactive').length;
-  return running === entries.length ? String(running) : `${running} of ${entries.length} active`;
+  const running = entries.filter(({ hook, row }) => willRun(hook, row)).length;
+  const tone = worstTone(entries);
+  const faulty = tone && `${entries.filter(({ row }) => row.tone === tone).length} with ${tone}s`;
+  const size = running === entries.length ? String(running) : `${running} of ${entries.length} active`;
+  return faulty ? `${size} · ${faulty}` : size;
 }
 
 function matcherRows(entries: readonly Entry[]): Row[] {
@@ -50,6 +57,7 @@ function matcherRows(entries: readonly Entry[]): Row[] {
         label: clip(matcher, 80),
         details: [matcher],
         icon: 'filter',
+        tone: worstTone(group),
         description: onlyOurs ? 'Hookwright' : undefined,
         collapsed: onlyOurs,
         host: hook.source.host,
@@ -74,7 +82,7 @@ function eventRows(entries: readonly Entry[]): Row[] {
       description: model || isModule ? tally(group) : 'unknown event',
       details: [model?.when ?? otherwise],
       icon: 'symbol-event',
-      tone: model || isModule ? undefined : 'inactive',
+      tone: model || isModule ? worstTone(group) : 'inactive',
       context: model && ['event'],
       host,
       event,
@@ -112,6 +120,7 @@ function bySource(entries: readonly Entry[], { manifests, places }: Inventory, c
         description: `${isEditable(source) ? '' : 'read-only · '}${sourcePath(source.file, places)}`,
         details: [source.file],
         icon: SCOPE_ICONS[source.scope],
+        tone: worstTone(group),
         host: source.host,
         children: eventRows(group),
         collapsed,
@@ -121,7 +130,7 @@ function bySource(entries: readonly Entry[], { manifests, places }: Inventory, c
 }
 
 /** What silences many hooks at once. A dropped file may have no hook that could still be read. */
-export function noticeRows(inventory: Inventory): Row[] {
+function noticeRows(inventory: Inventory): Row[] {
   const { places, manifests } = inventory;
   const switches = switchesOff(inventory).map(({ source, line, ours, until }): Row => ({
     key: `off ${source.file}`,

@@ -4,10 +4,7 @@ import type { Row } from './row';
 const keysOf = (rows: readonly Row[] = []): string[] => rows.map(({ key }) => key);
 const surfaceOf = (row: Row): object => ({ ...row, children: keysOf(row.children) });
 
-/**
- * Brings shown rows up to date in place, and gives those to draw again; undefined when the list itself differs.
- * The editor forgets a row while it is redrawn, so a click on it would lose its argument.
- */
+/** Brings shown rows up to date in place, and gives those to draw again; undefined when the list itself differs. */
 export function reconcile(shown: readonly Row[], fresh: readonly Row[]): Row[] | undefined {
   if (!isDeepStrictEqual(keysOf(shown), keysOf(fresh))) return undefined;
   return shown.flatMap((row, index) => {

@@ -24,12 +24,11 @@ export class RuntimeRows {
       const { host, scope, version } = installation;
       const children = this.featureRows(installation, () => true);
       const on = children.filter(({ feature }) => feature?.on).length;
-      const where = host === 'claude' ? scope : `${hosts[host].name} ${scope}`;
       return {
         key: `runtime ${host} ${scope}`,
         project: this.places.project,
-        label: 'Hookwright features',
-        description: version ? `${where} · ${on} of ${children.length} on` : `${where} · runtime missing`,
+        label: host === 'claude' ? 'Hookwright features' : `${hosts[host].name}: Hookwright features`,
+        description: version ? `${scope} · ${on} of ${children.length} on` : `${scope} · runtime missing`,
         details: [version ? `Runtime ${version} in ${installation.runtimeFolder}` : 'Install Hooks repairs this.'],
         icon: version ? 'extensions' : 'error',
         tone: version ? undefined : 'error',

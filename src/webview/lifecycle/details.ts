@@ -9,6 +9,12 @@ import { toneIcon } from '../shared/tones';
 type Act = (action: Action) => void;
 
 const RESTRICTED = 'Not available in Restricted Mode';
+const MOST_TROUBLED = 5;
+
+const isTroubled = ({ tone }: HookCard): boolean => tone === 'error' || tone === 'warning';
+const urgency = (hook: HookCard): number => Number(isTroubled(hook)) + Number(hook.tone === 'error');
+const worstFirst = <Card extends HookCard>(hooks: readonly Card[]): Card[] =>
+  hooks.toSorted((a, b) => urgency(b) - urgency(a));
 
 function hookRow(hook: HookCard, mayRun: boolean, act: Act): HTMLElement {
   const button = (label: string, type: 'openHook' | 'testHook', enabled: boolean): HTMLElement =>
@@ -84,7 +90,7 @@ export function eventDetails(
       ),
     ),
     event.hooks.length > 0
-      ? html('ul', {}, ...event.hooks.map((hook) => hookRow(hook, mayRun, act)))
+      ? html('ul', {}, ...worstFirst(event.hooks).map((hook) => hookRow(hook, mayRun, act)))
       : html('p', { class: 'muted' }, 'No hook is registered for this event.'),
     html('h3', { class: 'heading' }, 'Exit codes'),
     html(
@@ -125,7 +131,7 @@ export function stepWords({ event, subject, outcome, ms }: StepCard): Child[] {
 export function overview({ view, mayRun }: Shown<LifecycleView>, act: Act, goTo: (step: number) => void): Child[] {
   const hooked = view.events.filter(({ hooks }) => hooks.length > 0);
   const hooks = hooked.flatMap((event) => event.hooks.map((hook) => ({ ...hook, event: event.name })));
-  const troubled = hooks.filter(({ tone }) => tone === 'error' || tone === 'warning').slice(0, 5);
+  const troubled = worstFirst(hooks).filter(isTroubled);
   const step = (card: StepCard): HTMLElement =>
     html(
       'li',
@@ -151,8 +157,12 @@ export function overview({ view, mayRun }: Shown<LifecycleView>, act: Act, goTo:
     html(
       'ul',
       {},
-      ...troubled.map((hook) => hookRow({ ...hook, traits: hook.event, command: hook.name }, mayRun, act)),
+      ...troubled
+        .slice(0, MOST_TROUBLED)
+        .map((hook) => hookRow({ ...hook, traits: hook.event, command: hook.name }, mayRun, act)),
     ),
+    troubled.length > MOST_TROUBLED &&
+      html('p', { class: 'muted' }, `And ${troubled.length - MOST_TROUBLED} more, on the marked events.`),
     view.recent.length > 0 && html('h3', { class: 'heading' }, 'Latest events'),
     html('ul', { class: 'steps' }, ...view.recent.toReversed().map(step)),
   ];

@@ -71,20 +71,23 @@ function controls(shown: Shown<LifecycleView>, following: boolean): Child[] {
           icon('broadcast'),
           'Go Live',
         ),
-    html('span', { class: 'spacer' }),
     html(
-      'button',
-      {
-        class: 'quiet',
-        'data-key': 'all',
-        'aria-pressed': String(showAll),
-        onclick: () => page.change({ showAll: !showAll }),
-      },
-      `All ${view.events.length} events`,
+      'span',
+      { class: 'row tools' },
+      html(
+        'button',
+        {
+          class: 'quiet',
+          'data-key': 'all',
+          'aria-pressed': String(showAll),
+          onclick: () => page.change({ showAll: !showAll }),
+        },
+        `All ${view.events.length} events`,
+      ),
+      iconButton('history', 'Show Timeline', () => act({ type: 'showTimeline' })),
+      exportButton('svg', 'file-media', 'Export as SVG'),
+      exportButton('mermaid', 'file-code', 'Export as Mermaid'),
     ),
-    iconButton('history', 'Show Timeline', () => act({ type: 'showTimeline' })),
-    exportButton('svg', 'file-media', 'Export as SVG'),
-    exportButton('mermaid', 'file-code', 'Export as Mermaid'),
   ];
 }
 

@@ -1,10 +1,12 @@
 import type { CodeLine, FromPage, Review, ReviewedFile, ReviewedHook } from '../../manage/review/messages';
 import { counted } from '../../wording';
-import { html, icon, redraw } from '../shared/dom';
+import { html, icon, redrawIfChanged, type Child } from '../shared/dom';
 import './review.css';
 
 /** A longer script starts with only its marked lines. */
 const LINES_SHOWN = 60;
+/** A hook that reaches more files starts with the first, and those that have marked lines. */
+const FILES_SHOWN = 4;
 
 const editor = acquireVsCodeApi();
 const send = (message: FromPage): void => editor.postMessage(message);
@@ -54,21 +56,54 @@ function fileCard({ path, lines, note, reviewed }: ReviewedFile, kind: 'script' 
   );
 }
 
+function scriptItem({ path, lines }: ReviewedFile): HTMLElement {
+  const count = marked(lines).length;
+  return html(
+    'li',
+    {},
+    icon('file-code'),
+    link(path, () => document.getElementById(`script:${path}`)?.scrollIntoView()),
+    count > 0 && html('span', { class: 'risk' }, icon('warning', 'warning'), counted(count, 'marked line')),
+  );
+}
+
+function scriptList(scripts: readonly ReviewedFile[]): HTMLElement {
+  const first = scripts.filter(
+    ({ lines }, index) => scripts.length <= FILES_SHOWN || index === 0 || marked(lines).length > 0,
+  );
+  const list = html('ul', {}, ...first.map(scriptItem));
+  const showAll = (): void => list.replaceChildren(...scripts.map(scriptItem));
+  if (first.length < scripts.length)
+    list.lastElementChild?.append(link(`and ${counted(scripts.length - first.length, 'more file')}`, showAll));
+  return list;
+}
+
+/** Files with no text to show share one card for each reason. They come last. */
+function scriptCards(scripts: readonly ReviewedFile[]): HTMLElement[] {
+  const unshown = scripts.filter(({ lines }) => lines.length === 0);
+  const item = ({ path, reviewed }: ReviewedFile): HTMLElement =>
+    html(
+      'li',
+      { id: `script:${path}` },
+      link(path, () => send({ type: 'open', path, line: 1 })),
+      badge(reviewed),
+    );
+  const card = (note: string | undefined): HTMLElement =>
+    html(
+      'article',
+      { class: 'script' },
+      html('p', { class: 'muted' }, note ?? 'Empty.'),
+      html('ul', {}, ...unshown.filter((script) => script.note === note).map(item)),
+    );
+  return [
+    ...scripts.filter(({ lines }) => lines.length > 0).map((script) => fileCard(script, 'script')),
+    ...[...new Set(unshown.map(({ note }) => note))].map(card),
+  ];
+}
+
 function hookCard(hook: ReviewedHook, scripts: readonly ReviewedFile[]): HTMLElement {
   const { name, facts, path, line, obstacle, lines, reviewed } = hook;
-  const runs = scripts
-    .filter((script) => hook.scripts.includes(script.path))
-    .map((script) => {
-      const count = marked(script.lines).length;
-      const jump = link(script.path, () => document.getElementById(`script:${script.path}`)?.scrollIntoView());
-      return html(
-        'li',
-        {},
-        icon('file-code'),
-        jump,
-        count > 0 && html('span', { class: 'risk' }, icon('warning', 'warning'), counted(count, 'marked line')),
-      );
-    });
+  const reached = scripts.filter((script) => hook.scripts.includes(script.path));
   const place = link(`${path}:${line}`, () => send({ type: 'open', path, line }));
   return html(
     'article',
@@ -84,7 +119,7 @@ function hookCard(hook: ReviewedHook, scripts: readonly ReviewedFile[]): HTMLEle
     ),
     obstacle && html('p', { class: 'muted' }, `Would not run as things stand. ${obstacle}`),
     code(lines),
-    runs.length > 0 && html('ul', {}, ...runs),
+    reached.length > 0 && scriptList(reached),
   );
 }
 
@@ -94,7 +129,7 @@ function section(title: string, explanation: string, cards: HTMLElement[]): HTML
   );
 }
 
-function draw({ title, fingerprint, reviewed, warning, changes, events, scripts }: Review): void {
+function draw({ title, fingerprint, reviewed, warning, changes, events, scripts }: Review): Child[] {
   const hooks = events.flatMap((event) => event.hooks);
   const count = [...hooks, ...scripts].reduce((sum, { lines }) => sum + marked(lines).length, 0);
   const summary = `${counted(hooks.length, 'hook')}, ${counted(scripts.length, 'script')}, ${counted(count, 'marked line')}. Hooks run with your full rights. Marks are hints: unmarked code can do harm too.`;
@@ -104,8 +139,7 @@ function draw({ title, fingerprint, reviewed, warning, changes, events, scripts 
     'Mark as Reviewed',
   );
   const done = hooks.length > 0 && html('span', { class: 'done', role: 'status' }, icon('pass', 'ok'), 'Reviewed');
-  redraw(
-    document.body,
+  return [
     html('header', {}, html('h1', {}, title), reviewed ? done : accept),
     html('p', { class: 'muted' }, hooks.length > 0 ? summary : 'This repository brings no hooks.'),
     warning && html('p', { class: 'error' }, warning),
@@ -121,13 +155,11 @@ function draw({ title, fingerprint, reviewed, warning, changes, events, scripts 
         own.map((hook) => hookCard(hook, scripts)),
       ),
     ),
-    section(
-      'Scripts',
-      'The files that the hooks run, and those that these name in turn.',
-      scripts.map((script) => fileCard(script, 'script')),
-    ),
-  );
+    section('Scripts', 'The files that the hooks run, and those that these name in turn.', scriptCards(scripts)),
+  ];
 }
 
-window.addEventListener('message', ({ data }: MessageEvent<Review>) => draw(data));
+window.addEventListener('message', ({ data }: MessageEvent<Review>) =>
+  redrawIfChanged(document.body, data, () => draw(data)),
+);
 send({ type: 'ready' });
