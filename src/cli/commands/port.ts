@@ -19,16 +19,22 @@ import { reportText } from '../report-text';
 import { warnInSubfolder } from '../subfolder';
 import { displayPath, printable } from '../terminal';
 
+function nothingToPort(manifests: readonly Manifest[], from?: HostId): UserError {
+  const broken = manifests.find(({ source, dropped }) => dropped && source.host === (from ?? source.host));
+  const remedy = broken
+    ? `${broken.source.file} cannot be loaded: "hookwright check" says why.`
+    : 'Check --scope and --file.';
+  return new UserError(`No ${from ? `${hosts[from].name} ` : ''}hooks were found to port. ${remedy}`);
+}
+
 function destination(invocation: Invocation, manifests: readonly Manifest[]): HostId {
   const having = HOST_IDS.filter((host) =>
     manifests.some(({ source, hooks }) => source.host === host && hooks.some(isComparable)),
   );
   const to = HOST_IDS.find((host) => host === invocation.text('to'));
-  if (to && !having.includes(otherHost(to))) {
-    throw new UserError(`No ${hosts[otherHost(to)].name} hooks were found to port. Check --scope and --file.`);
-  }
+  if (to && !having.includes(otherHost(to))) throw nothingToPort(manifests, otherHost(to));
   if (to) return to;
-  if (!having[0]) throw new UserError('No hooks were found to port. Check --scope and --file.');
+  if (!having[0]) throw nothingToPort(manifests);
   if (having[1]) throw new UsageError('Both hosts have hooks. Say which way with --to claude or --to codex.');
   return otherHost(having[0]);
 }

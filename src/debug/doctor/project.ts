@@ -1,7 +1,6 @@
 // The checks that concern the folder rather than one registration.
 import type { CheckerStatus } from '../../../hooks-runtime/contract/checker-status';
 import { loadConfig } from '../../../hooks-runtime/contract/config';
-import { isInside } from '../../../hooks-runtime/contract/places';
 import { features } from '../../../hooks-runtime/features/list';
 import { displayPath } from '../../cli/terminal';
 import { hosts } from '../../hosts/hosts';
@@ -31,16 +30,21 @@ export function checkDroppedFiles({ manifests, places }: Inventory, installed: I
 export function checkPresence({ manifests, hooks, places }: Inventory, installed: Installation[]): Finding[] {
   const isInDroppedFile = manifests.some((manifest) => manifest.dropped && manifest.hooks.some(isOurs));
   if (installed.length > 0 || isInDroppedFile) return [];
-  const [above] = installationsAbove(places);
-  if (!above) {
+  const above = installationsAbove(places);
+  if (above.length === 0) {
     const fix = { text: 'Run "hookwright install" in the folder where you start the agent.', action: INSTALL_ACTION };
     return [{ ...REGISTRATION, status: 'error', detail: "Hookwright's hooks are not installed for this folder.", fix }];
   }
   // Codex's files and Claude Code's local one are read from a subfolder too.
-  const reachesHere = hooks.some((hook) => isOurs(hook) && isInside(above.project, hook.source.file));
-  const detail = `Hookwright's hooks are installed in ${above.project}, and ${reachesHere ? 'were not examined from' : 'do not run in'} this subfolder.`;
-  const text = reachesHere ? 'Run Doctor there.' : 'Start the agent and run Doctor there, or install here too.';
-  return [{ ...REGISTRATION, status: reachesHere ? 'warning' : 'error', detail, fix: { text } }];
+  const reachesHere = ({ file }: Installation): boolean => hooks.some(({ source }) => source.file === file);
+  const status = above.some(reachesHere) ? 'warning' : 'error';
+  return above.map((installation) => {
+    const [state, text] = reachesHere(installation)
+      ? ['were not examined from', 'Run Doctor there.']
+      : ['do not run in', 'Start the agent and run Doctor there, or install here too.'];
+    const detail = `Hookwright's hooks for ${hosts[installation.host].name} are installed in ${installation.project}, and ${state} this subfolder.`;
+    return { ...REGISTRATION, status, detail, fix: { text } };
+  });
 }
 
 /** The user's own hooks that a session misses by starting here. */

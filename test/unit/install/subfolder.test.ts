@@ -27,11 +27,14 @@ describe('the command line in a subfolder', () => {
     };
     await install(scratch);
     assert.deepEqual(await registration(), [
-      `error: Hookwright's hooks are installed in ${scratch.project}, and do not run in this subfolder.`,
+      `error: Hookwright's hooks for Claude Code are installed in ${scratch.project}, and do not run in this subfolder.`,
       `warning: A Claude Code session that starts in this subfolder skips 1 hook in ${scratch.path('.claude/settings.json')}.`,
     ]);
     await install(scratch, { host: 'codex' });
-    assert.match((await registration())[0]!, /^warning: .* not examined/);
+    assert.match(
+      (await registration()).join('\n'),
+      /^warning: .*Claude Code.* do not run.*\nwarning: .*Codex.* not examined/,
+    );
   });
 
   it('warns that a command leaves the root alone', async () => {

@@ -159,6 +159,11 @@ describe('port', () => {
     );
   });
 
+  it('names the file whose hooks it could not read', async () => {
+    const project = new Scratch({ files: { [FILES.claude]: Buffer.from('\uFEFF{}', 'utf16le') } });
+    assert.match((await runCli(project, ['port'])).stderr, /settings\.json cannot be loaded/);
+  });
+
   it('ports a thousand hooks with as many matchers', () => {
     const groups = Array.from({ length: 1000 }, (_, index) => group(`mcp__notes__tool${index}`, 'date'));
     const target = standardSource(scratch.places, 'codex', 'project');
