@@ -47,7 +47,8 @@ function manifestsToPort(invocation: Invocation, inventory: Inventory, file: str
       .slice(0, 1);
   const loaded = inventory.manifests.filter(({ source }) => !source.belongsIn);
   const inScope = loaded.filter(({ source }) => source.scope === (invocation.text('scope') ?? 'project'));
-  if (invocation.text('scope') || inScope.some(({ hooks }) => hooks.some(isComparable))) return inScope;
+  if (invocation.text('scope') || inScope.some(({ hooks, dropped }) => dropped || hooks.some(isComparable)))
+    return inScope;
   return pluginManifests(inventory, invocation.cwd);
 }
 
