@@ -1,9 +1,24 @@
 // Writes hookwright.vsix.
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { createVSIX } from '@vscode/vsce';
 import manifest from '../package.json';
 import { built } from '../test/support/built';
 import { ROOT, VSIX } from '../test/support/paths';
 import { runScript } from './support/script';
+
+const LOCAL_PAGE = '.cache/extension-page.md';
+
+/** An extension's page loads only web addresses, so with no repository it names the manual's files instead. */
+function writeLocalPage(): string {
+  const page = readFileSync(join(ROOT, 'README.md'), 'utf8')
+    .replace(/^!\[.*\n\n/gm, '')
+    .replace(/\[([^\]]+)\]\((docs\/[^)#]+)[^)]*\)/g, '$1 (`$2`)')
+    .replace(/^## Manual\n/m, "$&\nThe pages are in the extension's folder.\n");
+  mkdirSync(dirname(join(ROOT, LOCAL_PAGE)), { recursive: true });
+  writeFileSync(join(ROOT, LOCAL_PAGE), page);
+  return LOCAL_PAGE;
+}
 
 runScript(async () => {
   built();
@@ -14,6 +29,6 @@ runScript(async () => {
     dependencies: false,
     // The publishing workflow adds the repository, and with it the base of the README's links.
     allowMissingRepository: true,
-    rewriteRelativeLinks: 'repository' in manifest,
+    readmePath: 'repository' in manifest ? 'README.md' : writeLocalPage(),
   });
 });
