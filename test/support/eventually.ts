@@ -14,3 +14,6 @@ export async function eventually<Result>(check: () => Result | Promise<Result>, 
     await sleep(pause);
   }
 }
+
+/** For a step inside `eventually`: short, so that one whose ground has shifted starts again instead of waiting on. */
+export const ONE_TRY = { timeout: 5000 };

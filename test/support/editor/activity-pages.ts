@@ -1,5 +1,6 @@
 // The Lifecycle and Timeline pages. Each reads the webview that is showing.
 import type { Locator } from 'playwright-core';
+import { eventually, ONE_TRY } from '../eventually';
 import type { Editor } from './editor';
 import { textsOf } from './text';
 
@@ -66,9 +67,12 @@ export class TimelinePage {
   }
 
   async unfold(name: string): Promise<Locator> {
-    await this.run(name).getByRole('button', { expanded: false }).click();
     const details = this.run(name).locator('.details');
-    await details.waitFor();
+    // A redraw between the button's press and release loses the click.
+    await eventually(async () => {
+      if (!(await details.isVisible())) await this.run(name).getByRole('button', { expanded: false }).click(ONE_TRY);
+      await details.waitFor(ONE_TRY);
+    });
     return details;
   }
 

@@ -2,7 +2,7 @@
 import { basename, join } from 'node:path';
 import type { FrameLocator, Locator, Page } from 'playwright-core';
 import { packaged } from '../built';
-import { eventually } from '../eventually';
+import { eventually, ONE_TRY } from '../eventually';
 import { CACHE } from '../paths';
 import type { Scratch } from '../scratch';
 import { closeBrowserOf, signedInPage, WIDE } from './browser';
@@ -145,12 +145,15 @@ export class Editor {
       new RegExp(basename(file)),
     );
     await this.page.locator(`.editor-group-container.active .monaco-editor.focused[data-uri]`).waitFor();
-    await eventually(async () => (await this.cursor()).file === this.scratch.path(file));
+    await eventually(async () => {
+      const at = await this.cursor();
+      return at.file === this.scratch.path(file) && (!line || (at.line === line && at.column === column));
+    });
   }
 
   /** Where the cursor is in the active text editor. */
   async cursor(): Promise<{ file: string; line: number; column: number }> {
-    const uri = await this.textEditor.getAttribute('data-uri');
+    const uri = await this.textEditor.getAttribute('data-uri', ONE_TRY);
     const [, line, column] = /Ln (\d+), Col (\d+)/.exec(await this.statusBar.innerText()) ?? [];
     return { file: decodeURIComponent(new URL(uri!).pathname), line: Number(line), column: Number(column) };
   }
@@ -202,7 +205,7 @@ export class Editor {
     const ms = await eventually(async () => {
       await this.runCommand('View: Close All Editors');
       await this.runCommand('Developer: Show Running Extensions');
-      return /(\d+)ms/.exec(await row.locator('.activation-time').innerText({ timeout: 5000 }))![1];
+      return /(\d+)ms/.exec(await row.locator('.activation-time').innerText(ONE_TRY))![1];
     });
     await this.runCommand('View: Close All Editors');
     return Number(ms);

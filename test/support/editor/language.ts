@@ -1,3 +1,4 @@
+import { eventually, ONE_TRY } from '../eventually';
 import type { Editor } from './editor';
 import { textsOf } from './text';
 
@@ -7,13 +8,20 @@ export class LanguageFeatures {
 
   async quickFix(title: string | RegExp): Promise<void> {
     const { page } = this.editor;
-    await page.keyboard.press('ControlOrMeta+.');
     const rows = page.locator('.action-widget .monaco-list-row.action');
-    await rows.filter({ hasText: title }).waitFor();
-    // A transparent layer keeps the pointer out until it has moved.
-    while ((await rows.and(page.locator('.focused')).filter({ hasText: title }).count()) === 0) {
-      await page.keyboard.press('ArrowDown');
-    }
+    const wanted = rows.filter({ hasText: title });
+    // New diagnostics close the menu, and one that opened before them lacks the fix.
+    await eventually(async () => {
+      await page.keyboard.press('Escape');
+      await page.keyboard.press('ControlOrMeta+.');
+      await wanted.waitFor(ONE_TRY);
+      // A transparent layer keeps the pointer out until it has moved.
+      for (let left = await rows.count(); left > 0; left--) {
+        if (await wanted.and(page.locator('.focused')).isVisible()) return true;
+        await page.keyboard.press('ArrowDown');
+      }
+      return false;
+    });
     await page.keyboard.press('Enter');
   }
 

@@ -1,9 +1,6 @@
 import type { Locator, Page } from 'playwright-core';
-import { eventually } from '../eventually';
+import { eventually, ONE_TRY } from '../eventually';
 import { exactly, textsOf, type Label } from './text';
-
-/** Short, so that a step whose ground has shifted starts again instead of waiting for ever. */
-const ONE_TRY = { timeout: 5000 };
 
 /** Clicks a button that shows only under the pointer. A redraw may move its row away between the two steps. */
 function clickUnderPointer(part: Locator, action: Label): Promise<void> {
