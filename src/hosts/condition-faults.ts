@@ -36,7 +36,7 @@ function toolFault(event: string, matcher: string | undefined, condition: string
     return {
       part,
       cost: 'nothing',
-      cause: `Claude Code has no ${tool} tool any more.`,
+      cause: `Claude Code has no ${tool} tool.`,
       remedy: 'Remove this handler.',
     };
   }

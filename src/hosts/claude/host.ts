@@ -37,7 +37,7 @@ export const claude: Host = {
     ReadMcpResource: 'ReadMcpResourceTool',
     ReadMcpResourceDir: 'ReadMcpResourceDirTool',
   },
-  absentTools: { MultiEdit: 'Edit', SlashCommand: 'Skill', TeamCreate: 'Agent' },
+  absentTools: { MultiEdit: 'Edit', SlashCommand: 'Skill', TeamCreate: 'Agent', Update: 'Edit' },
   variables: [
     { name: 'CLAUDE_PROJECT_DIR', description: 'The folder where the session started.', placeholder: true },
     { name: 'CLAUDE_PLUGIN_ROOT', description: "The plugin's own folder.", pluginOnly: true, placeholder: true },

@@ -79,6 +79,7 @@ export const codex: Host = {
   toolAliases: { Edit: 'apply_patch', Write: 'apply_patch' },
   absentTools: {
     exec_command: 'Bash',
+    shell: 'Bash',
     MultiEdit: 'apply_patch',
     NotebookEdit: 'apply_patch',
     Read: 'Bash',

@@ -28,11 +28,15 @@ const INTRUDERS: [start: RegExp, message: string][] = [
   ],
 ];
 
+const INNER_QUOTE = 'The quote before this ends the text; a quote inside a text is written \\"';
+
 const rangeOf = (offset: number, length: number): Range => ({ start: offset, end: offset + length });
 
 function malformed(text: string, code: ParseErrorCode, range: Range): SyntaxFault {
   const end = text.trimEnd().length;
-  const intruder = INTRUDERS.find(([start]) => start.test(text.slice(range.start, range.start + 7)))?.[1];
+  const ahead = text.slice(range.start, range.start + 7);
+  const endedEarly = text.charAt(range.start - 1) === '"' && /^[^\s,:\]}]/.test(ahead);
+  const intruder = INTRUDERS.find(([start]) => start.test(ahead))?.[1] ?? (endedEarly ? INNER_QUOTE : undefined);
   return {
     kind: 'malformed',
     range: range.start < end ? range : { start: Math.max(0, end - 1), end },

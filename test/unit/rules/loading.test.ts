@@ -18,6 +18,7 @@ const CASES: Record<string, [marked: string | object, Expectation?][]> = {
       { file: '.claude/skills/a/SKILL.md', fixed: '---\nhooks:\n  Stop: []\n---\n' },
     ],
     ['\n---\nname: a\n---\n', { file: '.claude/skills/a/SKILL.md' }],
+    ['{"model": ""«$DIR»"/a.sh"}', { message: /quote inside a text is written \\"/ }],
     ['{«“hooks”»: {}}', { message: /curly quote/ }],
     ['{\n«<<<<<<<» HEAD\n}', { message: /merge conflict/ }],
     ['{«\u00a0»"hooks": {}}', { message: /no-break/ }],

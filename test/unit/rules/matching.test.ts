@@ -39,6 +39,8 @@ const CASES: Record<string, [marked: string | object, Expectation?][]> = {
   ],
   'dead-matcher': [
     [on('«Edit:*.py»'), { severity: 'error' }],
+    [on('«Update»'), { severity: 'error', fixed: on('Edit') }],
+    [on('«shell»'), { ...CODEX, severity: 'error', fixed: on('Bash') }],
     [on('«Skill:deploy»'), { severity: 'error' }],
     [on('«Edit｜Write»'), { fixed: on('Edit|Write') }],
     [on('«“Bash”»')],
