@@ -31,6 +31,11 @@ describe('the .vsix', () => {
     );
   });
 
+  it('has a page with no image or link that the editor would leave broken', () => {
+    assert.match(textOf('readme.md')!, /docs\/install\.md/);
+    assert.doesNotMatch(textOf('readme.md')!, /\]\((?!https:|#)/);
+  });
+
   it('gives the licences of what it bundles, and of nothing else', () => {
     const notices = textOf('dist/THIRD-PARTY-NOTICES.txt')!;
     for (const name of ['zod', 'jsonc-parser', 'unbash', '@vscode/codicons'])
