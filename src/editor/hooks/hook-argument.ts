@@ -25,9 +25,7 @@ export interface ChosenHook {
 
 function whyNone({ inventory: { hooks } }: Project): string {
   if (hooks.length === 0) return ' Install Hooks and Add Hook make some.';
-  return hooks.some(({ source }) => isEditable(source))
-    ? ''
-    : ' Plugin and managed hooks are changed in their own files, which Go to Hook opens.';
+  return hooks.some(({ source }) => isEditable(source)) ? '' : ' Go to Hook opens plugin and managed ones.';
 }
 
 /** The hook that an argument names, or else the user's choice among those that fit. */

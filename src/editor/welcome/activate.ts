@@ -5,7 +5,7 @@ import { WALKTHROUGH, type contributions } from './contributions';
 
 async function openWalkthrough(id: string): Promise<void> {
   // The editor reads extensions' walkthroughs only once its Welcome page is up. Until then, it would show its own.
-  await vscode.commands.executeCommand('workbench.action.openWalkthrough', id);
+  await vscode.commands.executeCommand('workbench.action.openWalkthrough');
   await vscode.commands.executeCommand('workbench.action.openWalkthrough', id);
 }
 
