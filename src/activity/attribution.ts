@@ -1,3 +1,4 @@
+import type { HostId } from '../../hooks-runtime/contract/places';
 import { isOurCommand } from '../../hooks-runtime/contract/registration';
 import { selectValues } from '../hosts/matcher';
 import { hookTarget } from '../manage/hook-name';
@@ -44,19 +45,37 @@ function combine(known: HookRun, other: RecordedRun): void {
   known.decisions ||= other.decisions;
 }
 
+interface Selection {
+  /** An event's hooks whose matcher fits: active ones first, and of those the last, which wins among twins. */
+  hooks: Hook[];
+  /** Those of them that go by a recorded name. */
+  owners: Map<string, Hook[]>;
+}
+
+function entryOf<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
+  let value = map.get(key);
+  if (value === undefined) map.set(key, (value = make()));
+  return value;
+}
+
 /** Tells which of a project's hooks a recorded run belongs to. */
 export class Attribution {
-  private readonly selections = new Map<string, Hook[]>();
-  private readonly owners = new Map<Hook[], Map<string, Hook[]>>();
+  /** By host, event and subject. Joining those into one key would cost more than all the rest of a look-up. */
+  private readonly selections: Record<HostId, Map<string, Map<string | undefined, Selection>>> = {
+    claude: new Map(),
+    codex: new Map(),
+  };
 
   constructor(readonly hooks: readonly Hook[]) {}
 
   /** The runs that someone saw, one for each hook. */
   observed(firing: Firing): HookRun[] {
-    const selected = this.selected(firing);
+    const selection = this.selection(firing);
     const runs: HookRun[] = [];
     for (const run of firing.runs) {
-      const owners = this.ownersOf(selected, run);
+      const owners = entryOf(selection.owners, run.label, () =>
+        withoutTwins(selection.hooks.filter((hook) => goesBy(hook, run))),
+      );
       // Two hooks may share a status message, so one that this witness has not yet named comes first.
       const isNamed = (hook: Hook): boolean => runs.some((seen) => seen.hook === hook && seen.witness === run.witness);
       const hook = owners.length > 1 ? (owners.find((owner) => !isNamed(owner)) ?? owners[0]) : owners[0];
@@ -71,7 +90,7 @@ export class Attribution {
   expected(firing: Firing, observed: readonly HookRun[]): Hook[] {
     const covered = new Set(observed.flatMap(({ hook }) => (hook ? [identity(hook)] : [])));
     const traced = firing.runs.some(({ witness }) => witness === 'trace');
-    return this.selected(firing).filter((hook) => {
+    return this.selection(firing).hooks.filter((hook) => {
       const onDemand = hook.source.kind === 'frontmatter';
       // A trace names every command that ran.
       if (!hook.active || onDemand || (traced && hook.type === 'command') || covered.has(identity(hook))) return false;
@@ -80,30 +99,16 @@ export class Attribution {
     });
   }
 
-  /** The event's hooks whose matcher fits: active ones first, and of those the last, which wins among twins. */
-  private selected({ host, event, subject }: Firing): Hook[] {
-    const key = `${host}\0${event}\0${subject}`;
-    let hooks = this.selections.get(key);
-    if (!hooks) {
-      hooks = this.hooks
+  private selection({ host, event, subject }: Firing): Selection {
+    const bySubject = entryOf(this.selections[host], event, () => new Map<string | undefined, Selection>());
+    return entryOf(bySubject, subject, () => ({
+      hooks: this.hooks
         .filter((hook) => hook.source.host === host && hook.event === event)
         .filter((hook) => !subject || selectValues(host, event, hook.matcher, [subject])?.length !== 0)
         .reverse()
-        .sort((a, b) => Number(b.active) - Number(a.active));
-      this.selections.set(key, hooks);
-      this.owners.set(hooks, new Map());
-    }
-    return hooks;
-  }
-
-  private ownersOf(selected: Hook[], run: RecordedRun): Hook[] {
-    const byLabel = this.owners.get(selected);
-    let owners = byLabel?.get(run.label);
-    if (!owners) {
-      owners = withoutTwins(selected.filter((hook) => goesBy(hook, run)));
-      byLabel?.set(run.label, owners);
-    }
-    return owners;
+        .sort((a, b) => Number(b.active) - Number(a.active)),
+      owners: new Map(),
+    }));
   }
 }
 

@@ -9,7 +9,7 @@ import { readLogLine } from './records/runtime-log';
 import type { LineReader } from './records/sighting';
 import { traceReader } from './records/trace';
 import { transcriptReader } from './records/transcript';
-import { sessionOf, type Session } from './session';
+import { joined, sessionOf, type Session } from './session';
 
 type Readers = Map<string, () => LineReader>;
 
@@ -53,7 +53,7 @@ export class History {
     }
 
     for (const id of changed) {
-      const session = sessionOf([...this.files.values()].flatMap(({ sightings }) => sightings.get(id) ?? []));
+      const session = sessionOf(joined(Array.from(this.files.values(), ({ sightings }) => sightings.get(id) ?? [])));
       if (session) this.byId.set(id, session);
       else this.byId.delete(id);
     }

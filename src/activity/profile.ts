@@ -3,7 +3,7 @@ import { eventOf, isToolEvent } from '../hosts/hosts';
 import type { Hook } from '../manifests/inventory';
 import type { Attribution, HookRun } from './attribution';
 import type { RunOutcome } from './records/sighting';
-import type { Session } from './session';
+import { joined, type Session } from './session';
 
 export const SLOW_MS = 500;
 /** With fewer runs than this, the 95th percentile is just the one slowest run. */
@@ -81,7 +81,7 @@ const sum = (values: number[]): number => values.reduce((total, value) => total 
 
 function summarise(key: string, tallies: [Tally, ...Tally[]], allWaitedMs: number): HookProfile {
   const { event, perTool, last } = tallies.reduce((a, b) => (b.last.start > a.last.start ? b : a));
-  const sorted = Float64Array.from(tallies.flatMap(({ durations }) => durations)).sort();
+  const sorted = new Float64Array(joined(tallies.map(({ durations }) => durations))).sort();
   // By nearest rank, so that each figure is a time that some run really took.
   const percentile = (fraction: number): number | undefined => sorted[Math.ceil(sorted.length * fraction) - 1];
   const [medianMs, p95Ms] = [percentile(0.5), percentile(0.95)];

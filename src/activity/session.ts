@@ -22,6 +22,9 @@ export interface Session {
   firings: Firing[];
 }
 
+/** Many times faster than `flat` on the long lists of a history. */
+export const joined = <Item>(lists: readonly Item[][]): Item[] => ([] as Item[]).concat(...lists);
+
 /** The hooks of one firing start together, but two witnesses' clocks start at different points of a launch. */
 const SLACK_MS = { sameWitness: 25, otherWitness: 500 };
 const MAX_CANDIDATES = 48;

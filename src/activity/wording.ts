@@ -3,8 +3,8 @@ import { formatDuration } from '../../hooks-runtime/contract/turns';
 
 /** `38 ms`, `1.2 s` or `2m 5s`. */
 export function formatMs(ms: number): string {
-  if (ms < 1000) return `${Math.round(ms)} ms`;
-  return ms < 60_000 ? `${(ms / 1000).toFixed(1)} s` : formatDuration(ms / 1000);
+  if (ms < 999.5) return `${Math.round(ms)} ms`;
+  return ms < 59_950 ? `${(ms / 1000).toFixed(1)} s` : formatDuration(ms / 1000);
 }
 
 export const formatShare = (share: number): string =>
@@ -24,4 +24,4 @@ export function formatMoment(time: number): string {
   return `${date.getFullYear()}-${twoDigits(date.getMonth() + 1)}-${twoDigits(date.getDate())} ${formatClock(time)}`;
 }
 
-export const shortId = (session: string): string => (session.length > 12 ? session.slice(-8) : session);
+export const shortId = (session: string): string => (session.length > 24 ? session.slice(-8) : session);

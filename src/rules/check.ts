@@ -32,11 +32,13 @@ function intactHooks({ source, text, hooks, problems }: Manifest): HookEntry[] {
   );
 }
 
+const hookRules = rules.filter((rule) => rule.checkHook);
+
 function reportsOn(context: FileContext): RuleReport[] {
   const reports: RuleReport[] = [];
   for (const rule of rules) for (const report of rule.checkFile?.(context) ?? []) reports.push({ ...report, rule });
   for (const hook of intactHooks(context.manifest)) {
-    for (const rule of rules) {
+    for (const rule of hookRules) {
       for (const report of rule.checkHook?.(hook, context) ?? []) reports.push({ ...report, rule });
     }
   }

@@ -20,19 +20,26 @@ const COUNTS = {
   'unquoted-path': 206,
 };
 
+const files = readFileSync(join(CORPUS, 'SOURCES.tsv'), 'utf8')
+  .trim()
+  .split('\n')
+  .slice(1)
+  .map((row) => join(CORPUS, row.split('\t')[0]!));
+
 describe('the command and intent rules on real files', () => {
-  it('report the faults that are known to be there, and no others', () => {
-    const scratch = new Scratch();
-    const rows = readFileSync(join(CORPUS, 'SOURCES.tsv'), 'utf8').trim().split('\n').slice(1);
-    const counts: Record<string, number> = {};
-    for (const row of rows) {
-      const { findings } = checkPaths([join(CORPUS, row.split('\t')[0]!)], scratch.project, scratch.env);
-      for (const { rule, severity } of findings) {
+  for (const [manner, runs] of [
+    ['one by one', files.map((file) => [file])],
+    ['all together', [files]],
+  ] as const) {
+    it(`report the faults that are known to be there, and no others, checked ${manner}`, () => {
+      const scratch = new Scratch();
+      const counts: Record<string, number> = {};
+      for (const { rule, severity } of runs.flatMap((run) => checkPaths(run, scratch.project, scratch.env).findings)) {
         const isOwn = rules.some(({ id, category }) => id === rule && ['Commands', 'Intent'].includes(category));
         // The corpus has no scripts.
         if (isOwn && severity !== 'hint' && rule !== 'missing-script') counts[rule] = (counts[rule] ?? 0) + 1;
       }
-    }
-    assert.deepEqual(counts, COUNTS);
-  });
+      assert.deepEqual(counts, COUNTS);
+    });
+  }
 });

@@ -34,7 +34,7 @@ export const MODEL_STEP = 'Model replies';
 const lane = (shape: LaneShape, ...events: Lane['events']): Lane => ({ shape, events });
 const landmark = (shape: LaneShape, ...events: Lane['events']): Lane => ({ shape, events, landmark: true });
 
-export const STAGES: readonly Stage[] = [
+const STAGES: readonly Stage[] = [
   { id: 'SessionStart', frame: 'session', lanes: [lane('beside', ['Setup', 'with --init'])] },
   {
     id: 'UserPromptSubmit',

@@ -4,7 +4,7 @@ import { MEGABYTE } from '../../../hooks-runtime/contract/text-file';
 import type { LineReader, Sighting } from './sighting';
 
 /** Of a longer file only the end is read. */
-export const MAX_RECORD_BYTES = 32 * MEGABYTE;
+const MAX_RECORD_BYTES = 32 * MEGABYTE;
 const CHUNK_BYTES = 2 * MEGABYTE;
 const NEWLINE = 0x0a;
 
@@ -57,11 +57,11 @@ export class RecordFile {
   private take(chunk: Buffer, changed: Set<string>): void {
     const end = chunk.lastIndexOf(NEWLINE) + 1;
     if (end === 0) return void this.unfinished.push(chunk);
-    const text = new TextDecoder().decode(Buffer.concat([...this.unfinished, chunk.subarray(0, end)]));
+    const text = Buffer.concat([...this.unfinished, chunk.subarray(0, end)]).toString();
     this.unfinished = [Buffer.from(chunk.subarray(end))];
     // A line may complete the run of the line before it, and yield no sighting of its own.
     if (this.sightings.size === 1) for (const session of this.sightings.keys()) changed.add(session);
-    for (const line of text.split('\n')) {
+    for (const line of text.replace(/^\uFEFF/, '').split('\n')) {
       for (const sighting of line ? this.readLine(line) : []) {
         const known = this.sightings.get(sighting.session);
         if (known) known.push(sighting);

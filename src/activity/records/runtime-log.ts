@@ -19,6 +19,13 @@ const weightiest = (decisions: Record<string, unknown>[]): RunOutcome =>
 const MAX_NAME = 300;
 const asName = (value: unknown): string | undefined => asText(value)?.slice(0, MAX_NAME);
 
+const spell = (scope: unknown, async: boolean): string => `--scope ${asName(scope)}${async ? ' --async' : ''}`;
+/** One text for all the records that share it: a label is kept and looked up for each. */
+const LABELS = new Map<unknown, string[]>(
+  ['project', 'local', 'user'].map((scope) => [scope, [spell(scope, false), spell(scope, true)]]),
+);
+const labelOf = (scope: unknown, async: boolean): string => LABELS.get(scope)?.[Number(async)] ?? spell(scope, async);
+
 function describe(decision: Record<string, unknown>): string {
   const words = [decision.decision, decision.rule, decision.detail].map(asText).filter(Boolean);
   return `${asText(decision.feature) ?? ''}: ${words.join(' · ')}`;
@@ -50,7 +57,7 @@ export const readLogLine: LineReader = (line) => {
       payload: isRecord(record.payload) ? record.payload : undefined,
       run: {
         witness: 'log',
-        label: `--scope ${asName(record.scope)}${async ? ' --async' : ''}`,
+        label: labelOf(record.scope, async),
         start: at,
         ms: asMs(record.ms),
         async,

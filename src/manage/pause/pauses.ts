@@ -12,7 +12,7 @@ export interface Pauses {
   switches: Switch[];
 }
 
-export const pauseEndOf = (hook: Hook): number | undefined => endOf(hook.fields[PAUSE_FIELD]);
+const pauseEndOf = (hook: Hook): number | undefined => endOf(hook.fields[PAUSE_FIELD]);
 
 /** With `endedBy`, only those whose time is up by then. */
 export function pausesIn(inventory: Inventory, endedBy?: number): Pauses {

@@ -9,16 +9,13 @@ import { groupBy, matcherLabel, sourcePath, typeLabel } from '../labels';
 import { unpausedFields } from '../pause/marker';
 import { digestOf, type Memory } from './memory';
 import type { CodeLine, Review, ReviewedFile } from './messages';
-import { risksOf } from './risks';
+import { INVISIBLE, risksOf } from './risks';
 import { MAX_SCRIPTS, type Subject, type Supplied } from './subjects';
 
 const SHOWN_ELSEWHERE = new Set(['type', 'command', 'args', 'url', 'prompt', 'server', 'tool']);
 
 function codeLine(text: string, gutter = ''): CodeLine {
-  const visible = text.replace(
-    /(?!\t)[\p{Cc}\p{Bidi_Control}\u200b\u2060\u{e0000}-\u{e007f}]/gu,
-    (hidden) => `‹U+${hidden.codePointAt(0)?.toString(16)}›`,
-  );
+  const visible = text.replace(INVISIBLE, (hidden) => `‹U+${hidden.codePointAt(0)?.toString(16)}›`);
   return { text: visible, gutter, risks: gutter === '-' ? [] : risksOf(text).map(({ label }) => label) };
 }
 

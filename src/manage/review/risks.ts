@@ -7,8 +7,10 @@ export interface Risk {
   pattern: RegExp;
 }
 
+export const INVISIBLE = /(?!\t)[\p{Cc}\p{Bidi_Control}\u200b\u2060\u{e0000}-\u{e007f}]/gu;
+
 /** In order of concern. Gaps in the patterns are bounded, so that a long line costs linear time. */
-export const RISKS: readonly Risk[] = [
+const RISKS: readonly Risk[] = [
   {
     id: 'runs-download',
     label: 'runs downloaded code',
@@ -42,7 +44,7 @@ export const RISKS: readonly Risk[] = [
   {
     id: 'invisible',
     label: 'has invisible characters',
-    pattern: /(?![\t\r])[\p{Cc}\p{Bidi_Control}\u200b\u2060\u{e0000}-\u{e007f}]/u,
+    pattern: new RegExp(`(?!\\r)${INVISIBLE.source}`, 'u'),
   },
   {
     id: 'deletes',

@@ -42,7 +42,7 @@ interface FieldRead extends Span {
   inner?: string;
 }
 
-const jqReads = inShellCode(({ commands }): FieldRead[] =>
+const jqReads = inShellCode(/\bjq\b/, ({ commands }): FieldRead[] =>
   commands.flatMap((command) => {
     const filter = jqFilterOf(command);
     const [, field, inner, rest = ''] = /^\s*\.(\w+)(?:\.(\w+))?(.*)$/s.exec(filter?.value ?? '') ?? [];
@@ -55,7 +55,7 @@ const jqReads = inShellCode(({ commands }): FieldRead[] =>
 
 /** In Python or JavaScript: what is read straight from the variable that holds the payload. */
 function variableReads({ facts: { text } }: Code): FieldRead[] {
-  const variable = PAYLOAD_VARIABLE.exec(text)?.[1];
+  const variable = /sys\.stdin|readFileSync/.test(text) && PAYLOAD_VARIABLE.exec(text)?.[1];
   if (!variable) return [];
   const reads = text.matchAll(new RegExp(`(?<=(?<![\\w.])${variable}(?:\\.get\\(["']|\\[["']|\\??\\.))\\w+`, 'g'));
   return Array.from(reads, ({ 0: field, index }) => ({ field, start: index, end: index + field.length }));

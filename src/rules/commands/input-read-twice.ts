@@ -21,7 +21,7 @@ function areAlternatives(first: ShellCommand, second: ShellCommand, shell: Shell
 }
 
 /** An interpreter that takes its code from a here-document finds that, and no payload, on standard input. */
-const displacedReads = inShellCode(({ commands }): Span[] =>
+const displacedReads = inShellCode(/<</, ({ commands }): Span[] =>
   commands.flatMap((command) => {
     const { name = '', args, redirects } = command;
     const code = redirects.find(({ kind, descriptor }) => kind === 'text' && !descriptor)?.target.approximate ?? '';
@@ -33,7 +33,7 @@ const displacedReads = inShellCode(({ commands }): Span[] =>
   }),
 );
 
-const secondReads = inShellCode((shell): (Span & { earlier: string | undefined })[] => {
+const secondReads = inShellCode(/\b(cat|jq)\b/, (shell): (Span & { earlier: string | undefined })[] => {
   const [first, second] = shell.commands.filter(drainsPayload);
   if (!first || !second || shell.commands.some(({ name, words }) => name === 'exec' || words[0]?.value === 'exec'))
     return [];

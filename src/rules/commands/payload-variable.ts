@@ -17,7 +17,7 @@ function remedy(field: string, { hook }: Subject): string {
 const INPUT_FROM_ARGUMENT =
   /(?:file|path|command|cmd|input|prompt|tool|data)\w{0,20} ?= ?(?:"?\$\{?1|[\w.(]{0,20}(?:sys\.argv\[1\]|process\.argv\[2\](?! ?[?|=!])))/i;
 
-const firstArguments = inShellCode(({ commands }): Span[] => {
+const firstArguments = inShellCode(/\$\{?1/, ({ commands }): Span[] => {
   if (commands.some(({ name, args }) => name === 'set' && args.some(({ value }) => value === '--'))) return [];
   const use = commands
     .filter(({ parent, name }) => !parent && name !== '[' && name !== 'test' && name !== 'echo')
@@ -30,13 +30,13 @@ const firstArguments = inShellCode(({ commands }): Span[] => {
 /** Where a script takes its input from an argument that nobody passes. */
 function missingArgumentIn(code: Code, subject: Subject): Span | undefined {
   const { target, facts } = code;
-  if (!target || facts.readsInput || facts.loadsOtherCode || mayServeOtherEvents(code, subject)) return undefined;
+  if (!target || facts.readsInput || facts.loadsOtherCode) return undefined;
   const { words, wrappers } = target.command;
   if (words.at(-1) !== target.word || wrappers.some(({ name }) => name === 'xargs')) return undefined;
+  const use = /\$\{?1|argv/.test(facts.text) && INPUT_FROM_ARGUMENT.exec(facts.text);
+  if (!use || mayServeOtherEvents(code, subject)) return undefined;
   // One that counts its arguments can do without.
   if (/\$#|len\(sys\.argv|argv\.length|\$\{1:?-/.test(facts.text)) return undefined;
-  const use = INPUT_FROM_ARGUMENT.exec(facts.text);
-  if (!use) return undefined;
   // Within a shell function, $1 is the function's own.
   if (use[0].includes('$')) return firstArguments(subject).find(([piece]) => piece === code)?.[1];
   return { start: use.index, end: use.index + use[0].length };

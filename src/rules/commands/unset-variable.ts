@@ -3,7 +3,7 @@ import type { Span } from '../../../hooks-runtime/shell/shell.bundle';
 import { hosts } from '../../hosts/hosts';
 import { nearMiss } from '../../hosts/near-miss';
 import { belongsToProject, isInPlugin, projectOf } from '../reading/anchors';
-import { placeIn } from '../reading/code';
+import { placeIn, scriptsOf } from '../reading/code';
 import { pluginExpression, projectExpression } from '../reading/folder-expression';
 import { hostVariablesOf } from '../reading/hook-command';
 import { isSetInSettings } from '../reading/settings-env';
@@ -63,7 +63,7 @@ function adviceOn(name: string, { hook, targets, command, context: { places, env
 }
 
 /** The paths that start with a bare folder variable of Claude Code's. */
-const folderUses = inShellCode(({ commands }): (Span & { name: string })[] =>
+const folderUses = inShellCode(/CLAUDE_P/, ({ commands }): (Span & { name: string })[] =>
   commands
     .flatMap(({ words, assignments }) => [...assignments.map(({ value }) => value), ...words])
     .flatMap((word) => {
@@ -74,6 +74,7 @@ const folderUses = inShellCode(({ commands }): (Span & { name: string })[] =>
 
 function* unsetInScripts(subject: Subject): Iterable<Report> {
   const { hook, context, hostName } = subject;
+  if (scriptsOf(subject).length === 0) return;
   const available = hostVariablesOf(hook);
   const seen = new Set<string>();
   for (const [code, { name, ...span }] of folderUses(subject)) {

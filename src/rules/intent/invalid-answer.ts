@@ -79,7 +79,7 @@ function faultIn(code: Code, { hook, hostName }: Subject): Fault | undefined {
 }
 
 /** Plain text that is always printed, before an answer. */
-const textBeforeAnswer = inShellCode(({ commands, tree }): Span[] => {
+const textBeforeAnswer = inShellCode(/deny|block/, ({ commands, tree }): Span[] => {
   const prints = commands.filter(
     ({ name, redirects, substituted, pipeline, parent }) =>
       (name === 'echo' || name === 'printf') &&

@@ -8,7 +8,7 @@ import type { Rule } from '../rule';
 const SWALLOWER = /^\s*(\|\|\s*(?:true|:|exit 0)(?=\s*$)|;\s*(?:true|exit 0)(?=\s*$)|\|(?![|&])|&(?=\s*$))/d;
 
 /** An `exit 2` in `( … )` or in a pipeline ends only that part, and what follows makes a success of it. */
-const subshellExits = inShellCode((shell): Span[] => {
+const subshellExits = inShellCode(/exit 2/, (shell): Span[] => {
   const exits = shell.commands.filter(({ name, args, parent }) => name === 'exit' && args[0]?.value === '2' && !parent);
   const stopsOnFailure =
     /^#!.* -\w*e/.test(shell.textOf({ start: 0, end: 80 })) ||

@@ -5,9 +5,12 @@ import { firstBashism, type Bashism } from './bashisms';
 import { assigns } from './variables';
 
 const LOOK_BACK = 400;
+/** Rules look around each exit, so their number is limited. Real hooks stay far below. */
+const MAX_EXITS = 500;
 const MAX_PARSED_LENGTH = 128 * 1024;
 
 const EXIT = /\b(?:(?:[eE]xit|_exit|SystemExit)(?: {1,4}| ?\( {0,4})|exitCode ?= ?)(\d+\b|["'$\w])/g;
+const THROW = /\b(?:throw new|raise) (?!SystemExit)(?=(\w{1,40}\(.{0,200}))/g;
 /** Python prints a text that it is given to exit with, and exits 1. */
 const EXIT_WITH_TEXT = /^(?:exit|SystemExit)\( {0,4}f?["'].*/;
 const REFUSAL =
@@ -59,11 +62,15 @@ export type Facts = Record<keyof typeof PATTERNS, Mention[]> & {
   bashism(): Bashism | undefined;
 };
 
+/** Most patterns are in few texts, and `matchAll` copies its pattern each time. */
+const matchesIn = (text: string, pattern: RegExp): RegExpExecArray[] =>
+  text.search(pattern) < 0 ? [] : [...text.matchAll(pattern)];
+
 function exitsIn(text: string): Exit[] {
   let previous = 0;
   // What main() returns is the exit code.
   const pattern = /(exit|SystemExit)\(main\(/.test(text) ? new RegExp(`${EXIT.source}|\\breturn ([12])$`, 'gm') : EXIT;
-  return [...text.matchAll(pattern)].map(({ 0: written, 1: given, 2: returned, index }) => {
+  return matchesIn(text, pattern).map(({ 0: written, 1: given, 2: returned, index }) => {
     const code = given ?? returned ?? '';
     const before = text.slice(Math.max(previous, index - LOOK_BACK), index);
     previous = index + written.length;
@@ -82,7 +89,7 @@ function exitsIn(text: string): Exit[] {
 
 /** An error that nothing catches ends Node and Python with exit code 1. */
 function thrownRefusalsIn(text: string): Exit[] {
-  const thrown = [...text.matchAll(/\b(?:throw new|raise) (?!SystemExit)(?=(\w{1,40}\(.{0,200}))/g)];
+  const thrown = matchesIn(text, THROW);
   if (thrown.length === 0 || /\b(catch|except)\b|uncaughtException/.test(text)) return [];
   return thrown
     .filter(([, message = '']) => REFUSAL.test(message))
@@ -101,19 +108,19 @@ export function factsOf(source: string): Facts {
   );
   const mentions = Object.entries(PATTERNS).map(([name, pattern]) => [
     name,
-    [...text.matchAll(pattern)].map(({ 0: written, 1: value = '', index }) => ({
+    matchesIn(text, pattern).map(({ 0: written, 1: value = '', index }) => ({
       start: index,
       end: index + written.length,
       value,
     })),
   ]);
-  const names = new Set([...text.matchAll(ENVIRONMENT)].map(([, name = '']) => name));
+  const names = new Set(matchesIn(text, ENVIRONMENT).map(([, name = '']) => name));
   let bashism: { found: Bashism | undefined } | undefined;
   return {
     ...(Object.fromEntries(mentions) as Record<keyof typeof PATTERNS, Mention[]>),
     source,
     text,
-    exits: [...exitsIn(text), ...thrownRefusalsIn(text)],
+    exits: [...exitsIn(text), ...thrownRefusalsIn(text)].slice(0, MAX_EXITS),
     environment: [...names].slice(0, 20).filter((name) => !assigns(text, name)),
     readsInput: READS_INPUT.test(text),
     loadsOtherCode: LOADS_OTHER_CODE.test(text),

@@ -84,5 +84,6 @@ export function readHookCommand(hook: HookEntry): HookCommand | undefined {
   if (type !== 'command' || !command?.trim()) return undefined;
   if (args) return readExecForm(hook, [command, ...args]);
   if (source.host === 'claude' && fields.shell === 'powershell') return undefined;
-  return { ...read(command, hook), form: 'shell', locate: (part) => ({ path: ['command'], part }) };
+  const { commands, errors, truncated, tree } = read(command, hook);
+  return { commands, errors, truncated, tree, form: 'shell', locate: (part) => ({ path: ['command'], part }) };
 }

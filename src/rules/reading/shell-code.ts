@@ -4,49 +4,59 @@ import type { Range } from '../../manifests/syntax/tree';
 import { Memo } from '../engine/memo';
 import { codeOf, type Code } from './code';
 import type { Facts } from './facts';
-import { MAX_COMMAND_LENGTH, MAX_COMMANDS } from './hook-command';
+import { MAX_COMMANDS } from './hook-command';
 import { languageOfFile } from './interpreters';
 import type { Subject } from './subject';
 
-export interface ShellCode extends ShellReading {
+export interface ShellCode extends Pick<ShellReading, 'commands' | 'tree'> {
   textOf(span: Span): string;
 }
 
+/** Following a longer script's functions takes a noticeable time. */
+const MAX_SCRIPT_LENGTH = 16_000;
+
 /** Trees are large, so only the latest few are kept: long enough for all rules to see one. */
-const readings = new Memo<ShellReading>(2 * MAX_COMMAND_LENGTH);
+const readings = new Memo<ShellReading>(4 * MAX_SCRIPT_LENGTH);
 
 function readScript({ source }: Facts): ShellCode | undefined {
-  if (source.length > MAX_COMMAND_LENGTH) return undefined;
+  if (source.length > MAX_SCRIPT_LENGTH) return undefined;
   const reading = readings.get(source, () => readShell(source));
   if (reading.truncated || reading.errors.length > 0 || reading.commands.length > MAX_COMMANDS) return undefined;
   return { ...reading, textOf: ({ start, end }) => source.slice(start, end) };
 }
 
-export function isShellScript({ target, facts }: Code): boolean {
+function isShellScript({ target, facts }: Code): boolean {
   if (!target) return false;
   const language = languageOfFile(target.name, facts.source);
   return language ? language === 'shell' : SHELLS.has(target.interpreter ?? '');
 }
 
-/** Gives what `analyse` finds in each piece of a hook's shell code. A script's result is remembered with its text. */
+/**
+ * Gives what `analyse` finds in each piece of a hook's shell code. Text without the `clue` is not parsed, and a
+ * script's result is remembered with its text.
+ */
 export function inShellCode<Found>(
+  clue: RegExp,
   analyse: (shell: ShellCode) => Found[],
 ): (subject: Subject) => [code: Code, found: Found][] {
   const known = new WeakMap<Facts, Found[]>();
-  const inScript = ({ facts }: Code): Found[] => {
-    const shell = known.has(facts) ? undefined : readScript(facts);
-    const found = known.get(facts) ?? (shell ? analyse(shell) : []);
-    known.set(facts, found);
-    return found;
+  const inScript = (code: Code): Found[] => {
+    const shell = clue.test(code.facts.text) && isShellScript(code) ? readScript(code.facts) : undefined;
+    return shell ? analyse(shell) : [];
   };
-  return (subject) =>
-    codeOf(subject).flatMap((code) => {
-      if (code.target && !isShellScript(code)) return [];
-      const found = code.target
-        ? inScript(code)
-        : analyse({ ...subject.command, textOf: (span) => subject.textOf(span) });
-      return found.map((each): [Code, Found] => [code, each]);
-    });
+  const inCommand = ({ facts }: Code, subject: Subject): Found[] => {
+    const { commands, tree } = subject.command;
+    return clue.test(facts.source) ? analyse({ commands, tree, textOf: (span) => subject.textOf(span) }) : [];
+  };
+  return (subject) => {
+    const all: [Code, Found][] = [];
+    for (const code of codeOf(subject)) {
+      const found = code.target ? (known.get(code.facts) ?? inScript(code)) : inCommand(code, subject);
+      if (code.target) known.set(code.facts, found);
+      for (const each of found) all.push([code, each]);
+    }
+    return all;
+  };
 }
 
 /** Where to mark what an analysis found: the very place in the command, or else the script's name. */

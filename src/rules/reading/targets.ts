@@ -49,7 +49,7 @@ function rolesIn(command: ShellCommand): Role[] {
 }
 
 /** Where a word leads, if it is a path. */
-export function resolveWord(
+function resolveWord(
   word: ShellWord,
   cwd: string | undefined,
   { source }: HookEntry,
@@ -68,12 +68,10 @@ export function targetsIn({ commands }: HookCommand, hook: HookEntry, places: Pl
   return commands.flatMap((command) =>
     rolesIn(command)
       .filter(({ kind, word }) => kind !== 'program' || (word.value !== undefined && !isFunction(command)))
-      .map((role) => ({
-        ...role,
-        ...(role.kind === 'program' ? {} : resolveWord(role.word, command.cwd, hook, places)),
-        name: role.word.approximate.split(/[\\/]/).at(-1) ?? '',
-        command,
-      })),
+      .map(({ kind, word, interpreter }): Target => {
+        const { file, anchor } = kind === 'program' ? {} : resolveWord(word, command.cwd, hook, places);
+        return { kind, name: word.approximate.split(/[\\/]/).at(-1) ?? '', file, anchor, interpreter, word, command };
+      }),
   );
 }
 

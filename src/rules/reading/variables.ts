@@ -1,4 +1,4 @@
-import type { Span } from '../../../hooks-runtime/shell/shell.bundle';
+import type { ShellCommand, Span } from '../../../hooks-runtime/shell/shell.bundle';
 import type { Subject } from './subject';
 
 export interface VariableUse extends Span {
@@ -33,10 +33,8 @@ export function assigns(text: string, name: string): boolean {
   ).test(text);
 }
 
-/** The variables that a shell command reads without a default, and that it does not set itself. */
-export function inheritedVariables(subject: Subject): VariableUse[] {
-  const text = subject.hook.command ?? '';
-  const words = subject.command.commands.flatMap(({ words: own, assignments, redirects }) => [
+function findInherited(commands: readonly ShellCommand[], text: string): VariableUse[] {
+  const words = commands.flatMap(({ words: own, assignments, redirects }) => [
     ...assignments.map(({ value }) => value),
     ...own,
     ...redirects.map(({ target }) => target),
@@ -55,4 +53,14 @@ export function inheritedVariables(subject: Subject): VariableUse[] {
     }
   }
   return uses.sort((a, b) => a.start - b.start);
+}
+
+/** A reading outlives a keystroke, so this does too. */
+const inheritedByReading = new WeakMap<readonly ShellCommand[], readonly VariableUse[]>();
+
+/** The variables that a shell command reads without a default, and that it does not set itself. */
+export function inheritedVariables({ command: { commands }, hook }: Subject): readonly VariableUse[] {
+  const uses = inheritedByReading.get(commands) ?? findInherited(commands, hook.command ?? '');
+  inheritedByReading.set(commands, uses);
+  return uses;
 }
