@@ -32,7 +32,7 @@ function intactHooks({ source, text, hooks, problems }: Manifest): HookEntry[] {
   );
 }
 
-const hookRules = rules.filter((rule) => rule.checkHook);
+const hookRules = rules.filter((rule) => 'checkHook' in rule);
 
 function reportsOn(context: FileContext): RuleReport[] {
   const reports: RuleReport[] = [];

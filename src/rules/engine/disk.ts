@@ -55,7 +55,7 @@ export class Disk {
 
   /** Empty for a folder that is missing, or too full to search for a look-alike. */
   namesIn(folder: string): string[] {
-    const names = remembered(this.listings, folder, () => (this.stat(folder) ? readdirSync(folder) : [])) ?? [];
+    const names = remembered(this.listings, folder, () => readdirSync(folder)) ?? [];
     return names.length > MAX_LISTED_NAMES ? [] : names;
   }
 
