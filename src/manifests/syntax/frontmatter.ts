@@ -1,4 +1,4 @@
-import { isAlias, isMap, isNode, isScalar, isSeq, parseDocument, type Document } from 'yaml';
+import { isAlias, isMap, isNode, isScalar, isSeq, Lexer, parseDocument, Parser, type Document } from 'yaml';
 import { MAX_DEPTH, tooDeep, type Parsed, type Range, type SyntaxFault, type TreeNode } from './tree';
 
 const MAX_ALIASED_NODES = 10_000;
@@ -59,7 +59,18 @@ function convertDocument(document: Document, text: string, { inFile }: Excerpt):
   return convert(document.contents, { start: inFile(0), end: inFile(0) }, 0, false);
 }
 
+/** parseDocument would build a whole tree first, at some hundred bytes a level. */
+function refuseDeepNesting(yaml: string): void {
+  const parser = new Parser();
+  for (const lexeme of new Lexer().lex(yaml)) {
+    Array.from(parser.next(lexeme));
+    // The stack also holds the document and the value being read.
+    if (parser.stack.length > MAX_DEPTH + 2) throw new RangeError('Too deep');
+  }
+}
+
 function parseExcerpt(text: string, excerpt: Excerpt): Parsed {
+  refuseDeepNesting(excerpt.yaml);
   const document = parseDocument(excerpt.yaml, { uniqueKeys: false, prettyErrors: false });
   const faults = document.errors.slice(0, 1).map(({ pos: [start, end], message }): SyntaxFault => ({
     kind: 'malformed',

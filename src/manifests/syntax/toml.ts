@@ -2,6 +2,7 @@ import { ParseError, parseTOML, type AST } from 'toml-eslint-parser';
 import { MAX_DEPTH, tooDeep, type Member, type ObjectNode, type Parsed, type Range, type TreeNode } from './tree';
 
 const MAX_REPAIRS = 3;
+const BRACKET_OR_TEXT = /[[\]{}]|#.*|("""|''')[^]*?(?:\1|$)|"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|'[^'\n]*'?/g;
 
 type KeyPart = AST.TOMLKey['keys'][number];
 
@@ -85,8 +86,20 @@ class TreeBuilder {
   }
 }
 
+/** The parser would build a whole tree first, at some hundred bytes a level. */
+function firstTooDeep(text: string): number | undefined {
+  let depth = 0;
+  for (const { 0: token, index } of text.matchAll(BRACKET_OR_TEXT)) {
+    if (token === ']' || token === '}') depth = Math.max(0, depth - 1);
+    else if ((token === '[' || token === '{') && ++depth > MAX_DEPTH) return index;
+  }
+  return undefined;
+}
+
 /** The parser stops at the first error, so a broken line is blanked and the rest is read again. */
 export function parseToml(text: string, repairsLeft = MAX_REPAIRS): Parsed {
+  const deepAt = firstTooDeep(text);
+  if (deepAt !== undefined) return tooDeep(deepAt);
   try {
     const builder = new TreeBuilder();
     const root = builder.build(parseTOML(text, { tomlVersion: '1.1' }));

@@ -8,6 +8,7 @@ import { matchPayload } from '../../../src/hosts/matcher';
 import type { Source } from '../../../src/manifests/manifest';
 import { parseManifest } from '../../../src/manifests/parse';
 import { parseJson } from '../../../src/manifests/syntax/json';
+import { parseToml } from '../../../src/manifests/syntax/toml';
 import { valueOf } from '../../../src/manifests/syntax/tree';
 import { goodHooks, mutated, seededPicks } from '../../support/loading/mutations';
 import { Scratch } from '../../support/scratch';
@@ -74,6 +75,12 @@ describe('readers under damaged input', () => {
       else if (root) assert.deepEqual(valueOf(root), JSON.parse(text));
     });
     fc.assert(property, RUNS);
+  });
+
+  it('takes no bracket in a TOML text or comment for nesting', () => {
+    const many = '['.repeat(200);
+    const text = `a = "\\"${many}" # ${many}\nb = '${many}'\nc = """\n${many}"""\nd = '''\n${many}'''`;
+    assert.deepEqual(parseToml(text).faults, []);
   });
 
   it('refuses deep nesting and alias bombs in every format', () => {
