@@ -85,8 +85,9 @@ function guessHost(file: string, text: string): HostId {
 export function classify(file: string, text: string, places: Places): Source {
   const known = sourceAt(file, places);
   if (known) return known;
-  if (extname(file) === '.md') return frontmatterSource(file, /^tools:/m.test(text) ? 'agent' : 'skill');
-  if (extname(file) === '.toml') return { host: 'codex', scope: 'project', kind: 'codex-config', file };
+  const extension = extname(file).toLowerCase();
+  if (extension === '.md') return frontmatterSource(file, /^tools:/m.test(text) ? 'agent' : 'skill');
+  if (extension === '.toml') return { host: 'codex', scope: 'project', kind: 'codex-config', file };
   const host = guessHost(file, text);
   const { root } = parseJson(text.replace(/^\uFEFF/, ''));
   const hasSettings = membersOf(root).some(({ key }) => key !== '$schema' && Object.hasOwn(settingShapes, key));
