@@ -62,7 +62,7 @@ export async function openHook(services: Services, argument: HookArgument): Prom
   const document = await vscode.workspace.openTextDocument(vscode.Uri.file(hook.source.file));
   // Unsaved edits may have moved it.
   const manifest = parseManifest(hook.source, document.getText());
-  const { range } = findAgain(manifest, hook) ?? hook;
+  const { range } = findAgain(manifest.hooks, hook) ?? hook;
   const { line, column } = manifest.lines.positionAt(range.start);
   await openAt(hook.source.file, line, column);
 }

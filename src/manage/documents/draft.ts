@@ -37,7 +37,7 @@ export const isSameHook = (a: HookEntry, b: HookEntry): boolean =>
   a.event === b.event && a.matcher === b.matcher && isDeepStrictEqual(a.fields, b.fields);
 
 /** A hook as it stands now. It may have moved since it was listed, but it must not have changed. */
-export function findAgain({ hooks }: Manifest, listed: HookEntry): HookEntry | undefined {
+export function findAgain(hooks: readonly HookEntry[], listed: HookEntry): HookEntry | undefined {
   const alike = hooks.filter((hook) => isSameHook(hook, listed));
   return alike.find(({ id }) => id === listed.id) ?? alike[0];
 }
@@ -66,10 +66,34 @@ export class Draft {
     return draft;
   }
 
-  locate(listed: HookEntry): HookEntry {
-    const found = findAgain(this.manifest, listed);
+  locate(listed: HookEntry, among = this.manifest.hooks): HookEntry {
+    const found = findAgain(among, listed);
     if (!found) throw new UserError(`This hook has changed in ${this.source.file} since it was listed. Try again.`);
     return found;
+  }
+
+  /** Edits inside handlers. In JSON each is edited as a small file of its own, so that many cost one pass. */
+  editHandlers(listed: readonly HookEntry[], edit: (draft: Draft, hook: HookEntry) => void): void {
+    if (formatOf(this.source) !== 'json') return listed.forEach((hook) => edit(this, this.locate(hook)));
+    const unclaimed = new Map(this.manifest.hooks.map((hook) => [hook.id, hook]));
+    const hooks = listed.map((hook) => {
+      const inPlace = unclaimed.get(hook.id);
+      const found = inPlace && isSameHook(inPlace, hook) ? inPlace : this.locate(hook, [...unclaimed.values()]);
+      unclaimed.delete(found.id);
+      return found;
+    });
+    const { text } = this.manifest;
+    const frameAt = json.framesLike(text, 'handler');
+    let [edited, position] = ['', 0];
+    for (const hook of hooks.toSorted((a, b) => a.range.start - b.range.start)) {
+      const { start, end } = hook.range;
+      const [opening, closing] = frameAt(start);
+      const excerpt = new Draft(this.source, opening + text.slice(start, end) + closing);
+      edit(excerpt, { ...hook, path: ['handler'] });
+      edited += text.slice(position, start) + excerpt.spellingAt(['handler']);
+      position = end;
+    }
+    this.manifest = parseManifest(this.source, edited + text.slice(position));
   }
 
   at(path: JsonPath): TreeNode | undefined {

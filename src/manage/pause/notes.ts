@@ -2,7 +2,6 @@ import { spawnSync } from 'node:child_process';
 import { realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import { unlessMissing } from '../../../hooks-runtime/contract/errors';
 import type { Hook, Inventory } from '../../manifests/inventory';
 import { sourcePath } from '../labels';
@@ -16,8 +15,8 @@ function isCommitted(file: string, env: NodeJS.ProcessEnv): boolean {
   return spawnSync('git', args, { cwd: tmpdir(), env, stdio: 'ignore', timeout: 5000 }).status === 0;
 }
 
-const isTwin = (a: Hook, b: Hook): boolean =>
-  a.source.host === b.source.host && a.event === b.event && isDeepStrictEqual(a.fields, b.fields);
+const twinKey = ({ source, event, fields }: Hook): string =>
+  JSON.stringify([source.host, event, Object.entries(fields).toSorted(([a], [b]) => a.localeCompare(b))]);
 
 /** What the user should know about a pause. `inventory` is from before it. */
 export function pauseNotes(
@@ -27,9 +26,8 @@ export function pauseNotes(
 ): string[] {
   const shown = (file: string): string => sourcePath(file, inventory.places);
   const ids = new Set(pause.hooks.map(({ id }) => id));
-  const twin = inventory.hooks.find(
-    (other) => other.active && !ids.has(other.id) && pause.hooks.some((hook) => isTwin(hook, other)),
-  );
+  const paused = new Set(pause.hooks.map(twinKey));
+  const twin = inventory.hooks.find((other) => other.active && !ids.has(other.id) && paused.has(twinKey(other)));
   return [
     ...pause.plan.changes
       .filter(({ file }) => isCommitted(file, env))

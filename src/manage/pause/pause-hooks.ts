@@ -4,6 +4,7 @@ import { asText, isRecord } from '../../../hooks-runtime/contract/json';
 import { PAUSED_CONDITION } from '../../hosts/condition';
 import { isEditable, type HookEntry } from '../../manifests/manifest';
 import { Draft } from '../documents/draft';
+import { groupBy } from '../labels';
 import { planOf, type Plan } from '../plan';
 import { isPaused, PAUSE_FIELD, untilField } from './marker';
 
@@ -11,13 +12,11 @@ export const canPause = ({ source }: HookEntry): boolean => source.host === 'cla
 
 /** Edits hooks, each in the one draft of its file. */
 export function draftsWith(hooks: readonly HookEntry[], edit: (draft: Draft, hook: HookEntry) => void): Draft[] {
-  const drafts = new Map<string, Draft>();
-  for (const hook of hooks) {
-    const draft = drafts.get(hook.source.file) ?? Draft.open(hook.source);
-    drafts.set(hook.source.file, draft);
-    edit(draft, draft.locate(hook));
-  }
-  return [...drafts.values()];
+  return groupBy(hooks, ({ source }) => source.file).map(([, ofFile]) => {
+    const draft = Draft.open(ofFile[0].source);
+    draft.editHandlers(ofFile, edit);
+    return draft;
+  });
 }
 
 function pauseHook(draft: Draft, hook: HookEntry, until: number | undefined): void {

@@ -118,6 +118,14 @@ export function sourceAt(text: string, path: JsonPath): string | undefined {
   return node && text.slice(node.offset, end(node));
 }
 
+/** What to put around the value at an offset, to make it the one member of a file that is laid out like this one. */
+export function framesLike(text: string, key: string): (offset: number) => [opening: string, closing: string] {
+  const { eol, indent, inline } = layoutOf(text, rootOf(text));
+  const label = `${JSON.stringify(key)}:`;
+  return (offset) =>
+    inline ? [`{${label}`, '}'] : [`{${eol}${indent}${label}${eol}${indentAt(text, offset)}`, `${eol}}`];
+}
+
 /** Replaces an existing value with JSON text, such as one that `sourceAt` gave earlier. */
 export function setSource(text: string, path: JsonPath, source: string): string {
   const root = rootOf(text);

@@ -79,6 +79,34 @@ describe('changing hooks', () => {
     fc.assert(property, { seed: 4, numRuns: 60 });
   });
 
+  it('pauses many hooks at once as it would one by one, and resumes them to the byte', () => {
+    const property = fc.property(files, ([source, text]) => {
+      fc.pre(source !== toml);
+      put(source, text);
+      for (const index of hooksOf(source).keys()) run(source, planPause([hooksOf(source)[index]], 1));
+      const oneByOne = scratch.read(source.file);
+      put(source, text);
+      run(source, planPause(hooksOf(source).toReversed(), 1));
+      assert.equal(scratch.read(source.file), oneByOne);
+      assert.ok(hooksOf(source).every(({ fields }) => fields.hookwrightPause));
+      run(source, planResume({ hooks: hooksOf(source), switches: [] }));
+      assert.equal(scratch.read(source.file), text);
+    });
+    fc.assert(property, { seed: 5, numRuns: 30 });
+  });
+
+  it('pauses each of two twins that have moved since they were listed', () => {
+    const twin = { type: 'command', command: 'a' };
+    put(settings, { hooks: { Stop: [{ hooks: [twin, twin] }] } });
+    const listed = hooksOf(settings);
+    put(settings, { hooks: { Stop: [{ hooks: [{ ...twin, command: 'new' }, twin, twin] }] } });
+    run(settings, planPause(listed, undefined));
+    assert.deepEqual(
+      hooksOf(settings).map(({ fields }) => 'hookwrightPause' in fields),
+      [false, true, true],
+    );
+  });
+
   for (const [source, text] of [
     [skill, SKILL],
     [toml, TOML],
