@@ -2,3 +2,11 @@
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 export const CODEX_TRUST_STEP = 'Codex skips new or changed hooks until they are trusted in /hooks.';
+
+/** Makes control and direction characters visible, so that a user's text cannot drive the terminal. */
+export function printable(text: string): string {
+  return text.replace(
+    /(?![\n\t])[\p{Cc}\p{Bidi_Control}]/gu,
+    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}

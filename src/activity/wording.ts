@@ -1,5 +1,5 @@
 // Shared by the extension, the command line and the pages, so it must not import Node.
-import { formatDuration } from '../../hooks-runtime/contract/turns';
+import { formatClock, formatDuration } from '../../hooks-runtime/contract/turns';
 
 /** `38 ms`, `1.2 s` or `2m 5s`. */
 export function formatMs(ms: number): string {
@@ -11,11 +11,6 @@ export const formatShare = (share: number): string =>
   share > 0 && share < 0.005 ? '<1%' : `${Math.round(share * 100)}%`;
 
 const twoDigits = (value: number): string => String(value).padStart(2, '0');
-
-export function formatClock(time: number): string {
-  const date = new Date(time);
-  return [date.getHours(), date.getMinutes(), date.getSeconds()].map(twoDigits).join(':');
-}
 
 /** The time of day, with the date unless that is today. */
 export function formatMoment(time: number): string {

@@ -15,8 +15,8 @@ import { samplePayload } from '../debug/samples';
 import { hosts } from '../hosts/hosts';
 import { loadInventory, type Hook } from '../manifests/inventory';
 import { otherHost } from '../parity/reach';
+import { displayPath } from '../paths';
 import { UsageError, type Invocation, type Option } from './command';
-import { displayPath } from './terminal';
 
 export const eventOptions: Record<string, Option> = {
   payload: { type: 'string', value: 'FILE', help: "The event's JSON, as a hook receives it; - reads stdin" },

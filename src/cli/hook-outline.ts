@@ -2,8 +2,8 @@
 import { projectRows, type Arrangement } from '../manage/tree/project-rows';
 import type { Row } from '../manage/tree/row';
 import type { Inventory } from '../manifests/inventory';
+import { displayPath } from '../paths';
 import { checkInventory, findingsByHook } from '../rules/check';
-import { displayPath } from './terminal';
 
 /** The lines for `shown`, a part of `whole`, whose other hooks still count for each one's health. */
 export function hookOutline(

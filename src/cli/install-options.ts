@@ -10,10 +10,10 @@ import {
 import { removeEmptiedFolders } from '../install/emptied-folders';
 import type { Plan } from '../install/plan';
 import { planAndApply, type FileChange } from '../manifests/edit/file-change';
-import { counted } from '../wording';
+import { displayPath } from '../paths';
+import { counted, printable } from '../wording';
 import { UsageError, type Invocation, type Option, type Result } from './command';
 import { diffText } from './diff-text';
-import { displayPath, printable } from './terminal';
 
 export const targetOptions: Record<string, Option> = {
   scope: { type: 'string', choices: ['project', 'local', 'user'], help: 'Which settings file (default: project)' },

@@ -3,10 +3,10 @@ import { parseArgs } from 'node:util';
 import { errorCode, errorMessage, UserError } from '../../hooks-runtime/contract/errors';
 import { version } from '../../package.json';
 import { nearMiss } from '../hosts/near-miss';
+import { printable } from '../wording';
 import { UsageError, type Command, type Invocation } from './command';
 import { allCommands, commandNamed, commandNames } from './command-list';
 import { commandHelp, generalHelp, optionsOf } from './help';
-import { printable } from './terminal';
 
 function suggestion(word: string, known: readonly string[]): string {
   const meant = nearMiss(word, known);

@@ -1,5 +1,6 @@
 import type { Report, ReportRow, ReportSection, Tone } from '../debug/report';
-import { printable } from './terminal';
+import { groupBy } from '../group-by';
+import { printable } from '../wording';
 
 const MARKS: Record<Tone, string> = {
   ok: '✓',
@@ -32,17 +33,13 @@ function rowLines(row: ReportRow): string[] {
 
 /** Rows with the same explanation stand under it together, where the first of them was. */
 function sectionLines(rows: readonly ReportRow[]): string[] {
-  const groups = new Map<string | ReportRow, ReportRow[]>();
-  for (const row of rows) {
+  const groups = groupBy(rows, (row) => {
     const isPlain = row.summary && !row.blocks?.length && !row.fix;
-    const key = isPlain ? JSON.stringify([row.tone, explanationLines(row)]) : row;
-    const group = groups.get(key) ?? [];
-    group.push(row);
-    groups.set(key, group);
-  }
-  return [...groups.values()].flatMap((group) => {
+    return isPlain ? JSON.stringify([row.tone, explanationLines(row)]) : row;
+  });
+  return groups.flatMap(([, group]) => {
     const [first] = group;
-    if (!first || group.length < SMALLEST_GROUP) return group.flatMap(rowLines);
+    if (group.length < SMALLEST_GROUP) return group.flatMap(rowLines);
     const explanation = indented(explanationLines(first).join('\n'), '    ').trimStart();
     return [`  ${MARKS[first.tone]} ${explanation}`, ...group.map((row) => `      ${headingOf(row)}`)];
   });

@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { placesOf, type Places } from '../../hooks-runtime/contract/places';
 import { foldersAbove } from '../install/folders-above';
+import { printable } from '../wording';
 import type { Invocation } from './command';
-import { printable } from './terminal';
 
 const hasAgentFolder = ({ project }: Places): boolean =>
   ['.claude', '.codex', '.claude-plugin', '.codex-plugin'].some((name) => existsSync(join(project, name)));

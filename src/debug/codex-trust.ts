@@ -1,11 +1,11 @@
-import { realpathSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import spawn from 'cross-spawn';
 import * as z from 'zod/mini';
-import { unlessMissing, UserError } from '../../hooks-runtime/contract/errors';
+import { UserError } from '../../hooks-runtime/contract/errors';
 import type { Places } from '../../hooks-runtime/contract/places';
 import { version } from '../../package.json';
 import type { HookEntry } from '../manifests/manifest';
+import { realPath } from '../paths';
 import { CODEX_TRUST_STEP } from '../wording';
 import { excerpt, parseObject } from './answer/stdout';
 import { findHost } from './host-program';
@@ -90,8 +90,6 @@ export async function listCodexHooks(places: Places, env: NodeJS.ProcessEnv): Pr
   if (!reply.success) throw new UserError('This Codex lists its hooks in a form that Hookwright does not know.');
   return reply.data.data[0];
 }
-
-const realPath = (file: string): string => unlessMissing(() => realpathSync.native(file)) ?? file;
 
 export function trustOf(listing: CodexListing, hook: HookEntry): TrustState {
   const event = hook.event.replace(/(?<=.)[A-Z]/g, '_$&').toLowerCase();

@@ -1,9 +1,7 @@
-import { realpathSync } from 'node:fs';
 import * as vscode from 'vscode';
-import { unlessMissing, UserError } from '../../hooks-runtime/contract/errors';
+import { UserError } from '../../hooks-runtime/contract/errors';
 import { planAndApply, type FileChange } from '../manifests/edit/file-change';
-
-const real = (file: string): string => unlessMissing(() => realpathSync.native(file)) ?? file;
+import { realPath } from '../paths';
 
 export function requireTrust(): void {
   if (!vscode.workspace.isTrusted) {
@@ -12,9 +10,9 @@ export function requireTrust(): void {
 }
 
 function unsavedDocument(changes: readonly FileChange[]): vscode.TextDocument | undefined {
-  const files = changes.filter(({ before, after }) => before !== after).map(({ file }) => real(file));
+  const files = changes.filter(({ before, after }) => before !== after).map(({ file }) => realPath(file));
   return vscode.workspace.textDocuments.find(
-    (document) => document.isDirty && document.uri.scheme === 'file' && files.includes(real(document.uri.fsPath)),
+    (document) => document.isDirty && document.uri.scheme === 'file' && files.includes(realPath(document.uri.fsPath)),
   );
 }
 

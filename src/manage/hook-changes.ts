@@ -1,10 +1,10 @@
 // Add, edit, duplicate, delete and move, each as a plan.
-import { realpathSync } from 'node:fs';
-import { unlessMissing, UserError } from '../../hooks-runtime/contract/errors';
+import { UserError } from '../../hooks-runtime/contract/errors';
 import { eventOf } from '../hosts/hosts';
 import type { FileChange } from '../manifests/edit/file-change';
 import type { HookEntry, Source } from '../manifests/manifest';
 import { itemsOf, membersOf, valueOf, type JsonPath } from '../manifests/syntax/tree';
+import { realPath } from '../paths';
 import { Draft, isSameHook, NeedsTextEdit } from './documents/draft';
 import { hookTarget } from './hook-name';
 import { planOf, type Plan } from './plan';
@@ -121,8 +121,7 @@ function moveWarnings(hook: HookEntry, to: Source): string[] {
 
 /** The copy is written before the original is removed, so an interruption leaves two and never none. */
 export function planMove(listed: HookEntry, to: Source): Plan {
-  const real = (file: string): string => unlessMissing(() => realpathSync(file)) ?? file;
-  if (real(to.file) === real(listed.source.file)) throw new UserError(`This hook is already in ${to.file}.`);
+  if (realPath(to.file) === realPath(listed.source.file)) throw new UserError(`This hook is already in ${to.file}.`);
   const [from, into] = [Draft.open(listed.source), Draft.open(to)];
   const hook = from.locate(listed);
   // In an agent's frontmatter, Stop means that agent's end.

@@ -64,14 +64,3 @@ export function inLifecycleOrder<Entry extends HookEntry>(hooks: readonly Entry[
     (a, b) => HOST_IDS.indexOf(a.source.host) - HOST_IDS.indexOf(b.source.host) || rank(a) - rank(b),
   );
 }
-
-export function groupBy<Item, Key>(items: readonly Item[], keyOf: (item: Item) => Key): [Key, [Item, ...Item[]]][] {
-  const groups = new Map<Key, [Item, ...Item[]]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return [...groups];
-}

@@ -1,5 +1,6 @@
 import { readlinkSync } from 'node:fs';
 import { errorCode, errorMessage } from '../../hooks-runtime/contract/errors';
+import { MAX_SETTINGS_BYTES } from '../../hooks-runtime/contract/registration';
 import { MEGABYTE, readBytes, readText } from '../../hooks-runtime/contract/text-file';
 import { isLink } from './edit/file-change';
 import { readEntries } from './entries';
@@ -9,8 +10,6 @@ import { parseJson } from './syntax/json';
 import { Lines } from './syntax/lines';
 import { parseToml } from './syntax/toml';
 import { judge } from './verdict/judge';
-
-export const MAX_MANIFEST_BYTES = 4 * MEGABYTE;
 
 const BOM = '\uFEFF';
 const PARSERS = { json: parseJson, toml: parseToml, yaml: parseFrontmatter };
@@ -30,10 +29,10 @@ function unreadable(source: Source, cause: string, remedy: string): Manifest {
 
 /** Never throws: broken text gives what could be read, with its problems. Offsets do not count a byte order mark. */
 export function parseManifest(source: Source, savedText: string): Manifest {
-  if (savedText.length > MAX_MANIFEST_BYTES) {
+  if (savedText.length > MAX_SETTINGS_BYTES) {
     return unreadable(
       source,
-      `The file is larger than the ${MAX_MANIFEST_BYTES / MEGABYTE} MB that Hookwright reads.`,
+      `The file is larger than the ${MAX_SETTINGS_BYTES / MEGABYTE} MB that Hookwright reads.`,
       'Make it smaller.',
     );
   }
@@ -56,7 +55,7 @@ export function parseManifest(source: Source, savedText: string): Manifest {
 /** The manifest in a file, or undefined when there is no such file. */
 export function readManifest(source: Source): Manifest | undefined {
   try {
-    const text = readText(source.file, MAX_MANIFEST_BYTES);
+    const text = readText(source.file, MAX_SETTINGS_BYTES);
     if (text === undefined && isLink(source.file)) {
       const cause = `The file links to ${readlinkSync(source.file)}, which does not exist.`;
       return unreadable(source, cause, 'Create that file, or remove the link.');
@@ -64,7 +63,7 @@ export function readManifest(source: Source): Manifest | undefined {
     if (text === undefined) return undefined;
     // Decoding drops a byte order mark, and some JSON files are refused for having one.
     const hasMark =
-      formatOf(source) === 'json' && readBytes(source.file, MAX_MANIFEST_BYTES)?.toString('utf8', 0, 3) === BOM;
+      formatOf(source) === 'json' && readBytes(source.file, MAX_SETTINGS_BYTES)?.toString('utf8', 0, 3) === BOM;
     return parseManifest(source, hasMark ? BOM + text : text);
   } catch (error) {
     return errorCode(error)

@@ -7,9 +7,10 @@ import type { Manifest } from '../manifests/manifest';
 import { hookFilesBelow } from '../manifests/sources/below';
 import { readLooseManifest } from '../manifests/sources/classify';
 import { manifestsIn } from '../manifests/sources/folder';
+import { repositoryOf } from '../manifests/sources/survey';
 import { checkConfig, checkManifests } from './check';
 import { strayConfigFiles } from './hookwright/misplaced-config';
-import { projectOf, repositoryOf } from './reading/anchors';
+import { projectOf } from './reading/anchors';
 import type { Finding } from './rule';
 
 export interface Checked {
@@ -53,7 +54,7 @@ export function namedPaths(path: string, env: NodeJS.ProcessEnv): string[] {
 /** The folder to check when none is named: this one, or from a plain subfolder its repository's root. */
 export function currentProject(cwd: string, env: NodeJS.ProcessEnv): string {
   const places = placesOf(cwd, env);
-  const root = hasOwnFiles(cwd, places) ? cwd : repositoryOf(cwd);
+  const root = hasOwnFiles(cwd, places) ? cwd : repositoryOf(cwd).root;
   // A home that is kept in git is no project.
   return root === places.home ? cwd : root;
 }

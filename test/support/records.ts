@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { Attribution } from '../../src/activity/attribution';
 import { History } from '../../src/activity/history';
 import { Profiler } from '../../src/activity/profile';
-import { traceFolder, transcriptFolder } from '../../src/activity/records/locations';
+import { traceFolder } from '../../src/activity/records/locations';
 import type { ViewSources } from '../../src/activity/views/runs';
 import { loadInventory } from '../../src/manifests/inventory';
 import type { Scratch } from './scratch';
@@ -13,8 +13,6 @@ export const LOG = '.claude/state/log/events.jsonl';
 export const START = Date.UTC(2026, 0, 1);
 
 export const tracePath = ({ places }: Scratch, session = 's') => join(traceFolder(places), `${session}.log`);
-export const transcriptPath = ({ places }: Scratch, session = 's') =>
-  join(transcriptFolder(places), `${session}.jsonl`);
 
 export function logLine(fields: object = {}): string {
   const usual = { version: 1, time: START, ms: 40, host: 'claude', scope: 'project', session: 's', event: 'Stop' };

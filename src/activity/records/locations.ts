@@ -1,7 +1,8 @@
-import { readdirSync, realpathSync, statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { unlessMissing } from '../../../hooks-runtime/contract/errors';
 import { userDataFolder, type Places } from '../../../hooks-runtime/contract/places';
+import { realPath } from '../../paths';
 
 /** How many of a project's latest transcripts, and of its traces, are used. */
 export const RECENT_SESSIONS = 10;
@@ -11,7 +12,7 @@ const allTranscripts = (places: Places): string => join(places.claudeHome, 'proj
 
 /** Claude Code's name for a project's folder of transcripts. */
 function folderName({ project }: Places): string {
-  const real = unlessMissing(() => realpathSync(project)) ?? project;
+  const real = realPath(project);
   return real
     .normalize('NFC')
     .replace(/[^a-zA-Z0-9]/g, '-')

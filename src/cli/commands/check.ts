@@ -1,11 +1,12 @@
 import { resolve } from 'node:path';
+import { displayPath } from '../../paths';
 import { checkPaths, currentProject, namedPaths } from '../../rules/check-paths';
 import { findingAsJson } from '../../rules/output/json';
 import { formatSarif } from '../../rules/output/sarif';
 import { formatText } from '../../rules/output/text';
 import { repairAll } from '../../rules/repair';
+import { printable } from '../../wording';
 import type { Command } from '../command';
-import { displayPath, printable } from '../terminal';
 
 function wantsColour(env: NodeJS.ProcessEnv): boolean {
   if (env.FORCE_COLOR) return env.FORCE_COLOR !== '0';

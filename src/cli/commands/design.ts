@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
 import { bindDesign, unbindDesign } from '../../../hooks-runtime/contract/designs';
 import { placesOf } from '../../../hooks-runtime/contract/places';
+import { printable } from '../../wording';
 import { UsageError, type Command } from '../command';
-import { printable } from '../terminal';
 
 export const designCommand: Command = {
   name: 'design',

@@ -5,7 +5,7 @@ import { features } from '../../../hooks-runtime/features/list';
 import { hosts } from '../../hosts/hosts';
 import type { Switches } from '../../install/config-edit';
 import { planInstall, type Plan } from '../../install/plan';
-import { repositoryOf } from '../../rules/reading/anchors';
+import { repositoryOf } from '../../manifests/sources/survey';
 import { UsageError, type Command } from '../command';
 import { carryOut, targetOf, targetOptions } from '../install-options';
 
@@ -39,7 +39,7 @@ export const installCommand: Command = {
     const words = { done: `Installed ${what}.`, unneeded: `Already installed ${what}. Nothing changed.` };
     const plan = (): Plan => {
       const { changes, notes } = planInstall(installer, scope, hostIds, { ...on, ...off });
-      const root = repositoryOf(places.project);
+      const root = repositoryOf(places.project).root;
       const isSubfolder = scope !== 'user' && root !== places.project && root !== places.home;
       const hint = `This is a subfolder of ${root}. Sessions started there do not get these hooks: for those, install there.`;
       return { changes, notes: isSubfolder ? [...notes, hint] : notes };

@@ -12,9 +12,9 @@ import { profileView } from '../../activity/views/profile';
 import type { ViewSources } from '../../activity/views/runs';
 import { filterOf, type Kind } from '../../activity/views/timeline';
 import { loadInventory } from '../../manifests/inventory';
+import { printable } from '../../wording';
 import { UsageError, type Command, type Invocation, type Result } from '../command';
 import { warnInSubfolder } from '../subfolder';
-import { printable } from '../terminal';
 
 const DEFAULT_LIMIT = 40;
 const KINDS: Kind[] = ['failures', 'decisions', 'slow'];

@@ -10,10 +10,11 @@ import { selectHooks } from '../../manage/select-hooks';
 import { planAndApply } from '../../manifests/edit/file-change';
 import { loadInventory, type Hook, type Inventory } from '../../manifests/inventory';
 import { standardSource } from '../../manifests/sources/standard';
+import { displayPath } from '../../paths';
+import { printable } from '../../wording';
 import { UsageError, type Command } from '../command';
 import { entryJson } from '../hook-json';
 import { warnInSubfolder } from '../subfolder';
-import { displayPath, printable } from '../terminal';
 
 function endAfter(duration: string | undefined): number | undefined {
   if (duration === undefined) return undefined;

@@ -12,12 +12,13 @@ import { isComparable } from '../../parity/compare';
 import { declarationNotes, ownHookFiles, pluginManifests } from '../../parity/plugin-files';
 import { planPort, portReport, type PortPlan } from '../../parity/port';
 import { otherHost } from '../../parity/reach';
+import { displayPath } from '../../paths';
+import { printable } from '../../wording';
 import { UsageError, type Command, type Invocation } from '../command';
 import { diffText } from '../diff-text';
 import { entryJson } from '../hook-json';
 import { reportText } from '../report-text';
 import { warnInSubfolder } from '../subfolder';
-import { displayPath, printable } from '../terminal';
 
 function nothingToPort(manifests: readonly Manifest[], from?: HostId): UserError {
   const broken = manifests.find(({ source, dropped }) => dropped && source.host === (from ?? source.host));

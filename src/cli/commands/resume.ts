@@ -6,10 +6,11 @@ import { pausesIn, planResume, type Pauses } from '../../manage/pause/pauses';
 import { selectHooks } from '../../manage/select-hooks';
 import { planAndApply } from '../../manifests/edit/file-change';
 import { loadInventory, type Inventory } from '../../manifests/inventory';
+import { displayPath } from '../../paths';
+import { printable } from '../../wording';
 import { UsageError, type Command } from '../command';
 import { entryJson } from '../hook-json';
 import { warnInSubfolder } from '../subfolder';
-import { displayPath, printable } from '../terminal';
 
 function pausesMeant(inventory: Inventory, words: readonly string[], onlyExpired: boolean): Pauses {
   const pauses = pausesIn(inventory, onlyExpired ? Date.now() : undefined);

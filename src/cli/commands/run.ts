@@ -1,13 +1,14 @@
 import { saveCase } from '../../debug/cases/save';
 import { runReport } from '../../debug/hook-reports';
 import { runHooks, type HookRun } from '../../debug/run/run';
+import { displayPath } from '../../paths';
+import { printable } from '../../wording';
 import { UsageError, type Command } from '../command';
 import { eventOptions, explainInvocation } from '../event-options';
 import { hookJson } from '../hook-json';
 import { untilInterrupted } from '../interrupt';
 import { reportText } from '../report-text';
 import { warnInSubfolder } from '../subfolder';
-import { displayPath, printable } from '../terminal';
 
 function runJson({ hook, fires, certain, reason, result, description }: HookRun, cwd: string): object {
   const explained = { ...hookJson(hook, cwd), fires, certain, reason };

@@ -7,11 +7,11 @@ import { runCase, type CaseResult } from '../../debug/cases/run-case';
 import type { Report, ReportRow } from '../../debug/report';
 import { foldersAbove } from '../../install/folders-above';
 import { loadInventory } from '../../manifests/inventory';
+import { displayPath } from '../../paths';
 import { currentProject } from '../../rules/check-paths';
 import type { Command } from '../command';
 import { untilInterrupted } from '../interrupt';
 import { reportText } from '../report-text';
-import { displayPath } from '../terminal';
 
 function caseFilesAt(path: string, cwd: string): string[] {
   const absolute = resolve(cwd, path);

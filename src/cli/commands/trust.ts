@@ -1,9 +1,9 @@
 import { placesOf } from '../../../hooks-runtime/contract/places';
 import { pendingSettings, planApproval } from '../../install/approval';
 import { planAndApply } from '../../manifests/edit/file-change';
+import { printable } from '../../wording';
 import type { Command } from '../command';
 import { warnInSubfolder } from '../subfolder';
-import { printable } from '../terminal';
 
 export const trustCommand: Command = {
   name: 'trust',

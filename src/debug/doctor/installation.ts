@@ -4,7 +4,6 @@ import { PROBE_EVENT, type ProbeAnswer } from '../../../hooks-runtime/contract/e
 import { isRecord } from '../../../hooks-runtime/contract/json';
 import { projectConfigFile, type Places } from '../../../hooks-runtime/contract/places';
 import { version } from '../../../package.json';
-import { displayPath } from '../../cli/terminal';
 import { sharingGap } from '../../install/git-ignore';
 import type { Installation } from '../../install/installations';
 import { OLDEST_NODE } from '../../install/interpreter';
@@ -13,6 +12,7 @@ import { programsOnPath } from '../../install/programs';
 import { comparedToOurs, runtimeFiles } from '../../install/runtime-files';
 import { isOurs } from '../../manage/hook-name';
 import type { Hook, Inventory } from '../../manifests/inventory';
+import { displayPath } from '../../paths';
 import { counted } from '../../wording';
 import { launchFault } from '../answer/launch-faults';
 import { excerpt, parseObject } from '../answer/stdout';

@@ -2,11 +2,11 @@
 import type { CheckerStatus } from '../../../hooks-runtime/contract/checker-status';
 import { loadConfig } from '../../../hooks-runtime/contract/config';
 import { features } from '../../../hooks-runtime/features/list';
-import { displayPath } from '../../cli/terminal';
 import { hosts } from '../../hosts/hosts';
 import { installationsAbove, type Installation } from '../../install/installations';
 import { isOurs } from '../../manage/hook-name';
 import type { Inventory } from '../../manifests/inventory';
+import { displayPath } from '../../paths';
 import { counted } from '../../wording';
 import { settingsMissedFrom } from '../missed-settings';
 import { INSTALL_ACTION, passed, type Finding } from './check';

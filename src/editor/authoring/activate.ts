@@ -1,9 +1,10 @@
 import * as vscode from 'vscode';
+import { MAX_SETTINGS_BYTES } from '../../../hooks-runtime/contract/registration';
 import { completionsAt, type Completion } from '../../authoring/completion';
 import { hoverAt } from '../../authoring/hover';
 import { scriptLinksIn } from '../../authoring/script-links';
 import type { Manifest } from '../../manifests/manifest';
-import { MAX_MANIFEST_BYTES, parseManifest } from '../../manifests/parse';
+import { parseManifest } from '../../manifests/parse';
 import { sourceAt } from '../../manifests/sources/classify';
 import type { CommandTable } from '../contributions';
 import { Projects } from '../projects/projects';
@@ -38,7 +39,7 @@ export function activateAuthoring(services: Services): CommandTable<typeof contr
   const manifestOf = (document: vscode.TextDocument): Manifest | undefined => {
     const source = sourceAt(document.uri.fsPath, placesFor(document.uri, projects));
     const text = source && document.getText();
-    return source && text && text.length <= MAX_MANIFEST_BYTES ? parseManifest(source, text) : undefined;
+    return source && text && text.length <= MAX_SETTINGS_BYTES ? parseManifest(source, text) : undefined;
   };
   const linksIn = (document: vscode.TextDocument): vscode.DocumentLink[] => {
     const manifest = manifestOf(document);

@@ -1,10 +1,10 @@
 // A pause gives a handler an `if` that no call meets, and keeps the original beside it.
 import { UserError } from '../../../hooks-runtime/contract/errors';
 import { asText, isRecord } from '../../../hooks-runtime/contract/json';
+import { groupBy } from '../../group-by';
 import { PAUSED_CONDITION } from '../../hosts/condition';
 import { isEditable, type HookEntry } from '../../manifests/manifest';
 import { Draft } from '../documents/draft';
-import { groupBy } from '../labels';
 import { planOf, type Plan } from '../plan';
 import { isPaused, PAUSE_FIELD, untilField } from './marker';
 

@@ -1,11 +1,12 @@
 import { structuredPatch } from 'diff';
 import { basename } from 'node:path';
 import type { Places } from '../../../hooks-runtime/contract/places';
+import { groupBy } from '../../group-by';
 import { eventOf, hosts } from '../../hosts/hosts';
 import type { Hook } from '../../manifests/inventory';
 import { fieldText } from '../field-values';
 import { hookName, hookTarget } from '../hook-name';
-import { groupBy, matcherLabel, sourcePath, typeLabel } from '../labels';
+import { matcherLabel, sourcePath, typeLabel } from '../labels';
 import { unpausedFields } from '../pause/marker';
 import { digestOf, type Memory } from './memory';
 import type { CodeLine, Review, ReviewedFile } from './messages';

@@ -4,11 +4,12 @@ import { dirname, join, resolve } from 'node:path';
 import { errorMessage, unlessMissing } from '../../../hooks-runtime/contract/errors';
 import { isInside, projectConfigFile, runtimeFolder, type Places } from '../../../hooks-runtime/contract/places';
 import { MEGABYTE, readBytes } from '../../../hooks-runtime/contract/text-file';
+import { groupBy } from '../../group-by';
 import { staysInside } from '../../install/runtime-files';
 import type { Hook, Inventory } from '../../manifests/inventory';
 import { filesOf } from '../../rules/reading/targets';
 import { hookTarget, isOurs } from '../hook-name';
-import { groupBy, inLifecycleOrder } from '../labels';
+import { inLifecycleOrder } from '../labels';
 import { unpausedFields } from '../pause/marker';
 
 const MAX_SCRIPT_BYTES = 2 * MEGABYTE;

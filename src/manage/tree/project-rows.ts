@@ -1,8 +1,9 @@
+import { groupBy } from '../../group-by';
 import { eventOf, hosts } from '../../hosts/hosts';
 import type { Hook, Inventory } from '../../manifests/inventory';
 import { isEditable, MODULE_EVENT, type Scope } from '../../manifests/manifest';
 import { clip, isOurs } from '../hook-name';
-import { groupBy, inLifecycleOrder, matcherLabel, scopeLabel, sourcePath } from '../labels';
+import { inLifecycleOrder, matcherLabel, scopeLabel, sourcePath } from '../labels';
 import { describeEnd } from '../pause/marker';
 import { switchesOff } from '../pause/pause-all';
 import { hookRow, passesFilter, willRun } from './hook-row';

@@ -1,9 +1,10 @@
 import { lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { checkoutOf, type Checkout } from '../../../hooks-runtime/contract/checkout';
+import { MAX_SETTINGS_BYTES } from '../../../hooks-runtime/contract/registration';
 import { readText } from '../../../hooks-runtime/contract/text-file';
 import type { Manifest, Source } from '../manifest';
-import { MAX_MANIFEST_BYTES, parseManifest, readManifest } from '../parse';
+import { parseManifest, readManifest } from '../parse';
 import { parseJson } from '../syntax/json';
 import type { TreeNode } from '../syntax/tree';
 
@@ -67,7 +68,7 @@ export class Survey {
 /** An index that cannot be read lists nothing, for the host as for us. */
 export function readIndex(file: string): TreeNode | undefined {
   try {
-    return parseJson(readText(file, MAX_MANIFEST_BYTES) ?? '').root;
+    return parseJson(readText(file, MAX_SETTINGS_BYTES) ?? '').root;
   } catch {
     return undefined;
   }

@@ -1,4 +1,4 @@
-import { displayPath } from '../../cli/terminal';
+import { displayPath } from '../../paths';
 import type { Finding } from '../rule';
 
 export function findingAsJson({ file, start, end, severity, rule, message, fixes }: Finding, cwd: string): object {

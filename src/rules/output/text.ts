@@ -1,6 +1,6 @@
 import { TOKEN_SHAPES } from '../../../hooks-runtime/contract/secrets';
-import { displayPath, printable } from '../../cli/terminal';
-import { counted } from '../../wording';
+import { displayPath } from '../../paths';
+import { counted, printable } from '../../wording';
 import type { Finding, Severity } from '../rule';
 
 const CONTEXT_BEFORE = 36;

@@ -1,7 +1,7 @@
-import { existsSync } from 'node:fs';
-import { basename, dirname, join, relative, sep } from 'node:path';
+import { basename, dirname, relative, sep } from 'node:path';
 import { isInside, type Places } from '../../../hooks-runtime/contract/places';
 import type { Source } from '../../manifests/manifest';
+import { repositoryOf } from '../../manifests/sources/survey';
 
 const ANCHORS = ['working-folder', 'project', 'repository', 'plugin', 'plugin-data', 'home'] as const;
 
@@ -54,11 +54,6 @@ export function projectOf(source: Source, places: Places): string {
   return configFolder ? dirname(configFolder) : places.project;
 }
 
-/** The root of the git repository that a folder is in, else the folder itself. */
-export function repositoryOf(folder: string): string {
-  return enclosing(join(folder, '.git'), (candidate) => existsSync(join(candidate, '.git'))) ?? folder;
-}
-
 /** The real folder behind an anchor, where it is known. */
 export function folderOf(anchor: Anchor, source: Source, places: Places): string | undefined {
   switch (anchor) {
@@ -69,7 +64,7 @@ export function folderOf(anchor: Anchor, source: Source, places: Places): string
     case 'plugin-data':
       return undefined;
     case 'repository':
-      return repositoryOf(projectOf(source, places));
+      return repositoryOf(projectOf(source, places)).root;
     default:
       return projectOf(source, places);
   }

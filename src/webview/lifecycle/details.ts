@@ -1,7 +1,8 @@
 // The pane beside or below the diagram.
+import { formatClock } from '../../../hooks-runtime/contract/turns';
 import type { EventCard, HookCard, LifecycleView, StepCard } from '../../activity/views/lifecycle';
 import type { Action, Shown } from '../../activity/views/messages';
-import { formatClock, formatMs } from '../../activity/wording';
+import { formatMs } from '../../activity/wording';
 import { counted } from '../../wording';
 import { html, icon, iconButton, type Child } from '../shared/dom';
 import { toneIcon } from '../shared/tones';

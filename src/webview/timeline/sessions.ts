@@ -1,9 +1,10 @@
 // Sessions, their turns, the events of each, and every event's hooks as parallel bars.
+import { formatClock } from '../../../hooks-runtime/contract/turns';
 import type { EventRow, RunRow } from '../../activity/views/events';
 import type { Action } from '../../activity/views/messages';
 import type { RunDetails } from '../../activity/views/runs';
 import type { Group, TurnGroup } from '../../activity/views/timeline';
-import { formatClock, formatMs } from '../../activity/wording';
+import { formatMs } from '../../activity/wording';
 import { counted } from '../../wording';
 import { html, icon, iconButton, type Child } from '../shared/dom';
 
