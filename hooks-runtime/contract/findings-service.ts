@@ -30,12 +30,15 @@ export interface CheckOptions {
 
 export type Actor = Omit<Cause, 'file' | 'time'>;
 
+/** A command that may put committed files in place, and whether it may also stage or commit its own. */
+export type CheckoutKind = 'only' | 'and-stages';
+
 export type CheckTask =
   | { kind: 'prompt'; actor: Actor; startsTurn: boolean }
   /** `before` is the file's earlier text where the host gives it. */
   | { kind: 'edit'; actor: Actor; files: { path: string; before?: string }[] }
   /** `since` is the earliest time at which the command can have written. `lingers`: it may write after its call. */
-  | { kind: 'shell'; actor: Actor; cwd: string; since: number; lingers: boolean; checksOut: boolean }
+  | { kind: 'shell'; actor: Actor; cwd: string; since: number; lingers: boolean; checksOut?: CheckoutKind }
   | { kind: 'stop'; actor: Actor; continued: boolean }
   /** From the editor: verify the open findings. `saved` are the files that a person has just written. */
   | { kind: 'recheck'; saved: string[] };

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
-import { basename } from 'node:path';
-import type { Actor } from '../../contract/findings-service';
+import { basename, dirname, relative, sep } from 'node:path';
+import { checkoutRoot } from '../../contract/checkout';
+import type { Actor, CheckoutKind } from '../../contract/findings-service';
 import { runGit } from '../../contract/git';
 import { linesOf } from '../../contract/line-map';
 import type { Source } from '../checker';
@@ -12,7 +13,7 @@ export interface ShellWindow {
   /** Changes found by an earlier scan, or made at an earlier time, are someone else's. */
   afterScan: number;
   since: number;
-  checksOut: boolean;
+  checksOut?: CheckoutKind;
 }
 
 const GENERATED_FOLDERS = /(^|\/)(dist|build|out|coverage|target)\//;
@@ -21,6 +22,13 @@ const MAX_COMPARED = 20;
 function blobId(text: string, idLength: number): string {
   const hash = createHash(idLength === 40 ? 'sha1' : 'sha256');
   return hash.update(`blob ${Buffer.byteLength(text)}\0${text}`).digest('hex');
+}
+
+/** A missing file matches a missing blob. */
+function isBlob(text: string | undefined, id: string | undefined): boolean {
+  if (id === undefined || text === undefined) return id === text;
+  // Git may have converted the line ends, and reading dropped any byte order mark.
+  return [text, text.replaceAll('\r\n', '\n'), `\ufeff${text}`].some((form) => blobId(form, id.length) === id);
 }
 
 /** Decides which changes are an agent's. A scan finds them, and a tool call claims them. */
@@ -52,13 +60,17 @@ export class Authorship {
     return this.claim(befores, actor);
   }
 
-  async claimShell({ afterScan, since, checksOut }: ShellWindow, actor: Actor): Promise<AgentEdit[]> {
+  async claimShell(window: ShellWindow, actor: Actor): Promise<AgentEdit[]> {
+    const { afterScan, since, checksOut } = window;
     const changes = [...this.unclaimed.values()].filter(
       ({ scan, changedAt }) => scan > afterScan && changedAt >= since,
     );
     if (changes.length === 0) return [];
     const files = changes.map(({ file }) => file);
-    const foreign = new Set([...(await this.generated(files)), ...(checksOut ? await this.asCommitted(files) : [])]);
+    const foreign = new Set([
+      ...(await this.generated(files)),
+      ...(checksOut ? await this.asCommitted(files, window) : []),
+    ]);
     this.disown([...foreign]);
     const own = changes.filter(({ file }) => !foreign.has(file));
     return this.claim(new Map(own.map((change) => [change.file, textBefore(change)])), actor);
@@ -82,21 +94,48 @@ export class Authorship {
     return ignored?.split('\0') ?? files.filter((file) => GENERATED_FOLDERS.test(this.bench().ledger.nameOf(file)));
   }
 
-  /** What a checkout put there was written by someone else. */
-  private async asCommitted(files: string[]): Promise<string[]> {
-    const { workspace, ledger } = this.bench();
-    const listing = await this.git(['ls-tree', '-r', '-z', 'HEAD']);
-    if (listing === undefined) return [];
-    // Each entry is `<mode> blob <id>\t<path>`.
+  /** What a checkout put there was written by someone else. A clone, worktree or submodule has its own commits. */
+  private async asCommitted(files: string[], window: ShellWindow): Promise<string[]> {
+    const { workspace } = this.bench();
+    const listings = new Map<string, Map<string, string> | undefined>();
+    const found: string[] = [];
+    for (const file of files) {
+      const root = checkoutRoot(dirname(file));
+      if (root === undefined) continue;
+      if (!listings.has(root)) listings.set(root, await this.checkedOutIds(root, window));
+      const ids = listings.get(root);
+      if (ids && isBlob(workspace.textOf(file), ids.get(relative(root, file).split(sep).join('/')))) found.push(file);
+    }
+    return found;
+  }
+
+  /** Blob ids by path. What the command itself committed has an empty one, which no text matches. */
+  private async checkedOutIds(root: string, window: ShellWindow): Promise<Map<string, string> | undefined> {
+    // A squash, or a checkout of paths, reaches only the index, but so does a file that the command stages.
+    const stages = window.checksOut === 'and-stages';
+    const listing = await this.git(stages ? ['ls-tree', '-r', '-z', 'HEAD'] : ['ls-files', '--stage', '-z'], '', root);
+    if (listing === undefined) return undefined;
     const ids = new Map(
-      listing.split('\0').map((entry) => [entry.slice(entry.indexOf('\t') + 1), entry.split(/\s/)[2]]),
+      listing
+        .split('\0')
+        .map((entry) => [entry.slice(entry.indexOf('\t') + 1), entry.split(/\s/)[stages ? 2 : 1] ?? '']),
     );
-    return files.filter((file) => {
-      const [id, text] = [ids.get(ledger.nameOf(file)), workspace.textOf(file)];
-      if (id === undefined || text === undefined) return id === text;
-      // Git may have converted the line ends, and reading dropped any byte order mark.
-      return [text, text.replaceAll('\r\n', '\n'), `\ufeff${text}`].some((form) => blobId(form, id.length) === id);
-    });
+    for (const name of stages ? await this.committedSince(root, Math.max(window.since, window.afterScan)) : []) {
+      ids.set(name, '');
+    }
+    return ids;
+  }
+
+  /** The reflog tells a commit made here from one that was pulled or picked. */
+  private async committedSince(root: string, time: number): Promise<string[]> {
+    const options = ['--walk-reflogs', '--no-show-signature', '--no-renames', '--name-only', '--format=', '-z'];
+    const since = `--since=@${Math.floor(time / 1000)}`;
+    const names = await this.git(
+      ['log', ...options, since, '--grep-reflog=^commit:', '--grep-reflog=^commit .amend'],
+      '',
+      root,
+    );
+    return names?.split('\0') ?? [];
   }
 
   private committedText(file: string): Promise<string | undefined> {
@@ -104,10 +143,15 @@ export class Authorship {
   }
 
   /** Undefined outside a repository. Exit code 1 is an answer: nothing matched. */
-  private async git(args: string[], input?: string): Promise<string | undefined> {
+  private async git(args: string[], input?: string, folder?: string): Promise<string | undefined> {
     const { places, env } = this.bench().selection.settings;
     const { project } = places;
-    const { exitCode, stdout } = await runGit(project, toolEnvironment({ project, trusted: false, env }), args, input);
+    const { exitCode, stdout } = await runGit(
+      folder ?? project,
+      toolEnvironment({ project, trusted: false, env }),
+      args,
+      input,
+    );
     return exitCode === 0 || exitCode === 1 ? stdout : undefined;
   }
 }

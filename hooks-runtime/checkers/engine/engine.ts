@@ -6,6 +6,7 @@ import {
   budgetOf,
   hookCommandsFile,
   type Actor,
+  type CheckoutKind,
   type CheckReply,
   type CheckRequest,
   type CheckTask,
@@ -16,6 +17,7 @@ import { noteConfigEdits } from './config-edits';
 import { Examination, type AgentEdit, type Workbench } from './examination';
 import { Importers } from './importers';
 import { Ledger } from './ledger';
+import { Originals } from './originals';
 import { Pool } from './pool';
 import { report, type Occasion } from './report';
 import { Selection, type Settings } from './selection';
@@ -57,7 +59,8 @@ export class Engine {
     const selection = new Selection(this.settingsOf(first));
     // Nobody wants their whole home folder read.
     const workspace = new Workspace(snapshot, this.project === realPath(first.places.home) ? [] : [this.project]);
-    this.bench = { workspace, selection, pool: new Pool(), ledger: new Ledger(selection.settings.places) };
+    const ledger = new Ledger(selection.settings.places);
+    this.bench = { workspace, selection, pool: new Pool(), ledger, originals: new Originals(snapshot) };
     this.importers = new Importers(this.project, workspace.entries);
   }
 
@@ -129,7 +132,7 @@ export class Engine {
     }
     const turn = this.turnOf(task.actor.session);
     if (task.kind === 'prompt') {
-      if (task.startsTurn) this.snapshot.put('turns', task.actor.session, { startedAt: Date.now(), reminders: 0 });
+      if (task.startsTurn) this.startTurn(task.actor.session);
       // The prompt does not wait for this.
       if (this.staysAlive) void this.enqueue(() => this.verifyOpen(false), undefined);
     } else if (task.kind === 'shell') {
@@ -141,10 +144,17 @@ export class Engine {
       await this.checkShellWrites(task.actor, since, task.checksOut);
       await this.verifyOpen(false);
     } else {
-      if (turn.lingersSince !== undefined) await this.checkShellWrites(task.actor, turn.lingersSince, false);
+      if (turn.lingersSince !== undefined) await this.checkShellWrites(task.actor, turn.lingersSince);
       await this.checkCallers(Infinity);
       await this.verifyOpen(true);
     }
+  }
+
+  private startTurn(session: string): void {
+    const { ledger, originals } = this.bench;
+    this.snapshot.put('turns', session, { startedAt: Date.now(), reminders: 0 });
+    // An error that is still open may be hiding old ones.
+    originals.keepOnly(new Set(ledger.current.findings.map(({ file }) => join(this.project, file))));
   }
 
   private noteHookCommands({ places, options }: CheckRequest): void {
@@ -158,9 +168,10 @@ export class Engine {
   }
 
   private async scan(named: readonly string[]): Promise<void> {
-    const { workspace, selection, pool, ledger } = this.bench;
+    const { workspace, selection, pool, ledger, originals } = this.bench;
     const changes = await workspace.scan(selection.tracking, named);
     pool.filesChanged(changes);
+    originals.notice(changes);
     this.authorship.notice(changes, Date.now());
     const withFindings = new Set(ledger.current.findings.map(({ file }) => join(this.project, file)));
     for (const { file, before } of changes.filter((change) => withFindings.has(change.file))) {
@@ -179,7 +190,7 @@ export class Engine {
     await this.examine(await this.authorship.claimEdit(inside, unknown, actor));
   }
 
-  private async checkShellWrites(actor: Actor, since: number, checksOut: boolean): Promise<void> {
+  private async checkShellWrites(actor: Actor, since: number, checksOut?: CheckoutKind): Promise<void> {
     const { workspace, ledger } = this.bench;
     const afterScan = this.turnOf(actor.session).startedAt;
     const edits = await this.authorship.claimShell({ afterScan, since, checksOut }, actor);
@@ -196,6 +207,7 @@ export class Engine {
   private async examine(edits: AgentEdit[]): Promise<void> {
     const unswept = this.snapshot.table<Cause>('unswept');
     for (const { file, before, cause } of edits) {
+      this.bench.originals.noteEdit(file, before);
       this.snapshot.put('unswept', file, cause, unswept.get(file)?.text() ?? before);
     }
     await new Examination(this.bench, edits).run(edits.map(({ file }) => file));

@@ -4,7 +4,18 @@ import type { Checker, Source } from '../checker';
 import { importedNames, moduleNames } from './importers';
 import type { Ledger } from './ledger';
 import { linesOf, mapLines } from '../../contract/line-map';
-import { countByKind, hashLine, introduced, kindOf, locate, stillOpen, type Located } from './matching';
+import {
+  countByKind,
+  hashLine,
+  introduced,
+  kindOf,
+  locate,
+  stillOpen,
+  touchesOldLine,
+  withoutReturned,
+  type Located,
+} from './matching';
+import type { Originals } from './originals';
 import { keyOf, type Assignment, type Pool } from './pool';
 import type { Selection } from './selection';
 import type { Workspace } from './workspace';
@@ -21,6 +32,13 @@ export interface Workbench {
   pool: Pool;
   ledger: Ledger;
   selection: Selection;
+  originals: Originals;
+}
+
+interface Comparison {
+  target: Source;
+  current: Located[];
+  fresh: Located[];
 }
 
 /** Keeps one request to a checker short, and lets findings arrive as they come. */
@@ -101,14 +119,41 @@ export class Examination {
               this.earlierSources(assignment.checker),
             );
 
-    for (const result of results) {
+    const comparisons = results.map((result): Comparison => {
       const { target, old, current } = result;
       const baseline = baselines[inDoubt.indexOf(result)];
       const fresh = baseline
-        ? introduced(this.withoutLostImports(locate(baseline, old), old), old.text, current, target.text)
+        ? introduced(
+            this.withoutLostImports(locate(baseline, old), old, [...this.edits.values()]),
+            old.text,
+            current,
+            target.text,
+          )
         : onChangedLines(current, old.text, target.text);
-      this.record(assignment.checker, target, current, this.edits.size > 0 ? fresh : []);
+      return { target, current, fresh: this.edits.size > 0 ? fresh : [] };
+    });
+    const originals = await this.originalDiagnostics(assignment, comparisons);
+    for (const { target, current, fresh } of comparisons) {
+      const original = originals.get(target.file);
+      this.record(assignment.checker, target, current, original ? withoutReturned(fresh, current, original) : fresh);
     }
+  }
+
+  /** What the files had when the turn began. That costs a check, so only where an error seems new on an old line. */
+  private async originalDiagnostics(assignment: Assignment, all: Comparison[]): Promise<Map<string, Located[]>> {
+    const { pool, originals } = this.bench;
+    const suspects = all.flatMap(({ target, fresh }): Source[] => {
+      if (fresh.length === 0) return [];
+      const original = { file: target.file, text: originals.textOf(target.file) ?? target.text };
+      return original.text !== '' && touchesOldLine(fresh, target, original) ? [original] : [];
+    });
+    if (suspects.length === 0 || pool.isDiskOnly(assignment)) return new Map();
+    const overlay = originals.edited(assignment.checker.reads);
+    if (overlay.every(({ file, text }) => this.edits.get(file)?.before === text)) return new Map();
+    const lists = await pool.check(assignment, suspects, overlay);
+    return new Map(
+      suspects.map((old, index) => [old.file, this.withoutLostImports(locate(lists[index] ?? [], old), old, overlay)]),
+    );
   }
 
   private earlierSources(checker: Checker): Source[] {
@@ -118,9 +163,10 @@ export class Examination {
   }
 
   /** A checker cannot be shown a deleted file again, so the baseline too would miss it. */
-  private withoutLostImports(baseline: Located[], { file, text }: Source): Located[] {
+  private withoutLostImports(baseline: Located[], { file, text }: Source, edits: { file: string }[]): Located[] {
     const { workspace, selection } = this.bench;
-    const lost = [...this.edits.keys()]
+    const lost = edits
+      .map((edit) => edit.file)
       .filter((edited) => !workspace.entries.has(edited))
       .flatMap((deleted) => moduleNames(deleted, selection.settings.places.project));
     if (lost.length === 0) return baseline;

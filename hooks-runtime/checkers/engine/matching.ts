@@ -11,13 +11,25 @@ const MAX_MESSAGE_LENGTH = 500;
 
 export const hashLine = (line: string): string => createHash('sha256').update(line.trim()).digest('hex').slice(0, 12);
 
+const cellsOf = ({ file, text }: Source): string[][] =>
+  file.endsWith('.ipynb') ? notebookCells(text) : [linesOf(text)];
+const lineOf = ({ cell = 1, range }: Diagnostic, cells: string[][]): string =>
+  cells[cell - 1]?.[range.start.line] ?? '';
+
+/** Whether any of a source's diagnostics is on a line that an earlier text has too. */
+export function touchesOldLine(diagnostics: readonly Diagnostic[], source: Source, earlier: Source): boolean {
+  const cells = cellsOf(source);
+  const oldLines = new Set(cellsOf(earlier).flatMap((lines) => lines.map((line) => line.trim())));
+  return diagnostics.some((diagnostic) => oldLines.has(lineOf(diagnostic, cells).trim()));
+}
+
 /** Adds what recognises each diagnostic later, and makes its message one plain line. */
-export function locate(diagnostics: readonly Diagnostic[], { file, text }: Source): Located[] {
+export function locate(diagnostics: readonly Diagnostic[], source: Source): Located[] {
   if (diagnostics.length === 0) return [];
-  const cells = file.endsWith('.ipynb') ? notebookCells(text) : [linesOf(text)];
+  const cells = cellsOf(source);
   const hashes = new Map<string, string>();
   return diagnostics.map((diagnostic) => {
-    const line = cells[(diagnostic.cell ?? 1) - 1]?.[diagnostic.range.start.line] ?? '';
+    const line = lineOf(diagnostic, cells);
     const lineHash = hashes.get(line) ?? hashLine(line);
     hashes.set(line, lineHash);
     const message = maskSecrets(
@@ -84,6 +96,18 @@ export function introduced(old: readonly Located[], before: string, current: Loc
     (one, isOld) => (one.range.start.line + one.range.start.character === 0 ? kindOf(one) : `${isOld}`),
   ]);
   return current.filter((diagnostic) => !pairs.has(diagnostic));
+}
+
+/** `fresh` without the original diagnostics that have come back, on lines that read as they did. */
+export function withoutReturned(
+  fresh: Located[],
+  current: readonly Located[],
+  original: readonly Located[],
+): Located[] {
+  const arrivals = new Set(fresh);
+  // The ones that never left are paired first, so that a second copy stays new.
+  const pairs = pair(original, [...current.filter((one) => !arrivals.has(one)), ...fresh], [sameLineText]);
+  return fresh.filter((diagnostic) => !pairs.has(diagnostic));
 }
 
 /** The open findings that are still there, by the diagnostic that now stands for each. */

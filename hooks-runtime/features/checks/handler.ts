@@ -8,7 +8,9 @@ import { askByFile } from './ask-by-file';
 
 /** Covers the host's delay in starting this hook, and coarse file times. */
 const CLOCK_SLACK_MS = 2000;
-const GIT_CHECKOUT = /\bgit\b.{0,200}?\b(checkout|switch|restore|reset|stash|pull|merge|rebase|cherry-pick|revert)\b/;
+const GIT_CHECKOUT =
+  /\b(git|gh)\b.{0,200}?\b(checkout|switch|restore|reset|stash|pull|merge|rebase|cherry-pick|revert|bisect|clone|worktree|submodule)\b/;
+const GIT_STAGES = /\b(add|stage|commit|apply)\b/;
 const BACKGROUND_JOB = /[^&>|]&(?![&>])/;
 
 function taskOf({ host, sessionId, agent, tool, prompt, stop, cwd, payload }: HookEvent): CheckTask | undefined {
@@ -31,7 +33,7 @@ function taskOf({ host, sessionId, agent, tool, prompt, stop, cwd, payload }: Ho
     cwd,
     since: typeof duration === 'number' ? Date.now() - process.uptime() * 1000 - duration - CLOCK_SLACK_MS : 0,
     lingers: Boolean(tool.input.run_in_background || response.backgroundTaskId) || BACKGROUND_JOB.test(tool.command),
-    checksOut: GIT_CHECKOUT.test(tool.command),
+    checksOut: GIT_CHECKOUT.test(tool.command) ? (GIT_STAGES.test(tool.command) ? 'and-stages' : 'only') : undefined,
   };
 }
 

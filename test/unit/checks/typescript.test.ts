@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { readdirSync } from 'node:fs';
+import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
 import { Agent, linkPackages, openFindings, reported } from '../../support/checks';
 import { Scratch } from '../../support/scratch';
 
@@ -49,6 +49,39 @@ describe('checks of TypeScript, in a monorepo', function () {
       assert.deepEqual(reported(await agent.stop()).sort(), expected);
     });
   }
+
+  it('follows a change through project references, entry points and aliases', async () => {
+    const options = { ...TSCONFIG.compilerOptions, composite: true, outDir: 'dist', rootDir: 'src' };
+    const taking = (type: string) => `export const f = (a: ${type}) => a;\n`;
+    const changed = ['core/src/main.ts', 'core/src/text.ts', 'app/src/settings/index.ts'];
+    const callers = { alias: '@config', entry: '@acme/engine', subpath: '@acme/engine/strings' };
+    linkPackages(scratch, 'app', 'typescript@6');
+    linkPackages(scratch, 'core', 'typescript@6');
+    mkdirSync(scratch.path('app/node_modules/@acme'));
+    symlinkSync(scratch.path('core'), scratch.path('app/node_modules/@acme/engine'));
+    scratch.write({
+      'core/package.json': {
+        name: '@acme/engine',
+        exports: { '.': { types: './dist/main.d.ts' }, './strings': './dist/text.js' },
+      },
+      'core/tsconfig.json': { compilerOptions: options },
+      'app/tsconfig.json': {
+        compilerOptions: { ...options, paths: { '@config': ['./src/settings/index.ts'] } },
+        references: [{ path: '../core' }],
+      },
+    });
+    for (const file of changed) scratch.write({ [file]: taking('number') });
+    for (const [name, from] of Object.entries(callers)) {
+      scratch.write({ [`app/src/${name}.ts`]: `import { f } from '${from}';\nf(1);\n` });
+    }
+    await agent.prompt();
+    let told = '';
+    for (const file of changed) told += `${await agent.write(file, taking('string'))}\n`;
+    assert.deepEqual(
+      [...new Set(reported(told + (await agent.stop())))].filter((finding) => finding.startsWith('app/')).sort(),
+      Object.keys(callers).map((name) => `app/src/${name}.ts:2:3 TS2345`),
+    );
+  });
 
   it('runs ESLint with types that are never stale, errors first', async () => {
     linkPackages(scratch, 'linted', 'typescript@6', 'eslint', 'typescript-eslint');
