@@ -7,7 +7,7 @@ export function missingHeadings(markdown: string, wanted: string[]): string[] {
       .toLowerCase();
   const headings = markdown
     .split('\n')
-    .filter((line) => /^ {0,3}#{1,6}\s/.test(line))
+    .filter((line, index, lines) => /^ {0,3}#{1,6}\s/.test(line) || /^ {0,3}(=+|-+)\s*$/.test(lines[index + 1] ?? ''))
     .map(plain);
   return wanted.filter((heading) => !headings.some((found) => found.startsWith(plain(heading))));
 }

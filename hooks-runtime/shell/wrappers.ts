@@ -36,6 +36,7 @@ const WRAPPERS = new Map<string, WrapperSyntax>([
   ['stdbuf', { valued: '-i -o -e' }],
   ['flock', { valued: '-w -E --timeout', skip: 1 }],
   ['xargs', { valued: '-a -d -E -I -L -n -P -s --arg-file --delimiter --max-args --max-procs' }],
+  ['parallel', { valued: '-a -d -I -j -L -n -N -P -S --arg-file --delimiter --jobs --joblog --max-args' }],
   ['xvfb-run', { valued: '-n -s -e -f' }],
   ['dotenv', { valued: '-e -f -v' }],
   ...['npx', 'bunx', 'pnpx', 'npm exec', 'pnpm exec', 'pnpm dlx', 'yarn exec', 'yarn dlx', 'bun x'].map(
@@ -46,6 +47,9 @@ const WRAPPERS = new Map<string, WrapperSyntax>([
     .concat('poetry run', 'pipenv run', 'pdm run', 'hatch run', 'pipx run', 'bundle exec')
     .map((name) => [name, {}] as const),
 ]);
+
+/** Wrappers that add their input to the program's arguments. */
+export const FEEDERS = new Set(['xargs', 'parallel']);
 
 export const SHELLS = new Set(['sh', 'bash', 'zsh', 'dash', 'ksh', 'ash']);
 
@@ -76,7 +80,8 @@ export function unwrap(words: ShellWord[], startingCwd: string | undefined): Unw
     }
     for (const folder of parsed.values(...(syntax.chdir ?? []))) found.cwd = resolveShellPath(found.cwd, folder.value);
     found.wrappers.push({ name, words: rest.slice(0, rest.length - operands.length + programAt) });
-    rest = withPlaceholder(operands.slice(programAt), name === 'xargs' ? parsed.values('-I')[0]?.value : undefined);
+    const placeholder = parsed.values('-I')[0]?.value ?? (name === 'parallel' ? '{}' : undefined);
+    rest = withPlaceholder(operands.slice(programAt), FEEDERS.has(name) ? placeholder : undefined);
   }
   const exhausted = found.wrappers.length === MAX_WRAPPERS;
   return { ...found, exhausted, name: programName(rest[0]), program: rest[0], args: rest.slice(1) };

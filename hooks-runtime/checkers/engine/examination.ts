@@ -148,7 +148,7 @@ export class Examination {
       return original.text !== '' && touchesOldLine(fresh, target, original) ? [original] : [];
     });
     if (suspects.length === 0 || pool.isDiskOnly(assignment)) return new Map();
-    const overlay = originals.edited(assignment.checker.reads);
+    const overlay = originals.edited((file) => assignment.checker.reads(file));
     if (overlay.every(({ file, text }) => this.edits.get(file)?.before === text)) return new Map();
     const lists = await pool.check(assignment, suspects, overlay);
     return new Map(

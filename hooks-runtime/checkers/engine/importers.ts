@@ -113,7 +113,7 @@ export class Importers {
       for (const name of names) if (!byName.get(name)?.push(file)) byName.set(name, [file]);
     }
     const importersOf = (file: string): string[] => {
-      const aliases = (byStem.get(stemOf(file)) ?? []).filter(({ fits }) => fits(file));
+      const aliases = (byStem.get(stemOf(file)) ?? []).filter((alias) => alias.fits(file));
       const names = [...moduleNames(file, this.project), ...aliases.map(({ name }) => inLanguageOf(file, name))];
       return [...new Set(names)].flatMap((name) => byName.get(name) ?? []);
     };

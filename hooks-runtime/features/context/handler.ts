@@ -6,13 +6,23 @@ import { MEGABYTE, readText } from '../../contract/text-file';
 import { DEFAULT_CONTEXT_FILE, type ContextOptions } from './feature';
 import { contextFile, COUNTER_FILE, promptsSince } from './state';
 
-function inject({ options, places, trusted }: RunContext<ContextOptions>, occasion: string): Outcome | undefined {
+function inject(
+  { options, places, trusted, state }: RunContext<ContextOptions>,
+  occasion: string,
+): Outcome | undefined {
   const file = contextFile(options.file, places);
   const text = readText(file, MEGABYTE)?.replaceAll('\r\n', '\n').trim();
   if (text === undefined && options.file !== DEFAULT_CONTEXT_FILE) {
     throw new UserError(`${file} does not exist. Create it, or correct "file" in the options of "context".`);
   }
-  if (!text) return { log: { decision: 'skipped', detail: `${options.file} is missing or empty` } };
+  if (!text) {
+    const detail = `${options.file} is missing or empty`;
+    // Once a project: under a user install, most projects have no such file.
+    const message = state.claim('context_missing')
+      ? `Hookwright context: ${detail}. Write there what the agent should keep in mind.`
+      : undefined;
+    return { message, log: { decision: 'skipped', detail } };
+  }
   if (!trusted && isInside(places.project, file) && !isInside(realpathSync(places.project), realpathSync(file))) {
     throw new UserError(`${file} links out of the project. Run "hookwright trust" to allow it.`);
   }

@@ -5,6 +5,7 @@ import { readArguments, type ShellArguments } from '../../shell/arguments';
 import { readGit } from '../../shell/git';
 import type { ShellCommand, ShellWord } from '../../shell/types';
 import { sliceWord } from '../../shell/words';
+import { FEEDERS } from '../../shell/wrappers';
 import type { Access } from './disk';
 import { BLIND, COPIERS, DELETERS, FILTERS, READERS, valuedOptions, WRITERS } from './programs';
 import { TEMPLATES } from './rules/protected-files';
@@ -39,10 +40,12 @@ function foundBy(find: ShellCommand, kind: Access['kind']): Access[] {
   ]);
 }
 
-/** The files that `xargs` or `find -exec` adds to a command. Undefined when it is fed by neither. */
+/** The files that `xargs`, `parallel` or `find -exec` adds to a command. Undefined when none feeds it. */
 function fedFiles(command: ShellCommand, kind: Access['kind'], more?: Partial<Access>): Access[] | undefined {
   if (command.parent?.name === 'find') return foundBy(command.parent, kind);
-  if (!command.wrappers.some(({ name }) => name === 'xargs')) return undefined;
+  if (!command.wrappers.some(({ name }) => FEEDERS.has(name))) return undefined;
+  // What follows `:::` is the input of `parallel`, and stands among the operands already.
+  if (command.args.some(({ value }) => value === ':::')) return undefined;
   let source = command.pipedFrom.at(-1);
   while (source?.pipedFrom.length) source = source.pipedFrom.at(-1);
   if (source?.name === 'find') return foundBy(source, kind);

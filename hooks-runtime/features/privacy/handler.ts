@@ -12,8 +12,9 @@ import type { PrivacyOptions } from './feature';
 const NETWORK_PROGRAMS = /^(curl|wget|https?|xh|gh|nc|ncat|netcat)$/;
 const LOCAL_PROGRAMS = /^(echo|printf|cat|tee|grep|rg|sed|awk|jq|ssh|scp|rsync)$/;
 const SSH_REMOTE = /^[\w.-]{1,64}@[\w.-]{1,253}:/;
-/** These look like addresses and are nobody's: a URL's login, a git remote or revision, a no-reply sender. */
-const NO_ADDRESS = /:\/\/[\w.:${}-]{1,200}@|\bgit@[\w.-]{1,253}:|\/[\w.-]{1,100}\.git@|(?<![\w.+-])no-?reply@/gi;
+/** These look like addresses and are nobody's: a URL's login, a git remote or revision, a no-reply sender, `-d@file`. */
+const NO_ADDRESS =
+  /:\/\/[\w.:${}-]{1,200}@|\bgit@[\w.-]{1,253}:|\/[\w.-]{1,100}\.git@|(?<![\w.+-])no-?reply@|(?<!\S)-[fiksLv]{0,6}[dFHKT]@/gi;
 // Not a package's version or an image's scale: `react@18.x`, `logo@2x.png`.
 const EMAIL = /[\w.+-]@(?!v?\d+(?:x?\.|$))(?:[a-z\d-]{1,63}\.){1,8}[a-z]{2,24}\b/i;
 

@@ -1,7 +1,9 @@
 const TESTS = String.raw`(?:tests?|specs?|suites?|pytest|jest|vitest)`;
 const CLAIM = new RegExp(
   [
-    String.raw`\b${TESTS}\b.{0,40}\b(?:pass(?:es|ed|ing)?(?! (?:an?|the|its?|in an?) )|green|succeed(?:s|ed)?|successful(?:ly)?)\b`,
+    String.raw`\b${TESTS}\b.{0,40}\b(?:(?<!that |which )pass(?:es|ed|ing)?(?! (?:an?|the|its?|in an?|before) | \S+ (?:through|to|into|along)\b)|green|succeed(?:s|ed)?|successful|runs? clean(?:ly)?)\b`,
+    String.raw`\b(?:ran|runs?|completed?)\b.{0,30}\b${TESTS}\b.{0,20}\bsuccessfully\b`,
+    String.raw`\b${TESTS}\b.{0,20}(?:\b(?:ran|runs?|completed?|finished) successfully|: OK)\b`,
     String.raw`\b(?:pass(?:es|ed|ing)|green)\b(?: (?:all|the|every|of|its|\d+|unit|integration|existing|new|full))* ${TESTS}\b`,
     String.raw`\b\d+ (?:passed|passing)\b`,
     String.raw`\b${TESTS}\b.{0,20}[✅✓✔]`,
@@ -10,6 +12,7 @@ const CLAIM = new RegExp(
 );
 const NO_FAILURES =
   /\b(?:0|no|zero|without(?: any)?)(?: \w+)? (?:fail\w*|errors?|regressions?|warnings?|skip\w*)|\bnone fail\w*|\b(?:previously|formerly|the) failing\b/gi;
+const CLEAN_RUN = new RegExp(String.raw`\bran\b.{0,20}\b${TESTS}\b.{0,30}\b(?:no|zero|0) failures`, 'i');
 const HEDGE =
   /\b(?:not|no|never|none|cannot|unable|fail(?:s|ed|ing|ures?)?|should|would|might|may|will|if|whether|until|once|expect|please|make sure|ensure)\b|n['’]t\b|\?$|\bto (?:make|get|check|see|confirm|verify)\b/i;
 /** These undo a claim from any clause of its sentence. */
@@ -17,7 +20,7 @@ const WIDE_HEDGE = /\b(?:if|unless|until|once|whether|except|should)\b|\b(?:\d+|
 const MAX_SENTENCE = 1000;
 
 function isClaim(sentence: string): boolean {
-  const text = sentence.replace(NO_FAILURES, '');
+  const text = sentence.replace(CLEAN_RUN, 'tests passed').replace(NO_FAILURES, '');
   const clauses = [text, ...(WIDE_HEDGE.test(text) ? [] : text.split(/, | [—–-] |[—(]| and /))];
   return clauses.some((clause) => CLAIM.test(clause) && !HEDGE.test(clause));
 }
@@ -26,7 +29,7 @@ function isClaim(sentence: string): boolean {
 export function claimsPassingTests(reply: string, extraPatterns: string[]): boolean {
   const extras = extraPatterns.map((pattern) => new RegExp(pattern, 'i'));
   return reply
-    .split(/(?<=[.!?;])\s|\n|, but | but | and (?=all |the |\d)/)
+    .split(/(?<=[.!?;])\s|\n|, but | but |, so (?!that )| and (?=all |the |\d)/)
     .map((sentence) => sentence.trim().slice(0, MAX_SENTENCE))
     .some((sentence) => extras.some((extra) => extra.test(sentence)) || isClaim(sentence));
 }

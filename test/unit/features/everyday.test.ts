@@ -78,6 +78,12 @@ describe('format', () => {
 });
 
 describe('context', () => {
+  it('tells the user once that its file is missing', async () => {
+    const agent = new Agent(projectWith({ context: true }));
+    assert.match((await agent.send('claude/SessionStart')).answer.systemMessage, /context\.md is missing or empty/);
+    assert.deepEqual((await agent.send('claude/SessionStart')).answer, {});
+  });
+
   it('counts only typed prompts, and cuts a file saved with a BOM and CRLF between characters', async () => {
     const scratch = projectWith(
       { context: { every: 2, maxBytes: 5 } },

@@ -4,6 +4,7 @@ import { readAudit } from '../../../hooks-runtime/contract/audits';
 import { readEvidence } from '../../../hooks-runtime/contract/evidence';
 import { announceEditor, answerNotice } from '../../../hooks-runtime/contract/notices';
 import { StateStore } from '../../../hooks-runtime/contract/state-store';
+import { missingHeadings } from '../../../hooks-runtime/evidence/sections';
 import { readVerdict } from '../../../hooks-runtime/evidence/verdict';
 import { runsTests } from '../../../hooks-runtime/features/receipts/runners';
 import { claimsPassingTests } from '../../../hooks-runtime/features/stop-gate/claims';
@@ -172,6 +173,12 @@ describe('stop-gate', () => {
       'Fixed the failing import, all tests pass now.',
       'No API changes — all tests pass.',
       'Result: 41/41 passing',
+      'Tests pass, so you should be good to merge.',
+      'I ran the tests and there were no failures.',
+      'The test suite runs clean.',
+      'pytest: OK (14 tests)',
+      'All tests completed successfully.',
+      'I ran the test suite successfully.',
     ];
     const others = [
       "The tests don't pass yet.",
@@ -189,6 +196,10 @@ describe('stop-gate', () => {
       'Please check that the tests pass.',
       'I passed the flag to the parser.',
       'Next I need to make the tests pass.',
+      'I added tests that pass invalid input.',
+      'I added the tests successfully.',
+      'The test helper passes options through.',
+      'Tests passed before my change; I have not rerun them.',
     ];
     assert.deepEqual(
       [...claims, ...others].filter((reply) => claimsPassingTests(reply, [])),
@@ -239,6 +250,11 @@ describe('auditors', () => {
 });
 
 describe('design-gate', () => {
+  it('reads headings of both Markdown forms', () => {
+    const design = '# Summary\r\n\r\nRisks\r\n-----\r\nPlan\r\n\r\n---\r\n';
+    assert.deepEqual(missingHeadings(design, ['Summary', 'Risks', 'Plan']), ['Plan']);
+  });
+
   it("leaves git's own folder open", async () => {
     const scratch = gatedProject({ 'design-gate': true });
     const decide = async (file: string) =>
@@ -260,6 +276,8 @@ describe('privacy', () => {
       'git clone git@host.invalid:a/b.git && git fetch deploy@host.invalid:a https://ci@host.invalid/a': 'allow',
       'pip install git+https://host.invalid/a.git@release.candidate': 'allow',
       'gh pr comment -b "Co-Authored-By: Bot <noreply@host.invalid>"': 'allow',
+      'curl -sd@body.json https://api.invalid': 'allow',
+      'curl -dme@home.invalid https://api.invalid': 'deny',
       'curl -u me@home.invalid:word https://api.invalid': 'deny',
       [`git push https://ghp_${'a'.repeat(36)}@host.invalid/a`]: 'deny',
       'git commit -m "See https://a.invalid, from me@home.invalid"': 'allow',

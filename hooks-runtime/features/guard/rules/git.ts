@@ -73,8 +73,11 @@ function discardVerdict(git: GitCall, parsed: ShellArguments, disk: Disk): Verdi
         ? discards(`stash ${action}`, 'stashed work', 'Leave the stash, or use `git stash pop` to apply and remove it.')
         : undefined;
     case 'branch':
-      return parsed.has('-D') || (forced && parsed.has('-d', '--delete'))
-        ? discards('branch -D', 'commits that were never merged', 'Use `git branch -d`, which checks first.')
+      if (parsed.has('-D') || (forced && parsed.has('-d', '--delete'))) {
+        return discards('branch -D', 'commits that were never merged', 'Use `git branch -d`, which checks first.');
+      }
+      return forced
+        ? ask('discard-changes', '`git branch --force` can leave commits on no branch.', 'Give the branch a new name.')
         : undefined;
     case 'update-ref':
       return parsed.has('-d') && /^(HEAD$|refs\/heads\/)/.test(action ?? '')
