@@ -1,8 +1,9 @@
 import { realpathSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { createRequire } from 'node:module';
+import { dirname, isAbsolute, join } from 'node:path';
 import { isInside } from '../../contract/places';
 import type { Checker, Diagnostic } from '../checker';
-import { SCRIPT_FILES } from '../source-text';
+import { readableSource, SCRIPT_FILES, SCRIPT_IMPORT } from '../source-text';
 import type { LintRequest } from '../tools/eslint-worker.bundle';
 import { JsonPeer } from '../tools/json-peer';
 import { OpenDocuments } from '../tools/open-documents';
@@ -35,13 +36,18 @@ export const eslint: Checker = {
       start(signal) {
         const worker = new JsonPeer(launch, signal);
         const documents = new OpenDocuments();
+        const loaded = ownImports(config);
+        let outdated = false;
         return {
           filesChanged(events) {
+            outdated ||= events.some((event) => loaded.has(event.file));
             for (const { file: changed } of events) {
               if (eslint.reads(changed) && isInside(root, changed)) documents.markOutdated(changed);
             }
           },
           check(targets, overlay) {
+            // Node cannot load a module anew, and a checker that fails is started again.
+            if (outdated) throw new Error('its config has changed');
             const { open, change } = documents.update(targets, overlay);
             const others = [...open, ...change].filter(
               (source) => source.file !== targets[0]?.file && isInside(root, source.file),
@@ -53,3 +59,19 @@ export const eslint: Checker = {
     };
   },
 };
+
+/** A config and the project's files that it loads, such as a shared config or a local rule. */
+function ownImports(config: string): Set<string> {
+  const files = new Set([config]);
+  for (const file of files) {
+    for (const [, specifier = ''] of (readableSource(file) ?? '').matchAll(SCRIPT_IMPORT)) {
+      try {
+        const path = createRequire(file).resolve(specifier);
+        if (isAbsolute(path) && !/[\\/]node_modules[\\/]/.test(path)) files.add(path);
+      } catch {
+        // ESLint itself reports an import that is missing.
+      }
+    }
+  }
+  return files;
+}

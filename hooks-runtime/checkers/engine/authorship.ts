@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { basename, dirname, relative, sep } from 'node:path';
+import { basename, dirname, join, relative, sep } from 'node:path';
 import { checkoutRoot } from '../../contract/checkout';
 import type { Actor, CheckoutKind } from '../../contract/findings-service';
 import { runGit } from '../../contract/git';
@@ -7,7 +7,7 @@ import { linesOf } from '../../contract/line-map';
 import type { Source } from '../checker';
 import { toolEnvironment } from '../tools/project-tools';
 import type { AgentEdit, Workbench } from './examination';
-import type { FileChange } from './workspace';
+import { statsOf, type FileChange } from './workspace';
 
 export interface ShellWindow {
   /** Changes found by an earlier scan, or made at an earlier time, are someone else's. */
@@ -15,6 +15,8 @@ export interface ShellWindow {
   since: number;
   checksOut?: CheckoutKind;
 }
+
+type Deleted = [file: string, text: string];
 
 const GENERATED_FOLDERS = /(^|\/)(dist|build|out|coverage|target)\//;
 const MAX_COMPARED = 20;
@@ -40,6 +42,20 @@ export class Authorship {
   notice(changes: readonly FileChange[], scan: number): void {
     for (const change of changes) {
       if (this.bench().selection.tracking(change.file) === 'text') this.unclaimed.set(change.file, { ...change, scan });
+    }
+  }
+
+  /** A checkout's first scan has no earlier one to differ from, so its commit stands in. */
+  async noticeUncommitted(root: string, limit: number): Promise<void> {
+    const { workspace, selection } = this.bench();
+    const names = await this.git(['ls-files', '--modified', '--others', '--exclude-standard', '-z'], '', root);
+    const files = (names?.split('\0') ?? []).map((name) => join(root, name));
+    for (const file of files
+      .filter((one) => workspace.entries.has(one) && selection.tracking(one) === 'text')
+      .slice(0, limit)) {
+      const committed = await this.committedText(file);
+      const before = { meta: '', text: () => committed };
+      this.notice([{ file, kind: 'changed', before, changedAt: statsOf(file)?.ctimeMs ?? 0 }], Date.now());
     }
   }
 
@@ -83,8 +99,12 @@ export class Authorship {
     const time = Date.now();
     return [...befores].map(([file, before]) => {
       const text = before === '' && deleted.length > 0 ? workspace.textOf(file) : undefined;
-      const origin = text === undefined ? undefined : textBeforeMove({ file, text }, deleted);
-      return { file, before: origin ?? before, cause: { ...actor, file: ledger.nameOf(file), time } };
+      const origin = text === undefined ? undefined : movedFrom({ file, text }, deleted);
+      if (origin) {
+        ledger.rename(origin[0], file);
+        ledger.follow(file, origin[1], text ?? '');
+      }
+      return { file, before: origin?.[1] ?? before, cause: { ...actor, file: ledger.nameOf(file), time } };
     });
   }
 
@@ -139,7 +159,7 @@ export class Authorship {
   }
 
   private committedText(file: string): Promise<string | undefined> {
-    return this.git(['cat-file', 'blob', `HEAD:./${this.bench().ledger.nameOf(file)}`]);
+    return this.git(['cat-file', 'blob', `HEAD:./${basename(file)}`], '', dirname(file));
   }
 
   /** Undefined outside a repository. Exit code 1 is an answer: nothing matched. */
@@ -156,8 +176,8 @@ export class Authorship {
   }
 }
 
-/** A new file that has most of a deleted one's lines was moved, and brings its old errors along. */
-function textBeforeMove({ file, text }: Source, deleted: [file: string, text: string][]): string | undefined {
+/** A new file that has most of a deleted one's lines was moved, and brings its errors along. */
+function movedFrom({ file, text }: Source, deleted: Deleted[]): Deleted | undefined {
   const lines = new Set(linesOf(text));
   const isAlike = (old: string): boolean => {
     const oldLines = linesOf(old).filter((line) => line.trim());
@@ -165,8 +185,7 @@ function textBeforeMove({ file, text }: Source, deleted: [file: string, text: st
   };
   const candidates =
     deleted.length > MAX_COMPARED ? deleted.filter(([old]) => basename(old) === basename(file)) : deleted;
-  return (deleted.find(([, old]) => old === text) ??
-    candidates.slice(0, MAX_COMPARED).find(([, old]) => isAlike(old)))?.[1];
+  return deleted.find(([, old]) => old === text) ?? candidates.slice(0, MAX_COMPARED).find(([, old]) => isAlike(old));
 }
 
 const textBefore = ({ before }: FileChange): string => before?.text() ?? '';

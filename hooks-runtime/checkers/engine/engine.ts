@@ -32,6 +32,7 @@ interface Turn {
   ended?: boolean;
 }
 
+const WORKTREE = /^.*[\\/]\.claude[\\/]worktrees[\\/][^\\/]+/;
 const MAX_FILES_PER_COMMAND = 300;
 /** Between tool calls, more callers than this would hold up the next edit. They wait for the end of the turn. */
 const MAX_QUIET_CALLERS = 40;
@@ -113,7 +114,7 @@ export class Engine {
 
   private async perform(request: CheckRequest): Promise<void> {
     const { task } = request;
-    const { workspace, selection, ledger } = this.bench;
+    const { selection, ledger } = this.bench;
     // The editor's PATH and trust may differ from the agent's, whose findings it asks about.
     const settings = task.kind === 'recheck' ? selection.settings : this.settingsOf(request);
     if (JSON.stringify(settings) !== JSON.stringify(selection.settings)) this.bench.selection = new Selection(settings);
@@ -122,10 +123,9 @@ export class Engine {
     if (task.kind !== 'recheck' && settings.trusted) this.noteHookCommands(request);
 
     if (task.kind === 'edit') return this.checkEdit(task);
-    if (task.kind === 'shell' && /[\\/]\.claude[\\/]worktrees[\\/]/.test(task.cwd)) {
-      if (isInside(this.project, realPath(task.cwd))) workspace.addRoot(realPath(task.cwd));
-    }
+    const entered = task.kind === 'shell' ? this.enterWorktree(realPath(task.cwd)) : undefined;
     await this.scan(ledger.current.findings.map(({ file }) => join(this.project, file)));
+    if (entered) await this.authorship.noticeUncommitted(entered, MAX_FILES_PER_COMMAND);
     if (task.kind === 'recheck') {
       this.authorship.disown(task.saved.map(realPath));
       return this.verifyOpen(task.saved.length > 0);
@@ -148,6 +148,12 @@ export class Engine {
       await this.checkCallers(Infinity);
       await this.verifyOpen(true);
     }
+  }
+
+  /** Claude Code's worktrees lie in a folder that scans skip. Gives the one that holds a path, if it was never scanned. */
+  private enterWorktree(path: string): string | undefined {
+    const root = WORKTREE.exec(path)?.[0];
+    return root && isInside(this.project, root) && this.bench.workspace.addRoot(root) ? root : undefined;
   }
 
   private startTurn(session: string): void {
@@ -175,7 +181,8 @@ export class Engine {
     this.authorship.notice(changes, Date.now());
     const withFindings = new Set(ledger.current.findings.map(({ file }) => join(this.project, file)));
     for (const { file, before } of changes.filter((change) => withFindings.has(change.file))) {
-      ledger.follow(file, before?.text() ?? '', workspace.textOf(file) ?? '');
+      // A deleted file's findings keep their lines, in case it was moved.
+      if (workspace.entries.has(file)) ledger.follow(file, before?.text() ?? '', workspace.textOf(file) ?? '');
     }
   }
 
@@ -185,6 +192,7 @@ export class Engine {
       .filter(({ path }) => isInside(this.project, path));
     const paths = inside.map(({ path }) => path);
     const unknown = paths.filter((path) => !this.bench.workspace.entries.has(path));
+    for (const path of paths) this.enterWorktree(path);
     await this.scan(paths);
     noteConfigEdits(this.bench, inside, actor);
     await this.examine(await this.authorship.claimEdit(inside, unknown, actor));

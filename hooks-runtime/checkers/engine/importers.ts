@@ -2,7 +2,7 @@ import { basename, dirname, extname, sep } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { isRecord } from '../../contract/json';
 import { isInside } from '../../contract/places';
-import { readableSource, readSource, SCRIPT_FILES } from '../source-text';
+import { readableSource, readSource, SCRIPT_FILES, SCRIPT_IMPORT } from '../source-text';
 import { nearestFile } from '../tools/project-tools';
 import type { Entry } from './snapshot';
 
@@ -10,7 +10,6 @@ const MAX_DIRECT = 1000;
 const MAX_INDIRECT = 200;
 
 const PYTHON_IMPORT = /^[ \t]*(?:from[ \t]+[^\s(]+[ \t]+import[ \t]*\([^()]*|(?:from|import)[ \t](?:.*\\\r?\n)*.*)/gm;
-const SCRIPT_IMPORT = /\b(?:from|import|require)[\s(]{0,20}['"]([^'"\n]{1,300})['"]/g;
 const ALIAS_FILES = /[\\/](package|[jt]sconfig[^\\/]*)\.json$/;
 
 const isPython = (file: string): boolean => /\.pyi?$/.test(file);

@@ -65,6 +65,11 @@ export class Ledger {
     });
   }
 
+  rename(from: string, to: string): void {
+    const [old, file] = [this.nameOf(from), this.nameOf(to)];
+    this.revise((finding) => (finding.file === old ? { ...finding, file } : finding));
+  }
+
   /** Notes, once a session, that something was not checked. */
   skip(session: string, checker: string, reason: string): void {
     const known = this.current.skips.some(

@@ -47,9 +47,10 @@ export class Workspace {
 
   stampOf = (file: string): string => this.files.get(file)?.meta ?? '';
 
-  /** Scans a folder that would be skipped, such as a worktree under `.claude`. */
-  addRoot(folder: string): void {
+  /** Scans a folder that would be skipped, such as a worktree under `.claude`. True if no scan has covered it yet. */
+  addRoot(folder: string): boolean {
     this.roots.add(folder);
+    return !this.snapshot.table('roots').has(folder);
   }
 
   /**
@@ -126,7 +127,7 @@ export function listFolder(folder: string): Dirent[] {
   }
 }
 
-function statsOf(file: string): Stats | undefined {
+export function statsOf(file: string): Stats | undefined {
   try {
     return statSync(file, { throwIfNoEntry: false });
   } catch {

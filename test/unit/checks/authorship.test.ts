@@ -41,6 +41,19 @@ describe('whose error it is', function () {
     assert.deepEqual(await errorsAfter(...commands), ['a.py:3:5 F821']);
   });
 
+  it("carries the agent's open error to a file's new name", async () => {
+    await agent.write('a.py', `def g():\n    return old\n${OLD_ERROR}`);
+    assert.deepEqual(await errorsAfter('git mv a.py b.py'), ['b.py:2:12 F821']);
+  });
+
+  it("checks the first command in one of Claude Code's worktrees", async () => {
+    const tree = '.claude/worktrees/w';
+    scratch.git('worktree', 'add', tree, 'other');
+    scratch.write({ [`${tree}/a.py`]: 'x = theirs\ny = mine\n', [`${tree}/sub/b.py`]: 'y = mine\n' });
+    await agent.send('claude/PostToolUse.Bash', { cwd: scratch.path(`${tree}/sub`), duration_ms: 30_000 });
+    assert.deepEqual((await errorsAfter()).sort(), [`${tree}/a.py:2:5 F821`, `${tree}/sub/b.py:1:5 F821`]);
+  });
+
   it('is silent on what git brings from other commits', async () => {
     const commands = [
       'git checkout other -- a.py',

@@ -101,6 +101,19 @@ describe('checks of TypeScript, in a monorepo', function () {
     ]);
   });
 
+  it("follows a change in a file that ESLint's config loads", async () => {
+    linkPackages(scratch, 'shared', 'eslint');
+    scratch.write({
+      'shared/eslint.config.mjs': `import rules from './rules.mjs';\nexport default [{ rules }];\n`,
+      'shared/rules.mjs': `export default { 'no-debugger': 'error' };\n`,
+    });
+    await agent.prompt();
+    const text = 'debugger;\nvar a;\n';
+    assert.deepEqual(reported(await agent.write('shared/a.js', text)), ['shared/a.js:1:1 no-debugger']);
+    scratch.write({ 'shared/rules.mjs': `export default { 'no-var': 'error' };\n` });
+    assert.deepEqual(reported(await agent.write('shared/b.js', text)), ['shared/b.js:2:1 no-var']);
+  });
+
   for (const [tool, config, rule] of [
     ['biome', 'biome.json', 'lint/suspicious/noDebugger'],
     ['oxlint', '.oxlintrc.json', 'eslint(no-debugger)'],
