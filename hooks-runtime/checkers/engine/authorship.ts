@@ -140,22 +140,24 @@ export class Authorship {
         .split('\0')
         .map((entry) => [entry.slice(entry.indexOf('\t') + 1), entry.split(/\s/)[stages ? 2 : 1] ?? '']),
     );
-    for (const name of stages ? await this.committedSince(root, Math.max(window.since, window.afterScan)) : []) {
-      ids.set(name, '');
+    const own = stages ? await this.committedSince(root, Math.max(window.since, window.afterScan)) : '';
+    // Each change is `:<modes> <old id> <new id> <status>\0<path>\0`, and a deletion's new id is all zeros.
+    for (const [, id = '', name = ''] of own.matchAll(/ ([\da-f]{40,64}) [A-Z]\0([^\0]+)/g)) {
+      if (ids.get(name) === (/^0+$/.test(id) ? undefined : id)) ids.set(name, '');
     }
     return ids;
   }
 
   /** The reflog tells a commit made here from one that was pulled or picked. */
-  private async committedSince(root: string, time: number): Promise<string[]> {
-    const options = ['--walk-reflogs', '--no-show-signature', '--no-renames', '--name-only', '--format=', '-z'];
-    const since = `--since=@${Math.floor(time / 1000)}`;
-    const names = await this.git(
-      ['log', ...options, since, '--grep-reflog=^commit:', '--grep-reflog=^commit .amend'],
-      '',
-      root,
-    );
-    return names?.split('\0') ?? [];
+  private async committedSince(root: string, time: number): Promise<string> {
+    const commits = [
+      '--walk-reflogs',
+      `--since=@${Math.floor(time / 1000)}`,
+      '--grep-reflog=^commit:',
+      '--grep-reflog=^commit .amend',
+    ];
+    const format = ['--no-show-signature', '--no-renames', '--raw', '--no-abbrev', '--format=', '-z'];
+    return (await this.git(['log', ...commits, ...format], '', root)) ?? '';
   }
 
   private committedText(file: string): Promise<string | undefined> {

@@ -13,7 +13,9 @@ describe('whose error it is', function () {
     scratch = new Scratch({ tools: ['ruff'], git: true, files: { 'a.py': OLD_ERROR, 'dirty.py': 'x = 1\n' } });
     scratch.git('switch', '--create', 'other');
     scratch.write({ 'a.py': 'x = theirs\n', 'new.py': 'x = theirs\n' });
+    scratch.env.GIT_COMMITTER_DATE = '2020-01-01T00:00:00Z';
     scratch.commit('Their work');
+    delete scratch.env.GIT_COMMITTER_DATE;
     scratch.git('switch', 'main');
     scratch.write({ 'dirty.py': 'x = uncommitted\n' });
     agent = new Agent(scratch);
@@ -68,5 +70,9 @@ describe('whose error it is', function () {
     const staged = 'git switch -c one && echo "x = mine" > b.py && git add b.py';
     const committed = 'echo "x = mine" > c.py && git add c.py && git commit -m Mine && git switch -c two';
     assert.deepEqual(await errorsAfter(staged, committed), ['b.py:1:5 F821', 'c.py:1:5 F821']);
+  });
+
+  it("is silent on another branch's version of a file that the same command has committed", async () => {
+    assert.deepEqual(await errorsAfter('echo "x = 1" > a.py && git commit -am Mine && git switch other'), []);
   });
 });
