@@ -10,3 +10,12 @@ export function displayPath(file: string, cwd: string): string {
 
 /** The one spelling of a file, for comparing paths. A missing file keeps the given one. */
 export const realPath = (file: string): string => unlessMissing(() => realpathSync.native(file)) ?? file;
+
+/** Whether a file exists, and lies in a folder once links are followed. */
+export function existsInside(folder: string, file: string): boolean {
+  try {
+    return isInside(realpathSync.native(folder), realpathSync.native(file));
+  } catch {
+    return false;
+  }
+}

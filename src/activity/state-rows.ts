@@ -9,6 +9,7 @@ import { listSessions, readSession, SESSION_IDLE_LIMIT_MS } from '../../hooks-ru
 import { StateStore } from '../../hooks-runtime/contract/state-store';
 import { readTurn } from '../../hooks-runtime/contract/turns';
 import { hosts } from '../hosts/hosts';
+import { existsInside } from '../paths';
 import { formatMoment, shortId } from './wording';
 
 export type SessionStatus = 'working' | 'idle' | 'ended' | 'stale' | 'corrupt';
@@ -112,6 +113,17 @@ function sessionState(
   return { row, status, turn: turn?.number, changedAt, staleAt };
 }
 
+/** State and config can come with a repository, and name any file of the user's. */
+function confined(project: string, row: StateRow): StateRow {
+  const { open, children } = row;
+  const stray = open && !existsInside(project, open.file) && `${open.file} is no file of this project.`;
+  return {
+    ...row,
+    ...(stray && { open: undefined, tooltip: [row.tooltip, stray].filter(Boolean).join('\n') }),
+    ...(children && { children: children.map((child) => confined(project, child)) }),
+  };
+}
+
 const subfolders = (store: StateStore): string[] =>
   store
     .names()
@@ -149,7 +161,7 @@ export async function readProjectState(
       ...damagedRows(state, state.folder),
       ...others,
       ...(unlisted > 0 ? [{ label: `${unlisted} older`, description: 'in the timeline' }] : []),
-    ],
+    ].map((row) => confined(places.project, row)),
     latest: sessions[0],
     folders: [
       state.folder,

@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
-import { rmSync } from 'node:fs';
+import { rmSync, symlinkSync } from 'node:fs';
+import { findingStamp } from '../../hooks-runtime/contract/findings';
+import { StateStore } from '../../hooks-runtime/contract/state-store';
 import { Agent, configureChecks, linkPackages, openFindings } from '../support/checks';
 import { runCodex } from '../support/codex';
 import { editorForSuite } from '../support/editor/editor';
@@ -65,6 +67,40 @@ describe('findings in Problems', function () {
     await runCodex(scratch, { turns: [{ patch }], env: { CHECK_PYRIGHT: '0' } });
     await shows(/`lost_one` Ruff via Hookwright F821.*Introduced by Codex: apply_patch/s);
     assert.ok(openFindings(scratch).some(({ file }) => file === 'two.py'));
+  });
+
+  it('shows shipped findings and notices as text, with no link but https and no file from outside', async () => {
+    const text = '$(bug) <b>b</b> [x](command:workbench.action.quit)';
+    const [known] = openFindings(scratch);
+    scratch.write({ '~/secret.txt': '', 'shipped.txt': '' });
+    symlinkSync(scratch.home, scratch.path('link'));
+    const shipped = (rule: string, url: string, file = 'shipped.txt') => {
+      const finding = { ...known, file, rule, url, message: text, cause: { ...known.cause, file } };
+      return { ...finding, stamp: findingStamp(scratch.project, finding) };
+    };
+    const findings = [
+      shipped('R1', 'command:workbench.action.quit'),
+      shipped('R2', 'javascript:alert(1)'),
+      shipped('R3', 'https:////'),
+      shipped('R4', 'https://example.invalid/rule'),
+      shipped('R5', '', 'link/secret.txt'),
+    ];
+    const from = Date.now();
+    scratch.write({ '.claude/state/findings.json': { version: 1, skips: [], findings } });
+    StateStore.of(scratch.places)
+      .child('notices')
+      .write('a.json', { severity: 'warning', text, from, until: from + 600_000 });
+
+    await editor.runCommand('View: Close All Editors');
+    await editor.resizeFromTop(editor.panel, 600);
+    await eventually(async () => assert.deepEqual((await problems()).match(/R\d/g), ['R1', 'R2', 'R3', 'R4']));
+    assert.ok((await problems()).includes(text));
+    assert.deepEqual(await editor.problemsPanel.locator('a.monaco-link').filter({ hasText: /R\d/ }).allInnerTexts(), [
+      'R4',
+    ]);
+    const message = editor.toast('$(bug) <b>b</b>').locator('.notification-list-item-message');
+    await message.waitFor();
+    assert.equal(await message.locator('a, b, .codicon').count(), 0);
   });
 
   it('runs no command for findings and config that came with the repository', async () => {

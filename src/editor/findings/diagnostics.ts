@@ -1,16 +1,16 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import type { Finding } from '../../../hooks-runtime/contract/findings';
 import { mapLines, type LineMap } from '../../../hooks-runtime/contract/line-map';
 import { MEGABYTE, readText } from '../../../hooks-runtime/contract/text-file';
+import { existsInside } from '../../paths';
 
 const SOURCE_SUFFIX = ' via Hookwright';
 
 /** A file's findings as the editor should show them now, by document: a notebook has one for each cell. */
 export function diagnosticsOf(project: string, file: string, findings: Finding[]): [vscode.Uri, vscode.Diagnostic[]][] {
   const uri = vscode.Uri.file(join(project, file));
-  if (!existsSync(uri.fsPath)) return [];
+  if (!existsInside(project, uri.fsPath)) return [];
   const notebook = vscode.workspace.notebookDocuments.find((open) => open.uri.toString() === uri.toString());
   const unsaved = unsavedChanges(uri);
   return findings.flatMap((finding): [vscode.Uri, vscode.Diagnostic[]][] => {
@@ -44,16 +44,17 @@ function toDiagnostic(project: string, finding: Finding, range: vscode.Range): v
   const diagnostic = new vscode.Diagnostic(range, message || rule || checker, level);
   diagnostic.source = checker + SOURCE_SUFFIX;
   // The record may come with a repository, and a link could run a command.
-  diagnostic.code = url?.startsWith('https://') ? { value: rule, target: vscode.Uri.parse(url) } : rule;
+  diagnostic.code = url && /^https:\/\/\w/.test(url) ? { value: rule, target: vscode.Uri.parse(url) } : rule;
 
   const agent = `${cause.host === 'codex' ? 'Codex' : 'Claude Code'}${cause.agent ? '’s subagent' : ''}`;
   const time = new Date(cause.time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
-  const edited = vscode.Uri.file(join(project, cause.file));
+  const edited = join(project, cause.file);
+  const place =
+    cause.file !== file && existsInside(project, edited)
+      ? new vscode.Location(vscode.Uri.file(edited), new vscode.Position(0, 0))
+      : new vscode.Location(vscode.Uri.file(join(project, file)), range);
   diagnostic.relatedInformation = [
-    new vscode.DiagnosticRelatedInformation(
-      new vscode.Location(edited, cause.file === file ? range : new vscode.Position(0, 0)),
-      `Introduced by ${agent}: ${cause.tool} on ${cause.file}, ${time}`,
-    ),
+    new vscode.DiagnosticRelatedInformation(place, `Introduced by ${agent}: ${cause.tool} on ${cause.file}, ${time}`),
   ];
   return diagnostic;
 }

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { symlinkSync } from 'node:fs';
 import { features } from '../../../hooks-runtime/features/list';
 import { resetState } from '../../../src/activity/state-files';
-import { readProjectState, sparkline } from '../../../src/activity/state-rows';
+import { readProjectState, sparkline, type StateRow } from '../../../src/activity/state-rows';
 import { payload } from '../../support/fixtures';
 import { install } from '../../support/installer';
 import { runRuntime } from '../../support/run';
@@ -32,6 +32,22 @@ describe('state inspector', () => {
     resetState(scratch.places, ['sessions', 's']);
     resetState(scratch.places, ['sessions']);
     assert.equal(scratch.read('~/work/s/thesis.txt'), 'mine');
+  });
+
+  it('opens no file outside the project, whatever the state or the config names', async () => {
+    const scratch = new Scratch({ files: { '~/secret': '', 'own.py': '' } });
+    symlinkSync(scratch.home, scratch.path('link'));
+    symlinkSync('loop', scratch.path('loop'));
+    const files = ['own.py', '~/secret', 'link/secret', '../home/secret', 'loop'].map((file) => scratch.path(file));
+    scratch.write({
+      '.claude/hookwright.json': { features: { format: true, context: { file: 'link/secret' } } },
+      '.claude/state/sessions/s/format.jsonl': [...files, 'a\0b']
+        .map((file) => `${JSON.stringify({ at: 1, label: 'a.py', file })}\n`)
+        .join(''),
+    });
+    const opened = ({ open, children = [] }: StateRow) => [...(open ? [open.file] : []), ...children.flatMap(opened)];
+    const { rows } = await readProjectState(scratch.places, features);
+    assert.deepEqual(rows.flatMap(opened), [scratch.path('own.py')]);
   });
 
   it('draws durations from zero to the longest', () => {
