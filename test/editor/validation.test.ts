@@ -104,7 +104,7 @@ describe('validation and authoring in the editor', () => {
     assert.deepEqual(scratch.readJson(SETTINGS), oneHook('true', 'PostToolUseFailure', 'Bash'));
   });
 
-  it('leaves a syntax error to the JSON service, and adds what it costs once it is saved', async () => {
+  it('leaves syntax errors and repeated keys to the JSON service, and adds what they cost once saved', async () => {
     const all = async () => (await editor.problems()).filter((row) => row.includes('[Ln')).join('\n');
     const showsOnly = (rows: RegExp) => eventually(async () => assert.match(await all(), rows));
     await editor.openFile(SETTINGS, 1);
@@ -117,6 +117,12 @@ describe('validation and authoring in the editor', () => {
 
     await editor.replaceText('// A comment, which the service allows here\n{}');
     await showsOnly(/^.*comment.*ignores this whole file.*invalid-syntax.*$/i);
+    const stop = '"Stop": [{ "hooks": [{ "type": "command", "command": "date" }] }]';
+    await editor.replaceText(`{ "hooks": { ${stop}, "Stop": [] }, "model": "a", "model": "b" }`);
+    await editor.save();
+    await eventually(async () =>
+      assert.match((await ours()).join('\n'), /^Claude Code keeps only the last one, so the hooks here never run\..*$/),
+    );
     await editor.replaceText('{}');
     await editor.save();
     await shows();

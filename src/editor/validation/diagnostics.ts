@@ -10,7 +10,7 @@ import type { Services } from '../services';
 import { PathWatcher } from '../watch';
 import { HOOK_DOCUMENTS, placesFor } from './documents';
 import { pathsToWatch } from './hook-health';
-import { besideSyntaxMarkers, hasSyntaxMarker } from './json-service';
+import { besideMarkers, markedRules } from './json-service';
 
 const SETTLE_MS = 150;
 /** Hook files that may appear in a workspace without being in any inventory yet. */
@@ -40,8 +40,8 @@ export class HookDiagnostics implements vscode.Disposable {
   private readonly projects: Projects;
   private readonly listeners: vscode.Disposable[];
   private findings = new Map<string, Finding[]>();
-  /** The files that had the JSON service's marker when the findings were last shown. */
-  private marked = new Set<string>();
+  /** What the JSON service had marked in each file when the findings were last shown. */
+  private marked = new Map<string, string>();
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly services: Services) {
@@ -60,7 +60,7 @@ export class HookDiagnostics implements vscode.Disposable {
       vscode.workspace.onDidCloseTextDocument(onDocument),
       vscode.languages.onDidChangeDiagnostics(({ uris }) => {
         const ours = uris.filter(({ scheme, fsPath }) => scheme === 'file' && this.findings.has(fsPath));
-        if (!this.timer && ours.some((uri) => hasSyntaxMarker(uri) !== this.marked.has(uri.fsPath))) this.show();
+        if (!this.timer && ours.some((uri) => markedRules(uri).join() !== this.marked.get(uri.fsPath))) this.show();
       }),
     ];
     this.schedule();
@@ -101,13 +101,13 @@ export class HookDiagnostics implements vscode.Disposable {
   }
 
   private show(): void {
-    this.marked = new Set([...this.findings.keys()].filter((file) => hasSyntaxMarker(vscode.Uri.file(file))));
+    this.marked = new Map([...this.findings.keys()].map((file) => [file, markedRules(vscode.Uri.file(file)).join()]));
     const shown = new Map(this.findings);
     for (const document of vscode.workspace.textDocuments) {
       const { uri } = document;
-      if (uri.scheme !== 'file' || !this.marked.has(uri.fsPath)) continue;
+      if (uri.scheme !== 'file' || !this.marked.get(uri.fsPath)) continue;
       const findings = this.findings.get(uri.fsPath) ?? [];
-      shown.set(uri.fsPath, besideSyntaxMarkers(document, findings, placesFor(uri, this.projects)));
+      shown.set(uri.fsPath, besideMarkers(document, findings, placesFor(uri, this.projects)));
     }
     this.collection.clear();
     this.collection.set([...shown].map(([file, findings]) => [vscode.Uri.file(file), findings.map(diagnosticOf)]));
