@@ -51,6 +51,7 @@ describe('the story: an agent edits, and its errors appear in Problems', functio
     await (await editor.view('Hooks')).welcome.getByRole('button', { name: 'Install Hooks' }).waitFor();
     await editor.runCommand('Hookwright: Get Started');
     await editor.page.getByText('See a finding').waitFor();
+    await editor.tab(/^Welcome|Hookwright/).waitFor();
     assert.deepEqual(await editor.toasts(), []);
   });
 
