@@ -1,4 +1,5 @@
 import { relative } from 'node:path';
+import { checkoutOf } from '../../../hooks-runtime/contract/checkout';
 import { isInside } from '../../../hooks-runtime/contract/places';
 import type { ShellWord } from '../../../hooks-runtime/shell/shell.bundle';
 import { isShared, projectOf } from '../reading/anchors';
@@ -25,6 +26,8 @@ function portableForm(path: string, { hook, context: { places, disk } }: Subject
   const own = plugin?.root ?? projectOf(hook.source, places);
   const expression = plugin ? pluginExpression(hook) : projectExpression(hook);
   if (/^([\\/]|[A-Za-z]:)/.test(path) && isInside(own, path) && own !== places.home && relative(own, '/') !== '') {
+    // Codex names no project folder, so outside a repository there is no other way to write the path.
+    if (hook.source.host === 'codex' && !plugin && !checkoutOf(own)) return undefined;
     return { expression, rest: relative(own, path), isSame: hook.source.host === 'claude' };
   }
   const home = PERSONAL_HOME.exec(path)?.[0];

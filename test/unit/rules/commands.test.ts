@@ -1,4 +1,6 @@
-import { checkMarked, oneHook, type Expectation } from './marked';
+import assert from 'node:assert/strict';
+import { Scratch } from '../../support/scratch';
+import { checkMarked, findingsIn, oneHook, type Expectation } from './marked';
 
 const SH = '#!/bin/sh\nexit 0\n';
 const PLUGIN = { file: 'hooks/hooks.json', files: { '.claude-plugin/plugin.json': { name: 'p' }, 'run.sh': SH } };
@@ -245,6 +247,15 @@ describe('command rules', () => {
 
   it('says when a command is too long to read', () => {
     checkMarked('command-too-long', oneHook(`«${'./a.sh;'.repeat(501)}»`));
+  });
+
+  it("asks for no repository root in a Codex hook's path where there is no repository", () => {
+    for (const git of [true, false]) {
+      const scratch = new Scratch({ git, files: { 'run.sh': SH } });
+      const text = JSON.stringify(oneHook(`"${scratch.path('run.sh')}"`));
+      const rules = findingsIn(scratch, '.codex/hooks.json', text).map(({ rule }) => rule);
+      assert.deepEqual(rules, git ? ['machine-path'] : []);
+    }
   });
 
   it('takes a variable from the env block as set', () => {
