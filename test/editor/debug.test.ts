@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
-import { readdirSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { prepareCodex } from '../support/codex';
 import { serveOnLoopback, type LoopbackServer } from '../support/loopback';
 import { editorForSuite } from '../support/editor/editor';
 import { eventually } from '../support/eventually';
-import { runCli, runRuntime } from '../support/run';
+import { runRuntime } from '../support/run';
 import { payload } from '../support/fixtures';
 import { Scratch } from '../support/scratch';
 import { group } from '../unit/debug/project';
@@ -132,11 +132,27 @@ describe('debugging hooks in the editor', () => {
     assert.equal(scratch.readJson('.codex/hooks.json').hooks.PreToolUse.length, 2);
   });
 
-  it('runs Doctor, and explains a recorded event', async () => {
+  it('ports a plugin that has hooks for one host only', async () => {
+    scratch.write({
+      '.claude-plugin/plugin.json': { name: 'tidy' },
+      'hooks/hooks.json': { hooks: { Stop: [group(undefined, 'uptime')] } },
+    });
+    await editor.runCommand('Hookwright: Port Hooks to the Other Host');
+    await editor.quickInput.widget.getByText('hooks/codex-hooks.json').click();
+    await reportSays(/set "hooks": "\.\/hooks\/codex-hooks\.json"/);
+    await press('Add 1 Hook');
+    await editor.tab(/^codex-hooks\.json(?! \(preview)/).waitFor();
+    assert.match(scratch.read('hooks/codex-hooks.json'), /uptime/);
+    for (const folder of ['.claude-plugin', 'hooks']) rmSync(scratch.path(folder), { recursive: true });
+  });
+
+  it('runs Doctor, again after its fix, and explains a recorded event', async () => {
     await editor.runCommand('Hookwright: Run Doctor');
     await reportSays(/not installed[^]*Install Hooks/);
-    await runCli(scratch, ['install']);
-    await press('Examine Again');
+    await press('Install Hooks');
+    await editor.quickInput.pick('Local');
+    await editor.quickInput.waitFor('Install Hooks (2/2)');
+    await editor.quickInput.accept();
     await reportSays(/Round trip\s+The registered command answered/);
 
     await runRuntime(scratch, payload(scratch, 'claude/Stop'));

@@ -4,7 +4,7 @@ import type { Project } from '../projects/projects';
 import type { Services } from '../services';
 import { WebviewPage } from '../webview/page';
 
-/** Buttons by title. The first is the main one. */
+/** Buttons by title. The first is the main one, and is pressed again after a row's fix. */
 export type ReportActions = Record<string, () => unknown>;
 
 /** The one panel in which Explain, Test, Doctor and Port answer. */
@@ -40,8 +40,12 @@ export class ReportPage implements vscode.Disposable {
     const { report, project, actions } = this.current;
     if (request.type === 'action') return Object.values(actions)[request.index]?.();
     const { place, fix } = report.sections[request.section]?.rows[request.row] ?? {};
-    if (request.type === 'fix')
-      return fix?.action && vscode.commands.executeCommand(fix.action.command, { project: project.path });
+    if (request.type === 'fix') {
+      if (!fix?.action) return undefined;
+      await vscode.commands.executeCommand(fix.action.command, { project: project.path });
+      // Another report may have taken the page meanwhile.
+      return this.current.report === report && this.page.visible && Object.values(actions)[0]?.();
+    }
     if (!place) return undefined;
     const selection = new vscode.Range(place.line - 1, 0, place.line - 1, 0);
     return vscode.window.showTextDocument(vscode.Uri.file(place.file), {

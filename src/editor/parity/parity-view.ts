@@ -79,16 +79,15 @@ export class ParityView implements vscode.TreeDataProvider<Row>, vscode.Disposab
   }
 
   refresh(): void {
-    const comparisons = this.services
-      .get(Projects)
-      .all.flatMap(({ inventory, places }) => compareHosts(inventory.manifests, places));
+    const { all } = this.services.get(Projects);
+    const comparisons = all.flatMap(({ inventory, places }) => compareHosts(inventory.manifests, places));
     const groups = comparisons.map((comparison) => ({
       label: basename(comparison.root),
       description: comparison.plugin ? 'plugin' : 'project',
       children: comparisonRows(comparison),
       collapsibleState: Expanded,
     }));
-    this.rows = groups.length > 1 ? groups : (groups[0]?.children ?? []);
+    this.rows = groups.length > 1 || all.length > 1 ? groups : (groups[0]?.children ?? []);
     void vscode.commands.executeCommand('setContext', 'hookwright.hasBothHosts', groups.length > 0);
     this.changes.fire(undefined);
   }

@@ -1,14 +1,16 @@
-import { basename } from 'node:path';
+import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import { UserError } from '../../../hooks-runtime/contract/errors';
 import { HOST_IDS, isInside } from '../../../hooks-runtime/contract/places';
 import { hosts } from '../../hosts/hosts';
 import { sourcePath } from '../../manage/labels';
 import { counted } from '../../wording';
-import { loadInventory } from '../../manifests/inventory';
-import { formatOf, type Manifest, type Source } from '../../manifests/manifest';
+import { loadInventory, type Inventory } from '../../manifests/inventory';
+import type { Manifest, Source } from '../../manifests/manifest';
+import { pluginHooksSource } from '../../manifests/sources/plugin-files';
 import { standardSource } from '../../manifests/sources/standard';
-import { compareHosts, isComparable } from '../../parity/compare';
+import { isComparable } from '../../parity/compare';
+import { declarationNotes, ownHookFiles, pluginManifests } from '../../parity/plugin-files';
 import { planPort, portReport, type PortPlan } from '../../parity/port';
 import { otherHost } from '../../parity/reach';
 import { applyInEditor } from '../apply-changes';
@@ -19,26 +21,40 @@ import type { Services } from '../services';
 
 const PREVIEW_SCHEME = 'hookwright-port';
 
-/** Both hosts' files for the project, the user or the plugin that a target belongs to, read anew. */
-function manifestsBeside({ scope, plugin }: Source, { places }: Project): Manifest[] {
-  return loadInventory(places).manifests.filter(
-    ({ source }) => source.scope === scope && source.plugin?.root === plugin?.root && !source.belongsIn,
+/** Both hosts' files for the project, the user or the plugin that a target belongs to. */
+function manifestsBeside({ scope, plugin }: Source, inventory: Inventory): Manifest[] {
+  if (plugin) return pluginManifests(inventory, plugin.root);
+  return inventory.manifests.filter(({ source }) => source.scope === scope && !source.plugin && !source.belongsIn);
+}
+
+/** For each plugin that is written in the project, the file that each host has or would get. */
+function pluginTargets(inventory: Inventory): Source[] {
+  const plugins = inventory.manifests.flatMap(({ source: { plugin } }) =>
+    plugin && isInside(inventory.places.project, plugin.root) ? plugin : [],
+  );
+  return [...new Map(plugins.map((plugin) => [plugin.root, plugin])).values()].flatMap((plugin) =>
+    HOST_IDS.map((host) => {
+      const file = ownHookFiles(plugin, host)[0] ?? join(plugin.root, 'hooks', `${host}-hooks.json`);
+      return pluginHooksSource(host, file, plugin);
+    }),
   );
 }
 
+function planFor(target: Source, { places }: Project): PortPlan {
+  const plan = planPort(manifestsBeside(target, loadInventory(places)), target, places);
+  const declaration = target.plugin ? declarationNotes(target.plugin, target.host, target.file) : [];
+  return { ...plan, notes: [...plan.notes, ...declaration] };
+}
+
 async function pickTarget(project: Project): Promise<Source> {
-  const { path, places, inventory } = project;
+  const { places } = project;
+  const inventory = loadInventory(places);
   const standard = (['project', 'user'] as const).flatMap((scope) =>
     HOST_IDS.map((host) => standardSource(places, host, scope)),
   );
-  const ofPlugins = compareHosts(inventory.manifests, places)
-    .flatMap(({ manifests, plugin, root }) =>
-      plugin && isInside(path, root) ? manifests.map(({ source }) => source) : [],
-    )
-    .filter((source) => source.kind !== 'plugin-manifest' && formatOf(source) === 'json');
-  const items = [...ofPlugins, ...standard]
+  const items = [...pluginTargets(inventory), ...standard]
     .filter((target) =>
-      manifestsBeside(target, project).some(
+      manifestsBeside(target, inventory).some(
         ({ source, hooks }) => source.host !== target.host && hooks.some(isComparable),
       ),
     )
@@ -47,7 +63,7 @@ async function pickTarget(project: Project): Promise<Source> {
       description: `${target.scope} · ${sourcePath(target.file, places)}`,
       target,
     }));
-  if (items.length === 0) throw new UserError('There are no project or user hooks to port.');
+  if (items.length === 0) throw new UserError('There are no project, plugin or user hooks to port.');
   return (await pick('Port Hooks', 'Which way? A preview comes first.', items)).target;
 }
 
@@ -62,7 +78,7 @@ export class Porter implements vscode.Disposable {
 
   async preview(project: Project): Promise<void> {
     const target = await pickTarget(project);
-    const plan = (): PortPlan => planPort(manifestsBeside(target, project), target, project.places);
+    const plan = (): PortPlan => planFor(target, project);
     const planned = plan();
     const [change] = planned.changes;
     const page = this.services.get(ReportPage);
