@@ -1,6 +1,7 @@
 import { HOST_IDS, type HostId } from '../../../hooks-runtime/contract/places';
 import { hosts } from '../../hosts/hosts';
 import type { Host, HostEvent } from '../../hosts/model';
+import { isOurs } from '../../manage/hook-name';
 import type { Hook } from '../../manifests/inventory';
 import { counted } from '../../wording';
 import type { Attribution } from '../attribution';
@@ -155,6 +156,7 @@ export function lifecycleView(query: LifecycleQuery, sources: ViewSources, findi
   const eventCard = (event: HostEvent): EventCard => {
     const hooks = attribution.hooks
       .filter((hook) => hook.source.host === host.id && hook.event === event.name)
+      .sort((a, b) => Number(isOurs(a)) - Number(isOurs(b)))
       .map((hook) => hookCard(hook, profiles.get(hook.id), findingsOf(hook), env));
     return {
       name: event.name,

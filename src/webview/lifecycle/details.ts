@@ -116,14 +116,9 @@ export function eventDetails(
 
 export function stepWords({ event, subject, outcome, ms }: StepCard): Child[] {
   return [
-    html(
-      'span',
-      { class: 'clipped spacer' },
-      html('strong', {}, event),
-      ' ',
-      html('span', { class: 'muted' }, subject),
-    ),
-    outcome && html('span', { class: outcome.tone }, outcome.text),
+    html('strong', {}, event),
+    html('span', { class: 'muted clipped spacer' }, subject),
+    outcome && html('span', { class: `clipped ${outcome.tone}`, title: outcome.text }, outcome.text),
     ms !== undefined && html('span', { class: 'muted' }, formatMs(ms)),
   ];
 }
