@@ -82,6 +82,7 @@ export function activateHooks(services: Services): CommandTable<typeof contribut
     'hookwright.refreshHooks': () => {
       services.get(CodexTrust).refresh();
       services.get(Projects).refresh();
+      services.get(HooksView).reset();
     },
   };
 }

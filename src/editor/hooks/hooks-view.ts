@@ -35,6 +35,7 @@ export class HooksView implements vscode.TreeDataProvider<Row>, vscode.Disposabl
   private readonly owned: vscode.Disposable[];
   private arrangement: Arrangement = { groupBy: 'event', filter: '' };
   private shown: Row[] | undefined;
+  private readonly opened = new WeakSet<Row>();
   private drawsAll = false;
   private timer: NodeJS.Timeout | undefined;
   private timingsTimer: NodeJS.Timeout | undefined;
@@ -82,17 +83,22 @@ export class HooksView implements vscode.TreeDataProvider<Row>, vscode.Disposabl
       if (!this.tree.visible || !this.shown) return;
       const changed = this.drawsAll ? undefined : reconcile(this.shown, this.topRows());
       this.drawsAll = false;
-      if (changed?.length !== 0) this.changes.fire(changed);
+      // Told of a row whose children it is yet to fetch, the editor can put rows under the wrong parent.
+      const isEarly = changed?.some((row) => row.children?.length && !row.collapsed && !this.opened.has(row));
+      if (changed?.length !== 0) this.changes.fire(isEarly ? undefined : changed);
     }, REDRAW_DELAY_MS);
   }
 
   getChildren(parent?: Row): Row[] {
-    if (parent) return parent.children ?? [];
+    if (parent) {
+      this.opened.add(parent);
+      return parent.children ?? [];
+    }
     this.shown = this.topRows();
     return this.shown;
   }
 
-  /** Draws the rows even if they are the same, which puts back a checkbox whose change was refused. */
+  /** Draws the rows even if they are the same: on Refresh, and to put back a checkbox whose change was refused. */
   reset(): void {
     this.drawsAll = true;
     this.redraw();

@@ -72,6 +72,7 @@ export class ParityView implements vscode.TreeDataProvider<Row>, vscode.Disposab
   readonly onDidChangeTreeData = this.changes.event;
   private readonly owned: vscode.Disposable[];
   private rows: Row[] = [];
+  private hasRows = false;
 
   constructor(private readonly services: Services) {
     const view = vscode.window.registerTreeDataProvider('hookwright.parity', this);
@@ -89,11 +90,16 @@ export class ParityView implements vscode.TreeDataProvider<Row>, vscode.Disposab
     }));
     this.rows = groups.length > 1 || all.length > 1 ? groups : (groups[0]?.children ?? []);
     void vscode.commands.executeCommand('setContext', 'hookwright.hasBothHosts', groups.length > 0);
-    this.changes.fire(undefined);
+    // Told of a change before it has its first rows, the editor can put rows under the wrong parent.
+    if (this.hasRows) this.changes.fire(undefined);
   }
 
   getTreeItem = (row: Row): Row => row;
-  getChildren = (row?: Row): Row[] => (row ? (row.children ?? []) : this.rows);
+
+  getChildren(row?: Row): Row[] {
+    this.hasRows = true;
+    return row ? (row.children ?? []) : this.rows;
+  }
 
   dispose(): void {
     for (const owned of this.owned) owned.dispose();

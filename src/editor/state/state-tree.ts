@@ -34,9 +34,11 @@ const rootOf = ({ path }: Project): Pick<StateNode, 'id' | 'project'> => ({ id: 
 
 export class StateTree implements vscode.TreeDataProvider<StateNode> {
   readonly onDidChangeTreeData: vscode.Event<void>;
+  private hasRows = false;
 
   constructor(private readonly states: States) {
-    this.onDidChangeTreeData = states.onDidChange;
+    // Told of a change before it has its first rows, the editor can put rows under the wrong parent.
+    this.onDidChangeTreeData = (listener) => states.onDidChange(() => this.hasRows && listener());
   }
 
   async getChildren(node?: StateNode): Promise<StateNode[]> {
@@ -50,6 +52,7 @@ export class StateTree implements vscode.TreeDataProvider<StateNode> {
       return [...nodesOf(node, node.row.children ?? []), ...actions];
     }
     await this.states.loaded;
+    this.hasRows = true;
     const { all } = this.states;
     if (all.length === 1) return all.flatMap(({ project, state }) => nodesOf(rootOf(project), state.rows));
     return all
