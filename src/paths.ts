@@ -1,11 +1,12 @@
 import { realpathSync } from 'node:fs';
-import { relative, sep } from 'node:path';
+import { isAbsolute, relative, sep } from 'node:path';
 import { unlessMissing } from '../hooks-runtime/contract/errors';
 import { isInside } from '../hooks-runtime/contract/places';
 
 /** A path relative to the current folder when it is inside it, with forward slashes. */
 export function displayPath(file: string, cwd: string): string {
-  return isInside(cwd, file) ? relative(cwd, file).replaceAll(sep, '/') || '.' : file;
+  const inner = relative(cwd, file);
+  return inner.split(sep)[0] === '..' || isAbsolute(inner) ? file : inner.replaceAll(sep, '/') || '.';
 }
 
 /** The one spelling of a file, for comparing paths. A missing file keeps the given one. */

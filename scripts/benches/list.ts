@@ -22,10 +22,14 @@ export const bench: Bench = async () => {
     assert.equal(inventory.hooks.length, HOOKS);
     projectRows(inventory, () => ({ findings: [] }), { groupBy: 'event', filter: '' });
   };
-  const ms = await interleavedMedians(
-    { node: bareNode(scratch), rows, json: list('--format', 'json'), text: list() },
-    { rounds: 7 },
-  );
+  // Apart, or this process's garbage collector and optimiser would still be at work beside the others.
+  const ms = {
+    ...(await interleavedMedians(
+      { node: bareNode(scratch), json: list('--format', 'json'), text: list() },
+      { rounds: 11 },
+    )),
+    ...(await interleavedMedians({ rows }, { rounds: 11 })),
+  };
   const detail = `node -e 0: ${ms.node.toFixed(0)} ms`;
   return [
     { name: '1,000 hooks read into tree rows', value: ms.rows, unit: 'ms', atMost: 300 },
