@@ -1,4 +1,6 @@
-// The editor's own figure for loading and activating the packaged extension, in a project with 100 hooks.
+// Activating the packaged extension in a project with 100 hooks. The editor's own figure ends where `activate` first
+// yields, so the time until every view and command is ready comes from the extension's log.
+import assert from 'node:assert/strict';
 import { renameSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Editor } from '../../test/support/editor/editor';
@@ -9,6 +11,10 @@ import { median, type Bench, type Figure } from '../support/measure';
 
 const WINDOWS_OPENED = 5;
 const SETTLE_MS = 4000;
+
+function figure(name: string, times: number[], atMost?: number): Figure {
+  return { name, value: median(times), unit: 'ms', atMost, detail: `median of ${times.join(', ')}` };
+}
 
 export const bench: Bench = async () => {
   const groups = Array.from({ length: 100 }, (_, index) => ({
@@ -28,21 +34,33 @@ export const bench: Bench = async () => {
     await editor.runCommand('Hookwright: Show Validation Rules');
     await sleep(SETTLE_MS / 4);
   };
-  const figure = async (name: string, activate: () => Promise<void>, isFirst = false): Promise<Figure> => {
-    const times: number[] = [];
-    while (times.length < WINDOWS_OPENED) {
+  const starts = () => editor.profile.logs().filter((log) => log.includes('Started in'));
+  const measure = async (activate: () => Promise<void>, isFirst: boolean) => {
+    const [ready, shown]: number[][] = [[], []];
+    while (ready.length < WINDOWS_OPENED) {
       await eventually(() => editor.profile.keptCode().length > 0);
       if (isFirst) for (const file of editor.profile.keptCode()) rmSync(file);
+      const earlier = await eventually(() => starts().length > 0 && starts());
       await activate();
-      times.push(await editor.activationMs('Hookwright'));
+      shown.push(await editor.activationMs('Hookwright'));
+      const log = await eventually(() => starts().find((text) => !earlier.includes(text)) ?? false);
+      assert.equal(log.includes('from kept code'), !isFirst);
+      ready.push(Number(/Started in (\d+) ms/.exec(log)![1]));
     }
-    return { name, value: median(times), unit: 'ms', atMost: 100, detail: `median of ${times.join(', ')}` };
+    return { ready, shown };
   };
   try {
+    const [settled, first, starting] = [
+      await measure(onceSettled, false),
+      await measure(onceSettled, true),
+      await measure(whileStarting, false),
+    ];
+    const whole = ({ ready, shown }: typeof settled) => ready.map((ms, index) => ms + shown[index]);
     return [
-      await figure('activation while the window starts', whileStarting),
-      await figure('the first after an install, in a settled window', onceSettled, true),
-      await figure('the first after an install, while the window starts', whileStarting, true),
+      figure('until ready, in a settled window', whole(settled), 100),
+      figure('the same, once after an install, with no kept code', whole(first)),
+      figure("the editor's own figure, while the window starts", starting.shown, 100),
+      figure('until ready, while the window starts and other extensions take their turns', whole(starting)),
     ];
   } finally {
     await editor.close();

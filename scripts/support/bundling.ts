@@ -22,7 +22,16 @@ export const separateBundles: Plugin = {
 };
 
 /** Large libraries that activation and most commands never call. Each is a file of its own, read at its first use. */
-export const LAZY_LIBRARIES = ['yaml', 'toml-eslint-parser', 'unbash', 'proper-lockfile', 'diff'];
+export const LAZY_LIBRARIES = [
+  'yaml',
+  'toml-eslint-parser',
+  'unbash',
+  'proper-lockfile',
+  'diff',
+  'picomatch',
+  'cross-spawn',
+  'which',
+];
 
 export const lazyLibraries: Plugin = {
   name: 'lazy-libraries',
@@ -32,12 +41,18 @@ export const lazyLibraries: Plugin = {
       namespace: 'lazy',
     }));
     bundler.onResolve({ filter: /./, namespace: 'lazy' }, ({ path }) => ({ path, external: true }));
-    bundler.onLoad({ filter: /./, namespace: 'lazy' }, async ({ path }) => ({
-      contents: `let library;
-        for (const name of ${JSON.stringify(Object.keys(await import(path)))}) {
-          Object.defineProperty(exports, name, { get: () => (library ??= require('./lib/${path}.cjs'))[name] });
-        }`,
-    }));
+    bundler.onLoad({ filter: /./, namespace: 'lazy' }, async ({ path }) => {
+      const { default: main, ...named } = await import(path);
+      return {
+        // Some of them are a function with members.
+        contents: `let library;
+          const load = () => (library ??= require('./lib/${path}.cjs'));
+          module.exports = (...args) => load()(...args);
+          for (const name of ${JSON.stringify(Object.keys({ ...main, ...named }))}) {
+            Object.defineProperty(module.exports, name, { get: () => load()[name] });
+          }`,
+      };
+    });
   },
 };
 

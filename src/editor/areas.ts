@@ -34,7 +34,7 @@ const AREAS: readonly ((services: Services) => Record<string, CommandHandler>)[]
   activateWelcome,
 ];
 
-export function activateAreas(context: vscode.ExtensionContext): void {
+export function activateAreas(context: vscode.ExtensionContext): Services {
   const services = new Services(context);
   for (const activateArea of AREAS) {
     for (const [command, handler] of Object.entries(activateArea(services))) {
@@ -43,4 +43,5 @@ export function activateAreas(context: vscode.ExtensionContext): void {
       );
     }
   }
+  return services;
 }

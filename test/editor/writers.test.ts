@@ -30,7 +30,6 @@ describe('two windows, two sessions and the host on one settings file', () => {
   const first = editorForSuite(scratch);
   let second: Editor;
   before(async () => {
-    // So that the second window starts from the compiled code that the first one keeps.
     await eventually(() => first.profile.keptCode().length > 0);
     second = await first.anotherWindow();
   });
@@ -43,6 +42,9 @@ describe('two windows, two sessions and the host on one settings file', () => {
     model.close();
     assert.equal(result.code, 0, result.stderr);
   }
+
+  it("start the second window from the first one's compiled code", () =>
+    eventually(() => assert.match(first.profile.logs().join(), /Started in \d+ ms, from kept code/)));
 
   it('lose nothing', async () => {
     const windows = [first, second];

@@ -1,7 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
 /** Retries until `check` neither throws nor returns false, and returns its result. Fails with its last error. */
-export async function eventually<Result>(check: () => Result | Promise<Result>, timeoutMs = 60_000): Promise<Result> {
+export async function eventually<Result>(
+  check: () => Result | false | Promise<Result | false>,
+  timeoutMs = 60_000,
+): Promise<Result> {
   const deadline = Date.now() + timeoutMs;
   for (let pause = 20; ; pause = Math.min(pause * 2, 250)) {
     try {

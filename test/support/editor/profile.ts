@@ -1,5 +1,5 @@
 // A fresh editor profile in a scratch folder, and the workspace that it opens.
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { name as extensionName, publisher } from '../../../package.json';
 import type { Scratch } from '../scratch';
@@ -51,6 +51,14 @@ export class Profile {
     const storage = join(this.userData, 'User/globalStorage', `${publisher}.${extensionName}`);
     const names = existsSync(storage) ? readdirSync(storage) : [];
     return names.filter((name) => /^areas\.\d+\.cache$/.test(name)).map((name) => join(storage, name));
+  }
+
+  /** What each window has written to the extension's output channel. */
+  logs(): string[] {
+    const folder = join(this.userData, 'logs');
+    return readdirSync(folder, { recursive: true, encoding: 'utf8' })
+      .filter((file) => file.endsWith('Hookwright.log'))
+      .map((file) => readFileSync(join(folder, file), 'utf8'));
   }
 
   /** Writes a multi-root workspace and returns its file. */
