@@ -2,9 +2,9 @@
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { HookEvent } from './contract/event';
-import type { StateStore } from './contract/state-store';
-import { MEGABYTE } from './contract/text-file';
+import type { HookEvent } from '../contract/event';
+import type { StateStore } from '../contract/state-store';
+import { MEGABYTE } from '../base/text-file';
 import { MARKERS, readCounts } from './features/delegation/ledger';
 import type { Decision } from './journal';
 

@@ -1,9 +1,9 @@
 import { paragraphs } from './adapters/adapter';
-import type { Config, EnabledFeature } from './contract/config';
-import { errorMessage } from './contract/errors';
-import type { HookEvent } from './contract/event';
-import type { Outcome, RunContext } from './contract/feature';
-import { includesTool } from './contract/registration';
+import type { Config, EnabledFeature } from '../contract/config';
+import { errorMessage } from '../base/errors';
+import type { HookEvent } from '../contract/event';
+import type { Outcome, RunContext } from '../contract/feature';
+import { includesTool } from '../contract/registration';
 
 export interface FeatureResult {
   feature: string;

@@ -1,6 +1,6 @@
 import { readSync } from 'node:fs';
-import { HOST_IDS, INSTALL_SCOPES, type HostId, type InstallScope } from './contract/places';
-import { MEGABYTE } from './contract/text-file';
+import { HOST_IDS, INSTALL_SCOPES, type HostId, type InstallScope } from '../contract/places';
+import { MEGABYTE } from '../base/text-file';
 
 export const MAX_PAYLOAD_BYTES = 32 * MEGABYTE;
 

@@ -1,10 +1,10 @@
 import { relative } from 'node:path';
-import type { HookEvent } from './contract/event';
-import { asText } from './contract/json';
-import { appendToLog, type LogRecord } from './contract/log';
-import { isInside } from './contract/places';
-import { maskSecrets } from './contract/secrets';
-import { listSessions, readSession, SESSION_FILE, SESSION_IDLE_LIMIT_MS } from './contract/sessions';
+import type { HookEvent } from '../contract/event';
+import { asText } from '../base/json';
+import { appendToLog, type LogRecord } from '../contract/log';
+import { isInside } from '../base/paths';
+import { maskSecrets } from '../base/secrets';
+import { listSessions, readSession, SESSION_FILE, SESSION_IDLE_LIMIT_MS } from '../contract/sessions';
 import type { FeatureResult, SharedContext } from './dispatch';
 import type { TraceOptions } from './features/trace/feature';
 import type { Launch } from './input';

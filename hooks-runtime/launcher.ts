@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Script } from 'node:vm';
-import { Bundle } from './contract/compiled-code';
+import { Bundle } from '../base/compiled-code';
 
 const isInstalled = existsSync(join(__dirname, 'runtime.json'));
 const loaded = new Map<string, { exports: unknown }>();

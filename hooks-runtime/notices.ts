@@ -1,7 +1,7 @@
-import type { Config } from './contract/config';
-import { errorMessage, writeTrouble } from './contract/errors';
-import type { HookEvent } from './contract/event';
-import { safeName, type StateStore } from './contract/state-store';
+import type { Config } from '../contract/config';
+import { errorMessage, writeTrouble } from '../base/errors';
+import type { HookEvent } from '../contract/event';
+import { safeName, type StateStore } from '../contract/state-store';
 import type { FeatureResult } from './dispatch';
 
 export function stateProblem(state: StateStore, error: unknown): string {

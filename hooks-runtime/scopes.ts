@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
-import type { HookEvent } from './contract/event';
-import { INSTALL_SCOPES, type InstallScope, type Places } from './contract/places';
-import { ourMatcherSelects, readOurHandlers, scopesOf, type RegisteredHandler } from './contract/registration';
-import type { StateStore } from './contract/state-store';
+import type { HookEvent } from '../contract/event';
+import { INSTALL_SCOPES, type InstallScope, type Places } from '../contract/places';
+import { ourMatcherSelects, readOurHandlers, scopesOf, type RegisteredHandler } from '../contract/registration';
+import type { StateStore } from '../contract/state-store';
 import type { Launch } from './input';
 
 const WAIT_FOR_RIVAL_MS = 300;

@@ -22,7 +22,8 @@ const filesIn = (folder: string, pattern: RegExp): string[] =>
     .filter((file) => pattern.test(file))
     .map((file) => join(folder, file));
 
-const zod = sharedZod(filesIn('hooks-runtime', /\.ts$/).map((file) => readFileSync(join(root, file), 'utf8')));
+const runtimeSources = ['base', 'contract', 'hosts', 'hooks-runtime'].flatMap((folder) => filesIn(folder, /\.ts$/));
+const zod = sharedZod(runtimeSources.map((file) => readFileSync(join(root, file), 'utf8')));
 const debug = process.argv.includes('--debug');
 const common: BuildOptions = {
   absWorkingDir: root,
@@ -65,7 +66,9 @@ const targets: BuildOptions[] = [
     entryPoints: [
       { in: 'hooks-runtime/launcher.ts', out: 'hookwright' },
       { in: 'hooks-runtime/main.ts', out: 'core' },
-      ...filesIn('hooks-runtime', /\.bundle\.ts$/).map((file) => ({ in: file, out: basename(file, '.bundle.ts') })),
+      ...runtimeSources
+        .filter((file) => file.endsWith('.bundle.ts'))
+        .map((file) => ({ in: file, out: basename(file, '.bundle.ts') })),
     ],
     outdir: join(dist, 'runtime'),
     plugins: [without(INSPECTORS), separateBundles, zod.plugin],

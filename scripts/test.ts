@@ -5,7 +5,7 @@ import { availableParallelism } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import mochaDefaults from '../.mocharc.json';
-import { isInside } from '../hooks-runtime/contract/places';
+import { isInside } from '../base/paths';
 import { built, packaged } from '../test/support/built';
 import { canUseDesktop } from '../test/support/editor/desktop';
 import { CORPUS, ROOT } from '../test/support/paths';

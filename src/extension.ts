@@ -3,7 +3,7 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import type * as vscode from 'vscode';
-import { Bundle } from '../hooks-runtime/contract/compiled-code';
+import { Bundle } from '../base/compiled-code';
 import type * as Areas from './editor/areas';
 
 /** By then the first validation has run, so its functions are kept too. */

@@ -1,5 +1,5 @@
-import type { FileEdit, HookEvent } from '../contract/event';
-import type { Outcome } from '../contract/feature';
+import type { FileEdit, HookEvent } from '../../contract/event';
+import type { Outcome } from '../../contract/feature';
 
 export interface Answer {
   json?: object;

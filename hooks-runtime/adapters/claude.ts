@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import { EDIT_TOOLS } from '../contract/event';
-import { asText } from '../contract/json';
+import { EDIT_TOOLS } from '../../contract/event';
+import { asText } from '../../base/json';
 import { answerJson, type Adapter } from './adapter';
 
 const TAKES_CONTEXT = [

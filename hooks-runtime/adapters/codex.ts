@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Outcome } from '../contract/feature';
-import { asText } from '../contract/json';
-import { placesOf } from '../contract/places';
+import type { Outcome } from '../../contract/feature';
+import { asText } from '../../base/json';
+import { placesOf } from '../../contract/places';
 import { answerJson, paragraphs, type Adapter } from './adapter';
 import { patchEdits } from './patch';
 

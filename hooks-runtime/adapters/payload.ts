@@ -1,6 +1,6 @@
-import { SHELL_TOOLS, type HookEvent, type ToolCall } from '../contract/event';
-import { asList, asText, isRecord } from '../contract/json';
-import type { HostId } from '../contract/places';
+import { SHELL_TOOLS, type HookEvent, type ToolCall } from '../../contract/event';
+import { asList, asText, isRecord } from '../../base/json';
+import type { HostId } from '../../contract/places';
 import type { Adapter } from './adapter';
 import { claude } from './claude';
 import { codex } from './codex';

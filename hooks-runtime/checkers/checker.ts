@@ -1,4 +1,4 @@
-import type { Finding } from '../contract/findings';
+import type { Finding } from '../../contract/findings';
 import type { ToolContext } from './tools/project-tools';
 
 /** A file, by its absolute path, with the text to check. */

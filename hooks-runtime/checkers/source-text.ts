@@ -1,6 +1,6 @@
-import type { Position } from '../contract/findings';
-import { linesOf } from '../contract/line-map';
-import { MEGABYTE, readBytes } from '../contract/text-file';
+import type { Position } from '../../contract/findings';
+import { linesOf } from '../../base/line-map';
+import { MEGABYTE, readBytes } from '../../base/text-file';
 
 const MAX_SOURCE_BYTES = MEGABYTE;
 /** Notebooks carry their outputs. */

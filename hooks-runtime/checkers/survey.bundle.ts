@@ -1,6 +1,6 @@
 import { join, relative } from 'node:path';
-import type { CheckerStatus } from '../contract/checker-status';
-import { errorMessage } from '../contract/errors';
+import type { CheckerStatus } from '../../contract/checker-status';
+import { errorMessage } from '../../base/errors';
 import type { Checker } from './checker';
 import { listFolder } from './engine/workspace';
 import { checkers } from './list';

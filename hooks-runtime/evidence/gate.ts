@@ -1,10 +1,10 @@
 // What every gate has in common: the prompt's epoch, the user's override, and a bound on repeats.
-import { errorMessage } from '../contract/errors';
-import type { HookEvent } from '../contract/event';
-import type { Handler, Outcome, RunContext } from '../contract/feature';
-import { activeOverride, epochOf, grantOverride, OVERRIDE_PREFIX, promptStore, refusalsOf } from '../contract/gates';
-import { asText } from '../contract/json';
-import type { StateStore } from '../contract/state-store';
+import { errorMessage } from '../../base/errors';
+import type { HookEvent } from '../../contract/event';
+import type { Handler, Outcome, RunContext } from '../../contract/feature';
+import { activeOverride, epochOf, grantOverride, OVERRIDE_PREFIX, promptStore, refusalsOf } from '../../contract/gates';
+import { asText } from '../../base/json';
+import type { StateStore } from '../../contract/state-store';
 
 const REFUSALS_BEFORE_ASKING = 3;
 const OVERRIDE = new RegExp(`^\\s*(?:${OVERRIDE_PREFIX}|force-pass-auditors:)[ \\t]*(\\S.{0,200})`, 'i');

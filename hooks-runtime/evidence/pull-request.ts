@@ -1,4 +1,4 @@
-import { readArguments, type ShellArguments, type ShellCommand } from '../shell/shell.bundle';
+import { readArguments, type ShellArguments, type ShellCommand } from '../../base/shell/shell.bundle';
 
 const VALUED =
   '-t --title -b --body -F --body-file -B --base -H --head -R --repo -a --assignee -l --label -m --milestone -p --project -r --reviewer -T --template';

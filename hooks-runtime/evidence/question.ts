@@ -1,10 +1,10 @@
 // A question to the user in the editor, with a deadline. Silence never approves.
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod/mini';
-import type { FeatureView } from '../contract/feature';
-import { promptStore } from '../contract/gates';
-import { NOTICES_FOLDER, postNotice, takeAnswer } from '../contract/notices';
-import { safeName } from '../contract/state-store';
+import type { FeatureView } from '../../contract/feature';
+import { promptStore } from '../../contract/gates';
+import { NOTICES_FOLDER, postNotice, takeAnswer } from '../../contract/notices';
+import { safeName } from '../../contract/state-store';
 
 const POLL_MS = 100;
 /** A window that has not taken the question by then is not going to show it. */

@@ -1,11 +1,11 @@
 import { toolEnvironment } from '../checkers/tools/project-tools';
-import { branchOf, checkoutOf, type Checkout } from '../contract/checkout';
-import { UserError } from '../contract/errors';
-import type { HookEvent } from '../contract/event';
-import { noteTree, recordEvidence, type Evidence } from '../contract/evidence';
-import type { RunContext } from '../contract/feature';
-import { gitIn, workingTree, type Git } from '../contract/git';
-import { readGit, readShell, type ShellCommand } from '../shell/shell.bundle';
+import { branchOf, checkoutOf, type Checkout } from '../../base/checkout';
+import { UserError } from '../../base/errors';
+import type { HookEvent } from '../../contract/event';
+import { noteTree, recordEvidence, type Evidence } from '../../contract/evidence';
+import type { RunContext } from '../../contract/feature';
+import { gitIn, workingTree, type Git } from '../../base/git';
+import { readGit, readShell, type ShellCommand } from '../../base/shell/shell.bundle';
 
 type Run = RunContext<unknown>;
 

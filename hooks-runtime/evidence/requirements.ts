@@ -1,7 +1,7 @@
 // Whether the evidence that a gate wants exists for a tree.
-import { readEvidence, type Evidence } from '../contract/evidence';
-import type { RunContext } from '../contract/feature';
-import type { HostId } from '../contract/places';
+import { readEvidence, type Evidence } from '../../contract/evidence';
+import type { RunContext } from '../../contract/feature';
+import type { HostId } from '../../contract/places';
 import type { Objection } from './gate';
 import { VERDICT_FORM } from './verdict';
 

@@ -1,9 +1,9 @@
 // Rows of the State view that several gates share.
-import { knownTrees, type Evidence } from '../contract/evidence';
-import type { Inspector, StateItem } from '../contract/feature';
-import { activeOverride, refusalsOf } from '../contract/gates';
-import type { StateStore } from '../contract/state-store';
-import { formatClock } from '../contract/turns';
+import { knownTrees, type Evidence } from '../../contract/evidence';
+import type { Inspector, StateItem } from '../../contract/feature';
+import { activeOverride, refusalsOf } from '../../contract/gates';
+import type { StateStore } from '../../contract/state-store';
+import { formatClock } from '../../contract/turns';
 
 const STATUS_WORDS = {
   pass: 'passed',

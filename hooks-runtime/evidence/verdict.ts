@@ -1,6 +1,6 @@
-import type { Evidence } from '../contract/evidence';
-import { asList, asText, isRecord } from '../contract/json';
-import { maskSecrets } from '../contract/secrets';
+import type { Evidence } from '../../contract/evidence';
+import { asList, asText, isRecord } from '../../base/json';
+import { maskSecrets } from '../../base/secrets';
 
 export const VERDICT_FORM =
   'the JSON {"verdict": "PASS" | "FAIL" | "INCOMPLETE", "findings": [blocking problems], "advisories": [the rest]}';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import type { Places } from '../contract/places';
-import { globMatches, selectsPath } from './path-glob';
+import type { Places } from '../../contract/places';
+import { globMatches, selectsPath } from '../../base/path-glob';
 
 export const selectsBranch = (globs: string[], branch: string): boolean =>
   globs.some((glob) => globMatches(glob, branch, { dot: true }));

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { projectRows } from '../../src/manage/tree/project-rows';
+import { projectRows } from '../../src/hook-tree/project-rows';
 import { loadInventory } from '../../src/manifests/inventory';
 import { built } from '../../test/support/built';
 import { Scratch } from '../../test/support/scratch';

@@ -1,5 +1,5 @@
 // What the default install costs the agent.
-import { ourHandlers, ourMatcherSelects } from '../../hooks-runtime/contract/registration';
+import { ourHandlers, ourMatcherSelects } from '../../contract/registration';
 import { payload } from '../../test/support/fixtures';
 import { install } from '../../test/support/installer';
 import { Scratch } from '../../test/support/scratch';

@@ -1,6 +1,6 @@
 // Parsing and every rule, on hooks that each name a script of their own, with a fault in one of five.
 import assert from 'node:assert/strict';
-import { hosts } from '../../src/hosts/hosts';
+import { hosts } from '../../hosts/hosts';
 import { parseManifest } from '../../src/manifests/parse';
 import { standardSource } from '../../src/manifests/sources/standard';
 import { checkManifests } from '../../src/rules/check';

@@ -1,5 +1,5 @@
-import { HOST_IDS } from '../../hooks-runtime/contract/places';
-import { hosts } from '../../src/hosts/hosts';
+import { HOST_IDS } from '../../contract/places';
+import { hosts } from '../../hosts/hosts';
 import { disagreementsOn } from '../../test/support/answers/compare';
 import { LOAD_CASES, loadCaseDisagreements } from '../../test/support/answers/load-cases';
 import { ANSWER_CASES } from '../../test/support/answers/table';

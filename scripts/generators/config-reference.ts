@@ -1,10 +1,10 @@
 // The JSON schema of hookwright.json and the pages on features, from the features themselves.
 import * as z from 'zod/mini';
-import { CONFIG_VERSION } from '../../hooks-runtime/contract/config-file';
-import type { Feature, OptionSpec } from '../../hooks-runtime/contract/feature';
-import { HOST_IDS } from '../../hooks-runtime/contract/places';
+import { CONFIG_VERSION } from '../../contract/config-file';
+import type { Feature, OptionSpec } from '../../contract/feature';
+import { HOST_IDS } from '../../contract/places';
 import { features } from '../../hooks-runtime/features/list';
-import { hosts } from '../../src/hosts/hosts';
+import { hosts } from '../../hosts/hosts';
 import type { Generator } from '../generate';
 import { table } from '../markdown';
 

@@ -1,5 +1,5 @@
-import { hosts, isToolEvent } from '../../src/hosts/hosts';
-import type { Host, HostEvent } from '../../src/hosts/model';
+import { hosts, isToolEvent } from '../../hosts/hosts';
+import type { Host, HostEvent } from '../../hosts/model';
 import { describeShape } from '../../src/manifests/verdict/shape';
 import type { Generator } from '../generate';
 
@@ -104,7 +104,7 @@ export const generate: Generator = () => ({
   'docs/events.md': `# Events
 
 What each host fires, in lifecycle order, and what a hook may do about it. \`npm run generate\` writes this page from
-\`src/hosts/\`.
+\`hosts/\`.
 
 ${Object.values(hosts).map(hostSection).join('\n\n')}
 `,

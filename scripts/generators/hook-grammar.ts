@@ -1,5 +1,5 @@
 // Colours event names and host placeholders. An injection reaches every JSON file, so it matches only what is unmistakable.
-import { hosts } from '../../src/hosts/hosts';
+import { hosts } from '../../hosts/hosts';
 import type { Generator } from '../generate';
 
 export const generate: Generator = () => {

@@ -9,7 +9,7 @@ import { runScript } from '../support/script';
 import { probe } from './probe';
 import { readSdkTypes } from '../../test/support/loading/sdk-types';
 
-const TABLE = 'src/hosts/claude/setting-shapes.json';
+const TABLE = 'hosts/claude/setting-shapes.json';
 
 runScript(async () => {
   const declared = readSdkTypes()('Settings');

@@ -1,4 +1,4 @@
-import type { Shape } from '../../src/hosts/model';
+import type { Shape } from '../../hosts/model';
 
 /** Whether the host keeps a file that has this value in the place being probed. */
 export type Accepts = (value: unknown) => Promise<boolean>;

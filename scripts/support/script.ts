@@ -1,5 +1,5 @@
 import { constants } from 'node:os';
-import { UserError } from '../../hooks-runtime/contract/errors';
+import { UserError } from '../../base/errors';
 
 /** Runs a script's body and exits with its verdict. Exit handlers, which stop editors and remove scratch folders, always run. */
 export function runScript(main: () => Promise<boolean | void>): void {

@@ -3,7 +3,7 @@ import spawn from 'cross-spawn';
 import { rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import which from 'which';
-import { UserError } from '../../hooks-runtime/contract/errors';
+import { UserError } from '../../base/errors';
 import { CACHE, TOOL_MODULES } from '../../test/support/paths';
 import { findTool, type Tool } from '../../test/support/tools';
 import { installPackages } from './npm-packages.mjs';

@@ -1,7 +1,7 @@
-import type { HostId } from '../../hooks-runtime/contract/places';
-import { isOurCommand } from '../../hooks-runtime/contract/registration';
-import { selectValues } from '../hosts/matcher';
-import { hookTarget } from '../manage/hook-name';
+import type { HostId } from '../../contract/places';
+import { isOurCommand } from '../../contract/registration';
+import { selectValues } from '../../hosts/matcher';
+import { hookTarget } from '../manifests/hook-name';
 import type { Hook } from '../manifests/inventory';
 import type { RecordedRun, RunOutcome } from './records/sighting';
 import type { Firing } from './session';

@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
-import { errorMessage } from '../../hooks-runtime/contract/errors';
-import { CURRENT_LOG, LOG_ARCHIVES, LOG_FOLDER, logArchives } from '../../hooks-runtime/contract/log';
-import type { Places } from '../../hooks-runtime/contract/places';
-import { StateStore } from '../../hooks-runtime/contract/state-store';
+import { errorMessage } from '../../base/errors';
+import { CURRENT_LOG, LOG_ARCHIVES, LOG_FOLDER, logArchives } from '../../contract/log';
+import type { Places } from '../../contract/places';
+import { StateStore } from '../../contract/state-store';
 import * as locations from './records/locations';
 import { RecordFile } from './records/record-file';
 import { readLogLine } from './records/runtime-log';

@@ -1,4 +1,4 @@
-import type { Places } from '../../hooks-runtime/contract/places';
+import type { Places } from '../../contract/places';
 import { FolderWatch } from './folder-watch';
 import { History } from './history';
 

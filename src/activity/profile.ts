@@ -1,5 +1,5 @@
-import { isOurCommand } from '../../hooks-runtime/contract/registration';
-import { eventOf, isToolEvent } from '../hosts/hosts';
+import { isOurCommand } from '../../contract/registration';
+import { eventOf, isToolEvent } from '../../hosts/hosts';
 import type { Hook } from '../manifests/inventory';
 import type { Attribution, HookRun } from './attribution';
 import type { RunOutcome } from './records/sighting';

@@ -1,5 +1,5 @@
 // Up to three witnesses see one firing of an event, and only some of them know its id. The rest is matched by time.
-import type { HostId } from '../../hooks-runtime/contract/places';
+import type { HostId } from '../../contract/places';
 import type { RecordedRun, Sighting } from './records/sighting';
 
 /** One firing of an event, with the hook runs that it started in parallel. */

@@ -1,6 +1,6 @@
 // A path here is a list of names inside the state folder. No link on it is ever followed.
-import type { Places } from '../../hooks-runtime/contract/places';
-import { StateStore } from '../../hooks-runtime/contract/state-store';
+import type { Places } from '../../contract/places';
+import { StateStore } from '../../contract/state-store';
 
 const storeAt = (places: Places, path: readonly string[]): StateStore =>
   path.reduce((store, name) => store.child(name), StateStore.of(places));

@@ -1,15 +1,15 @@
 // A project's state in words: its sessions, and whatever each enabled feature declares.
 import { relative, sep } from 'node:path';
-import { loadConfig } from '../../hooks-runtime/contract/config';
-import { errorMessage } from '../../hooks-runtime/contract/errors';
-import type { Feature, Inspector, Options, StateItem } from '../../hooks-runtime/contract/feature';
-import { LOG_FOLDER } from '../../hooks-runtime/contract/log';
-import { isInside, type Places } from '../../hooks-runtime/contract/places';
-import { listSessions, readSession, SESSION_IDLE_LIMIT_MS } from '../../hooks-runtime/contract/sessions';
-import { StateStore } from '../../hooks-runtime/contract/state-store';
-import { readTurn } from '../../hooks-runtime/contract/turns';
-import { hosts } from '../hosts/hosts';
-import { existsInside } from '../paths';
+import { loadConfig } from '../../contract/config';
+import { errorMessage } from '../../base/errors';
+import type { Feature, Inspector, Options, StateItem } from '../../contract/feature';
+import { LOG_FOLDER } from '../../contract/log';
+import type { Places } from '../../contract/places';
+import { listSessions, readSession, SESSION_IDLE_LIMIT_MS } from '../../contract/sessions';
+import { StateStore } from '../../contract/state-store';
+import { readTurn } from '../../contract/turns';
+import { hosts } from '../../hosts/hosts';
+import { existsInside, isInside } from '../../base/paths';
 import { formatMoment, shortId } from './wording';
 
 export type SessionStatus = 'working' | 'idle' | 'ended' | 'stale' | 'corrupt';

@@ -1,4 +1,4 @@
-import { clip } from '../manage/hook-name';
+import { clip } from '../manifests/hook-name';
 import { SLOW_MS } from './profile';
 import type { EventRow, RunRow } from './views/events';
 import type { ProfileRow, ProfileView } from './views/profile';

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { mkdirSync, rmSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Places } from '../../hooks-runtime/contract/places';
-import { MEGABYTE } from '../../hooks-runtime/contract/text-file';
+import type { Places } from '../../contract/places';
+import { MEGABYTE } from '../../base/text-file';
 import { filesIn, newestFirst, RECENT_SESSIONS, traceFolder, tracesIn } from './records/locations';
 
 /** For all projects together. Claude Code itself holds a running session to two files of about 10 MB. */

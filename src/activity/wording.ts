@@ -1,5 +1,5 @@
 // Shared by the extension, the command line and the pages, so it must not import Node.
-import { formatClock, formatDuration } from '../../hooks-runtime/contract/turns';
+import { formatClock, formatDuration } from '../../contract/turns';
 
 /** `38 ms`, `1.2 s` or `2m 5s`. */
 export function formatMs(ms: number): string {

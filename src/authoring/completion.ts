@@ -1,5 +1,5 @@
-import { eventOf, handlerOf, hosts, matcherValues } from '../hosts/hosts';
-import type { Shape } from '../hosts/model';
+import { eventOf, handlerOf, hosts, matcherValues } from '../../hosts/hosts';
+import type { Shape } from '../../hosts/model';
 import { formatOf, type HookEntry, type Manifest } from '../manifests/manifest';
 import { membersOf, nodeAt, type Range } from '../manifests/syntax/tree';
 import { hostVariablesOf, REPOSITORY_ROOT } from '../rules/reading/hook-command';

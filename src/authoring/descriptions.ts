@@ -1,7 +1,7 @@
 // Markdown for hovers and completions. All of it comes from the host model, and none from a user's file.
-import type { HostId } from '../../hooks-runtime/contract/places';
-import { defaultTimeout, hosts, isToolEvent } from '../hosts/hosts';
-import type { HandlerField, HostEvent } from '../hosts/model';
+import type { HostId } from '../../contract/places';
+import { defaultTimeout, hosts, isToolEvent } from '../../hosts/hosts';
+import type { HandlerField, HostEvent } from '../../hosts/model';
 import { describeShape } from '../manifests/verdict/shape';
 
 export const codeList = (names: readonly string[]): string => names.map((name) => `\`${name}\``).join(', ');

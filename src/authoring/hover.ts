@@ -1,5 +1,5 @@
-import { eventOf, handlerOf, hosts, matcherValues } from '../hosts/hosts';
-import { parseMatcher, selectValues } from '../hosts/matcher';
+import { eventOf, handlerOf, hosts, matcherValues } from '../../hosts/hosts';
+import { parseMatcher, selectValues } from '../../hosts/matcher';
 import { eventMapsOf } from '../manifests/entries';
 import type { HookEntry, Manifest } from '../manifests/manifest';
 import { memberOf, membersOf, type Range } from '../manifests/syntax/tree';

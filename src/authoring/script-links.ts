@@ -1,4 +1,4 @@
-import type { Places } from '../../hooks-runtime/contract/places';
+import type { Places } from '../../contract/places';
 import type { Manifest } from '../manifests/manifest';
 import type { Range } from '../manifests/syntax/tree';
 import { Disk } from '../rules/engine/disk';

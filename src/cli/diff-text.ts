@@ -1,6 +1,6 @@
 import { createTwoFilesPatch } from 'diff';
 import type { FileChange } from '../manifests/edit/file-change';
-import { displayPath } from '../paths';
+import { displayPath } from '../../base/paths';
 
 /** Finding a diff costs the square of its length. */
 const MAX_CHANGED_LINES = 5000;

@@ -2,20 +2,20 @@
 import { isUtf8 } from 'node:buffer';
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { unlessMissing, UserError } from '../../hooks-runtime/contract/errors';
-import { asText } from '../../hooks-runtime/contract/json';
-import { HOST_IDS, isInside, placesOf, type HostId } from '../../hooks-runtime/contract/places';
-import { MEGABYTE, readText } from '../../hooks-runtime/contract/text-file';
+import { unlessMissing, UserError } from '../../base/errors';
+import { asText } from '../../base/json';
+import { HOST_IDS, placesOf, type HostId } from '../../contract/places';
+import { MEGABYTE, readText } from '../../base/text-file';
 import type { JsonObject } from '../debug/answer/stdout';
 import { listCodexHooks } from '../debug/codex-trust';
 import { explain, type Explanation } from '../debug/explain';
 import { including } from '../debug/loose-file';
 import { hostOf, MAX_PAYLOAD_BYTES, occurrenceOf, parseJsonObject } from '../debug/occurrence';
 import { samplePayload } from '../debug/samples';
-import { hosts } from '../hosts/hosts';
+import { hosts } from '../../hosts/hosts';
 import { loadInventory, type Hook } from '../manifests/inventory';
 import { otherHost } from '../parity/reach';
-import { displayPath } from '../paths';
+import { displayPath, isInside } from '../../base/paths';
 import { UsageError, type Invocation, type Option } from './command';
 
 export const eventOptions: Record<string, Option> = {

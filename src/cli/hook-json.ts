@@ -1,6 +1,6 @@
 import type { Hook } from '../manifests/inventory';
 import type { HookEntry } from '../manifests/manifest';
-import { displayPath } from '../paths';
+import { displayPath } from '../../base/paths';
 
 export function entryJson(hook: HookEntry, cwd: string): Record<string, unknown> {
   const { source, line, event, matcher = null, type = null, command = null, args } = hook;

@@ -1,8 +1,8 @@
 // The Hooks view's rows as indented text.
-import { projectRows, type Arrangement } from '../manage/tree/project-rows';
-import type { Row } from '../manage/tree/row';
+import { projectRows, type Arrangement } from '../hook-tree/project-rows';
+import type { Row } from '../hook-tree/row';
 import type { Inventory } from '../manifests/inventory';
-import { displayPath } from '../paths';
+import { displayPath } from '../../base/paths';
 import { checkInventory, findingsByHook } from '../rules/check';
 
 /** The lines for `shown`, a part of `whole`, whose other hooks still count for each one's health. */

@@ -1,16 +1,10 @@
 // What `install` and `uninstall` share.
 import { basename, dirname } from 'node:path';
-import {
-  HOST_IDS,
-  INSTALL_SCOPES,
-  type HostId,
-  type InstallScope,
-  type Places,
-} from '../../hooks-runtime/contract/places';
+import { HOST_IDS, INSTALL_SCOPES, type HostId, type InstallScope, type Places } from '../../contract/places';
 import { removeEmptiedFolders } from '../install/emptied-folders';
 import type { Plan } from '../install/plan';
 import { planAndApply, type FileChange } from '../manifests/edit/file-change';
-import { displayPath } from '../paths';
+import { displayPath } from '../../base/paths';
 import { counted, printable } from '../wording';
 import { UsageError, type Invocation, type Option, type Result } from './command';
 import { diffText } from './diff-text';

@@ -1,4 +1,4 @@
-import { UserError } from '../../hooks-runtime/contract/errors';
+import { UserError } from '../../base/errors';
 
 const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 

@@ -1,5 +1,5 @@
 import type { Report, ReportRow, ReportSection, Tone } from '../debug/report';
-import { groupBy } from '../group-by';
+import { groupBy } from '../../base/group-by';
 import { printable } from '../wording';
 
 const MARKS: Record<Tone, string> = {

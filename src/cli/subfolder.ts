@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { placesOf, type Places } from '../../hooks-runtime/contract/places';
+import { placesOf, type Places } from '../../contract/places';
 import { foldersAbove } from '../install/folders-above';
 import { printable } from '../wording';
 import type { Invocation } from './command';

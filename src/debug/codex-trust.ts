@@ -1,11 +1,11 @@
 import { createInterface } from 'node:readline';
 import spawn from 'cross-spawn';
 import * as z from 'zod/mini';
-import { UserError } from '../../hooks-runtime/contract/errors';
-import type { Places } from '../../hooks-runtime/contract/places';
+import { UserError } from '../../base/errors';
+import type { Places } from '../../contract/places';
 import { version } from '../../package.json';
 import type { HookEntry } from '../manifests/manifest';
-import { realPath } from '../paths';
+import { realPath } from '../../base/paths';
 import { CODEX_TRUST_STEP } from '../wording';
 import { excerpt, parseObject } from './answer/stdout';
 import { findHost } from './host-program';

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { basename, relative, resolve } from 'node:path';
-import { asText } from '../../hooks-runtime/contract/json';
-import { isInside } from '../../hooks-runtime/contract/places';
-import { matchCondition } from '../hosts/condition';
-import { eventOf } from '../hosts/hosts';
-import { matchPayload, type MatchResult } from '../hosts/matcher';
-import { hookTarget } from '../manage/hook-name';
+import { asText } from '../../base/json';
+import { isInside } from '../../base/paths';
+import { matchCondition } from '../../hosts/condition';
+import { eventOf } from '../../hosts/hosts';
+import { matchPayload, type MatchResult } from '../../hosts/matcher';
+import { hookTarget } from '../manifests/hook-name';
 import { loadInventory, type Hook, type Inventory } from '../manifests/inventory';
 import type { HookEntry } from '../manifests/manifest';
 import { stringAt } from '../manifests/syntax/tree';

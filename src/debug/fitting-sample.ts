@@ -1,9 +1,9 @@
 import { join, resolve } from 'node:path';
-import { isRecord } from '../../hooks-runtime/contract/json';
-import type { HostId } from '../../hooks-runtime/contract/places';
-import { parseCondition } from '../hosts/condition';
-import { eventOf, isToolEvent, matcherValues } from '../hosts/hosts';
-import { selectValues } from '../hosts/matcher';
+import { isRecord } from '../../base/json';
+import type { HostId } from '../../contract/places';
+import { parseCondition } from '../../hosts/condition';
+import { eventOf, isToolEvent, matcherValues } from '../../hosts/hosts';
+import { selectValues } from '../../hosts/matcher';
 import type { HookEntry } from '../manifests/manifest';
 import type { JsonObject } from './answer/stdout';
 import { firingEvent } from './explain';

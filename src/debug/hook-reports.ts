@@ -1,7 +1,7 @@
-import { hosts } from '../hosts/hosts';
-import { matchedValue } from '../hosts/matcher';
-import { hookName } from '../manage/hook-name';
-import { displayPath } from '../paths';
+import { hosts } from '../../hosts/hosts';
+import { matchedValue } from '../../hosts/matcher';
+import { hookName } from '../manifests/hook-name';
+import { displayPath } from '../../base/paths';
 import { counted } from '../wording';
 import type { HookEntry } from '../manifests/manifest';
 import type { Outcome, Verdict } from './answer/verdict';

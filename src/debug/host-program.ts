@@ -1,4 +1,4 @@
-import type { HostId, Places } from '../../hooks-runtime/contract/places';
+import type { HostId, Places } from '../../contract/places';
 import { installedPrograms } from '../install/programs';
 
 /** The host's installed program. One that the project itself supplies does not count. */

@@ -1,4 +1,4 @@
-import { UserError } from '../../hooks-runtime/contract/errors';
+import { UserError } from '../../base/errors';
 import { readForEdit } from '../manifests/edit/file-change';
 import type { Hook, Inventory } from '../manifests/inventory';
 import { obstaclesIn } from '../manifests/obstacles';

@@ -1,4 +1,4 @@
-import type { Places } from '../../hooks-runtime/contract/places';
+import type { Places } from '../../contract/places';
 import { foldersAbove } from '../install/folders-above';
 import type { Manifest } from '../manifests/manifest';
 import { readManifest } from '../manifests/parse';

@@ -1,10 +1,11 @@
 import { basename, dirname, isAbsolute } from 'node:path';
 import { closest } from 'fastest-levenshtein';
-import { errorMessage, UserError } from '../../hooks-runtime/contract/errors';
-import { asText, isRecord } from '../../hooks-runtime/contract/json';
-import { HOST_IDS, isInside, type HostId } from '../../hooks-runtime/contract/places';
-import { MEGABYTE } from '../../hooks-runtime/contract/text-file';
-import { eventOf, hosts, isToolEvent } from '../hosts/hosts';
+import { errorMessage, UserError } from '../../base/errors';
+import { asText, isRecord } from '../../base/json';
+import { isInside } from '../../base/paths';
+import { HOST_IDS, type HostId } from '../../contract/places';
+import { MEGABYTE } from '../../base/text-file';
+import { eventOf, hosts, isToolEvent } from '../../hosts/hosts';
 import type { Inventory } from '../manifests/inventory';
 import type { HookEntry } from '../manifests/manifest';
 import { parseJson } from '../manifests/syntax/json';

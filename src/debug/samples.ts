@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { HostId } from '../../hooks-runtime/contract/places';
+import type { HostId } from '../../contract/places';
 import type { JsonObject } from './answer/stdout';
 
 export const SAMPLE_SESSION = 'hookwright-sample';

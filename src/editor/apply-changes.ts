@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import { UserError } from '../../hooks-runtime/contract/errors';
+import { UserError } from '../../base/errors';
 import { planAndApply, type FileChange } from '../manifests/edit/file-change';
-import { realPath } from '../paths';
+import { realPath } from '../../base/paths';
 
 export function requireTrust(): void {
   if (!vscode.workspace.isTrusted) {

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import type { HostId, InstallScope, Places } from '../../hooks-runtime/contract/places';
-import { scopesOf } from '../../hooks-runtime/contract/registration';
-import { sourcePath } from '../manage/labels';
+import type { HostId, InstallScope, Places } from '../../contract/places';
+import { scopesOf } from '../../contract/registration';
+import { sourcePath } from '../manifests/labels';
 import { plainLabel } from './plain-label';
 
 const SCOPES: Record<InstallScope, { label: string; icon: string; detail: string }> = {

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { UserError } from '../../hooks-runtime/contract/errors';
+import { UserError } from '../../base/errors';
 
 type ServiceClass<Service> = new (services: Services) => Service;
 

@@ -1,6 +1,6 @@
-import { readConfigLayers } from '../../hooks-runtime/contract/config';
-import type { Places } from '../../hooks-runtime/contract/places';
-import { approvalKey, approvalsFile, readApprovals, settingsToApprove } from '../../hooks-runtime/contract/trust';
+import { readConfigLayers } from '../../contract/config';
+import type { Places } from '../../contract/places';
+import { approvalKey, approvalsFile, readApprovals, settingsToApprove } from '../../contract/trust';
 import { features } from '../../hooks-runtime/features/list';
 import { readForEdit } from '../manifests/edit/file-change';
 import type { Plan } from './plan';

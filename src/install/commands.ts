@@ -1,12 +1,6 @@
 // The command lines that start the runtime. Codex's trust covers them, so theirs must never change.
 import { join } from 'node:path';
-import {
-  RUNTIME_ENTRY,
-  runtimeFolder,
-  type HostId,
-  type InstallScope,
-  type Places,
-} from '../../hooks-runtime/contract/places';
+import { RUNTIME_ENTRY, runtimeFolder, type HostId, type InstallScope, type Places } from '../../contract/places';
 import type { Interpreter } from './interpreter';
 
 const PROJECT_RUNTIME = `.claude/hooks/hookwright/${RUNTIME_ENTRY}`;

@@ -1,14 +1,9 @@
 import { join } from 'node:path';
-import {
-  mergeConfig,
-  readConfigLayers,
-  type ConfigLayers,
-  type EnabledFeature,
-} from '../../hooks-runtime/contract/config';
-import { CONFIG_VERSION, readConfigFile } from '../../hooks-runtime/contract/config-file';
-import { UserError } from '../../hooks-runtime/contract/errors';
-import { isRecord } from '../../hooks-runtime/contract/json';
-import { projectConfigFile, userConfigFile, type InstallScope, type Places } from '../../hooks-runtime/contract/places';
+import { mergeConfig, readConfigLayers, type ConfigLayers, type EnabledFeature } from '../../contract/config';
+import { CONFIG_VERSION, readConfigFile } from '../../contract/config-file';
+import { UserError } from '../../base/errors';
+import { isRecord } from '../../base/json';
+import { projectConfigFile, userConfigFile, type InstallScope, type Places } from '../../contract/places';
 import { features } from '../../hooks-runtime/features/list';
 import { readForEdit, type FileChange } from '../manifests/edit/file-change';
 import { removeValue, setValue, valueAt } from '../manifests/edit/json-edit';

@@ -1,7 +1,7 @@
 import { readdirSync, rmdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { unlessMissing } from '../../hooks-runtime/contract/errors';
-import type { Places } from '../../hooks-runtime/contract/places';
+import { unlessMissing } from '../../base/errors';
+import type { Places } from '../../contract/places';
 import { isLink } from '../manifests/edit/file-change';
 import type { Plan } from './plan';
 

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { isInside, type Places } from '../../hooks-runtime/contract/places';
+import { isInside } from '../../base/paths';
+import type { Places } from '../../contract/places';
 
 /** The projects that this folder may be a part of, nearest first: up to its repository's root, and never the home. */
 export function foldersAbove(places: Places): Places[] {

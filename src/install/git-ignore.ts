@@ -2,8 +2,8 @@
 import { spawnSync } from 'node:child_process';
 import { tmpdir } from 'node:os';
 import { relative, sep } from 'node:path';
-import { checkoutOf } from '../../hooks-runtime/contract/checkout';
-import type { Places } from '../../hooks-runtime/contract/places';
+import { checkoutOf } from '../../base/checkout';
+import type { Places } from '../../contract/places';
 import { installedPrograms } from './programs';
 
 const GIT_TIMEOUT_MS = 10_000;

@@ -1,18 +1,7 @@
 import { existsSync } from 'node:fs';
-import { mergeConfig, type ConfigLayers, type EnabledFeature } from '../../hooks-runtime/contract/config';
-import {
-  HOST_IDS,
-  runtimeFolder,
-  type HostId,
-  type InstallScope,
-  type Places,
-} from '../../hooks-runtime/contract/places';
-import {
-  readOurHandlers,
-  registrationFile,
-  scopesOf,
-  type RegisteredHandler,
-} from '../../hooks-runtime/contract/registration';
+import { mergeConfig, type ConfigLayers, type EnabledFeature } from '../../contract/config';
+import { HOST_IDS, runtimeFolder, type HostId, type InstallScope, type Places } from '../../contract/places';
+import { readOurHandlers, registrationFile, scopesOf, type RegisteredHandler } from '../../contract/registration';
 import { features } from '../../hooks-runtime/features/list';
 import { interpreterOf } from './commands';
 import { foldersAbove } from './folders-above';

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { realpathSync } from 'node:fs';
-import type { Places } from '../../hooks-runtime/contract/places';
+import type { Places } from '../../contract/places';
 import { installedPrograms } from './programs';
 
 export const OLDEST_NODE = 20;

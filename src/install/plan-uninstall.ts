@@ -1,7 +1,7 @@
 // What an uninstall would write. Nothing here touches the disk.
-import { asList, isRecord } from '../../hooks-runtime/contract/json';
-import { runtimeFolder, type HostId, type InstallScope, type Places } from '../../hooks-runtime/contract/places';
-import { registrationFile } from '../../hooks-runtime/contract/registration';
+import { asList, isRecord } from '../../base/json';
+import { runtimeFolder, type HostId, type InstallScope, type Places } from '../../contract/places';
+import { registrationFile } from '../../contract/registration';
 import { isLink, readForEdit } from '../manifests/edit/file-change';
 import { valueAt } from '../manifests/edit/json-edit';
 import { companionChanges } from './config-edit';

@@ -1,16 +1,10 @@
 // What an install or a feature switch would write. Nothing here touches the disk.
 import { existsSync } from 'node:fs';
-import { readConfigLayers, type ConfigLayers } from '../../hooks-runtime/contract/config';
-import { UserError } from '../../hooks-runtime/contract/errors';
-import { isRecord } from '../../hooks-runtime/contract/json';
-import {
-  projectConfigFile,
-  runtimeFolder,
-  type HostId,
-  type InstallScope,
-  type Places,
-} from '../../hooks-runtime/contract/places';
-import { isOurCommand } from '../../hooks-runtime/contract/registration';
+import { readConfigLayers, type ConfigLayers } from '../../contract/config';
+import { UserError } from '../../base/errors';
+import { isRecord } from '../../base/json';
+import { projectConfigFile, runtimeFolder, type HostId, type InstallScope, type Places } from '../../contract/places';
+import { isOurCommand } from '../../contract/registration';
 import { features } from '../../hooks-runtime/features/list';
 import type { FileChange } from '../manifests/edit/file-change';
 import { valueAt } from '../manifests/edit/json-edit';

@@ -1,8 +1,8 @@
 // Where what is installed and what is configured have come apart.
-import { mergeConfig, readConfigLayers, type ConfigLayers } from '../../hooks-runtime/contract/config';
-import type { Subscription } from '../../hooks-runtime/contract/feature';
-import type { Places } from '../../hooks-runtime/contract/places';
-import { ourMatcherSelects, type RegisteredHandler } from '../../hooks-runtime/contract/registration';
+import { mergeConfig, readConfigLayers, type ConfigLayers } from '../../contract/config';
+import type { Subscription } from '../../contract/feature';
+import type { Places } from '../../contract/places';
+import { ourMatcherSelects, type RegisteredHandler } from '../../contract/registration';
 import { features } from '../../hooks-runtime/features/list';
 import { version } from '../../package.json';
 import { featuresServedBy, installations, interpreterMoved, type Installation } from './installations';

@@ -1,6 +1,7 @@
 import { isAbsolute } from 'node:path';
 import which from 'which';
-import { isInside, type Places } from '../../hooks-runtime/contract/places';
+import { isInside } from '../../base/paths';
+import type { Places } from '../../contract/places';
 
 /** Every place on an environment's PATH that has a program, first to last. */
 export function programsOnPath(name: string, env: NodeJS.ProcessEnv): readonly string[] {

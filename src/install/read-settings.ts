@@ -1,7 +1,7 @@
-import { UserError } from '../../hooks-runtime/contract/errors';
-import type { Places } from '../../hooks-runtime/contract/places';
-import { registrationFile } from '../../hooks-runtime/contract/registration';
-import { hosts } from '../hosts/hosts';
+import { UserError } from '../../base/errors';
+import type { Places } from '../../contract/places';
+import { registrationFile } from '../../contract/registration';
+import { hosts } from '../../hosts/hosts';
 import { readForEdit } from '../manifests/edit/file-change';
 import { readManifest } from '../manifests/parse';
 import { standardSource } from '../manifests/sources/standard';

@@ -2,9 +2,9 @@
 import { createHash } from 'node:crypto';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { unlessMissing } from '../../hooks-runtime/contract/errors';
-import { asText, isRecord } from '../../hooks-runtime/contract/json';
-import { userDataFolder, type Places } from '../../hooks-runtime/contract/places';
+import { unlessMissing } from '../../base/errors';
+import { asText, isRecord } from '../../base/json';
+import { userDataFolder, type Places } from '../../contract/places';
 import type { FileChange } from '../manifests/edit/file-change';
 import { generatedFile, readOurRecord } from './runtime-files';
 import type { Blanks } from './settings-text';

@@ -1,10 +1,10 @@
 // Which handlers the enabled features need.
-import type { EnabledFeature } from '../../hooks-runtime/contract/config';
-import { MCP_TOOLS, TOOL_EVENTS } from '../../hooks-runtime/contract/event';
-import type { Subscription } from '../../hooks-runtime/contract/feature';
-import type { HostId } from '../../hooks-runtime/contract/places';
-import { MCP_MATCHER } from '../../hooks-runtime/contract/registration';
-import { canonicalTool, hosts } from '../hosts/hosts';
+import type { EnabledFeature } from '../../contract/config';
+import { MCP_TOOLS, TOOL_EVENTS } from '../../contract/event';
+import type { Subscription } from '../../contract/feature';
+import type { HostId } from '../../contract/places';
+import { MCP_MATCHER } from '../../contract/registration';
+import { canonicalTool, hosts } from '../../hosts/hosts';
 
 const DEFAULT_TIMEOUT = 60;
 /** Claude Code waits this long at exit for a hook that hangs. */

@@ -1,9 +1,10 @@
 // The copy of the runtime that a registration starts.
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { unlessMissing, UserError } from '../../hooks-runtime/contract/errors';
-import { asText, isRecord } from '../../hooks-runtime/contract/json';
-import { isInside, RUNTIME_ENTRY } from '../../hooks-runtime/contract/places';
+import { unlessMissing, UserError } from '../../base/errors';
+import { asText, isRecord } from '../../base/json';
+import { isInside } from '../../base/paths';
+import { RUNTIME_ENTRY } from '../../contract/places';
 import { version } from '../../package.json';
 import { isLink, readForEdit, type FileChange } from '../manifests/edit/file-change';
 

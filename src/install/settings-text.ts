@@ -1,6 +1,6 @@
 // Puts our entries into a settings file's text, and takes them out again.
-import { isRecord } from '../../hooks-runtime/contract/json';
-import { ourHandlers, type RegisteredHandler } from '../../hooks-runtime/contract/registration';
+import { isRecord } from '../../base/json';
+import { ourHandlers, type RegisteredHandler } from '../../contract/registration';
 import {
   appendItem,
   removeValue,

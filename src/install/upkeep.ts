@@ -1,4 +1,5 @@
-import { userDataFolder, isInside } from '../../hooks-runtime/contract/places';
+import { isInside } from '../../base/paths';
+import { userDataFolder } from '../../contract/places';
 import { planInstall, type Installer, type Plan } from './plan';
 import type { RegistrationProblem } from './problems';
 import { staysInside } from './runtime-files';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { checkoutOf } from '../../hooks-runtime/contract/checkout';
-import type { HostId, InstallScope, Places } from '../../hooks-runtime/contract/places';
+import { checkoutOf } from '../../base/checkout';
+import type { HostId, InstallScope, Places } from '../../contract/places';
 import type { FileChange } from '../manifests/edit/file-change';
 import { generatedFile } from './runtime-files';
 

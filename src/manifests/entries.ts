@@ -1,4 +1,4 @@
-import { eventOf } from '../hosts/hosts';
+import { eventOf } from '../../hosts/hosts';
 import { MODULE_EVENT, type HookEntry, type Source } from './manifest';
 import type { Lines } from './syntax/lines';
 import {

@@ -1,4 +1,4 @@
-import { HOST_IDS, type Places } from '../../hooks-runtime/contract/places';
+import { HOST_IDS, type Places } from '../../contract/places';
 import type { HookEntry, Manifest } from './manifest';
 import { obstaclesIn, type Obstacle } from './obstacles';
 import { claudeGate } from './sources/claude-gate';

@@ -1,4 +1,4 @@
-import type { HostId } from '../../hooks-runtime/contract/places';
+import type { HostId } from '../../contract/places';
 import type { Lines } from './syntax/lines';
 import type { JsonPath, ObjectNode, Range, TreeNode } from './syntax/tree';
 

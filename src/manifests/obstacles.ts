@@ -1,6 +1,6 @@
-import { conditionFault } from '../hosts/condition-faults';
-import { PAUSED_CONDITION } from '../hosts/condition';
-import { matcherFaults } from '../hosts/matcher-faults';
+import { conditionFault } from '../../hosts/condition-faults';
+import { PAUSED_CONDITION } from '../../hosts/condition';
+import { matcherFaults } from '../../hosts/matcher-faults';
 import { dropsIn, type HookEntry, type Manifest, type Problem, type Source } from './manifest';
 
 export type Inactivity =

@@ -1,7 +1,7 @@
 import { readlinkSync } from 'node:fs';
-import { errorCode, errorMessage } from '../../hooks-runtime/contract/errors';
-import { MAX_SETTINGS_BYTES } from '../../hooks-runtime/contract/registration';
-import { MEGABYTE, readBytes, readText } from '../../hooks-runtime/contract/text-file';
+import { errorCode, errorMessage } from '../../base/errors';
+import { MAX_SETTINGS_BYTES } from '../../contract/registration';
+import { MEGABYTE, readBytes, readText } from '../../base/text-file';
 import { isLink } from './edit/file-change';
 import { readEntries } from './entries';
 import { formatOf, type Manifest, type Problem, type Source } from './manifest';

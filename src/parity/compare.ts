@@ -1,8 +1,8 @@
-import type { HostId, Places } from '../../hooks-runtime/contract/places';
-import { PAUSED_CONDITION } from '../hosts/condition';
-import { eventOf, hosts } from '../hosts/hosts';
-import { parseMatcher } from '../hosts/matcher';
-import { hookName, isOurs } from '../manage/hook-name';
+import type { HostId, Places } from '../../contract/places';
+import { PAUSED_CONDITION } from '../../hosts/condition';
+import { eventOf, hosts } from '../../hosts/hosts';
+import { parseMatcher } from '../../hosts/matcher';
+import { hookName, isOurs } from '../manifests/hook-name';
 import type { HookEntry, Manifest } from '../manifests/manifest';
 import { projectOf } from '../rules/reading/anchors';
 import { namedValues, obstacleTo, otherHost, reachOf } from './reach';

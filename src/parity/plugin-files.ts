@@ -1,7 +1,7 @@
 // Which of a plugin's files a port reads and writes.
 import { relative, sep } from 'node:path';
-import type { HostId } from '../../hooks-runtime/contract/places';
-import { hosts } from '../hosts/hosts';
+import type { HostId } from '../../contract/places';
+import { hosts } from '../../hosts/hosts';
 import type { Inventory } from '../manifests/inventory';
 import type { Manifest } from '../manifests/manifest';
 import { descriptorOf, namedHookFiles, standardHooksOf, type Plugin } from '../manifests/sources/plugin-files';

@@ -1,7 +1,7 @@
 // What a matcher selects, in terms that both hosts share.
-import type { HostId } from '../../hooks-runtime/contract/places';
-import { eventOf, hosts, isToolEvent, matcherValues } from '../hosts/hosts';
-import { parseMatcher, selectValues } from '../hosts/matcher';
+import type { HostId } from '../../contract/places';
+import { eventOf, hosts, isToolEvent, matcherValues } from '../../hosts/hosts';
+import { parseMatcher, selectValues } from '../../hosts/matcher';
 import type { HookEntry } from '../manifests/manifest';
 
 export const otherHost = (host: HostId): HostId => (host === 'claude' ? 'codex' : 'claude');

@@ -1,7 +1,7 @@
 // What a hook's own code takes for granted, and the other host does not give. Found by reading; nothing is run.
 import { basename } from 'node:path';
-import type { HostId, Places } from '../../hooks-runtime/contract/places';
-import { eventOf, hosts, variablesAt } from '../hosts/hosts';
+import type { HostId, Places } from '../../contract/places';
+import { eventOf, hosts, variablesAt } from '../../hosts/hosts';
 import type { HookEntry } from '../manifests/manifest';
 import type { Disk } from '../rules/engine/disk';
 import { filesOf } from '../rules/reading/targets';

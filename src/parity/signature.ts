@@ -1,6 +1,6 @@
 import { sep } from 'node:path';
-import type { Places } from '../../hooks-runtime/contract/places';
-import { hookTarget } from '../manage/hook-name';
+import type { Places } from '../../contract/places';
+import { hookTarget } from '../manifests/hook-name';
 import type { HookEntry } from '../manifests/manifest';
 import { folderOf, standIn, type Anchor } from '../rules/reading/anchors';
 import { readHookCommand } from '../rules/reading/hook-command';

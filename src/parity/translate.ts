@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
-import type { HostId, Places } from '../../hooks-runtime/contract/places';
-import { defaultTimeout, eventOf, handlerOf, hosts } from '../hosts/hosts';
-import { parseMatcher, selectValues } from '../hosts/matcher';
+import type { HostId, Places } from '../../contract/places';
+import { defaultTimeout, eventOf, handlerOf, hosts } from '../../hosts/hosts';
+import { parseMatcher, selectValues } from '../../hosts/matcher';
 import type { HookEntry } from '../manifests/manifest';
 import type { Disk } from '../rules/engine/disk';
 import { belongsToProject, folderOf, projectOf } from '../rules/reading/anchors';

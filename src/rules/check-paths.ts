@@ -1,7 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
-import { unlessMissing, UserError } from '../../hooks-runtime/contract/errors';
-import { isInside, placesOf, projectConfigFile, type Places } from '../../hooks-runtime/contract/places';
+import { unlessMissing, UserError } from '../../base/errors';
+import { isInside } from '../../base/paths';
+import { placesOf, projectConfigFile, type Places } from '../../contract/places';
 import { loadInventory } from '../manifests/inventory';
 import type { Manifest } from '../manifests/manifest';
 import { hookFilesBelow } from '../manifests/sources/below';

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
-import { isInside, projectConfigFile, userConfigFile } from '../../hooks-runtime/contract/places';
+import { isInside } from '../../base/paths';
+import { projectConfigFile, userConfigFile } from '../../contract/places';
 import { loadInventory, type Inventory } from '../manifests/inventory';
 import type { Manifest } from '../manifests/manifest';
 import { parseManifest } from '../manifests/parse';

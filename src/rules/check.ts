@@ -1,8 +1,8 @@
-import { loadConfig } from '../../hooks-runtime/contract/config';
-import { MAX_CONFIG_BYTES, readConfigFile } from '../../hooks-runtime/contract/config-file';
-import type { Places } from '../../hooks-runtime/contract/places';
-import { isOurCommand } from '../../hooks-runtime/contract/registration';
-import { readText } from '../../hooks-runtime/contract/text-file';
+import { loadConfig } from '../../contract/config';
+import { MAX_CONFIG_BYTES, readConfigFile } from '../../contract/config-file';
+import type { Places } from '../../contract/places';
+import { isOurCommand } from '../../contract/registration';
+import { readText } from '../../base/text-file';
 import { features } from '../../hooks-runtime/features/list';
 import type { Inventory } from '../manifests/inventory';
 import type { HookEntry, Manifest } from '../manifests/manifest';

@@ -1,6 +1,6 @@
 import { chmodSync, realpathSync, statSync } from 'node:fs';
-import { UserError } from '../../hooks-runtime/contract/errors';
-import { isInside } from '../../hooks-runtime/contract/places';
+import { UserError } from '../../base/errors';
+import { isInside } from '../../base/paths';
 import { applyChanges, readForEdit } from '../manifests/edit/file-change';
 import type { Checked } from './check-paths';
 import { applyFixes } from './engine/apply-fixes';

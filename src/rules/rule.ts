@@ -1,5 +1,5 @@
-import type { ConfigProblem } from '../../hooks-runtime/contract/config-file';
-import type { Places } from '../../hooks-runtime/contract/places';
+import type { ConfigProblem } from '../../contract/config-file';
+import type { Places } from '../../contract/places';
 import type { Inventory } from '../manifests/inventory';
 import type { HookEntry, Manifest } from '../manifests/manifest';
 import type { Range, TreeNode } from '../manifests/syntax/tree';

@@ -1,5 +1,5 @@
-import { readConfigFile } from '../../hooks-runtime/contract/config-file';
-import { UserError } from '../../hooks-runtime/contract/errors';
+import { readConfigFile } from '../../contract/config-file';
+import { UserError } from '../../base/errors';
 import { features } from '../../hooks-runtime/features/list';
 import { editableConfig } from '../install/config-edit';
 import { readForEdit, type FileChange } from '../manifests/edit/file-change';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { rmSync, symlinkSync } from 'node:fs';
-import { findingStamp } from '../../hooks-runtime/contract/findings';
-import { StateStore } from '../../hooks-runtime/contract/state-store';
+import { findingStamp } from '../../contract/findings';
+import { StateStore } from '../../contract/state-store';
 import { Agent, configureChecks, linkPackages, openFindings } from '../support/checks';
 import { runCodex } from '../support/codex';
 import { editorForSuite } from '../support/editor/editor';

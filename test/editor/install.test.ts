@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { editorIsOpen } from '../../hooks-runtime/contract/notices';
-import { StateStore } from '../../hooks-runtime/contract/state-store';
+import { editorIsOpen } from '../../contract/notices';
+import { StateStore } from '../../contract/state-store';
 import { editorForSuite } from '../support/editor/editor';
 import { eventually } from '../support/eventually';
 import { payload } from '../support/fixtures';

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { HOST_IDS } from '../../hooks-runtime/contract/places';
+import { HOST_IDS } from '../../contract/places';
 import { disagreementsOn } from '../support/answers/compare';
 import { ANSWER_CASES } from '../support/answers/table';
 

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { matchCondition } from '../../src/hosts/condition';
-import { hosts } from '../../src/hosts/hosts';
-import { matchPayload } from '../../src/hosts/matcher';
-import type { Shape } from '../../src/hosts/model';
+import { matchCondition } from '../../hosts/condition';
+import { hosts } from '../../hosts/hosts';
+import { matchPayload } from '../../hosts/matcher';
+import type { Shape } from '../../hosts/model';
 import { loadInventory } from '../../src/manifests/inventory';
 import { runClaude } from '../support/claude';
 import { withClaudeListing } from '../support/loading/claude-listing';

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { recipes } from '../../src/manage/recipes/gallery';
-import { planRecipe } from '../../src/manage/recipes/recipe';
+import { recipes } from '../../src/recipes/gallery';
+import { planRecipe } from '../../src/recipes/recipe';
 import { applyChanges } from '../../src/manifests/edit/file-change';
 import { standardSource } from '../../src/manifests/sources/standard';
 import { runClaude } from '../support/claude';

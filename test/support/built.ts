@@ -23,6 +23,9 @@ function remakeIfStale(output: string, script: string, inputs: string[]): void {
 /** A path in dist/, built first if the sources are newer. */
 export function built(path = ''): string {
   remakeIfStale(join(DIST, 'cli.cjs'), 'scripts/build.ts', [
+    'base',
+    'contract',
+    'hosts',
     'src',
     'hooks-runtime',
     'package.json',

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { readFindings } from '../../hooks-runtime/contract/findings';
+import { readFindings } from '../../contract/findings';
 import { payload } from './fixtures';
 import { ROOT, TOOL_MODULES } from './paths';
 import { runRuntime } from './run';

@@ -1,6 +1,6 @@
-import { loadConfig } from '../../hooks-runtime/contract/config';
-import type { StateItem } from '../../hooks-runtime/contract/feature';
-import { StateStore } from '../../hooks-runtime/contract/state-store';
+import { loadConfig } from '../../contract/config';
+import type { StateItem } from '../../contract/feature';
+import { StateStore } from '../../contract/state-store';
 import { features as allFeatures } from '../../hooks-runtime/features/list';
 import { install } from './installer';
 import { SESSION_ID } from './fixtures';

@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import type { HostId } from '../../hooks-runtime/contract/places';
+import type { HostId } from '../../contract/places';
 import { FIXTURES } from './paths';
 import type { Scratch } from './scratch';
 

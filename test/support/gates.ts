@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import type { HostId } from '../../hooks-runtime/contract/places';
+import type { HostId } from '../../contract/places';
 import { payload } from './fixtures';
 import { run, runRuntime } from './run';
 import { Scratch, type Files } from './scratch';

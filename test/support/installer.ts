@@ -1,5 +1,5 @@
 import { dirname } from 'node:path';
-import type { HostId, InstallScope } from '../../hooks-runtime/contract/places';
+import type { HostId, InstallScope } from '../../contract/places';
 import type { Switches } from '../../src/install/config-edit';
 import { removeEmptiedFolders } from '../../src/install/emptied-folders';
 import { planInstall, type Installer } from '../../src/install/plan';

@@ -1,7 +1,7 @@
 import spawn from 'cross-spawn';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
-import type { HostId, InstallScope } from '../../hooks-runtime/contract/places';
+import type { HostId, InstallScope } from '../../contract/places';
 import { built } from './built';
 import type { Env, Scratch } from './scratch';
 

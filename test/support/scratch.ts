@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, join, resolve } from 'node:path';
-import { placesOf, type Places } from '../../hooks-runtime/contract/places';
+import { placesOf, type Places } from '../../contract/places';
 import { linkTool, toolPath, type Tool } from './tools';
 
 /** Contents by path. An object is written as JSON; a text that starts with `#!` is made executable. */

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
-import { UserError } from '../../contract/errors';
-import type { CheckCommand } from '../../contract/findings-service';
-import type { Places } from '../../contract/places';
-import { selectsPath } from '../../features/path-glob';
+import { UserError } from '../../../base/errors';
+import type { CheckCommand } from '../../../contract/findings-service';
+import type { Places } from '../../../contract/places';
+import { selectsPath } from '../../../base/path-glob';
 import type { Checker, Diagnostic, Source } from '../checker';
 import { fileByFile, fromDisk } from '../tools/file-by-file';
 import { parseLines, parseSarif } from '../tools/output-formats';

@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, isAbsolute, join } from 'node:path';
-import { isInside } from '../../contract/places';
+import { isInside } from '../../../base/paths';
 import type { Checker, Diagnostic } from '../checker';
 import { readableSource, SCRIPT_FILES, SCRIPT_IMPORT } from '../source-text';
 import type { LintRequest } from '../tools/eslint-worker.bundle';

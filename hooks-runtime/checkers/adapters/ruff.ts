@@ -1,5 +1,5 @@
 import { relative } from 'node:path';
-import { linesOf } from '../../contract/line-map';
+import { linesOf } from '../../../base/line-map';
 import type { Checker, Diagnostic, Source } from '../checker';
 import { codePointPosition, notebookCells } from '../source-text';
 import { fileByFile } from '../tools/file-by-file';

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { basename, dirname, join, relative, sep } from 'node:path';
-import { checkoutRoot } from '../../contract/checkout';
-import type { Actor, CheckoutKind } from '../../contract/findings-service';
-import { runGit } from '../../contract/git';
-import { linesOf } from '../../contract/line-map';
+import { checkoutRoot } from '../../../base/checkout';
+import type { Actor, CheckoutKind } from '../../../contract/findings-service';
+import { runGit } from '../../../base/git';
+import { linesOf } from '../../../base/line-map';
 import type { Source } from '../checker';
 import { toolEnvironment } from '../tools/project-tools';
 import type { AgentEdit, Workbench } from './examination';

@@ -1,7 +1,7 @@
 import { realpathSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { errorMessage, unlessMissing } from '../../contract/errors';
-import { isCurrent, type Cause } from '../../contract/findings';
+import { errorMessage, unlessMissing } from '../../../base/errors';
+import { isCurrent, type Cause } from '../../../contract/findings';
 import {
   budgetOf,
   hookCommandsFile,
@@ -10,8 +10,8 @@ import {
   type CheckReply,
   type CheckRequest,
   type CheckTask,
-} from '../../contract/findings-service';
-import { isInside } from '../../contract/places';
+} from '../../../contract/findings-service';
+import { isInside } from '../../../base/paths';
 import { Authorship } from './authorship';
 import { noteConfigEdits } from './config-edits';
 import { Examination, type AgentEdit, type Workbench } from './examination';

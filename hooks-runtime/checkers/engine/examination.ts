@@ -1,9 +1,9 @@
-import { errorMessage, UserError } from '../../contract/errors';
-import { findingStamp, type Cause, type Finding } from '../../contract/findings';
+import { errorMessage, UserError } from '../../../base/errors';
+import { findingStamp, type Cause, type Finding } from '../../../contract/findings';
 import type { Checker, Source } from '../checker';
 import { importedNames, moduleNames } from './importers';
 import type { Ledger } from './ledger';
-import { linesOf, mapLines } from '../../contract/line-map';
+import { linesOf, mapLines } from '../../../base/line-map';
 import {
   countByKind,
   hashLine,

@@ -1,7 +1,7 @@
 import { basename, dirname, extname, sep } from 'node:path';
 import { parse } from 'jsonc-parser';
-import { isRecord } from '../../contract/json';
-import { isInside } from '../../contract/places';
+import { isRecord } from '../../../base/json';
+import { isInside } from '../../../base/paths';
 import { readableSource, readSource, SCRIPT_FILES, SCRIPT_IMPORT } from '../source-text';
 import { nearestFile } from '../tools/project-tools';
 import type { Entry } from './snapshot';

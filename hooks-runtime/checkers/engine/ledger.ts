@@ -7,10 +7,10 @@ import {
   readFindings,
   type Finding,
   type FindingsRecord,
-} from '../../contract/findings';
-import type { Places } from '../../contract/places';
-import { StateStore } from '../../contract/state-store';
-import { mapLines } from '../../contract/line-map';
+} from '../../../contract/findings';
+import type { Places } from '../../../contract/places';
+import { StateStore } from '../../../contract/state-store';
+import { mapLines } from '../../../base/line-map';
 
 const MAX_SKIPS = 100;
 

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
-import type { Finding } from '../../contract/findings';
-import { maskSecrets } from '../../contract/secrets';
+import type { Finding } from '../../../contract/findings';
+import { maskSecrets } from '../../../base/secrets';
 import type { Diagnostic, Source } from '../checker';
 import { notebookCells } from '../source-text';
-import { linesOf, mapLines } from '../../contract/line-map';
+import { linesOf, mapLines } from '../../../base/line-map';
 
 export type Located = Diagnostic & Pick<Finding, 'lineHash'>;
 

@@ -1,5 +1,5 @@
-import { compareFindings, findingPlace, isCurrent, type Finding } from '../../contract/findings';
-import type { Actor, CheckReply } from '../../contract/findings-service';
+import { compareFindings, findingPlace, isCurrent, type Finding } from '../../../contract/findings';
+import type { Actor, CheckReply } from '../../../contract/findings-service';
 import type { Workbench } from './examination';
 
 /** `news` is for the middle of a turn, `reminder` for its end, and `last call` for the end after a reminder. */

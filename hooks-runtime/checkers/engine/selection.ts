@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
-import type { CheckRequest } from '../../contract/findings-service';
-import { isInside } from '../../contract/places';
-import { selectsPath } from '../../features/path-glob';
+import type { CheckRequest } from '../../../contract/findings-service';
+import { isInside } from '../../../base/paths';
+import { selectsPath } from '../../../base/path-glob';
 import { commandChecker } from '../adapters/command';
 import type { Checker } from '../checker';
 import { checkers } from '../list';

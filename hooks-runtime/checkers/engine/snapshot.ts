@@ -1,5 +1,5 @@
 import { fstatSync, ftruncateSync, openSync, readSync, writeSync } from 'node:fs';
-import { MEGABYTE } from '../../contract/text-file';
+import { MEGABYTE } from '../../../base/text-file';
 
 export interface Entry<Meta> {
   meta: Meta;

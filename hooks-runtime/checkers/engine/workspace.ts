@@ -1,7 +1,7 @@
 import { readdirSync, statSync, type Dirent, type Stats } from 'node:fs';
 import { basename, join, sep } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
-import { stampOf } from '../../contract/findings';
+import { stampOf } from '../../../contract/findings';
 import type { FileEvent } from '../checker';
 import { readableSource } from '../source-text';
 import { COPY_PREFIX } from '../tools/file-by-file';

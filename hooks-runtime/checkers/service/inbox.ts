@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, renameSync, rmSync, unlinkSync, watch, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { CheckReply, CheckRequest } from '../../contract/findings-service';
+import type { CheckReply, CheckRequest } from '../../../contract/findings-service';
 
 export type Answerer = (request: CheckRequest, send: (reply: CheckReply) => void) => Promise<void>;
 

@@ -3,16 +3,16 @@ import { connect, createServer, type Server, type Socket } from 'node:net';
 import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { lock } from 'proper-lockfile';
-import { fileStamp } from '../../contract/findings';
+import { fileStamp } from '../../../contract/findings';
 import {
   inboxFolder,
   serviceAddress,
   servicePath,
   type CheckReply,
   type CheckRequest,
-} from '../../contract/findings-service';
-import { HOST_IDS, type Places } from '../../contract/places';
-import { readOurHandlers, scopesOf } from '../../contract/registration';
+} from '../../../contract/findings-service';
+import { HOST_IDS, type Places } from '../../../contract/places';
+import { readOurHandlers, scopesOf } from '../../../contract/registration';
 import { Engine } from '../engine/engine';
 import { Snapshot } from '../engine/snapshot';
 import { openInbox } from './inbox';

@@ -1,7 +1,7 @@
 // Keeps one package's ESLint loaded. It is a process of its own because configs and plugins are arbitrary code.
 import { createRequire } from 'node:module';
 import { createInterface } from 'node:readline';
-import { errorMessage } from '../../contract/errors';
+import { errorMessage } from '../../../base/errors';
 import type { Diagnostic, Source } from '../checker';
 import { positionAt } from '../source-text';
 import type { PeerResponse } from './json-peer';

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { linesOf } from '../../contract/line-map';
+import { linesOf } from '../../../base/line-map';
 import type { Diagnostic, Source } from '../checker';
 import { codePointPosition, positionAt } from '../source-text';
 

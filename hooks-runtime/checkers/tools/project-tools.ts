@@ -2,9 +2,9 @@ import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, isAbsolute, join } from 'node:path';
 import which from 'which';
-import { checkoutRoot } from '../../contract/checkout';
-import { unlessMissing } from '../../contract/errors';
-import { isInside } from '../../contract/places';
+import { checkoutRoot } from '../../../base/checkout';
+import { unlessMissing } from '../../../base/errors';
+import { isInside } from '../../../base/paths';
 
 export interface ToolContext {
   project: string;

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { unlessMissing } from '../../contract/errors';
+import { unlessMissing } from '../../../base/errors';
 import { readSource } from '../source-text';
 import { foldersAbove } from './project-tools';
 

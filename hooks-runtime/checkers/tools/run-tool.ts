@@ -1,7 +1,7 @@
 import spawn from 'cross-spawn';
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { basename } from 'node:path';
-import { MEGABYTE } from '../../contract/text-file';
+import { MEGABYTE } from '../../../base/text-file';
 
 export interface Launch {
   program: string;

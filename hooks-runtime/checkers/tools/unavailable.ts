@@ -1,4 +1,4 @@
-import { UserError } from '../../contract/errors';
+import { UserError } from '../../../base/errors';
 
 export const notInstalled = (command: string): UserError =>
   new UserError(`it is not installed. The user can install it with \`${command}\`.`);

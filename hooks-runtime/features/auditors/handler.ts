@@ -1,10 +1,10 @@
-import { readAudit, readAudits, saveAudit, type Audit } from '../../contract/audits';
-import type { HookEvent } from '../../contract/event';
-import type { Handler, Outcome, RunContext } from '../../contract/feature';
-import { epochOf, OVERRIDE_PREFIX, promptStore } from '../../contract/gates';
-import { NOTICES_FOLDER, postNotice } from '../../contract/notices';
-import { safeName } from '../../contract/state-store';
-import { formatDuration } from '../../contract/turns';
+import { readAudit, readAudits, saveAudit, type Audit } from '../../../contract/audits';
+import type { HookEvent } from '../../../contract/event';
+import type { Handler, Outcome, RunContext } from '../../../contract/feature';
+import { epochOf, OVERRIDE_PREFIX, promptStore } from '../../../contract/gates';
+import { NOTICES_FOLDER, postNotice } from '../../../contract/notices';
+import { safeName } from '../../../contract/state-store';
+import { formatDuration } from '../../../contract/turns';
 import { notePrompt, respond } from '../../evidence/gate';
 import { Repository } from '../../evidence/repository';
 import { readVerdict, VERDICT_FORM, type Verdict } from '../../evidence/verdict';

@@ -1,6 +1,6 @@
-import { readAudits } from '../../contract/audits';
-import type { Inspector, StateItem } from '../../contract/feature';
-import { formatClock } from '../../contract/turns';
+import { readAudits } from '../../../contract/audits';
+import type { Inspector, StateItem } from '../../../contract/feature';
+import { formatClock } from '../../../contract/turns';
 import type { AuditorsOptions } from './feature';
 
 const ENDINGS = {

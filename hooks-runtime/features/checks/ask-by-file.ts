@@ -1,15 +1,15 @@
 // A hook's short way to a running service. Loading node:net for the socket would double what a hook adds to Node's start.
 import { existsSync, readFileSync, renameSync, unlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { unlessMissing } from '../../contract/errors';
+import { unlessMissing } from '../../../base/errors';
 import {
   inboxFolder,
   NO_ANSWER,
   patienceFor,
   type CheckReply,
   type CheckRequest,
-} from '../../contract/findings-service';
-import { isRunning } from '../../contract/processes';
+} from '../../../contract/findings-service';
+import { isRunning } from '../../../base/processes';
 
 const PICK_UP_MS = 1000;
 const LONGEST_NAP_MS = 10;

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import { EDIT_TOOLS, SHELL_TOOLS } from '../../contract/event';
-import { defineFeature, option } from '../../contract/feature';
-import type { CheckOptions } from '../../contract/findings-service';
+import { EDIT_TOOLS, SHELL_TOOLS } from '../../../contract/event';
+import { defineFeature, option } from '../../../contract/feature';
+import type { CheckOptions } from '../../../contract/findings-service';
 import { regexText, texts } from '../option-schemas';
 
 export const checks = defineFeature<CheckOptions>({

@@ -1,9 +1,9 @@
 import { paragraphs } from '../../adapters/adapter';
-import type { HookEvent } from '../../contract/event';
-import type { Handler } from '../../contract/feature';
-import { serviceEnvironment, type CheckOptions, type CheckTask } from '../../contract/findings-service';
-import { asText, isRecord } from '../../contract/json';
-import { MEGABYTE } from '../../contract/text-file';
+import type { HookEvent } from '../../../contract/event';
+import type { Handler } from '../../../contract/feature';
+import { serviceEnvironment, type CheckOptions, type CheckTask } from '../../../contract/findings-service';
+import { asText, isRecord } from '../../../base/json';
+import { MEGABYTE } from '../../../base/text-file';
 import { askByFile } from './ask-by-file';
 
 /** Covers the host's delay in starting this hook, and coarse file times. */

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import type { Inspector, StateItem } from '../../contract/feature';
-import { compareFindings, findingPlace, readFindings, type Finding } from '../../contract/findings';
-import type { CheckOptions } from '../../contract/findings-service';
-import { safeName } from '../../contract/state-store';
+import type { Inspector, StateItem } from '../../../contract/feature';
+import { compareFindings, findingPlace, readFindings, type Finding } from '../../../contract/findings';
+import type { CheckOptions } from '../../../contract/findings-service';
+import { safeName } from '../../../contract/state-store';
 
 const MAX_ROWS = 100;
 

@@ -1,8 +1,8 @@
 // The tree that a commit would have, worked out in a scratch index before it happens.
 import { dirname, isAbsolute, relative, resolve } from 'node:path';
-import { checkoutOf } from '../../contract/checkout';
-import { contentTree, withScratchIndex, type Git } from '../../contract/git';
-import { isInside } from '../../contract/places';
+import { checkoutOf } from '../../../base/checkout';
+import { contentTree, withScratchIndex, type Git } from '../../../base/git';
+import { isInside } from '../../../base/paths';
 import type { Objection } from '../../evidence/gate';
 import type { Repository } from '../../evidence/repository';
 import {
@@ -12,7 +12,7 @@ import {
   type ShellArguments,
   type ShellCommand,
   type ShellWord,
-} from '../../shell/shell.bundle';
+} from '../../../base/shell/shell.bundle';
 import { runsTests } from '../receipts/runners';
 
 const COMMIT_VALUES =

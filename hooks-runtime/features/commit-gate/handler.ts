@@ -1,10 +1,10 @@
-import { UserError } from '../../contract/errors';
-import type { HookEvent } from '../../contract/event';
-import type { RunContext } from '../../contract/feature';
+import { UserError } from '../../../base/errors';
+import type { HookEvent } from '../../../contract/event';
+import type { RunContext } from '../../../contract/feature';
 import { gate, type Finding, type Objection } from '../../evidence/gate';
 import { commandsOf, Repository } from '../../evidence/repository';
 import { unmet, type Requirement } from '../../evidence/requirements';
-import { readGit, type GitCall, type ShellCommand } from '../../shell/shell.bundle';
+import { readGit, type GitCall, type ShellCommand } from '../../../base/shell/shell.bundle';
 import { selectsBranch } from '../repository-globs';
 import {
   branchStartedBy,

@@ -1,5 +1,5 @@
 import type { Repository } from '../../evidence/repository';
-import { readArguments, type GitCall, type ShellArguments } from '../../shell/shell.bundle';
+import { readArguments, type GitCall, type ShellArguments } from '../../../base/shell/shell.bundle';
 
 export const pushArguments = (call: GitCall): ShellArguments =>
   readArguments(call.args, '-o --push-option --repo --receive-pack --exec');

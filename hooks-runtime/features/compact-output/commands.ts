@@ -1,5 +1,5 @@
 // Which commands print output that we know how to shorten.
-import { readGit, readShell, type ShellCommand } from '../../shell/shell.bundle';
+import { readGit, readShell, type ShellCommand } from '../../../base/shell/shell.bundle';
 import { splitStatusEcho } from '../receipts/exit-status';
 import { runsTests } from '../receipts/runners';
 

@@ -1,7 +1,7 @@
-import type { Outcome, RunContext } from '../../contract/feature';
-import { asText } from '../../contract/json';
-import type { StateStore } from '../../contract/state-store';
-import { MEGABYTE, readBytes } from '../../contract/text-file';
+import type { Outcome, RunContext } from '../../../contract/feature';
+import { asText } from '../../../base/json';
+import type { StateStore } from '../../../contract/state-store';
+import { MEGABYTE, readBytes } from '../../../base/text-file';
 import { remember } from '../history';
 import { outputKinds } from './commands';
 import type { CompactOutputOptions } from './feature';

@@ -1,5 +1,5 @@
-import type { Handler } from '../../contract/feature';
-import { asText, isRecord } from '../../contract/json';
+import type { Handler } from '../../../contract/feature';
+import { asText, isRecord } from '../../../base/json';
 import type { CompactOutputOptions } from './feature';
 
 /** Most output is short, and is passed over here without loading the shell reader. */

@@ -1,5 +1,5 @@
-import type { Handler } from '../../contract/feature';
-import { asText } from '../../contract/json';
+import type { Handler } from '../../../contract/feature';
+import { asText } from '../../../base/json';
 import { remember } from '../history';
 import type { ConfigAuditOptions } from './feature';
 

@@ -1,8 +1,8 @@
 import { realpathSync } from 'node:fs';
-import { UserError } from '../../contract/errors';
-import type { Handler, Outcome, RunContext } from '../../contract/feature';
-import { isInside } from '../../contract/places';
-import { MEGABYTE, readText } from '../../contract/text-file';
+import { UserError } from '../../../base/errors';
+import type { Handler, Outcome, RunContext } from '../../../contract/feature';
+import { isInside } from '../../../base/paths';
+import { MEGABYTE, readText } from '../../../base/text-file';
 import { DEFAULT_CONTEXT_FILE, type ContextOptions } from './feature';
 import { contextFile, COUNTER_FILE, promptsSince } from './state';
 

@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import * as z from 'zod/mini';
-import type { Places } from '../../contract/places';
-import type { StateStore } from '../../contract/state-store';
+import type { Places } from '../../../contract/places';
+import type { StateStore } from '../../../contract/state-store';
 
 export const COUNTER_FILE = 'context_prompts.json';
 

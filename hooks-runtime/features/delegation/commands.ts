@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Places } from '../../contract/places';
+import type { Places } from '../../../contract/places';
 
 export function commandExists(name: string, { project, claudeHome }: Places): boolean {
   return [join(project, '.claude'), claudeHome].some(

@@ -1,7 +1,7 @@
 // An agent often stops right after its plan is approved. These two send it on, once.
 import * as z from 'zod/mini';
-import type { Outcome } from '../../contract/feature';
-import type { StateStore } from '../../contract/state-store';
+import type { Outcome } from '../../../contract/feature';
+import type { StateStore } from '../../../contract/state-store';
 
 export const CONTINUATION_FILE = 'workflow_continuation_needed.json';
 export const APPROVED_PLAN_FILE = 'approved_execution_plan.json';

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import { EDIT_TOOLS, SHELL_TOOLS } from '../../contract/event';
-import { defineFeature, option, type OptionsOf } from '../../contract/feature';
+import { EDIT_TOOLS, SHELL_TOOLS } from '../../../contract/event';
+import { defineFeature, option, type OptionsOf } from '../../../contract/feature';
 import { BYPASS_COMMAND, DELEGATE_COMMAND } from './texts';
 
 const toolNames = (): z.ZodMiniType<string[]> => z.array(z.string().check(z.regex(/^[\w-]+$/)));

@@ -1,6 +1,6 @@
-import type { HookEvent, ToolCall } from '../../contract/event';
-import type { Handler, Outcome, RunContext } from '../../contract/feature';
-import { asText } from '../../contract/json';
+import type { HookEvent, ToolCall } from '../../../contract/event';
+import type { Handler, Outcome, RunContext } from '../../../contract/feature';
+import { asText } from '../../../base/json';
 import { commandExists, readInvocation, routeIn } from './commands';
 import { afterPlanApproval, APPROVED_PLAN_FILE, CONTINUATION_FILE, takeContinuation } from './continuation';
 import { PLAN_WORK_TOOLS, type DelegationOptions } from './feature';

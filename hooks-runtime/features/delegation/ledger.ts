@@ -1,5 +1,5 @@
 // A turn's work calls and delegations. Parallel hooks only append, so none is lost and each learns its own place.
-import type { StateStore } from '../../contract/state-store';
+import type { StateStore } from '../../../contract/state-store';
 
 const LEDGER_FILE = 'delegation_ledger.jsonl';
 export const COUNTS_FILE = 'delegation_violations.json';

@@ -1,8 +1,8 @@
 // What the agent hears when it starts a subagent, and when one has finished.
 import * as z from 'zod/mini';
-import type { ToolCall } from '../../contract/event';
-import type { Outcome, RunContext } from '../../contract/feature';
-import { asText, isRecord } from '../../contract/json';
+import type { ToolCall } from '../../../contract/event';
+import type { Outcome, RunContext } from '../../../contract/feature';
+import { asText, isRecord } from '../../../base/json';
 import { withoutPlugin } from './commands';
 import type { DelegationOptions } from './feature';
 import { TEAM_MODE } from './ledger';

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import { isRecord } from '../../contract/json';
-import type { StateStore } from '../../contract/state-store';
+import { isRecord } from '../../../base/json';
+import type { StateStore } from '../../../contract/state-store';
 
 export const GRAPH_FILE = 'active_task_graph.json';
 

@@ -1,8 +1,8 @@
 import { resolve } from 'node:path';
-import { branchOf, type Checkout } from '../../contract/checkout';
-import { designHash, readBinding, readDesign } from '../../contract/designs';
-import { errorMessage } from '../../contract/errors';
-import type { Places } from '../../contract/places';
+import { branchOf, type Checkout } from '../../../base/checkout';
+import { designHash, readBinding, readDesign } from '../../../contract/designs';
+import { errorMessage } from '../../../base/errors';
+import type { Places } from '../../../contract/places';
 import type { Objection } from '../../evidence/gate';
 import { missingHeadings } from '../../evidence/sections';
 import type { DesignGateOptions } from './feature';

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import { EDIT_TOOLS } from '../../contract/event';
-import { defineFeature, option, type OptionsOf } from '../../contract/feature';
+import { EDIT_TOOLS } from '../../../contract/event';
+import { defineFeature, option, type OptionsOf } from '../../../contract/feature';
 import { texts } from '../option-schemas';
 
 const options = {

@@ -1,8 +1,8 @@
 import { dirname, join, relative } from 'node:path';
-import { branchOf, checkoutOf } from '../../contract/checkout';
-import type { FileEdit } from '../../contract/event';
-import type { RunContext } from '../../contract/feature';
-import { isInside } from '../../contract/places';
+import { branchOf, checkoutOf } from '../../../base/checkout';
+import type { FileEdit } from '../../../contract/event';
+import type { RunContext } from '../../../contract/feature';
+import { isInside } from '../../../base/paths';
 import { gate, type Finding } from '../../evidence/gate';
 import { selectsBranch, selectsFile } from '../repository-globs';
 import { DESIGN_FOLDER, designOf } from './design';

@@ -1,7 +1,7 @@
 import { dirname, extname, join } from 'node:path';
 import { findTool, packageFolders, type ToolContext } from '../../checkers/tools/project-tools';
-import { isInside } from '../../contract/places';
-import { MEGABYTE, readBytes } from '../../contract/text-file';
+import { isInside } from '../../../base/paths';
+import { MEGABYTE, readBytes } from '../../../base/text-file';
 
 export interface Formatter {
   program: string;

@@ -1,11 +1,11 @@
 // The files that a shell command reads, writes and deletes, as far as its words tell.
 import { basename, join } from 'node:path';
 import { patchEdits } from '../../adapters/patch';
-import { readArguments, type ShellArguments } from '../../shell/arguments';
-import { readGit } from '../../shell/git';
-import type { ShellCommand, ShellWord } from '../../shell/types';
-import { sliceWord } from '../../shell/words';
-import { FEEDERS } from '../../shell/wrappers';
+import { readArguments, type ShellArguments } from '../../../base/shell/arguments';
+import { readGit } from '../../../base/shell/git';
+import type { ShellCommand, ShellWord } from '../../../base/shell/types';
+import { sliceWord } from '../../../base/shell/words';
+import { FEEDERS } from '../../../base/shell/wrappers';
 import type { Access } from './disk';
 import { BLIND, COPIERS, DELETERS, FILTERS, READERS, valuedOptions, WRITERS } from './programs';
 import { TEMPLATES } from './rules/protected-files';

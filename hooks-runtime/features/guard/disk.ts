@@ -1,8 +1,9 @@
 import { readdirSync, readlinkSync, realpathSync, statSync, type Stats } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { isInside, type Places } from '../../contract/places';
-import { resolveShellPath } from '../../shell/scope';
-import { globMatches, selectsPath } from '../path-glob';
+import { isInside } from '../../../base/paths';
+import type { Places } from '../../../contract/places';
+import { resolveShellPath } from '../../../base/shell/scope';
+import { globMatches, selectsPath } from '../../../base/path-glob';
 
 const MAX_PATH_LENGTH = 4096;
 const MAX_LINKS = 40;

@@ -1,9 +1,9 @@
 // Judges one tool call. It looks at names and links on disk, and never runs or opens anything.
 import { join } from 'node:path';
-import type { HookEvent, ToolCall } from '../../contract/event';
-import type { RunContext } from '../../contract/feature';
-import { asText } from '../../contract/json';
-import type { ShellCommand } from '../../shell/types';
+import type { HookEvent, ToolCall } from '../../../contract/event';
+import type { RunContext } from '../../../contract/feature';
+import { asText } from '../../../base/json';
+import type { ShellCommand } from '../../../base/shell/types';
 import { commandAccesses } from './command-accesses';
 import { Disk, type Access } from './disk';
 import type { GuardOptions } from './feature';
@@ -66,8 +66,8 @@ async function shellVerdicts(
   run: GuardContext,
   depth = 0,
 ): Promise<Verdicts> {
-  const { readShell } = await import('../../shell/shell.bundle');
-  const text = powershell ? (await import('../../shell/powershell.bundle')).asPosix(given) : given;
+  const { readShell } = await import('../../../base/shell/shell.bundle');
+  const text = powershell ? (await import('../../../base/shell/powershell.bundle')).asPosix(given) : given;
   if (text === undefined) return [unreadable('it is too long or too deeply nested')];
   const outputOf = ({ name, args }: ShellCommand): string | undefined => {
     if (name === 'mktemp') return join(disk.temporaryFolders[0] ?? '', 'tmp.XXXXXX');

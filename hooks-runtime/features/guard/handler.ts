@@ -1,5 +1,5 @@
-import type { Handler } from '../../contract/feature';
-import { maskSecrets } from '../../contract/secrets';
+import type { Handler } from '../../../contract/feature';
+import { maskSecrets } from '../../../base/secrets';
 import { remember } from '../history';
 import type { GuardOptions } from './feature';
 

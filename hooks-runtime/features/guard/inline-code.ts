@@ -1,5 +1,5 @@
-import { readArguments } from '../../shell/arguments';
-import type { ShellCommand, ShellWord } from '../../shell/types';
+import { readArguments } from '../../../base/shell/arguments';
+import type { ShellCommand, ShellWord } from '../../../base/shell/types';
 import type { Access } from './disk';
 import { INTERPRETER, POWERSHELL } from './programs';
 

@@ -1,8 +1,8 @@
 import { isAbsolute, join } from 'node:path';
 import { findTool, toolEnvironment } from '../../checkers/tools/project-tools';
 import { runTool } from '../../checkers/tools/run-tool';
-import { errorMessage, UserError } from '../../contract/errors';
-import type { RunContext } from '../../contract/feature';
+import { errorMessage, UserError } from '../../../base/errors';
+import type { RunContext } from '../../../contract/feature';
 import type { NotifyOptions } from './feature';
 
 const TIMEOUT_MS = 5000;

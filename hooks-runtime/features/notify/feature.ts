@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { defineFeature, option, type OptionsOf } from '../../contract/feature';
+import { defineFeature, option, type OptionsOf } from '../../../contract/feature';
 
 const options = {
   needsInput: option(() => z.boolean(), true, 'Notify when the agent waits for a permission or an answer'),

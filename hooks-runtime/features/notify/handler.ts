@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
 import * as z from 'zod/mini';
-import type { HookEvent } from '../../contract/event';
-import type { Handler, RunContext } from '../../contract/feature';
-import { asText } from '../../contract/json';
-import { postNotice, type Notice } from '../../contract/notices';
-import { formatDuration } from '../../contract/turns';
+import type { HookEvent } from '../../../contract/event';
+import type { Handler, RunContext } from '../../../contract/feature';
+import { asText } from '../../../base/json';
+import { postNotice, type Notice } from '../../../contract/notices';
+import { formatDuration } from '../../../contract/turns';
 import { remember } from '../history';
 import type { NotifyOptions } from './feature';
 

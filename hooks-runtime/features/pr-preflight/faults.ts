@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
-import { UserError } from '../../contract/errors';
-import type { FeatureView } from '../../contract/feature';
-import { MEGABYTE, readText } from '../../contract/text-file';
+import { UserError } from '../../../base/errors';
+import type { FeatureView } from '../../../contract/feature';
+import { MEGABYTE, readText } from '../../../base/text-file';
 import type { PullRequestCall } from '../../evidence/pull-request';
 import type { Repository } from '../../evidence/repository';
 import { missingHeadings } from '../../evidence/sections';
-import type { ShellCommand } from '../../shell/shell.bundle';
+import type { ShellCommand } from '../../../base/shell/shell.bundle';
 import { selectsFile } from '../repository-globs';
 import type { PrPreflightOptions } from './feature';
 

@@ -1,13 +1,13 @@
 import * as z from 'zod/mini';
-import { UserError } from '../../contract/errors';
-import type { HookEvent } from '../../contract/event';
-import type { Handler, RunContext } from '../../contract/feature';
-import { activeOverride, promptStore } from '../../contract/gates';
+import { UserError } from '../../../base/errors';
+import type { HookEvent } from '../../../contract/event';
+import type { Handler, RunContext } from '../../../contract/feature';
+import { activeOverride, promptStore } from '../../../contract/gates';
 import { gate, type Finding } from '../../evidence/gate';
 import { readPullRequest, type PullRequestCall } from '../../evidence/pull-request';
 import { askInEditor } from '../../evidence/question';
 import { commandsOf, Repository } from '../../evidence/repository';
-import { readGit } from '../../shell/shell.bundle';
+import { readGit } from '../../../base/shell/shell.bundle';
 import { faultsOf } from './faults';
 import type { PrPreflightOptions } from './feature';
 

@@ -1,12 +1,12 @@
 import { unescape } from 'node:querystring';
-import type { HookEvent } from '../../contract/event';
-import type { RunContext } from '../../contract/feature';
-import { gitIn } from '../../contract/git';
-import { asText } from '../../contract/json';
-import { TOKEN_SHAPES } from '../../contract/secrets';
+import type { HookEvent } from '../../../contract/event';
+import type { RunContext } from '../../../contract/feature';
+import { gitIn } from '../../../base/git';
+import { asText } from '../../../base/json';
+import { TOKEN_SHAPES } from '../../../base/secrets';
 import { gate, type Finding } from '../../evidence/gate';
 import { commandsOf, gitEnvironment } from '../../evidence/repository';
-import { readGit, type ShellCommand } from '../../shell/shell.bundle';
+import { readGit, type ShellCommand } from '../../../base/shell/shell.bundle';
 import type { PrivacyOptions } from './feature';
 
 const NETWORK_PROGRAMS = /^(curl|wget|https?|xh|gh|nc|ncat|netcat)$/;

@@ -4,11 +4,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { findTool } from '../../checkers/tools/project-tools';
-import type { HookEvent } from '../../contract/event';
-import type { Handler, Outcome, RunContext } from '../../contract/feature';
-import { safeName } from '../../contract/state-store';
+import type { HookEvent } from '../../../contract/event';
+import type { Handler, Outcome, RunContext } from '../../../contract/feature';
+import { safeName } from '../../../contract/state-store';
 import { commandsOf, Repository } from '../../evidence/repository';
-import { readGit } from '../../shell/shell.bundle';
+import { readGit } from '../../../base/shell/shell.bundle';
 import type { PushWatchOptions } from './feature';
 import { describeWatch, readWatches, saveWatch, type PollOrder, type Watch } from './watches';
 

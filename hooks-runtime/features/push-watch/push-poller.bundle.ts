@@ -1,10 +1,10 @@
 // A process of its own: polls one branch's status until there is a result, a newer push, or no time left.
 import { setTimeout as sleep } from 'node:timers/promises';
 import { runTool, type Launch } from '../../checkers/tools/run-tool';
-import { postNotice } from '../../contract/notices';
-import { placesOf } from '../../contract/places';
-import { maskSecrets } from '../../contract/secrets';
-import { StateStore } from '../../contract/state-store';
+import { postNotice } from '../../../contract/notices';
+import { placesOf } from '../../../contract/places';
+import { maskSecrets } from '../../../base/secrets';
+import { StateStore } from '../../../contract/state-store';
 import { describeWatch, readWatches, saveWatch, type PollOrder, type Watch } from './watches';
 
 const PENDING_EXIT = 8;

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { safeName, type StateStore } from '../../contract/state-store';
+import { safeName, type StateStore } from '../../../contract/state-store';
 
 const STATUSES = ['pending', 'passed', 'failed', 'gave up'] as const;
 

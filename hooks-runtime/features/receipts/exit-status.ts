@@ -1,8 +1,8 @@
 // What the host reveals about how a command ended.
-import type { HookEvent } from '../../contract/event';
-import type { Evidence } from '../../contract/evidence';
-import { asText, isRecord } from '../../contract/json';
-import type { ShellCommand } from '../../shell/shell.bundle';
+import type { HookEvent } from '../../../contract/event';
+import type { Evidence } from '../../../contract/evidence';
+import { asText, isRecord } from '../../../base/json';
+import type { ShellCommand } from '../../../base/shell/shell.bundle';
 import { readTestRun } from './runners';
 
 export type Result = Pick<Evidence, 'status' | 'exitCode' | 'note'>;

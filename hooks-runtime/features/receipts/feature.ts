@@ -1,4 +1,4 @@
-import { defineFeature, option, type OptionsOf } from '../../contract/feature';
+import { defineFeature, option, type OptionsOf } from '../../../contract/feature';
 import { texts } from '../option-schemas';
 
 const options = {

@@ -1,5 +1,5 @@
-import type { Evidence } from '../../contract/evidence';
-import type { Handler, RunContext } from '../../contract/feature';
+import type { Evidence } from '../../../contract/evidence';
+import type { Handler, RunContext } from '../../../contract/feature';
 import type { CommitGateOptions } from '../commit-gate/feature';
 import type { ReceiptsOptions } from './feature';
 

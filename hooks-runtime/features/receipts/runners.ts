@@ -1,6 +1,6 @@
 // Which commands run tests.
 import { posix } from 'node:path';
-import { readArguments, readShell, type ShellCommand } from '../../shell/shell.bundle';
+import { readArguments, readShell, type ShellCommand } from '../../../base/shell/shell.bundle';
 
 const ALWAYS = /^(pytest|py\.test|jest|vitest|mocha|ava|bats|rspec|phpunit|pest|ctest|tox|nox)$/;
 const SCRIPT = String.raw`tests?([:_-](?!watch|lint|types?\b|typecheck|format)\S+)?`;

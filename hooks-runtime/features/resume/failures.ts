@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import type { StateStore } from '../../contract/state-store';
+import type { StateStore } from '../../../contract/state-store';
 
 export const FAILURES_FILE = 'api_failure.json';
 

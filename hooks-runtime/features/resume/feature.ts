@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { defineFeature, option, type OptionsOf } from '../../contract/feature';
+import { defineFeature, option, type OptionsOf } from '../../../contract/feature';
 
 const options = {
   kinds: option(() => z.array(z.string()), ['server_error', 'overloaded'], 'The kinds of API error to resume after'),

@@ -1,5 +1,5 @@
-import type { Handler } from '../../contract/feature';
-import { postNotice } from '../../contract/notices';
+import type { Handler } from '../../../contract/feature';
+import { postNotice } from '../../../contract/notices';
 import { FAILURES_FILE, readFailures } from './failures';
 import type { ResumeOptions } from './feature';
 

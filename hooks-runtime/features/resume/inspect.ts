@@ -1,5 +1,5 @@
-import type { Inspector } from '../../contract/feature';
-import { formatClock } from '../../contract/turns';
+import type { Inspector } from '../../../contract/feature';
+import { formatClock } from '../../../contract/turns';
 import { readFailures } from './failures';
 import type { ResumeOptions } from './feature';
 

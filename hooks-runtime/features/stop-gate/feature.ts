@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { defineFeature, option, type OptionsOf } from '../../contract/feature';
+import { defineFeature, option, type OptionsOf } from '../../../contract/feature';
 import { regexText } from '../option-schemas';
 
 const options = {

@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
-import { errorMessage } from '../../contract/errors';
-import type { HookEvent } from '../../contract/event';
-import type { Handler, Outcome, RunContext } from '../../contract/feature';
-import { activeOverride, promptStore } from '../../contract/gates';
+import { errorMessage } from '../../../base/errors';
+import type { HookEvent } from '../../../contract/event';
+import type { Handler, Outcome, RunContext } from '../../../contract/feature';
+import { activeOverride, promptStore } from '../../../contract/gates';
 import { notePrompt, respond } from '../../evidence/gate';
 import { Repository } from '../../evidence/repository';
 import { unmet, type Requirement } from '../../evidence/requirements';

@@ -1,5 +1,5 @@
-import { EDIT_TOOLS } from '../../contract/event';
-import { defineFeature } from '../../contract/feature';
+import { EDIT_TOOLS } from '../../../contract/event';
+import { defineFeature } from '../../../contract/feature';
 
 export const turns = defineFeature<object>({
   id: 'turns',

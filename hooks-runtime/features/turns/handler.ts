@@ -1,6 +1,6 @@
-import type { Handler, Outcome, RunContext } from '../../contract/feature';
-import { listField } from '../../contract/flat-record';
-import type { StateStore } from '../../contract/state-store';
+import type { Handler, Outcome, RunContext } from '../../../contract/feature';
+import { listField } from '../../../contract/flat-record';
+import type { StateStore } from '../../../contract/state-store';
 import {
   DURATIONS_FILE,
   DURATIONS_KEPT,
@@ -8,7 +8,7 @@ import {
   readDurations,
   readTurn,
   TURN_FILE,
-} from '../../contract/turns';
+} from '../../../contract/turns';
 
 const START_FILE = 'turn_start_timestamp.txt';
 const EDITS_FILE = 'turn_edits.jsonl';

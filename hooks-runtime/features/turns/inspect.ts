@@ -1,5 +1,5 @@
-import type { Inspector } from '../../contract/feature';
-import { formatClock, formatDuration, readDurations, readTurn } from '../../contract/turns';
+import type { Inspector } from '../../../contract/feature';
+import { formatClock, formatDuration, readDurations, readTurn } from '../../../contract/turns';
 
 const precise = (seconds: number): string => (seconds < 10 ? `${seconds.toFixed(1)}s` : formatDuration(seconds));
 

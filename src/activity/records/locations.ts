@@ -1,8 +1,8 @@
 import { readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { unlessMissing } from '../../../hooks-runtime/contract/errors';
-import { userDataFolder, type Places } from '../../../hooks-runtime/contract/places';
-import { realPath } from '../../paths';
+import { unlessMissing } from '../../../base/errors';
+import { userDataFolder, type Places } from '../../../contract/places';
+import { realPath } from '../../../base/paths';
 
 /** How many of a project's latest transcripts, and of its traces, are used. */
 export const RECENT_SESSIONS = 10;

@@ -1,6 +1,6 @@
 import { constants } from 'node:fs';
 import { lstat, open } from 'node:fs/promises';
-import { MEGABYTE } from '../../../hooks-runtime/contract/text-file';
+import { MEGABYTE } from '../../../base/text-file';
 import type { LineReader, Sighting } from './sighting';
 
 /** Of a longer file only the end is read. */

@@ -1,6 +1,6 @@
-import { asList, asText, isRecord } from '../../../hooks-runtime/contract/json';
-import type { LogRecord } from '../../../hooks-runtime/contract/log';
-import { HOST_IDS } from '../../../hooks-runtime/contract/places';
+import { asList, asText, isRecord } from '../../../base/json';
+import type { LogRecord } from '../../../contract/log';
+import { HOST_IDS } from '../../../contract/places';
 import { parseObject } from '../../debug/answer/stdout';
 import { asMs, MAX_OUTPUT, type LineReader, type RunOutcome } from './sighting';
 

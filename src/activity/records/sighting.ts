@@ -1,5 +1,5 @@
-import { asText, isRecord } from '../../../hooks-runtime/contract/json';
-import type { HostId } from '../../../hooks-runtime/contract/places';
+import { asText, isRecord } from '../../../base/json';
+import type { HostId } from '../../../contract/places';
 import { parseObject } from '../../debug/answer/stdout';
 
 /** Who saw it: Hookwright's runtime, the host's transcript, or the debug file of a traced session. */

@@ -1,5 +1,5 @@
 // The file that `claude --debug-file` writes. Its format is not published; these lines are those of Claude Code 2.1.
-import { asText } from '../../../hooks-runtime/contract/json';
+import { asText } from '../../../base/json';
 import {
   MAX_OUTPUT,
   outcomeOfAnswer,

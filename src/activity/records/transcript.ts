@@ -1,6 +1,6 @@
 // Claude Code's transcript. Its format is not published; these rows are those of Claude Code 2.1.
 // Of the conversation itself only times and tool names are kept.
-import { asList, asText, isRecord } from '../../../hooks-runtime/contract/json';
+import { asList, asText, isRecord } from '../../../base/json';
 import { parseObject } from '../../debug/answer/stdout';
 import {
   asMs,

@@ -1,4 +1,4 @@
-import type { HostId } from '../../../hooks-runtime/contract/places';
+import type { HostId } from '../../../contract/places';
 import type { Hook } from '../../manifests/inventory';
 import type { HookRun } from '../attribution';
 import { keyOf, slowest } from '../profile';

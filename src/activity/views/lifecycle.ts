@@ -1,7 +1,7 @@
-import { HOST_IDS, type HostId } from '../../../hooks-runtime/contract/places';
-import { hosts } from '../../hosts/hosts';
-import type { Host, HostEvent } from '../../hosts/model';
-import { isOurs } from '../../manage/hook-name';
+import { HOST_IDS, type HostId } from '../../../contract/places';
+import { hosts } from '../../../hosts/hosts';
+import type { Host, HostEvent } from '../../../hosts/model';
+import { isOurs } from '../../manifests/hook-name';
 import type { Hook } from '../../manifests/inventory';
 import { counted } from '../../wording';
 import type { Attribution } from '../attribution';

@@ -1,5 +1,5 @@
 // What the pages and the extension say to each other. A page owns its query, and is sent a view for it.
-import type { HostId } from '../../../hooks-runtime/contract/places';
+import type { HostId } from '../../../contract/places';
 
 export interface Shown<View> {
   project: string;

@@ -1,9 +1,9 @@
 // Recorded runs in words.
-import { maskSecrets } from '../../../hooks-runtime/contract/secrets';
-import { isOurCommand } from '../../../hooks-runtime/contract/registration';
+import { maskSecrets } from '../../../base/secrets';
+import { isOurCommand } from '../../../contract/registration';
 import { interpretAnswer } from '../../debug/answer/interpret';
-import { eventOf } from '../../hosts/hosts';
-import { clip, hookName, hookTarget } from '../../manage/hook-name';
+import { eventOf } from '../../../hosts/hosts';
+import { clip, hookName, hookTarget } from '../../manifests/hook-name';
 import type { Hook } from '../../manifests/inventory';
 import type { HookRun } from '../attribution';
 import { MAX_OUTPUT, type RunOutcome, type Witness } from '../records/sighting';

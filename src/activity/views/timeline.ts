@@ -1,5 +1,5 @@
 // Only what is unfolded is sent to the page, so a long history costs it no more than a short one.
-import { hosts } from '../../hosts/hosts';
+import { hosts } from '../../../hosts/hosts';
 import { isFailure, slowest, SLOW_MS } from '../profile';
 import type { Firing, Session } from '../session';
 import { eventRow, type EventRow } from './events';

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { displayPath } from '../../paths';
+import { displayPath } from '../../../base/paths';
 import { checkPaths, currentProject, namedPaths } from '../../rules/check-paths';
 import { findingAsJson } from '../../rules/output/json';
 import { formatSarif } from '../../rules/output/sarif';

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import { bindDesign, unbindDesign } from '../../../hooks-runtime/contract/designs';
-import { placesOf } from '../../../hooks-runtime/contract/places';
+import { bindDesign, unbindDesign } from '../../../contract/designs';
+import { placesOf } from '../../../contract/places';
 import { printable } from '../../wording';
 import { UsageError, type Command } from '../command';
 

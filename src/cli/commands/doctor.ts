@@ -1,4 +1,4 @@
-import { placesOf } from '../../../hooks-runtime/contract/places';
+import { placesOf } from '../../../contract/places';
 import { diagnose, doctorReport } from '../../debug/doctor/doctor';
 import { loadInventory } from '../../manifests/inventory';
 import type { Command } from '../command';

@@ -1,8 +1,8 @@
 import { closest } from 'fastest-levenshtein';
 import { join } from 'node:path';
-import { placesOf } from '../../../hooks-runtime/contract/places';
+import { placesOf } from '../../../contract/places';
 import { features } from '../../../hooks-runtime/features/list';
-import { hosts } from '../../hosts/hosts';
+import { hosts } from '../../../hosts/hosts';
 import type { Switches } from '../../install/config-edit';
 import { planInstall, type Plan } from '../../install/plan';
 import { repositoryOf } from '../../manifests/sources/survey';

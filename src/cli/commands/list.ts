@@ -1,6 +1,6 @@
-import { HOST_IDS, placesOf, type Places } from '../../../hooks-runtime/contract/places';
-import { inLifecycleOrder } from '../../manage/labels';
-import { hookRow, passesFilter } from '../../manage/tree/hook-row';
+import { HOST_IDS, placesOf, type Places } from '../../../contract/places';
+import { inLifecycleOrder } from '../../manifests/labels';
+import { hookRow, passesFilter } from '../../hook-tree/hook-row';
 import { loadInventory, type Hook, type Inventory } from '../../manifests/inventory';
 import { readManifest } from '../../manifests/parse';
 import { standardSource } from '../../manifests/sources/standard';

@@ -1,5 +1,5 @@
-import { UserError } from '../../../hooks-runtime/contract/errors';
-import { placesOf, type Places } from '../../../hooks-runtime/contract/places';
+import { UserError } from '../../../base/errors';
+import { placesOf, type Places } from '../../../contract/places';
 import { Attribution } from '../../activity/attribution';
 import { History } from '../../activity/history';
 import { LiveHistory } from '../../activity/live-history';

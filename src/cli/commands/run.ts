@@ -1,7 +1,7 @@
 import { saveCase } from '../../debug/cases/save';
 import { runReport } from '../../debug/hook-reports';
 import { runHooks, type HookRun } from '../../debug/run/run';
-import { displayPath } from '../../paths';
+import { displayPath } from '../../../base/paths';
 import { printable } from '../../wording';
 import { UsageError, type Command } from '../command';
 import { eventOptions, explainInvocation } from '../event-options';

@@ -1,13 +1,13 @@
 import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { unlessMissing, UserError } from '../../../hooks-runtime/contract/errors';
-import { placesOf } from '../../../hooks-runtime/contract/places';
+import { unlessMissing, UserError } from '../../../base/errors';
+import { placesOf } from '../../../contract/places';
 import { CASES_FOLDER, caseFilesIn } from '../../debug/cases/case-file';
 import { runCase, type CaseResult } from '../../debug/cases/run-case';
 import type { Report, ReportRow } from '../../debug/report';
 import { foldersAbove } from '../../install/folders-above';
 import { loadInventory } from '../../manifests/inventory';
-import { displayPath } from '../../paths';
+import { displayPath } from '../../../base/paths';
 import { currentProject } from '../../rules/check-paths';
 import type { Command } from '../command';
 import { untilInterrupted } from '../interrupt';

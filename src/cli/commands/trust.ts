@@ -1,4 +1,4 @@
-import { placesOf } from '../../../hooks-runtime/contract/places';
+import { placesOf } from '../../../contract/places';
 import { pendingSettings, planApproval } from '../../install/approval';
 import { planAndApply } from '../../manifests/edit/file-change';
 import { printable } from '../../wording';

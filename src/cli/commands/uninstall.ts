@@ -1,4 +1,4 @@
-import { placesOf } from '../../../hooks-runtime/contract/places';
+import { placesOf } from '../../../contract/places';
 import { installations, installationsAbove } from '../../install/installations';
 import type { Plan } from '../../install/plan';
 import { planUninstall } from '../../install/plan-uninstall';

@@ -1,5 +1,5 @@
-import { asText, isRecord } from '../../../hooks-runtime/contract/json';
-import type { HostEvent } from '../../hosts/model';
+import { asText, isRecord } from '../../../base/json';
+import type { HostEvent } from '../../../hosts/model';
 import { schemaProblem, specificOutput, strayKeys } from './fields';
 import { excerpt, findBuriedAnswer, parseObject, resemblesAnswer, type JsonObject } from './stdout';
 import { emptyVerdict, failToFinish, fault, refuse, settlePermission } from './verdict';

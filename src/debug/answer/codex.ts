@@ -1,6 +1,6 @@
-import { asText, isRecord } from '../../../hooks-runtime/contract/json';
-import { isToolEvent } from '../../hosts/hosts';
-import type { HostEvent } from '../../hosts/model';
+import { asText, isRecord } from '../../../base/json';
+import { isToolEvent } from '../../../hosts/hosts';
+import type { HostEvent } from '../../../hosts/model';
 import { schemaProblem, specificOutput, strayKeys } from './fields';
 import { excerpt, findBuriedAnswer, parseObject, type JsonObject } from './stdout';
 import { emptyVerdict, failToFinish, fault, refuse, settlePermission } from './verdict';

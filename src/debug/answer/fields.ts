@@ -1,7 +1,7 @@
-import { isRecord } from '../../../hooks-runtime/contract/json';
-import type { HostId } from '../../../hooks-runtime/contract/places';
-import { hosts } from '../../hosts/hosts';
-import type { HostEvent } from '../../hosts/model';
+import { isRecord } from '../../../base/json';
+import type { HostId } from '../../../contract/places';
+import { hosts } from '../../../hosts/hosts';
+import type { HostEvent } from '../../../hosts/model';
 import type { JsonObject } from './stdout';
 
 /** A JSON type, or the only values allowed. */

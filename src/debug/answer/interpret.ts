@@ -1,4 +1,4 @@
-import { eventOf } from '../../hosts/hosts';
+import { eventOf } from '../../../hosts/hosts';
 import type { HookEntry } from '../../manifests/manifest';
 import { interpretClaude } from './claude';
 import { interpretCodex } from './codex';

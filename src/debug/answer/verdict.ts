@@ -1,5 +1,5 @@
-import type { HostId } from '../../../hooks-runtime/contract/places';
-import type { HostEvent } from '../../hosts/model';
+import type { HostId } from '../../../contract/places';
+import type { HostEvent } from '../../../hosts/model';
 import type { JsonObject } from './stdout';
 
 /** How one run of a hook ended. */

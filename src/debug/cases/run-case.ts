@@ -1,7 +1,7 @@
 import { basename, resolve } from 'node:path';
-import { UserError } from '../../../hooks-runtime/contract/errors';
-import { isInside } from '../../../hooks-runtime/contract/places';
-import { hookName, hookTarget } from '../../manage/hook-name';
+import { UserError } from '../../../base/errors';
+import { isInside } from '../../../base/paths';
+import { hookName, hookTarget } from '../../manifests/hook-name';
 import type { Hook, Inventory } from '../../manifests/inventory';
 import type { HookEntry } from '../../manifests/manifest';
 import { counted } from '../../wording';

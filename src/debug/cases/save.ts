@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
-import { UserError } from '../../../hooks-runtime/contract/errors';
+import { UserError } from '../../../base/errors';
 import { staysInside } from '../../install/runtime-files';
-import { hookName, hookTarget } from '../../manage/hook-name';
+import { hookName, hookTarget } from '../../manifests/hook-name';
 import { applyChanges } from '../../manifests/edit/file-change';
 import type { HookEntry } from '../../manifests/manifest';
 import type { JsonObject } from '../answer/stdout';

@@ -1,5 +1,5 @@
-import { HOST_IDS } from '../../../hooks-runtime/contract/places';
-import { hosts } from '../../hosts/hosts';
+import { HOST_IDS } from '../../../contract/places';
+import { hosts } from '../../../hosts/hosts';
 import { installations } from '../../install/installations';
 import { registrationProblems } from '../../install/problems';
 import { counted } from '../../wording';

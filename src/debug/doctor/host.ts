@@ -1,8 +1,8 @@
 import spawn from 'cross-spawn';
-import { UserError } from '../../../hooks-runtime/contract/errors';
-import type { HostId } from '../../../hooks-runtime/contract/places';
-import { hosts } from '../../hosts/hosts';
-import { hookName } from '../../manage/hook-name';
+import { UserError } from '../../../base/errors';
+import type { HostId } from '../../../contract/places';
+import { hosts } from '../../../hosts/hosts';
+import { hookName } from '../../manifests/hook-name';
 import type { Hook } from '../../manifests/inventory';
 import { CODEX_TRUST_STEP, counted } from '../../wording';
 import { excerpt } from '../answer/stdout';

@@ -1,12 +1,12 @@
 // The checks that concern the folder rather than one registration.
-import type { CheckerStatus } from '../../../hooks-runtime/contract/checker-status';
-import { loadConfig } from '../../../hooks-runtime/contract/config';
+import type { CheckerStatus } from '../../../contract/checker-status';
+import { loadConfig } from '../../../contract/config';
 import { features } from '../../../hooks-runtime/features/list';
-import { hosts } from '../../hosts/hosts';
+import { hosts } from '../../../hosts/hosts';
 import { installationsAbove, type Installation } from '../../install/installations';
-import { isOurs } from '../../manage/hook-name';
+import { isOurs } from '../../manifests/hook-name';
 import type { Inventory } from '../../manifests/inventory';
-import { displayPath } from '../../paths';
+import { displayPath } from '../../../base/paths';
 import { counted } from '../../wording';
 import { settingsMissedFrom } from '../missed-settings';
 import { INSTALL_ACTION, passed, type Finding } from './check';

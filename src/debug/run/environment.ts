@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { asText } from '../../../hooks-runtime/contract/json';
-import { variablesAt } from '../../hosts/hosts';
+import { asText } from '../../../base/json';
+import { variablesAt } from '../../../hosts/hosts';
 import type { Inventory } from '../../manifests/inventory';
 import type { HookEntry, Scope } from '../../manifests/manifest';
 import { membersOf, nodeAt, valueOf } from '../../manifests/syntax/tree';

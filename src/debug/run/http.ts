@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import type { IncomingMessage } from 'node:http';
-import { errorCode, errorMessage } from '../../../hooks-runtime/contract/errors';
-import { asList, asText, isRecord } from '../../../hooks-runtime/contract/json';
+import { errorCode, errorMessage } from '../../../base/errors';
+import { asList, asText, isRecord } from '../../../base/json';
 import type { HookEntry } from '../../manifests/manifest';
 import type { Answer } from '../answer/verdict';
 import { timeoutSeconds } from './launch';

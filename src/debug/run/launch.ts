@@ -1,9 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { join, resolve } from 'node:path';
-import { unlessMissing } from '../../../hooks-runtime/contract/errors';
-import { asText } from '../../../hooks-runtime/contract/json';
-import { defaultTimeout, eventOf, hosts } from '../../hosts/hosts';
+import { unlessMissing } from '../../../base/errors';
+import { asText } from '../../../base/json';
+import { defaultTimeout, eventOf, hosts } from '../../../hosts/hosts';
 import { programsOnPath } from '../../install/programs';
 import type { HookEntry } from '../../manifests/manifest';
 import type { Occurrence } from '../occurrence';

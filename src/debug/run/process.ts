@@ -1,7 +1,7 @@
 import { spawn, type ChildProcess, type ChildProcessWithoutNullStreams, type SpawnOptions } from 'node:child_process';
 import type { Readable } from 'node:stream';
-import { errorMessage } from '../../../hooks-runtime/contract/errors';
-import { MEGABYTE } from '../../../hooks-runtime/contract/text-file';
+import { errorMessage } from '../../../base/errors';
+import { MEGABYTE } from '../../../base/text-file';
 import type { Answer } from '../answer/verdict';
 
 export const MAX_OUTPUT_BYTES = 4 * MEGABYTE;

@@ -1,9 +1,9 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { MEGABYTE } from '../../../hooks-runtime/contract/text-file';
-import { eventOf } from '../../hosts/hosts';
-import { hookTarget } from '../../manage/hook-name';
+import { MEGABYTE } from '../../../base/text-file';
+import { eventOf } from '../../../hosts/hosts';
+import { hookTarget } from '../../manifests/hook-name';
 import type { HookEntry } from '../../manifests/manifest';
 import { answererOf, interpretAnswer } from '../answer/interpret';
 import { combineVerdicts, type Answer, type Outcome, type Verdict } from '../answer/verdict';

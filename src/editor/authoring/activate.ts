@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { MAX_SETTINGS_BYTES } from '../../../hooks-runtime/contract/registration';
+import { MAX_SETTINGS_BYTES } from '../../../contract/registration';
 import { completionsAt, type Completion } from '../../authoring/completion';
 import { hoverAt } from '../../authoring/hover';
 import { scriptLinksIn } from '../../authoring/script-links';

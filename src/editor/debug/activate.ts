@@ -1,13 +1,13 @@
 import * as vscode from 'vscode';
-import type { HostId } from '../../../hooks-runtime/contract/places';
+import type { HostId } from '../../../contract/places';
 import type { JsonObject } from '../../debug/answer/stdout';
 import { diagnose, doctorReport } from '../../debug/doctor/doctor';
 import { firingEvent } from '../../debug/explain';
 import { sampleAbout, sampleFor } from '../../debug/fitting-sample';
 import { requireEvent } from '../../debug/occurrence';
 import { withoutSession } from '../../debug/samples';
-import { matchedValue } from '../../hosts/matcher';
-import { hookName } from '../../manage/hook-name';
+import { matchedValue } from '../../../hosts/matcher';
+import { hookName } from '../../manifests/hook-name';
 import { loadInventory, type Hook } from '../../manifests/inventory';
 import { requireTrust } from '../apply-changes';
 import type { CommandTable } from '../contributions';

@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
-import { errorMessage } from '../../../hooks-runtime/contract/errors';
+import { errorMessage } from '../../../base/errors';
 import { reportText } from '../../cli/report-text';
 import { CASES_FOLDER, caseFilesIn, readCase } from '../../debug/cases/case-file';
 import { runCase } from '../../debug/cases/run-case';

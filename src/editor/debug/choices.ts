@@ -1,12 +1,12 @@
 // The questions that lead to a payload.
 import * as vscode from 'vscode';
-import { HOST_IDS, type HostId } from '../../../hooks-runtime/contract/places';
+import { HOST_IDS, type HostId } from '../../../contract/places';
 import type { Firing } from '../../activity/session';
 import type { JsonObject } from '../../debug/answer/stdout';
 import { sampleAbout } from '../../debug/fitting-sample';
 import { withoutSession } from '../../debug/samples';
-import { eventOf, hosts, isToolEvent, matcherValues } from '../../hosts/hosts';
-import { clip } from '../../manage/hook-name';
+import { eventOf, hosts, isToolEvent, matcherValues } from '../../../hosts/hosts';
+import { clip } from '../../manifests/hook-name';
 import { counted } from '../../wording';
 import type { Inventory } from '../../manifests/inventory';
 import { Activity } from '../activity/activity';

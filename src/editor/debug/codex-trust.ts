@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { errorMessage } from '../../../hooks-runtime/contract/errors';
+import { errorMessage } from '../../../base/errors';
 import { listCodexHooks, trustOf, type CodexListing, type TrustState } from '../../debug/codex-trust';
 import type { Inventory } from '../../manifests/inventory';
 import type { HookEntry } from '../../manifests/manifest';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { eventOf } from '../../hosts/hosts';
+import { eventOf } from '../../../hosts/hosts';
 import { parseManifest } from '../../manifests/parse';
 import { sourceAt } from '../../manifests/sources/classify';
 import { Projects } from '../projects/projects';

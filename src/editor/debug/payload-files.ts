@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { HostId } from '../../../hooks-runtime/contract/places';
+import type { HostId } from '../../../contract/places';
 import type { JsonObject } from '../../debug/answer/stdout';
 import { samplePayload } from '../../debug/samples';
 import { PAYLOAD_SCHEME } from './contributions';

@@ -1,6 +1,6 @@
 // Explaining and running the payload in a document.
 import * as vscode from 'vscode';
-import { UserError } from '../../../hooks-runtime/contract/errors';
+import { UserError } from '../../../base/errors';
 import { saveCase } from '../../debug/cases/save';
 import { explain, type Explanation } from '../../debug/explain';
 import { explanationReport, runReport, subjectOf } from '../../debug/hook-reports';

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import type { Finding } from '../../../hooks-runtime/contract/findings';
-import { mapLines, type LineMap } from '../../../hooks-runtime/contract/line-map';
-import { MEGABYTE, readText } from '../../../hooks-runtime/contract/text-file';
-import { existsInside } from '../../paths';
+import type { Finding } from '../../../contract/findings';
+import { mapLines, type LineMap } from '../../../base/line-map';
+import { MEGABYTE, readText } from '../../../base/text-file';
+import { existsInside } from '../../../base/paths';
 
 const SOURCE_SUFFIX = ' via Hookwright';
 

@@ -1,15 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { errorMessage } from '../../../hooks-runtime/contract/errors';
-import {
-  findingsFile,
-  findingStamp,
-  isCurrent,
-  readFindings,
-  type Finding,
-} from '../../../hooks-runtime/contract/findings';
-import { stateFolder } from '../../../hooks-runtime/contract/places';
+import { errorMessage } from '../../../base/errors';
+import { findingsFile, findingStamp, isCurrent, readFindings, type Finding } from '../../../contract/findings';
+import { stateFolder } from '../../../contract/places';
 import { Projects, type Project } from '../projects/projects';
 import type { Services } from '../services';
 import { PathWatcher } from '../watch';

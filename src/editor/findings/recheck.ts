@@ -1,19 +1,19 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
-import { mergeConfig, readConfigLayers, type ConfigLayers } from '../../../hooks-runtime/contract/config';
-import { readFindings } from '../../../hooks-runtime/contract/findings';
+import { mergeConfig, readConfigLayers, type ConfigLayers } from '../../../contract/config';
+import { readFindings } from '../../../contract/findings';
 import {
   hookCommandsFile,
   SERVICE_BUNDLE,
   serviceEnvironment,
   type CheckOptions,
   type CheckRequest,
-} from '../../../hooks-runtime/contract/findings-service';
-import { askService } from '../../../hooks-runtime/contract/findings-socket';
-import type { Places } from '../../../hooks-runtime/contract/places';
-import { MEGABYTE, readText } from '../../../hooks-runtime/contract/text-file';
-import { approvalOf } from '../../../hooks-runtime/contract/trust';
+} from '../../../contract/findings-service';
+import { askService } from '../../../contract/findings-socket';
+import type { Places } from '../../../contract/places';
+import { MEGABYTE, readText } from '../../../base/text-file';
+import { approvalOf } from '../../../contract/trust';
 import { features } from '../../../hooks-runtime/features/list';
 import { installations } from '../../install/installations';
 

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
-import { steerAudit } from '../../../hooks-runtime/contract/audits';
-import { bindDesign } from '../../../hooks-runtime/contract/designs';
-import { UserError } from '../../../hooks-runtime/contract/errors';
-import { grantOverride } from '../../../hooks-runtime/contract/gates';
-import { listSessions } from '../../../hooks-runtime/contract/sessions';
-import { StateStore } from '../../../hooks-runtime/contract/state-store';
+import { steerAudit } from '../../../contract/audits';
+import { bindDesign } from '../../../contract/designs';
+import { UserError } from '../../../base/errors';
+import { grantOverride } from '../../../contract/gates';
+import { listSessions } from '../../../contract/sessions';
+import { StateStore } from '../../../contract/state-store';
 import type { CommandTable } from '../contributions';
 import { inEachTrustedProject, projectCommand } from '../each-project';
 import type { Project } from '../projects/projects';

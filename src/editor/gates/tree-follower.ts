@@ -1,10 +1,10 @@
 import { relative } from 'node:path';
 import * as vscode from 'vscode';
-import { checkoutOf } from '../../../hooks-runtime/contract/checkout';
-import { errorMessage } from '../../../hooks-runtime/contract/errors';
-import { EVIDENCE_FOLDER, noteTree } from '../../../hooks-runtime/contract/evidence';
-import { workingTree } from '../../../hooks-runtime/contract/git';
-import { StateStore } from '../../../hooks-runtime/contract/state-store';
+import { checkoutOf } from '../../../base/checkout';
+import { errorMessage } from '../../../base/errors';
+import { EVIDENCE_FOLDER, noteTree } from '../../../contract/evidence';
+import { workingTree } from '../../../base/git';
+import { StateStore } from '../../../contract/state-store';
 import type { Project } from '../projects/projects';
 import type { Services } from '../services';
 

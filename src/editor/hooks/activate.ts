@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { planFeatureSwitch } from '../../install/plan';
-import type { Row } from '../../manage/tree/row';
+import type { Row } from '../../hook-tree/row';
 import type { CommandTable } from '../contributions';
 import { CodexTrust } from '../debug/codex-trust';
 import { inEachTrustedProject } from '../each-project';

@@ -1,14 +1,14 @@
 // Edit, duplicate, delete and move.
-import { UserError } from '../../../hooks-runtime/contract/errors';
-import { conditionFault } from '../../hosts/condition-faults';
-import { eventOf, handlerOf } from '../../hosts/hosts';
-import type { HandlerField } from '../../hosts/model';
-import { fieldText } from '../../manage/field-values';
-import { planDelete, planDuplicate, planMove, planRetarget, planSetField } from '../../manage/hook-changes';
-import { clip, hookName, isOurs } from '../../manage/hook-name';
-import { matcherLabel, sourcePath } from '../../manage/labels';
-import { isPaused } from '../../manage/pause/marker';
-import type { Plan } from '../../manage/plan';
+import { UserError } from '../../../base/errors';
+import { conditionFault } from '../../../hosts/condition-faults';
+import { eventOf, handlerOf } from '../../../hosts/hosts';
+import type { HandlerField } from '../../../hosts/model';
+import { fieldText } from '../../editing/field-values';
+import { planDelete, planDuplicate, planMove, planRetarget, planSetField } from '../../editing/hook-changes';
+import { clip, hookName, isOurs } from '../../manifests/hook-name';
+import { matcherLabel, sourcePath } from '../../manifests/labels';
+import { isPaused } from '../../manifests/pause-marker';
+import type { Plan } from '../../editing/plan';
 import type { Hook } from '../../manifests/inventory';
 import { isEditable } from '../../manifests/manifest';
 import { filesOf } from '../../rules/reading/targets';

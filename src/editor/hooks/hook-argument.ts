@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import { UserError } from '../../../hooks-runtime/contract/errors';
-import { findAgain } from '../../manage/documents/draft';
-import { clip, hookName, isOurs } from '../../manage/hook-name';
-import { inLifecycleOrder, matcherLabel, scopeLabel } from '../../manage/labels';
-import type { Row } from '../../manage/tree/row';
+import { UserError } from '../../../base/errors';
+import { findAgain } from '../../editing/documents/draft';
+import { clip, hookName, isOurs } from '../../manifests/hook-name';
+import { inLifecycleOrder, matcherLabel, scopeLabel } from '../../manifests/labels';
+import type { Row } from '../../hook-tree/row';
 import type { Hook } from '../../manifests/inventory';
 import { isEditable } from '../../manifests/manifest';
 import { parseManifest } from '../../manifests/parse';

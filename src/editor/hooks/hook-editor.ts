@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import { UserError } from '../../../hooks-runtime/contract/errors';
-import { NeedsTextEdit } from '../../manage/documents/draft';
-import { inverseOf, type Plan } from '../../manage/plan';
+import { UserError } from '../../../base/errors';
+import { NeedsTextEdit } from '../../editing/documents/draft';
+import { inverseOf, type Plan } from '../../editing/plan';
 import { readForEdit, type FileChange } from '../../manifests/edit/file-change';
 import { applyInEditor, requireTrust } from '../apply-changes';
 import { openAt } from '../open-at';

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import { clip, hookTarget } from '../../manage/hook-name';
-import { projectRows, type Arrangement } from '../../manage/tree/project-rows';
-import { timingOf } from '../../manage/tree/hook-row';
-import { reconcile } from '../../manage/tree/reconcile';
-import type { Row, StatusOf } from '../../manage/tree/row';
+import { clip, hookTarget } from '../../manifests/hook-name';
+import { projectRows, type Arrangement } from '../../hook-tree/project-rows';
+import { timingOf } from '../../hook-tree/hook-row';
+import { reconcile } from '../../hook-tree/reconcile';
+import type { Row, StatusOf } from '../../hook-tree/row';
 import { Activity } from '../activity/activity';
 import { CodexTrust } from '../debug/codex-trust';
 import { Projects, type Project } from '../projects/projects';

@@ -1,11 +1,11 @@
 // The steps that Add Hook, Edit Hook, Move Hook and the recipes share.
 import * as vscode from 'vscode';
-import type { HostId, Places } from '../../../hooks-runtime/contract/places';
-import { hosts, isToolEvent, matcherValues } from '../../hosts/hosts';
-import { matcherFaults } from '../../hosts/matcher-faults';
-import type { HandlerField, HostEvent } from '../../hosts/model';
-import { choicesOf, fieldText, readField } from '../../manage/field-values';
-import { anyValueLabel } from '../../manage/labels';
+import type { HostId, Places } from '../../../contract/places';
+import { hosts, isToolEvent, matcherValues } from '../../../hosts/hosts';
+import { matcherFaults } from '../../../hosts/matcher-faults';
+import type { HandlerField, HostEvent } from '../../../hosts/model';
+import { choicesOf, fieldText, readField } from '../../editing/field-values';
+import { anyValueLabel } from '../../manifests/labels';
 import type { Source } from '../../manifests/manifest';
 import { standardSource } from '../../manifests/sources/standard';
 import { plainLabel } from '../plain-label';

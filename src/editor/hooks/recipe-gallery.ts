@@ -1,10 +1,10 @@
 import { createPatch, FILE_HEADERS_ONLY } from 'diff';
 import * as vscode from 'vscode';
-import type { Places } from '../../../hooks-runtime/contract/places';
-import { sourcePath } from '../../manage/labels';
-import type { Plan } from '../../manage/plan';
-import { recipes } from '../../manage/recipes/gallery';
-import { planRecipe, type Recipe } from '../../manage/recipes/recipe';
+import type { Places } from '../../../contract/places';
+import { sourcePath } from '../../manifests/labels';
+import type { Plan } from '../../editing/plan';
+import { recipes } from '../../recipes/gallery';
+import { planRecipe, type Recipe } from '../../recipes/recipe';
 import { requireTrust } from '../apply-changes';
 import { Projects } from '../projects/projects';
 import { askText, pick } from '../prompts';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { hosts } from '../../hosts/hosts';
+import { hosts } from '../../../hosts/hosts';
 import { pendingSettings, planApproval } from '../../install/approval';
 import { installations } from '../../install/installations';
 import { planInstall } from '../../install/plan';

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import { mergeConfig, readConfigLayers } from '../../../hooks-runtime/contract/config';
-import type { HostId, Places } from '../../../hooks-runtime/contract/places';
-import { registrationFile } from '../../../hooks-runtime/contract/registration';
+import { mergeConfig, readConfigLayers } from '../../../contract/config';
+import type { HostId, Places } from '../../../contract/places';
+import { registrationFile } from '../../../contract/registration';
 import { features } from '../../../hooks-runtime/features/list';
-import { hosts } from '../../hosts/hosts';
+import { hosts } from '../../../hosts/hosts';
 import type { Switches } from '../../install/config-edit';
 import { installationAt, type Target } from '../../install/installations';
 import { pick } from '../prompts';

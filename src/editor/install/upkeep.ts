@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { errorMessage } from '../../../hooks-runtime/contract/errors';
+import { errorMessage } from '../../../base/errors';
 import { registrationProblems } from '../../install/problems';
 import { planUpkeep } from '../../install/upkeep';
 import { touchesUnsavedFile } from '../apply-changes';

@@ -1,14 +1,8 @@
 import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
-import { errorMessage } from '../../../hooks-runtime/contract/errors';
-import {
-  announceEditor,
-  answerNotice,
-  NOTICES_FOLDER,
-  readNotice,
-  type Notice,
-} from '../../../hooks-runtime/contract/notices';
-import { StateStore } from '../../../hooks-runtime/contract/state-store';
+import { errorMessage } from '../../../base/errors';
+import { announceEditor, answerNotice, NOTICES_FOLDER, readNotice, type Notice } from '../../../contract/notices';
+import { StateStore } from '../../../contract/state-store';
 import type { Project } from '../projects/projects';
 import { plainNotice, type Services } from '../services';
 import { PathWatcher } from '../watch';

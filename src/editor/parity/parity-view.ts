@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { hookName } from '../../manage/hook-name';
+import { hookName } from '../../manifests/hook-name';
 import { counted } from '../../wording';
 import type { HookEntry } from '../../manifests/manifest';
 import { compareHosts, type Comparison, type Difference } from '../../parity/compare';
-import { hosts } from '../../hosts/hosts';
+import { hosts } from '../../../hosts/hosts';
 import { openCommand } from '../open-at';
 import { Projects } from '../projects/projects';
 import type { Services } from '../services';

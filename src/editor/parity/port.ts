@@ -1,9 +1,10 @@
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
-import { UserError } from '../../../hooks-runtime/contract/errors';
-import { HOST_IDS, isInside } from '../../../hooks-runtime/contract/places';
-import { hosts } from '../../hosts/hosts';
-import { sourcePath } from '../../manage/labels';
+import { UserError } from '../../../base/errors';
+import { isInside } from '../../../base/paths';
+import { HOST_IDS } from '../../../contract/places';
+import { hosts } from '../../../hosts/hosts';
+import { sourcePath } from '../../manifests/labels';
 import { counted } from '../../wording';
 import { loadInventory, type Inventory } from '../../manifests/inventory';
 import type { Manifest, Source } from '../../manifests/manifest';

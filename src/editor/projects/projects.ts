@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { UserError } from '../../../hooks-runtime/contract/errors';
-import { placesOf, type Places } from '../../../hooks-runtime/contract/places';
+import { UserError } from '../../../base/errors';
+import { placesOf, type Places } from '../../../contract/places';
 import { loadInventory, type Hook, type Inventory } from '../../manifests/inventory';
 import { PathWatcher } from '../watch';
 

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import { isInside } from '../../../hooks-runtime/contract/places';
-import type { FromPage, Review } from '../../manage/review/messages';
+import { isInside } from '../../../base/paths';
+import type { FromPage, Review } from '../../review/messages';
 import type { CommandTable } from '../contributions';
 import type { HookArgument } from '../hooks/hook-argument';
 import { openAt } from '../open-at';

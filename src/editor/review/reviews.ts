@@ -2,9 +2,9 @@ import { createHash } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { errorMessage, UserError } from '../../../hooks-runtime/contract/errors';
+import { errorMessage, UserError } from '../../../base/errors';
 import { generatedFile, readOurRecord } from '../../install/runtime-files';
-import { sourcePath } from '../../manage/labels';
+import { sourcePath } from '../../manifests/labels';
 import {
   firstMemory,
   markReviewed,
@@ -13,11 +13,11 @@ import {
   withEmptied,
   type Memory,
   type Origin,
-} from '../../manage/review/memory';
-import type { Review } from '../../manage/review/messages';
-import { cameFromElsewhere } from '../../manage/review/origin';
-import { fingerprintOf, reviewOf } from '../../manage/review/page';
-import { suppliedBy, type Subject, type Supplied } from '../../manage/review/subjects';
+} from '../../review/memory';
+import type { Review } from '../../review/messages';
+import { cameFromElsewhere } from '../../review/origin';
+import { fingerprintOf, reviewOf } from '../../review/page';
+import { suppliedBy, type Subject, type Supplied } from '../../review/subjects';
 import { applyChanges } from '../../manifests/edit/file-change';
 import { HookEditor } from '../hooks/hook-editor';
 import { Projects, type Project } from '../projects/projects';

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { UserError } from '../../../hooks-runtime/contract/errors';
-import { stateFolder } from '../../../hooks-runtime/contract/places';
-import { DURATIONS_FILE } from '../../../hooks-runtime/contract/turns';
+import { UserError } from '../../../base/errors';
+import { stateFolder } from '../../../contract/places';
+import { DURATIONS_FILE } from '../../../contract/turns';
 import { resetState, stateFiles } from '../../activity/state-files';
 import { requireTrust } from '../apply-changes';
 import type { CommandTable } from '../contributions';

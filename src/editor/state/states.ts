@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
-import { errorMessage } from '../../../hooks-runtime/contract/errors';
-import { projectConfigFile, stateFolder, userConfigFile } from '../../../hooks-runtime/contract/places';
+import { errorMessage } from '../../../base/errors';
+import { projectConfigFile, stateFolder, userConfigFile } from '../../../contract/places';
 import { features } from '../../../hooks-runtime/features/list';
 import { FolderWatch } from '../../activity/folder-watch';
 import { readProjectState, type ProjectState } from '../../activity/state-rows';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { UserError } from '../../../hooks-runtime/contract/errors';
+import { UserError } from '../../../base/errors';
 import { prepareTrace } from '../../activity/traced-session';
 import { timelineView, type TimelineQuery, type TimelineView } from '../../activity/views/timeline';
 import { findHost } from '../../debug/host-program';

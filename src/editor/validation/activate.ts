@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import * as vscode from 'vscode';
-import { placesOf, projectConfigFile, userConfigFile } from '../../../hooks-runtime/contract/places';
+import { placesOf, projectConfigFile, userConfigFile } from '../../../contract/places';
 import { repairScript } from '../../rules/repair';
 import type { ScriptRepair } from '../../rules/rule';
 import { planSwitchOff } from '../../rules/switch-off';

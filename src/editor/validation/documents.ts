@@ -1,6 +1,6 @@
 import { homedir } from 'node:os';
 import * as vscode from 'vscode';
-import { placesOf, type Places } from '../../../hooks-runtime/contract/places';
+import { placesOf, type Places } from '../../../contract/places';
 import type { Range } from '../../manifests/syntax/tree';
 import type { Projects } from '../projects/projects';
 

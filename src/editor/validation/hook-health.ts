@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
-import { isInside, projectConfigFile, userConfigFile, type Places } from '../../../hooks-runtime/contract/places';
+import { isInside } from '../../../base/paths';
+import { projectConfigFile, userConfigFile, type Places } from '../../../contract/places';
 import { checkInventory, findingsByHook } from '../../rules/check';
 import { Disk } from '../../rules/engine/disk';
 import type { Finding } from '../../rules/rule';

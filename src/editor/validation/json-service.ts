@@ -1,6 +1,6 @@
 // VS Code's JSON service marks syntax errors and repeated keys in an open file by itself, and no extension can stop it.
 import * as vscode from 'vscode';
-import type { Places } from '../../../hooks-runtime/contract/places';
+import type { Places } from '../../../contract/places';
 import { parseManifest } from '../../manifests/parse';
 import { sourceAt } from '../../manifests/sources/classify';
 import type { Finding } from '../../rules/rule';

@@ -1,9 +1,9 @@
 import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { lock } from 'proper-lockfile';
-import { unlessMissing, UserError, writeTrouble } from '../../../hooks-runtime/contract/errors';
-import { MAX_SETTINGS_BYTES } from '../../../hooks-runtime/contract/registration';
-import { readBytes, readText } from '../../../hooks-runtime/contract/text-file';
+import { unlessMissing, UserError, writeTrouble } from '../../../base/errors';
+import { MAX_SETTINGS_BYTES } from '../../../contract/registration';
+import { readBytes, readText } from '../../../base/text-file';
 
 /** One file's text before and after, without its byte order mark. Undefined: the file does not exist. */
 export interface FileChange {

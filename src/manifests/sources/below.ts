@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { UserError } from '../../../hooks-runtime/contract/errors';
-import type { Places } from '../../../hooks-runtime/contract/places';
+import { UserError } from '../../../base/errors';
+import type { Places } from '../../../contract/places';
 import { readLooseManifest, sourceAt } from './classify';
 
 const MAX_FOLDERS = 20_000;

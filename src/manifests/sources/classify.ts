@@ -1,6 +1,7 @@
 import { basename, dirname, extname, sep } from 'node:path';
-import { isInside, type HostId, type Places } from '../../../hooks-runtime/contract/places';
-import settingShapes from '../../hosts/claude/setting-shapes.json';
+import { isInside } from '../../../base/paths';
+import type { HostId, Places } from '../../../contract/places';
+import settingShapes from '../../../hosts/claude/setting-shapes.json';
 import { declaredHooks } from '../entries';
 import type { Manifest, Source } from '../manifest';
 import { readManifest } from '../parse';

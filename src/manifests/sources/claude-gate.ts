@@ -1,4 +1,4 @@
-import { fitsWildcard } from '../../hosts/claude/wildcard';
+import { fitsWildcard } from '../../../hosts/claude/wildcard';
 import type { Manifest, Source } from '../manifest';
 import type { Gate, Obstacle } from '../obstacles';
 import { booleanAt, itemsOf, nodeAt, stringAt } from '../syntax/tree';

@@ -1,5 +1,5 @@
 import { extname, join } from 'node:path';
-import type { Places } from '../../../hooks-runtime/contract/places';
+import type { Places } from '../../../contract/places';
 import type { Manifest, Source } from '../manifest';
 import { booleanAt, itemsOf, membersOf, nodeAt, stringAt } from '../syntax/tree';
 import { marketplacePlugins } from './folder';

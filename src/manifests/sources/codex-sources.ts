@@ -1,5 +1,5 @@
 import { basename, dirname, join, relative } from 'node:path';
-import type { Places } from '../../../hooks-runtime/contract/places';
+import type { Places } from '../../../contract/places';
 import type { Manifest, Scope, SourceKind } from '../manifest';
 import { membersOf, nodeAt, stringAt } from '../syntax/tree';
 import { findPluginFiles } from './plugin-files';

@@ -1,5 +1,6 @@
 import { basename, dirname, join, resolve } from 'node:path';
-import { isInside, type Places } from '../../../hooks-runtime/contract/places';
+import { isInside } from '../../../base/paths';
+import type { Places } from '../../../contract/places';
 import type { Manifest } from '../manifest';
 import { itemsOf, nodeAt, stringAt } from '../syntax/tree';
 import { sourceAt } from './classify';

@@ -1,5 +1,5 @@
 import { join, resolve } from 'node:path';
-import type { HostId, Places } from '../../../hooks-runtime/contract/places';
+import type { HostId, Places } from '../../../contract/places';
 
 const CLAUDE_FOLDERS: Partial<Record<NodeJS.Platform, string>> = {
   darwin: '/Library/Application Support/ClaudeCode',

@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path';
-import type { HostId, Places } from '../../../hooks-runtime/contract/places';
+import type { HostId, Places } from '../../../contract/places';
 import type { Source } from '../manifest';
 import type { Survey } from './survey';
 

@@ -1,5 +1,6 @@
 import { basename, dirname, join, resolve } from 'node:path';
-import { isInside, type HostId } from '../../../hooks-runtime/contract/places';
+import { isInside } from '../../../base/paths';
+import type { HostId } from '../../../contract/places';
 import { declaredHooks } from '../entries';
 import type { Source } from '../manifest';
 import { stringAt, type TreeNode } from '../syntax/tree';

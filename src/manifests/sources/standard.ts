@@ -1,5 +1,5 @@
-import type { HostId, InstallScope, Places } from '../../../hooks-runtime/contract/places';
-import { registrationFile } from '../../../hooks-runtime/contract/registration';
+import type { HostId, InstallScope, Places } from '../../../contract/places';
+import { registrationFile } from '../../../contract/registration';
 import type { Source } from '../manifest';
 
 /** The file where a new hook of a scope goes. Codex has no local scope, and gets the project's file. */

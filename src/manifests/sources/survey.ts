@@ -1,8 +1,8 @@
 import { lstatSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { checkoutOf, type Checkout } from '../../../hooks-runtime/contract/checkout';
-import { MAX_SETTINGS_BYTES } from '../../../hooks-runtime/contract/registration';
-import { readText } from '../../../hooks-runtime/contract/text-file';
+import { checkoutOf, type Checkout } from '../../../base/checkout';
+import { MAX_SETTINGS_BYTES } from '../../../contract/registration';
+import { readText } from '../../../base/text-file';
 import type { Manifest, Source } from '../manifest';
 import { parseManifest, readManifest } from '../parse';
 import { parseJson } from '../syntax/json';

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import { eventOf, handlerOf } from '../../hosts/hosts';
-import { isRecord } from '../../../hooks-runtime/contract/json';
+import { eventOf, handlerOf } from '../../../hosts/hosts';
+import { isRecord } from '../../../base/json';
 import type { Correction } from '../manifest';
 import {
   hasRepeatedKey,

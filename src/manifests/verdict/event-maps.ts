@@ -1,6 +1,6 @@
-import { eventOf } from '../../hosts/hosts';
-import type { HostEvent } from '../../hosts/model';
-import { nearMiss } from '../../hosts/near-miss';
+import { eventOf } from '../../../hosts/hosts';
+import type { HostEvent } from '../../../hosts/model';
+import { nearMiss } from '../../../hosts/near-miss';
 import { eventMembersOf, looksLikeHandler, type Located } from '../entries';
 import type { Correction } from '../manifest';
 import { itemsOf, memberOf, membersOf, stringAt, valueOf, type TreeNode } from '../syntax/tree';

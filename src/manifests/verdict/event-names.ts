@@ -1,5 +1,5 @@
-import { eventOf, hosts } from '../../hosts/hosts';
-import { isRespelling, nearMiss } from '../../hosts/near-miss';
+import { eventOf, hosts } from '../../../hosts/hosts';
+import { isRespelling, nearMiss } from '../../../hosts/near-miss';
 import type { Problem } from '../manifest';
 import { memberOf, membersOf, valueOf, type JsonPath, type Member, type TreeNode } from '../syntax/tree';
 import { holdsGuard } from './stray-guards';

@@ -1,6 +1,6 @@
-import { handlerOf } from '../../hosts/hosts';
-import type { HandlerModel, HostEvent, Shape } from '../../hosts/model';
-import { isRespelling, nearMiss } from '../../hosts/near-miss';
+import { handlerOf } from '../../../hosts/hosts';
+import type { HandlerModel, HostEvent, Shape } from '../../../hosts/model';
+import { isRespelling, nearMiss } from '../../../hosts/near-miss';
 import type { Located } from '../entries';
 import type { Problem } from '../manifest';
 import {

@@ -1,7 +1,7 @@
 // Both hosts pass over keys that they do not know. Most are notes; these checks find the ones that promise an effect.
-import { hosts } from '../../hosts/hosts';
-import { words, type HandlerModel, type HostEvent } from '../../hosts/model';
-import { nearMiss } from '../../hosts/near-miss';
+import { hosts } from '../../../hosts/hosts';
+import { words, type HandlerModel, type HostEvent } from '../../../hosts/model';
+import { nearMiss } from '../../../hosts/near-miss';
 import type { Problem } from '../manifest';
 import {
   booleanAt,

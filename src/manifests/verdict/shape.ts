@@ -1,4 +1,4 @@
-import type { Shape } from '../../hosts/model';
+import type { Shape } from '../../../hosts/model';
 import { memberOf, membersOf, type JsonPath, type TreeNode } from '../syntax/tree';
 
 export interface Mismatch {

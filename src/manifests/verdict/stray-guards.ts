@@ -1,5 +1,5 @@
 // Claude Code fails closed: it drops a file in which a hook that may guard permissions stands where it cannot load.
-import { eventOf } from '../../hosts/hosts';
+import { eventOf } from '../../../hosts/hosts';
 import { itemsOf, memberOf, membersOf, nodeAt, stringAt, type Member, type TreeNode } from '../syntax/tree';
 
 const SEARCH_DEPTH = 3;

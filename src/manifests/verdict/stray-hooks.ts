@@ -1,6 +1,6 @@
-import settingShapes from '../../hosts/claude/setting-shapes.json';
-import { eventOf } from '../../hosts/hosts';
-import { nearMiss } from '../../hosts/near-miss';
+import settingShapes from '../../../hosts/claude/setting-shapes.json';
+import { eventOf } from '../../../hosts/hosts';
+import { nearMiss } from '../../../hosts/near-miss';
 import type { Problem, SourceKind } from '../manifest';
 import { itemsOf, memberOf, membersOf, valueOf, type Member, type ObjectNode } from '../syntax/tree';
 import { holdsGuard, isGuardMember } from './stray-guards';

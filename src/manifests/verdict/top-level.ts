@@ -1,5 +1,5 @@
-import settingShapes from '../../hosts/claude/setting-shapes.json';
-import type { Shape } from '../../hosts/model';
+import settingShapes from '../../../hosts/claude/setting-shapes.json';
+import type { Shape } from '../../../hosts/model';
 import { declaredHooks } from '../entries';
 import type { SourceKind } from '../manifest';
 import { booleanAt, memberOf, membersOf, nodeAt, type ObjectNode } from '../syntax/tree';

@@ -1,5 +1,5 @@
-import { hosts } from '../../hosts/hosts';
-import type { Host } from '../../hosts/model';
+import { hosts } from '../../../hosts/hosts';
+import type { Host } from '../../../hosts/model';
 import { formatOf, type Correction, type Effect, type Problem, type Source } from '../manifest';
 import { nodeAt, type Parsed, type Range, type TreeNode } from '../syntax/tree';
 

@@ -1,5 +1,5 @@
-import type { Shape } from '../../hosts/model';
-import { isRespelling, nearMiss } from '../../hosts/near-miss';
+import type { Shape } from '../../../hosts/model';
+import { isRespelling, nearMiss } from '../../../hosts/near-miss';
 import type { Correction, Problem } from '../manifest';
 import { valueOf, type TreeNode } from '../syntax/tree';
 import { describeShape, mismatchesOf, type Mismatch } from './shape';

@@ -1,6 +1,6 @@
-import type { Span } from '../../../hooks-runtime/shell/shell.bundle';
-import { hosts, isToolEvent } from '../../hosts/hosts';
-import { parseMatcher } from '../../hosts/matcher';
+import type { Span } from '../../../base/shell/shell.bundle';
+import { hosts, isToolEvent } from '../../../hosts/hosts';
+import { parseMatcher } from '../../../hosts/matcher';
 import { codeOf, mayServeOtherEvents, placeIn, rangeIn, type Code } from '../reading/code';
 import { getsPayload, jqFilterOf } from '../reading/payload-readers';
 import { inShellCode, shellRangeIn, spanOf } from '../reading/shell-code';

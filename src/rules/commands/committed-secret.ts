@@ -1,4 +1,4 @@
-import { TOKEN_SHAPES } from '../../../hooks-runtime/contract/secrets';
+import { TOKEN_SHAPES } from '../../../base/secrets';
 import type { Manifest } from '../../manifests/manifest';
 import { itemsOf, membersOf, nodeAt, type Range, type TreeNode } from '../../manifests/syntax/tree';
 import { StringLiteral } from '../engine/string-literal';

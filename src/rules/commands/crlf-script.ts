@@ -1,4 +1,4 @@
-import { SHELLS } from '../../../hooks-runtime/shell/shell.bundle';
+import { SHELLS } from '../../../base/shell/shell.bundle';
 import { onCommands } from '../reading/subject';
 import type { Rule } from '../rule';
 

@@ -1,4 +1,4 @@
-import { SHELLS } from '../../../hooks-runtime/shell/shell.bundle';
+import { SHELLS } from '../../../base/shell/shell.bundle';
 import { hostVariablesOf } from '../reading/hook-command';
 import { interpreted } from '../reading/interpreters';
 import { onCommands, type Subject } from '../reading/subject';

@@ -1,4 +1,4 @@
-import type { ShellCommand, Span } from '../../../hooks-runtime/shell/shell.bundle';
+import type { ShellCommand, Span } from '../../../base/shell/shell.bundle';
 import { placeIn } from '../reading/code';
 import { drainsPayload } from '../reading/payload-readers';
 import { inShellCode, shellRangeIn, spanOf, type ShellCode } from '../reading/shell-code';

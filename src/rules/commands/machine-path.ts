@@ -1,7 +1,7 @@
 import { relative } from 'node:path';
-import { checkoutOf } from '../../../hooks-runtime/contract/checkout';
-import { isInside } from '../../../hooks-runtime/contract/places';
-import type { ShellWord } from '../../../hooks-runtime/shell/shell.bundle';
+import { checkoutOf } from '../../../base/checkout';
+import { isInside } from '../../../base/paths';
+import type { ShellWord } from '../../../base/shell/shell.bundle';
 import { isShared, projectOf } from '../reading/anchors';
 import { pathWord, pluginExpression, projectExpression } from '../reading/folder-expression';
 import { onCommands, type Subject } from '../reading/subject';

@@ -1,4 +1,4 @@
-import type { Span } from '../../../hooks-runtime/shell/shell.bundle';
+import type { Span } from '../../../base/shell/shell.bundle';
 import { mayServeOtherEvents, placeIn, scriptsOf, type Code } from '../reading/code';
 import { interpreted } from '../reading/interpreters';
 import { isSetInSettings } from '../reading/settings-env';

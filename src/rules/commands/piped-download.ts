@@ -1,4 +1,4 @@
-import { SHELLS, type ShellCommand } from '../../../hooks-runtime/shell/shell.bundle';
+import { SHELLS, type ShellCommand } from '../../../base/shell/shell.bundle';
 import { interpreted } from '../reading/interpreters';
 import { onCommands } from '../reading/subject';
 import type { Rule } from '../rule';

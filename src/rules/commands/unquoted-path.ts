@@ -1,4 +1,4 @@
-import type { ShellWord, Span, WordPart } from '../../../hooks-runtime/shell/shell.bundle';
+import type { ShellWord, Span, WordPart } from '../../../base/shell/shell.bundle';
 import { standIn, type Anchor } from '../reading/anchors';
 import { onCommands, type Subject } from '../reading/subject';
 import type { Rule } from '../rule';

@@ -1,7 +1,7 @@
 import { dirname, relative } from 'node:path';
-import type { Span } from '../../../hooks-runtime/shell/shell.bundle';
-import { hosts } from '../../hosts/hosts';
-import { nearMiss } from '../../hosts/near-miss';
+import type { Span } from '../../../base/shell/shell.bundle';
+import { hosts } from '../../../hosts/hosts';
+import { nearMiss } from '../../../hosts/near-miss';
 import { belongsToProject, isInPlugin, projectOf } from '../reading/anchors';
 import { placeIn, scriptsOf } from '../reading/code';
 import { pluginExpression, projectExpression } from '../reading/folder-expression';

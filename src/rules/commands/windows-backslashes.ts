@@ -1,4 +1,4 @@
-import type { ShellWord } from '../../../hooks-runtime/shell/shell.bundle';
+import type { ShellWord } from '../../../base/shell/shell.bundle';
 import { hasScriptExtension } from '../reading/interpreters';
 import { onCommands } from '../reading/subject';
 import type { Rule } from '../rule';

@@ -1,6 +1,6 @@
 import { readdirSync, statSync, type Stats } from 'node:fs';
 import which from 'which';
-import { MEGABYTE, readBytes } from '../../../hooks-runtime/contract/text-file';
+import { MEGABYTE, readBytes } from '../../../base/text-file';
 import { Memo } from './memo';
 
 const MAX_SCRIPT_BYTES = MEGABYTE;

@@ -1,4 +1,4 @@
-import type { ConfigProblem } from '../../../hooks-runtime/contract/config-file';
+import type { ConfigProblem } from '../../../contract/config-file';
 import { memberOf, nodeAt, type JsonPath, type Range } from '../../manifests/syntax/tree';
 import type { ConfigContext } from '../rule';
 

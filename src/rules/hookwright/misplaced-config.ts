@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path';
-import { projectConfigFile, userConfigFile, type Places } from '../../../hooks-runtime/contract/places';
+import { projectConfigFile, userConfigFile, type Places } from '../../../contract/places';
 import { membersOf } from '../../manifests/syntax/tree';
 import type { Rule } from '../rule';
 

@@ -1,4 +1,4 @@
-import { isOurCommand, registrationFile } from '../../../hooks-runtime/contract/registration';
+import { isOurCommand, registrationFile } from '../../../contract/registration';
 import { registrationProblems, type RegistrationProblem } from '../../install/problems';
 import { nodeAt } from '../../manifests/syntax/tree';
 import type { Manifest } from '../../manifests/manifest';

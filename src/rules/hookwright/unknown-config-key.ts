@@ -1,4 +1,4 @@
-import { nearMiss } from '../../hosts/near-miss';
+import { nearMiss } from '../../../hosts/near-miss';
 import { membersOf, nodeAt } from '../../manifests/syntax/tree';
 import type { Rule } from '../rule';
 import { keyRange, problemsOfKind } from './config-problems';

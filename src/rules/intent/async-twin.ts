@@ -1,4 +1,4 @@
-import { eventOf } from '../../hosts/hosts';
+import { eventOf } from '../../../hosts/hosts';
 import type { Rule } from '../rule';
 import { actionRange, placeOfEarlier, twinsIn } from './twins';
 

@@ -1,4 +1,4 @@
-import type { ShellCommand } from '../../../hooks-runtime/shell/shell.bundle';
+import type { ShellCommand } from '../../../base/shell/shell.bundle';
 import { codeOf, mayServeOtherEvents, placeIn, rangeIn, type Code } from '../reading/code';
 import type { Exit } from '../reading/facts';
 import { onCommands, type Subject } from '../reading/subject';

@@ -1,5 +1,5 @@
-import type { Span } from '../../../hooks-runtime/shell/shell.bundle';
-import { eventOf } from '../../hosts/hosts';
+import type { Span } from '../../../base/shell/shell.bundle';
+import { eventOf } from '../../../hosts/hosts';
 import { blockingIn, codeOf, mayServeOtherEvents, placeIn, rangeIn, type Code } from '../reading/code';
 import type { Mention } from '../reading/facts';
 import { inShellCode, shellRangeIn, spanOf } from '../reading/shell-code';

@@ -1,4 +1,4 @@
-import type { Span } from '../../../hooks-runtime/shell/shell.bundle';
+import type { Span } from '../../../base/shell/shell.bundle';
 import { mayServeOtherEvents, placeIn, scriptsOf } from '../reading/code';
 import { inShellCode, shellRangeIn, spanOf } from '../reading/shell-code';
 import { onCommands } from '../reading/subject';

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
-import { PAUSED_CONDITION } from '../../hosts/condition';
-import { eventOf, matcherValues } from '../../hosts/hosts';
-import { parseMatcher, selectValues } from '../../hosts/matcher';
+import { PAUSED_CONDITION } from '../../../hosts/condition';
+import { eventOf, matcherValues } from '../../../hosts/hosts';
+import { parseMatcher, selectValues } from '../../../hosts/matcher';
 import { dropsIn, type HookEntry, type Manifest } from '../../manifests/manifest';
 import { nodeAt, type Range } from '../../manifests/syntax/tree';
 import { StringLiteral } from '../engine/string-literal';

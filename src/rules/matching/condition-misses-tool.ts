@@ -1,5 +1,5 @@
-import { parseCondition } from '../../hosts/condition';
-import { parseMatcher } from '../../hosts/matcher';
+import { parseCondition } from '../../../hosts/condition';
+import { parseMatcher } from '../../../hosts/matcher';
 import { itemsOf, nodeAt, stringAt } from '../../manifests/syntax/tree';
 import type { Rule } from '../rule';
 

@@ -1,5 +1,5 @@
-import { conditionFault, type ConditionFault } from '../../hosts/condition-faults';
-import { matcherFaults, type MatcherFault, type MatcherFaultKind, type TextFault } from '../../hosts/matcher-faults';
+import { conditionFault, type ConditionFault } from '../../../hosts/condition-faults';
+import { matcherFaults, type MatcherFault, type MatcherFaultKind, type TextFault } from '../../../hosts/matcher-faults';
 import type { HookEntry, Manifest } from '../../manifests/manifest';
 import { nodeAt } from '../../manifests/syntax/tree';
 import { StringLiteral } from '../engine/string-literal';

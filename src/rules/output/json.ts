@@ -1,4 +1,4 @@
-import { displayPath } from '../../paths';
+import { displayPath } from '../../../base/paths';
 import type { Finding } from '../rule';
 
 export function findingAsJson({ file, start, end, severity, rule, message, fixes }: Finding, cwd: string): object {

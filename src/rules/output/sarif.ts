@@ -1,7 +1,7 @@
 import { isAbsolute, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { version } from '../../../package.json';
-import { displayPath } from '../../paths';
+import { displayPath } from '../../../base/paths';
 import { rules } from '../list';
 import type { Finding } from '../rule';
 

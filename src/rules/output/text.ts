@@ -1,5 +1,5 @@
-import { TOKEN_SHAPES } from '../../../hooks-runtime/contract/secrets';
-import { displayPath } from '../../paths';
+import { TOKEN_SHAPES } from '../../../base/secrets';
+import { displayPath } from '../../../base/paths';
 import { counted, printable } from '../../wording';
 import type { Finding, Severity } from '../rule';
 

@@ -1,5 +1,6 @@
 import { basename, dirname, relative, sep } from 'node:path';
-import { isInside, type Places } from '../../../hooks-runtime/contract/places';
+import { isInside } from '../../../base/paths';
+import type { Places } from '../../../contract/places';
 import type { Source } from '../../manifests/manifest';
 import { repositoryOf } from '../../manifests/sources/survey';
 

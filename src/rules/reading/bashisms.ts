@@ -1,4 +1,4 @@
-import { readShell, type Span } from '../../../hooks-runtime/shell/shell.bundle';
+import { readShell, type Span } from '../../../base/shell/shell.bundle';
 import { nodesIn, type SyntaxNode } from './syntax-nodes';
 
 export interface Bashism extends Span {

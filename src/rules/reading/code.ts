@@ -1,4 +1,4 @@
-import type { Span } from '../../../hooks-runtime/shell/shell.bundle';
+import type { Span } from '../../../base/shell/shell.bundle';
 import type { Range } from '../../manifests/syntax/tree';
 import { Memo } from '../engine/memo';
 import { factsOf, type Facts } from './facts';

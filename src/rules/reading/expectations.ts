@@ -1,5 +1,5 @@
 // What a command says about the things that it runs: whether it expects them to be missing, and what a failure does.
-import type { ShellCommand } from '../../../hooks-runtime/shell/shell.bundle';
+import type { ShellCommand } from '../../../base/shell/shell.bundle';
 import type { Subject } from './subject';
 import type { Target } from './targets';
 

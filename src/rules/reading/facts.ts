@@ -1,6 +1,6 @@
 // What can be told about a hook's code from its text, in whatever language it is written.
 // Every pattern is linear, or bounded by a window: the text is a stranger's.
-import type { Span } from '../../../hooks-runtime/shell/shell.bundle';
+import type { Span } from '../../../base/shell/shell.bundle';
 import { firstBashism, type Bashism } from './bashisms';
 import { assigns } from './variables';
 

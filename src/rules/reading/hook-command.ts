@@ -1,5 +1,5 @@
-import { readShell, type ShellReading, type Span } from '../../../hooks-runtime/shell/shell.bundle';
-import { variablesAt } from '../../hosts/hosts';
+import { readShell, type ShellReading, type Span } from '../../../base/shell/shell.bundle';
+import { variablesAt } from '../../../hosts/hosts';
 import type { HookEntry } from '../../manifests/manifest';
 import type { JsonPath } from '../../manifests/syntax/tree';
 import { Memo } from '../engine/memo';

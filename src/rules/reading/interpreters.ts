@@ -1,5 +1,5 @@
 import { extname } from 'node:path';
-import { readArguments, SHELLS, type ShellCommand, type ShellWord } from '../../../hooks-runtime/shell/shell.bundle';
+import { readArguments, SHELLS, type ShellCommand, type ShellWord } from '../../../base/shell/shell.bundle';
 
 interface Interpreter {
   /** Options that take a value. */

@@ -1,4 +1,4 @@
-import { readArguments, type ShellCommand, type ShellWord } from '../../../hooks-runtime/shell/shell.bundle';
+import { readArguments, type ShellCommand, type ShellWord } from '../../../base/shell/shell.bundle';
 
 /** The filter of a jq that reads its standard input, and nothing else. */
 export function jqFilterOf({ name, args }: ShellCommand): ShellWord | undefined {

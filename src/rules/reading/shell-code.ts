@@ -1,5 +1,5 @@
 // One analysis for a hook's own command and for the shell scripts that it names.
-import { readShell, SHELLS, type ShellReading, type Span } from '../../../hooks-runtime/shell/shell.bundle';
+import { readShell, SHELLS, type ShellReading, type Span } from '../../../base/shell/shell.bundle';
 import type { Range } from '../../manifests/syntax/tree';
 import { Memo } from '../engine/memo';
 import { codeOf, type Code } from './code';

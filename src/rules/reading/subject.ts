@@ -1,7 +1,7 @@
-import { isOurCommand } from '../../../hooks-runtime/contract/registration';
-import type { ShellWord, Span } from '../../../hooks-runtime/shell/shell.bundle';
-import { eventOf, hosts } from '../../hosts/hosts';
-import type { HostEvent } from '../../hosts/model';
+import { isOurCommand } from '../../../contract/registration';
+import type { ShellWord, Span } from '../../../base/shell/shell.bundle';
+import { eventOf, hosts } from '../../../hosts/hosts';
+import type { HostEvent } from '../../../hosts/model';
 import type { HookEntry } from '../../manifests/manifest';
 import { nodeAt, type Range } from '../../manifests/syntax/tree';
 import { StringLiteral } from '../engine/string-literal';

@@ -1,4 +1,4 @@
-import { forEachChild, type Span } from '../../../hooks-runtime/shell/shell.bundle';
+import { forEachChild, type Span } from '../../../base/shell/shell.bundle';
 
 export type SyntaxNode = Parameters<typeof forEachChild>[0];
 

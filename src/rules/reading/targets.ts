@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
-import type { Places } from '../../../hooks-runtime/contract/places';
-import { resolveShellPath, SHELLS, type ShellCommand, type ShellWord } from '../../../hooks-runtime/shell/shell.bundle';
+import type { Places } from '../../../contract/places';
+import { resolveShellPath, SHELLS, type ShellCommand, type ShellWord } from '../../../base/shell/shell.bundle';
 import type { HookEntry } from '../../manifests/manifest';
 import { anchorOf, folderOf, type Anchor } from './anchors';
 import { readHookCommand, type HookCommand } from './hook-command';

@@ -1,4 +1,4 @@
-import type { ShellCommand, Span } from '../../../hooks-runtime/shell/shell.bundle';
+import type { ShellCommand, Span } from '../../../base/shell/shell.bundle';
 import type { Subject } from './subject';
 
 export interface VariableUse extends Span {

@@ -1,5 +1,5 @@
 // The pane beside or below the diagram.
-import { formatClock } from '../../../hooks-runtime/contract/turns';
+import { formatClock } from '../../../contract/turns';
 import type { EventCard, HookCard, LifecycleView, StepCard } from '../../activity/views/lifecycle';
 import type { Action, Shown } from '../../activity/views/messages';
 import { formatMs } from '../../activity/wording';

@@ -1,4 +1,4 @@
-import type { CodeLine, FromPage, Review, ReviewedFile, ReviewedHook } from '../../manage/review/messages';
+import type { CodeLine, FromPage, Review, ReviewedFile, ReviewedHook } from '../../review/messages';
 import { counted } from '../../wording';
 import { html, icon, redrawIfChanged, type Child } from '../shared/dom';
 import './review.css';

@@ -1,5 +1,5 @@
 // Sessions, their turns, the events of each, and every event's hooks as parallel bars.
-import { formatClock } from '../../../hooks-runtime/contract/turns';
+import { formatClock } from '../../../contract/turns';
 import type { EventRow, RunRow } from '../../activity/views/events';
 import type { Action } from '../../activity/views/messages';
 import type { RunDetails } from '../../activity/views/runs';

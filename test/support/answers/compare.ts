@@ -1,7 +1,7 @@
 // Gives the same answers to `run` and to a real host, and compares what each makes of them.
 import { rmSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
-import type { HostId } from '../../../hooks-runtime/contract/places';
+import type { HostId } from '../../../contract/places';
 import { explain } from '../../../src/debug/explain';
 import { runHooks } from '../../../src/debug/run/run';
 import { samplePayload } from '../../../src/debug/samples';

@@ -1,5 +1,5 @@
 // Ways for a hook to answer. Nothing here says what a host does with them: the real host is asked.
-import type { HostId } from '../../../hooks-runtime/contract/places';
+import type { HostId } from '../../../contract/places';
 
 /** Handlers that differ in their settings. `second` runs beside `plain`. */
 export const HANDLERS = {

@@ -3,7 +3,7 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { createHash, randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { errorCode } from '../../../hooks-runtime/contract/errors';
+import { errorCode } from '../../../base/errors';
 import { CACHE } from '../paths';
 import { run } from '../run';
 import type { Env, Scratch } from '../scratch';

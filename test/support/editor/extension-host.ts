@@ -2,7 +2,7 @@
 import { downloadAndUnzipVSCode, runTests } from '@vscode/test-electron';
 import { build } from 'esbuild';
 import { join } from 'node:path';
-import { errorMessage } from '../../../hooks-runtime/contract/errors';
+import { errorMessage } from '../../../base/errors';
 import { built } from '../built';
 import { CACHE, ROOT } from '../paths';
 import type { Scratch } from '../scratch';

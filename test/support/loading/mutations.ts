@@ -1,8 +1,8 @@
 // Seeded hook files, each a good one with a slip or two. Every command in them is `true`, or names no program.
 import fc from 'fast-check';
-import type { HostId } from '../../../hooks-runtime/contract/places';
-import settingShapes from '../../../src/hosts/claude/setting-shapes.json';
-import { hosts } from '../../../src/hosts/hosts';
+import type { HostId } from '../../../contract/places';
+import settingShapes from '../../../hosts/claude/setting-shapes.json';
+import { hosts } from '../../../hosts/hosts';
 
 export type Pick = <Choice>(choices: readonly Choice[]) => Choice;
 

@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import type { Shape } from '../../../src/hosts/model';
+import type { Shape } from '../../../hosts/model';
 import { TOOL_MODULES } from '../paths';
 
 const ts = createRequire(__filename)(join(TOOL_MODULES, 'typescript5'));

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { bottom, right } from '../../../src/activity/diagram/geometry';
 import { layOut } from '../../../src/activity/diagram/layout';
 import { toMermaid } from '../../../src/activity/diagram/mermaid';
-import { hosts } from '../../../src/hosts/hosts';
+import { hosts } from '../../../hosts/hosts';
 
 const overlap = (a, b) => a.x < right(b) && b.x < right(a) && a.y < bottom(b) && b.y < bottom(a);
 const drawn = (names: string[], hooked: string[], all = false) =>

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
-import { HOST_IDS } from '../../../hooks-runtime/contract/places';
+import { HOST_IDS } from '../../../contract/places';
 import { explain } from '../../../src/debug/explain';
 import { sampleFor } from '../../../src/debug/fitting-sample';
 import { occurrenceOf } from '../../../src/debug/occurrence';
 import { samplePayload } from '../../../src/debug/samples';
-import { hosts } from '../../../src/hosts/hosts';
+import { hosts } from '../../../hosts/hosts';
 import { loadInventory } from '../../../src/manifests/inventory';
 import { LOAD_CASES, loadCaseDisagreements } from '../../support/answers/load-cases';
 import { jsonFixture, payload, payloadNames } from '../../support/fixtures';

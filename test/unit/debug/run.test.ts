@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { text } from 'node:stream/consumers';
 import fc from 'fast-check';
-import { HOST_IDS } from '../../../hooks-runtime/contract/places';
+import { HOST_IDS } from '../../../contract/places';
 import { interpretAnswer } from '../../../src/debug/answer/interpret';
 import { runHooks } from '../../../src/debug/run/run';
-import { hosts } from '../../../src/hosts/hosts';
+import { hosts } from '../../../hosts/hosts';
 import { eventually } from '../../support/eventually';
 import { jsonFixture, payload } from '../../support/fixtures';
 import { serveOnLoopback } from '../../support/loopback';

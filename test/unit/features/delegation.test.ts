@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { ourHandlers, ourMatcherSelects } from '../../../hooks-runtime/contract/registration';
+import { ourHandlers, ourMatcherSelects } from '../../../contract/registration';
 import { features } from '../../../hooks-runtime/features/list';
 import { Agent } from '../../support/checks';
 import { GRAPH, installedWith, jsonLines, projectWith, SESSION, stateRows, taskGraph } from '../../support/features';

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { announceEditor, NOTICES_FOLDER, readNotice } from '../../../hooks-runtime/contract/notices';
-import { StateStore } from '../../../hooks-runtime/contract/state-store';
+import { announceEditor, NOTICES_FOLDER, readNotice } from '../../../contract/notices';
+import { StateStore } from '../../../contract/state-store';
 import { formatterFor } from '../../../hooks-runtime/features/format/formatters';
 import { Agent, linkPackages } from '../../support/checks';
 import { decisionsOf, projectWith, stateRows } from '../../support/features';

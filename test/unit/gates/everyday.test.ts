@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { readEvidence } from '../../../hooks-runtime/contract/evidence';
-import { StateStore } from '../../../hooks-runtime/contract/state-store';
+import { readEvidence } from '../../../contract/evidence';
+import { StateStore } from '../../../contract/state-store';
 import {
   addRemote,
   assertDecisions,

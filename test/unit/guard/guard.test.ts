@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { symlinkSync } from 'node:fs';
 import fc from 'fast-check';
-import { asPosix } from '../../../hooks-runtime/shell/powershell.bundle';
-import { readShell } from '../../../hooks-runtime/shell/shell.bundle';
+import { asPosix } from '../../../base/shell/powershell.bundle';
+import { readShell } from '../../../base/shell/shell.bundle';
 import { judge } from '../../../hooks-runtime/features/guard/guard.bundle';
 import { toEvent } from '../../../hooks-runtime/adapters/payload';
 import { payload, readFixture } from '../../support/fixtures';

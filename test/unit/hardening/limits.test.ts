@@ -1,7 +1,7 @@
 // Each input is far larger than the heap that its process gets, or would overflow the stack if it were followed.
 import assert from 'node:assert/strict';
 import { truncateSync } from 'node:fs';
-import { MEGABYTE } from '../../../hooks-runtime/contract/text-file';
+import { MEGABYTE } from '../../../base/text-file';
 import { payload, SESSION_ID } from '../../support/fixtures';
 import { runCli, runRuntime } from '../../support/run';
 import { Scratch, type Files } from '../../support/scratch';

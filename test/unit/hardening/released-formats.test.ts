@@ -2,10 +2,10 @@
 import assert from 'node:assert/strict';
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { loadConfig, readConfigLayers } from '../../../hooks-runtime/contract/config';
-import { logRecordSchema } from '../../../hooks-runtime/contract/log';
-import { StateStore } from '../../../hooks-runtime/contract/state-store';
-import { approvalOf } from '../../../hooks-runtime/contract/trust';
+import { loadConfig, readConfigLayers } from '../../../contract/config';
+import { logRecordSchema } from '../../../contract/log';
+import { StateStore } from '../../../contract/state-store';
+import { approvalOf } from '../../../contract/trust';
 import { features } from '../../../hooks-runtime/features/list';
 import { readProjectState } from '../../../src/activity/state-rows';
 import { installations } from '../../../src/install/installations';

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { chmodSync, lstatSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
-import { mergeConfig } from '../../../hooks-runtime/contract/config';
-import { readConfigFile } from '../../../hooks-runtime/contract/config-file';
-import { ourHandlers, ourMatcherSelects } from '../../../hooks-runtime/contract/registration';
+import { mergeConfig } from '../../../contract/config';
+import { readConfigFile } from '../../../contract/config-file';
+import { ourHandlers, ourMatcherSelects } from '../../../contract/registration';
 import { features } from '../../../hooks-runtime/features/list';
 import { registrationProblems } from '../../../src/install/problems';
 import { registrationFor, subscriptionsOf } from '../../../src/install/registration';

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { NeedsTextEdit } from '../../../src/manage/documents/draft';
-import { planDelete, planDuplicate, planMove, planRetarget, planSetField } from '../../../src/manage/hook-changes';
-import { planPause } from '../../../src/manage/pause/pause-hooks';
-import { planResume } from '../../../src/manage/pause/pauses';
+import { NeedsTextEdit } from '../../../src/editing/documents/draft';
+import { planDelete, planDuplicate, planMove, planRetarget, planSetField } from '../../../src/editing/hook-changes';
+import { planPause } from '../../../src/pause/pause-hooks';
+import { planResume } from '../../../src/pause/pauses';
 import { applyChanges } from '../../../src/manifests/edit/file-change';
 import type { Source } from '../../../src/manifests/manifest';
 import { readManifest } from '../../../src/manifests/parse';

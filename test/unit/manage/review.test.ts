@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { symlinkSync, utimesSync } from 'node:fs';
-import { firstMemory, markReviewed, observe, withEmptied, type Origin } from '../../../src/manage/review/memory';
-import { cameFromElsewhere } from '../../../src/manage/review/origin';
-import { reviewOf } from '../../../src/manage/review/page';
-import { risksOf } from '../../../src/manage/review/risks';
-import { suppliedBy, type Subject } from '../../../src/manage/review/subjects';
+import { firstMemory, markReviewed, observe, withEmptied, type Origin } from '../../../src/review/memory';
+import { cameFromElsewhere } from '../../../src/review/origin';
+import { reviewOf } from '../../../src/review/page';
+import { risksOf } from '../../../src/review/risks';
+import { suppliedBy, type Subject } from '../../../src/review/subjects';
 import { loadInventory } from '../../../src/manifests/inventory';
 import { Scratch } from '../../support/scratch';
 

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { join } from 'node:path';
-import { eventOf } from '../../../src/hosts/hosts';
-import { recipes } from '../../../src/manage/recipes/gallery';
-import { planRecipe } from '../../../src/manage/recipes/recipe';
-import { isOnPath, LANGUAGES, scriptFile } from '../../../src/manage/scripts/launch';
-import { planScaffold } from '../../../src/manage/scripts/scaffold';
+import { eventOf } from '../../../hosts/hosts';
+import { recipes } from '../../../src/recipes/gallery';
+import { planRecipe } from '../../../src/recipes/recipe';
+import { isOnPath, LANGUAGES, scriptFile } from '../../../src/scaffold/launch';
+import { planScaffold } from '../../../src/scaffold/scaffold';
 import { applyChanges } from '../../../src/manifests/edit/file-change';
 import { loadInventory } from '../../../src/manifests/inventory';
 import { standardSource } from '../../../src/manifests/sources/standard';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import { projectRows } from '../../../src/manage/tree/project-rows';
-import { reconcile } from '../../../src/manage/tree/reconcile';
-import type { Row } from '../../../src/manage/tree/row';
+import { projectRows } from '../../../src/hook-tree/project-rows';
+import { reconcile } from '../../../src/hook-tree/reconcile';
+import type { Row } from '../../../src/hook-tree/row';
 import { loadInventory } from '../../../src/manifests/inventory';
 import { checkInventory, findingsByHook } from '../../../src/rules/check';
 import { Scratch } from '../../support/scratch';

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { stringify } from 'yaml';
-import { conditionFault } from '../../../src/hosts/condition-faults';
-import { matchCondition } from '../../../src/hosts/condition';
-import { matcherFaults } from '../../../src/hosts/matcher-faults';
-import { matchPayload } from '../../../src/hosts/matcher';
+import { conditionFault } from '../../../hosts/condition-faults';
+import { matchCondition } from '../../../hosts/condition';
+import { matcherFaults } from '../../../hosts/matcher-faults';
+import { matchPayload } from '../../../hosts/matcher';
 import type { Source } from '../../../src/manifests/manifest';
 import { parseManifest } from '../../../src/manifests/parse';
 import { parseJson } from '../../../src/manifests/syntax/json';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { matchCondition } from '../../../src/hosts/condition';
-import { matchPayload } from '../../../src/hosts/matcher';
+import { matchCondition } from '../../../hosts/condition';
+import { matchPayload } from '../../../hosts/matcher';
 import { loadInventory, type Hook } from '../../../src/manifests/inventory';
 import { checkInventory } from '../../../src/rules/check';
 import { jsonFixture } from '../../support/fixtures';

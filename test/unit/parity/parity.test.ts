@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { HOST_IDS, type HostId } from '../../../hooks-runtime/contract/places';
+import { HOST_IDS, type HostId } from '../../../contract/places';
 import { loadInventory } from '../../../src/manifests/inventory';
 import { parseManifest } from '../../../src/manifests/parse';
 import { standardSource } from '../../../src/manifests/sources/standard';

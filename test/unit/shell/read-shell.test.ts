@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { resolve } from 'node:path';
-import { readArguments, readGit, readShell } from '../../../hooks-runtime/shell/shell.bundle';
+import { readArguments, readGit, readShell } from '../../../base/shell/shell.bundle';
 
 const read = (text) => readShell(text, { cwd: resolve('/p'), env: { HOME: '/home/u' } });
 const lines = (text) =>

@@ -1,5 +1,5 @@
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
-import { isInside } from '../../../contract/places';
+import { isInside } from '../../../../base/paths';
 import type { Disk, Target } from '../disk';
 import { ask, deny, type Verdict } from '../verdict';
 

@@ -1,6 +1,6 @@
-import { readArguments } from '../../../shell/arguments';
-import type { ShellCommand } from '../../../shell/types';
-import { SHELLS } from '../../../shell/wrappers';
+import { readArguments } from '../../../../base/shell/arguments';
+import type { ShellCommand } from '../../../../base/shell/types';
+import { SHELLS } from '../../../../base/shell/wrappers';
 import { INTERPRETER, POWERSHELL } from '../programs';
 import { ask, deny, type Verdict } from '../verdict';
 

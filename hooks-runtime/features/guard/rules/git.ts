@@ -1,6 +1,6 @@
-import { readArguments, type ShellArguments } from '../../../shell/arguments';
-import { readGit, type GitCall } from '../../../shell/git';
-import type { ShellCommand } from '../../../shell/types';
+import { readArguments, type ShellArguments } from '../../../../base/shell/arguments';
+import { readGit, type GitCall } from '../../../../base/shell/git';
+import type { ShellCommand } from '../../../../base/shell/types';
 import type { Disk } from '../disk';
 import { ask, deny, type Verdict } from '../verdict';
 

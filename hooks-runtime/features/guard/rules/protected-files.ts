@@ -1,6 +1,7 @@
 import { basename, join } from 'node:path';
-import { isInside, runtimeFolder, userConfigFile, userDataFolder } from '../../../contract/places';
-import type { ShellCommand } from '../../../shell/types';
+import { isInside } from '../../../../base/paths';
+import { runtimeFolder, userConfigFile, userDataFolder } from '../../../../contract/places';
+import type { ShellCommand } from '../../../../base/shell/types';
 import type { Disk, Target } from '../disk';
 import { ask, deny, type Verdict } from '../verdict';
 

@@ -1,5 +1,5 @@
-import { readArguments } from '../../../shell/arguments';
-import type { ShellCommand } from '../../../shell/types';
+import { readArguments } from '../../../../base/shell/arguments';
+import type { ShellCommand } from '../../../../base/shell/types';
 import type { Disk } from '../disk';
 import { deny, type Verdict } from '../verdict';
 import { isOutside } from './deletion';

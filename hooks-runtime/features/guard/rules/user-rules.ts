@@ -1,4 +1,4 @@
-import type { ShellCommand } from '../../../shell/types';
+import type { ShellCommand } from '../../../../base/shell/types';
 import type { Disk, Target } from '../disk';
 import type { GuardOptions, UserRule } from '../feature';
 import type { Verdict } from '../verdict';

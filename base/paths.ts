@@ -1,0 +1,25 @@
+import { realpathSync } from 'node:fs';
+import { isAbsolute, relative, sep } from 'node:path';
+import { unlessMissing } from './errors';
+
+const leavesFolder = (inner: string): boolean => inner === '..' || inner.startsWith(`..${sep}`) || isAbsolute(inner);
+
+export const isInside = (folder: string, path: string): boolean => !leavesFolder(relative(folder, path));
+
+/** A path relative to the current folder when it is inside it, with forward slashes. */
+export function displayPath(file: string, cwd: string): string {
+  const inner = relative(cwd, file);
+  return leavesFolder(inner) ? file : inner.replaceAll(sep, '/') || '.';
+}
+
+/** The one spelling of a file, for comparing paths. A missing file keeps the given one. */
+export const realPath = (file: string): string => unlessMissing(() => realpathSync.native(file)) ?? file;
+
+/** Whether a file exists, and lies in a folder once links are followed. */
+export function existsInside(folder: string, file: string): boolean {
+  try {
+    return isInside(realpathSync.native(folder), realpathSync.native(file));
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,89 @@
+import { readConfigFile, type ConfigFile, type ConfigProblem, type FeatureEntry } from './config-file';
+import type { Feature, Options } from './feature';
+import { asList } from '../base/json';
+import { projectConfigFile, userConfigFile, type Places } from './places';
+
+export interface EnabledFeature {
+  feature: Feature;
+  options: Options;
+  /** Why its config may not say what its author meant. */
+  doubt: string | undefined;
+}
+
+export interface Config {
+  /** In running order. */
+  enabled: EnabledFeature[];
+  rules: ConfigFile['rules'];
+  problems: ConfigProblem[];
+}
+
+export interface ConfigLayers {
+  user?: ConfigFile;
+  project?: ConfigFile;
+}
+
+/** What the project's layer may do. */
+export interface ProjectRights {
+  /** Set options that run commands or reveal data. */
+  run: boolean;
+  /** Change a guard or gate that the user's layer turns on. */
+  weaken: boolean;
+}
+
+export function readConfigLayers(places: Places, features: readonly Feature[]): Required<ConfigLayers> {
+  return {
+    user: readConfigFile(userConfigFile(places), features),
+    project: readConfigFile(projectConfigFile(places), features),
+  };
+}
+
+function permitted(
+  feature: Feature,
+  project: FeatureEntry,
+  user: FeatureEntry | undefined,
+  rights: ProjectRights,
+): FeatureEntry {
+  const pinned = !rights.weaken && feature.protective && user?.enabled;
+  const options: Options = {};
+  for (const [name, value] of Object.entries(project.options)) {
+    const spec = feature.options[name];
+    if (pinned && spec?.unapproved === 'append') {
+      options[name] = [...asList(user.options[name] ?? spec.fallback), ...asList(value)];
+    } else if (!pinned && (rights.run || spec?.unapproved !== 'ignore')) {
+      options[name] = value;
+    }
+  }
+  return pinned ? { enabled: true, options } : { ...project, options };
+}
+
+/** The project's layer over the user's, over the defaults, option by option. */
+export function mergeConfig(
+  layers: ConfigLayers,
+  features: readonly Feature[],
+  rights: ProjectRights = { run: true, weaken: true },
+): Config {
+  const enabled = features.flatMap((feature): EnabledFeature[] => {
+    const user = layers.user?.features.get(feature.id);
+    const given = layers.project?.features.get(feature.id);
+    const project = given && permitted(feature, given, user, rights);
+    if (!((project ?? user)?.enabled ?? feature.onByDefault)) return [];
+    const defaults = Object.fromEntries(Object.entries(feature.options).map(([name, spec]) => [name, spec.fallback]));
+    return [
+      {
+        feature,
+        options: { ...defaults, ...user?.options, ...project?.options },
+        doubt: project?.doubt ?? user?.doubt,
+      },
+    ];
+  });
+  return {
+    enabled,
+    rules: { ...layers.user?.rules, ...layers.project?.rules },
+    problems: [...(layers.user?.problems ?? []), ...(layers.project?.problems ?? [])],
+  };
+}
+
+/** A project's config as its author wrote it. For showing; what may run is the runtime's decision. */
+export function loadConfig(places: Places, features: readonly Feature[]): Config {
+  return mergeConfig(readConfigLayers(places, features), features);
+}

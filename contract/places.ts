@@ -1,0 +1,45 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+
+export const HOST_IDS = ['claude', 'codex'] as const;
+export type HostId = (typeof HOST_IDS)[number];
+
+/** In order of precedence. */
+export const INSTALL_SCOPES = ['local', 'project', 'user'] as const;
+export type InstallScope = (typeof INSTALL_SCOPES)[number];
+
+export const RUNTIME_ENTRY = 'hookwright.cjs';
+
+/** The folders that every path of ours starts from. */
+export interface Places {
+  project: string;
+  home: string;
+  claudeHome: string;
+  codexHome: string;
+  /** Stands in for the hosts' folders of managed settings. */
+  managedOverride?: string;
+}
+
+export function placesOf(project: string, env: NodeJS.ProcessEnv): Places {
+  const home = (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || homedir();
+  return {
+    project,
+    home,
+    claudeHome: resolve(env.CLAUDE_CONFIG_DIR || join(home, '.claude')),
+    codexHome: resolve(env.CODEX_HOME || join(home, '.codex')),
+    managedOverride: env.HOOKWRIGHT_MANAGED_DIR || undefined,
+  };
+}
+
+export const stateFolder = (places: Places): string => join(places.project, '.claude', 'state');
+export const projectConfigFile = (places: Places): string => join(places.project, '.claude', 'hookwright.json');
+export const userConfigFile = (places: Places): string => join(places.claudeHome, 'hookwright.json');
+
+/** Records that no repository can supply, such as approvals. Unlike the runtime's folder, it outlives an uninstall. */
+export const userDataFolder = (places: Places): string => join(places.claudeHome, 'hookwright-data');
+
+export function runtimeFolder(places: Places, scope: InstallScope): string {
+  return scope === 'project'
+    ? join(places.project, '.claude', 'hooks', 'hookwright')
+    : join(places.claudeHome, 'hookwright');
+}

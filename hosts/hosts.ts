@@ -1,0 +1,40 @@
+import type { HostId } from '../contract/places';
+import { claude } from './claude/host';
+import { codex } from './codex/host';
+import type { HandlerModel, Host, HostEvent, HostVariable } from './model';
+
+export const hosts: Readonly<Record<HostId, Host>> = { claude, codex };
+
+export function eventOf(host: HostId, name: string): HostEvent | undefined {
+  return hosts[host].events.find((event) => event.name === name);
+}
+
+export function handlerOf(host: HostId, type: string | undefined): HandlerModel | undefined {
+  return hosts[host].handlers.find((handler) => handler.type === type);
+}
+
+export const isToolEvent = (event: HostEvent | undefined): boolean => event?.matcher?.field === 'tool_name';
+
+/** The values to offer for an event's matcher. */
+export function matcherValues(host: HostId, event: HostEvent): readonly string[] {
+  return isToolEvent(event) ? hosts[host].tools : (event.matcher?.values ?? []);
+}
+
+/** The tool that a name stands for: itself, unless it is an alias. */
+export function canonicalTool(host: HostId, name: string): string {
+  const { toolAliases } = hosts[host];
+  return (Object.hasOwn(toolAliases, name) && toolAliases[name]) || name;
+}
+
+/** Seconds that a handler without a `timeout` may take. */
+export function defaultTimeout(host: HostId, event: string, type: string | undefined): number {
+  const ofType = handlerOf(host, type)?.defaultTimeout ?? 600;
+  return Math.min(ofType, eventOf(host, event)?.defaultTimeout ?? ofType);
+}
+
+/** The variables that the host sets for a hook in this place. */
+export function variablesAt(host: HostId, place: { event: string; inPlugin: boolean }): HostVariable[] {
+  return hosts[host].variables.filter(
+    ({ pluginOnly, events }) => (!pluginOnly || place.inPlugin) && (events?.includes(place.event) ?? true),
+  );
+}

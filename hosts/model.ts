@@ -1,0 +1,139 @@
+import type { HostId } from '../contract/places';
+
+export type HandlerType = 'command' | 'http' | 'mcp_tool' | 'prompt' | 'agent';
+
+/** Where in a session an event belongs. `any-time` events have no fixed place. */
+export type Phase = 'start' | 'prompt' | 'model' | 'tool' | 'agents' | 'stop' | 'compaction' | 'any-time' | 'end';
+
+/** The type that a host demands of a value. */
+export type Shape =
+  | { type: 'any' | 'boolean' | 'null' }
+  | { type: 'string'; values?: readonly string[]; format?: 'url' }
+  | { type: 'number'; integer?: true; above?: number; min?: number; max?: number }
+  | { type: 'array'; items: Shape }
+  | { type: 'object'; fields?: Readonly<Record<string, Shape>>; required?: readonly string[]; others?: Shape }
+  | { type: 'union'; options: readonly Shape[] };
+
+export interface MatcherField {
+  /** The payload field that a matcher is compared with. */
+  field: string;
+  /** Known values. For `tool_name` they are the host's `tools` instead. */
+  values: readonly string[];
+  /** Whether no other value can occur. */
+  closed: boolean;
+}
+
+export interface HostEvent {
+  name: string;
+  phase: Phase;
+  /** When it fires, as a sentence. */
+  when: string;
+  /** Absent when the host ignores a matcher on this event. */
+  matcher?: MatcherField;
+  /** Whether a hook can stop what is about to happen, by exit code or by its answer. */
+  canBlock: boolean;
+  exit2: { blocks: boolean; stderrTo: readonly ('model' | 'user')[]; effect: string };
+  /** What becomes of output that is not JSON, on exit 0. */
+  plainStdout: 'context' | 'ignored' | 'fails' | 'result';
+  /** Fields of `hookSpecificOutput`, besides `hookEventName`. */
+  answerFields: readonly string[];
+  /** Payload fields, besides the host's `commonInputFields`. */
+  inputFields: readonly string[];
+  handlerTypes: readonly HandlerType[];
+  /** Seconds, where this event shortens the default of command, http and mcp_tool handlers. */
+  defaultTimeout?: number;
+  maxTimeout?: number;
+  /** A malformed entry under this event costs the whole file. */
+  strictLoading?: true;
+  /** A handler with `onFailure: "block"` is skipped. */
+  cannotFailClosed?: true;
+}
+
+export interface HandlerField {
+  name: string;
+  shape: Shape;
+  required?: true;
+  /** What the host lets through, where that is more than `shape`. */
+  tolerates?: 'null' | 'any';
+  description: string;
+}
+
+export interface HandlerModel {
+  type: HandlerType;
+  description: string;
+  /** Seconds. */
+  defaultTimeout: number;
+  /** All but `type`. */
+  fields: readonly HandlerField[];
+  /** Fields that the host checks but does not publish. They are accepted and never suggested. */
+  unpublished?: Readonly<Record<string, Shape>>;
+}
+
+export interface HostVariable {
+  name: string;
+  description: string;
+  /** Set only for hooks that come from a plugin. */
+  pluginOnly?: true;
+  /** Set only on these events. */
+  events?: readonly string[];
+  /** The host itself replaces `${NAME}`, so it works without a shell too. */
+  placeholder?: true;
+}
+
+export interface Host {
+  id: HostId;
+  name: string;
+  /** The release that this model was compared with. */
+  version: string;
+  /** In lifecycle order. */
+  events: readonly HostEvent[];
+  handlers: readonly HandlerModel[];
+  commonInputFields: readonly string[];
+  /** Top-level fields of an answer. */
+  commonAnswerFields: readonly string[];
+  /** What exit 0, and any code but 0 and 2, do. */
+  exits: { success: string; failure: string };
+  tools: readonly string[];
+  /** Other names under which a matcher finds a tool: alias to tool. */
+  toolAliases: Readonly<Record<string, string>>;
+  /** Names that matchers still carry and the host never sends, each with the tool to use instead. */
+  absentTools: Readonly<Record<string, string | undefined>>;
+  variables: readonly HostVariable[];
+}
+
+export const MCP_TOOL_FIELDS: readonly HandlerField[] = [
+  { name: 'server', shape: { type: 'string' }, required: true, description: 'The name of the MCP server.' },
+  { name: 'tool', shape: { type: 'string' }, required: true, description: 'The tool to call.' },
+  { name: 'input', shape: { type: 'object' }, description: 'Arguments for the tool.' },
+];
+
+/** A row of an event table. Lists are space-separated, and what is left out is the usual case. */
+export interface EventRow extends Partial<Omit<HostEvent, 'answerFields' | 'inputFields'>> {
+  name: string;
+  phase: Phase;
+  when: string;
+  answer?: string;
+  input: string;
+}
+
+export const words = (list: string): string[] => list.split(/\s+/).filter(Boolean);
+
+export const oneOf = (field: string, values: string): MatcherField => ({ field, values: words(values), closed: true });
+export const anyOf = (field: string, values = ''): MatcherField => ({ field, values: words(values), closed: false });
+
+export const blocks = (effect: string, ...stderrTo: ('model' | 'user')[]): HostEvent['exit2'] => ({
+  blocks: true,
+  stderrTo,
+  effect,
+});
+
+export function eventsOf(rows: readonly EventRow[], usual: Pick<HostEvent, 'exit2' | 'handlerTypes'>): HostEvent[] {
+  return rows.map(({ answer = '', input, ...row }) => ({
+    ...usual,
+    plainStdout: 'ignored',
+    canBlock: row.exit2?.blocks ?? false,
+    answerFields: words(answer),
+    inputFields: words(input),
+    ...row,
+  }));
+}

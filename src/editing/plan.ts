@@ -1,0 +1,42 @@
+import type { FileChange } from '../manifests/edit/file-change';
+import { CODEX_TRUST_STEP } from '../wording';
+import { isSameHook, type Draft } from './documents/draft';
+import { hookName } from '../manifests/hook-name';
+
+/** What an action would write, in order, and what the user should know about it. */
+export interface Plan {
+  changes: FileChange[];
+  /** To confirm before anything is written. */
+  warnings: string[];
+  /** To tell afterwards. */
+  notes: string[];
+}
+
+/** Codex ties its trust to a handler's content and position. */
+function codexEffects({ original, manifest }: Draft): Pick<Plan, 'warnings' | 'notes'> {
+  const before = new Map(original.hooks.map((hook) => [hook.id, hook]));
+  const untrusted = manifest.hooks.filter((hook) => {
+    const earlier = before.get(hook.id);
+    return !earlier || !isSameHook(earlier, hook);
+  });
+  const count = (hooks: typeof untrusted, like: (typeof untrusted)[number]): number =>
+    hooks.filter((hook) => isSameHook(hook, like)).length;
+  const shifted = untrusted.filter((hook) => count(original.hooks, hook) >= count(manifest.hooks, hook));
+  const names = shifted.slice(0, 5).map(hookName).join(', ') + (shifted.length > 5 ? ' and more' : '');
+  const warning = `This shifts the position of other Codex hooks: ${names}. They count as changed. ${CODEX_TRUST_STEP}`;
+  const note = `${CODEX_TRUST_STEP} Then start a new session.`;
+  return { warnings: shifted.length > 0 ? [warning] : [], notes: untrusted.length > shifted.length ? [note] : [] };
+}
+
+export function planOf(drafts: readonly Draft[], more: Partial<Plan> = {}): Plan {
+  const effects = drafts.filter(({ source }) => source.host === 'codex').map(codexEffects);
+  return {
+    changes: [...(more.changes ?? []), ...drafts.map((draft) => draft.toChange())],
+    warnings: [...effects.flatMap(({ warnings }) => warnings), ...(more.warnings ?? [])],
+    notes: [...effects.flatMap(({ notes }) => notes), ...(more.notes ?? [])],
+  };
+}
+
+/** The changes that take the given ones back. */
+export const inverseOf = (changes: readonly FileChange[]): FileChange[] =>
+  changes.toReversed().map((change) => ({ ...change, before: change.after, after: change.before }));

@@ -1,0 +1,107 @@
+import type { HookProfile } from '../activity/profile';
+import { formatMoment, formatMs } from '../activity/wording';
+import { hosts } from '../../hosts/hosts';
+import type { Hook } from '../manifests/inventory';
+import { isEditable } from '../manifests/manifest';
+import { isInside } from '../../base/paths';
+import type { Places } from '../../contract/places';
+import { hookName, hookTarget, isOurs } from '../manifests/hook-name';
+import { inactivityLabel, matcherLabel, scopeLabel, sourcePath, typeLabel } from '../manifests/labels';
+import { counted } from '../wording';
+import { isPaused } from '../manifests/pause-marker';
+import { canPause } from '../pause/pause-hooks';
+import type { HookStatus, Row } from './row';
+
+const TYPE_ICONS = new Map([
+  ['command', 'terminal'],
+  ['http', 'globe'],
+  ['prompt', 'comment'],
+  ['agent', 'hubot'],
+  ['mcp_tool', 'plug'],
+  ['module', 'symbol-method'],
+]);
+
+function contextOf(hook: Hook): string[] {
+  const editable = isEditable(hook.source);
+  const words = {
+    hook: true,
+    editable,
+    runnable: hook.type === 'command' || hook.type === 'http',
+    pausable: canPause(hook) && !isPaused(hook),
+    paused: editable && isPaused(hook),
+    ours: isOurs(hook),
+  };
+  return Object.entries(words).flatMap(([word, holds]) => (holds ? word : []));
+}
+
+/** A plugin that is being written is seldom enabled in its own repository, and its author still wants its faults. */
+const isDraft = ({ inactivity, source }: Hook, { project }: Places): boolean =>
+  inactivity === 'plugin-disabled' && isInside(project, source.file);
+
+/** A hook's health in a few words, with the icon and tone that go with them. */
+function healthOf(
+  hook: Hook,
+  { findings, skipped }: HookStatus,
+  places: Places,
+): Pick<Row, 'icon' | 'tone'> & { words: (string | undefined)[] } {
+  const inactive = inactivityLabel(hook) ?? skipped?.label;
+  const tone = findings[0]?.severity;
+  if (tone && tone !== 'hint' && (!inactive || isDraft(hook, places))) {
+    const count = findings.filter(({ severity }) => severity === tone).length;
+    return { words: [counted(count, tone), inactive], icon: tone, tone };
+  }
+  if (inactive) return { words: [inactive], icon: isPaused(hook) ? 'debug-pause' : 'circle-slash', tone: 'inactive' };
+  return { words: [], icon: TYPE_ICONS.get(hook.type ?? '') ?? 'question' };
+}
+
+export const willRun = (hook: Hook, { tone }: Row): boolean => hook.active && tone !== 'inactive';
+
+export function timingOf(profile: HookProfile | undefined): HookStatus['timing'] {
+  if (!profile?.last) return undefined;
+  const { runs, failures, last, medianMs } = profile;
+  const when = formatMoment(last.start);
+  const usual = medianMs === undefined ? [] : [`median ${formatMs(medianMs)}`];
+  return {
+    brief: last.ms === undefined ? `ran ${when}` : `${formatMs(last.ms)} at ${when}`,
+    full: `Last run ${when}: ${last.outcome}. ${[counted(runs, 'run'), `${failures} failed`, ...usual].join(', ')}.`,
+  };
+}
+
+export function hookRow(hook: Hook, status: HookStatus, places: Places): Row {
+  const { words, icon, tone } = healthOf(hook, status, places);
+  const { source } = hook;
+  const obstacle = hook.reason ?? status.skipped?.advice;
+  const condition = hook.condition && !isPaused(hook) && `if ${hook.condition}`;
+  return {
+    key: hook.id,
+    project: places.project,
+    hookId: hook.id,
+    label: hookName(hook),
+    description: [...words, status.timing?.brief, scopeLabel(source), typeLabel(hook), condition]
+      .filter(Boolean)
+      .join(' · '),
+    details: [
+      obstacle && `Will not run. ${obstacle}`,
+      isDraft(hook, places) ? 'Test Hook runs it as if the plugin were enabled.' : undefined,
+      ...status.findings.slice(0, 5).map(({ message }) => message),
+      status.timing?.full,
+      `${hosts[source.host].name} · ${sourcePath(source.file, places)}:${hook.line}${isEditable(source) ? '' : ' · read-only'}`,
+    ].filter((paragraph) => paragraph !== undefined),
+    icon,
+    tone,
+    context: contextOf(hook),
+    open: { file: source.file, line: hook.line },
+  };
+}
+
+/** Whether every word of a filter occurs in what a hook's row shows or runs. */
+export function passesFilter(hook: Hook, row: Row, filter: string): boolean {
+  const state = willRun(hook, row) ? '' : 'inactive';
+  const { host, file } = hook.source;
+  const parts = [row.label, row.description, state, hook.event, matcherLabel(hook), hookTarget(hook), hosts[host].name];
+  const text = [...parts, file.split(/[\\/]/).at(-1)].join('\n').toLowerCase();
+  return filter
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => text.includes(word));
+}

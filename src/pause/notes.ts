@@ -1,0 +1,40 @@
+import { spawnSync } from 'node:child_process';
+import { realpathSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, dirname } from 'node:path';
+import { unlessMissing } from '../../base/errors';
+import type { Hook, Inventory } from '../manifests/inventory';
+import { sourcePath } from '../manifests/labels';
+import type { Plan } from '../editing/plan';
+
+function isCommitted(file: string, env: NodeJS.ProcessEnv): boolean {
+  const real = unlessMissing(() => realpathSync(file));
+  if (!real) return false;
+  const args = ['-C', dirname(real), '-c', 'core.fsmonitor=false', 'ls-files', '--error-unmatch', '--', basename(real)];
+  // Windows looks for a program in the starting folder first, so that must not be the repository.
+  return spawnSync('git', args, { cwd: tmpdir(), env, stdio: 'ignore', timeout: 5000 }).status === 0;
+}
+
+const twinKey = ({ source, event, fields }: Hook): string =>
+  JSON.stringify([source.host, event, Object.entries(fields).toSorted(([a], [b]) => a.localeCompare(b))]);
+
+/** What the user should know about a pause. `inventory` is from before it. */
+export function pauseNotes(
+  inventory: Inventory,
+  pause: { plan: Plan; hooks: readonly Hook[]; until: number | undefined },
+  env: NodeJS.ProcessEnv,
+): string[] {
+  const shown = (file: string): string => sourcePath(file, inventory.places);
+  const ids = new Set(pause.hooks.map(({ id }) => id));
+  const paused = new Set(pause.hooks.map(twinKey));
+  const twin = inventory.hooks.find((other) => other.active && !ids.has(other.id) && paused.has(twinKey(other)));
+  return [
+    ...pause.plan.changes
+      .filter(({ file }) => isCommitted(file, env))
+      .map(({ file }) => `${shown(file)} is a committed file: resume before you commit, or others get the pause too.`),
+    ...(twin ? [`The same hook at ${shown(twin.source.file)}:${twin.line} still runs.`] : []),
+    ...(pause.until === undefined
+      ? []
+      : ['If the editor is closed by then, the pause ends at its next start or with "hookwright resume".']),
+  ];
+}

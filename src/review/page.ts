@@ -1,0 +1,89 @@
+import { structuredPatch } from 'diff';
+import { basename } from 'node:path';
+import type { Places } from '../../contract/places';
+import { groupBy } from '../../base/group-by';
+import { eventOf, hosts } from '../../hosts/hosts';
+import type { Hook } from '../manifests/inventory';
+import { fieldText } from '../editing/field-values';
+import { hookName, hookTarget } from '../manifests/hook-name';
+import { matcherLabel, sourcePath, typeLabel } from '../manifests/labels';
+import { unpausedFields } from '../manifests/pause-marker';
+import { digestOf, type Memory } from './memory';
+import type { CodeLine, Review, ReviewedFile } from './messages';
+import { INVISIBLE, risksOf } from './risks';
+import { MAX_SCRIPTS, type Subject, type Supplied } from './subjects';
+
+const SHOWN_ELSEWHERE = new Set(['type', 'command', 'args', 'url', 'prompt', 'server', 'tool']);
+
+function codeLine(text: string, gutter = ''): CodeLine {
+  const visible = text.replace(INVISIBLE, (hidden) => `‹U+${hidden.codePointAt(0)?.toString(16)}›`);
+  return { text: visible, gutter, risks: gutter === '-' ? [] : risksOf(text).map(({ label }) => label) };
+}
+
+function hookLines(hook: Hook): CodeLine[] {
+  const target = hookTarget(hook)
+    .split('\n')
+    .map((line) => codeLine(line));
+  if (hook.type === 'http') target[0]?.risks.push('sends the payload to this address');
+  const others = Object.entries(unpausedFields(hook)).filter(([name]) => !SHOWN_ELSEWHERE.has(name));
+  return [...target, ...others.map(([name, value]) => codeLine(`${name}: ${fieldText(value)}`))];
+}
+
+function diffLines(before: string, after: string): CodeLine[] {
+  const patch = structuredPatch('', '', before, after, undefined, undefined, { maxEditLength: 2000 });
+  const hunks = patch?.hunks.map(({ lines }) => lines) ?? [after.split('\n').map((line) => `+${line}`)];
+  return hunks
+    .flatMap((lines, index) => (index > 0 ? [' ⋯', ...lines] : lines))
+    .filter((line) => !line.startsWith('\\'))
+    .map((line) => codeLine(line.slice(1), line.charAt(0).trim()));
+}
+
+export const fingerprintOf = (subjects: readonly Subject[]): string => subjects.map(digestOf).join('');
+
+export function reviewOf({ hooks, subjects, truncated }: Supplied, memory: Memory, places: Places): Review {
+  const known = new Set(memory.reviewed);
+  const reviewed = new Set(subjects.filter((subject) => known.has(digestOf(subject))).map(({ file }) => file));
+  const shown = ({ file, note }: Subject, lines: CodeLine[]): ReviewedFile => ({
+    path: sourcePath(file, places),
+    note,
+    lines,
+    reviewed: reviewed.has(file),
+  });
+  const eventName = ({ source, event }: Hook): string =>
+    source.host === 'claude' ? event : `${event} (${hosts[source.host].name})`;
+  return {
+    title: `Hooks in ${basename(places.project)}`,
+    fingerprint: fingerprintOf(subjects),
+    reviewed: subjects.every(({ file }) => reviewed.has(file)),
+    warning: truncated
+      ? `Only the first ${MAX_SCRIPTS} scripts were read. The hooks run more than this page shows.`
+      : undefined,
+    changes: subjects.flatMap((subject) => {
+      const { baseline = subject.text, pulled = false } = memory.files[subject.file] ?? {};
+      return baseline === subject.text && !pulled ? [] : shown(subject, diffLines(baseline, subject.text));
+    }),
+    events: groupBy(hooks, ({ hook }) => eventName(hook)).map(([name, group]) => ({
+      name,
+      when: eventOf(group[0].hook.source.host, group[0].hook.event)?.when ?? '',
+      hooks: group.map(({ hook, scripts }) => ({
+        name: hookName(hook),
+        facts: [matcherLabel(hook), typeLabel(hook)].filter(Boolean).join(' · '),
+        path: sourcePath(hook.source.file, places),
+        line: hook.line,
+        obstacle: hook.reason,
+        lines: hookLines(hook),
+        scripts: scripts.map((file) => sourcePath(file, places)),
+        reviewed: [hook.source.file, ...scripts].every((file) => reviewed.has(file)),
+      })),
+    })),
+    scripts: subjects
+      .filter(({ kind }) => kind === 'script')
+      .map((script) => {
+        const lines = script.text === '' ? [] : script.text.trimEnd().split('\n');
+        return shown(
+          script,
+          lines.map((line, index) => codeLine(line, String(index + 1))),
+        );
+      }),
+  };
+}

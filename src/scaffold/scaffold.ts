@@ -1,0 +1,64 @@
+import { UserError } from '../../base/errors';
+import type { HostId } from '../../contract/places';
+import { hosts, isToolEvent } from '../../hosts/hosts';
+import type { HostEvent } from '../../hosts/model';
+import { planAdd } from '../editing/hook-changes';
+import type { Plan } from '../editing/plan';
+import { DIALECTS } from './dialects';
+import { interpreterOf, isOnPath, launchCommand, newFile, type Language, type Site } from './launch';
+
+function exampleField(event: HostEvent, matcher: string | undefined): string[] {
+  if (isToolEvent(event)) return ['tool_input', /Edit|Write|Read/.test(matcher ?? '') ? 'file_path' : 'command'];
+  const telling = ['prompt', 'last_assistant_message', 'message', 'file_path'];
+  return [telling.find((field) => event.inputFields.includes(field)) ?? event.matcher?.field ?? 'cwd'];
+}
+
+function headerOf(host: HostId, event: HostEvent): string[] {
+  return [
+    `${event.name} hook for ${hosts[host].name}. ${event.when}`,
+    `The payload is JSON on stdin, with ${['session_id', 'cwd', ...event.inputFields].join(', ')}.`,
+    event.plainStdout === 'result'
+      ? 'This hook replaces the built-in behaviour: it must do the work, and print the resulting path.'
+      : 'Exit 0 with no output to let things go on.',
+    ...(event.exit2.blocks ? [`Exit 2 blocks: ${event.exit2.effect} Any other code is only a warning.`] : []),
+  ];
+}
+
+/** A script that lets everything through, with the ways to answer that its event has, and an example in comments. */
+export function scaffold(language: Language, host: HostId, event: HostEvent, matcher?: string): string {
+  const dialect = DIALECTS[language];
+  const commented = (lines: string[]): string => lines.map((line) => `${dialect.comment} ${line}`).join('\n');
+  const block =
+    event.name === 'PermissionRequest' ? dialect.blockPermission : event.exit2.blocks && dialect.blockByExit;
+  const context = event.answerFields.includes('additionalContext') && dialect.addContext(event.name);
+  // Codex sends a patch, not a path.
+  const field = exampleField(event, host === 'codex' ? undefined : matcher);
+  const example = dialect.example(field, block ? 'block' : context ? 'context' : 'log');
+  const pieces = [
+    `${dialect.shebang}\n${commented(headerOf(host, event))}\n${dialect.opening}`,
+    block,
+    context,
+    event.inputFields.includes('stop_hook_active') &&
+      `${commented(['Send the agent back once, not for ever.'])}\n${dialect.stopOnce}`,
+    commented(['For example:', ...example.split('\n')]),
+  ];
+  return `${pieces.filter(Boolean).join(dialect.gap)}\n`;
+}
+
+export interface NewScript {
+  file: string;
+  language: Language;
+  event: HostEvent;
+  matcher?: string;
+}
+
+export function planScaffold({ file, language, event, matcher }: NewScript, site: Site): Plan {
+  const files = newFile(file, scaffold(language, site.source.host, event, matcher), site);
+  if (files.length === 0) throw new UserError(`${file} exists already. Choose another name.`);
+  const handler = { type: 'command', command: launchCommand(file, language, site) };
+  const plan = planAdd(site.source, { event: event.name, matcher, handler }, files);
+  const interpreter = interpreterOf(language, site);
+  if (interpreter && !isOnPath(interpreter, site))
+    plan.warnings.push(`${interpreter} is not on PATH, so the script cannot start until you install it.`);
+  return plan;
+}
