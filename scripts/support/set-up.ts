@@ -16,18 +16,21 @@ function hostsFromNpm(): void {
   if (failure) throw new UserError(failure);
 }
 
-function fromCondaForge(tool: Tool, version: string): void {
-  if (findTool(tool)) return;
+/** Fetches packages, each as `name=version`, into one folder of the cache, unless all their programs are there. */
+function fromCondaForge(folder: string, programs: Tool[], ...packages: string[]): void {
+  const missing = programs.filter((program) => !findTool(program)).join(' and ');
+  if (!missing) return;
   const client = ['micromamba', 'mamba', 'conda'].find(onPath);
-  const remedy = `Put ${tool} ${version} on PATH, or let micromamba (https://mamba.readthedocs.io) fetch it`;
-  if (!client) throw new UserError(`${tool} is missing. ${remedy}: install that, and run this again.`);
-  console.log(`Fetching ${tool} ${version} from conda-forge into ${CACHE}`);
-  const prefix = join(CACHE, tool);
+  const wanted = packages.join(' and ').replaceAll('=', ' ');
+  const remedy = `Put ${wanted} on PATH, or let micromamba (https://mamba.readthedocs.io) fetch it`;
+  if (!client) throw new UserError(`${missing} is missing. ${remedy}: install that, and run this again.`);
+  console.log(`Fetching ${wanted} from conda-forge into ${CACHE}`);
+  const prefix = join(CACHE, folder);
   rmSync(prefix, { recursive: true, force: true });
   const channel = ['--override-channels', '--channel', 'conda-forge'];
-  if (!succeeds(client, ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, `${tool}=${version}`])) {
+  if (!succeeds(client, ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, ...packages])) {
     rmSync(prefix, { recursive: true, force: true });
-    throw new UserError(`${client} could not fetch ${tool}; its own message is above. ${remedy}.`);
+    throw new UserError(`${client} could not fetch ${missing}; its own message is above. ${remedy}.`);
   }
 }
 
@@ -45,9 +48,13 @@ function fromDebian(name: string, isPresent: () => unknown, remedy: string): voi
 
 const NEEDS = {
   hosts: hostsFromNpm,
-  ruff: () => fromCondaForge('ruff', '0.16.9'),
-  actionlint: () => fromCondaForge('actionlint', '1.7.12'),
-  'code-server': () => fromCondaForge('code-server', '4.114.0'),
+  ruff: () => fromCondaForge('ruff', ['ruff'], 'ruff=0.16.9'),
+  mypy: () => fromCondaForge('mypy', ['mypy', 'flake8'], 'mypy=2.3.0', 'flake8=7.3.0'),
+  go: () => fromCondaForge('go', ['go', 'gopls'], 'go-nocgo=1.26.3', 'gopls=0.20.0'),
+  rust: () => fromCondaForge('rust', ['cargo', 'rustc'], 'rust=1.96.0'),
+  shellcheck: () => fromCondaForge('shellcheck', ['shellcheck'], 'shellcheck=0.11.0'),
+  actionlint: () => fromCondaForge('actionlint', ['actionlint'], 'actionlint=1.7.12'),
+  'code-server': () => fromCondaForge('code-server', ['code-server'], 'code-server=4.114.0'),
   chromium: () =>
     fromDebian(
       'chromium',

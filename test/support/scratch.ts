@@ -22,6 +22,13 @@ export interface ScratchOptions {
   root?: string;
 }
 
+/** What comes with a tool when a user installs it. */
+const COMPANIONS: Partial<Record<Tool, Tool>> = {
+  pyright: 'pyright-langserver',
+  basedpyright: 'basedpyright-langserver',
+  cargo: 'rustc',
+};
+
 const live = new Set<Scratch>();
 process.on('exit', removeScratches);
 
@@ -99,12 +106,8 @@ export class Scratch {
     return existsSync(this.path(file));
   }
 
-  /** Pyright and basedpyright bring their language servers, as when a user installs them. */
   addTools(...tools: Tool[]): void {
-    for (const tool of tools) {
-      linkTool(tool, this.bin);
-      if (tool === 'pyright' || tool === 'basedpyright') linkTool(`${tool}-langserver`, this.bin);
-    }
+    for (const tool of tools.flatMap((named) => [named, COMPANIONS[named] ?? []].flat())) linkTool(tool, this.bin);
   }
 
   git(...args: string[]): string {

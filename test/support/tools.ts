@@ -8,8 +8,9 @@ const WINDOWS = process.platform === 'win32';
 const fromNpm = (path: string) => () => join(TOOL_MODULES, path);
 const onPath = (...names: string[]) => names.map((name) => which.sync(name, { nothrow: true })).find(Boolean);
 
-function fromCondaOrPath(name: string) {
-  const cached = join(CACHE, name, 'bin', name);
+/** Programs that need each other share a folder in the cache. */
+function fromCondaOrPath(name: string, folder = name) {
+  const cached = join(CACHE, folder, 'bin', name);
   return () => (existsSync(cached) ? cached : onPath(name));
 }
 
@@ -28,6 +29,13 @@ const LOCATORS = {
   eslint: fromNpm('eslint/bin/eslint.js'),
   biome: fromNpm('@biomejs/biome/bin/biome'),
   ruff: fromCondaOrPath('ruff'),
+  mypy: fromCondaOrPath('mypy'),
+  flake8: fromCondaOrPath('flake8', 'mypy'),
+  go: fromCondaOrPath('go'),
+  gopls: fromCondaOrPath('gopls', 'go'),
+  cargo: fromCondaOrPath('cargo', 'rust'),
+  rustc: fromCondaOrPath('rustc', 'rust'),
+  shellcheck: fromCondaOrPath('shellcheck'),
   actionlint: fromCondaOrPath('actionlint'),
   'code-server': fromCondaOrPath('code-server'),
   chromium: () => process.env.HOOKWRIGHT_CHROMIUM ?? onPath('chromium', 'chromium-browser', 'google-chrome'),
