@@ -7,7 +7,26 @@ export interface Source {
   text: string;
 }
 
-export type Diagnostic = Pick<Finding, 'range' | 'cell' | 'severity' | 'rule' | 'message' | 'url'>;
+/**
+ * Decides when an agent is told, and which diagnostics of two checkers are one fault.
+ *
+ * - `syntax`: the file does not parse.
+ * - `security`: a dangerous construct.
+ * - `type`: a value of the wrong type.
+ * - `unresolved`: a name, import, export, member or parameter that does not exist, or a required one that is missing.
+ * - `unused`: an import, variable or function that nothing uses yet.
+ */
+export type DiagnosticKind = 'syntax' | 'security' | 'type' | 'unresolved' | 'unused';
+
+/** One without a kind is an ordinary lint finding. */
+export type Diagnostic = Pick<Finding, 'range' | 'cell' | 'severity' | 'rule' | 'message' | 'url'> & {
+  kind?: DiagnosticKind;
+};
+
+/** A file that should be checked but cannot be. The reason completes "Hookwright skipped <checker>: ". */
+export interface Skipped {
+  skipped: string;
+}
 
 export interface FileEvent {
   file: string;
@@ -18,29 +37,66 @@ export interface FileEvent {
 export interface Checker {
   name: string;
   reads(file: string): boolean;
+  /** Files that it does not check, but whose change can break one that it does, such as imported JSON. */
+  dependsOn?(file: string): boolean;
   /** Names of the files and folders whose change restarts it. */
   configFiles?: RegExp;
-  /** Names of the files that set its rules, besides pyproject.toml. */
+  /** Names of the files that set its rules, besides a `[tool.<name>]` table of a TOML file. */
   ruleFiles?: RegExp;
-  /** Whether a change to one file can break another. */
+  /** Replaced by `affectedBy`. */
   followsImports?: boolean;
-  /** Rules about something not used yet, which the agent's next edit may settle. */
+  /** Replaced by a diagnostic's `kind`. */
   heldRules?: RegExp;
-  /** Undefined where the project doesn't use the checker. Throws a UserError where it should run, but can't. */
+  /**
+   * Undefined where the project doesn't use the checker. Throws a UserError where it should run, but can't. The file
+   * may be a deleted one, or one that the checker only depends on.
+   */
   locate(file: string, context: ToolContext): CheckerSetup | undefined;
 }
 
 export interface CheckerSetup {
   /** Files with equal keys share one running checker. */
   key: unknown[];
-  /** Whatever is started ends when the signal aborts. */
-  start(signal: AbortSignal): RunningChecker;
+  /**
+   * Every process is started by `ToolProcess` or `runTool` with this signal, and stays in the foreground. That counts
+   * it towards the memory budget, and ends it when the checker hangs or is evicted, or the service dies.
+   */
+  start(signal: AbortSignal, project: ProjectFiles): RunningChecker | ProjectChecker;
 }
 
+/** The project's files that some checker reads or depends on, or that configure one. */
+export interface ProjectFiles {
+  /** Takes as long as the project is large: call it once, and keep up through `filesChanged`. */
+  list(): Iterable<string>;
+}
+
+/**
+ * A checker that can be shown any text. It gets one call at a time. A UserError is reported as skipped; after any other
+ * error it is started again.
+ */
 export interface RunningChecker {
-  /** True if it sees only what is on disk, and so cannot check a file's earlier text. */
+  /** Replaced by `ProjectChecker`. */
   diskOnly?: boolean;
-  /** One list for each target, as if the targets and the overlay were on disk. */
-  check(targets: readonly Source[], overlay: readonly Source[]): Promise<Diagnostic[][]>;
+  /**
+   * One result for each target, as if the targets and the overlay were on disk. Either may hold the last text of a
+   * deleted file. A file outside the checker's own scope has no diagnostics.
+   */
+  check(targets: readonly Source[], overlay: readonly Source[]): Promise<(Diagnostic[] | Skipped)[]>;
+  /**
+   * The files that may have gained a diagnostic since these had the given texts. A new file was empty. Naming too many
+   * only costs time, and one that has no diagnostics now may be left out. Without it, files cannot break each other.
+   */
+  affectedBy?(earlier: readonly Source[]): Promise<string[]>;
+  filesChanged?(events: readonly FileEvent[]): void;
+}
+
+/** A checker that reads everything from disk and reports on everything. Its last result is the next one's baseline. */
+export interface ProjectChecker {
+  /**
+   * The diagnostics by absolute path. Where no result from before a change exists, the engine copies the project as it
+   * was then, and passes `inCopy`, which turns a path of the project into the copy's. The checker then runs there once,
+   * leaves its warm state and the project's caches alone, and may name files by either path.
+   */
+  checkProject(inCopy?: (path: string) => string): Promise<Map<string, Diagnostic[]>>;
   filesChanged?(events: readonly FileEvent[]): void;
 }

@@ -61,7 +61,13 @@ export class Engine {
     // Nobody wants their whole home folder read.
     const workspace = new Workspace(snapshot, this.project === realPath(first.places.home) ? [] : [this.project]);
     const ledger = new Ledger(selection.settings.places);
-    this.bench = { workspace, selection, pool: new Pool(), ledger, originals: new Originals(snapshot) };
+    this.bench = {
+      workspace,
+      selection,
+      pool: new Pool(() => workspace.entries.keys()),
+      ledger,
+      originals: new Originals(snapshot),
+    };
     this.importers = new Importers(this.project, workspace.entries);
   }
 

@@ -1,5 +1,5 @@
 import { basename, dirname } from 'node:path';
-import type { Checker, CheckerSetup, Diagnostic, FileEvent, RunningChecker, Source } from '../checker';
+import type { Checker, CheckerSetup, Diagnostic, FileEvent, ProjectChecker, RunningChecker, Source } from '../checker';
 
 export interface Assignment {
   checker: Checker;
@@ -21,10 +21,21 @@ const CHECK_TIMEOUT_MS = 90_000;
 
 export const keyOf = ({ checker, setup }: Assignment): string => JSON.stringify([checker.name, setup.key]);
 
+function asRunning(started: RunningChecker | ProjectChecker): RunningChecker {
+  if ('check' in started) return started;
+  return {
+    diskOnly: true,
+    check: (targets) => started.checkProject().then((found) => targets.map(({ file }) => found.get(file) ?? [])),
+    filesChanged: (events) => started.filesChanged?.(events),
+  };
+}
+
 /** The running checkers, least recently used first. */
 export class Pool {
   private readonly instances = new Map<string, Instance>();
   private closed = false;
+
+  constructor(private readonly listFiles: () => Iterable<string>) {}
 
   /** A checker that has died since its last use is started again, once. */
   async check(assignment: Assignment, targets: readonly Source[], overlay: readonly Source[]): Promise<Diagnostic[][]> {
@@ -33,7 +44,7 @@ export class Pool {
     const { running, abort, results } = this.instance(assignment);
     const timer = setTimeout(() => abort.abort(), CHECK_TIMEOUT_MS);
     try {
-      const lists = await running.check(targets, overlay);
+      const lists = (await running.check(targets, overlay)).map((list) => (Array.isArray(list) ? list : []));
       if (overlay.length === 0) {
         targets.forEach(({ file, text }, index) => results.set(file, { text, diagnostics: lists[index] ?? [] }));
       }
@@ -84,7 +95,7 @@ export class Pool {
     const abort = new AbortController();
     const instance: Instance = this.instances.get(key) ?? {
       checker: assignment.checker,
-      running: assignment.setup.start(abort.signal),
+      running: asRunning(assignment.setup.start(abort.signal, { list: this.listFiles })),
       abort,
       results: new Map(),
     };

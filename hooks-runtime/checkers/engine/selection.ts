@@ -2,9 +2,8 @@ import { basename } from 'node:path';
 import type { CheckRequest } from '../../../contract/findings-service';
 import { isInside } from '../../../base/paths';
 import { selectsPath } from '../../../base/path-glob';
-import { commandChecker } from '../adapters/command';
 import type { Checker } from '../checker';
-import { checkers } from '../list';
+import { enabledCheckers } from '../list';
 import type { Tracking } from './workspace';
 
 export type Settings = Omit<CheckRequest, 'task'>;
@@ -15,13 +14,7 @@ export class Selection {
   private readonly tracked = new Map<string, ReturnType<Tracking>>();
 
   constructor(readonly settings: Settings) {
-    const { options, places, env } = settings;
-    const python = env.CLAUDE_SKIP_PYTHON_VALIDATION === '1' ? ['ruff', 'pyright'] : [];
-    const disabled = [...options.disable, ...python];
-    this.checkers = [
-      ...checkers.filter(({ name }) => !disabled.includes(name.toLowerCase())),
-      ...options.commands.map((command) => commandChecker(command, places)),
-    ];
+    this.checkers = enabledCheckers(settings);
   }
 
   /** An excluded file is tracked too: it may be imported by one that isn't. */
