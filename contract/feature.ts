@@ -37,6 +37,8 @@ export interface Subscription {
   mode?: 'answer' | 'observe' | 'wake';
   /** Seconds after which the host may end the run, when the usual minute is too short. */
   timeout?: number;
+  /** Acted on when it arrives, but never registered: older releases of the host drop a file that names the event. */
+  unregistered?: true;
 }
 
 /** What a feature wants to happen. The adapters turn it into what each host understands. */
@@ -114,6 +116,8 @@ export interface Feature<Own = Options> {
   protective?: boolean;
   /** What differs on a host, in a sentence; false where the feature does nothing. */
   hosts?: Partial<Record<HostId, string | false>>;
+  /** The first release of a host that takes the feature's answer. What its events need follows from them. */
+  since?: Partial<Record<HostId, string>>;
   options: { [Name in keyof Own]: OptionSpec<Own[Name]> };
   subscriptions(options: Own): Subscription[];
   /** Files that Install adds while the feature is on, by path inside the scope's `.claude` folder. */

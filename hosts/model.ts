@@ -23,7 +23,15 @@ export interface MatcherField {
   closed: boolean;
 }
 
-export interface HostEvent {
+/** `since` is the first release that has it. Absent: every release that has hooks. */
+export interface Versioned {
+  since?: string;
+}
+
+/** By field name, the first release of those fields that came later than their event. */
+export type FirstVersions = Readonly<Record<string, string>>;
+
+export interface HostEvent extends Versioned {
   name: string;
   phase: Phase;
   /** When it fires, as a sentence. */
@@ -37,8 +45,12 @@ export interface HostEvent {
   plainStdout: 'context' | 'ignored' | 'fails' | 'result';
   /** Fields of `hookSpecificOutput`, besides `hookEventName`. */
   answerFields: readonly string[];
+  answerSince?: FirstVersions;
   /** Payload fields, besides the host's `commonInputFields`. */
   inputFields: readonly string[];
+  inputSince?: FirstVersions;
+  /** The first release in which a hook can block, where that came later than the event. */
+  blocksSince?: string;
   handlerTypes: readonly HandlerType[];
   /** Seconds, where this event shortens the default of command, http and mcp_tool handlers. */
   defaultTimeout?: number;
@@ -49,7 +61,7 @@ export interface HostEvent {
   cannotFailClosed?: true;
 }
 
-export interface HandlerField {
+export interface HandlerField extends Versioned {
   name: string;
   shape: Shape;
   required?: true;
@@ -58,7 +70,7 @@ export interface HandlerField {
   description: string;
 }
 
-export interface HandlerModel {
+export interface HandlerModel extends Versioned {
   type: HandlerType;
   description: string;
   /** Seconds. */
@@ -69,7 +81,7 @@ export interface HandlerModel {
   unpublished?: Readonly<Record<string, Shape>>;
 }
 
-export interface HostVariable {
+export interface HostVariable extends Versioned {
   name: string;
   description: string;
   /** Set only for hooks that come from a plugin. */
@@ -80,11 +92,29 @@ export interface HostVariable {
   placeholder?: true;
 }
 
+/** How a host's older releases differ, besides lacking what is marked `since`. Each value is a first release. */
+export interface HostHistory {
+  /** A default install loads and works on this release, and the tests run it. */
+  oldestSupported: string;
+  /** Before it, an event that the host does not know costs the whole file. */
+  skipsUnknownEvents: string;
+  /** Before it, any malformed group or handler does. */
+  skipsMalformedEntries: string;
+  /** Before it, a comma makes a matcher a regex, so a list with commas matches nothing. */
+  commaMatchers: string;
+  /** Before it, a hook that asks turns a denial by the user's permission rules into a question. */
+  denialOutranksAsk: string;
+  commonInputSince: FirstVersions;
+  commonAnswerSince: FirstVersions;
+}
+
 export interface Host {
   id: HostId;
   name: string;
   /** The release that this model was compared with. */
   version: string;
+  /** Absent when only that release is known. */
+  history?: HostHistory;
   /** In lifecycle order. */
   events: readonly HostEvent[];
   handlers: readonly HandlerModel[];

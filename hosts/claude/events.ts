@@ -5,11 +5,16 @@ const AGENT_TYPE = anyOf('agent_type', 'general-purpose Explore Plan');
 const EVERY_TYPE: readonly HandlerType[] = ['command', 'http', 'mcp_tool', 'prompt', 'agent'];
 const TELLS_USER: HostEvent['exit2'] = { blocks: false, stderrTo: ['user'], effect: 'Nothing is blocked.' };
 const TELLS_MODEL: HostEvent['exit2'] = { blocks: false, stderrTo: ['model'], effect: 'The tool has already run.' };
+const STOP_HISTORY = {
+  answerSince: { additionalContext: '2.1.163' },
+  inputSince: { last_assistant_message: '2.1.47', background_tasks: '2.1.145', session_crons: '2.1.145' },
+};
 
 export const claudeEvents = eventsOf(
   [
     {
       name: 'Setup',
+      since: '2.1.10',
       phase: 'start',
       when: 'Claude Code is started with --init, --init-only or --maintenance.',
       matcher: oneOf('trigger', 'init maintenance'),
@@ -20,6 +25,13 @@ export const claudeEvents = eventsOf(
     },
     {
       name: 'SessionStart',
+      since: '1.0.62',
+      answerSince: {
+        initialUserMessage: '2.1.81',
+        watchPaths: '2.1.83',
+        sessionTitle: '2.1.152',
+        reloadSkills: '2.1.152',
+      },
       phase: 'start',
       when: 'A session starts or resumes, and after a clear or a compaction.',
       matcher: oneOf('source', 'startup resume clear compact fork'),
@@ -32,6 +44,7 @@ export const claudeEvents = eventsOf(
     },
     {
       name: 'InstructionsLoaded',
+      since: '2.1.69',
       phase: 'start',
       when: 'A CLAUDE.md or rules file is read into the context.',
       matcher: oneOf('load_reason', 'session_start nested_traversal path_glob_match include compact'),
@@ -39,6 +52,8 @@ export const claudeEvents = eventsOf(
     },
     {
       name: 'UserPromptSubmit',
+      since: '1.0.54',
+      answerSince: { additionalContext: '1.0.59', sessionTitle: '2.1.94' },
       phase: 'prompt',
       when: 'A prompt is submitted, before the model sees it. A background agent that finishes fires it too.',
       exit2: blocks('The prompt is dropped.', 'user'),
@@ -50,6 +65,7 @@ export const claudeEvents = eventsOf(
     },
     {
       name: 'UserPromptExpansion',
+      since: '2.1.116',
       phase: 'prompt',
       when: 'A slash command is about to expand into a prompt.',
       matcher: anyOf('command_name'),
@@ -61,6 +77,7 @@ export const claudeEvents = eventsOf(
     },
     {
       name: 'PreSkillShellCommand',
+      since: '2.1.332',
       phase: 'prompt',
       when: 'A shell command embedded in a skill is about to run.',
       matcher: TOOL,
@@ -71,6 +88,7 @@ export const claudeEvents = eventsOf(
     },
     {
       name: 'MessageDisplay',
+      since: '2.1.152',
       phase: 'model',
       when: 'A piece of the reply is about to be shown.',
       answer: 'displayContent',
@@ -79,6 +97,14 @@ export const claudeEvents = eventsOf(
     },
     {
       name: 'PreToolUse',
+      since: '1.0.38',
+      answerSince: {
+        permissionDecision: '1.0.59',
+        permissionDecisionReason: '1.0.59',
+        updatedInput: '2.0.10',
+        additionalContext: '2.1.9',
+      },
+      inputSince: { tool_use_id: '2.0.43' },
       phase: 'tool',
       when: 'A tool is about to run, before permissions are checked.',
       matcher: TOOL,
@@ -90,6 +116,7 @@ export const claudeEvents = eventsOf(
     },
     {
       name: 'PermissionRequest',
+      since: '2.0.45',
       phase: 'tool',
       when: 'The user is about to be asked to permit a tool call.',
       matcher: TOOL,
@@ -101,6 +128,7 @@ export const claudeEvents = eventsOf(
     },
     {
       name: 'PermissionDenied',
+      since: '2.1.89',
       phase: 'tool',
       when: 'Auto mode has denied a tool call.',
       matcher: TOOL,
@@ -110,6 +138,7 @@ export const claudeEvents = eventsOf(
     },
     {
       name: 'Elicitation',
+      since: '2.1.76',
       phase: 'tool',
       when: 'An MCP server asks the user for input.',
       matcher: anyOf('mcp_server_name'),
@@ -119,6 +148,7 @@ export const claudeEvents = eventsOf(
     },
     {
       name: 'ElicitationResult',
+      since: '2.1.76',
       phase: 'tool',
       when: 'The user has answered an MCP server, before the answer is sent.',
       matcher: anyOf('mcp_server_name'),
@@ -128,6 +158,9 @@ export const claudeEvents = eventsOf(
     },
     {
       name: 'PostToolUse',
+      since: '1.0.38',
+      answerSince: { updatedToolOutput: '2.1.121', classifierContext: '2.1.236' },
+      inputSince: { tool_use_id: '2.0.43', duration_ms: '2.1.119' },
       phase: 'tool',
       when: 'A tool has succeeded.',
       matcher: TOOL,
@@ -138,6 +171,8 @@ export const claudeEvents = eventsOf(
     },
     {
       name: 'PostToolUseFailure',
+      since: '2.0.56',
+      inputSince: { duration_ms: '2.1.119' },
       phase: 'tool',
       when: 'A tool has failed, as when a Bash command exits with another code than 0.',
       matcher: TOOL,
@@ -148,6 +183,7 @@ export const claudeEvents = eventsOf(
     },
     {
       name: 'PostToolBatch',
+      since: '2.1.118',
       phase: 'tool',
       when: 'All tool calls of one reply have ended, before the next model request.',
       exit2: blocks('The turn ends.'),
@@ -157,6 +193,7 @@ export const claudeEvents = eventsOf(
     },
     {
       name: 'SubagentStart',
+      since: '2.0.43',
       phase: 'agents',
       when: 'A subagent starts.',
       matcher: AGENT_TYPE,
@@ -166,6 +203,7 @@ export const claudeEvents = eventsOf(
     },
     {
       name: 'TaskCreated',
+      since: '2.1.84',
       phase: 'agents',
       when: 'A task is about to be added to the task list.',
       exit2: blocks('The task is not created.', 'model'),
@@ -174,6 +212,7 @@ export const claudeEvents = eventsOf(
     },
     {
       name: 'TaskCompleted',
+      since: '2.1.33',
       phase: 'agents',
       when: 'A task is about to be marked as done.',
       exit2: blocks('The task stays open.', 'model'),
@@ -182,6 +221,8 @@ export const claudeEvents = eventsOf(
     },
     {
       name: 'SubagentStop',
+      since: '1.0.41',
+      ...STOP_HISTORY,
       phase: 'agents',
       when: 'A subagent is about to finish. A compaction fires it too, with an empty agent type.',
       matcher: AGENT_TYPE,
@@ -193,6 +234,7 @@ export const claudeEvents = eventsOf(
     },
     {
       name: 'TeammateIdle',
+      since: '2.1.33',
       phase: 'agents',
       when: 'A teammate is about to go idle.',
       exit2: blocks('The teammate keeps working.', 'model'),
@@ -201,6 +243,8 @@ export const claudeEvents = eventsOf(
     },
     {
       name: 'Stop',
+      since: '1.0.38',
+      ...STOP_HISTORY,
       phase: 'stop',
       when: 'The agent is about to end its turn.',
       exit2: blocks('The agent keeps working.', 'model'),
@@ -210,6 +254,7 @@ export const claudeEvents = eventsOf(
     },
     {
       name: 'StopFailure',
+      since: '2.1.78',
       phase: 'stop',
       when: 'An API error has ended the turn.',
       matcher: oneOf(
@@ -220,6 +265,8 @@ export const claudeEvents = eventsOf(
     },
     {
       name: 'Interrupt',
+      // The earliest that is possible: no release note names it.
+      since: '2.1.333',
       phase: 'stop',
       when: 'A turn is interrupted.',
       matcher: oneOf('source', 'user session system'),
@@ -227,6 +274,8 @@ export const claudeEvents = eventsOf(
     },
     {
       name: 'PreCompact',
+      since: '1.0.48',
+      blocksSince: '2.1.105',
       phase: 'compaction',
       when: 'The conversation is about to be compacted.',
       matcher: oneOf('trigger', 'manual auto'),
@@ -235,6 +284,7 @@ export const claudeEvents = eventsOf(
     },
     {
       name: 'PostCompact',
+      since: '2.1.76',
       phase: 'compaction',
       when: 'The conversation has been compacted.',
       matcher: oneOf('trigger', 'manual auto'),
@@ -243,6 +293,7 @@ export const claudeEvents = eventsOf(
     },
     {
       name: 'Notification',
+      since: '1.0.38',
       phase: 'any-time',
       when: 'Claude Code notifies the user, as when it waits for input.',
       matcher: anyOf(
@@ -254,6 +305,7 @@ export const claudeEvents = eventsOf(
     },
     {
       name: 'PreModelSwitch',
+      since: '2.1.251',
       phase: 'any-time',
       when: 'The model is about to change.',
       matcher: anyOf('to_model'),
@@ -264,6 +316,7 @@ export const claudeEvents = eventsOf(
     },
     {
       name: 'PostModelSwitch',
+      since: '2.1.251',
       phase: 'any-time',
       when: 'The model has changed.',
       matcher: anyOf('to_model'),
@@ -275,6 +328,7 @@ export const claudeEvents = eventsOf(
     },
     {
       name: 'ConfigChange',
+      since: '2.1.49',
       phase: 'any-time',
       when: 'A settings file or a skill changes during the session.',
       matcher: oneOf('source', 'user_settings project_settings local_settings policy_settings skills'),
@@ -283,6 +337,7 @@ export const claudeEvents = eventsOf(
     },
     {
       name: 'CwdChanged',
+      since: '2.1.83',
       phase: 'any-time',
       when: 'The working folder changes.',
       exit2: TELLS_USER,
@@ -291,6 +346,7 @@ export const claudeEvents = eventsOf(
     },
     {
       name: 'FileChanged',
+      since: '2.1.83',
       phase: 'any-time',
       when: 'A watched file changes. The matcher lists the file names to watch.',
       matcher: anyOf('file_path'),
@@ -300,6 +356,7 @@ export const claudeEvents = eventsOf(
     },
     {
       name: 'DirectoryAdded',
+      since: '2.1.219',
       phase: 'any-time',
       when: 'A folder is added to the session.',
       matcher: oneOf('source', 'slash_command register_repo_root'),
@@ -307,6 +364,8 @@ export const claudeEvents = eventsOf(
     },
     {
       name: 'WorktreeCreate',
+      since: '2.1.50',
+      answerSince: { worktreePath: '2.1.84' },
       phase: 'any-time',
       when: "A worktree is needed. The hook creates it in git's place and prints its path.",
       exit2: blocks('No worktree is created.', 'model'),
@@ -316,6 +375,7 @@ export const claudeEvents = eventsOf(
     },
     {
       name: 'WorktreeRemove',
+      since: '2.1.50',
       phase: 'any-time',
       when: 'A worktree is about to be removed.',
       exit2: blocks('The removal fails.'),
@@ -323,6 +383,7 @@ export const claudeEvents = eventsOf(
     },
     {
       name: 'SessionEnd',
+      since: '1.0.85',
       phase: 'end',
       when: 'The session ends.',
       matcher: oneOf('reason', 'clear resume logout prompt_input_exit other'),

@@ -8,6 +8,15 @@ export const claude: Host = {
   id: 'claude',
   name: 'Claude Code',
   version: '2.1.358',
+  history: {
+    oldestSupported: '2.1.77',
+    skipsUnknownEvents: '2.1.101',
+    skipsMalformedEntries: '2.1.122',
+    commaMatchers: '2.1.191',
+    denialOutranksAsk: '2.1.101',
+    commonInputSince: { effort: '2.1.133', prompt_id: '2.1.196' },
+    commonAnswerSince: { systemMessage: '1.0.64', terminalSequence: '2.1.141' },
+  },
   events: claudeEvents,
   handlers: claudeHandlers,
   commonInputFields: words(`hook_event_name session_id transcript_path cwd prompt_id permission_mode agent_id
@@ -39,10 +48,16 @@ export const claude: Host = {
   },
   absentTools: { MultiEdit: 'Edit', SlashCommand: 'Skill', TeamCreate: 'Agent', Update: 'Edit' },
   variables: [
-    { name: 'CLAUDE_PROJECT_DIR', description: 'The folder where the session started.', placeholder: true },
+    {
+      name: 'CLAUDE_PROJECT_DIR',
+      since: '1.0.58',
+      description: 'The folder where the session started.',
+      placeholder: true,
+    },
     { name: 'CLAUDE_PLUGIN_ROOT', description: "The plugin's own folder.", pluginOnly: true, placeholder: true },
     {
       name: 'CLAUDE_PLUGIN_DATA',
+      since: '2.1.78',
       description: "A folder for the plugin's data that outlives updates.",
       pluginOnly: true,
       placeholder: true,
@@ -52,7 +67,7 @@ export const claude: Host = {
       description: 'A file for export lines that later Bash calls inherit.',
       events: ['Setup', 'SessionStart', 'CwdChanged', 'FileChanged'],
     },
-    { name: 'CLAUDE_EFFORT', description: 'The effort level of the turn.', events: TOOL_EVENTS },
+    { name: 'CLAUDE_EFFORT', since: '2.1.133', description: 'The effort level of the turn.', events: TOOL_EVENTS },
     { name: 'CLAUDE_CODE_SESSION_ID', description: 'The id of the session.' },
     { name: 'CLAUDE_CODE_ENTRYPOINT', description: 'How Claude Code was started.' },
     { name: 'CLAUDE_CODE_CHILD_SESSION', description: 'Always 1, in the main thread too.' },

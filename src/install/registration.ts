@@ -84,7 +84,9 @@ function entriesFor(event: string, subscriptions: Subscription[], command: strin
 }
 
 export function subscriptionsOf({ feature, options }: EnabledFeature, host: HostId): Subscription[] {
-  return feature.hosts?.[host] === false ? [] : feature.subscriptions(options);
+  return feature.hosts?.[host] === false
+    ? []
+    : feature.subscriptions(options).filter(({ unregistered }) => !unregistered);
 }
 
 /** In lifecycle order. No event and tool is selected by two entries. */

@@ -12,6 +12,8 @@ export const compactOutput = defineFeature<CompactOutputOptions>({
   id: 'compact-output',
   summary: 'Shorten the long output of git, test runners and container logs, and keep the full text in a file',
   hosts: { codex: false },
+  // Older releases let a hook replace the output of MCP tools only.
+  since: { claude: '2.1.121' },
   options,
   subscriptions: () => [{ event: 'PostToolUse', tools: ['Bash'] }],
   handler: () => import('./handler'),

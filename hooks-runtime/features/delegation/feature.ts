@@ -46,7 +46,7 @@ export const delegation = defineFeature<DelegationOptions>({
   subscriptions: ({ workTools, teamTools }) => [
     { event: 'SessionStart' },
     { event: 'UserPromptSubmit' },
-    { event: 'UserPromptExpansion' },
+    { event: 'UserPromptExpansion', unregistered: true },
     { event: 'PreToolUse', tools: [...workTools, ...teamTools, ...PLAN_WORK_TOOLS] },
     { event: 'PostToolUse', tools: ['Agent', 'Skill', 'SlashCommand', 'ExitPlanMode'] },
     { event: 'Stop' },

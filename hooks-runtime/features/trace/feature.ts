@@ -11,7 +11,6 @@ const ALWAYS = [
   'SubagentStart',
   'SubagentStop',
   'Stop',
-  'StopFailure',
   'SessionEnd',
 ];
 
@@ -26,6 +25,7 @@ const ON_REQUEST = [
   'TaskCreated',
   'TaskCompleted',
   'TeammateIdle',
+  'StopFailure',
   'Interrupt',
   'Notification',
   'PreCompact',
@@ -60,10 +60,12 @@ export const trace = defineFeature<TraceOptions>({
   summary: 'Record events for the lifecycle diagram and the timeline',
   onByDefault: true,
   options,
-  subscriptions: ({ tools, events }) =>
-    [...ALWAYS, ...events].map((event) => ({
+  subscriptions: ({ tools, events }) => [
+    ...[...ALWAYS, ...events].map((event) => ({
       event,
-      mode: 'observe',
+      mode: 'observe' as const,
       tools: TOOL_EVENTS.includes(event) ? tools : undefined,
     })),
+    { event: 'StopFailure', mode: 'observe', unregistered: true },
+  ],
 });
