@@ -1,6 +1,9 @@
-// Runs the modules in benches/, or those named, and holds each figure against its target.
+// Runs the modules in benches/, or those named, or a replay, and holds each figure against its target.
 import { cpus } from 'node:os';
+import { UserError } from '../base/errors';
 import { built } from '../test/support/built';
+import { readOptions } from './benches/replay/options';
+import { replay } from './benches/replay/replay';
 import type { Bench, Figure } from './support/measure';
 import { selectedModules } from './support/modules';
 import { runScript } from './support/script';
@@ -18,9 +21,21 @@ function lineOf(figure: Figure): string {
   return `  ${verdict.padEnd(5)}${name}: ${Number(value.toFixed(2))} ${unit}${notes && ` (${notes})`}`;
 }
 
-runScript(async () => {
+/** Also sets up what they need. A replay needs a repository, so it runs only when it is asked for. */
+function chosenBenches(): { name: string; load: () => { bench: Bench } }[] {
+  const [first, ...rest] = process.argv.slice(2);
+  if (first === 'replay') {
+    const options = readOptions(rest);
+    setUp(['hosts', 'ruff', 'mypy', 'go', 'rust', 'shellcheck']);
+    return [{ name: `replay ${options.repository}`, load: () => ({ bench: () => replay(options) }) }];
+  }
   const benches = selectedModules<{ bench: Bench }>('benches');
   setUp(['hosts', 'ruff', 'code-server', 'chromium']);
+  return benches;
+}
+
+runScript(async () => {
+  const benches = chosenBenches();
   built();
   console.log(`Node ${process.version}, ${process.platform}, ${cpus().length} × ${cpus()[0]?.model}`);
   let missed = 0;
@@ -31,7 +46,7 @@ runScript(async () => {
       for (const figure of figures) console.log(lineOf(figure));
       missed += figures.filter((figure) => !meetsTarget(figure)).length;
     } catch (error) {
-      console.error('  MISS It could not be measured.', error);
+      console.error('  MISS It could not be measured.', error instanceof UserError ? error.message : error);
       missed++;
     }
   }
