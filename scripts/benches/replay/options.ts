@@ -6,6 +6,7 @@ import { errorMessage, UserError } from '../../../base/errors';
 const USAGE = `Usage: npm run bench -- replay DIR [options]
   --commits N      How many commits to replay (10)
   --start REV      The newest commit; the others are found by going back from it (HEAD)
+  --min-calls N    Pass over commits with fewer edits of source files (2)
   --max-calls N    Pass over commits that take more tool calls (60)
   --checker TEXT   A cold checker, by name or as a shell command, in place of those found. Repeatable
   --sources REGEX  The paths that count as source files (those that the checkers read)
@@ -24,6 +25,7 @@ function parse(args: string[]) {
   const options = {
     commits: textOr('10'),
     start: textOr('HEAD'),
+    'min-calls': textOr('2'),
     'max-calls': textOr('60'),
     checker: { ...text, multiple: true },
     sources: text,
@@ -48,7 +50,7 @@ const fromCaller = (path: string) => resolve(process.env.INIT_CWD ?? '.', path);
 export function readOptions(args: string[]) {
   const { values, positionals } = parse(args);
   if (positionals.length !== 1) throw new UserError(`Name one git repository.\n${USAGE}`);
-  const count = (flag: 'commits' | 'max-calls' | 'think' | 'pause' | 'cold-runs', least: number) => {
+  const count = (flag: 'commits' | 'min-calls' | 'max-calls' | 'think' | 'pause' | 'cold-runs', least: number) => {
     const value = Number(values[flag]);
     if (Number.isInteger(value) && value >= least) return value;
     throw new UserError(`--${flag} takes a whole number from ${least} up, not "${values[flag]}".`);
@@ -57,6 +59,7 @@ export function readOptions(args: string[]) {
     repository: fromCaller(positionals[0]!),
     commits: count('commits', 1),
     start: values.start,
+    minCalls: count('min-calls', 1),
     maxCalls: count('max-calls', 1),
     checkers: values.checker ?? [],
     sources: values.sources ? new RegExp(values.sources) : undefined,

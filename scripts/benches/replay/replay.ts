@@ -21,14 +21,14 @@ const MAX_FINDINGS = 40;
 
 type Print = (line: string) => void;
 
-/** The newest commits that edit a source file, oldest first, each whole and then half applied. */
+/** The newest commits that edit source files, oldest first, each whole and then half applied. */
 function planTurns(copy: Copy, sources: RegExp, options: ReplayOptions, print: Print): TurnPlan[] {
   const commits: TurnPlan[][] = [];
   for (const { id, title } of copy.history(options.start)) {
     if (commits.length === options.commits) break;
     const startTree = copy.treeOf(`${id}^`);
     const calls = toolCalls(copy, startTree, copy.treeOf(id), sources);
-    if (!calls.some(({ tool, file }) => tool !== 'Bash' && sources.test(file))) continue;
+    if (calls.filter(({ tool, file }) => tool !== 'Bash' && sources.test(file)).length < options.minCalls) continue;
     if (calls.length > options.maxCalls) {
       print(`  Passed over, with ${calls.length} calls: ${title}`);
       continue;
@@ -36,7 +36,8 @@ function planTurns(copy: Copy, sources: RegExp, options: ReplayOptions, print: P
     const half = { title: `Half of ${title}`, isWhole: false, startTree, calls: firstHalf(calls, sources) };
     commits.unshift([{ title, isWhole: true, startTree, calls }, ...(half.calls.length > 0 ? [half] : [])]);
   }
-  if (commits.length === 0) throw new UserError(`No commit edits a file like ${sources}. Name others with --sources.`);
+  if (commits.length === 0)
+    throw new UserError(`No commit has enough edits of files like ${sources}. Try --sources or --min-calls.`);
   if (commits.length < options.commits) print(`  Only ${commits.length} commits can be replayed.`);
   return commits.flat();
 }
@@ -84,8 +85,11 @@ export async function replay(options: ReplayOptions, print: Print = console.log)
   );
   for (const { command } of checkers) print(`  Cold: ${command}`);
 
-  const played = await playInstalled(copy, plans, options, print);
   const truth = new Truth(copy, checkers, options);
+  // A checker that cannot run should say so before the long part.
+  await truth.of(plans[0]!.startTree);
+
+  const played = await playInstalled(copy, plans, options, print);
   const turns: ScoredTurn[] = [];
   for (const turn of played) turns.push(await score(turn, truth));
   const coldMs = await truth.coldMs(turns.filter(({ isWhole }) => isWhole).map(({ endTree }) => endTree));
