@@ -1,6 +1,6 @@
 // What tests, commands and audits found, each bound to the content that it judged.
 import * as z from 'zod/mini';
-import type { StateStore } from './state-store';
+import { safeName, type StateStore } from './state-store';
 
 export const EVIDENCE_FOLDER = 'evidence';
 const EVIDENCE_KEPT = 100;
@@ -72,6 +72,9 @@ export function readEvidence(state: StateStore): Evidence[] {
     .slice(0, EVIDENCE_KEPT)
     .flatMap((name) => store.read(name, schema) ?? []);
 }
+
+/** Where the hashes of a checkout's changed files are kept, so that each is read once. Safe to delete. */
+export const hashesOf = (state: StateStore, root: string): StateStore => state.child('hashes').child(safeName(root));
 
 /** Each checkout's tree when the runtime or the editor last looked. For showing only: a gate always looks itself. */
 export function knownTrees(state: StateStore): Record<string, string> {

@@ -2,9 +2,10 @@ import { toolEnvironment } from '../checkers/tools/project-tools';
 import { branchOf, checkoutOf, type Checkout } from '../../base/checkout';
 import { UserError } from '../../base/errors';
 import type { HookEvent } from '../../contract/event';
-import { noteTree, recordEvidence, type Evidence } from '../../contract/evidence';
+import { hashesOf, noteTree, recordEvidence, type Evidence } from '../../contract/evidence';
 import type { RunContext } from '../../contract/feature';
-import { gitIn, workingTree, type Git } from '../../base/git';
+import { gitIn, type Git } from '../../base/git';
+import { WorkingFiles } from '../../base/working-files';
 import { readGit, readShell, type ShellCommand } from '../../base/shell/shell.bundle';
 
 type Run = RunContext<unknown>;
@@ -16,6 +17,7 @@ export const gitEnvironment = ({ places, trusted, env }: Run): NodeJS.ProcessEnv
 export class Repository {
   readonly env: NodeJS.ProcessEnv;
   readonly git: Git;
+  readonly files: WorkingFiles;
 
   private constructor(
     readonly checkout: Checkout,
@@ -23,6 +25,7 @@ export class Repository {
   ) {
     this.env = gitEnvironment(run);
     this.git = gitIn(checkout.root, this.env);
+    this.files = new WorkingFiles(checkout, this.env, hashesOf(run.state, checkout.root));
   }
 
   static at(path: string, run: Run): Repository | undefined {
@@ -40,7 +43,7 @@ export class Repository {
   }
 
   async workingTree(): Promise<string> {
-    const tree = await workingTree(this.checkout, this.env);
+    const tree = await this.files.tree();
     noteTree(this.run.state, this.checkout.root, tree);
     return tree;
   }

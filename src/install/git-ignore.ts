@@ -1,12 +1,9 @@
 // A project install reaches teammates through git, so an ignore rule can leave them with a part of it.
-import { spawnSync } from 'node:child_process';
-import { tmpdir } from 'node:os';
 import { relative, sep } from 'node:path';
 import { checkoutOf } from '../../base/checkout';
+import { runGitSync } from '../../base/git';
 import type { Places } from '../../contract/places';
 import { installedPrograms } from './programs';
-
-const GIT_TIMEOUT_MS = 10_000;
 
 export interface IgnoredFile {
   /** From the project, with forward slashes. */
@@ -19,11 +16,9 @@ export interface IgnoredFile {
 export function ignoredFiles(places: Places, files: readonly string[], env: NodeJS.ProcessEnv): IgnoredFile[] {
   const [git] = checkoutOf(places.project) ? installedPrograms('git', places, env) : [];
   if (!git) return [];
-  const args = ['-C', places.project, '-c', 'core.fsmonitor=false', 'check-ignore', '--verbose', '-z', '--stdin'];
   const input = files.map((file) => `${relative(places.project, file).replaceAll(sep, '/')}\0`).join('');
-  const options = { cwd: tmpdir(), env, input, timeout: GIT_TIMEOUT_MS, windowsHide: true };
-  const { stdout } = spawnSync(git, args, { ...options, encoding: 'utf8' });
-  const matches = (stdout ?? '').matchAll(/([^\0]*)\0(\d+)\0([^\0]*)\0([^\0]*)\0/g);
+  const { stdout } = runGitSync(git, places.project, env, ['check-ignore', '--verbose', '-z', '--stdin'], input);
+  const matches = stdout.matchAll(/([^\0]*)\0(\d+)\0([^\0]*)\0([^\0]*)\0/g);
   return [...matches].flatMap(([, source, line, pattern = '', path = '']) =>
     pattern.startsWith('!') ? [] : { path, rule: `"${pattern}" in ${source}:${line}` },
   );

@@ -1,18 +1,18 @@
-import { spawnSync } from 'node:child_process';
 import { realpathSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { basename, dirname } from 'node:path';
 import { unlessMissing } from '../../base/errors';
+import { runGitSync } from '../../base/git';
+import type { Places } from '../../contract/places';
+import { installedPrograms } from '../install/programs';
 import type { Hook, Inventory } from '../manifests/inventory';
 import { sourcePath } from '../manifests/labels';
 import type { Plan } from '../editing/plan';
 
-function isCommitted(file: string, env: NodeJS.ProcessEnv): boolean {
+function isCommitted(file: string, places: Places, env: NodeJS.ProcessEnv): boolean {
   const real = unlessMissing(() => realpathSync(file));
-  if (!real) return false;
-  const args = ['-C', dirname(real), '-c', 'core.fsmonitor=false', 'ls-files', '--error-unmatch', '--', basename(real)];
-  // Windows looks for a program in the starting folder first, so that must not be the repository.
-  return spawnSync('git', args, { cwd: tmpdir(), env, stdio: 'ignore', timeout: 5000 }).status === 0;
+  const [git] = installedPrograms('git', places, env);
+  if (!real || !git) return false;
+  return runGitSync(git, dirname(real), env, ['ls-files', '--error-unmatch', '--', basename(real)]).exitCode === 0;
 }
 
 const twinKey = ({ source, event, fields }: Hook): string =>
@@ -30,7 +30,7 @@ export function pauseNotes(
   const twin = inventory.hooks.find((other) => other.active && !ids.has(other.id) && paused.has(twinKey(other)));
   return [
     ...pause.plan.changes
-      .filter(({ file }) => isCommitted(file, env))
+      .filter(({ file }) => isCommitted(file, inventory.places, env))
       .map(({ file }) => `${shown(file)} is a committed file: resume before you commit, or others get the pause too.`),
     ...(twin ? [`The same hook at ${shown(twin.source.file)}:${twin.line} still runs.`] : []),
     ...(pause.until === undefined

@@ -1,8 +1,10 @@
-// The tree that a commit would have, worked out in a scratch index before it happens.
-import { dirname, isAbsolute, relative, resolve } from 'node:path';
+// The tree that a commit would have, worked out before it happens.
+import { dirname, isAbsolute, resolve } from 'node:path';
 import { checkoutOf } from '../../../base/checkout';
-import { contentTree, withScratchIndex, type Git } from '../../../base/git';
+import { gitRecordsIn } from '../../../base/git';
+import { contentOf, isIncidental, readablePath, treeId, type Content } from '../../../base/git-content';
 import { isInside } from '../../../base/paths';
+import type { Snapshot } from '../../../base/working-files';
 import type { Objection } from '../../evidence/gate';
 import type { Repository } from '../../evidence/repository';
 import {
@@ -56,35 +58,89 @@ export function isForeseeable(command: ShellCommand): boolean {
   const call = readGit(command);
   if (!call) return !command.program || LOOKS_ONLY.test(command.name ?? '') || runsTests(command);
   if (!stages(call)) return GIT_LOOKS_ONLY.test(call.subcommand ?? '') || branchStartedBy(call) !== undefined;
-  const interactive = readArguments(call.args).has(
+  const unforeseeable = readArguments(call.args).has(
     '-p',
     '--patch',
     '-i',
     '--interactive',
     '-e',
     '--edit',
+    '-N',
+    '--intent-to-add',
+    '--chmod',
+    '--renormalize',
     '--pathspec-from-file',
   );
-  return !interactive && call.cwd !== undefined && call.args.every(({ value }) => value !== undefined);
+  return !unforeseeable && call.cwd !== undefined && call.args.every(({ value }) => value !== undefined);
 }
 
 const valuesOf = (words: ShellWord[]): string[] => words.map(({ approximate }) => approximate);
 
-async function applyCommitOptions(git: Git, repository: Repository, call: GitCall): Promise<void> {
+/** What no evidence covers: a file that git ignores, added by force. */
+const UNSEEN = '100644 00';
+
+/** The paths, from the checkout's root, that a listing with these pathspecs gives in the call's folder. */
+function listed({ env }: Repository, call: GitCall, listing: string[], pathspecs: ShellWord[]): Promise<string[]> {
+  return gitRecordsIn(
+    call.cwd ?? '',
+    env,
+  )([...listing, '--', ...(pathspecs.length > 0 ? valuesOf(pathspecs) : [':/'])]);
+}
+
+function stage(content: Content, paths: Iterable<string>, { working }: Snapshot): void {
+  for (const path of paths) {
+    const entry = working.get(path);
+    if (entry) content.set(path, entry);
+    else content.delete(path);
+  }
+}
+
+/** `git add` itself would run the project's filters and write to the repository. */
+async function applyAdd(content: Content, call: GitCall, repository: Repository, snapshot: Snapshot): Promise<void> {
+  const args = readArguments(call.args);
+  const trackedOnly = args.has('-u', '--update');
+  const everything = trackedOnly || args.has('-A', '--all', '--no-ignore-removal');
+  if (args.has('-n', '--dry-run', '--refresh') || (args.operands.length === 0 && !everything)) return;
+  const listing = ['ls-files', '--full-name', '--cached', '--others'];
+  const forced = args.has('-f', '--force');
+  if (!forced) listing.push('--exclude-standard');
+  if (args.operands.length > 0) listing.push('--error-unmatch');
+  const paths = (await listed(repository, call, listing, args.operands))
+    .map((path) => path.replace(/\/$/, ''))
+    .filter((path) => !trackedOnly || content.has(path) || snapshot.tracked.has(path));
+  const keepsRemoved = args.has('--no-all', '--ignore-removal');
+  stage(content, keepsRemoved ? paths.filter((path) => snapshot.working.has(path)) : paths, snapshot);
+  for (const path of forced ? paths : []) {
+    if (!snapshot.working.has(path) && !snapshot.tracked.has(path)) content.set(path, UNSEEN);
+  }
+}
+
+async function revisionContent(
+  repository: Repository,
+  revision: string | undefined,
+  snapshot: Snapshot,
+): Promise<Content> {
+  const git = gitRecordsIn(repository.checkout.root, repository.env);
+  return snapshot.unfiltered(contentOf(revision ? await git(['ls-tree', '-r', revision]) : []));
+}
+
+async function committed(staged: Content, call: GitCall, repository: Repository, snapshot: Snapshot): Promise<Content> {
   const args = commitArguments(call);
   const { operands } = args;
-  if (args.has('-a', '--all')) await git('add', '--update');
+  const known = new Set([...staged.keys(), ...snapshot.tracked]);
+  if (args.has('-a', '--all')) stage(staged, known, snapshot);
   const only = args.has('-o', '--only') || (operands.length > 0 && !args.has('-i', '--include'));
-  const here = relative(repository.checkout.root, call.cwd ?? '') || '.';
-  const named =
-    operands.length > 0 ? await git('-C', here, 'ls-files', '--full-name', '-z', '--', ...valuesOf(operands)) : '';
-  const deleted =
-    only && operands.length > 0
-      ? await git('-C', here, 'diff', '--cached', '--name-only', '--no-renames', '-z', '--', ...valuesOf(operands))
-      : '';
-  if (only) await git('read-tree', (await repository.resolve('HEAD')) ?? '--empty');
-  const files = `${named}\0${deleted}`.split('\0').filter(Boolean);
-  if (files.length > 0) await git('update-index', '--add', '--remove', '--', ...files);
+  const head = only ? await repository.resolve('HEAD') : undefined;
+  const content = only ? await revisionContent(repository, head, snapshot) : staged;
+  if (operands.length === 0) return content;
+  const listing = ['ls-files', '--full-name', '--cached', '--others', '--exclude-standard'];
+  const named = await listed(repository, call, head ? [...listing, `--with-tree=${head}`] : listing, operands);
+  stage(
+    content,
+    named.filter((path) => known.has(path) || content.has(path)),
+    snapshot,
+  );
+  return content;
 }
 
 export interface CommitContent {
@@ -94,31 +150,29 @@ export interface CommitContent {
 }
 
 /** `earlier`: the git calls on this repository that come before the commit in the same Bash call. */
-export function commitContent(repository: Repository, call: GitCall, earlier: GitCall[]): Promise<CommitContent> {
-  return withScratchIndex(repository.checkout, repository.env, async (git) => {
-    for (const add of earlier.filter(stages)) await git('-C', add.cwd ?? '.', 'add', ...valuesOf(add.args));
-    await applyCommitOptions(git, repository, call);
-    const tree = await contentTree(git);
-    return { tree, leftOut: await leftOutOf(tree, git) };
-  });
+export async function commitContent(repository: Repository, call: GitCall, earlier: GitCall[]): Promise<CommitContent> {
+  const snapshot = await repository.files.snapshot();
+  const staged = snapshot.unfiltered(snapshot.staged);
+  for (const add of earlier.filter(stages)) await applyAdd(staged, add, repository, snapshot);
+  return compared(await committed(staged, call, repository, snapshot), snapshot);
 }
 
-export function contentOfRevision(repository: Repository, revision: string): Promise<CommitContent> {
-  return withScratchIndex(repository.checkout, repository.env, async (git) => {
-    await git('read-tree', '--reset', '-i', revision);
-    const tree = await contentTree(git);
-    return { tree, leftOut: await leftOutOf(tree, git) };
-  });
+export async function contentOfRevision(repository: Repository, revision: string): Promise<CommitContent> {
+  const snapshot = await repository.files.snapshot();
+  return compared(await revisionContent(repository, revision, snapshot), snapshot);
 }
 
-async function leftOutOf(tree: string, git: Git): Promise<CommitContent['leftOut']> {
-  await git('add', '--all');
-  const names = await git('diff-tree', '-r', '--name-only', tree, await contentTree(git), '--');
-  const files = names.split('\n').filter(Boolean);
-  if (files.length === 0) return undefined;
+function compared(content: Content, { working }: Snapshot): CommitContent {
+  const tree = treeId(content);
+  const files = [...new Set([...content.keys(), ...working.keys()])]
+    .filter((path) => content.get(path) !== working.get(path) && content.get(path) !== UNSEEN && !isIncidental(path))
+    .sort();
+  if (files.length === 0) return { tree };
+  const shown = files.slice(0, SHOWN_FILES).map(readablePath).join(', ');
   const more = files.length > SHOWN_FILES ? ` and ${files.length - SHOWN_FILES} more` : '';
-  return {
-    reason: `Evidence covers the working files, and these differ from what is going out: ${files.slice(0, SHOWN_FILES).join(', ')}${more}.`,
+  const leftOut = {
+    reason: `Evidence covers the working files, and these differ from what is going out: ${shown}${more}.`,
     next: `Include them, or have git ignore them. Or stage what goes out, set the rest aside with \`${SET_ASIDE}\`, and run \`git stash pop\` at the end.`,
   };
+  return { tree, leftOut };
 }

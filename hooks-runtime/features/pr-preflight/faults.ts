@@ -65,7 +65,7 @@ async function changedLines(
     : ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'master']) {
     const base = await repository.resolve(candidate);
     if (!base) continue;
-    const rows = (await repository.git('diff', '--numstat', '--no-ext-diff', `${base}...${head}`, '--'))
+    const rows = (await repository.git('diff', '--numstat', `${base}...${head}`, '--'))
       .split('\n')
       .map((row) => row.split('\t'));
     // A binary file has "-" for its counts.

@@ -1,11 +1,11 @@
 import { relative } from 'node:path';
-import * as z from 'zod/mini';
 import { errorMessage } from '../../../base/errors';
 import type { HookEvent } from '../../../contract/event';
 import type { Evidence } from '../../../contract/evidence';
 import type { Outcome, RunContext } from '../../../contract/feature';
+import { flatRecord } from '../../../contract/flat-record';
 import { maskSecrets } from '../../../base/secrets';
-import { safeName } from '../../../contract/state-store';
+import { safeName, type StateStore } from '../../../contract/state-store';
 import { commandsOf, Repository } from '../../evidence/repository';
 import { readVerdict } from '../../evidence/verdict';
 import type { ShellCommand } from '../../../base/shell/shell.bundle';
@@ -15,6 +15,7 @@ import type { Watched } from './handler';
 import { isConfigured, readTestRun, runsTests } from './runners';
 
 const MAX_NAME = 200;
+const TOLD_NO_RECEIPT = 'told_no_receipt';
 
 interface Witnessed {
   command: ShellCommand;
@@ -47,11 +48,12 @@ async function recordCall(
   const pending = run.session.child('test_runs');
   const call = `${safeName(event.tool?.id ?? '')}.json`;
   const tree = await repository.workingTree();
+  run.session.remove(TOLD_NO_RECEIPT);
   if (event.name === 'PreToolUse') {
     pending.write(call, { tree });
     return undefined;
   }
-  const before = pending.read(call, z.object({ tree: z.string() }))?.tree;
+  const before = pending.read(call, flatRecord<{ tree: string }>({ tree: ['string'] }))?.tree;
   pending.remove(call);
 
   const changed: Result = {
@@ -74,13 +76,19 @@ async function recordCall(
   return { log };
 }
 
-/** A recorder stays silent: when it cannot record, there is simply no receipt. */
+/** Whoever counts on a receipt hears at once that there is none, but only once while that lasts. */
+function noReceipt(error: unknown, session: StateStore): Outcome {
+  const detail = errorMessage(error);
+  const text = session.claim(TOLD_NO_RECEIPT)
+    ? `Hookwright receipts: there is no receipt for this run. ${detail}`
+    : undefined;
+  return { message: text, context: text, log: { decision: 'skipped', detail } };
+}
+
 export function record(
   event: HookEvent,
   run: RunContext<ReceiptsOptions>,
   watched: Watched[],
 ): Promise<Outcome | undefined> {
-  return recordCall(event, run, watched).catch((error: unknown) => ({
-    log: { decision: 'skipped', detail: errorMessage(error) },
-  }));
+  return recordCall(event, run, watched).catch((error: unknown) => noReceipt(error, run.session));
 }

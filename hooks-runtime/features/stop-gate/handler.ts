@@ -14,7 +14,9 @@ const START_TREE = 'start_tree.json';
 async function atPrompt(event: HookEvent, run: RunContext<StopGateOptions>): Promise<Outcome | undefined> {
   const outcome = notePrompt(event, run.session);
   const repository = event.prompt?.machine ? undefined : Repository.at(event.cwd, run);
-  if (repository) promptStore(run.session).write(START_TREE, { tree: await repository.workingTree() });
+  // If the files cannot be read, the user hears of it when there is a reply to check.
+  const tree = await repository?.workingTree().catch(() => undefined);
+  if (tree) promptStore(run.session).write(START_TREE, { tree });
   return outcome;
 }
 

@@ -2,8 +2,8 @@ import { relative } from 'node:path';
 import * as vscode from 'vscode';
 import { checkoutOf } from '../../../base/checkout';
 import { errorMessage } from '../../../base/errors';
-import { EVIDENCE_FOLDER, noteTree } from '../../../contract/evidence';
-import { workingTree } from '../../../base/git';
+import { EVIDENCE_FOLDER, hashesOf, noteTree } from '../../../contract/evidence';
+import { WorkingFiles } from '../../../base/working-files';
 import { StateStore } from '../../../contract/state-store';
 import type { Project } from '../projects/projects';
 import type { Services } from '../services';
@@ -45,6 +45,13 @@ export class TreeFollower implements vscode.Disposable {
   private async look(): Promise<void> {
     const state = StateStore.of(this.project.places);
     const checkout = state.has(EVIDENCE_FOLDER) ? checkoutOf(this.project.path) : undefined;
-    if (checkout) noteTree(state, checkout.root, await workingTree(checkout, process.env));
+    if (!checkout) return;
+    const files = new WorkingFiles(checkout, process.env, hashesOf(state, checkout.root));
+    // Files that cannot be read are not those of any receipt.
+    const tree = await files.tree().catch((error: unknown) => {
+      noteTree(state, checkout.root, '');
+      throw error;
+    });
+    noteTree(state, checkout.root, tree);
   }
 }
