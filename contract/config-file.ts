@@ -2,6 +2,8 @@ import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import type { $ZodIssue } from 'zod/v4/core';
 import { errorMessage } from '../base/errors';
 import type { Feature, Options } from './feature';
+import { HOST_IDS, type HostId } from './places';
+import { isVersion } from '../base/versions';
 import { isRecord } from '../base/json';
 import { MEGABYTE, readText } from '../base/text-file';
 
@@ -33,6 +35,8 @@ export interface ConfigFile {
   features: Map<string, FeatureEntry>;
   /** Validation rules by id. */
   rules: Record<string, 'on' | 'off'>;
+  /** The oldest release of each host that the team uses. */
+  hostVersions: Partial<Record<HostId, string>>;
   problems: ConfigProblem[];
 }
 
@@ -91,7 +95,7 @@ function readSections(
       report({ kind: 'invalid', path: [key], message: `"${key}" must be an object.` });
     return isRecord(value) ? Object.entries(value) : [];
   };
-  const known = ['$schema', 'version', 'features', 'rules'];
+  const known = ['$schema', 'version', 'features', 'rules', 'hostVersions'];
   for (const key of Object.keys(root).filter((name) => !known.includes(name))) {
     const remedy = features.some(({ id }) => id === key) ? 'Move it into "features".' : `Keys: ${known.join(', ')}.`;
     report({ kind: 'unknown', path: [key], known, message: `"${key}" is ignored here. ${remedy}` });
@@ -112,11 +116,24 @@ function readSections(
     if (value === 'on' || value === 'off') config.rules[rule] = value;
     else report({ kind: 'invalid', path: ['rules', rule], message: `The rule "${rule}" must be "on" or "off".` });
   }
+  for (const [id, value] of section('hostVersions')) {
+    const host = HOST_IDS.find((candidate) => candidate === id);
+    const path = ['hostVersions', id];
+    if (!host)
+      report({
+        kind: 'unknown',
+        path,
+        known: [...HOST_IDS],
+        message: `There is no host "${id}". Hosts: ${HOST_IDS.join(', ')}.`,
+      });
+    else if (isVersion(value)) config.hostVersions[host] = value;
+    else report({ kind: 'invalid', path, message: `The version of "${id}" must be a full one, such as "2.1.77".` });
+  }
 }
 
 /** What a `hookwright.json` says, as far as it can be read, and what is wrong with it. `text` stands in for the disk. */
 export function readConfigFile(file: string, features: readonly Feature[], text?: string): ConfigFile {
-  const config: ConfigFile = { features: new Map(), rules: {}, problems: [] };
+  const config: ConfigFile = { features: new Map(), rules: {}, hostVersions: {}, problems: [] };
   const report: Report = (problem) => {
     config.problems.push({ file, ...problem });
     return `${file}: ${problem.message}`;

@@ -14,6 +14,7 @@ export interface Config {
   /** In running order. */
   enabled: EnabledFeature[];
   rules: ConfigFile['rules'];
+  hostVersions: ConfigFile['hostVersions'];
   problems: ConfigProblem[];
 }
 
@@ -79,6 +80,7 @@ export function mergeConfig(
   return {
     enabled,
     rules: { ...layers.user?.rules, ...layers.project?.rules },
+    hostVersions: { ...layers.user?.hostVersions, ...layers.project?.hostVersions },
     problems: [...(layers.user?.problems ?? []), ...(layers.project?.problems ?? [])],
   };
 }

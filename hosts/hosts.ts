@@ -1,7 +1,8 @@
+import { predates } from '../base/versions';
 import type { HostId } from '../contract/places';
 import { claude } from './claude/host';
 import { codex } from './codex/host';
-import type { HandlerModel, Host, HostEvent, HostVariable } from './model';
+import type { HandlerField, HandlerModel, Host, HostEvent, HostVariable } from './model';
 
 export const hosts: Readonly<Record<HostId, Host>> = { claude, codex };
 
@@ -12,6 +13,19 @@ export function eventOf(host: HostId, name: string): HostEvent | undefined {
 export function handlerOf(host: HostId, type: string | undefined): HandlerModel | undefined {
   return hosts[host].handlers.find((handler) => handler.type === type);
 }
+
+/** A handler field by its name, whichever types have it. */
+export function handlerFieldOf(host: HostId, name: string): HandlerField | undefined {
+  return hosts[host].handlers.flatMap(({ fields }) => fields).find((field) => field.name === name);
+}
+
+export function hasHandlerField(host: HostId, name: string, version: string | undefined): boolean {
+  const field = handlerFieldOf(host, name);
+  return field !== undefined && !predates(version, field.since);
+}
+
+/** The hosts whose older releases are known, and can be judged as. */
+export const versionedHosts: readonly Host[] = Object.values(hosts).filter(({ history }) => history);
 
 export const isToolEvent = (event: HostEvent | undefined): boolean => event?.matcher?.field === 'tool_name';
 

@@ -23,6 +23,9 @@ export interface MatcherField {
   closed: boolean;
 }
 
+/** A release of each host. One that is left out counts as the release that its model was compared with. */
+export type HostVersions = Partial<Record<HostId, string>>;
+
 /** `since` is the first release that has it. Absent: every release that has hooks. */
 export interface Versioned {
   since?: string;

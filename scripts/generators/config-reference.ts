@@ -4,7 +4,8 @@ import { CONFIG_VERSION } from '../../contract/config-file';
 import type { Feature, OptionSpec } from '../../contract/feature';
 import { HOST_IDS } from '../../contract/places';
 import { features } from '../../hooks-runtime/features/list';
-import { hosts } from '../../hosts/hosts';
+import { VERSION } from '../../base/versions';
+import { hosts, versionedHosts } from '../../hosts/hosts';
 import type { Generator } from '../generate';
 import { table } from '../markdown';
 
@@ -67,6 +68,16 @@ const schema = {
       type: 'object',
       additionalProperties: { enum: ['on', 'off'] },
     },
+    hostVersions: {
+      description: 'The oldest release of each host that your team uses. Shared hook files are judged as it would.',
+      type: 'object',
+      properties: Object.fromEntries(
+        versionedHosts.map(({ id, name }) => [
+          id,
+          { description: `A release of ${name}`, type: 'string', pattern: VERSION.source },
+        ]),
+      ),
+    },
   },
 };
 
@@ -93,7 +104,7 @@ Config is \`.claude/hookwright.json\` over \`hookwright.json\` in your Claude co
 { "version": 1, "features": { "guard": true, "checks": { "exclude": ["vendor/**"] }, "receipts": false } }
 \`\`\`
 
-A feature is \`true\`, \`false\`, or an object of options, which turns it on unless it holds \`"enabled": false\`. Options apply from the next event. After turning a feature on or off by hand, run \`hookwright install\`, since the registered hooks follow the enabled features. \`rules\` switches [validation rules](validation.md) off.
+A feature is \`true\`, \`false\`, or an object of options, which turns it on unless it holds \`"enabled": false\`. Options apply from the next event. After turning a feature on or off by hand, run \`hookwright install\`, since the registered hooks follow the enabled features. \`rules\` switches [validation rules](validation.md) off. \`hostVersions\` names [the oldest host that your team uses](host-versions.md).
 
 An invalid option is ignored and reported. If it belongs to a guard or gate, that feature asks before each call it covers until the file is corrected.
 

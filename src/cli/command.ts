@@ -7,6 +7,8 @@ export interface Option {
   /** The placeholder in help text, such as FILE. */
   value?: string;
   choices?: readonly string[];
+  /** It takes several values, joined by commas or by repeating it. Any other option refuses a second value. */
+  list?: true;
 }
 
 export interface Invocation {
@@ -15,6 +17,7 @@ export interface Invocation {
   format: string;
   positionals: string[];
   text: (option: string) => string | undefined;
+  list: (option: string) => string[];
   flag: (option: string) => boolean;
 }
 

@@ -27,16 +27,24 @@ function parseInvocation(command: Command, args: string[]): Invocation {
       `${command.name} has no option ${unknown.rawName}.${meant} See "hookwright ${command.name} --help".`,
     );
   }
-  const { values, positionals } = parseArgs({ args, options, allowPositionals: command.positionals !== undefined });
+  const allowPositionals = command.positionals !== undefined;
+  const { values, positionals, tokens } = parseArgs({ args, options, allowPositionals, tokens: true });
+  const given = (name: string): string[] => [
+    ...new Set(tokens.flatMap((token) => (token.kind === 'option' && token.name === name ? (token.value ?? []) : []))),
+  ];
+  const list = (name: string): string[] =>
+    [...new Set(given(name).flatMap((value) => value.split(/[\s,]+/)))].filter(Boolean);
   const text = (name: string): string | undefined => (typeof values[name] === 'string' ? values[name] : undefined);
-  for (const [name, { choices }] of Object.entries(options)) {
-    const value = text(name);
+  for (const [name, { choices, list: isList }] of Object.entries(options)) {
+    const [value, another] = given(name);
+    if (another !== undefined && !isList)
+      throw new UsageError(`--${name} takes one value, and was given "${value}" and "${another}". Give it once.`);
     if (value !== undefined && choices && !choices.includes(value)) {
       throw new UsageError(`--${name} takes ${choices.join(', ')}; not "${value}".`);
     }
   }
   const flag = (name: string): boolean => values[name] === true;
-  return { cwd: process.cwd(), env: process.env, format: text('format') ?? 'text', positionals, text, flag };
+  return { cwd: process.cwd(), env: process.env, format: text('format') ?? 'text', positionals, text, list, flag };
 }
 
 function print(text: string): 0 {

@@ -1,4 +1,4 @@
-import { eventOf } from '../../hosts/hosts';
+import { eventOf, hasHandlerField } from '../../hosts/hosts';
 import { MODULE_EVENT, type HookEntry, type Source } from './manifest';
 import type { Lines } from './syntax/lines';
 import {
@@ -55,7 +55,13 @@ export function eventMembersOf(source: Source, map: TreeNode): Member[] {
 export const looksLikeHandler = (node: TreeNode): boolean =>
   ['type', 'command', 'url', 'prompt'].some((key) => memberOf(node, key));
 
-export function readEntries(source: Source, root: TreeNode | undefined, lines: Lines): HookEntry[] {
+export function readEntries(
+  source: Source,
+  root: TreeNode | undefined,
+  lines: Lines,
+  hostVersion?: string,
+): HookEntry[] {
+  const takesConditions = hasHandlerField(source.host, 'if', hostVersion);
   const entry = (event: Member, node: TreeNode, path: JsonPath, group?: ObjectNode): HookEntry => {
     const timeout = nodeAt(node, ['timeout']);
     const args = nodeAt(node, ['args']);
@@ -68,7 +74,7 @@ export function readEntries(source: Source, root: TreeNode | undefined, lines: L
       type: stringAt(node, 'type'),
       command: stringAt(node, 'command'),
       args: isClaude && args?.type === 'array' ? args.items.map((item) => stringAt(item) ?? '') : undefined,
-      condition: isClaude ? stringAt(node, 'if') : undefined,
+      condition: takesConditions ? stringAt(node, 'if') : undefined,
       timeout: timeout?.type === 'number' ? timeout.value : undefined,
       async: booleanAt(node, 'async') === true || (isClaude && booleanAt(node, 'asyncRewake') === true),
       fields: node.type === 'object' ? (valueOf(node) as Record<string, unknown>) : {},

@@ -1,4 +1,5 @@
 import { HOST_IDS, type Places } from '../../contract/places';
+import type { HostVersions } from '../../hosts/model';
 import type { HookEntry, Manifest } from './manifest';
 import { obstaclesIn, type Obstacle } from './obstacles';
 import { claudeGate } from './sources/claude-gate';
@@ -19,6 +20,8 @@ export interface Hook extends HookEntry, Partial<Obstacle> {
 
 export interface Inventory {
   places: Places;
+  /** The releases that judged the files. */
+  hostVersions: HostVersions;
   /** The files that exist. Skills, agents and misplaced files are among them only when they have hooks. */
   manifests: Manifest[];
   hooks: Hook[];
@@ -27,8 +30,12 @@ export interface Inventory {
 }
 
 /** Every hook of both hosts for a project. `unsaved` holds text, by path, to use instead of what is on disk. */
-export function loadInventory(places: Places, unsaved?: ReadonlyMap<string, string>): Inventory {
-  const survey = new Survey(unsaved);
+export function loadInventory(
+  places: Places,
+  unsaved?: ReadonlyMap<string, string>,
+  hostVersions: HostVersions = {},
+): Inventory {
+  const survey = new Survey(unsaved, hostVersions);
   const codexSetup = findCodexSources(survey, places, managedFolder('codex', places));
   const gates = {
     claude: claudeGate(findClaudeSources(survey, places, managedFolder('claude', places))),
@@ -46,5 +53,5 @@ export function loadInventory(places: Places, unsaved?: ReadonlyMap<string, stri
       return { ...hook, ...obstacle, active: !obstacle };
     });
   });
-  return { places, manifests, hooks, watchPaths: [...survey.watchPaths] };
+  return { places, hostVersions, manifests, hooks, watchPaths: [...survey.watchPaths] };
 }

@@ -6,7 +6,7 @@ import { eventOf, hosts, isToolEvent } from '../../hosts/hosts';
 import type { HostEvent } from '../../hosts/model';
 import type { Hook, Inactivity } from './inventory';
 import type { HookEntry, Source } from './manifest';
-import { describeEnd, endOf, isPaused, PAUSE_FIELD } from './pause-marker';
+import { describeEnd, endOf, PAUSE_FIELD } from './pause-marker';
 
 const INACTIVITY: Record<Inactivity, string> = {
   'file-dropped': 'file dropped',
@@ -40,7 +40,7 @@ export const typeLabel = ({ type, async }: HookEntry): string =>
 
 /** Why a hook will not run, in two or three words. */
 export function inactivityLabel(hook: Hook): string | undefined {
-  if (isPaused(hook)) return `paused ${describeEnd(endOf(hook.fields[PAUSE_FIELD]))}`;
+  if (hook.inactivity === 'paused') return `paused ${describeEnd(endOf(hook.fields[PAUSE_FIELD]))}`;
   return hook.inactivity && INACTIVITY[hook.inactivity];
 }
 

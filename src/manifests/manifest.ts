@@ -37,6 +37,7 @@ export type ProblemKind =
   | 'unsupported-event'
   | 'invalid-handler'
   | 'unsupported-handler'
+  | 'needs-newer-host'
   | 'ignored-field';
 
 /** A change that ends a problem: replacements in the text, or a key to delete. */
@@ -73,6 +74,7 @@ export interface HookEntry {
   type?: string;
   command?: string;
   args?: string[];
+  /** `if`, where the host honours it. */
   condition?: string;
   timeout?: number;
   /** `async` or `asyncRewake`, where the host honours it. */
@@ -94,6 +96,9 @@ export interface Manifest {
   source: Source;
   /** Without a byte order mark. Empty when the file cannot be read. */
   text: string;
+  hasByteOrderMark?: boolean;
+  /** The older release of the host that judged it. Absent: the one that the model was compared with. */
+  hostVersion?: string;
   lines: Lines;
   root?: TreeNode;
   /** Every handler that could be read, whether or not the host loads it. */

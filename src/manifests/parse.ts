@@ -2,6 +2,8 @@ import { readlinkSync } from 'node:fs';
 import { errorCode, errorMessage } from '../../base/errors';
 import { MAX_SETTINGS_BYTES } from '../../contract/registration';
 import { MEGABYTE, readBytes, readText } from '../../base/text-file';
+import { hosts } from '../../hosts/hosts';
+import { predates } from '../../base/versions';
 import { isLink } from './edit/file-change';
 import { readEntries } from './entries';
 import { formatOf, type Manifest, type Problem, type Source } from './manifest';
@@ -9,6 +11,7 @@ import { parseFrontmatter } from './syntax/frontmatter';
 import { parseJson } from './syntax/json';
 import { Lines } from './syntax/lines';
 import { parseToml } from './syntax/toml';
+import { memberOf } from './syntax/tree';
 import { judge } from './verdict/judge';
 
 const BOM = '\uFEFF';
@@ -28,7 +31,7 @@ function unreadable(source: Source, cause: string, remedy: string): Manifest {
 }
 
 /** Never throws: broken text gives what could be read, with its problems. Offsets do not count a byte order mark. */
-export function parseManifest(source: Source, savedText: string): Manifest {
+export function parseManifest(source: Source, savedText: string, hostVersion?: string): Manifest {
   if (savedText.length > MAX_SETTINGS_BYTES) {
     return unreadable(
       source,
@@ -39,17 +42,28 @@ export function parseManifest(source: Source, savedText: string): Manifest {
   const text = savedText.startsWith(BOM) ? savedText.slice(1) : savedText;
   const lines = new Lines(text);
   const parsed = PARSERS[formatOf(source)](text);
-  const hooks = readEntries(source, parsed.root, lines);
-  const problems = judge(source, { ...parsed, text, hooks, hasByteOrderMark: text !== savedText });
+  const hasByteOrderMark = text !== savedText;
+  const hooks = readEntries(source, parsed.root, lines, hostVersion);
+  const problems = judge(source, { ...parsed, text, hooks, hasByteOrderMark, hostVersion });
   return {
     source,
     text,
+    hasByteOrderMark,
+    hostVersion,
     lines,
     root: parsed.root,
     hooks,
     problems,
     dropped: problems.some(({ effect }) => effect === 'file-dropped'),
   };
+}
+
+/** The same file as a release of its host judges it. */
+export function judgedBy(manifest: Manifest, version: string | undefined): Manifest {
+  const { source, text, root, hasByteOrderMark } = manifest;
+  const hostVersion = predates(version, hosts[source.host].version) ? version : undefined;
+  if (hostVersion === manifest.hostVersion || !memberOf(root, 'hooks')) return manifest;
+  return parseManifest(source, hasByteOrderMark ? BOM + text : text, hostVersion);
 }
 
 /** The manifest in a file, or undefined when there is no such file. */

@@ -5,7 +5,8 @@ import type { HookEntry } from './manifest';
 /** The field, unknown to the host, that holds what a pause has replaced and when it ends. */
 export const PAUSE_FIELD = 'hookwrightPause';
 
-export const isPaused = (hook: HookEntry): boolean => hook.condition === PAUSED_CONDITION;
+/** Whether a pause is written in the handler. A host that ignores `if` runs it all the same. */
+export const isPaused = (hook: HookEntry): boolean => hook.fields.if === PAUSED_CONDITION;
 
 /** When a pause ends, in milliseconds. Undefined: when it is resumed. */
 export function endOf(marker: unknown): number | undefined {

@@ -5,12 +5,12 @@ import { MAX_SETTINGS_BYTES } from '../../contract/registration';
 import { MEGABYTE } from '../../base/text-file';
 import { placeOf } from '../debug/hook-reports';
 import type { Report, ReportRow } from '../debug/report';
-import { PAUSED_CONDITION } from '../../hosts/condition';
 import { hosts } from '../../hosts/hosts';
 import { hookName, isOurs } from '../manifests/hook-name';
 import { readForEdit, type FileChange } from '../manifests/edit/file-change';
 import { appendItems, valueAt } from '../manifests/edit/json-edit';
 import { dropsIn, type Problem, type HookEntry, type Manifest, type Source } from '../manifests/manifest';
+import { isPaused } from '../manifests/pause-marker';
 import { parseManifest } from '../manifests/parse';
 import { displayPath } from '../../base/paths';
 import { Disk } from '../rules/engine/disk';
@@ -43,7 +43,7 @@ function readTarget(target: Source): { text: string | undefined; hooks: HookEntr
 
 function reasonToStay(hook: HookEntry, problem: Problem | undefined, to: HostId): string | undefined {
   if (isOurs(hook)) return `It is Hookwright's own. Run "hookwright install --host ${to}".`;
-  if (hook.condition === PAUSED_CONDITION) return 'It is paused.';
+  if (isPaused(hook)) return 'It is paused.';
   return problem ? `Its own host does not load it. ${problem.cause}` : obstacleTo(hook)?.reason;
 }
 

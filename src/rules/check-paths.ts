@@ -3,13 +3,14 @@ import { basename, dirname } from 'node:path';
 import { unlessMissing, UserError } from '../../base/errors';
 import { isInside } from '../../base/paths';
 import { placesOf, projectConfigFile, type Places } from '../../contract/places';
+import type { HostVersions } from '../../hosts/model';
 import { loadInventory } from '../manifests/inventory';
 import type { Manifest } from '../manifests/manifest';
 import { hookFilesBelow } from '../manifests/sources/below';
 import { readLooseManifest } from '../manifests/sources/classify';
 import { manifestsIn } from '../manifests/sources/folder';
 import { repositoryOf } from '../manifests/sources/survey';
-import { checkConfig, checkManifests } from './check';
+import { checkConfig, checkManifests, type CheckOptions } from './check';
 import { strayConfigFiles } from './hookwright/misplaced-config';
 import { projectOf } from './reading/anchors';
 import type { Finding } from './rule';
@@ -24,9 +25,12 @@ const SCRIPT_NAME = /\.(?:sh|bash|zsh|py|[cm]?[jt]s|rb|ps1)$/;
 
 export const isConfigFile = (file: string): boolean => basename(file) === 'hookwright.json';
 
-function checkFiles(manifests: Manifest[], configs: string[], places: Places, env: NodeJS.ProcessEnv): Checked {
-  const inventory = loadInventory(places);
-  const findings = checkManifests(manifests, { places, env, inventory });
+function checkFiles(manifests: Manifest[], configs: string[], options: CheckOptions): Checked {
+  const { places } = options;
+  const findings = checkManifests(manifests, {
+    ...options,
+    inventory: loadInventory(places, undefined, options.hostVersions),
+  });
   const texts = new Map(manifests.map(({ source, text }) => [source.file, text]));
   for (const file of configs) {
     const config = checkConfig(file, places);
@@ -61,7 +65,12 @@ export function currentProject(cwd: string, env: NodeJS.ProcessEnv): string {
 }
 
 /** Checks files, and the projects or plugins in folders, each alone: the user's own settings stay out of it. */
-export function checkPaths(paths: readonly string[], cwd: string, env: NodeJS.ProcessEnv): Checked {
+export function checkPaths(
+  paths: readonly string[],
+  cwd: string,
+  env: NodeJS.ProcessEnv,
+  hostVersions?: HostVersions,
+): Checked {
   const results: Checked[] = [];
   const places = placesOf(cwd, env);
   const files: string[] = [];
@@ -74,7 +83,7 @@ export function checkPaths(paths: readonly string[], cwd: string, env: NodeJS.Pr
       const configs = [projectConfigFile(folder), ...strayConfigFiles(folder)].filter(
         (file) => isInside(path, file) && existsSync(file),
       );
-      results.push(checkFiles(manifestsIn(path, folder), configs, folder, env));
+      results.push(checkFiles(manifestsIn(path, folder), configs, { places: folder, env, hostVersions }));
     } else {
       files.push(path);
     }
@@ -89,7 +98,11 @@ export function checkPaths(paths: readonly string[], cwd: string, env: NodeJS.Pr
   }
   for (const [project, manifests] of unseen.length > 0 ? byProject : []) {
     results.push(
-      checkFiles(manifests, project === cwd ? unseen.filter(isConfigFile) : [], { ...places, project }, env),
+      checkFiles(manifests, project === cwd ? unseen.filter(isConfigFile) : [], {
+        places: { ...places, project },
+        env,
+        hostVersions,
+      }),
     );
   }
   return {

@@ -24,7 +24,7 @@ export function checkWorkspace(
 ): Finding[] {
   const { places } = onDisk;
   const isEdited = ({ source, text }: Manifest): boolean => (open.get(source.file) ?? text) !== text;
-  const inventory = onDisk.manifests.some(isEdited) ? loadInventory(places, open) : onDisk;
+  const inventory = onDisk.manifests.some(isEdited) ? loadInventory(places, open, onDisk.hostVersions) : onDisk;
   const isOwn = ({ source }: Manifest): boolean =>
     open.has(source.file) ||
     !source.plugin ||

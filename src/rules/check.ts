@@ -1,11 +1,15 @@
-import { loadConfig } from '../../contract/config';
+import { isInside } from '../../base/paths';
+import { oldestOf } from '../../base/versions';
+import { loadConfig, type Config } from '../../contract/config';
 import { MAX_CONFIG_BYTES, readConfigFile } from '../../contract/config-file';
 import type { Places } from '../../contract/places';
 import { isOurCommand } from '../../contract/registration';
 import { readText } from '../../base/text-file';
 import { features } from '../../hooks-runtime/features/list';
+import type { HostVersions } from '../../hosts/model';
 import type { Inventory } from '../manifests/inventory';
-import type { HookEntry, Manifest } from '../manifests/manifest';
+import type { HookEntry, Manifest, Source } from '../manifests/manifest';
+import { judgedBy } from '../manifests/parse';
 import { parseJson } from '../manifests/syntax/json';
 import { Lines } from '../manifests/syntax/lines';
 import { Disk } from './engine/disk';
@@ -17,6 +21,8 @@ import type { FileContext, Finding, Severity, Surroundings } from './rule';
 
 export interface CheckOptions extends Pick<Surroundings, 'places' | 'env' | 'inventory'> {
   disk?: Disk;
+  /** Releases to judge as, whatever the config says. */
+  hostVersions?: HostVersions;
 }
 
 /** What is left of a half-typed handler says nothing about what its author means. */
@@ -46,9 +52,22 @@ function reportsOn(context: FileContext): RuleReport[] {
 }
 
 /** The rules that a project's hookwright.json, or failing that the user's, switches off. */
-function switchedOff(places: Places): Set<string> {
-  const switches = Object.entries(loadConfig(places, features).rules);
-  return new Set(switches.flatMap(([id, state]) => (state === 'off' ? [id] : [])));
+function switchedOff({ rules: switches }: Config): Set<string> {
+  return new Set(Object.entries(switches).flatMap(([id, state]) => (state === 'off' ? [id] : [])));
+}
+
+/** The oldest release that is known to read a file: the installed one, and for a file that is shared the team's. */
+function versionReading(
+  { host, scope, file, plugin }: Source,
+  config: Config,
+  options: CheckOptions,
+): string | undefined {
+  const isPersonal =
+    ['managed', 'user', 'local'].includes(scope) || (plugin && isInside(options.places.claudeHome, file));
+  return (
+    options.hostVersions?.[host] ??
+    oldestOf(options.inventory?.hostVersions[host], isPersonal ? undefined : config.hostVersions[host])
+  );
 }
 
 function findingsOf(
@@ -79,7 +98,15 @@ function findingsOf(
 }
 
 /** Runs every rule on some files. It reads the scripts that their hooks name, and runs nothing. */
-export function checkManifests(manifests: readonly Manifest[], options: CheckOptions): Finding[] {
+export function checkManifests(files: readonly Manifest[], options: CheckOptions): Finding[] {
+  const configs = new Map<string, Config>();
+  const configOf = ({ source }: Manifest): Config => {
+    const project = projectOf(source, options.places);
+    const config = configs.get(project) ?? loadConfig({ ...options.places, project }, features);
+    configs.set(project, config);
+    return config;
+  };
+  const manifests = files.map((file) => judgedBy(file, versionReading(file.source, configOf(file), options)));
   const surroundings: Surroundings = { ...options, disk: options.disk ?? new Disk(), manifests };
   const reports = new Map(manifests.map((manifest) => [manifest, reportsOn({ ...surroundings, manifest })]));
   // The inventory may hold its own reading of a file.
@@ -89,13 +116,9 @@ export function checkManifests(manifests: readonly Manifest[], options: CheckOpt
       byFile.get(`${manifest.source.host}:${manifest.source.file}`)?.push({ ...report, rule });
     }
   }
-  const offByProject = new Map<string, Set<string>>();
-  const findings = [...reports].flatMap(([manifest, found]) => {
-    const project = projectOf(manifest.source, options.places);
-    const off = offByProject.get(project) ?? switchedOff({ ...options.places, project });
-    offByProject.set(project, off);
-    return findingsOf({ ...manifest, file: manifest.source.file }, found, off);
-  });
+  const findings = [...reports].flatMap(([manifest, found]) =>
+    findingsOf({ ...manifest, file: manifest.source.file }, found, switchedOff(configOf(manifest))),
+  );
   return mergedAcrossHosts(findings);
 }
 
@@ -108,7 +131,8 @@ export function checkConfig(file: string, places: Places, unsaved?: string): { t
   const reports = rules.flatMap((rule) =>
     [...(rule.checkConfig?.(context) ?? [])].map((report) => ({ ...report, rule })),
   );
-  return { text, findings: findingsOf({ file, lines: new Lines(text), hooks: [] }, reports, switchedOff(places)) };
+  const off = switchedOff(loadConfig(places, features));
+  return { text, findings: findingsOf({ file, lines: new Lines(text), hooks: [] }, reports, off) };
 }
 
 /** The findings in every file that feeds a project's hooks. */

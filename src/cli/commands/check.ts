@@ -1,16 +1,36 @@
 import { resolve } from 'node:path';
 import { displayPath } from '../../../base/paths';
+import { isVersion } from '../../../base/versions';
+import { versionedHosts } from '../../../hosts/hosts';
+import type { HostVersions } from '../../../hosts/model';
 import { checkPaths, currentProject, namedPaths } from '../../rules/check-paths';
 import { findingAsJson } from '../../rules/output/json';
 import { formatSarif } from '../../rules/output/sarif';
 import { formatText } from '../../rules/output/text';
 import { repairAll } from '../../rules/repair';
 import { printable } from '../../wording';
-import type { Command } from '../command';
+import { UsageError, type Command } from '../command';
 
 function wantsColour(env: NodeJS.ProcessEnv): boolean {
   if (env.FORCE_COLOR) return env.FORCE_COLOR !== '0';
   return process.stdout.isTTY && process.stdout.hasColors(env);
+}
+
+function hostVersionsOf(words: readonly string[]): HostVersions {
+  const versions: HostVersions = {};
+  for (const word of words) {
+    const [, id, version] = /^([^@]*)@v?(.*)$/.exec(word) ?? [];
+    const host = versionedHosts.find((candidate) => candidate.id === id);
+    if (!host || !isVersion(version)) {
+      const examples = versionedHosts.map((each) => `${each.id}@${each.history?.oldestSupported}`).join(' or ');
+      throw new UsageError(
+        `--host-version takes a host whose older releases Hookwright knows and a full version, such as ${examples}; not "${word}".`,
+      );
+    }
+    if (versions[host.id]) throw new UsageError(`--host-version names two releases of ${host.name}. Name the oldest.`);
+    versions[host.id] = version;
+  }
+  return versions;
 }
 
 export const checkCommand: Command = {
@@ -21,12 +41,19 @@ export const checkCommand: Command = {
   options: {
     fix: { type: 'boolean', help: 'Apply the safe fixes, then report what is left' },
     strict: { type: 'boolean', help: 'Exit 1 on warnings too' },
+    'host-version': {
+      type: 'string',
+      list: true,
+      value: 'HOST@VERSION',
+      help: 'Judge as that release would, such as claude@2.1.77',
+    },
   },
   async run(invocation) {
     const { cwd, env, format, positionals } = invocation;
+    const hostVersions = hostVersionsOf(invocation.list('host-version'));
     const paths = positionals.length > 0 ? positionals.map((path) => resolve(cwd, path)) : [currentProject(cwd, env)];
     const targets = positionals.length > 0 ? paths.flatMap((path) => namedPaths(path, env)) : paths;
-    const check = (): ReturnType<typeof checkPaths> => checkPaths(targets, cwd, env);
+    const check = (): ReturnType<typeof checkPaths> => checkPaths(targets, cwd, env, hostVersions);
     const { texts, findings, repairs } = invocation.flag('fix')
       ? await repairAll(check, [cwd, ...paths])
       : { ...check(), repairs: [] };

@@ -9,9 +9,8 @@ import { repositoryOf } from '../../manifests/sources/survey';
 import { UsageError, type Command } from '../command';
 import { carryOut, targetOf, targetOptions } from '../install-options';
 
-function switchesOf(list: string | undefined, on: boolean): Switches {
+function switchesOf(ids: string[], on: boolean): Switches {
   const known = features.map(({ id }) => id);
-  const ids = (list ?? '').split(/[\s,]+/).filter(Boolean);
   const unknown = ids.find((id) => !known.includes(id));
   if (unknown)
     throw new UsageError(
@@ -25,12 +24,12 @@ export const installCommand: Command = {
   summary: 'Copy the hook runtime and register it; run again to upgrade or repair it',
   options: {
     ...targetOptions,
-    enable: { type: 'string', value: 'A,B', help: 'Features to turn on' },
-    disable: { type: 'string', value: 'A,B', help: 'Features to turn off' },
+    enable: { type: 'string', list: true, value: 'A,B', help: 'Features to turn on' },
+    disable: { type: 'string', list: true, value: 'A,B', help: 'Features to turn off' },
   },
   run: (invocation) => {
     const { scope, hostIds } = targetOf(invocation);
-    const [on, off] = [switchesOf(invocation.text('enable'), true), switchesOf(invocation.text('disable'), false)];
+    const [on, off] = [switchesOf(invocation.list('enable'), true), switchesOf(invocation.list('disable'), false)];
     const both = Object.keys(on).find((id) => id in off);
     if (both) throw new UsageError(`"${both}" is in both --enable and --disable. Name it in one.`);
     const places = placesOf(invocation.cwd, invocation.env);

@@ -10,7 +10,7 @@ export const uninstallCommand: Command = {
   summary: "Remove Hookwright's hooks and runtime, and nothing else",
   options: {
     ...targetOptions,
-    enable: { type: 'string', value: 'A,B', help: "Has no effect; lets a script pass install's arguments" },
+    enable: { type: 'string', list: true, value: 'A,B', help: "Has no effect; lets a script pass install's arguments" },
   },
   run: (invocation) => {
     const { scope, hostIds } = targetOf(invocation);

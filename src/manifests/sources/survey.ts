@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { checkoutOf, type Checkout } from '../../../base/checkout';
 import { MAX_SETTINGS_BYTES } from '../../../contract/registration';
 import { readText } from '../../../base/text-file';
+import type { HostVersions } from '../../../hosts/model';
 import type { Manifest, Source } from '../manifest';
-import { parseManifest, readManifest } from '../parse';
+import { judgedBy, parseManifest, readManifest } from '../parse';
 import { parseJson } from '../syntax/json';
 import type { TreeNode } from '../syntax/tree';
 
@@ -18,7 +19,10 @@ export class Survey {
   private readonly seen = new Set<string>();
   private folders = 0;
 
-  constructor(private readonly unsaved: ReadonlyMap<string, string> = new Map()) {}
+  constructor(
+    private readonly unsaved: ReadonlyMap<string, string> = new Map(),
+    private readonly hostVersions: HostVersions = {},
+  ) {}
 
   /** Reads a file once for each host: the first source to claim it wins. */
   add(source: Source): Manifest | undefined {
@@ -26,7 +30,8 @@ export class Survey {
     if (this.seen.has(key)) return undefined;
     this.seen.add(key);
     const text = this.unsaved.get(source.file);
-    const manifest = text === undefined ? readManifest(source) : parseManifest(source, text);
+    const read = text === undefined ? readManifest(source) : parseManifest(source, text);
+    const manifest = read && judgedBy(read, this.hostVersions[source.host]);
     // Most skills have no hooks, and a JSON file in the wrong place is none of our business without them.
     const isOptional = source.kind === 'frontmatter' || source.belongsIn;
     const isRelevant =

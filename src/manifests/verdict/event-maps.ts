@@ -7,6 +7,7 @@ import { itemsOf, memberOf, membersOf, stringAt, valueOf, type TreeNode } from '
 import { judgeEventName } from './event-names';
 import { judgeHandler } from './handlers';
 import { judgeGroupFields } from './ignored-fields';
+import { judgeMatcherCommas } from './older-releases';
 import { holdsGuard, isMatcherGroup } from './stray-guards';
 import { markOf, type Verdict } from './verdict';
 
@@ -117,6 +118,7 @@ function judgeGroup(verdict: Verdict, event: HostEvent, group: Located): void {
     );
   }
   judgeMatcherType(verdict, event, group);
+  judgeMatcherCommas(verdict, event, group);
   const handlers = memberOf(node, 'hooks')?.value;
   if (!handlers) return judgeMissingHandlers(verdict, event, group);
   if (handlers.type !== 'array') {
@@ -180,7 +182,8 @@ export function judgeEventMap(verdict: Verdict, map: Located): void {
   }
   for (const member of eventMembersOf(source, node)) {
     const event = eventOf(source.host, member.key);
-    if (event) judgeEvent(verdict, event, { node: member.value, path: [...path, member.key] });
+    if (event && !verdict.predates(event.since))
+      judgeEvent(verdict, event, { node: member.value, path: [...path, member.key] });
     else judgeEventName(verdict, node, member, [...path, member.key]);
   }
 }

@@ -2,6 +2,7 @@ import { eventOf, hosts } from '../../../hosts/hosts';
 import { isRespelling, nearMiss } from '../../../hosts/near-miss';
 import type { Problem } from '../manifest';
 import { memberOf, membersOf, valueOf, type JsonPath, type Member, type TreeNode } from '../syntax/tree';
+import { lacking } from './older-releases';
 import { holdsGuard } from './stray-guards';
 import type { Verdict } from './verdict';
 
@@ -32,6 +33,8 @@ type Wording = Pick<Problem, 'kind' | 'cause' | 'remedy'> & Partial<Problem>;
 
 function wordingOf(verdict: Verdict, map: TreeNode, { key, keyRange, value }: Member): Wording {
   const { id, name, version, events } = verdict.host;
+  const since = eventOf(id, key)?.since;
+  if (since) return lacking(verdict, `has no event ${key}`, since, 'remove these hooks');
   const owner = Object.values(hosts).find((host) => eventOf(host.id, key));
   if (owner) {
     return {
@@ -85,19 +88,28 @@ function wordingOf(verdict: Verdict, map: TreeNode, { key, keyRange, value }: Me
   const remedy = `Check the name, unless the event is newer than Hookwright's model of ${name}.`;
   return {
     kind: 'unknown-event',
-    cause: `${name} ${version} has no event "${key}".`,
+    cause: `${name} ${verdict.hostVersion ?? version} has no event "${key}".`,
     consequence: 'That release skips these hooks.',
     remedy,
   };
 }
 
-/** A key of an event map that is none of the host's events. */
+/** A key of an event map that is none of the events of the release that reads it. */
 export function judgeEventName(verdict: Verdict, map: TreeNode, member: Member, path: JsonPath): void {
   const { value, keyRange } = member;
   const wording = wordingOf(verdict, map, member);
   if (verdict.source.host === 'claude' && holdsGuard(value, { anyGroup: value.type !== 'array' })) {
     const kind = wording.kind === 'unknown-event' ? 'misplaced-hooks' : wording.kind;
     verdict.report({ ...wording, ...verdict.malformed(true), kind, consequence: undefined, range: keyRange, path });
+  } else if (verdict.predates(verdict.host.history?.skipsUnknownEvents)) {
+    verdict.report({
+      ...wording,
+      ...verdict.malformed(true),
+      consequence: undefined,
+      harmless: false,
+      range: keyRange,
+      path,
+    });
   } else {
     verdict.report({
       ...wording,

@@ -14,6 +14,7 @@ import {
   type ObjectNode,
 } from '../syntax/tree';
 import { judgeHandlerFields } from './ignored-fields';
+import { lacking } from './older-releases';
 import { mismatchesOf } from './shape';
 import { markOf, type Verdict } from './verdict';
 import { explainMismatch } from './wrong-values';
@@ -68,7 +69,7 @@ function fieldFaults(
     for (const mismatch of node ? mismatchesOf(node, shape, [name]) : [])
       faults.push(explainMismatch(verdict, mismatch));
   };
-  for (const { name, shape, required, tolerates } of model.fields) {
+  for (const { name, shape, required, tolerates, since } of model.fields) {
     if (required && !memberOf(handler, name)) {
       const isStandIn = (key: string): boolean =>
         key === 'command' || (name === 'command' && COMMAND_SYNONYMS.includes(key));
@@ -80,7 +81,7 @@ function fieldFaults(
         remedy: slip ? `Rename "${slip.key}" to "${name}".` : 'Add it.',
         correction: slip && verdict.rename(slip.keyRange, name, nearMiss(slip.key, [name]) !== undefined),
       });
-    } else if (tolerates !== 'any') {
+    } else if (tolerates !== 'any' && !verdict.predates(since)) {
       check(name, tolerates ? { type: 'union', options: [shape, { type: tolerates }] } : shape);
     }
   }
@@ -148,6 +149,14 @@ export function judgeHandler(verdict: Verdict, event: HostEvent, { node, path }:
   if (!model) {
     if (!handlerOf('claude', type)) return invalid(typeFault(verdict, node));
     return unsupported(`Codex has no "${type}" handlers.`, type === 'http' ? 'file-dropped' : 'entry-dropped');
+  }
+  if (model.since && verdict.predates(model.since)) {
+    return verdict.report({
+      ...lacking(verdict, `has no "${type}" handlers`, model.since, 'use another type'),
+      ...verdict.malformed(event.strictLoading === true),
+      path,
+      range: nodeAt(node, ['type'])?.range ?? node.range,
+    });
   }
   const { faults, slips } = fieldFaults(verdict, node, model);
   faults.forEach(invalid);

@@ -13,9 +13,10 @@ import {
   type Member,
   type ObjectNode,
 } from '../syntax/tree';
+import { newerFieldWording } from './older-releases';
 import type { Verdict } from './verdict';
 
-type Wording = Pick<Problem, 'cause' | 'remedy' | 'correction' | 'harmless'>;
+type Wording = Pick<Problem, 'cause' | 'remedy' | 'correction' | 'harmless'> & Partial<Pick<Problem, 'kind'>>;
 
 export interface HandlerPlace {
   handler: ObjectNode;
@@ -181,12 +182,10 @@ export function judgeHandlerFields(verdict: Verdict, place: HandlerPlace, explai
   for (const member of membersOf(handler)) {
     if (member.key === 'type' || explained.includes(member) || Object.hasOwn(model.unpublished ?? {}, member.key))
       continue;
-    const isKnown = model.fields.some(({ name }) => name === member.key);
-    report(
-      verdict,
-      path,
-      member,
-      isKnown ? idleFieldWording(verdict, place, member) : unknownFieldWording(verdict, place, member),
-    );
+    const field = model.fields.find(({ name }) => name === member.key);
+    const wording = field
+      ? (newerFieldWording(verdict, field, member.value) ?? idleFieldWording(verdict, place, member))
+      : unknownFieldWording(verdict, place, member);
+    report(verdict, path, member, wording);
   }
 }

@@ -11,6 +11,7 @@ import { markOf, Verdict } from './verdict';
 export interface Reading extends Parsed {
   text: string;
   hasByteOrderMark: boolean;
+  hostVersion: string | undefined;
   hooks: readonly HookEntry[];
 }
 
@@ -42,7 +43,7 @@ function standsBefore({ kind, path, range }: Problem, root: TreeNode | undefined
 /** What the host makes of a file when it loads it. */
 export function judge(source: Source, reading: Reading): Problem[] {
   const { text, root, faults } = reading;
-  const verdict = new Verdict(source, text, reading);
+  const verdict = new Verdict(source, text, reading, reading.hostVersion);
   if (source.belongsIn) {
     judgeUnread(verdict, source.belongsIn, reading.hooks);
     return verdict.problems;

@@ -1,5 +1,6 @@
 import { hosts } from '../../../hosts/hosts';
 import type { Host } from '../../../hosts/model';
+import { predates } from '../../../base/versions';
 import { formatOf, type Correction, type Effect, type Problem, type Source } from '../manifest';
 import { nodeAt, type Parsed, type Range, type TreeNode } from '../syntax/tree';
 
@@ -9,6 +10,8 @@ type Draft = Omit<Problem, 'consequence' | 'path'> & Partial<Problem>;
 export class Verdict {
   readonly problems: Problem[] = [];
   readonly host: Host;
+  /** The host's name, with the release when that is an older one. */
+  readonly reader: string;
   readonly root: TreeNode | undefined;
   private readonly isRewritable: boolean;
   private readonly hasDenyRules: boolean;
@@ -19,8 +22,11 @@ export class Verdict {
     readonly source: Source,
     readonly text: string,
     private readonly parsed: Parsed,
+    /** Set when an older release than the modelled one reads the file. */
+    readonly hostVersion?: string,
   ) {
     this.host = hosts[source.host];
+    this.reader = [this.host.name, hostVersion].filter(Boolean).join(' ');
     this.root = parsed.root;
     this.hasDenyRules = source.kind === 'settings' && nodeAt(parsed.root, ['permissions', 'deny']) !== undefined;
     this.isRewritable = formatOf(source) === 'json' && parsed.faults.length === 0;
@@ -37,10 +43,16 @@ export class Verdict {
     this.problems.push({ path: [], ...draft, consequence, spreads });
   }
 
-  /** A malformed piece of an event map. Claude Code skips it, unless it may have been a guard. */
+  /** Whether the release that reads the file is from before `since`. */
+  predates(since: string | undefined): boolean {
+    return predates(this.hostVersion, since);
+  }
+
+  /** A malformed piece of an event map. Claude Code skips it, unless it may have been a guard or the release is old. */
   malformed(isGuard: boolean): { effect: Effect; spreads: boolean } {
     if (this.source.host === 'codex') return { effect: 'file-dropped', spreads: false };
-    return { effect: isGuard ? 'file-dropped' : 'entry-dropped', spreads: this.source.kind === 'plugin-hooks' };
+    const isFatal = isGuard || this.predates(this.host.history?.skipsMalformedEntries);
+    return { effect: isFatal ? 'file-dropped' : 'entry-dropped', spreads: this.source.kind === 'plugin-hooks' };
   }
 
   /** Puts another name in a key or a string, within whatever quotes it has. */
@@ -65,7 +77,7 @@ export class Verdict {
   }
 
   private consequenceOf(effect: Effect, spreads: boolean): string {
-    const { name } = this.host;
+    const name = this.reader;
     const { kind } = this.source;
     if (effect !== 'file-dropped') return effect === 'entry-dropped' ? `${name} skips this entry.` : '';
     if (kind === 'codex-config') return 'Codex cannot load its configuration, and will not start.';

@@ -9,6 +9,7 @@ import { headerVariable } from './header-variable';
 import { invalidAnswer } from './invalid-answer';
 import { lostExitCode } from './lost-exit-code';
 import { reasonOnStdout } from './reason-on-stdout';
+import { scriptNeedsNewerHost } from './script-needs-newer-host';
 import { stopLoop } from './stop-loop';
 import { timeoutInMilliseconds } from './timeout-in-milliseconds';
 import { unseenMessage } from './unseen-message';
@@ -19,6 +20,7 @@ export const intentRules: readonly Rule[] = [
   lostExitCode,
   eventCannotBlock,
   invalidAnswer,
+  scriptNeedsNewerHost,
   reasonOnStdout,
   unseenMessage,
   stopLoop,

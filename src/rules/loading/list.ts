@@ -10,6 +10,7 @@ import { invalidSyntax } from './invalid-syntax';
 import { misplacedHooks } from './misplaced-hooks';
 import { missingHookFile } from './missing-hook-file';
 import { misspelledEvent } from './misspelled-event';
+import { needsNewerHost } from './needs-newer-host';
 import { unknownEvent } from './unknown-event';
 import { unreadFile } from './unread-file';
 import { unreadableFile } from './unreadable-file';
@@ -31,6 +32,7 @@ export const loadingRules: readonly Rule[] = [
   unknownEvent,
   invalidHandler,
   unsupportedHandler,
+  needsNewerHost,
   ignoredField,
   allHooksDisabled,
 ];

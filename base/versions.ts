@@ -1,9 +1,6 @@
-import type { HostId } from '../contract/places';
+export const VERSION = /^\d+\.\d+\.\d+$/;
 
-/** A release of each host. One that is left out counts as the release that its model was compared with. */
-export type HostVersions = Partial<Record<HostId, string>>;
-
-export const isVersion = (text: unknown): text is string => typeof text === 'string' && /^\d+\.\d+\.\d+$/.test(text);
+export const isVersion = (text: unknown): text is string => typeof text === 'string' && VERSION.test(text);
 
 /** Negative when the first is the older. */
 export const compareVersions = (a: string, b: string): number => a.localeCompare(b, 'en', { numeric: true });
