@@ -1,7 +1,7 @@
 import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import type { $ZodIssue } from 'zod/v4/core';
 import { errorMessage } from '../base/errors';
-import type { Feature, Options } from './feature';
+import type { FeatureSpec, Options } from './feature-spec';
 import { HOST_IDS, type HostId } from './places';
 import { isVersion } from '../base/versions';
 import { isRecord } from '../base/json';
@@ -52,7 +52,7 @@ function expectation(issue: $ZodIssue): string {
   return issue.code === 'custom' ? `is not valid (${issue.message})` : 'has the wrong form';
 }
 
-function readEntry(feature: Feature, value: unknown, report: Report): FeatureEntry {
+function readEntry(feature: FeatureSpec, value: unknown, report: Report): FeatureEntry {
   const at = ['features', feature.id];
   if (typeof value === 'boolean') return { enabled: value, options: {} };
   if (!isRecord(value) || !['boolean', 'undefined'].includes(typeof value.enabled)) {
@@ -85,7 +85,7 @@ function readEntry(feature: Feature, value: unknown, report: Report): FeatureEnt
 
 function readSections(
   root: Record<string, unknown>,
-  features: readonly Feature[],
+  features: readonly FeatureSpec[],
   config: ConfigFile,
   report: Report,
 ): void {
@@ -132,7 +132,7 @@ function readSections(
 }
 
 /** What a `hookwright.json` says, as far as it can be read, and what is wrong with it. `text` stands in for the disk. */
-export function readConfigFile(file: string, features: readonly Feature[], text?: string): ConfigFile {
+export function readConfigFile(file: string, features: readonly FeatureSpec[], text?: string): ConfigFile {
   const config: ConfigFile = { features: new Map(), rules: {}, hostVersions: {}, problems: [] };
   const report: Report = (problem) => {
     config.problems.push({ file, ...problem });

@@ -1,18 +1,18 @@
 import { readConfigFile, type ConfigFile, type ConfigProblem, type FeatureEntry } from './config-file';
-import type { Feature, Options } from './feature';
+import type { FeatureSpec, Options } from './feature-spec';
 import { asList } from '../base/json';
 import { projectConfigFile, userConfigFile, type Places } from './places';
 
-export interface EnabledFeature {
+export interface EnabledFeature<Feature = FeatureSpec> {
   feature: Feature;
   options: Options;
   /** Why its config may not say what its author meant. */
   doubt: string | undefined;
 }
 
-export interface Config {
+export interface Config<Feature = FeatureSpec> {
   /** In running order. */
-  enabled: EnabledFeature[];
+  enabled: EnabledFeature<Feature>[];
   rules: ConfigFile['rules'];
   hostVersions: ConfigFile['hostVersions'];
   problems: ConfigProblem[];
@@ -31,7 +31,7 @@ export interface ProjectRights {
   weaken: boolean;
 }
 
-export function readConfigLayers(places: Places, features: readonly Feature[]): Required<ConfigLayers> {
+export function readConfigLayers(places: Places, features: readonly FeatureSpec[]): Required<ConfigLayers> {
   return {
     user: readConfigFile(userConfigFile(places), features),
     project: readConfigFile(projectConfigFile(places), features),
@@ -39,7 +39,7 @@ export function readConfigLayers(places: Places, features: readonly Feature[]): 
 }
 
 function permitted(
-  feature: Feature,
+  feature: FeatureSpec,
   project: FeatureEntry,
   user: FeatureEntry | undefined,
   rights: ProjectRights,
@@ -58,12 +58,12 @@ function permitted(
 }
 
 /** The project's layer over the user's, over the defaults, option by option. */
-export function mergeConfig(
+export function mergeConfig<Feature extends FeatureSpec>(
   layers: ConfigLayers,
   features: readonly Feature[],
   rights: ProjectRights = { run: true, weaken: true },
-): Config {
-  const enabled = features.flatMap((feature): EnabledFeature[] => {
+): Config<Feature> {
+  const enabled = features.flatMap((feature): EnabledFeature<Feature>[] => {
     const user = layers.user?.features.get(feature.id);
     const given = layers.project?.features.get(feature.id);
     const project = given && permitted(feature, given, user, rights);
@@ -86,6 +86,6 @@ export function mergeConfig(
 }
 
 /** A project's config as its author wrote it. For showing; what may run is the runtime's decision. */
-export function loadConfig(places: Places, features: readonly Feature[]): Config {
+export function loadConfig<Feature extends FeatureSpec>(places: Places, features: readonly Feature[]): Config<Feature> {
   return mergeConfig(readConfigLayers(places, features), features);
 }

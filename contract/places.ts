@@ -8,14 +8,17 @@ export type HostId = (typeof HOST_IDS)[number];
 export const INSTALL_SCOPES = ['local', 'project', 'user'] as const;
 export type InstallScope = (typeof INSTALL_SCOPES)[number];
 
+export const PROJECT_CONFIG = '.claude/hookwright.json';
 export const RUNTIME_ENTRY = 'hookwright.cjs';
 
 /** The folders that every path of ours starts from. */
 export interface Places {
   project: string;
   home: string;
+  /** Holds the user's config and runtime, whichever host they serve. */
   claudeHome: string;
-  codexHome: string;
+  /** The environment's `*_HOME` variables, by which hosts let the user move their folders. */
+  homeVariables: Record<string, string>;
   /** Stands in for the hosts' folders of managed settings. */
   managedOverride?: string;
 }
@@ -26,13 +29,15 @@ export function placesOf(project: string, env: NodeJS.ProcessEnv): Places {
     project,
     home,
     claudeHome: resolve(env.CLAUDE_CONFIG_DIR || join(home, '.claude')),
-    codexHome: resolve(env.CODEX_HOME || join(home, '.codex')),
+    homeVariables: Object.fromEntries(
+      Object.keys(env).flatMap((name) => (name.endsWith('_HOME') && env[name] ? [[name, resolve(env[name])]] : [])),
+    ),
     managedOverride: env.HOOKWRIGHT_MANAGED_DIR || undefined,
   };
 }
 
 export const stateFolder = (places: Places): string => join(places.project, '.claude', 'state');
-export const projectConfigFile = (places: Places): string => join(places.project, '.claude', 'hookwright.json');
+export const projectConfigFile = (places: Places): string => join(places.project, PROJECT_CONFIG);
 export const userConfigFile = (places: Places): string => join(places.claudeHome, 'hookwright.json');
 
 /** Records that no repository can supply, such as approvals. Unlike the runtime's folder, it outlives an uninstall. */

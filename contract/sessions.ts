@@ -1,4 +1,4 @@
-import { flatRecord } from './flat-record';
+import { flatRecord } from '../base/flat-record';
 import { HOST_IDS, type HostId } from './places';
 import type { StateStore } from './state-store';
 

@@ -4,14 +4,10 @@ import { errorCode, unlessMissing, UserError } from '../base/errors';
 import { isInside } from '../base/paths';
 import { stateFolder, type Places } from './places';
 import { MEGABYTE, readBytes } from '../base/text-file';
+import type { Schema } from '../base/flat-record';
 
 export const STATE_VERSION = 1;
 export const MAX_STATE_BYTES = 16 * MEGABYTE;
-
-/** What a zod schema and `flatRecord` have in common. */
-export interface Schema<Value> {
-  safeParse(value: unknown): { data?: Value };
-}
 
 const { O_APPEND, O_CREAT, O_RDWR, O_NOFOLLOW } = fs.constants;
 const statOf = (path: string): fs.Stats | undefined =>

@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ConfigLayers } from './config';
-import type { Feature } from './feature';
+import type { FeatureSpec } from './feature-spec';
 import { asList, isRecord } from '../base/json';
 import { userDataFolder, type Places } from './places';
 import { MEGABYTE, readText } from '../base/text-file';
@@ -12,7 +12,7 @@ export const approvalsFile = (places: Places): string => join(userDataFolder(pla
 export const approvalKey = (places: Places): string => realpathSync.native(places.project);
 
 /** The project's settings that run a command, reveal data or change one of the user's guards, one a line. */
-export function settingsToApprove({ user, project }: ConfigLayers, features: readonly Feature[]): string[] {
+export function settingsToApprove({ user, project }: ConfigLayers, features: readonly FeatureSpec[]): string[] {
   return features.flatMap((feature) => {
     const entry = project?.features.get(feature.id);
     if (!entry) return [];
@@ -37,7 +37,7 @@ export function readApprovals(places: Places): Record<string, unknown> {
 export function approvalOf(
   places: Places,
   layers: ConfigLayers,
-  features: readonly Feature[],
+  features: readonly FeatureSpec[],
 ): 'approved' | 'changed' | 'none' {
   const approved = readApprovals(places)[approvalKey(places)];
   if (approved === undefined) return 'none';

@@ -1,4 +1,4 @@
-import { flatRecord, listField } from './flat-record';
+import { flatRecord, listField } from '../base/flat-record';
 import type { StateStore } from './state-store';
 
 export const TURN_FILE = 'turn.json';

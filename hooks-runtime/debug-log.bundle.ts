@@ -2,7 +2,7 @@
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { HookEvent } from '../contract/event';
+import type { HookEvent } from '../hosts/event';
 import type { StateStore } from '../contract/state-store';
 import { MEGABYTE } from '../base/text-file';
 import { MARKERS, readCounts } from './features/delegation/ledger';

@@ -1,9 +1,9 @@
-import { paragraphs } from './adapters/adapter';
+import { paragraphs } from '../base/paragraphs';
 import type { Config, EnabledFeature } from '../contract/config';
 import { errorMessage } from '../base/errors';
-import type { HookEvent } from '../contract/event';
-import type { Outcome, RunContext } from '../contract/feature';
-import { includesTool } from '../contract/registration';
+import type { HookEvent } from '../hosts/event';
+import type { Feature, Outcome, RunContext } from './feature';
+import { includesTool, supports } from '../hosts/wire';
 
 export interface FeatureResult {
   feature: string;
@@ -13,22 +13,28 @@ export interface FeatureResult {
 
 export type SharedContext = Omit<RunContext, 'options' | 'optionsOf' | 'earlier'>;
 
-export function subscribers(config: Config, event: HookEvent, inBackground: boolean): EnabledFeature[] {
+export function subscribers(
+  config: Config<Feature>,
+  event: HookEvent,
+  inBackground: boolean,
+): EnabledFeature<Feature>[] {
   return config.enabled.filter(
     ({ feature, options }) =>
-      feature.hosts?.[event.host] !== false &&
+      supports(event.wire, feature.needs) &&
       feature
         .subscriptions(options)
         .some(
-          ({ event: name, tools, mode = 'answer' }) =>
-            name === event.name && includesTool(tools, event.tool?.name) && !(inBackground && mode === 'answer'),
+          (wanted) =>
+            wanted.moment === event.moment &&
+            includesTool(event.wire, wanted, event.tool) &&
+            !(inBackground && (wanted.mode ?? 'answer') === 'answer'),
         ),
   );
 }
 
 /** A guard or gate that cannot decide asks. Anything else steps aside, and says so. */
 export function undecided({ feature }: EnabledFeature, event: HookEvent, cause: string): Outcome {
-  if (feature.protective && event.name === 'PreToolUse') {
+  if (feature.protective && event.moment === 'before-tool') {
     return {
       ask: `Hookwright's ${feature.id} could not decide about this call. ${cause}`,
       log: { rule: 'undecided', detail: cause },
@@ -37,10 +43,14 @@ export function undecided({ feature }: EnabledFeature, event: HookEvent, cause: 
   return { log: { decision: 'failed', detail: cause } };
 }
 
-async function outcomeOf(enabled: EnabledFeature, event: HookEvent, run: RunContext): Promise<Outcome | undefined> {
+async function outcomeOf(
+  enabled: EnabledFeature<Feature>,
+  event: HookEvent,
+  run: RunContext,
+): Promise<Outcome | undefined> {
   try {
     const outcome = await (await enabled.feature.handler?.())?.handle(event, run);
-    const inDoubt = enabled.feature.protective && event.name === 'PreToolUse' && !outcome?.deny;
+    const inDoubt = enabled.feature.protective && event.moment === 'before-tool' && !outcome?.deny;
     return inDoubt && enabled.doubt ? undecided(enabled, event, enabled.doubt) : outcome;
   } catch (error) {
     return undecided(enabled, event, errorMessage(error));
@@ -49,9 +59,9 @@ async function outcomeOf(enabled: EnabledFeature, event: HookEvent, run: RunCont
 
 /** Runs features one after another: a later one sees the files as an earlier one left them. */
 export async function dispatch(
-  wanted: EnabledFeature[],
+  wanted: EnabledFeature<Feature>[],
   event: HookEvent,
-  config: Config,
+  config: Config<Feature>,
   shared: SharedContext,
 ): Promise<FeatureResult[]> {
   const optionsOf: RunContext['optionsOf'] = (id) => config.enabled.find(({ feature }) => feature.id === id)?.options;

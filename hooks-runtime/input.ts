@@ -14,7 +14,7 @@ export interface Launch {
 export function readLaunch(args: string[]): Launch {
   const after = (flag: string): string | undefined => args[args.indexOf(flag) + 1];
   return {
-    host: HOST_IDS.find((host) => host === after('--host')) ?? 'claude',
+    host: HOST_IDS.find((host) => host === after('--host')) ?? HOST_IDS[0],
     scope: INSTALL_SCOPES.find((scope) => scope === after('--scope')) ?? 'user',
     async: args.includes('--async'),
   };
@@ -27,9 +27,9 @@ export interface Input {
   oversize: boolean;
 }
 
-/** The hosts put these before the tool's input. */
+/** Hosts put the fields that name an event before the long ones, so the first of each name counts. */
 function leadingFields(text: string): Record<string, string> {
-  const fields = text.matchAll(/"(session_id|cwd|hook_event_name|tool_name)": ?"([^"\\]*)"/g);
+  const fields = text.matchAll(/"(\w+)": ?"([^"\\]*)"/g);
   return Object.fromEntries([...fields].reverse().map(([, name, value]) => [name, value]));
 }
 

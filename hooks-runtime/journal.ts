@@ -1,6 +1,5 @@
 import { relative } from 'node:path';
-import type { HookEvent } from '../contract/event';
-import { asText } from '../base/json';
+import type { HookEvent } from '../hosts/event';
 import { appendToLog, type LogRecord } from '../contract/log';
 import { isInside } from '../base/paths';
 import { maskSecrets } from '../base/secrets';
@@ -12,7 +11,7 @@ import type { Launch } from './input';
 const MAX_TEXT = 240;
 const MAX_KEPT_PAYLOAD = 256 * 1024;
 const DECISIONS = ['deny', 'ask', 'block', 'wake', 'output', 'context', 'message'] as const;
-const SESSION_EVENTS = ['SessionStart', 'UserPromptSubmit', 'Stop', 'SessionEnd'];
+const SESSION_MOMENTS: HookEvent['moment'][] = ['session-start', 'prompt', 'stop', 'session-end'];
 
 /** Only the first line, since a heredoc holds a file's contents. Masked before it is cut, or half a secret would stay. */
 function brief(text: string | undefined, env: NodeJS.ProcessEnv): string | undefined {
@@ -28,8 +27,7 @@ function brief(text: string | undefined, env: NodeJS.ProcessEnv): string | undef
 function summaryOf({ tool }: HookEvent, { places, env }: SharedContext): string | undefined {
   if (!tool) return undefined;
   if (tool.command !== undefined) return brief(tool.command, env);
-  const named = asText(tool.input.file_path);
-  const paths = tool.edits.length === 0 && named ? [named] : tool.edits.map(({ path }) => path);
+  const paths = tool.edits.length === 0 && tool.file ? [tool.file] : tool.edits.map(({ path }) => path);
   const shown = paths.map((path) => (isInside(places.project, path) ? relative(places.project, path) : path));
   return shown.join(', ').slice(0, MAX_TEXT) || undefined;
 }
@@ -62,7 +60,7 @@ export function logRun(
   appendToLog(shared.state, {
     time: Date.now() - ms,
     ms,
-    host: event.host,
+    host: event.wire.id,
     scope: launch.scope,
     async: launch.async || undefined,
     session: event.sessionId.slice(0, MAX_TEXT),
@@ -82,13 +80,18 @@ export function logRun(
 
 /** Keeps the session's own record current, and clears away sessions that have gone idle. */
 export function noteSession(event: HookEvent, { state, session }: SharedContext): void {
-  if (!SESSION_EVENTS.includes(event.name)) return;
+  if (!SESSION_MOMENTS.includes(event.moment)) return;
   const now = Date.now();
   const known = readSession(session);
-  const ended = event.name === 'SessionEnd';
+  const ended = event.moment === 'session-end';
   if (known?.ended !== ended)
-    session.write(SESSION_FILE, { id: event.sessionId, host: event.host, startedAt: known?.startedAt ?? now, ended });
-  if (event.name !== 'Stop') return;
+    session.write(SESSION_FILE, {
+      id: event.sessionId,
+      host: event.wire.id,
+      startedAt: known?.startedAt ?? now,
+      ended,
+    });
+  if (event.moment !== 'stop') return;
   const idle = listSessions(state).filter(
     ({ name, changedAt }) => name !== session.name && now - changedAt > SESSION_IDLE_LIMIT_MS,
   );

@@ -1,14 +1,14 @@
 // One run of the hook runtime: stdin -> event -> features -> one answer.
 import { writeSync } from 'node:fs';
-import type { Answer } from './adapters/adapter';
-import { adapters, toEvent } from './adapters/payload';
 import { mergeConfig, readConfigLayers } from '../contract/config';
 import { errorMessage } from '../base/errors';
-import { PROBE_EVENT } from '../contract/event';
+import { PROBE_EVENT } from '../contract/probe';
 import { placesOf } from '../contract/places';
 import { StateStore } from '../contract/state-store';
 import { MEGABYTE } from '../base/text-file';
 import { approvalOf } from '../contract/trust';
+import type { Reply } from '../hosts/wire';
+import { decodeEvent } from '../hosts/wires';
 import { combine, dispatch, subscribers, undecided } from './dispatch';
 import { features } from './features/list';
 import type { TraceOptions } from './features/trace/feature';
@@ -20,14 +20,13 @@ import { actsOn, readRivals } from './scopes';
 
 const SHORT_ANSWER = 2000;
 
-async function run(env: NodeJS.ProcessEnv): Promise<Answer> {
+async function run(env: NodeJS.ProcessEnv): Promise<Reply> {
   const launch = readLaunch(process.argv);
   const input = readInput();
-  const event = toEvent(launch.host, input.payload);
+  const event = decodeEvent(launch.host, input.payload, env);
   if (!event) return {};
 
-  const adapter = adapters[launch.host];
-  const places = placesOf(adapter.projectFolder(env, event.cwd), env);
+  const places = placesOf(event.wire.projectFolder(env, event.cwd), env);
   const rivals = readRivals(places, launch);
   const layers = readConfigLayers(places, features);
   const userInstalled = launch.scope === 'user' || rivals.some(({ scope }) => scope === 'user');
@@ -59,12 +58,12 @@ async function run(env: NodeJS.ProcessEnv): Promise<Answer> {
     logRun(event, launch, decisions, trace, shared);
   } catch (error) {
     // Nothing can record that we have said it, so say it once a turn.
-    if (event.prompt || event.name === 'SessionStart') outcomes.push({ message: stateProblem(state, error) });
+    if (event.prompt || event.moment === 'session-start') outcomes.push({ message: stateProblem(state, error) });
   }
-  return adapter.answer(event, combine(outcomes));
+  return event.wire.encode(event, combine(outcomes));
 }
 
-function send({ json, wake }: Answer): void {
+function send({ json, wake }: Reply): void {
   const text = json ? `${JSON.stringify(json)}\n` : '';
   // process.stdout loads Node's streams, and only an answer that may not fit the pipe needs them.
   if (text.length > SHORT_ANSWER) process.stdout.write(text);

@@ -1,6 +1,6 @@
 import type { Config } from '../contract/config';
 import { errorMessage, writeTrouble } from '../base/errors';
-import type { HookEvent } from '../contract/event';
+import type { HookEvent } from '../hosts/event';
 import { safeName, type StateStore } from '../contract/state-store';
 import type { FeatureResult } from './dispatch';
 

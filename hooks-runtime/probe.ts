@@ -1,6 +1,6 @@
 import { version } from '../package.json';
 import type { Config } from '../contract/config';
-import type { ProbeAnswer } from '../contract/event';
+import type { ProbeAnswer } from '../contract/probe';
 import type { SharedContext } from './dispatch';
 import { stateProblem } from './notices';
 

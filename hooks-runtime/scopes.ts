@@ -1,9 +1,10 @@
 import * as z from 'zod/mini';
-import type { HookEvent } from '../contract/event';
+import type { HookEvent } from '../hosts/event';
 import { INSTALL_SCOPES, type InstallScope, type Places } from '../contract/places';
-import { ourMatcherSelects, readOurHandlers, scopesOf, type RegisteredHandler } from '../contract/registration';
+import type { RegisteredHandler } from '../contract/registration';
 import type { StateStore } from '../contract/state-store';
 import type { Launch } from './input';
+import { readOurHandlers, scopesOf, wires } from '../hosts/wires';
 
 const WAIT_FOR_RIVAL_MS = 300;
 const POLL_MS = 5;
@@ -32,7 +33,7 @@ export async function actsOn(
     (rival) =>
       rival.event === event.name &&
       rival.handler.if === undefined &&
-      ourMatcherSelects(rival.matcher, event.tool?.name),
+      wires[launch.host].registration.selects(rival.matcher, event.tool?.name),
   );
   // A process that the agent waits for can do all that a background one can.
   if (launch.async && started.some(({ command }) => !command.endsWith('--async'))) return false;

@@ -1,10 +1,10 @@
 // What every gate has in common: the prompt's epoch, the user's override, and a bound on repeats.
 import { errorMessage } from '../../base/errors';
-import type { HookEvent } from '../../contract/event';
-import type { Handler, Outcome, RunContext } from '../../contract/feature';
+import type { HookEvent } from '../../hosts/event';
+import type { Handler, Outcome, RunContext } from '../feature';
 import { activeOverride, epochOf, grantOverride, OVERRIDE_PREFIX, promptStore, refusalsOf } from '../../contract/gates';
-import { asText } from '../../base/json';
 import type { StateStore } from '../../contract/state-store';
+import { supports } from '../../hosts/wire';
 
 const REFUSALS_BEFORE_ASKING = 3;
 const OVERRIDE = new RegExp(`^\\s*(?:${OVERRIDE_PREFIX}|force-pass-auditors:)[ \\t]*(\\S.{0,200})`, 'i');
@@ -22,8 +22,8 @@ export interface Objection {
 export type Finding = Objection | 'passed' | undefined;
 
 /** Starts a new epoch on a prompt that a person typed, once however many gates see it. */
-export function notePrompt({ prompt, payload }: HookEvent, session: StateStore): Outcome | undefined {
-  const epoch = `${asText(payload.prompt_id) ?? asText(payload.turn_id)}-${process.pid}`;
+export function notePrompt({ prompt, turnId }: HookEvent, session: StateStore): Outcome | undefined {
+  const epoch = `${turnId}-${process.pid}`;
   if (!prompt || prompt.machine || epochOf(session) === epoch) return undefined;
   session.remove('prompt');
   promptStore(session).write('epoch.json', { epoch });
@@ -64,10 +64,10 @@ export function respond(id: string, finding: Finding, event: HookEvent, session:
   const repeats = countRefusal(session, id, finding.reason);
   if (event.stop) return { block: text, log };
   if (!finding.ask && repeats <= REFUSALS_BEFORE_ASKING) return { deny: text, log };
-  // Codex cannot ask, so the user has to hear of it another way.
+  // Where the host cannot ask, the user has to hear of it another way.
   return {
     ask: `${text}\n${wayOut}`,
-    message: event.host === 'codex' ? `Hookwright ${id}: ${finding.reason} ${wayOut}` : undefined,
+    message: supports(event.wire, 'ask') ? undefined : `Hookwright ${id}: ${finding.reason} ${wayOut}`,
     log,
   };
 }

@@ -1,7 +1,7 @@
 // A question to the user in the editor, with a deadline. Silence never approves.
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod/mini';
-import type { FeatureView } from '../../contract/feature';
+import type { FeatureView } from '../feature';
 import { promptStore } from '../../contract/gates';
 import { NOTICES_FOLDER, postNotice, takeAnswer } from '../../contract/notices';
 import { safeName } from '../../contract/state-store';

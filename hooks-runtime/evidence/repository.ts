@@ -1,9 +1,9 @@
 import { toolEnvironment } from '../checkers/tools/project-tools';
 import { branchOf, checkoutOf, type Checkout } from '../../base/checkout';
 import { UserError } from '../../base/errors';
-import type { HookEvent } from '../../contract/event';
+import type { HookEvent } from '../../hosts/event';
 import { hashesOf, noteTree, recordEvidence, type Evidence } from '../../contract/evidence';
-import type { RunContext } from '../../contract/feature';
+import type { RunContext } from '../feature';
 import { gitIn, type Git } from '../../base/git';
 import { WorkingFiles } from '../../base/working-files';
 import { readGit, readShell, type ShellCommand } from '../../base/shell/shell.bundle';

@@ -1,7 +1,7 @@
 // Whether the evidence that a gate wants exists for a tree.
 import { readEvidence, type Evidence } from '../../contract/evidence';
-import type { RunContext } from '../../contract/feature';
-import type { HostId } from '../../contract/places';
+import type { RunContext } from '../feature';
+import { supports, type Wire } from '../../hosts/wire';
 import type { Objection } from './gate';
 import { VERDICT_FORM } from './verdict';
 
@@ -11,26 +11,26 @@ export type Requirement =
 export interface Subject {
   root: string;
   tree: string;
-  host: HostId;
+  wire: Wire;
   /** Evidence older than this lapses. */
   maxAgeSeconds: number;
   /** What an auditor should compare with. */
   base?: string;
 }
 
-function howToRun(what: string, host: HostId): string {
-  return host === 'codex'
-    ? `Run ${what} as a call of its own, ending in \`; echo "exit=$?"\`, since Codex shows hooks no exit code.`
-    : `Run ${what} as a call of its own, in the foreground and with no pipe.`;
+function howToRun(what: string, wire: Wire): string {
+  return supports(wire, 'see-exit-code')
+    ? `Run ${what} as a call of its own, in the foreground and with no pipe.`
+    : `Run ${what} as a call of its own, ending in \`; echo "exit=$?"\`, since ${wire.name} shows hooks no exit code.`;
 }
 
-function howToGet(requirement: Requirement, { host, base }: Subject, last: Evidence | undefined): string {
+function howToGet(requirement: Requirement, { wire, base }: Subject, last: Evidence | undefined): string {
   if (requirement.kind === 'tests')
     return howToRun(
       last ? `the tests (\`${last.name}\`${last.folder ? ` in ${last.folder}` : ''})` : 'the tests',
-      host,
+      wire,
     );
-  if (requirement.kind === 'command' || requirement.isCommand) return howToRun(`\`${requirement.name}\``, host);
+  if (requirement.kind === 'command' || requirement.isCommand) return howToRun(`\`${requirement.name}\``, wire);
   return `Have the "${requirement.name}" subagent audit the changes since ${base ?? 'HEAD'}, and wait for it. It ends with ${VERDICT_FORM}.`;
 }
 

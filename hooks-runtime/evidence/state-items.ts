@@ -1,6 +1,6 @@
 // Rows of the State view that several gates share.
 import { knownTrees, type Evidence } from '../../contract/evidence';
-import type { Inspector, StateItem } from '../../contract/feature';
+import type { Inspector, StateItem } from '../feature';
 import { activeOverride, refusalsOf } from '../../contract/gates';
 import type { StateStore } from '../../contract/state-store';
 import { formatClock } from '../../contract/turns';

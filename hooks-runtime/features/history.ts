@@ -1,6 +1,6 @@
 // What a feature has done in a session, kept for its rows in the State view.
 import * as z from 'zod/mini';
-import type { StateItem } from '../../contract/feature';
+import type { StateItem } from '../feature';
 import type { StateStore } from '../../contract/state-store';
 import { formatClock } from '../../contract/turns';
 

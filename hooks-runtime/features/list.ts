@@ -1,4 +1,4 @@
-import type { Feature } from '../../contract/feature';
+import type { Feature } from '../feature';
 import { auditors } from './auditors/feature';
 import { checks } from './checks/feature';
 import { commitGate } from './commit-gate/feature';

@@ -1,6 +1,7 @@
 import { words, type Host } from '../model';
 import { claudeEvents } from './events';
 import { claudeHandlers } from './handlers';
+import { TOOL_ALIASES } from './names';
 
 const TOOL_EVENTS = claudeEvents.filter((event) => event.matcher?.field === 'tool_name').map((event) => event.name);
 
@@ -35,17 +36,7 @@ export const claude: Host = {
     ScheduleWakeup SendFeedback SendMessage SendUserFile SendUserMessage SetGoal ShareOnboardingGuide
     ShowOnboardingRolePicker SubagentHandback TaskCreate TaskGet TaskList TaskStop TaskUpdate TodoWrite ToolSearch
     WaitForMcpServers Workflow`),
-  toolAliases: {
-    Task: 'Agent',
-    KillShell: 'TaskStop',
-    KillBash: 'TaskStop',
-    ListPeers: 'ListAgents',
-    Brief: 'SendUserMessage',
-    ProposeGoal: 'SetGoal',
-    ListMcpResources: 'ListMcpResourcesTool',
-    ReadMcpResource: 'ReadMcpResourceTool',
-    ReadMcpResourceDir: 'ReadMcpResourceDirTool',
-  },
+  toolAliases: TOOL_ALIASES,
   absentTools: { MultiEdit: 'Edit', SlashCommand: 'Skill', TeamCreate: 'Agent', Update: 'Edit' },
   variables: [
     {

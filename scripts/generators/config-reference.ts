@@ -1,13 +1,15 @@
 // The JSON schema of hookwright.json and the pages on features, from the features themselves.
 import * as z from 'zod/mini';
 import { CONFIG_VERSION } from '../../contract/config-file';
-import type { Feature, OptionSpec } from '../../contract/feature';
-import { HOST_IDS } from '../../contract/places';
+import type { Feature } from '../../hooks-runtime/feature';
 import { features } from '../../hooks-runtime/features/list';
 import { VERSION } from '../../base/versions';
-import { hosts, versionedHosts } from '../../hosts/hosts';
+import { versionedHosts } from '../../hosts/hosts';
+import { supports } from '../../hosts/wire';
+import { allWires } from '../../hosts/wires';
 import type { Generator } from '../generate';
 import { table } from '../markdown';
+import type { OptionSpec } from '../../contract/feature-spec';
 
 function optionSchema({ schema, fallback, description }: OptionSpec<unknown>): object {
   const { $schema: _dialect, ...shape } = z.toJSONSchema(schema(), { target: 'draft-7', io: 'input' });
@@ -129,11 +131,11 @@ const hostsPage = `# Features on each host
 Codex cannot ask from a hook, so where Claude Code would ask you, Codex refuses the call and says why. Feedback after a tool call goes to Codex as context, so that the tool's result survives; at Stop it goes as a block.
 
 ${table(
-  ['Feature', ...HOST_IDS.map((host) => hosts[host].name)],
+  ['Feature', ...allWires.map(({ name }) => name)],
   features.map((feature) => [
     `\`${feature.id}\``,
-    ...HOST_IDS.map((host) =>
-      feature.hosts?.[host] === false ? 'No' : `Yes${feature.hosts?.[host] ? `. ${feature.hosts[host]}` : ''}`,
+    ...allWires.map((wire) =>
+      supports(wire, feature.needs) ? ['Yes', wire.featureNotes[feature.id]].filter(Boolean).join('. ') : 'No',
     ),
   ]),
 )}

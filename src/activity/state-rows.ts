@@ -2,7 +2,7 @@
 import { relative, sep } from 'node:path';
 import { loadConfig } from '../../contract/config';
 import { errorMessage } from '../../base/errors';
-import type { Feature, Inspector, Options, StateItem } from '../../contract/feature';
+import type { Feature, Inspector, Options, StateItem } from '../../hooks-runtime/feature';
 import { LOG_FOLDER } from '../../contract/log';
 import type { Places } from '../../contract/places';
 import { listSessions, readSession, SESSION_IDLE_LIMIT_MS } from '../../contract/sessions';

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import type { HostId, InstallScope, Places } from '../../contract/places';
-import { scopesOf } from '../../contract/registration';
 import { sourcePath } from '../manifests/labels';
 import { plainLabel } from './plain-label';
+import { scopesOf } from '../../hosts/wires';
 
 const SCOPES: Record<InstallScope, { label: string; icon: string; detail: string }> = {
   project: { label: 'Project', icon: 'repo', detail: 'For everyone on this project, once you commit it.' },

@@ -1,11 +1,13 @@
 import { loadConfig } from '../../contract/config';
-import type { Feature } from '../../contract/feature';
+import type { Feature } from '../../hooks-runtime/feature';
 import type { Places } from '../../contract/places';
 import { features } from '../../hooks-runtime/features/list';
 import { hosts } from '../../hosts/hosts';
 import { installations, type Installation } from '../install/installations';
 import type { Hook } from '../manifests/inventory';
 import type { Row } from './row';
+import { supports } from '../../hosts/wire';
+import { wires } from '../../hosts/wires';
 
 /** Our runtime's registrations in a project, and the features that each can switch. */
 export class RuntimeRows {
@@ -44,20 +46,22 @@ export class RuntimeRows {
     const installation = this.installed.find(({ file }) => file === hook.source.file);
     const subscribes = (feature: Feature): boolean => {
       const defaults = Object.fromEntries(Object.entries(feature.options).map(([name, spec]) => [name, spec.fallback]));
-      return feature.subscriptions(this.enabled.get(feature.id) ?? defaults).some(({ event }) => event === hook.event);
+      return feature
+        .subscriptions(this.enabled.get(feature.id) ?? defaults)
+        .some(({ moment }) => wires[hook.source.host].events[moment] === hook.event);
     };
     return installation ? this.featureRows(installation, subscribes) : [];
   }
 
   private featureRows({ host, scope }: Installation, wanted: (feature: Feature) => boolean): Row[] {
     return features
-      .filter((feature) => feature.hosts?.[host] !== false && wanted(feature))
-      .map(({ id, summary, hosts: differences }) => ({
+      .filter((feature) => supports(wires[host], feature.needs) && wanted(feature))
+      .map(({ id, summary }) => ({
         key: id,
         project: this.places.project,
         label: id,
         description: summary,
-        details: [summary, differences?.[host] || ''].filter(Boolean),
+        details: [summary, wires[host].featureNotes[id] ?? ''].filter(Boolean),
         feature: { id, on: this.enabled.has(id), target: { host, scope } },
       }));
   }

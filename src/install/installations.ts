@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import { mergeConfig, type ConfigLayers, type EnabledFeature } from '../../contract/config';
 import { HOST_IDS, runtimeFolder, type HostId, type InstallScope, type Places } from '../../contract/places';
-import { readOurHandlers, registrationFile, scopesOf, type RegisteredHandler } from '../../contract/registration';
+import { type RegisteredHandler } from '../../contract/registration';
 import { features } from '../../hooks-runtime/features/list';
-import { interpreterOf } from './commands';
+import { interpreterOf, type Interpreter } from '../../hosts/launcher';
 import { foldersAbove } from './folders-above';
-import type { Interpreter } from './interpreter';
 import { installedVersion } from './runtime-files';
+import { readOurHandlers, registrationFile, scopesOf } from '../../hosts/wires';
+import type { Feature } from '../../hooks-runtime/feature';
 
 export interface Target {
   host: HostId;
@@ -56,8 +57,8 @@ export const interpreterMoved = ({ interpreter }: Installation): boolean =>
   interpreter !== undefined && !existsSync(interpreter.path);
 
 /** The features that a scope's registration has to serve. */
-export function featuresServedBy(places: Places, scope: InstallScope, layers: ConfigLayers): EnabledFeature[] {
-  const enabledBy = (some: ConfigLayers): EnabledFeature[] => mergeConfig(some, features).enabled;
+export function featuresServedBy(places: Places, scope: InstallScope, layers: ConfigLayers): EnabledFeature<Feature>[] {
+  const enabledBy = (some: ConfigLayers): EnabledFeature<Feature>[] => mergeConfig(some, features).enabled;
   if (scope === 'user') return enabledBy({ user: layers.user });
   if (scope === 'local') return enabledBy(layers);
   // A committed file serves the whole team. It serves one user's own choices only when nothing else does.

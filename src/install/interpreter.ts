@@ -1,15 +1,10 @@
 import { spawnSync } from 'node:child_process';
 import { realpathSync } from 'node:fs';
 import type { Places } from '../../contract/places';
+import type { Interpreter } from '../../hosts/launcher';
 import { installedPrograms } from './programs';
 
 export const OLDEST_NODE = 20;
-
-export interface Interpreter {
-  path: string;
-  /** The editor's own executable, which acts as Node when told to. */
-  isEditor: boolean;
-}
 
 function isRecentNode(path: string): boolean {
   if (realpathSync(path) === realpathSync(process.execPath)) return true;

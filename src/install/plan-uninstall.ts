@@ -1,7 +1,6 @@
 // What an uninstall would write. Nothing here touches the disk.
 import { asList, isRecord } from '../../base/json';
 import { runtimeFolder, type HostId, type InstallScope, type Places } from '../../contract/places';
-import { registrationFile } from '../../contract/registration';
 import { isLink, readForEdit } from '../manifests/edit/file-change';
 import { valueAt } from '../manifests/edit/json-edit';
 import { companionChanges } from './config-edit';
@@ -12,6 +11,7 @@ import { receiptChange, recordedBlanks, recordedFiles } from './receipts';
 import { removeRuntime } from './runtime-files';
 import { handlersIn, withoutRegistration } from './settings-text';
 import { placesFor, worktreeMarker } from './worktree';
+import { registrationFile } from '../../hosts/wires';
 
 function shiftsOthers(text: string): boolean {
   const ours = handlersIn(text);

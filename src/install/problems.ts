@@ -1,14 +1,16 @@
 // Where what is installed and what is configured have come apart.
 import { mergeConfig, readConfigLayers, type ConfigLayers } from '../../contract/config';
-import type { Subscription } from '../../contract/feature';
-import type { Places } from '../../contract/places';
-import { ourMatcherSelects, type RegisteredHandler } from '../../contract/registration';
+import type { Subscription } from '../../hosts/event';
+import type { HostId, Places } from '../../contract/places';
+import type { RegisteredHandler } from '../../contract/registration';
 import { features } from '../../hooks-runtime/features/list';
 import { version } from '../../package.json';
 import { featuresServedBy, installations, interpreterMoved, type Installation } from './installations';
 import { registrationFor, subscriptionsOf } from './registration';
 import { comparedToOurs } from './runtime-files';
 import { matchesRegistration } from './settings-text';
+import { subscribedTools } from '../../hosts/wire';
+import { wires } from '../../hosts/wires';
 
 export interface RegistrationProblem {
   /** `unserved`: the project's config turns on a feature that the user's registration never starts. */
@@ -20,12 +22,17 @@ export interface RegistrationProblem {
   remedy: string;
 }
 
-function serves(handlers: RegisteredHandler[], { event, tools, mode = 'answer' }: Subscription): boolean {
-  const usable = handlers.filter(
-    (found) => found.event === event && (mode !== 'answer' || !found.command.endsWith('--async')),
+/** Whether some handlers start the runtime for all that a subscription would have registered. */
+function serves(host: HostId, handlers: RegisteredHandler[], subscription: Subscription): boolean {
+  const { events, tools, registration } = wires[host];
+  const { moment, mode = 'answer' } = subscription;
+  const starts = (found: Pick<RegisteredHandler, 'event' | 'matcher'>[], tool: string | undefined): boolean =>
+    found.some(({ event, matcher }) => event === events[moment] && registration.selects(matcher, tool));
+  const needed = registration.entries([subscription], '');
+  const usable = handlers.filter(({ command }) => mode !== 'answer' || !command.endsWith('--async'));
+  return (subscribedTools(tools, subscription) ?? [undefined]).every(
+    (tool) => !starts(needed, tool) || starts(usable, tool),
   );
-  const wanted = tools?.filter((tool) => tool !== 'apply_patch' && tool !== 'Task') ?? [undefined];
-  return wanted.every((tool) => usable.some(({ matcher }) => ourMatcherSelects(matcher, tool)));
 }
 
 function problemOf(
@@ -60,7 +67,7 @@ function problemOf(
   if (matchesRegistration(handlers, registrationFor(host, served, command))) return undefined;
   const idle =
     host === 'claude'
-      ? served.find((enabled) => !subscriptionsOf(enabled, host).every((wanted) => serves(handlers, wanted)))
+      ? served.find((enabled) => !subscriptionsOf(enabled, host).every((wanted) => serves(host, handlers, wanted)))
       : undefined;
   const cause = idle
     ? `${idle.feature.id} is turned on, but the registered hooks don't start it for all its events.`
@@ -81,7 +88,9 @@ export function registrationProblems(places: Places): RegistrationProblem[] {
   const [only, another] = installed.filter(({ host }) => host === 'claude');
   if (only?.scope !== 'user' || another || problems.length > 0) return problems;
   return mergeConfig(layers, features)
-    .enabled.filter((enabled) => !subscriptionsOf(enabled, 'claude').every((wanted) => serves(only.handlers, wanted)))
+    .enabled.filter(
+      (enabled) => !subscriptionsOf(enabled, 'claude').every((wanted) => serves(only.host, only.handlers, wanted)),
+    )
     .map(({ feature }) => ({
       kind: 'unserved',
       installation: only,

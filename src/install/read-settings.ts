@@ -1,11 +1,11 @@
 import { UserError } from '../../base/errors';
 import type { Places } from '../../contract/places';
-import { registrationFile } from '../../contract/registration';
 import { hosts } from '../../hosts/hosts';
 import { readForEdit } from '../manifests/edit/file-change';
 import { readManifest } from '../manifests/parse';
 import { standardSource } from '../manifests/sources/standard';
 import type { Target } from './installations';
+import { registrationFile } from '../../hosts/wires';
 
 /** Refuses a file that the host would drop: hooks added to it would never run. */
 export function readSettings(places: Places, { host, scope }: Target): { file: string; before: string | undefined } {

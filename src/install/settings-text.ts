@@ -10,7 +10,7 @@ import {
   valueAt,
   type JsonPath,
 } from '../manifests/edit/json-edit';
-import type { Entry } from './registration';
+import type { Entry } from '../../hosts/wire';
 
 /**
  * The empty things that a file held before we filled them, as written, by dotted path ('' is the whole file).

@@ -10,6 +10,7 @@ import { findAuthoredFiles } from './sources/folder';
 import { managedFolder } from './sources/managed';
 import { findMisplaced } from './sources/misplaced';
 import { Survey } from './sources/survey';
+import { codexHome } from '../../hosts/codex/registration';
 
 export type { Inactivity } from './obstacles';
 
@@ -42,7 +43,7 @@ export function loadInventory(
     codex: codexGate(codexSetup),
   };
   findAuthoredFiles(survey, places.project, places);
-  for (const folder of [places.claudeHome, places.codexHome]) findMisplaced(survey, folder, places);
+  for (const folder of [places.claudeHome, codexHome(places)]) findMisplaced(survey, folder, places);
 
   const manifests = HOST_IDS.flatMap((host) => survey.manifests.filter(({ source }) => source.host === host));
   const broken = manifests.filter(({ dropped, source }) => dropped && !codexSetup.untrusted.has(source.file));

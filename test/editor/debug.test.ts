@@ -8,6 +8,7 @@ import { runRuntime } from '../support/run';
 import { payload } from '../support/fixtures';
 import { Scratch } from '../support/scratch';
 import { group } from '../unit/debug/project';
+import { codexHome } from '../../hosts/codex/registration';
 
 const MARKUP = '<img src=x onerror=alert(1)> [x](command:workbench.action.quit)';
 const GUARD = `#!/bin/sh
@@ -56,7 +57,7 @@ describe('debugging hooks in the editor', () => {
     assert.doesNotMatch(await report().innerText(), /Run the Hook/);
     assert.equal(await lens('Run the Hook').count(), 0);
     assert.equal(scratch.exists('guard-ran'), false);
-    assert.deepEqual(readdirSync(scratch.places.codexHome), ['config.toml'], 'Codex was started');
+    assert.deepEqual(readdirSync(codexHome(scratch.places)), ['config.toml'], 'Codex was started');
     await editor.grantTrust();
   });
 

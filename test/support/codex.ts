@@ -4,6 +4,7 @@ import { startCodexModel, type CodexRequest, type CodexTurn } from './codex-mode
 import { HostProcess, type HostResult } from './host-process';
 import type { Env, Scratch } from './scratch';
 import { toolPath } from './tools';
+import { codexHome } from '../../hosts/codex/registration';
 
 const FEATURES_THAT_CALL_OUT = `plugins remote_plugin plugin_sharing apps tool_suggest memories statsig_gates
   daemon_auto_start in_app_updates api_key_model_discovery skill_mcp_dependency_install image_generation browser_use
@@ -41,11 +42,11 @@ export interface CodexResult extends HostResult {
 /** Overwrites the scratch home's config.toml so that Codex talks only to `modelUrl`, and returns its environment. */
 export function prepareCodex(scratch: Scratch, modelUrl: string, options: CodexConfig = {}): Env {
   const { model = 'gpt-5.5', trustProject = true, config = '' } = options;
-  const { codexHome } = scratch.places;
+  const home = codexHome(scratch.places);
   const features = { ...Object.fromEntries(FEATURES_THAT_CALL_OUT.map((name) => [name, false])), ...options.features };
   const featureLines = Object.entries(features).map(([name, enabled]) => `${name} = ${enabled}`);
   scratch.write({
-    [join(codexHome, 'config.toml')]: `model = "${model}"
+    [join(home, 'config.toml')]: `model = "${model}"
 model_provider = "scripted"
 chatgpt_base_url = "${modelUrl}/"
 check_for_update_on_startup = false
@@ -71,7 +72,7 @@ stream_max_retries = 0
 ${trustProject ? `[projects.${JSON.stringify(scratch.project)}]\ntrust_level = "trusted"` : ''}
 `,
   });
-  return { ...scratch.env, CODEX_HOME: codexHome, SCRIPTED_API_KEY: 'dummy-key' };
+  return { ...scratch.env, CODEX_HOME: home, SCRIPTED_API_KEY: 'dummy-key' };
 }
 
 async function withCodex(

@@ -1,5 +1,5 @@
 import { loadConfig } from '../../contract/config';
-import type { StateItem } from '../../contract/feature';
+import type { StateItem } from '../../hooks-runtime/feature';
 import { StateStore } from '../../contract/state-store';
 import { features as allFeatures } from '../../hooks-runtime/features/list';
 import { install } from './installer';

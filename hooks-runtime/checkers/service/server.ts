@@ -12,10 +12,10 @@ import {
   type CheckRequest,
 } from '../../../contract/findings-service';
 import { HOST_IDS, type Places } from '../../../contract/places';
-import { readOurHandlers, scopesOf } from '../../../contract/registration';
 import { Engine } from '../engine/engine';
 import { Snapshot } from '../engine/snapshot';
 import { openInbox } from './inbox';
+import { readOurHandlers, scopesOf } from '../../../hosts/wires';
 
 const WATCH_MS = 500;
 const QUIET_MS = 1500;

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import { EDIT_TOOLS, MCP_TOOLS, SHELL_TOOLS } from '../../../contract/event';
-import { defineFeature, option, type OptionsOf } from '../../../contract/feature';
+import { SHELL_TOOLS } from '../../../hosts/event';
+import { defineFeature, option, type OptionsOf } from '../../feature';
 
 const seconds = (): z.ZodMiniNumber<number> => z.number().check(z.positive());
 
@@ -22,13 +22,13 @@ export const auditors = defineFeature<AuditorsOptions>({
   summary: "Bind auditing subagents' verdicts to content, and give them a deadline",
   options,
   subscriptions: () => [
-    { event: 'UserPromptSubmit' },
-    { event: 'SubagentStart' },
+    { moment: 'prompt' },
+    { moment: 'subagent-start' },
     {
-      event: 'PreToolUse',
-      tools: [...SHELL_TOOLS, 'Read', 'Glob', 'Grep', 'WebFetch', 'WebSearch', 'Agent', ...EDIT_TOOLS, MCP_TOOLS],
+      moment: 'before-tool',
+      tools: [...SHELL_TOOLS, 'read', 'find', 'search', 'web-fetch', 'web-search', 'agent', 'edit', 'mcp'],
     },
-    { event: 'SubagentStop' },
+    { moment: 'subagent-stop' },
   ],
   handler: async () => (await import('../gates.bundle')).auditors,
   inspector: () => import('./inspect'),

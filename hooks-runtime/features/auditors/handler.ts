@@ -1,6 +1,6 @@
 import { readAudit, readAudits, saveAudit, type Audit } from '../../../contract/audits';
-import type { HookEvent } from '../../../contract/event';
-import type { Handler, Outcome, RunContext } from '../../../contract/feature';
+import type { HookEvent } from '../../../hosts/event';
+import type { Handler, Outcome, RunContext } from '../../feature';
 import { epochOf, OVERRIDE_PREFIX, promptStore } from '../../../contract/gates';
 import { NOTICES_FOLDER, postNotice } from '../../../contract/notices';
 import { safeName } from '../../../contract/state-store';
@@ -141,7 +141,7 @@ function atPrompt(event: HookEvent, { session }: Run): Outcome | undefined {
 export const handle: Handler<AuditorsOptions> = (event, run) => {
   if (event.prompt) return atPrompt(event, run);
   if (!event.agent) return undefined;
-  if (event.name === 'SubagentStart') return start(event.agent, event, run);
+  if (event.moment === 'subagent-start') return start(event.agent, event, run);
   const audit = readAudit(run.session, event.agent.id);
   return audit && (event.stop ? finish(audit, event, run) : beforeTool(audit, event, run));
 };

@@ -1,5 +1,5 @@
 import { readAudits } from '../../../contract/audits';
-import type { Inspector, StateItem } from '../../../contract/feature';
+import type { Inspector, StateItem } from '../../feature';
 import { formatClock } from '../../../contract/turns';
 import type { AuditorsOptions } from './feature';
 

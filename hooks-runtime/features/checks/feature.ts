@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import { EDIT_TOOLS, SHELL_TOOLS } from '../../../contract/event';
-import { defineFeature, option } from '../../../contract/feature';
+import { SHELL_TOOLS } from '../../../hosts/event';
+import { defineFeature, option } from '../../feature';
 import type { CheckOptions } from '../../../contract/findings-service';
 import { regexText, texts } from '../option-schemas';
 
@@ -8,7 +8,6 @@ export const checks = defineFeature<CheckOptions>({
   id: 'checks',
   summary: 'Tell the agent the lint and type errors that its own edits bring in',
   onByDefault: true,
-  hosts: { codex: 'After an edit, findings always arrive as context, because a block would hide the tool’s result.' },
   options: {
     feedback: option(() => z.enum(['context', 'block']), 'context', 'How findings reach the agent after a tool call.'),
     severities: option(() => z.array(z.enum(['error', 'warning'])), ['error', 'warning'], 'The severities to report.'),
@@ -47,11 +46,11 @@ export const checks = defineFeature<CheckOptions>({
     ),
   },
   subscriptions: () => [
-    { event: 'UserPromptSubmit' },
-    { event: 'PostToolUse', tools: [...EDIT_TOOLS, ...SHELL_TOOLS] },
-    { event: 'PostToolUseFailure', tools: SHELL_TOOLS },
-    { event: 'SubagentStop' },
-    { event: 'Stop' },
+    { moment: 'prompt' },
+    { moment: 'after-tool', tools: ['edit', ...SHELL_TOOLS] },
+    { moment: 'tool-failure', tools: SHELL_TOOLS },
+    { moment: 'subagent-stop' },
+    { moment: 'stop' },
   ],
   handler: () => import('./handler'),
   inspector: () => import('./inspect'),

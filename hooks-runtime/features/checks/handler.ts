@@ -1,8 +1,7 @@
-import { paragraphs } from '../../adapters/adapter';
-import type { HookEvent } from '../../../contract/event';
-import type { Handler } from '../../../contract/feature';
+import { paragraphs } from '../../../base/paragraphs';
+import type { HookEvent } from '../../../hosts/event';
+import type { Handler } from '../../feature';
 import { serviceEnvironment, type CheckOptions, type CheckTask } from '../../../contract/findings-service';
-import { asText, isRecord } from '../../../base/json';
 import { MEGABYTE } from '../../../base/text-file';
 import { askByFile } from './ask-by-file';
 
@@ -13,26 +12,27 @@ const GIT_CHECKOUT =
 const GIT_STAGES = /\b(add|stage|commit|apply)\b/;
 const BACKGROUND_JOB = /[^&>|]&(?![&>])/;
 
-function taskOf({ host, sessionId, agent, tool, prompt, stop, cwd, payload }: HookEvent): CheckTask | undefined {
-  const actor = { session: sessionId, agent: agent?.id, host, tool: tool?.name ?? 'Bash' };
+function taskOf({ wire, sessionId, agent, tool, prompt, stop, cwd }: HookEvent): CheckTask | undefined {
+  // What changed with no tool to show for it was a command's doing.
+  const shell = wire.tools.find(({ kind }) => kind === 'shell');
+  const actor = { session: sessionId, agent: agent?.id, host: wire.id, tool: tool?.name ?? shell?.name ?? '' };
   if (prompt) return { kind: 'prompt', actor, startsTurn: !prompt.machine };
-  // Compaction ends with the SubagentStop of an agent that has no type.
-  if (stop)
-    return host === 'claude' && agent?.type === '' ? undefined : { kind: 'stop', actor, continued: stop.continued };
+  if (stop) return agent?.internal ? undefined : { kind: 'stop', actor, continued: stop.continued };
   if (!tool) return undefined;
-  const response = isRecord(tool.response) ? tool.response : {};
   if (tool.command === undefined) {
-    const original = response.type === 'create' ? '' : asText(response.originalFile ?? response.original_file);
-    const before = original !== undefined && original.length <= MEGABYTE ? original : undefined;
-    return { kind: 'edit', actor, files: tool.edits.map(({ path }) => ({ path, before })) };
+    const files = tool.edits.map(({ path, before }) => ({
+      path,
+      before: (before?.length ?? 0) <= MEGABYTE ? before : undefined,
+    }));
+    return { kind: 'edit', actor, files };
   }
-  const duration = payload.duration_ms;
+  const duration = tool.result?.ms;
   return {
     kind: 'shell',
     actor,
     cwd,
     since: typeof duration === 'number' ? Date.now() - process.uptime() * 1000 - duration - CLOCK_SLACK_MS : 0,
-    lingers: Boolean(tool.input.run_in_background || response.backgroundTaskId) || BACKGROUND_JOB.test(tool.command),
+    lingers: tool.result?.background || BACKGROUND_JOB.test(tool.command),
     checksOut: GIT_CHECKOUT.test(tool.command) ? (GIT_STAGES.test(tool.command) ? 'and-stages' : 'only') : undefined,
   };
 }
@@ -46,7 +46,7 @@ export const handle: Handler<CheckOptions> = async (event, { places, trusted, en
     (await (await import('../../checkers/service/check-service.bundle')).startAndAsk(request));
   if (!findings && !skipped && !late && !event.stop) return undefined;
 
-  const blocks = options.feedback === 'block' && !event.prompt && event.name !== 'PostToolUseFailure';
+  const blocks = options.feedback === 'block' && !event.prompt && event.moment !== 'tool-failure';
   const decision = findings ? undefined : skipped ? 'skipped' : late ? 'deferred' : 'turn checked';
   return {
     block: blocks ? findings : undefined,

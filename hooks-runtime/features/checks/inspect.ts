@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import type { Inspector, StateItem } from '../../../contract/feature';
+import type { Inspector, StateItem } from '../../feature';
 import { compareFindings, findingPlace, readFindings, type Finding } from '../../../contract/findings';
 import type { CheckOptions } from '../../../contract/findings-service';
 import { safeName } from '../../../contract/state-store';

@@ -16,6 +16,7 @@ import {
   type ShellWord,
 } from '../../../base/shell/shell.bundle';
 import { runsTests } from '../receipts/runners';
+import { allWires } from '../../../hosts/wires';
 
 const COMMIT_VALUES =
   '-m --message -F --file -C --reuse-message -c --reedit-message --author --date -t --template --cleanup --fixup --squash --trailer --pathspec-from-file';
@@ -26,7 +27,7 @@ const GIT_LOOKS_ONLY =
 const GH_LOOKS_ONLY = /^(status|view|list|checks|diff|setup-git)$/;
 const SHOWN_FILES = 8;
 /** It spares the hooks themselves, which may not be committed yet. */
-const SET_ASIDE = `git stash push --keep-index --include-untracked -- :/ ':/!.claude' ':/!.codex'`;
+const SET_ASIDE = `git stash push --keep-index --include-untracked -- :/ ${allWires.map(({ folder }) => `':/!${folder}'`).join(' ')}`;
 
 export const commitArguments = (call: GitCall): ShellArguments => readArguments(call.args, COMMIT_VALUES);
 

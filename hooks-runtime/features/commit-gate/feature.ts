@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { defineFeature, option, type OptionsOf } from '../../../contract/feature';
+import { defineFeature, option, type OptionsOf } from '../../feature';
 import { texts } from '../option-schemas';
 
 const options = {
@@ -35,7 +35,7 @@ export const commitGate = defineFeature<CommitGateOptions>({
   summary: 'Refuse a commit or push without passing tests for its content',
   protective: true,
   options,
-  subscriptions: () => [{ event: 'UserPromptSubmit' }, { event: 'PreToolUse', tools: ['Bash'] }],
+  subscriptions: () => [{ moment: 'prompt' }, { moment: 'before-tool', tools: ['shell'] }],
   handler: async () => (await import('../gates.bundle')).commitGate,
   inspector: () => import('./inspect'),
 });

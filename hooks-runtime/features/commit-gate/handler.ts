@@ -1,6 +1,6 @@
 import { UserError } from '../../../base/errors';
-import type { HookEvent } from '../../../contract/event';
-import type { RunContext } from '../../../contract/feature';
+import type { HookEvent } from '../../../hosts/event';
+import type { RunContext } from '../../feature';
 import { gate, type Finding, type Objection } from '../../evidence/gate';
 import { commandsOf, Repository } from '../../evidence/repository';
 import { unmet, type Requirement } from '../../evidence/requirements';
@@ -61,7 +61,7 @@ function lacksEvidence(
   const subject = {
     root: repository.checkout.root,
     tree,
-    host: event.host,
+    wire: event.wire,
     maxAgeSeconds: maxAge,
     base: call.subcommand === 'push' ? base : undefined,
   };

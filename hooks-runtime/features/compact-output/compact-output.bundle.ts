@@ -1,5 +1,5 @@
-import type { Outcome, RunContext } from '../../../contract/feature';
-import { asText } from '../../../base/json';
+import type { Outcome, RunContext } from '../../feature';
+import type { ToolResult } from '../../../hosts/event';
 import type { StateStore } from '../../../contract/state-store';
 import { MEGABYTE, readBytes } from '../../../base/text-file';
 import { remember } from '../history';
@@ -8,7 +8,7 @@ import type { CompactOutputOptions } from './feature';
 import { shorten } from './shorten';
 
 const MAX_OUTPUT_BYTES = 16 * MEGABYTE;
-/** Past this, Claude Code itself shows only a preview and a path. */
+/** Past this, the host itself shows only a preview and a path. */
 const MAX_INLINE_LENGTH = 30_000;
 const NOTE_LENGTH = 200;
 const LEAST_SAVING = 0.2;
@@ -24,26 +24,24 @@ function save(session: StateStore, text: string): string {
 
 export function compact(
   command: string,
-  response: Record<string, unknown>,
+  { output, fullOutput }: ToolResult,
   { options, session }: RunContext<CompactOutputOptions>,
 ): Outcome | undefined {
   const kinds = outputKinds(command);
   if (kinds.length === 0) return undefined;
   // Very long output arrives cut, without its summary; the host has put all of it in a file.
-  const { persistedOutputPath, persistedOutputSize, ...rest } = response;
-  if (Number(persistedOutputSize) > MAX_OUTPUT_BYTES) return undefined;
-  const persisted = asText(persistedOutputPath);
-  const full = persisted ? readBytes(persisted, MAX_OUTPUT_BYTES)?.toString() : asText(response.stdout);
+  if (fullOutput && fullOutput.bytes > MAX_OUTPUT_BYTES) return undefined;
+  const full = fullOutput ? readBytes(fullOutput.file, MAX_OUTPUT_BYTES)?.toString() : output;
   if (!full) return undefined;
   const short = shorten(full, kinds, options.logLines);
   if (short.length + NOTE_LENGTH > Math.min(MAX_INLINE_LENGTH, full.length * (1 - LEAST_SAVING))) return undefined;
 
-  const file = persisted ?? save(session, full);
+  const file = fullOutput?.file ?? save(session, full);
   const stdout = `${short}\n[Hookwright left out routine lines. Full output: ${file}]`;
   const detail = `${full.length} to ${stdout.length} characters`;
   remember(session, 'compact-output', { label: `Output of ${kinds.join(' and ')}`, detail, file });
   return {
-    output: { ...rest, stdout },
+    output: stdout,
     log: {
       decision: 'shortened',
       rule: kinds.join('+'),

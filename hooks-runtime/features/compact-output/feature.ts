@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { defineFeature, option, type OptionsOf } from '../../../contract/feature';
+import { defineFeature, option, type OptionsOf } from '../../feature';
 
 const options = {
   minLines: option(() => z.int().check(z.minimum(1)), 30, 'Output with fewer lines is left as it is'),
@@ -11,11 +11,9 @@ export type CompactOutputOptions = OptionsOf<typeof options>;
 export const compactOutput = defineFeature<CompactOutputOptions>({
   id: 'compact-output',
   summary: 'Shorten the long output of git, test runners and container logs, and keep the full text in a file',
-  hosts: { codex: false },
-  // Older releases let a hook replace the output of MCP tools only.
-  since: { claude: '2.1.121' },
+  needs: 'replace-output',
   options,
-  subscriptions: () => [{ event: 'PostToolUse', tools: ['Bash'] }],
+  subscriptions: () => [{ moment: 'after-tool', tools: ['shell'] }],
   handler: () => import('./handler'),
   inspector: () => import('./inspect'),
 });

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { defineFeature, option, type OptionsOf } from '../../../contract/feature';
+import { defineFeature, option, type OptionsOf } from '../../feature';
 
 const options = {
   block: option(
@@ -17,9 +17,9 @@ export const configAudit = defineFeature<ConfigAuditOptions>({
   id: 'config-audit',
   summary: 'Record changes to settings and skills during a session, and block chosen ones',
   protective: true,
-  hosts: { codex: false },
+  needs: 'config-change',
   options,
-  subscriptions: () => [{ event: 'ConfigChange' }],
+  subscriptions: () => [{ moment: 'config-change' }],
   handler: () => import('./handler'),
   inspector: () => import('./inspect'),
 });

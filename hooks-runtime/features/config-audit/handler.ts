@@ -1,10 +1,11 @@
-import type { Handler } from '../../../contract/feature';
-import { asText } from '../../../base/json';
+import type { Handler } from '../../feature';
 import { remember } from '../history';
 import type { ConfigAuditOptions } from './feature';
 
-export const handle: Handler<ConfigAuditOptions> = ({ cause: source = 'unknown', payload }, { options, session }) => {
-  const file = asText(payload.file_path);
+export const handle: Handler<ConfigAuditOptions> = (
+  { cause: source = 'unknown', changedFile: file },
+  { options, session },
+) => {
   const blocked = options.block.some((chosen) => chosen === source);
   const decision = blocked ? 'block' : 'recorded';
   remember(session, 'config-audit', {

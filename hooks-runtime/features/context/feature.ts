@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { defineFeature, option, type OptionsOf } from '../../../contract/feature';
+import { defineFeature, option, type OptionsOf } from '../../feature';
 
 export const DEFAULT_CONTEXT_FILE = '.claude/context.md';
 
@@ -20,7 +20,7 @@ export const context = defineFeature<ContextOptions>({
   id: 'context',
   summary: 'Give the agent a file of yours at the start, after compaction and every few prompts',
   options,
-  subscriptions: ({ every }) => [{ event: 'SessionStart' }, ...(every > 0 ? [{ event: 'UserPromptSubmit' }] : [])],
+  subscriptions: ({ every }) => [{ moment: 'session-start' }, ...(every > 0 ? [{ moment: 'prompt' } as const] : [])],
   handler: () => import('./handler'),
   inspector: () => import('./inspect'),
 });

@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { UserError } from '../../../base/errors';
-import type { Handler, Outcome, RunContext } from '../../../contract/feature';
+import type { Handler, Outcome, RunContext } from '../../feature';
 import { isInside } from '../../../base/paths';
 import { MEGABYTE, readText } from '../../../base/text-file';
 import { DEFAULT_CONTEXT_FILE, type ContextOptions } from './feature';

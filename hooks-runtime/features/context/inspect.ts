@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import type { Inspector } from '../../../contract/feature';
+import type { Inspector } from '../../feature';
 import type { ContextOptions } from './feature';
 import { contextFile, promptsSince } from './state';
 

@@ -1,6 +1,6 @@
 // An agent often stops right after its plan is approved. These two send it on, once.
 import * as z from 'zod/mini';
-import type { Outcome } from '../../../contract/feature';
+import type { Outcome } from '../../feature';
 import type { StateStore } from '../../../contract/state-store';
 
 export const CONTINUATION_FILE = 'workflow_continuation_needed.json';

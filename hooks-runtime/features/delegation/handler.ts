@@ -1,6 +1,5 @@
-import type { HookEvent, ToolCall } from '../../../contract/event';
-import type { Handler, Outcome, RunContext } from '../../../contract/feature';
-import { asText } from '../../../base/json';
+import type { HookEvent, ToolCall } from '../../../hosts/event';
+import type { Handler, Outcome, RunContext } from '../../feature';
 import { commandExists, readInvocation, routeIn } from './commands';
 import { afterPlanApproval, APPROVED_PLAN_FILE, CONTINUATION_FILE, takeContinuation } from './continuation';
 import { PLAN_WORK_TOOLS, type DelegationOptions } from './feature';
@@ -19,7 +18,6 @@ import { routingStub, TOKEN_GUIDE } from './texts';
 
 type Run = RunContext<DelegationOptions>;
 
-const TEAMS_SWITCH = 'CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS';
 const PER_TURN_FILES = [
   DELEGATING,
   TEAM_MODE,
@@ -53,7 +51,7 @@ function noteTypedCommand(
   run: Run,
 ): Outcome | undefined {
   if (run.options.commands.includes(name)) {
-    noteDelegation(run, asText(event.payload.prompt_id) ?? 'typed');
+    noteDelegation(run, event.turnId ?? 'typed');
     return { log: { decision: 'delegated', rule: 'typed-command' } };
   }
   if (name !== 'bypass') return undefined;
@@ -85,35 +83,34 @@ function nudge({ session, places }: Run): Outcome | undefined {
 function beforeTool(tool: ToolCall, event: HookEvent, run: Run): Outcome | undefined {
   const { options, session, env } = run;
   const isTeamTool = options.teamTools.includes(tool.name);
-  const teamsOn = env[TEAMS_SWITCH] === '1';
+  const { teams = '', subagent = [] } = event.wire.variables;
+  const teamsOn = env[teams] === '1';
   if (isTeamTool && !teamsOn) {
-    const deny = `${tool.name} needs agent teams, which are off. Use plain subagents, or ask the user to set ${TEAMS_SWITCH}=1.`;
+    const deny = `${tool.name} needs agent teams, which are off. Use plain subagents, or ask the user to set ${teams}=1.`;
     return { deny, log: { rule: 'team-gate' } };
   }
   const counts = options.workTools.includes(tool.name);
-  if (counts || PLAN_WORK_TOOLS.includes(tool.name)) {
+  if (counts || PLAN_WORK_TOOLS.some((kind) => kind === tool.kind)) {
     // Saving the plan is not yet working on it.
     const savesPlan = tool.edits.some(({ path }) => path.endsWith(APPROVED_PLAN_FILE));
     if (savesPlan) return undefined;
     session.remove(CONTINUATION_FILE);
   }
-  if (teamsOn && (isTeamTool || (tool.name === 'Agent' && asText(tool.input.name)))) {
+  if (teamsOn && (isTeamTool || tool.subagent?.name)) {
     return session.claim(TEAM_MODE) ? { log: { decision: 'team mode', rule: 'team-gate' } } : undefined;
   }
-  if (tool.name === 'Agent') return checkCompliance(tool, run);
-  const inSubagent = event.agent ?? (env.CLAUDE_PARENT_SESSION_ID || env.CLAUDE_AGENT_ID);
+  if (tool.kind === 'agent') return checkCompliance(tool, run);
+  const inSubagent = event.agent ?? subagent.some((name) => env[name]);
   return counts && !inSubagent ? nudge(run) : undefined;
 }
 
 function afterTool(tool: ToolCall, event: HookEvent, run: Run): Outcome | undefined | Promise<Outcome> {
-  if (tool.name === 'ExitPlanMode')
+  if (tool.kind === 'plan-approval')
     return event.agent ? undefined : afterPlanApproval(run.session, routeIn(run.places));
-  const named = ['skill', 'command', 'name', 'slash_command'].map(
-    (field) => readInvocation(asText(tool.input[field]) ?? '').name,
-  );
-  if (tool.name !== 'Agent' && !named.some((name) => run.options.commands.includes(name))) return undefined;
+  const named = (tool.invocations ?? []).map((text) => readInvocation(text).name);
+  if (tool.kind !== 'agent' && !named.some((name) => run.options.commands.includes(name))) return undefined;
   noteDelegation(run, uniqueId());
-  return tool.name === 'Agent' ? afterAgentCall(tool, run) : { log: { decision: 'delegated', rule: 'skill' } };
+  return tool.kind === 'agent' ? afterAgentCall(tool, run) : { log: { decision: 'delegated', rule: 'skill' } };
 }
 
 function endTurn({ session }: Run, continued: boolean): Outcome {
@@ -124,12 +121,10 @@ function endTurn({ session }: Run, continued: boolean): Outcome {
 }
 
 export const handle: Handler<DelegationOptions> = (event, run) => {
-  const { name, tool, prompt, stop } = event;
-  if (name === 'SessionStart') return introduce(run);
-  if (name === 'UserPromptExpansion') {
-    return noteTypedCommand(readInvocation(`${event.cause} ${asText(event.payload.command_args) ?? ''}`), event, run);
-  }
+  const { moment, tool, prompt, typedCommand, stop } = event;
+  if (moment === 'session-start') return introduce(run);
+  if (typedCommand !== undefined) return noteTypedCommand(readInvocation(typedCommand), event, run);
   if (prompt) return prompt.machine ? afterTaskNotification(prompt.text, run) : startTurn(prompt.text, event, run);
-  if (tool) return name === 'PreToolUse' ? beforeTool(tool, event, run) : afterTool(tool, event, run);
+  if (tool) return moment === 'before-tool' ? beforeTool(tool, event, run) : afterTool(tool, event, run);
   return stop && endTurn(run, stop.continued);
 };

@@ -1,4 +1,4 @@
-import type { Inspector, StateItem } from '../../../contract/feature';
+import type { Inspector, StateItem } from '../../feature';
 import { CONTINUATION_FILE } from './continuation';
 import type { DelegationOptions } from './feature';
 import { BYPASSED_SESSION, BYPASSED_TURN, COUNTS_FILE, DELEGATING, readCounts, TEAM_MODE } from './ledger';

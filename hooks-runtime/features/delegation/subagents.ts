@@ -1,8 +1,7 @@
 // What the agent hears when it starts a subagent, and when one has finished.
 import * as z from 'zod/mini';
-import type { ToolCall } from '../../../contract/event';
-import type { Outcome, RunContext } from '../../../contract/feature';
-import { asText, isRecord } from '../../../base/json';
+import type { ToolCall } from '../../../hosts/event';
+import type { Outcome, RunContext } from '../../feature';
 import { withoutPlugin } from './commands';
 import type { DelegationOptions } from './feature';
 import { TEAM_MODE } from './ledger';
@@ -24,7 +23,7 @@ type Run = RunContext<DelegationOptions>;
 
 const BACKGROUND_AGENTS = 'delegation_agents.jsonl';
 
-const typeOf = ({ input }: ToolCall): string => withoutPlugin(asText(input.subagent_type) ?? '');
+const typeOf = ({ subagent }: ToolCall): string => withoutPlugin(subagent?.type ?? '');
 
 export function checkCompliance(tool: ToolCall, { options, session, state }: Run): Outcome | undefined {
   if (options.compliance === 'off' || session.has(TEAM_MODE) || typeOf(tool) === 'delegation-orchestrator')
@@ -32,7 +31,7 @@ export function checkCompliance(tool: ToolCall, { options, session, state }: Run
   const graph = readGraph(state);
   if (!graph && state.has(GRAPH_FILE))
     return { log: { decision: 'skipped', detail: `${GRAPH_PATH} is not a task graph` } };
-  const problem = graph && complianceProblem(graph, asText(tool.input.prompt) ?? '');
+  const problem = graph && complianceProblem(graph, tool.subagent?.prompt ?? '');
   if (!problem) return undefined;
   const stale =
     problem.rule === 'missing-phase' ? ' If the graph is left over from other work, ask the user to delete it.' : '';
@@ -77,15 +76,14 @@ function finish({ state }: Run, phase: Phase | undefined, verifies: boolean, com
 /** After the Agent tool, which returns either when the subagent has finished or as soon as it has started. */
 export async function afterAgentCall(tool: ToolCall, run: Run): Promise<Outcome> {
   const graph = readGraph(run.state);
-  const phase = graph && findPhase(graph, phaseIdIn(asText(tool.input.prompt) ?? ''))?.phase;
+  const phase = graph && findPhase(graph, phaseIdIn(tool.subagent?.prompt ?? ''))?.phase;
   const verifies =
     run.options.verifiers.includes(typeOf(tool)) ||
     phase?.type === 'verification' ||
-    /^verif/i.test(asText(tool.input.description) ?? '');
-  const response = isRecord(tool.response) ? tool.response : {};
-  const running = /launched|spawned/.test(asText(response.status) ?? '');
+    /^verif/i.test(tool.subagent?.description ?? '');
+  const running = tool.result?.background;
   if (running) {
-    run.session.append(BACKGROUND_AGENTS, { id: asText(response.agentId) ?? '', phase: phase?.phase_id, verifies });
+    run.session.append(BACKGROUND_AGENTS, { id: tool.result?.agentId ?? '', phase: phase?.phase_id, verifies });
     noteProgress(run.state, phase, 'in_progress');
   }
   const depth = graph && (await depthHint(graph, run));

@@ -1,6 +1,5 @@
 import * as z from 'zod/mini';
-import { EDIT_TOOLS } from '../../../contract/event';
-import { defineFeature, option, type OptionsOf } from '../../../contract/feature';
+import { defineFeature, option, type OptionsOf } from '../../feature';
 import { texts } from '../option-schemas';
 
 const options = {
@@ -18,7 +17,7 @@ export const designGate = defineFeature<DesignGateOptions>({
   summary: 'Refuse edits until the branch has a design document',
   protective: true,
   options,
-  subscriptions: () => [{ event: 'UserPromptSubmit' }, { event: 'PreToolUse', tools: EDIT_TOOLS }],
+  subscriptions: () => [{ moment: 'prompt' }, { moment: 'before-tool', tools: ['edit'] }],
   handler: async () => (await import('../gates.bundle')).designGate,
   inspector: () => import('./inspect'),
 });

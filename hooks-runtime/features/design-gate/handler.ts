@@ -1,17 +1,18 @@
 import { dirname, join, relative } from 'node:path';
 import { branchOf, checkoutOf } from '../../../base/checkout';
-import type { FileEdit } from '../../../contract/event';
-import type { RunContext } from '../../../contract/feature';
+import type { FileEdit } from '../../../hosts/event';
+import type { RunContext } from '../../feature';
 import { isInside } from '../../../base/paths';
 import { gate, type Finding } from '../../evidence/gate';
 import { selectsBranch, selectsFile } from '../repository-globs';
 import { DESIGN_FOLDER, designOf } from './design';
 import type { DesignGateOptions } from './feature';
+import { allWires } from '../../../hosts/wires';
 
 function findingFor({ path }: FileEdit, { places, options }: RunContext<DesignGateOptions>): Finding {
   const checkout = checkoutOf(dirname(path));
   // The agent keeps its plans and notes in these folders, which may lie in a repository of dotfiles.
-  if (!checkout || [places.claudeHome, places.codexHome].some((own) => isInside(own, path))) return undefined;
+  if (!checkout || allWires.some((wire) => isInside(wire.home(places), path))) return undefined;
   if (isInside(checkout.commonDir, path)) return undefined;
   const selected = (globs: string[]): boolean =>
     selectsFile(globs, checkout.root, relative(checkout.root, path), places);

@@ -1,5 +1,5 @@
 import { checkoutOf } from '../../../base/checkout';
-import type { Inspector } from '../../../contract/feature';
+import type { Inspector } from '../../feature';
 import { gateInspector } from '../../evidence/state-items';
 import { designOf } from './design';
 import type { DesignGateOptions } from './feature';

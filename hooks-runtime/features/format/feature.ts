@@ -1,6 +1,5 @@
 import * as z from 'zod/mini';
-import { EDIT_TOOLS } from '../../../contract/event';
-import { defineFeature, option, type OptionsOf } from '../../../contract/feature';
+import { defineFeature, option, type OptionsOf } from '../../feature';
 
 const options = {
   exclude: option(() => z.array(z.string()), [], 'Globs of files to leave as the agent wrote them'),
@@ -19,7 +18,7 @@ export const format = defineFeature<FormatOptions>({
   id: 'format',
   summary: "Run the project's formatter on each file that the agent edits",
   options,
-  subscriptions: () => [{ event: 'PostToolUse', tools: EDIT_TOOLS }],
+  subscriptions: () => [{ moment: 'after-tool', tools: ['edit'] }],
   handler: () => import('./format.bundle'),
   inspector: () => import('./inspect'),
 });

@@ -3,7 +3,7 @@ import { relative, resolve } from 'node:path';
 import { findTool, toolEnvironment, type ToolContext } from '../../checkers/tools/project-tools';
 import { runTool, toolFailure } from '../../checkers/tools/run-tool';
 import { errorMessage } from '../../../base/errors';
-import type { Handler, RunContext } from '../../../contract/feature';
+import type { Handler, RunContext } from '../../feature';
 import { isInside } from '../../../base/paths';
 import { safeName } from '../../../contract/state-store';
 import { MEGABYTE, readBytes, readText } from '../../../base/text-file';

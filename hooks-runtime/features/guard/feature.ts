@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import { EDIT_TOOLS, SHELL_TOOLS } from '../../../contract/event';
-import { defineFeature, option, type OptionsOf } from '../../../contract/feature';
+import { SHELL_TOOLS } from '../../../hosts/event';
+import { defineFeature, option, type OptionsOf } from '../../feature';
 import { BUILT_IN_RULES, type BuiltInRule } from './verdict';
 
 export interface UserRule {
@@ -52,9 +52,8 @@ export const guard = defineFeature<GuardOptions>({
   id: 'guard',
   summary: 'Protect secrets and .git, and stop commands that destroy work',
   protective: true,
-  hosts: { codex: 'Codex cannot ask from a hook, so what would need approval is refused.' },
   options,
-  subscriptions: () => [{ event: 'PreToolUse', tools: [...SHELL_TOOLS, 'Monitor', 'Read', 'Grep', ...EDIT_TOOLS] }],
+  subscriptions: () => [{ moment: 'before-tool', tools: [...SHELL_TOOLS, 'monitor', 'read', 'search', 'edit'] }],
   handler: () => import('./handler'),
   inspector: () => import('./inspect'),
 });

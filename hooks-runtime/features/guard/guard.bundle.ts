@@ -1,8 +1,7 @@
 // Judges one tool call. It looks at names and links on disk, and never runs or opens anything.
 import { join } from 'node:path';
-import type { HookEvent, ToolCall } from '../../../contract/event';
-import type { RunContext } from '../../../contract/feature';
-import { asText } from '../../../base/json';
+import type { HookEvent, ToolCall } from '../../../hosts/event';
+import type { RunContext } from '../../feature';
 import type { ShellCommand } from '../../../base/shell/types';
 import { commandAccesses } from './command-accesses';
 import { Disk, type Access } from './disk';
@@ -38,17 +37,10 @@ function accessVerdicts(access: Access, disk: Disk, options: GuardOptions): Verd
   ];
 }
 
-function fileToolAccesses({ name, input, edits }: ToolCall, cwd: string): Access[] {
-  const read = (path: string, glob = false): Access => ({ path, cwd, kind: 'read', glob });
-  const named = asText(input.file_path) ?? asText(input.path);
-  const filter = asText(input.glob);
-  if (name === 'Read' && named) return [read(named)];
-  if (name === 'Grep') {
-    const narrows = filter && !filter.startsWith('!') && /[^*/]/.test(filter);
-    return [read(named ?? '.'), ...(narrows ? [read(join(named ?? '.', filter), true)] : [])];
-  }
-  return edits.map(({ path, change }) => ({ path, cwd, kind: change }));
-}
+const fileToolAccesses = ({ reads, edits }: ToolCall, cwd: string): Access[] => [
+  ...reads.map(({ path, glob }): Access => ({ path, cwd, kind: 'read', glob })),
+  ...edits.map(({ path, change }) => ({ path, cwd, kind: change })),
+];
 
 /** `[ -f .env ] || cp .env.example .env` overwrites nothing. */
 function isCheckedFirst({ kind, ifPresent, path }: Access, text: string): boolean {
@@ -104,14 +96,12 @@ async function shellVerdicts(
 
 /** The strictest verdict on a call, or undefined when the guard has nothing against it. */
 export async function judge(
-  { tool, cwd, host }: Pick<HookEvent, 'tool' | 'cwd' | 'host'>,
+  { tool, cwd }: Pick<HookEvent, 'tool' | 'cwd'>,
   run: GuardContext,
 ): Promise<Verdict | undefined> {
   if (!tool) return undefined;
   const disk = new Disk(run.places, run.env);
-  const { command: text } = tool;
-  // Codex calls its shell tool Bash on every system.
-  const powershell = tool.name === 'PowerShell' || (host === 'codex' && process.platform === 'win32');
+  const { command: text, powershell = false } = tool;
   const verdicts =
     text === undefined
       ? fileToolAccesses(tool, cwd).flatMap((access) => accessVerdicts(access, disk, run.options))

@@ -1,4 +1,4 @@
-import type { Handler } from '../../../contract/feature';
+import type { Handler } from '../../feature';
 import { maskSecrets } from '../../../base/secrets';
 import { remember } from '../history';
 import type { GuardOptions } from './feature';

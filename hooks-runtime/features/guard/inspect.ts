@@ -1,4 +1,4 @@
-import type { Inspector } from '../../../contract/feature';
+import type { Inspector } from '../../feature';
 import { historyRows } from '../history';
 import type { GuardOptions } from './feature';
 import { BUILT_IN_RULES } from './verdict';

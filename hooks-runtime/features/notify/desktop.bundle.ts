@@ -2,7 +2,7 @@ import { isAbsolute, join } from 'node:path';
 import { findTool, toolEnvironment } from '../../checkers/tools/project-tools';
 import { runTool } from '../../checkers/tools/run-tool';
 import { errorMessage, UserError } from '../../../base/errors';
-import type { RunContext } from '../../../contract/feature';
+import type { RunContext } from '../../feature';
 import type { NotifyOptions } from './feature';
 
 const TIMEOUT_MS = 5000;

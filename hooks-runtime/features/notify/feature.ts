@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { defineFeature, option, type OptionsOf } from '../../../contract/feature';
+import { defineFeature, option, type OptionsOf } from '../../feature';
 
 const options = {
   needsInput: option(() => z.boolean(), true, 'Notify when the agent waits for a permission or an answer'),
@@ -18,11 +18,10 @@ export type NotifyOptions = OptionsOf<typeof options>;
 export const notify = defineFeature<NotifyOptions>({
   id: 'notify',
   summary: 'Tell you when the agent needs input or has finished a long turn',
-  hosts: { codex: 'Codex reports only permission requests, not other waits for input.' },
   options,
   subscriptions: ({ needsInput, finished }) => [
-    ...(needsInput ? [{ event: 'Notification' }, { event: 'PermissionRequest', mode: 'observe' as const }] : []),
-    ...(finished ? [{ event: 'UserPromptSubmit' }, { event: 'Stop' }] : []),
+    ...(needsInput ? ([{ moment: 'notification' }, { moment: 'permission-request', mode: 'observe' }] as const) : []),
+    ...(finished ? ([{ moment: 'prompt' }, { moment: 'stop' }] as const) : []),
   ],
   handler: () => import('./handler'),
   inspector: () => import('./inspect'),

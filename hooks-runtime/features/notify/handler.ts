@@ -1,36 +1,29 @@
 import { basename } from 'node:path';
 import * as z from 'zod/mini';
-import type { HookEvent } from '../../../contract/event';
-import type { Handler, RunContext } from '../../../contract/feature';
-import { asText } from '../../../base/json';
+import type { HookEvent } from '../../../hosts/event';
+import type { Handler, RunContext } from '../../feature';
 import { postNotice, type Notice } from '../../../contract/notices';
 import { formatDuration } from '../../../contract/turns';
 import { remember } from '../history';
 import type { NotifyOptions } from './feature';
+import { supports } from '../../../hosts/wire';
 
 const WAITING_SINCE = 'notify_turn.json';
-const NEEDS_INPUT = [
-  'permission_prompt',
-  'idle_prompt',
-  'agent_needs_input',
-  'elicitation_dialog',
-  'elicitation_url_dialog',
-];
 
 function noticeFor(
   event: HookEvent,
   { session, options, earlier }: RunContext<NotifyOptions>,
 ): Pick<Notice, 'text' | 'severity'> | undefined {
-  const agent = event.host === 'codex' ? 'Codex' : 'Claude Code';
-  if (event.name === 'Notification' && NEEDS_INPUT.includes(event.cause ?? '')) {
-    return { text: asText(event.payload.message)?.slice(0, 200) || `${agent} needs your input`, severity: 'warning' };
+  const agent = event.wire.name;
+  if (event.waiting) {
+    return { text: event.waiting.message?.slice(0, 200) || `${agent} needs your input`, severity: 'warning' };
   }
-  // Claude Code follows a request that goes unanswered with a Notification.
-  if (event.name === 'PermissionRequest' && event.host === 'codex') {
+  // A host with notifications sends one for a request that goes unanswered.
+  if (event.moment === 'permission-request' && !supports(event.wire, 'notification')) {
     return { text: `${agent} needs your permission to use ${event.tool?.name}`, severity: 'warning' };
   }
   if (event.prompt && !event.prompt.machine) session.write(WAITING_SINCE, { startedAt: Date.now() });
-  // With tasks still running, or the agent sent back, the work ends at a later Stop.
+  // With tasks still running, or the agent sent back, the work ends at a later stop.
   if (!event.stop || event.stop.backgroundTasks > 0 || earlier.some(({ block, context }) => block ?? context))
     return undefined;
   const startedAt = session.read(WAITING_SINCE, z.object({ startedAt: z.number() }))?.startedAt;

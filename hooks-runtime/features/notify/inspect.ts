@@ -1,4 +1,4 @@
-import type { Inspector } from '../../../contract/feature';
+import type { Inspector } from '../../feature';
 import { historyRows } from '../history';
 import type { NotifyOptions } from './feature';
 

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import { UserError } from '../../../base/errors';
-import type { FeatureView } from '../../../contract/feature';
+import type { FeatureView } from '../../feature';
 import { MEGABYTE, readText } from '../../../base/text-file';
 import type { PullRequestCall } from '../../evidence/pull-request';
 import type { Repository } from '../../evidence/repository';

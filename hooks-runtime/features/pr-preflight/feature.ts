@@ -1,8 +1,8 @@
 import * as z from 'zod/mini';
-import { defineFeature, option, type OptionsOf } from '../../../contract/feature';
+import { defineFeature, option, type OptionsOf } from '../../feature';
 import { regexText } from '../option-schemas';
 
-/** Within the fixed time limit of the Codex registration. */
+/** Within the time limit of a registration that cannot follow the config. */
 const LONGEST_WAIT = 840;
 
 const options = {
@@ -46,11 +46,10 @@ export const prPreflight = defineFeature<PrPreflightOptions>({
   id: 'pr-preflight',
   summary: "Check a pull request's title, body and size, and that you have read it",
   protective: true,
-  hosts: { codex: 'Without an editor, confirm by starting a prompt with `reviewed:`' },
   options,
   subscriptions: ({ timeout }) => [
-    { event: 'UserPromptSubmit' },
-    { event: 'PreToolUse', tools: ['Bash'], timeout: timeout + 60 },
+    { moment: 'prompt' },
+    { moment: 'before-tool', tools: ['shell'], timeout: timeout + 60 },
   ],
   handler: async () => (await import('../gates.bundle')).prPreflight,
   inspector: () => import('./inspect'),

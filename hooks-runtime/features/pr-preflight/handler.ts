@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { UserError } from '../../../base/errors';
-import type { HookEvent } from '../../../contract/event';
-import type { Handler, RunContext } from '../../../contract/feature';
+import type { HookEvent } from '../../../hosts/event';
+import type { Handler, RunContext } from '../../feature';
 import { activeOverride, promptStore } from '../../../contract/gates';
 import { gate, type Finding } from '../../evidence/gate';
 import { readPullRequest, type PullRequestCall } from '../../evidence/pull-request';

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { defineFeature, option, type OptionsOf } from '../../../contract/feature';
+import { defineFeature, option, type OptionsOf } from '../../feature';
 import { regexText, texts } from '../option-schemas';
 
 const options = {
@@ -14,12 +14,8 @@ export const privacy = defineFeature<PrivacyOptions>({
   id: 'privacy',
   summary: 'Keep e-mail addresses and tokens out of web requests',
   protective: true,
-  hosts: { codex: "Shell commands only: hooks don't see its own web search" },
   options,
-  subscriptions: () => [
-    { event: 'UserPromptSubmit' },
-    { event: 'PreToolUse', tools: ['Bash', 'WebFetch', 'WebSearch'] },
-  ],
+  subscriptions: () => [{ moment: 'prompt' }, { moment: 'before-tool', tools: ['shell', 'web-fetch', 'web-search'] }],
   handler: async () => (await import('../gates.bundle')).privacy,
   inspector: () => import('./inspect'),
 });

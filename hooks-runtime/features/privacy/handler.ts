@@ -1,8 +1,7 @@
 import { unescape } from 'node:querystring';
-import type { HookEvent } from '../../../contract/event';
-import type { RunContext } from '../../../contract/feature';
+import type { HookEvent } from '../../../hosts/event';
+import type { RunContext } from '../../feature';
 import { gitIn } from '../../../base/git';
-import { asText } from '../../../base/json';
 import { TOKEN_SHAPES } from '../../../base/secrets';
 import { gate, type Finding } from '../../evidence/gate';
 import { commandsOf, gitEnvironment } from '../../evidence/repository';
@@ -48,8 +47,8 @@ function textOf(command: ShellCommand, depth = 0): string {
 }
 
 function outgoingText(event: HookEvent, run: RunContext<PrivacyOptions>): string {
-  const { command, input = {} } = event.tool ?? {};
-  if (command === undefined) return asText(input.url) ?? asText(input.query) ?? '';
+  const { command, request = '' } = event.tool ?? {};
+  if (command === undefined) return request;
   return commandsOf(event, run)
     .filter(reachesOut)
     .map((one) => textOf(one))
@@ -68,7 +67,7 @@ async function check(event: HookEvent, run: RunContext<PrivacyOptions>): Promise
   );
   const ownAddress =
     text.includes('@') && (await gitIn(event.cwd, gitEnvironment(run))('config', 'user.email').catch(() => ''));
-  const shapes = { ...TOKEN_SHAPES, ...(event.tool?.name !== 'WebSearch' && IN_REQUESTS) };
+  const shapes = { ...TOKEN_SHAPES, ...(event.tool?.kind !== 'web-search' && IN_REQUESTS) };
   const kinds = [
     ...((ownAddress && text.toLowerCase().includes(ownAddress.toLowerCase())) ||
     /\bconfig (--\w+ )*user\.email/.test(text)

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { defineFeature, option, type OptionsOf } from '../../../contract/feature';
+import { defineFeature, option, type OptionsOf } from '../../feature';
 
 const options = {
   command: option(
@@ -24,9 +24,12 @@ export const pushWatch = defineFeature<PushWatchOptions>({
   summary: 'After a push, follow CI and report its result once',
   options,
   subscriptions: () => [
-    { event: 'SessionStart' },
-    { event: 'UserPromptSubmit' },
-    ...['PreToolUse', 'PostToolUse', 'PostToolUseFailure'].map((event) => ({ event, tools: ['Bash'] })),
+    { moment: 'session-start' },
+    { moment: 'prompt' },
+    ...(['before-tool', 'after-tool', 'tool-failure'] as const).map((moment) => ({
+      moment,
+      tools: ['shell'] as const,
+    })),
   ],
   handler: async () => (await import('../gates.bundle')).pushWatch,
   inspector: () => import('./inspect'),

@@ -4,18 +4,19 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
 import { findTool } from '../../checkers/tools/project-tools';
-import type { HookEvent } from '../../../contract/event';
-import type { Handler, Outcome, RunContext } from '../../../contract/feature';
+import type { HookEvent } from '../../../hosts/event';
+import type { Handler, Outcome, RunContext } from '../../feature';
 import { safeName } from '../../../contract/state-store';
 import { commandsOf, Repository } from '../../evidence/repository';
 import { readGit } from '../../../base/shell/shell.bundle';
 import type { PushWatchOptions } from './feature';
 import { describeWatch, readWatches, saveWatch, type PollOrder, type Watch } from './watches';
+import { allWires } from '../../../hosts/wires';
 
 type Run = RunContext<PushWatchOptions>;
 
 /** The hook inherits the agent's own credentials, which a status command has no use for. */
-const AGENT_VARIABLES = /^(ANTHROPIC|OPENAI|CLAUDE_CODE|CODEX)_/;
+const isAgentVariable = (name: string): boolean => allWires.some(({ variables }) => variables.secret.test(name));
 
 function pushedRepository(event: HookEvent, run: Run): Repository | undefined {
   if (!event.tool?.command?.includes('push')) return undefined;
@@ -64,7 +65,7 @@ function startWatch(repository: Repository, line: string, event: HookEvent, run:
   };
   spawn(process.execPath, [join(run.runtimeFolder, 'push-poller.cjs'), JSON.stringify(order)], {
     cwd: tmpdir(),
-    env: Object.fromEntries(Object.entries(repository.env).filter(([variable]) => !AGENT_VARIABLES.test(variable))),
+    env: Object.fromEntries(Object.entries(repository.env).filter(([variable]) => !isAgentVariable(variable))),
     detached: true,
     stdio: 'ignore',
     windowsHide: true,
@@ -76,7 +77,7 @@ async function aroundPush(repository: Repository, event: HookEvent, run: Run): P
   const pushes = run.session.child('pushes');
   const call = `${safeName(event.tool?.id ?? '')}.json`;
   const branches = await remoteBranches(repository);
-  if (event.name === 'PreToolUse') {
+  if (event.moment === 'before-tool') {
     pushes.write(call, { branches });
     return undefined;
   }

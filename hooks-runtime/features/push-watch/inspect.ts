@@ -1,4 +1,4 @@
-import type { Inspector, StateItem } from '../../../contract/feature';
+import type { Inspector, StateItem } from '../../feature';
 import type { PushWatchOptions } from './feature';
 import { readWatches } from './watches';
 

@@ -1,7 +1,6 @@
 // What the host reveals about how a command ended.
-import type { HookEvent } from '../../../contract/event';
+import type { HookEvent } from '../../../hosts/event';
 import type { Evidence } from '../../../contract/evidence';
-import { asText, isRecord } from '../../../base/json';
 import type { ShellCommand } from '../../../base/shell/shell.bundle';
 import { readTestRun } from './runners';
 
@@ -15,9 +14,7 @@ export function splitStatusEcho(command: string): { text: string; label?: string
   return match ? { text: command.slice(0, match.index), label: match[2] } : { text: command };
 }
 
-export function outputOf({ tool, payload }: HookEvent): string {
-  return asText(isRecord(tool?.response) ? tool.response.stdout : tool?.response) ?? asText(payload.error) ?? '';
-}
+export const outputOf = ({ tool }: HookEvent): string => tool?.result?.output ?? '';
 
 /** A runner's complaint that it, or the tests it was given, are not there. */
 const NOTHING_TO_RUN =
@@ -27,26 +24,16 @@ const PYTEST_RAN_NOTHING = [4, 5];
 const unknown = (note: string): Result => ({ status: 'unknown', note });
 
 function exitCodeOf(event: HookEvent, label: string | undefined): number | undefined {
-  if (event.name === 'PostToolUseFailure') {
-    const code = /^Exit code (\d+)/.exec(outputOf(event))?.[1];
-    return code ? Number(code) : undefined;
-  }
-  if (label !== undefined) {
-    const code = new RegExp(`${label || '(?:^|\\n)'}(\\d+)$`).exec(outputOf(event).trimEnd().slice(-100))?.[1];
-    return code ? Number(code) : undefined;
-  }
-  // Claude Code counts some exit codes as success, such as grep's 1, and then explains them.
-  const { response } = event.tool ?? {};
-  return event.host === 'claude' && isRecord(response) && !response.returnCodeInterpretation ? 0 : undefined;
+  if (label === undefined || event.moment === 'tool-failure') return event.tool?.result?.exitCode;
+  const code = new RegExp(`${label || '(?:^|\\n)'}(\\d+)$`).exec(outputOf(event).trimEnd().slice(-100))?.[1];
+  return code ? Number(code) : undefined;
 }
 
 /** A result that the host or the shell hides is unknown, never a pass. */
 export function resultOf(event: HookEvent, label: string | undefined, command: ShellCommand): Result {
   const link = command.status;
-  const response = isRecord(event.tool?.response) ? event.tool.response : {};
-  if (event.payload.is_interrupt === true || response.interrupted === true) return { status: 'interrupted' };
-  if (event.tool?.input.run_in_background === true || response.backgroundTaskId)
-    return unknown('it ran in the background');
+  if (event.tool?.result?.interrupted) return { status: 'interrupted' };
+  if (event.tool?.result?.background) return unknown('it ran in the background');
   if (link === 'masked') return unknown('a pipe or a later command hid its exit code');
   const exitCode = exitCodeOf(event, label);
   if (exitCode === undefined) return unknown('the host did not reveal its exit code');

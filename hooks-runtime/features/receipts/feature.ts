@@ -1,4 +1,4 @@
-import { defineFeature, option, type OptionsOf } from '../../../contract/feature';
+import { defineFeature, option, type OptionsOf } from '../../feature';
 import { texts } from '../option-schemas';
 
 const options = {
@@ -11,9 +11,9 @@ export const receipts = defineFeature<ReceiptsOptions>({
   id: 'receipts',
   summary: 'Record which tests ran on exactly which files',
   onByDefault: true,
-  hosts: { codex: 'The outcome is unknown unless the command ends in `; echo "exit=$?"`' },
   options,
-  subscriptions: () => ['PreToolUse', 'PostToolUse', 'PostToolUseFailure'].map((event) => ({ event, tools: ['Bash'] })),
+  subscriptions: () =>
+    (['before-tool', 'after-tool', 'tool-failure'] as const).map((moment) => ({ moment, tools: ['shell'] })),
   handler: () => import('./handler'),
   inspector: () => import('./inspect'),
 });

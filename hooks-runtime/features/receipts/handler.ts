@@ -1,5 +1,5 @@
 import type { Evidence } from '../../../contract/evidence';
-import type { Handler, RunContext } from '../../../contract/feature';
+import type { Handler, RunContext } from '../../feature';
 import type { CommitGateOptions } from '../commit-gate/feature';
 import type { ReceiptsOptions } from './feature';
 
@@ -21,7 +21,7 @@ function watchedCommands({ options, optionsOf }: RunContext<ReceiptsOptions>): W
   ];
 }
 
-/** Most Bash calls run no tests, and end here without loading the shell reader. */
+/** Most commands run no tests, and end here without loading the shell reader. */
 export const handle: Handler<ReceiptsOptions> = async (event, run) => {
   const command = event.tool?.command ?? '';
   const watched = watchedCommands(run);

@@ -1,5 +1,5 @@
 import { readEvidence } from '../../../contract/evidence';
-import type { Inspector } from '../../../contract/feature';
+import type { Inspector } from '../../feature';
 import { evidenceItems } from '../../evidence/state-items';
 import type { ReceiptsOptions } from './feature';
 

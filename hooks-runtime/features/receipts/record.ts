@@ -1,9 +1,9 @@
 import { relative } from 'node:path';
 import { errorMessage } from '../../../base/errors';
-import type { HookEvent } from '../../../contract/event';
+import type { HookEvent } from '../../../hosts/event';
 import type { Evidence } from '../../../contract/evidence';
-import type { Outcome, RunContext } from '../../../contract/feature';
-import { flatRecord } from '../../../contract/flat-record';
+import type { Outcome, RunContext } from '../../feature';
+import { flatRecord } from '../../../base/flat-record';
 import { maskSecrets } from '../../../base/secrets';
 import { safeName, type StateStore } from '../../../contract/state-store';
 import { commandsOf, Repository } from '../../evidence/repository';
@@ -49,7 +49,7 @@ async function recordCall(
   const call = `${safeName(event.tool?.id ?? '')}.json`;
   const tree = await repository.workingTree();
   run.session.remove(TOLD_NO_RECEIPT);
-  if (event.name === 'PreToolUse') {
+  if (event.moment === 'before-tool') {
     pending.write(call, { tree });
     return undefined;
   }

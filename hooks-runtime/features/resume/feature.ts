@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { defineFeature, option, type OptionsOf } from '../../../contract/feature';
+import { defineFeature, option, type OptionsOf } from '../../feature';
 
 const options = {
   kinds: option(() => z.array(z.string()), ['server_error', 'overloaded'], 'The kinds of API error to resume after'),
@@ -12,9 +12,9 @@ export type ResumeOptions = OptionsOf<typeof options>;
 export const resume = defineFeature<ResumeOptions>({
   id: 'resume',
   summary: 'Resume a turn that a passing API failure ended',
-  hosts: { claude: 'Not under `claude -p` with one prompt, which exits first', codex: false },
+  needs: 'turn-failure',
   options,
-  subscriptions: () => [{ event: 'StopFailure', mode: 'wake' }],
+  subscriptions: () => [{ moment: 'turn-failure', mode: 'wake' }],
   handler: () => import('./handler'),
   inspector: () => import('./inspect'),
 });

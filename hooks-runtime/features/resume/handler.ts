@@ -1,4 +1,4 @@
-import type { Handler } from '../../../contract/feature';
+import type { Handler } from '../../feature';
 import { postNotice } from '../../../contract/notices';
 import { FAILURES_FILE, readFailures } from './failures';
 import type { ResumeOptions } from './feature';

@@ -1,4 +1,4 @@
-import type { Inspector } from '../../../contract/feature';
+import type { Inspector } from '../../feature';
 import { formatClock } from '../../../contract/turns';
 import { readFailures } from './failures';
 import type { ResumeOptions } from './feature';

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { defineFeature, option, type OptionsOf } from '../../../contract/feature';
+import { defineFeature, option, type OptionsOf } from '../../feature';
 import { regexText } from '../option-schemas';
 
 const options = {
@@ -24,7 +24,7 @@ export const stopGate = defineFeature<StopGateOptions>({
   summary: 'Send the agent back once when it claims passing tests without a receipt',
   protective: true,
   options,
-  subscriptions: () => [{ event: 'UserPromptSubmit' }, { event: 'Stop' }],
+  subscriptions: () => [{ moment: 'prompt' }, { moment: 'stop' }],
   handler: async () => (await import('../gates.bundle')).stopGate,
   inspector: () => import('./inspect'),
 });

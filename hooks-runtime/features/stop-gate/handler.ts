@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { errorMessage } from '../../../base/errors';
-import type { HookEvent } from '../../../contract/event';
-import type { Handler, Outcome, RunContext } from '../../../contract/feature';
+import type { HookEvent } from '../../../hosts/event';
+import type { Handler, Outcome, RunContext } from '../../feature';
 import { activeOverride, promptStore } from '../../../contract/gates';
 import { notePrompt, respond } from '../../evidence/gate';
 import { Repository } from '../../evidence/repository';
@@ -36,7 +36,7 @@ async function atStop(event: HookEvent, run: RunContext<StopGateOptions>): Promi
   ];
   const objection = unmet(
     requirements,
-    { root: repository.checkout.root, tree, host: event.host, maxAgeSeconds: Infinity },
+    { root: repository.checkout.root, tree, wire: event.wire, maxAgeSeconds: Infinity },
     run,
   );
   if (!objection || activeOverride(session) !== undefined)

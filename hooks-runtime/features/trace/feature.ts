@@ -1,46 +1,26 @@
 import * as z from 'zod/mini';
-import { EDIT_TOOLS, MCP_TOOLS, SHELL_TOOLS, TOOL_EVENTS } from '../../../contract/event';
-import { defineFeature, option, type OptionsOf } from '../../../contract/feature';
+import { TRACEABLE_EVENTS, TRACED_TOOLS } from '../../../contract/config-names';
+import { isToolMoment, type Moment } from '../../../hosts/event';
+import { defineFeature, option, type OptionsOf } from '../../feature';
 
-const ALWAYS = [
-  'SessionStart',
-  'UserPromptSubmit',
-  'PreToolUse',
-  'PostToolUse',
-  'PostToolUseFailure',
-  'SubagentStart',
-  'SubagentStop',
-  'Stop',
-  'SessionEnd',
+const ALWAYS: Moment[] = [
+  'session-start',
+  'prompt',
+  'before-tool',
+  'after-tool',
+  'tool-failure',
+  'subagent-start',
+  'subagent-stop',
+  'stop',
+  'session-end',
 ];
 
-/** Events that a silent hook leaves as they are. WorktreeCreate, for one, would replace git's own behaviour. */
-const ON_REQUEST = [
-  'Setup',
-  'InstructionsLoaded',
-  'UserPromptExpansion',
-  'PermissionRequest',
-  'PermissionDenied',
-  'PostToolBatch',
-  'TaskCreated',
-  'TaskCompleted',
-  'TeammateIdle',
-  'StopFailure',
-  'Interrupt',
-  'Notification',
-  'PreCompact',
-  'PostCompact',
-  'PreModelSwitch',
-  'PostModelSwitch',
-  'ConfigChange',
-  'CwdChanged',
-  'DirectoryAdded',
-] as const;
+const ON_REQUEST = Object.keys(TRACEABLE_EVENTS) as (keyof typeof TRACEABLE_EVENTS)[];
 
 const options = {
   tools: option(
     () => z.array(z.string().check(z.regex(/^([\w-]+|mcp__\*)$/))),
-    [...SHELL_TOOLS, 'Read', ...EDIT_TOOLS, 'Glob', 'Grep', 'Agent', 'Skill', 'WebFetch', 'WebSearch', MCP_TOOLS],
+    TRACED_TOOLS,
     'Tools whose calls are recorded, by exact name; `mcp__*` stands for all MCP tools',
   ),
   events: option(() => z.array(z.enum(ON_REQUEST)), [], 'Further events to record; each starts the runtime'),
@@ -61,11 +41,11 @@ export const trace = defineFeature<TraceOptions>({
   onByDefault: true,
   options,
   subscriptions: ({ tools, events }) => [
-    ...[...ALWAYS, ...events].map((event) => ({
-      event,
+    ...[...ALWAYS, ...events.map((name) => TRACEABLE_EVENTS[name])].map((moment) => ({
+      moment,
       mode: 'observe' as const,
-      tools: TOOL_EVENTS.includes(event) ? tools : undefined,
+      toolNames: isToolMoment(moment) ? tools : undefined,
     })),
-    { event: 'StopFailure', mode: 'observe', unregistered: true },
+    { moment: 'turn-failure', mode: 'observe', unregistered: true },
   ],
 });

@@ -1,5 +1,4 @@
-import { EDIT_TOOLS } from '../../../contract/event';
-import { defineFeature } from '../../../contract/feature';
+import { defineFeature } from '../../feature';
 
 export const turns = defineFeature<object>({
   id: 'turns',
@@ -7,9 +6,9 @@ export const turns = defineFeature<object>({
   onByDefault: true,
   options: {},
   subscriptions: () => [
-    { event: 'UserPromptSubmit' },
-    { event: 'PostToolUse', tools: EDIT_TOOLS, mode: 'observe' },
-    { event: 'Stop' },
+    { moment: 'prompt' },
+    { moment: 'after-tool', tools: ['edit'], mode: 'observe' },
+    { moment: 'stop' },
   ],
   handler: () => import('./handler'),
   inspector: () => import('./inspect'),

@@ -1,5 +1,5 @@
-import type { Handler, Outcome, RunContext } from '../../../contract/feature';
-import { listField } from '../../../contract/flat-record';
+import type { Handler, Outcome, RunContext } from '../../feature';
+import { listField } from '../../../base/flat-record';
 import type { StateStore } from '../../../contract/state-store';
 import {
   DURATIONS_FILE,

@@ -1,4 +1,4 @@
-import type { Inspector } from '../../../contract/feature';
+import type { Inspector } from '../../feature';
 import { formatClock, formatDuration, readDurations, readTurn } from '../../../contract/turns';
 
 const precise = (seconds: number): string => (seconds < 10 ? `${seconds.toFixed(1)}s` : formatDuration(seconds));

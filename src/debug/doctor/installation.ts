@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { PROBE_EVENT, type ProbeAnswer } from '../../../contract/event';
+import { PROBE_EVENT, type ProbeAnswer } from '../../../contract/probe';
 import { isRecord } from '../../../base/json';
 import { projectConfigFile, type Places } from '../../../contract/places';
 import { version } from '../../../package.json';

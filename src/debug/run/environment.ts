@@ -6,6 +6,7 @@ import type { Inventory } from '../../manifests/inventory';
 import type { HookEntry, Scope } from '../../manifests/manifest';
 import { membersOf, nodeAt, valueOf } from '../../manifests/syntax/tree';
 import type { Occurrence } from '../occurrence';
+import { codexHome } from '../../../hosts/codex/registration';
 
 const WEAKEST_FIRST: readonly Scope[] = ['user', 'project', 'local', 'managed'];
 
@@ -35,7 +36,7 @@ export function hostVariables(
   { occurrence, inventory, scratch }: Stage,
 ): Record<string, string> {
   const root = source.plugin?.root ?? (source.scope === 'skill' ? dirname(source.file) : undefined);
-  const home = source.host === 'claude' ? inventory.places.claudeHome : inventory.places.codexHome;
+  const home = source.host === 'claude' ? inventory.places.claudeHome : codexHome(inventory.places);
   const realData = source.plugin && join(home, 'plugins', 'data', source.plugin.id.replace(/[^\w-]/g, '-'));
   const data = realData && existsSync(realData) ? realData : scratch;
   const values: Record<string, string | undefined> = {

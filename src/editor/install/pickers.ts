@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
 import { mergeConfig, readConfigLayers } from '../../../contract/config';
 import type { HostId, Places } from '../../../contract/places';
-import { registrationFile } from '../../../contract/registration';
 import { features } from '../../../hooks-runtime/features/list';
 import { hosts } from '../../../hosts/hosts';
 import type { Switches } from '../../install/config-edit';
@@ -9,6 +8,8 @@ import { installationAt, type Target } from '../../install/installations';
 import { pick } from '../prompts';
 import { scopeItem, scopesToOffer } from '../scope-items';
 import { chosen } from '../services';
+import { registrationFile, wires } from '../../../hosts/wires';
+import { supports } from '../../../hosts/wire';
 
 const separator = (label: string): vscode.QuickPickItem => ({ label, kind: vscode.QuickPickItemKind.Separator });
 
@@ -37,7 +38,7 @@ export async function pickFeatures(places: Places, { host, scope }: Target): Pro
   const on = mergeConfig(scope === 'user' ? { user: layers.user } : layers, features).enabled.map(
     ({ feature }) => feature.id,
   );
-  const offered = features.filter((feature) => feature.hosts?.[host] !== false);
+  const offered = features.filter((feature) => supports(wires[host], feature.needs));
   const items = (byDefault: boolean): vscode.QuickPickItem[] =>
     offered
       .filter(({ onByDefault = false }) => onByDefault === byDefault)

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { StateItem } from '../../../contract/feature';
+import type { StateItem } from '../../../hooks-runtime/feature';
 import { sparkline, type StateRow } from '../../activity/state-rows';
 import { openCommand } from '../open-at';
 import { plainLabel } from '../plain-label';

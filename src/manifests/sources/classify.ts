@@ -10,11 +10,12 @@ import { memberOf, membersOf, stringAt } from '../syntax/tree';
 import { frontmatterSource, looseSkillSource } from './frontmatter-files';
 import { hostOfFolder, misplacedSource } from './misplaced';
 import { namedHookFiles, pluginAround, pluginAt, pluginHooksSource, standardHooksOf } from './plugin-files';
+import { codexHome } from '../../../hosts/codex/registration';
 
 function configSource(file: string, places: Places): Source | undefined {
   const [folder, name] = [dirname(file), basename(file)];
   const host = hostOfFolder(folder, places);
-  const scope = folder === places.claudeHome || folder === places.codexHome ? 'user' : 'project';
+  const scope = folder === places.claudeHome || folder === codexHome(places) ? 'user' : 'project';
   if (host === 'codex' && name === 'hooks.json') return { host, scope, kind: 'codex-hooks', file };
   if (host === 'codex' && name === 'config.toml') return { host, scope, kind: 'codex-config', file };
   if (host === 'claude' && name === 'settings.json') return { host, scope, kind: 'settings', file };

@@ -4,6 +4,7 @@ import type { Manifest, Scope, SourceKind } from '../manifest';
 import { membersOf, nodeAt, stringAt } from '../syntax/tree';
 import { findPluginFiles } from './plugin-files';
 import { repositoryOf, type Survey } from './survey';
+import { codexHome } from '../../../hosts/codex/registration';
 
 export interface CodexSetup {
   /** The TOML files that load, the weakest first. */
@@ -20,7 +21,7 @@ function findPlugins(survey: Survey, places: Places, configs: readonly Manifest[
   for (const { key: id } of configs.flatMap(({ root }) => membersOf(nodeAt(root, ['plugins'])))) {
     const [, name, marketplace] = /^([\w-][\w.-]*)@([\w-][\w.-]*)$/.exec(id) ?? [];
     if (!name || !marketplace) continue;
-    const versions = survey.list(join(places.codexHome, 'plugins', 'cache', marketplace, name));
+    const versions = survey.list(join(codexHome(places), 'plugins', 'cache', marketplace, name));
     const newest = versions.toSorted((a, b) => a.localeCompare(b, 'en', { numeric: true })).at(-1);
     const root = versions.find((version) => basename(version) === 'local') ?? newest;
     if (root) findPluginFiles(survey, 'codex', { id, root });
@@ -45,7 +46,7 @@ export function findCodexSources(survey: Survey, places: Places, managed: string
     survey.add({ host: 'codex', scope, kind: 'codex-hooks', file: join(folder, 'hooks.json') });
     return config(scope, join(folder, 'config.toml'));
   };
-  const configs = [...layer('managed', managed), ...layer('user', places.codexHome)];
+  const configs = [...layer('managed', managed), ...layer('user', codexHome(places))];
   const trustOf = (folder: string): string | undefined =>
     configs
       .filter(({ source }) => source.scope !== 'project')
@@ -56,7 +57,7 @@ export function findCodexSources(survey: Survey, places: Places, managed: string
   const untrusted = new Set<string>();
   for (const folder of foldersDownTo(places.project, root)) {
     const own = join(folder, '.codex');
-    if (own === places.codexHome) continue;
+    if (own === codexHome(places)) continue;
     // A linked worktree keeps its own settings, but runs the main checkout's hooks, if it has the folder too.
     const shared = join(main, relative(root, own));
     if (shared !== own) survey.watchPaths.add(own);

@@ -2,6 +2,7 @@ import { basename, dirname, join } from 'node:path';
 import type { HostId, Places } from '../../../contract/places';
 import type { Source } from '../manifest';
 import type { Survey } from './survey';
+import { codexHome } from '../../../hosts/codex/registration';
 
 const TEMPTING_NAMES: Record<HostId, readonly string[]> = {
   claude: [
@@ -22,7 +23,7 @@ export const NEIGHBOUR_NAMES = ['.claude.json', '.mcp.json'];
 /** The host whose configuration folder this is. */
 export function hostOfFolder(folder: string, places: Places): HostId | undefined {
   if (folder === places.claudeHome || basename(folder) === '.claude') return 'claude';
-  return folder === places.codexHome || basename(folder) === '.codex' ? 'codex' : undefined;
+  return folder === codexHome(places) || basename(folder) === '.codex' ? 'codex' : undefined;
 }
 
 /** A file in, under or beside a host's folder where people put hooks and the host never looks. */
@@ -37,7 +38,7 @@ export function misplacedSource(file: string, places: Places): Source | undefine
   const folder = inHooksFolder ? dirname(dirname(file)) : dirname(file);
   const host = hostOfFolder(folder, places);
   if (!host) return undefined;
-  const isUsers = folder === places.claudeHome || folder === places.codexHome;
+  const isUsers = folder === places.claudeHome || folder === codexHome(places);
   const isTempting = inHooksFolder
     ? /^(?!.*(?:example|sample|template|snippet)).*\.json$/i.test(name)
     : TEMPTING_NAMES[host].includes(name);

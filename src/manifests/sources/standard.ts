@@ -1,6 +1,6 @@
 import type { HostId, InstallScope, Places } from '../../../contract/places';
-import { registrationFile } from '../../../contract/registration';
 import type { Source } from '../manifest';
+import { registrationFile } from '../../../hosts/wires';
 
 /** The file where a new hook of a scope goes. Codex has no local scope, and gets the project's file. */
 export function standardSource(places: Places, host: HostId, scope: InstallScope): Source {

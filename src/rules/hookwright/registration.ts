@@ -1,8 +1,9 @@
-import { isOurCommand, registrationFile } from '../../../contract/registration';
+import { isOurCommand } from '../../../contract/registration';
 import { registrationProblems, type RegistrationProblem } from '../../install/problems';
 import { nodeAt } from '../../manifests/syntax/tree';
 import type { Manifest } from '../../manifests/manifest';
 import type { Report, Surroundings } from '../rule';
+import { registrationFile } from '../../../hosts/wires';
 
 const problemsByRun = new WeakMap<Surroundings, RegistrationProblem[]>();
 

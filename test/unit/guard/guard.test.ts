@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { asPosix } from '../../../base/shell/powershell.bundle';
 import { readShell } from '../../../base/shell/shell.bundle';
 import { judge } from '../../../hooks-runtime/features/guard/guard.bundle';
-import { toEvent } from '../../../hooks-runtime/adapters/payload';
+import { decodeEvent } from '../../../hosts/wires';
 import { payload, readFixture } from '../../support/fixtures';
 import { runRuntime } from '../../support/run';
 import { Scratch } from '../../support/scratch';
@@ -33,7 +33,11 @@ describe('guard', () => {
   });
 
   async function verdict(tool: string, input: object, options = {}, host: 'claude' | 'codex' = 'claude') {
-    const event = toEvent(host, payload(scratch, `${host}/PreToolUse.Bash`, { tool_name: tool, tool_input: input }))!;
+    const event = decodeEvent(
+      host,
+      payload(scratch, `${host}/PreToolUse.Bash`, { tool_name: tool, tool_input: input }),
+      {},
+    )!;
     const found = await judge(event, {
       places: scratch.places,
       env: scratch.env,

@@ -61,6 +61,12 @@ describe('files in format version 1', () => {
     assert.equal(StateStore.of(places).child('log').readLines('events.jsonl', logRecordSchema()).length, 11);
   });
 
+  it("a new install writes Codex's registration as released, byte for byte, whatever features are on", async () => {
+    const scratch = new Scratch({ git: true, files: { '.claude/hookwright.json': '{"features":{"trace":false}}' } });
+    await install(scratch, { host: 'codex', scope: 'project' });
+    assert.equal(scratch.read('.codex/hooks.json'), readFixture('released/v1/project/dot-codex/hooks.json'));
+  });
+
   it("registrations are recognised and upgraded, Codex's without a change; test cases run, and pauses end", async () => {
     const scratch = released('v1');
     const targets = installations(scratch.places).map(({ host, scope }) => ({ host, scope }));

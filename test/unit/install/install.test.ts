@@ -15,6 +15,8 @@ import { install, installerOf, othersIn, uninstall } from '../../support/install
 import { laidOut } from '../../support/json-layouts';
 import { run, runCli } from '../../support/run';
 import { Scratch } from '../../support/scratch';
+import { subscribedTools } from '../../../hosts/wire';
+import { wires } from '../../../hosts/wires';
 
 const SETTINGS = '.claude/settings.json';
 const RUNTIME = '.claude/hooks/hookwright';
@@ -38,7 +40,9 @@ describe('the registration', () => {
         for (const tool of tools) {
           const names = [tool, tool.replace(/^mcp__.*/, 'mcp__*')];
           const wanted = subscriptions.filter(
-            (one) => one.event === event && (one.tools?.some((name) => names.includes(name)) ?? true),
+            (one) =>
+              wires.claude.events[one.moment] === event &&
+              (subscribedTools(wires.claude.tools, one)?.some((name) => names.includes(name)) ?? true),
           );
           const started = entries.filter((entry) => entry.event === event && ourMatcherSelects(entry.matcher, tool));
           const awaited = wanted.some(({ mode = 'answer' }) => mode === 'answer');

@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { mkdirSync, readdirSync, symlinkSync, utimesSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { patchEdits } from '../../../hooks-runtime/adapters/patch';
-import { toEvent } from '../../../hooks-runtime/adapters/payload';
+import { patchEdits } from '../../../hosts/patch';
+import { decodeEvent } from '../../../hosts/wires';
 import { mergeConfig } from '../../../contract/config';
 import { readConfigFile } from '../../../contract/config-file';
 import { appendToLog, LOG_ARCHIVES, LOG_FILE_BYTES, logRecordSchema } from '../../../contract/log';
@@ -30,13 +30,13 @@ describe('the runtime', () => {
     const scratch = new Scratch();
     for (const host of ['claude', 'codex'] as const) {
       for (const name of payloadNames(host))
-        assert.equal(toEvent(host, payload(scratch, `${host}/${name}`))?.name, name.split('.')[0]);
+        assert.equal(decodeEvent(host, payload(scratch, `${host}/${name}`), {})?.name, name.split('.')[0]);
     }
   });
 
   it("takes a Codex subagent's task for no prompt of the user's", () => {
     const task = payload(new Scratch(), 'codex/UserPromptSubmit', { agent_id: 'a1' });
-    assert.equal(toEvent('codex', task)?.prompt?.machine, true);
+    assert.equal(decodeEvent('codex', task, {})?.prompt?.machine, true);
   });
 
   it('reads state that a person saved with a byte order mark', () => {

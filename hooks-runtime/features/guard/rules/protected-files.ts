@@ -1,9 +1,10 @@
-import { basename, join } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { isInside } from '../../../../base/paths';
-import { runtimeFolder, userConfigFile, userDataFolder } from '../../../../contract/places';
+import { PROJECT_CONFIG, runtimeFolder, userConfigFile, userDataFolder } from '../../../../contract/places';
 import type { ShellCommand } from '../../../../base/shell/types';
 import type { Disk, Target } from '../disk';
 import { ask, deny, type Verdict } from '../verdict';
+import { allWires } from '../../../../hosts/wires';
 
 const SECRET_FILES = [
   '.env',
@@ -34,7 +35,7 @@ const SECRET_FILES = [
   '~/.kube/config',
   '~/.docker/config.json',
   '~/.config/gh/hosts.yml',
-  '~/.codex/auth.json',
+  ...allWires.flatMap(({ secretFiles }) => secretFiles),
 ];
 
 export const TEMPLATES = /(^|[./_-])(example|sample|template|tmpl|dist|defaults|schema)(\.\w+)?$/i;
@@ -43,12 +44,8 @@ const PUBLIC_HALVES = /\.pub$|(^|[._-])(pub|public|pubkey|ca|cacert|chain|fullch
 const SOURCE_FILES = /\.([cm]?[jt]s|py|md)$/;
 
 const HOOK_CONFIG = [
-  '**/.claude/settings.json',
-  '**/.claude/settings.local.json',
-  '**/.claude/hookwright.json',
-  '**/.claude/hooks/',
-  '**/.codex/hooks.json',
-  '**/.codex/config.toml',
+  ...allWires.flatMap(({ folder, hookFiles }) => hookFiles.map((file) => `**/${folder}/${file}`)),
+  `**/${PROJECT_CONFIG}`,
   '.husky/',
 ];
 
@@ -67,16 +64,13 @@ function isSecret(path: string, disk: Disk): boolean {
 function isHookConfig(path: string, { access }: Target, disk: Disk): boolean {
   const { places } = disk;
   const files = [
-    join(places.claudeHome, 'settings.json'),
-    join(places.claudeHome, 'hooks'),
+    ...allWires.flatMap((wire) => wire.hookFiles.map((file) => resolve(wire.home(places), file))),
     userConfigFile(places),
     userDataFolder(places),
     runtimeFolder(places, 'user'),
-    join(places.codexHome, 'hooks.json'),
-    join(places.codexHome, 'config.toml'),
   ];
   const takesFolder =
-    access.kind === 'delete' && access.recursive !== 'some' && /^\.(claude|codex)$/.test(basename(path));
+    access.kind === 'delete' && access.recursive !== 'some' && allWires.some(({ folder }) => folder === basename(path));
   return (
     takesFolder || files.some((file) => isInside(file, path)) || HOOK_CONFIG.some((glob) => disk.selects(glob, path))
   );

@@ -1,5 +1,9 @@
-import { isRecord } from '../base/json';
-import type { Schema } from './state-store';
+import { isRecord } from './json';
+
+/** What a zod schema and `flatRecord` have in common. */
+export interface Schema<Value> {
+  safeParse(value: unknown): { data?: Value };
+}
 
 type TypeName = 'string' | 'number' | 'boolean' | 'undefined';
 

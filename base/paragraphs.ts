@@ -1,0 +1,2 @@
+export const paragraphs = (...texts: (string | undefined)[]): string | undefined =>
+  texts.filter(Boolean).join('\n\n') || undefined;

@@ -1,0 +1,15 @@
+import type { CheckerStatus } from './checker-status';
+
+/** Not a host's event: Doctor sends it through the registered command, and the runtime answers with a `ProbeAnswer`. */
+export const PROBE_EVENT = 'HookwrightProbe';
+
+export interface ProbeAnswer {
+  hookwright: {
+    version: string;
+    node: string;
+    project: string;
+    features: string[];
+    checkers: CheckerStatus[];
+    stateProblem?: string;
+  };
+}

@@ -1,0 +1,38 @@
+import { isRecord } from '../base/json';
+import { readText } from '../base/text-file';
+import type { HostId, InstallScope, Places } from '../contract/places';
+import { MAX_SETTINGS_BYTES, ourHandlers, type RegisteredHandler } from '../contract/registration';
+import { claudeWire } from './claude/wire';
+import { codexWire } from './codex/wire';
+import type { HookEvent } from './event';
+import type { Wire } from './wire';
+
+export const wires: Readonly<Record<HostId, Wire>> = { claude: claudeWire, codex: codexWire };
+
+export const allWires: readonly Wire[] = Object.values(wires);
+
+/** The event in a payload that came through one host's registration, which another host may have run. */
+export function decodeEvent(registered: HostId, payload: unknown, env: NodeJS.ProcessEnv): HookEvent | undefined {
+  if (!isRecord(payload)) return undefined;
+  const wire = allWires.find((other) => other.recognises?.(payload, env)) ?? wires[registered];
+  const event = wire.decode(payload);
+  return event && { ...event, wire };
+}
+
+export const scopesOf = (host: HostId): readonly InstallScope[] => wires[host].registration.scopes;
+
+export const registrationFile = (places: Places, host: HostId, scope: InstallScope): string =>
+  wires[host].registration.file(places, scope);
+
+/** Our handlers in one scope's file; none if it cannot be read. */
+export function readOurHandlers(places: Places, host: HostId, scope: InstallScope): RegisteredHandler[] {
+  try {
+    const handlers = ourHandlers(
+      JSON.parse(readText(registrationFile(places, host, scope), MAX_SETTINGS_BYTES) ?? '{}'),
+    );
+    // In the home folder, the project's file is the user's.
+    return handlers.filter(({ command }) => command.includes(` --scope ${scope}`));
+  } catch {
+    return [];
+  }
+}
