@@ -2,7 +2,14 @@ import { predates } from '../base/versions';
 import type { HostId } from '../contract/places';
 import { claude } from './claude/host';
 import { codex } from './codex/host';
-import type { HandlerField, HandlerModel, Host, HostEvent, HostVariable } from './model';
+import {
+  isToolEvent,
+  type HandlerField,
+  type HandlerModel,
+  type Host,
+  type HostEvent,
+  type HostVariable,
+} from './model';
 
 export const hosts: Readonly<Record<HostId, Host>> = { claude, codex };
 
@@ -27,7 +34,7 @@ export function hasHandlerField(host: HostId, name: string, version: string | un
 /** The hosts whose older releases are known, and can be judged as. */
 export const versionedHosts: readonly Host[] = Object.values(hosts).filter(({ history }) => history);
 
-export const isToolEvent = (event: HostEvent | undefined): boolean => event?.matcher?.field === 'tool_name';
+export { isToolEvent };
 
 /** The values to offer for an event's matcher. */
 export function matcherValues(host: HostId, event: HostEvent): readonly string[] {

@@ -1,4 +1,5 @@
 import type { HostId } from '../contract/places';
+import type { AnswerRules } from './answer/verdict';
 
 export type HandlerType = 'command' | 'http' | 'mcp_tool' | 'prompt' | 'agent';
 
@@ -64,6 +65,8 @@ export interface HostEvent extends Versioned {
   cannotFailClosed?: true;
 }
 
+export const isToolEvent = (event: HostEvent | undefined): boolean => event?.matcher?.field === 'tool_name';
+
 export interface HandlerField extends Versioned {
   name: string;
   shape: Shape;
@@ -124,6 +127,7 @@ export interface Host {
   commonInputFields: readonly string[];
   /** Top-level fields of an answer. */
   commonAnswerFields: readonly string[];
+  answers: AnswerRules;
   /** What exit 0, and any code but 0 and 2, do. */
   exits: { success: string; failure: string };
   tools: readonly string[];

@@ -1,4 +1,5 @@
 import { words, type Host } from '../model';
+import { claudeAnswers } from './answers';
 import { claudeEvents } from './events';
 import { claudeHandlers } from './handlers';
 import { TOOL_ALIASES } from './names';
@@ -22,9 +23,8 @@ export const claude: Host = {
   handlers: claudeHandlers,
   commonInputFields: words(`hook_event_name session_id transcript_path cwd prompt_id permission_mode agent_id
     agent_type effort model context_window`),
-  commonAnswerFields: words(
-    'continue stopReason suppressOutput systemMessage terminalSequence decision reason hookSpecificOutput',
-  ),
+  commonAnswerFields: Object.keys(claudeAnswers.topLevel),
+  answers: claudeAnswers,
   exits: {
     success: 'The action goes on, unless the JSON on stdout says otherwise. Nobody sees stderr.',
     failure: 'The action goes on and the user sees an error, unless onFailure is "block". JSON on stdout still counts.',

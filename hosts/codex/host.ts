@@ -1,4 +1,5 @@
 import { MCP_TOOL_FIELDS, words, type HandlerField, type Host, type HostVariable, type Shape } from '../model';
+import { codexAnswers } from './answers';
 import { codexEvents } from './events';
 
 const STRING: Shape = { type: 'string' };
@@ -70,7 +71,8 @@ export const codex: Host = {
   commonInputFields: words(
     'hook_event_name session_id transcript_path cwd model permission_mode turn_id agent_id agent_type',
   ),
-  commonAnswerFields: words('continue stopReason suppressOutput systemMessage decision reason hookSpecificOutput'),
+  commonAnswerFields: Object.keys(codexAnswers.topLevel),
+  answers: codexAnswers,
   exits: {
     success: 'The action goes on, unless the JSON on stdout says otherwise. An unknown key makes the hook fail.',
     failure: 'The hook counts as failed and the action goes on, unless onFailure is "block".',

@@ -6,7 +6,7 @@ import { unlessMissing, UserError } from '../../base/errors';
 import { asText } from '../../base/json';
 import { HOST_IDS, placesOf, type HostId } from '../../contract/places';
 import { MEGABYTE, readText } from '../../base/text-file';
-import type { JsonObject } from '../debug/answer/stdout';
+import type { JsonObject } from '../../hosts/answer/stdout';
 import { listCodexHooks } from '../debug/codex-trust';
 import { explain, type Explanation } from '../debug/explain';
 import { including } from '../debug/loose-file';

@@ -7,7 +7,7 @@ import { version } from '../../package.json';
 import type { HookEntry } from '../manifests/manifest';
 import { realPath } from '../../base/paths';
 import { CODEX_TRUST_STEP } from '../wording';
-import { excerpt, parseObject } from './answer/stdout';
+import { excerpt, parseObject } from '../../hosts/answer/stdout';
 import { findHost } from './host-program';
 import { killTree } from './run/process';
 

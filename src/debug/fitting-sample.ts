@@ -5,7 +5,7 @@ import { parseCondition } from '../../hosts/condition';
 import { eventOf, isToolEvent, matcherValues } from '../../hosts/hosts';
 import { selectValues } from '../../hosts/matcher';
 import type { HookEntry } from '../manifests/manifest';
-import type { JsonObject } from './answer/stdout';
+import type { JsonObject } from '../../hosts/answer/stdout';
 import { firingEvent } from './explain';
 import { samplePayload } from './samples';
 

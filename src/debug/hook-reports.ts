@@ -4,7 +4,7 @@ import { hookName } from '../manifests/hook-name';
 import { displayPath } from '../../base/paths';
 import { counted } from '../wording';
 import type { HookEntry } from '../manifests/manifest';
-import type { Outcome, Verdict } from './answer/verdict';
+import type { Outcome, Verdict } from '../../hosts/answer/verdict';
 import type { Explanation, HookExplanation } from './explain';
 import type { Occurrence } from './occurrence';
 import type { Report, ReportRow, ReportSection, Tone } from './report';

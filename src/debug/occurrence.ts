@@ -10,7 +10,7 @@ import type { Inventory } from '../manifests/inventory';
 import type { HookEntry } from '../manifests/manifest';
 import { parseJson } from '../manifests/syntax/json';
 import { Lines } from '../manifests/syntax/lines';
-import type { JsonObject } from './answer/stdout';
+import type { JsonObject } from '../../hosts/answer/stdout';
 
 export const MAX_PAYLOAD_BYTES = 16 * MEGABYTE;
 const MAX_DEPTH = 200;

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { HostId } from '../../contract/places';
-import type { JsonObject } from './answer/stdout';
+import type { JsonObject } from '../../hosts/answer/stdout';
 
 export const SAMPLE_SESSION = 'hookwright-sample';
 

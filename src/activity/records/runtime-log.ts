@@ -1,7 +1,7 @@
 import { asList, asText, isRecord } from '../../../base/json';
 import type { LogRecord } from '../../../contract/log';
 import { HOST_IDS } from '../../../contract/places';
-import { parseObject } from '../../debug/answer/stdout';
+import { parseObject } from '../../../hosts/answer/stdout';
 import { asMs, MAX_OUTPUT, type LineReader, type RunOutcome } from './sighting';
 
 /** The weightiest first. */

@@ -1,6 +1,6 @@
 import { asText, isRecord } from '../../../base/json';
 import type { HostId } from '../../../contract/places';
-import { parseObject } from '../../debug/answer/stdout';
+import { parseObject } from '../../../hosts/answer/stdout';
 
 /** Who saw it: Hookwright's runtime, the host's transcript, or the debug file of a traced session. */
 export type Witness = 'log' | 'transcript' | 'trace';

@@ -1,7 +1,7 @@
 // Claude Code's transcript. Its format is not published; these rows are those of Claude Code 2.1.
 // Of the conversation itself only times and tool names are kept.
 import { asList, asText, isRecord } from '../../../base/json';
-import { parseObject } from '../../debug/answer/stdout';
+import { parseObject } from '../../../hosts/answer/stdout';
 import {
   asMs,
   MAX_OUTPUT,

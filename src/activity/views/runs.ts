@@ -1,8 +1,8 @@
 // Recorded runs in words.
 import { maskSecrets } from '../../../base/secrets';
 import { isOurCommand } from '../../../contract/registration';
-import { interpretAnswer } from '../../debug/answer/interpret';
-import { eventOf } from '../../../hosts/hosts';
+import { interpretAnswer } from '../../../hosts/answer/interpret';
+import { eventOf, hosts } from '../../../hosts/hosts';
 import { clip, hookName, hookTarget } from '../../manifests/hook-name';
 import type { Hook } from '../../manifests/inventory';
 import type { HookRun } from '../attribution';
@@ -72,14 +72,17 @@ export const commandOf = (
   env: NodeJS.ProcessEnv,
 ): string => masked(hook ? hookTarget(hook) : (label ?? ''), env);
 
-type Occasion = Pick<Firing, 'host' | 'event'>;
+type Occasion = Pick<Firing, 'host' | 'event' | 'subject'>;
 
-function verdictOf(run: HookRun, { host, event }: Occasion): ReturnType<typeof interpretAnswer> | undefined {
+function verdictOf(run: HookRun, { host, event, subject }: Occasion): ReturnType<typeof interpretAnswer> | undefined {
   const { exitCode, stdout = '', stderr = '' } = run;
   // Cut output would read as broken JSON.
   if (exitCode === undefined || run.decisions || stdout.length >= MAX_OUTPUT) return undefined;
-  const blocksOnFailure = run.hook?.fields.onFailure === 'block';
-  return interpretAnswer({ host, event, blocksOnFailure }, { exitCode, stdout, stderr });
+  return interpretAnswer(
+    hosts[host].answers,
+    { event, tool: subject, fields: run.hook?.fields },
+    { exitCode, stdout, stderr },
+  );
 }
 
 export function outcomeOf(run: HookRun, occasion: Occasion): { text: string; tone: Tone } {

@@ -5,8 +5,8 @@ import english from 'zod/v4/locales/en.js';
 import { unlessMissing, UserError } from '../../../base/errors';
 import { HOST_IDS } from '../../../contract/places';
 import { readText } from '../../../base/text-file';
-import type { JsonObject } from '../answer/stdout';
-import { OUTCOMES } from '../answer/verdict';
+import type { JsonObject } from '../../../hosts/answer/stdout';
+import { OUTCOMES } from '../../../hosts/answer/verdict';
 import { MAX_PAYLOAD_BYTES, parseJsonObject } from '../occurrence';
 
 export const CASES_FOLDER = '.claude/hook-tests';

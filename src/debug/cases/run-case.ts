@@ -5,7 +5,7 @@ import { hookName, hookTarget } from '../../manifests/hook-name';
 import type { Hook, Inventory } from '../../manifests/inventory';
 import type { HookEntry } from '../../manifests/manifest';
 import { counted } from '../../wording';
-import type { Verdict } from '../answer/verdict';
+import type { Verdict } from '../../../hosts/answer/verdict';
 import { explain, firingEvent } from '../explain';
 import { including } from '../loose-file';
 import { occurrenceOf } from '../occurrence';

@@ -5,7 +5,7 @@ import { staysInside } from '../../install/runtime-files';
 import { hookName, hookTarget } from '../../manifests/hook-name';
 import { applyChanges } from '../../manifests/edit/file-change';
 import type { HookEntry } from '../../manifests/manifest';
-import type { JsonObject } from '../answer/stdout';
+import type { JsonObject } from '../../../hosts/answer/stdout';
 import { firingEvent } from '../explain';
 import { isDue, type Run } from '../run/run';
 import { withoutSession } from '../samples';

@@ -5,7 +5,7 @@ import { hosts } from '../../../hosts/hosts';
 import { hookName } from '../../manifests/hook-name';
 import type { Hook } from '../../manifests/inventory';
 import { CODEX_TRUST_STEP, counted } from '../../wording';
-import { excerpt } from '../answer/stdout';
+import { excerpt } from '../../../hosts/answer/stdout';
 import { listCodexHooks, trustOf, type CodexListing } from '../codex-trust';
 import { findHost } from '../host-program';
 import { runProcess } from '../run/process';

@@ -3,7 +3,7 @@ import type { IncomingMessage } from 'node:http';
 import { errorCode, errorMessage } from '../../../base/errors';
 import { asList, asText, isRecord } from '../../../base/json';
 import type { HookEntry } from '../../manifests/manifest';
-import type { Answer } from '../answer/verdict';
+import type { Answer } from '../../../hosts/answer/verdict';
 import { timeoutSeconds } from './launch';
 import { collect, deadline } from './process';
 

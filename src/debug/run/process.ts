@@ -2,7 +2,7 @@ import { spawn, type ChildProcess, type ChildProcessWithoutNullStreams, type Spa
 import type { Readable } from 'node:stream';
 import { errorMessage } from '../../../base/errors';
 import { MEGABYTE } from '../../../base/text-file';
-import type { Answer } from '../answer/verdict';
+import type { Answer } from '../../../hosts/answer/verdict';
 
 export const MAX_OUTPUT_BYTES = 4 * MEGABYTE;
 

@@ -1,12 +1,13 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { asText } from '../../../base/json';
 import { MEGABYTE } from '../../../base/text-file';
-import { eventOf } from '../../../hosts/hosts';
+import { eventOf, hosts } from '../../../hosts/hosts';
 import { hookTarget } from '../../manifests/hook-name';
 import type { HookEntry } from '../../manifests/manifest';
-import { answererOf, interpretAnswer } from '../answer/interpret';
-import { combineVerdicts, type Answer, type Outcome, type Verdict } from '../answer/verdict';
+import { interpretAnswer } from '../../../hosts/answer/interpret';
+import { combineVerdicts, type Answer, type Outcome, type Verdict } from '../../../hosts/answer/verdict';
 import { CODEX_TRUST_STEP } from '../../wording';
 import type { Explanation, HookExplanation } from '../explain';
 import type { Occurrence } from '../occurrence';
@@ -57,7 +58,10 @@ async function runHook(explained: HookExplanation, stage: Stage, cancel?: AbortS
     ? postPayload(hook, input, hookEnvironment(hook, stage), cancel)
     : runProcess(launchOf(hook, stage), `${input}\n`, cancel));
   const ms = Math.round(performance.now() - started);
-  const verdict = interpretAnswer({ ...answererOf(hook), event: stage.occurrence.event }, answer);
+  const { host, event, payload } = stage.occurrence;
+  const { type, fields } = hook;
+  const answerer = { event, tool: asText(payload.tool_name), type, fields, async: hook.async && type === 'command' };
+  const verdict = interpretAnswer(hosts[host].answers, answerer, answer);
   if (answer.cut) verdict.notes.push(`Only the first ${MAX_OUTPUT_BYTES / MEGABYTE} MB of the output were read.`);
   return { ...explained, result: { answer, ms, verdict } };
 }
@@ -81,7 +85,7 @@ export async function runHooks(explanation: Explanation, options: RunOptions): P
   ).finally(() => rmSync(scratch, { recursive: true, force: true, maxRetries: 3 }));
 
   const verdicts = hooks.flatMap(({ result }) => result?.verdict ?? []);
-  const { outcome, notes } = combineVerdicts(occurrence.host, verdicts);
+  const { outcome, notes } = combineVerdicts(hosts[occurrence.host].answers, verdicts);
   if (hooks.some(({ description }) => description))
     notes.push('The outcome leaves out the handlers that were not run.');
   if (hooks.some(({ result, awaitsTrust }) => result && awaitsTrust)) {

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { HostId } from '../../../contract/places';
-import type { JsonObject } from '../../debug/answer/stdout';
+import type { JsonObject } from '../../../hosts/answer/stdout';
 import { diagnose, doctorReport } from '../../debug/doctor/doctor';
 import { firingEvent } from '../../debug/explain';
 import { sampleAbout, sampleFor } from '../../debug/fitting-sample';

@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import { HOST_IDS, type HostId } from '../../../contract/places';
 import type { Firing } from '../../activity/session';
-import type { JsonObject } from '../../debug/answer/stdout';
+import type { JsonObject } from '../../../hosts/answer/stdout';
 import { sampleAbout } from '../../debug/fitting-sample';
 import { withoutSession } from '../../debug/samples';
 import { eventOf, hosts, isToolEvent, matcherValues } from '../../../hosts/hosts';

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import type { HostId } from '../../../contract/places';
-import type { JsonObject } from '../../debug/answer/stdout';
+import type { JsonObject } from '../../../hosts/answer/stdout';
 import { samplePayload } from '../../debug/samples';
 import { PAYLOAD_SCHEME } from './contributions';
 

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { text } from 'node:stream/consumers';
 import fc from 'fast-check';
 import { HOST_IDS } from '../../../contract/places';
-import { interpretAnswer } from '../../../src/debug/answer/interpret';
+import { interpretAnswer } from '../../../hosts/answer/interpret';
 import { runHooks } from '../../../src/debug/run/run';
 import { hosts } from '../../../hosts/hosts';
 import { eventually } from '../../support/eventually';
@@ -161,7 +161,11 @@ describe('run', () => {
       fc.boolean(),
       (hook, top, inner, noise, exitCode, async) => {
         const stdout = noise + JSON.stringify({ ...top, hookSpecificOutput: { hookEventName: hook.event, ...inner } });
-        const { summary, outcome } = interpretAnswer({ ...hook, async }, { exitCode, stdout, stderr: noise });
+        const { summary, outcome } = interpretAnswer(
+          hosts[hook.host].answers,
+          { ...hook, async },
+          { exitCode, stdout, stderr: noise },
+        );
         assert.notEqual(summary, '');
         if (async) assert.equal(outcome, 'proceed');
       },

@@ -20,7 +20,7 @@ function missingProgram(program: string): string {
 }
 
 /** Why a command failed before its own code ran, as far as its exit code and stderr tell. Pure. */
-export function launchFault({ exitCode, stderr, startError }: Answer): string | undefined {
+export function launchFault({ exitCode, stderr, startError }: Answer, refuses = false): string | undefined {
   const unspawned = /^spawn (.+) (ENOENT|EACCES)$/.exec(startError ?? '');
   if (unspawned?.[1]) {
     if (unspawned[2] === 'EACCES') return `${unspawned[1]} is not executable. Run chmod +x on it.`;
@@ -38,6 +38,7 @@ export function launchFault({ exitCode, stderr, startError }: Answer): string | 
   if (exitCode === 126) return 'Exit 126: the script is not executable. Run chmod +x on it, or name its interpreter.';
   const complaint = exitCode ? lines.find((line) => UNOPENED_SCRIPT.test(line)) : undefined;
   if (!complaint) return undefined;
-  const accident = exitCode === 2 ? ' The interpreter exits 2 for that, which the host takes for a refusal.' : '';
+  const accident =
+    exitCode === 2 && refuses ? ' The interpreter exits 2 for that, which the host takes for a refusal.' : '';
   return `A file could not be opened: ${excerpt(complaint)}.${accident}`;
 }

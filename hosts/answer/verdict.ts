@@ -1,5 +1,5 @@
-import type { HostId } from '../../../contract/places';
-import type { HostEvent } from '../../../hosts/model';
+import type { HostEvent } from '../model';
+import type { AnswerShape } from './fields';
 import type { JsonObject } from './stdout';
 
 /** How one run of a hook ended. */
@@ -18,12 +18,45 @@ export interface Answer {
 
 /** What decides how a host reads an answer. */
 export interface Answerer {
-  host: HostId;
   event: string;
+  /** The tool of the call that it answers. */
+  tool?: string;
   type?: string;
   async?: boolean;
-  rewakes?: boolean;
-  blocksOnFailure?: boolean;
+  /** The handler as it is written. */
+  fields?: JsonObject;
+}
+
+export const blocksOnFailure = ({ fields, async }: Answerer): boolean => fields?.onFailure === 'block' && !async;
+
+/** How one host reads answers. `run`, the timeline and the script rules all go through it. */
+export interface AnswerRules extends AnswerShape {
+  /** For a hook that the host waits for. */
+  interpret(event: HostEvent, hook: Answerer, answer: Answer): Verdict;
+  /** Whether a background hook's answer starts a turn. */
+  wakes?(hook: Answerer, answer: Answer): boolean;
+  /** What becomes of the reasons when several hooks refuse, where some are lost. */
+  severalRefusals?: string;
+}
+
+/** A way in which an answer fails to do what it seems to mean. */
+export interface Fault {
+  kind:
+    | 'unfinished'
+    | 'exit-code'
+    | 'invalid-json'
+    | 'missing-field'
+    | 'invalid-field'
+    | 'unknown-field'
+    | 'unread-stdout'
+    | 'unread-stderr'
+    | 'long-context'
+    | 'cannot-block'
+    | 'no-result'
+    | 'async';
+  /** The key of the answer that it concerns. */
+  field?: string;
+  note: string;
 }
 
 export const OUTCOMES = ['proceed', 'ask', 'blocked'] as const;
@@ -39,24 +72,46 @@ export interface Verdict {
   /** One line, such as "Not blocked: exit 1 is only a warning". */
   summary: string;
   notes: string[];
+  /** Their notes are among `notes`. */
+  faults: Fault[];
   toModel: string[];
   toUser: string[];
   updatedInput?: JsonObject;
+  /** It answers the permission prompt in the user's place. */
+  approves?: boolean;
+  /** It objects to what has already happened, and the model hears why. */
+  feedback?: boolean;
   endsTurn?: boolean;
   /** It lets the agent stop, whatever other hooks say. */
   forcesStop?: boolean;
 }
 
 export function emptyVerdict(): Verdict {
-  return { outcome: 'proceed', health: 'ok', summary: '', notes: [], toModel: [], toUser: [] };
+  return { outcome: 'proceed', health: 'ok', summary: '', notes: [], faults: [], toModel: [], toUser: [] };
+}
+
+/** Records a fault that leaves the hook in good health. */
+export function remark(verdict: Verdict, found: Fault): void {
+  verdict.faults.push(found);
+  verdict.notes.push(found.note);
 }
 
 /** Records a fault. The first one names the verdict, unless a decision does later. */
-export function fault(verdict: Verdict, health: 'ignored' | 'failed', summary: string, note: string): void {
+export function fault(verdict: Verdict, health: 'ignored' | 'failed', summary: string, found: Fault): void {
   if (verdict.health !== 'failed') verdict.health = health;
   verdict.summary ||= summary;
-  verdict.notes.push(note);
+  remark(verdict, found);
 }
+
+/** Records that the host throws the whole output away. */
+export function reject(verdict: Verdict, event: HostEvent, found: Fault): void {
+  fault(verdict, 'failed', `${event.canBlock ? 'Not blocked' : 'Ignored'}: the output is rejected`, found);
+}
+
+export const unreadStdout = ({ name }: HostEvent): Fault => ({
+  kind: 'unread-stdout',
+  note: `Plain stdout does not reach the model on ${name}.`,
+});
 
 const clause = (sentence: string): string => `${sentence.charAt(0).toLowerCase()}${sentence.slice(1, -1)}`;
 
@@ -69,18 +124,19 @@ export function refuse(verdict: Verdict, event: HostEvent, how: string, reason: 
     verdict.outcome = 'blocked';
     verdict.summary = `Blocked by ${how}: ${clause(effect)}`;
   } else if (stderrTo.includes('model')) {
+    verdict.feedback = true;
     verdict.summary = `Feedback to the model by ${how}: ${clause(effect)}`;
   } else {
     const note = event.canBlock
       ? `To refuse a ${event.name}, exit 0 and print hookSpecificOutput.decision with "behavior": "deny".`
       : `No hook can block ${event.name}.`;
-    fault(verdict, 'ignored', `Not blocked: ${how} does not block ${event.name}`, note);
+    fault(verdict, 'ignored', `Not blocked: ${how} does not block ${event.name}`, { kind: 'cannot-block', note });
   }
 }
 
 /** Records the `decision` of a PermissionRequest answer. */
 export function settlePermission(verdict: Verdict, { behavior, message }: JsonObject): void {
-  if (behavior === 'allow') verdict.summary = 'Allowed: the user is not asked';
+  if (behavior === 'allow') Object.assign(verdict, { approves: true, summary: 'Allowed: the user is not asked' });
   if (behavior !== 'deny') return;
   verdict.outcome = 'blocked';
   verdict.summary = 'Blocked by a deny decision: the permission is refused';
@@ -92,19 +148,22 @@ export function failToFinish(verdict: Verdict, event: HostEvent, answer: Answer)
   const lead = event.canBlock ? 'Not blocked' : 'Failed';
   if (answer.timedOut) {
     const note = 'The host cancels a hook at its timeout and discards its output. Make it faster, or raise "timeout".';
-    fault(verdict, 'failed', `${lead}: the hook timed out`, note);
+    fault(verdict, 'failed', `${lead}: the hook timed out`, { kind: 'unfinished', note });
   } else if (answer.exitCode === null) {
     const cause = answer.startError ?? `It was ended by ${answer.signal ?? 'a signal'}.`;
-    fault(verdict, 'failed', `${lead}: the hook gave no answer`, cause);
+    fault(verdict, 'failed', `${lead}: the hook gave no answer`, { kind: 'unfinished', note: cause });
   } else {
     const advice = event.exit2.blocks ? ' To block, exit 2 with the reason on stderr.' : '';
     const note = `The host reports exit ${answer.exitCode} as a hook error.${advice}`;
-    fault(verdict, 'failed', `${lead}: exit ${answer.exitCode} is only a warning`, note);
+    fault(verdict, 'failed', `${lead}: exit ${answer.exitCode} is only a warning`, { kind: 'exit-code', note });
   }
 }
 
 /** How the answers of hooks that ran in parallel add up. */
-export function combineVerdicts(host: HostId, verdicts: readonly Verdict[]): { outcome: Outcome; notes: string[] } {
+export function combineVerdicts(
+  rules: AnswerRules,
+  verdicts: readonly Verdict[],
+): { outcome: Outcome; notes: string[] } {
   const count = (outcome: Outcome): number => verdicts.filter((verdict) => verdict.outcome === outcome).length;
   if (count('blocked') > 0 && verdicts.some(({ forcesStop }) => forcesStop)) {
     return { outcome: 'proceed', notes: ['One hook blocks, but "continue": false from another overrides it.'] };
@@ -115,10 +174,10 @@ export function combineVerdicts(host: HostId, verdicts: readonly Verdict[]): { o
     outcome !== 'proceed' &&
       count(outcome) < verdicts.length &&
       'Hooks run in parallel, and the strictest answer wins.',
-    host === 'claude' && count('blocked') > 1 && 'Several hooks refuse. The reason of the last one to finish counts.',
+    count('blocked') > 1 && rules.severalRefusals,
     verdicts.filter(({ updatedInput }) => updatedInput).length > 1 &&
       'Several hooks replace the input. Only the last one to finish counts, so the result can change from run to run.',
     endsTurn && 'A hook ends the turn with "continue": false.',
   ];
-  return { outcome, notes: notes.filter((note) => note !== false) };
+  return { outcome, notes: notes.filter((note) => typeof note === 'string') };
 }

@@ -1,4 +1,4 @@
-import { isRecord } from '../../../base/json';
+import { isRecord } from '../../base/json';
 
 export type JsonObject = Record<string, unknown>;
 
