@@ -1,5 +1,10 @@
+// Secrets are told by their form, by the name that labels them, or by their place in a command. The text may be a
+// command inside another's quotes, or half of one, so it is scanned, not parsed. Each scan is linear.
+import { commandSecrets } from './secret-commands';
+import { isSecretName, labelledSecrets, type Span } from './secret-labels';
+
 const MASK = '***';
-const SECRET_NAME = /key|token|secret|passw|passphrase|credential|auth|cookie|_pwd|_pat$|dsn/i;
+const SECRET_VARIABLE = /key|token|secret|passw|passphrase|credential|auth|cookie|_pwd|(?:pass|_pw|_pat)$|dsn/i;
 const SHORTEST_SECRET = 6;
 
 /** Credentials that can be told by their form alone, by kind. */
@@ -14,28 +19,40 @@ export const TOKEN_SHAPES: Readonly<Record<string, RegExp>> = {
   'a private key': /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^-]*/,
 };
 
-const VALUE = String.raw`(?:"[^"]*"?|'[^']*'?|[^\s"'&;]+)`;
-const WORD = '(?:key|token|secret|password|passwd|passphrase|credentials?|auth)';
-
-/** Each keeps its first group and masks the rest. */
-const LABELLED_SECRETS = [
-  String.raw`((?:authorization|cookie|[\w-]{0,30}-(?:key|token))["']?: ?["']?(?:(?:bearer|basic|token) )?)[^\s"']+`,
-  String.raw`(\bbearer )[\w.~+/=-]{8,}`,
-  String.raw`(${WORD}(?:_\w{0,30})?["']?(?:=|(?<=["']): ?))${VALUE}`,
-  String.raw`(--[\w-]{0,30}${WORD} )${VALUE}`,
-  String.raw`(\s(?:-u|--user)[ =]?["']?[^\s:]{1,100}:)[^\s"']+`,
-  String.raw`(\b(?:mysql\w{0,8}|sshpass|docker login)\b.{0,200}?\s-p ?)${VALUE}`,
-  String.raw`(://[^\s:/@]{0,100}:)[^\s/@]{1,200}(?=@)`,
+/** Each ends in the secret, which follows its first group. */
+const FIXED_PLACES = [
+  /(\b(?:set-)?cookie\\*["']?: *\\*["']?)[^\s"';\\=]+=(?:"[^\s"]+"|[^\s"';]*)(?:; *[^\s"';=]+=(?:"[^\s"]+"|[^\s"';]*))*/gi,
+  /(authorization\\*["']?: *\\*["']?(?:[a-z][\w-]{2,20} +(?=[^\s"'-]))?)[^\s"'\\]+/gi,
+  /(\bbearer +)[\w.~+/=-]{8,}/gi,
+  /(\s(?:-u|--user|--proxy-user)(?: +|=)?["']?(?!\d+:|\$\()[^\s:]{1,100}:)(?!\/\/)[^\s"']+/gi,
+  /(:\/\/[^\s:/@]{0,100}:)[^\s/"']{1,200}(?=@)/g,
+  /(\b(?:identified (?:with \w{1,40} )?by|(?:with|encrypted|login|user \S{1,64}) password) +\\?['"])[^'"\\]+/gi,
+  /(<(?:password|passphrase|secret|token|api-?key)>)[^<\s]+(?=<\/)/gi,
 ];
 
-/** Hides the environment's secrets, known token forms, and values labelled as secret. */
+function withoutSpans(text: string, spans: Span[]): string {
+  let masked = '';
+  let done = 0;
+  for (const { start, end } of spans.sort((one, other) => one.start - other.start)) {
+    if (start >= done) masked += text.slice(done, start) + MASK;
+    done = Math.max(done, end);
+  }
+  return masked + text.slice(done);
+}
+
+/** Hides the environment's secrets, known token forms, and values that a label or a command marks as secret. */
 export function maskSecrets(text: string, env: NodeJS.ProcessEnv): string {
   let masked = text;
-  for (const name of Object.keys(env).filter((candidate) => SECRET_NAME.test(candidate))) {
+  for (const name of Object.keys(env).filter((candidate) => SECRET_VARIABLE.test(candidate))) {
     const value = env[name] ?? '';
     if (value.length >= SHORTEST_SECRET) masked = masked.replaceAll(value, MASK);
   }
   for (const shape of Object.values(TOKEN_SHAPES)) masked = masked.replace(new RegExp(shape, 'g'), MASK);
-  for (const pattern of LABELLED_SECRETS) masked = masked.replace(new RegExp(pattern, 'gi'), `$1${MASK}`);
-  return masked;
+  for (const place of FIXED_PLACES) masked = masked.replace(place, `$1${MASK}`);
+  return withoutSpans(masked, [...labelledSecrets(masked), ...commandSecrets(masked)]);
+}
+
+/** The same for a field of structured data, whose name may be its only label. */
+export function maskField(name: string, value: string, env: NodeJS.ProcessEnv): string {
+  return isSecretName(name) ? MASK : maskSecrets(value, env);
 }

@@ -1,5 +1,6 @@
 // What the gates keep for one prompt of a session. The next prompt that a person types clears it.
 import * as z from 'zod/mini';
+import { maskSecrets } from '../base/secrets';
 import type { StateStore } from './state-store';
 
 export const OVERRIDE_PREFIX = 'override-gates:';
@@ -13,7 +14,10 @@ export function epochOf(session: StateStore): string {
 }
 
 export function grantOverride(session: StateStore, reason: string): void {
-  promptStore(session).write('override.json', { reason, until: Date.now() + OVERRIDE_MS });
+  promptStore(session).write('override.json', {
+    reason: maskSecrets(reason, process.env),
+    until: Date.now() + OVERRIDE_MS,
+  });
 }
 
 /** The user's reason, while the gates are open. */

@@ -2,7 +2,7 @@ import { relative } from 'node:path';
 import type { HookEvent } from '../hosts/event';
 import { appendToLog, type LogRecord } from '../contract/log';
 import { isInside } from '../base/paths';
-import { maskSecrets } from '../base/secrets';
+import { maskField, maskSecrets } from '../base/secrets';
 import { listSessions, readSession, SESSION_FILE, SESSION_IDLE_LIMIT_MS } from '../contract/sessions';
 import type { FeatureResult, SharedContext } from './dispatch';
 import type { TraceOptions } from './features/trace/feature';
@@ -35,7 +35,7 @@ function summaryOf({ tool }: HookEvent, { places, env }: SharedContext): string 
 function keptPayload(event: HookEvent, env: NodeJS.ProcessEnv): LogRecord['payload'] {
   const text = JSON.stringify(event.payload);
   if (text.length > MAX_KEPT_PAYLOAD) return undefined;
-  return JSON.parse(text, (_key, value: unknown) => (typeof value === 'string' ? maskSecrets(value, env) : value));
+  return JSON.parse(text, (key, value: unknown) => (typeof value === 'string' ? maskField(key, value, env) : value));
 }
 
 export type Decision = LogRecord['decisions'][number];

@@ -3,6 +3,7 @@ import { errorMessage } from '../../base/errors';
 import type { HookEvent } from '../../hosts/event';
 import type { Handler, Outcome, RunContext } from '../feature';
 import { activeOverride, epochOf, grantOverride, OVERRIDE_PREFIX, promptStore, refusalsOf } from '../../contract/gates';
+import { maskSecrets } from '../../base/secrets';
 import type { StateStore } from '../../contract/state-store';
 import { supports } from '../../hosts/wire';
 
@@ -39,7 +40,7 @@ export function notePrompt({ prompt, turnId }: HookEvent, session: StateStore): 
 /** How many times in a row the gate has now refused. State that cannot be written must not undo a refusal. */
 function countRefusal(session: StateStore, id: string, reason: string): number {
   try {
-    promptStore(session).append(`${id}.jsonl`, { reason });
+    promptStore(session).append(`${id}.jsonl`, { reason: maskSecrets(reason, process.env) });
     return refusalsOf(session, id).length;
   } catch {
     return 1;

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import * as z from 'zod/mini';
+import { maskSecrets } from '../../../base/secrets';
 import type { HookEvent } from '../../../hosts/event';
 import type { Handler, RunContext } from '../../feature';
 import { postNotice, type Notice } from '../../../contract/notices';
@@ -12,11 +13,12 @@ const WAITING_SINCE = 'notify_turn.json';
 
 function noticeFor(
   event: HookEvent,
-  { session, options, earlier }: RunContext<NotifyOptions>,
+  { session, options, earlier, env }: RunContext<NotifyOptions>,
 ): Pick<Notice, 'text' | 'severity'> | undefined {
   const agent = event.wire.name;
   if (event.waiting) {
-    return { text: event.waiting.message?.slice(0, 200) || `${agent} needs your input`, severity: 'warning' };
+    const said = maskSecrets(event.waiting.message ?? '', env).slice(0, 200);
+    return { text: said || `${agent} needs your input`, severity: 'warning' };
   }
   // A host with notifications sends one for a request that goes unanswered.
   if (event.moment === 'permission-request' && !supports(event.wire, 'notification')) {

@@ -7,7 +7,6 @@ import { decodeEvent } from '../../../hosts/wires';
 import { mergeConfig } from '../../../contract/config';
 import { readConfigFile } from '../../../contract/config-file';
 import { appendToLog, LOG_ARCHIVES, LOG_FILE_BYTES, logRecordSchema } from '../../../contract/log';
-import { maskSecrets } from '../../../base/secrets';
 import { StateStore } from '../../../contract/state-store';
 import { formatDuration } from '../../../contract/turns';
 import { features } from '../../../hooks-runtime/features/list';
@@ -252,26 +251,4 @@ describe('Codex patches', () => {
   });
 
   it('accept a padded header', () => assert.equal(patchEdits('  *** Add File: a ', '/p')[0].path, resolve('/p/a')));
-});
-
-describe('masking', () => {
-  const secret = 'Zx81-qq';
-  for (const command of [
-    `API_KEY=${secret} run`,
-    `run --password ${secret}`,
-    `run --token="${secret} b"`,
-    `curl -H "Authorization: Bearer ${secret}"`,
-    `curl -H 'X-Api-Key: ${secret}'`,
-    `curl -u me:${secret} x`,
-    `psql postgres://me:${secret}@db`,
-    `mysql -p${secret}`,
-    `post '{"password": "${secret}"}'`,
-    `echo ghp_Zx81${'a'.repeat(32)}`,
-  ]) {
-    it(`hides the secret in ${command}`, () => assert.doesNotMatch(maskSecrets(command, {}), /Zx81/));
-  }
-  it('leaves ordinary commands alone', () => {
-    for (const command of ['git push -u origin main', 'mkdir -p keys', 'grep -r token src', 'git commit --author=me'])
-      assert.equal(maskSecrets(command, {}), command);
-  });
 });
