@@ -1,6 +1,7 @@
+import { lstatSync } from 'node:fs';
 import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import type { $ZodIssue } from 'zod/v4/core';
-import { errorMessage } from '../base/errors';
+import { errorMessage, unlessMissing, UserError } from '../base/errors';
 import type { FeatureSpec, Options } from './feature-spec';
 import { HOST_IDS, type HostId } from './places';
 import { isVersion } from '../base/versions';
@@ -38,6 +39,8 @@ export interface ConfigFile {
   /** The oldest release of each host that the team uses. */
   hostVersions: Partial<Record<HostId, string>>;
   problems: ConfigProblem[];
+  /** Why some or all of the file is unknown, so that it may turn on any guard or gate. */
+  unread?: string;
 }
 
 type Report = (problem: Omit<ConfigProblem, 'file'>) => string;
@@ -131,6 +134,21 @@ function readSections(
   }
 }
 
+function textOf(file: string): string {
+  const text = readText(file, MAX_CONFIG_BYTES);
+  if (text === undefined && unlessMissing(() => lstatSync(file, { throwIfNoEntry: false })))
+    throw new UserError(`${file} is a link to a file that is missing. Restore that file, or remove the link.`);
+  return text ?? '';
+}
+
+function syntaxProblem(source: string, { error, offset }: ParseError): Omit<ConfigProblem, 'file'> {
+  const line = source.slice(0, offset).split('\n').length;
+  const cause = printParseErrorCode(error)
+    .replace(/\B[A-Z]/g, ' $&')
+    .toLowerCase();
+  return { kind: 'syntax', path: [], offset, message: `Line ${line} is not valid JSON (${cause}). Correct it.` };
+}
+
 /** What a `hookwright.json` says, as far as it can be read, and what is wrong with it. `text` stands in for the disk. */
 export function readConfigFile(file: string, features: readonly FeatureSpec[], text?: string): ConfigFile {
   const config: ConfigFile = { features: new Map(), rules: {}, hostVersions: {}, problems: [] };
@@ -142,7 +160,7 @@ export function readConfigFile(file: string, features: readonly FeatureSpec[], t
   let source: string;
   let root: unknown;
   try {
-    source = text ?? readText(file, MAX_CONFIG_BYTES) ?? '';
+    source = text ?? textOf(file);
     if (source === '') return config;
     root = parse(source, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
   } catch (error) {
@@ -150,8 +168,7 @@ export function readConfigFile(file: string, features: readonly FeatureSpec[], t
       error instanceof RangeError
         ? 'It is nested too deeply to read. Flatten it.'
         : errorMessage(error).replace(file, 'It');
-    report({ kind: 'unreadable', path: [], message });
-    return config;
+    return { ...config, unread: report({ kind: 'unreadable', path: [], message }) };
   }
 
   const [error] = errors;
@@ -159,21 +176,17 @@ export function readConfigFile(file: string, features: readonly FeatureSpec[], t
   if (isRecord(root)) readSections(root, features, config, error ? () => '' : report);
   else if (!error)
     report({ kind: 'invalid', path: [], message: 'It must hold an object, such as { "version": 1, "features": {} }.' });
-  if (!error) return config;
+  if (error) report(syntaxProblem(source, error));
+  const fault = config.problems.find(({ kind, path }) => kind !== 'unknown' && /^(features)?$/.test(path.join('.')));
+  if (!fault) return config;
 
-  const line = source.slice(0, error.offset).split('\n').length;
-  const cause = printParseErrorCode(error.error)
-    .replace(/\B[A-Z]/g, ' $&')
-    .toLowerCase();
-  const doubt = report({
-    kind: 'syntax',
-    path: [],
-    offset: error.offset,
-    message: `Line ${line} is not valid JSON (${cause}). Correct it.`,
-  });
-  // The typo may hide a guard or its rules, which must not switch it off unnoticed.
+  // The mistake may hide a guard or its rules, which must not switch it off unnoticed.
+  const doubt = `${file}: ${fault.message}`;
   for (const { id } of features.filter((feature) => feature.protective && source.includes(feature.id))) {
     config.features.set(id, { enabled: true, options: {}, ...config.features.get(id), doubt });
   }
-  return config;
+  // A file that is cut short, or is no JSON text at all, does not even show which names it held.
+  const isCutShort = errors.some(({ offset }) => offset >= source.length);
+  const isGarbled = error && (source.includes('\0') || !source.includes('{'));
+  return isCutShort || isGarbled ? { ...config, unread: doubt } : config;
 }

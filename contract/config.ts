@@ -13,6 +13,8 @@ export interface EnabledFeature<Feature = FeatureSpec> {
 export interface Config<Feature = FeatureSpec> {
   /** In running order. */
   enabled: EnabledFeature<Feature>[];
+  /** The other guards and gates, while a file that could turn them on is unreadable. */
+  maybeEnabled: EnabledFeature<Feature>[];
   rules: ConfigFile['rules'];
   hostVersions: ConfigFile['hostVersions'];
   problems: ConfigProblem[];
@@ -54,8 +56,11 @@ function permitted(
       options[name] = value;
     }
   }
-  return pinned ? { enabled: true, options } : { ...project, options };
+  return { ...project, enabled: pinned || project.enabled, options };
 }
+
+const defaultsOf = (feature: FeatureSpec): Options =>
+  Object.fromEntries(Object.entries(feature.options).map(([name, spec]) => [name, spec.fallback]));
 
 /** The project's layer over the user's, over the defaults, option by option. */
 export function mergeConfig<Feature extends FeatureSpec>(
@@ -63,22 +68,26 @@ export function mergeConfig<Feature extends FeatureSpec>(
   features: readonly Feature[],
   rights: ProjectRights = { run: true, weaken: true },
 ): Config<Feature> {
+  const unread = layers.project?.unread ?? layers.user?.unread;
   const enabled = features.flatMap((feature): EnabledFeature<Feature>[] => {
     const user = layers.user?.features.get(feature.id);
     const given = layers.project?.features.get(feature.id);
     const project = given && permitted(feature, given, user, rights);
     if (!((project ?? user)?.enabled ?? feature.onByDefault)) return [];
-    const defaults = Object.fromEntries(Object.entries(feature.options).map(([name, spec]) => [name, spec.fallback]));
     return [
       {
         feature,
-        options: { ...defaults, ...user?.options, ...project?.options },
-        doubt: project?.doubt ?? user?.doubt,
+        options: { ...defaultsOf(feature), ...user?.options, ...project?.options },
+        doubt: project?.doubt ?? user?.doubt ?? unread,
       },
     ];
   });
+  const maybeEnabled = features
+    .filter((feature) => unread && feature.protective && !enabled.some((one) => one.feature === feature))
+    .map((feature) => ({ feature, options: defaultsOf(feature), doubt: unread }));
   return {
     enabled,
+    maybeEnabled,
     rules: { ...layers.user?.rules, ...layers.project?.rules },
     hostVersions: { ...layers.user?.hostVersions, ...layers.project?.hostVersions },
     problems: [...(layers.user?.problems ?? []), ...(layers.project?.problems ?? [])],

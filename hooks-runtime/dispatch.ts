@@ -18,18 +18,21 @@ export function subscribers(
   event: HookEvent,
   inBackground: boolean,
 ): EnabledFeature<Feature>[] {
-  return config.enabled.filter(
-    ({ feature, options }) =>
-      supports(event.wire, feature.needs) &&
-      feature
-        .subscriptions(options)
-        .some(
-          (wanted) =>
-            wanted.moment === event.moment &&
-            includesTool(event.wire, wanted, event.tool) &&
-            !(inBackground && (wanted.mode ?? 'answer') === 'answer'),
-        ),
-  );
+  const subscribes = ({ feature, options }: EnabledFeature<Feature>): boolean =>
+    supports(event.wire, feature.needs) &&
+    feature
+      .subscriptions(options)
+      .some(
+        (subscription) =>
+          subscription.moment === event.moment &&
+          includesTool(event.wire, subscription, event.tool) &&
+          !(inBackground && (subscription.mode ?? 'answer') === 'answer'),
+      );
+  const wanted = config.enabled.filter(subscribes);
+  const isGuarded = event.moment !== 'before-tool' || wanted.some(({ feature }) => feature.protective);
+  const standIn = isGuarded ? undefined : config.maybeEnabled.find(subscribes);
+  // It may be off, so it only asks: its handler could refuse what the user never wanted refused.
+  return standIn ? [{ ...standIn, feature: { ...standIn.feature, handler: undefined } }, ...wanted] : wanted;
 }
 
 /** A guard or gate that cannot decide asks. Anything else steps aside, and says so. */

@@ -108,7 +108,7 @@ Config is \`.claude/hookwright.json\` over \`hookwright.json\` in your Claude co
 
 A feature is \`true\`, \`false\`, or an object of options, which turns it on unless it holds \`"enabled": false\`. Options apply from the next event. After turning a feature on or off by hand, run \`hookwright install\`, since the registered hooks follow the enabled features. \`rules\` switches [validation rules](validation.md) off. \`hostVersions\` names [the oldest host that your team uses](host-versions.md).
 
-An invalid option is ignored and reported. If it belongs to a guard or gate, that feature asks before each call it covers until the file is corrected.
+An invalid option is ignored and reported. If it belongs to a guard or gate, that feature asks before each call it covers until the file is corrected. If a whole file cannot be read, because it is too large, cut short or not UTF-8, it might turn on any guard or gate, so Hookwright asks before each call that one of them would cover.
 
 ## Features
 

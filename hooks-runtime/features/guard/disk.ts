@@ -1,5 +1,6 @@
 import { readdirSync, readlinkSync, realpathSync, statSync, type Stats } from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { UserError } from '../../../base/errors';
 import { isInside } from '../../../base/paths';
 import type { Places } from '../../../contract/places';
 import { resolveShellPath } from '../../../base/shell/scope';
@@ -7,7 +8,7 @@ import { globMatches, selectsPath } from '../../../base/path-glob';
 
 const MAX_PATH_LENGTH = 4096;
 const MAX_LINKS = 40;
-const MAX_GLOB_MATCHES = 2000;
+const MAX_GLOB_MATCHES = 10_000;
 
 /** One use of a path, as the call spells it. */
 export interface Access {
@@ -58,9 +59,11 @@ function expandGlob(pattern: string): string[] {
     const isPattern = /[*?[{]/.test(segment) && segment.split(/\*+/).length <= 6;
     const namesIn = (folder: string): string[] =>
       (attempt(() => readdirSync(folder)) ?? []).filter((name) => globMatches(segment, name, { dot: false }));
-    paths = paths
-      .flatMap((folder) => (isPattern ? namesIn(folder) : [segment]).map((name) => join(folder, name)))
-      .slice(0, MAX_GLOB_MATCHES);
+    paths = paths.flatMap((folder) => (isPattern ? namesIn(folder) : [segment]).map((name) => join(folder, name)));
+    if (paths.length > MAX_GLOB_MATCHES)
+      throw new UserError(
+        `A pattern in it matches more than the ${MAX_GLOB_MATCHES} files that the guard looks at. Narrow it.`,
+      );
   }
   return paths;
 }
@@ -100,7 +103,7 @@ export class Disk {
   targetsOf(access: Access): Target[] {
     const { path, cwd = this.project, kind, glob, ifPresent } = access;
     const named = resolveShellPath(cwd, path);
-    if (!path || named === undefined || path.length > MAX_PATH_LENGTH) return [];
+    if (!path || named === undefined || named.length > MAX_PATH_LENGTH) return [];
     // Deleting a link leaves its target alone, unless a final slash leads through it.
     const keepsLink = kind === 'delete' && !/(^|\/)\.{0,2}$/.test(path);
     const target = (spelled: string): Target => ({
@@ -109,7 +112,10 @@ export class Disk {
       real: keepsLink ? join(followLinks(dirname(spelled)), basename(spelled)) : followLinks(spelled),
     });
     const unresolved = isAbsolute(path) ? path : `${cwd}${sep}${path}`;
-    const spellings = [process.platform === 'win32' ? named : unresolved, ...(glob ? expandGlob(named) : [])];
+    const spellings = [
+      process.platform === 'win32' || path.length > MAX_PATH_LENGTH ? named : unresolved,
+      ...(glob ? expandGlob(named) : []),
+    ];
     return spellings.filter((spelled) => !ifPresent || this.stat(spelled)).map(target);
   }
 }

@@ -60,12 +60,12 @@ async function shellVerdicts(
 ): Promise<Verdicts> {
   const { readShell } = await import('../../../base/shell/shell.bundle');
   const text = powershell ? (await import('../../../base/shell/powershell.bundle')).asPosix(given) : given;
-  if (text === undefined) return [unreadable('it is too long or too deeply nested')];
+  if (text === undefined || depth > MAX_CODE_DEPTH) return [unreadable('it is too long or too deeply nested')];
   const outputOf = ({ name, args }: ShellCommand): string | undefined => {
     if (name === 'mktemp') return join(disk.temporaryFolders[0] ?? '', 'tmp.XXXXXX');
     return name === 'git' && args[1]?.value === '--show-toplevel' ? disk.project : undefined;
   };
-  const { commands, errors } = readShell(text, { cwd, env: { ...run.env, HOME: disk.home }, outputOf });
+  const { commands, errors, truncated } = readShell(text, { cwd, env: { ...run.env, HOME: disk.home }, outputOf });
   const verdicts: Verdicts = [];
   const exported = new Map<string, string>();
   for (const command of commands) {
@@ -80,7 +80,7 @@ async function shellVerdicts(
         .filter((access) => !isCheckedFirst(access, given))
         .flatMap((access) => accessVerdicts(access, disk, run.options)),
     ];
-    for (const nested of depth < MAX_CODE_DEPTH ? code.scripts : []) {
+    for (const nested of code.scripts) {
       found.push(...(await shellVerdicts(nested, command.cwd, disk, run, depth + 1)));
     }
     const allowed = allowsCommand(run.options, command);
@@ -90,7 +90,7 @@ async function shellVerdicts(
       exported.set(name, value);
     }
   }
-  const error = depth === 0 ? errors.at(-1) : undefined;
+  const error = depth === 0 || truncated ? errors.at(-1) : undefined;
   return [...verdicts, error && unreadable(error.message)];
 }
 
