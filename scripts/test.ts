@@ -20,7 +20,7 @@ const SUITES = {
   package: ['actionlint'],
   hosts: ['hosts', 'ruff', 'pytest'],
   corpus: ['hosts'],
-  unit: ['hosts', 'ruff', 'mypy', 'go', 'rust', 'shellcheck', 'pytest'],
+  unit: ['hosts', 'ruff', 'mypy', 'go', 'rust', 'shellcheck', 'pytest', 'git-lfs'],
 } satisfies Record<string, Need[]>;
 type Suite = keyof typeof SUITES;
 

@@ -24,9 +24,7 @@ export const bench: Bench = async () => {
   // A guard that is not at work would be quick.
   for (const guard of [hook, peer]) assert.match(guard(bash('git reset --hard'))(), /"deny"/);
   const everyday = bash('cd src && git status --short | head -20');
-  // Before a test command, `receipts` also has git take a snapshot of the files.
-  const tests = hook(bash('npm test'));
-  const ms = await interleavedMedians({ node: bareNode(scratch), ours: hook(everyday), peer: peer(everyday), tests });
+  const ms = await interleavedMedians({ node: bareNode(scratch), ours: hook(everyday), peer: peer(everyday) });
 
   const savings = Object.entries(COMMAND_OUTPUTS).map(([name, command]) => {
     const full = readFixture(`command-output/${name}.txt`);
@@ -43,7 +41,6 @@ export const bench: Bench = async () => {
   return [
     ratio('Bash call with guard and delegation, to node -e 0', ms.ours, ms.node, 1.8),
     ratio('The same call through cc-safety-net, to node -e 0', ms.peer, ms.node),
-    ratio('A test command with guard, delegation and receipts, to node -e 0', ms.tests, ms.node),
     ...savings,
   ];
 };

@@ -35,6 +35,7 @@ const LOCATORS = {
   gopls: fromCondaOrPath('gopls', 'go'),
   cargo: fromCondaOrPath('cargo', 'rust'),
   rustc: fromCondaOrPath('rustc', 'rust'),
+  'git-lfs': fromCondaOrPath('git-lfs'),
   shellcheck: fromCondaOrPath('shellcheck'),
   actionlint: fromCondaOrPath('actionlint'),
   'code-server': fromCondaOrPath('code-server'),
