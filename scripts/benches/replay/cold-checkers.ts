@@ -77,7 +77,7 @@ function knownCheckers(copy: Copy): Record<string, ColdChecker & { isUsed: boole
     },
     shellcheck: {
       isUsed: has(/\.(ba)?sh$/),
-      command: "git ls-files -z '*.sh' '*.bash' | xargs -0 shellcheck --format gcc",
+      command: "git ls-files -z '*.sh' '*.bash' | xargs -0r shellcheck --format gcc",
       sources: /\.(ba)?sh$/,
     },
   };
