@@ -1,5 +1,7 @@
 import type { HostId } from '../contract/places';
 import type { AnswerRules } from './answer/verdict';
+import type { Records } from './records';
+import type { Running } from './running';
 
 export type HandlerType = 'command' | 'http' | 'mcp_tool' | 'prompt' | 'agent';
 
@@ -127,7 +129,6 @@ export interface Host {
   commonInputFields: readonly string[];
   /** Top-level fields of an answer. */
   commonAnswerFields: readonly string[];
-  answers: AnswerRules;
   /** What exit 0, and any code but 0 and 2, do. */
   exits: { success: string; failure: string };
   tools: readonly string[];
@@ -136,6 +137,12 @@ export interface Host {
   /** Names that matchers still carry and the host never sends, each with the tool to use instead. */
   absentTools: Readonly<Record<string, string | undefined>>;
   variables: readonly HostVariable[];
+  answers: AnswerRules;
+  running: Running;
+  /** A payload in the shape that the host sends. `tool` counts only on events that carry one. */
+  sample(event: string, project: string, tool: string): Record<string, unknown>;
+  /** Absent when the host keeps no record of its hooks. */
+  records?: Records;
 }
 
 export const MCP_TOOL_FIELDS: readonly HandlerField[] = [

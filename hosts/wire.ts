@@ -83,6 +83,8 @@ export const supports = ({ events, abilities }: Wire, need: Moment | Ability | u
 export const momentOf = (events: Wire['events'], name: string): Moment | undefined =>
   (Object.keys(events) as Moment[]).find((moment) => events[moment] === name);
 
+export const shellTool = ({ tools }: Wire): string => tools.find(({ kind }) => kind === 'shell')?.name ?? '';
+
 /** The host's names for the tools of a subscription, with `MCP_TOOLS` for those of MCP servers. Undefined: every tool. */
 export function subscribedTools(all: Wire['tools'], { tools, toolNames }: Subscription): string[] | undefined {
   if (!tools && !toolNames) return undefined;

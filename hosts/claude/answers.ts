@@ -24,6 +24,9 @@ const STOP_EVENTS = ['Stop', 'SubagentStop', 'TaskCompleted', 'TeammateIdle'];
 /** Where ending the turn also keeps the event's own action from happening. */
 const PREVENTED_BY_ENDING = ['UserPromptSubmit', 'UserPromptExpansion', 'PostToolBatch'];
 
+/** Their schema takes context, and nothing passes it on. */
+const DROPS_CONTEXT = ['Setup', 'Notification'];
+
 /** At a stop, Claude Code takes exit 2 with these words and no stdout for a missing script. */
 const MISSING_SCRIPT = /no such file|can't open/i;
 
@@ -71,6 +74,8 @@ function readPlainText(verdict: Verdict, event: HostEvent, { type }: Answerer, a
   }
   if (answer.exitCode !== 0) return;
   if (event.plainStdout === 'context') addContext(verdict, text);
+  // It joins the instructions for the summary.
+  else if (event.name === 'PreCompact') verdict.toModel.push(text);
   else if (event.plainStdout === 'result') verdict.summary ||= `Proceeds: the result is ${excerpt(text)}`;
   else remark(verdict, unreadStdout(event));
 }
@@ -171,7 +176,10 @@ function requireResult(verdict: Verdict, event: HostEvent, json: JsonObject, ans
 function applyEffects(verdict: Verdict, event: HostEvent, hook: Answerer, json: JsonObject): void {
   const { additionalContext, updatedInput, ...others } = specificOutput(json);
   if (typeof json.systemMessage === 'string') verdict.toUser.push(json.systemMessage);
-  if (typeof additionalContext === 'string' && additionalContext) {
+  if (additionalContext && DROPS_CONTEXT.includes(event.name)) {
+    const note = `Claude Code accepts additionalContext on ${event.name}, but the model never gets it.`;
+    fault(verdict, 'ignored', '', { kind: 'unknown-field', field: 'additionalContext', note });
+  } else if (typeof additionalContext === 'string' && additionalContext) {
     addContext(verdict, additionalContext);
     if (STOP_EVENTS.includes(event.name) && verdict.outcome === 'proceed') {
       verdict.outcome = 'blocked';

@@ -3,6 +3,9 @@ import { claudeAnswers } from './answers';
 import { claudeEvents } from './events';
 import { claudeHandlers } from './handlers';
 import { TOOL_ALIASES } from './names';
+import { claudeRecords } from './records';
+import { claudeRunning } from './running';
+import { claudeSample } from './samples';
 
 const TOOL_EVENTS = claudeEvents.filter((event) => event.matcher?.field === 'tool_name').map((event) => event.name);
 
@@ -25,6 +28,9 @@ export const claude: Host = {
     agent_type effort model context_window`),
   commonAnswerFields: Object.keys(claudeAnswers.topLevel),
   answers: claudeAnswers,
+  running: claudeRunning,
+  sample: claudeSample,
+  records: claudeRecords,
   exits: {
     success: 'The action goes on, unless the JSON on stdout says otherwise. Nobody sees stderr.',
     failure: 'The action goes on and the user sees an error, unless onFailure is "block". JSON on stdout still counts.',

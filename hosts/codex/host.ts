@@ -1,6 +1,8 @@
 import { MCP_TOOL_FIELDS, words, type HandlerField, type Host, type HostVariable, type Shape } from '../model';
 import { codexAnswers } from './answers';
 import { codexEvents } from './events';
+import { codexRunning } from './running';
+import { codexSample } from './samples';
 
 const STRING: Shape = { type: 'string' };
 const COUNT: Shape = { type: 'number', integer: true, min: 0 };
@@ -73,6 +75,8 @@ export const codex: Host = {
   ),
   commonAnswerFields: Object.keys(codexAnswers.topLevel),
   answers: codexAnswers,
+  running: codexRunning,
+  sample: codexSample,
   exits: {
     success: 'The action goes on, unless the JSON on stdout says otherwise. An unknown key makes the hook fail.',
     failure: 'The hook counts as failed and the action goes on, unless onFailure is "block".',

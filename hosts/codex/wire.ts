@@ -13,6 +13,8 @@ import { codexHome, registration } from './registration';
 const events: Wire['events'] = {
   'session-start': 'SessionStart',
   prompt: 'UserPromptSubmit',
+  'before-model': 'PreModelRequest',
+  'after-model': 'PostModelRequest',
   'before-tool': 'PreToolUse',
   'permission-request': 'PermissionRequest',
   'after-tool': 'PostToolUse',

@@ -3,17 +3,17 @@ import { isOurCommand } from '../../contract/registration';
 import { selectValues } from '../../hosts/matcher';
 import { hookTarget } from '../manifests/hook-name';
 import type { Hook } from '../manifests/inventory';
-import type { RecordedRun, RunOutcome } from './records/sighting';
+import type { RecordedRun, RunOutcome } from '../../hosts/records';
 import type { Firing } from './session';
 
-/** A run with what all its witnesses know. `hook` is absent when today's settings have no such hook. */
+/** A run with what all its sources know. `hook` is absent when today's settings have no such hook. */
 export interface HookRun extends RecordedRun {
   hook: Hook | undefined;
   records: RecordedRun[];
 }
 
-/** A later witness may know more: an exit 0 that the host refused is a failure. */
-const WEIGHT: RunOutcome[] = ['background', 'ok', 'context', 'asked', 'blocked', 'failed', 'timed-out'];
+/** A later source may know more: an exit 0 that the host refused is a failure. */
+const WEIGHT: RunOutcome[] = ['background', 'ok', 'context', 'asked', 'blocked', 'stopped', 'failed', 'timed-out'];
 
 /** The host runs a command once however often it is registered, except that plugins stay apart. */
 const identity = (hook: Hook): string => `${hookTarget(hook)}\0${hook.source.plugin?.id}`;
@@ -21,21 +21,21 @@ const identity = (hook: Hook): string => `${hookTarget(hook)}\0${hook.source.plu
 const withoutTwins = (hooks: Hook[]): Hook[] =>
   hooks.filter((hook, index) => hooks.findIndex((other) => identity(other) === identity(hook)) === index);
 
-function goesBy(hook: Hook, { witness, label }: RecordedRun): boolean {
-  if (witness === 'log') return isOurCommand(hook.command) && hook.command.endsWith(label);
+function goesBy(hook: Hook, { recordedIn, label }: RecordedRun): boolean {
+  if (recordedIn === 'log') return isOurCommand(hook.command) && hook.command.endsWith(label);
   return label !== '' && (label === hookTarget(hook) || label === hook.fields.statusMessage);
 }
 
 /** Field by field: a spread here triples the time to profile a long history. */
 function hookRunOf(run: RecordedRun, hook: Hook | undefined): HookRun {
-  const { witness, label, start, ms, async = hook?.async, outcome, exitCode, stdout, stderr, decisions } = run;
-  return { witness, label, start, ms, async, outcome, exitCode, stdout, stderr, decisions, hook, records: [run] };
+  const { recordedIn, label, start, ms, async = hook?.async, outcome, exitCode, stdout, stderr, decisions } = run;
+  return { recordedIn, label, start, ms, async, outcome, exitCode, stdout, stderr, decisions, hook, records: [run] };
 }
 
 /** The first to time a run is the host where it can: the runtime cannot see its own launch. */
 function combine(known: HookRun, other: RecordedRun): void {
   if (known.ms === undefined && other.ms !== undefined)
-    Object.assign(known, { start: other.start, ms: other.ms, witness: other.witness });
+    Object.assign(known, { start: other.start, ms: other.ms, recordedIn: other.recordedIn });
   if (WEIGHT.indexOf(other.outcome) > WEIGHT.indexOf(known.outcome)) known.outcome = other.outcome;
   known.records.push(other);
   known.exitCode ??= other.exitCode;
@@ -61,10 +61,7 @@ function entryOf<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value):
 /** Tells which of a project's hooks a recorded run belongs to. */
 export class Attribution {
   /** By host, event and subject. Joining those into one key would cost more than all the rest of a look-up. */
-  private readonly selections: Record<HostId, Map<string, Map<string | undefined, Selection>>> = {
-    claude: new Map(),
-    codex: new Map(),
-  };
+  private readonly selections = new Map<HostId, Map<string, Map<string | undefined, Selection>>>();
 
   constructor(readonly hooks: readonly Hook[]) {}
 
@@ -76,8 +73,9 @@ export class Attribution {
       const owners = entryOf(selection.owners, run.label, () =>
         withoutTwins(selection.hooks.filter((hook) => goesBy(hook, run))),
       );
-      // Two hooks may share a status message, so one that this witness has not yet named comes first.
-      const isNamed = (hook: Hook): boolean => runs.some((seen) => seen.hook === hook && seen.witness === run.witness);
+      // Two hooks may share a status message, so one that this source has not yet named comes first.
+      const isNamed = (hook: Hook): boolean =>
+        runs.some((seen) => seen.hook === hook && seen.recordedIn === run.recordedIn);
       const hook = owners.length > 1 ? (owners.find((owner) => !isNamed(owner)) ?? owners[0]) : owners[0];
       const known = runs.find((seen) => (hook ? seen.hook === hook : isSameRun(seen, run)));
       if (known) combine(known, run);
@@ -89,7 +87,7 @@ export class Attribution {
   /** The hooks that today's settings would run here, though nobody saw them. One with an `if` may not have run. */
   expected(firing: Firing, observed: readonly HookRun[]): Hook[] {
     const covered = new Set(observed.flatMap(({ hook }) => (hook ? [identity(hook)] : [])));
-    const traced = firing.runs.some(({ witness }) => witness === 'trace');
+    const traced = firing.runs.some(({ recordedIn }) => recordedIn === 'trace');
     return this.selection(firing).hooks.filter((hook) => {
       const onDemand = hook.source.kind === 'frontmatter';
       // A trace names every command that ran.
@@ -100,7 +98,8 @@ export class Attribution {
   }
 
   private selection({ host, event, subject }: Firing): Selection {
-    const bySubject = entryOf(this.selections[host], event, () => new Map<string | undefined, Selection>());
+    const byEvent = entryOf(this.selections, host, () => new Map<string, Map<string | undefined, Selection>>());
+    const bySubject = entryOf(byEvent, event, () => new Map<string | undefined, Selection>());
     return entryOf(bySubject, subject, () => ({
       hooks: this.hooks
         .filter((hook) => hook.source.host === host && hook.event === event)
@@ -114,6 +113,6 @@ export class Attribution {
 
 /** Without a hook to tie them together: the same name, an unnamed block beside a named one, or our own two names. */
 function isSameRun(seen: HookRun, run: RecordedRun): boolean {
-  if (run.label === '') return seen.witness !== run.witness && seen.outcome === run.outcome;
-  return seen.label === run.label || (run.witness === 'log' && isOurCommand(seen.label));
+  if (run.label === '') return seen.recordedIn !== run.recordedIn && seen.outcome === run.outcome;
+  return seen.label === run.label || (run.recordedIn === 'log' && isOurCommand(seen.label));
 }

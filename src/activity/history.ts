@@ -1,14 +1,13 @@
 import { basename } from 'node:path';
 import { errorMessage } from '../../base/errors';
 import { CURRENT_LOG, LOG_ARCHIVES, LOG_FOLDER, logArchives } from '../../contract/log';
-import type { Places } from '../../contract/places';
+import type { HostId, Places } from '../../contract/places';
 import { StateStore } from '../../contract/state-store';
-import * as locations from './records/locations';
+import { hosts } from '../../hosts/hosts';
+import { filesIn, newestFirst, RECENT_SESSIONS, tracesIn, vettedTranscript } from './records/locations';
 import { RecordFile } from './records/record-file';
 import { readLogLine } from './records/runtime-log';
-import type { LineReader } from './records/sighting';
-import { traceReader } from './records/trace';
-import { transcriptReader } from './records/transcript';
+import type { LineReader, Records } from '../../hosts/records';
 import { joined, sessionOf, type Session } from './session';
 
 type Readers = Map<string, () => LineReader>;
@@ -27,7 +26,7 @@ export class History {
   partial = false;
   private readonly files = new Map<string, RecordFile>();
   private readonly byId = new Map<string, Session>();
-  private readonly loggedTranscripts = new Map<string, { path: string; at: number }>();
+  private readonly loggedTranscripts = new Map<string, { host: HostId; path: string; at: number }>();
 
   constructor(readonly places: Places) {}
 
@@ -36,7 +35,7 @@ export class History {
     const changed = new Set<string>();
     const log = StateStore.of(this.places).child(LOG_FOLDER);
     this.problems = [];
-    this.folders = [log.folder, locations.transcriptFolder(this.places), locations.traceFolder(this.places)];
+    this.folders = [log.folder];
 
     let partial = false;
     const logs = await this.read(() => {
@@ -45,15 +44,21 @@ export class History {
       return new Map((partial ? all.slice(-1) : all).map((path) => [path, () => readLogLine]));
     }, changed);
     for (const session of changed) this.noteTranscript(session);
-    const hostRecords = await this.read(() => this.hostReaders(), changed);
+    const hostRecords = await this.read(
+      () =>
+        new Map(Object.values(hosts).flatMap(({ id, records }) => (records ? [...this.hostReaders(id, records)] : []))),
+      changed,
+    );
     for (const [path, file] of this.files) {
       if (logs.has(path) || hostRecords.has(path)) continue;
-      for (const session of file.sightings.keys()) changed.add(session);
+      for (const session of file.recordedEvents.keys()) changed.add(session);
       this.files.delete(path);
     }
 
     for (const id of changed) {
-      const session = sessionOf(joined(Array.from(this.files.values(), ({ sightings }) => sightings.get(id) ?? [])));
+      const session = sessionOf(
+        joined(Array.from(this.files.values(), ({ recordedEvents }) => recordedEvents.get(id) ?? [])),
+      );
       if (session) this.byId.set(id, session);
       else this.byId.delete(id);
     }
@@ -77,30 +82,37 @@ export class History {
   /** A session that started in a subfolder or a worktree keeps its transcript under another name. */
   private noteTranscript(session: string): void {
     if (this.loggedTranscripts.has(session)) return;
-    for (const { sightings } of this.files.values()) {
-      const claim = sightings.get(session)?.findLast(({ transcript }) => transcript);
-      const path = claim?.transcript && locations.vettedTranscript(this.places, session, claim.transcript);
-      if (path) return void this.loggedTranscripts.set(session, { path, at: claim.at });
+    for (const { recordedEvents } of this.files.values()) {
+      const claim = recordedEvents.get(session)?.findLast(({ transcript }) => transcript);
+      const folder = claim && hosts[claim.host].records?.transcriptFolder(this.places);
+      const path = folder && claim.transcript && vettedTranscript(folder, session, claim.transcript);
+      if (path) return void this.loggedTranscripts.set(session, { host: claim.host, path, at: claim.at });
     }
   }
 
-  private hostReaders(): Readers {
-    const { filesIn, newestFirst, RECENT_SESSIONS, subagentFolder } = locations;
+  private hostReaders(host: HostId, { transcriptFolder, subagentFolder, transcriptReader, traces }: Records): Readers {
+    const folder = transcriptFolder(this.places);
+    this.folders.push(folder);
     const readers: Readers = new Map();
-    const logged = [...this.loggedTranscripts.values()].sort((a, b) => b.at - a.at).slice(0, RECENT_SESSIONS);
-    const transcripts = newestFirst([
-      ...filesIn(locations.transcriptFolder(this.places), '.jsonl'),
-      ...logged.map(({ path }) => path),
-    ]).slice(0, RECENT_SESSIONS);
+    const logged = [...this.loggedTranscripts.values()]
+      .filter((one) => one.host === host)
+      .sort((a, b) => b.at - a.at)
+      .slice(0, RECENT_SESSIONS);
+    const transcripts = newestFirst([...filesIn(folder, '.jsonl'), ...logged.map(({ path }) => path)]).slice(
+      0,
+      RECENT_SESSIONS,
+    );
     for (const transcript of transcripts) {
       const subagents = newestFirst(filesIn(subagentFolder(transcript), '.jsonl')).slice(0, MAX_SUBAGENTS);
       const session = basename(transcript, '.jsonl');
       for (const path of [transcript, ...subagents]) readers.set(path, () => transcriptReader(session));
     }
     if (transcripts[0]) this.folders.push(subagentFolder(transcripts[0]));
-    for (const [trace, session] of locations.tracesIn(locations.traceFolder(this.places))) {
-      readers.set(trace, () => traceReader(session));
-    }
+    if (!traces) return readers;
+    const traceFolder = traces.folder(this.places);
+    this.folders.push(traceFolder);
+    for (const [trace, session] of tracesIn(traceFolder, traces.endings))
+      readers.set(trace, () => traces.reader(session));
     return readers;
   }
 }

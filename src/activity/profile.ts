@@ -2,7 +2,7 @@ import { isOurCommand } from '../../contract/registration';
 import { eventOf, isToolEvent } from '../../hosts/hosts';
 import type { Hook } from '../manifests/inventory';
 import type { Attribution, HookRun } from './attribution';
-import type { RunOutcome } from './records/sighting';
+import type { RunOutcome } from '../../hosts/records';
 import { joined, type Session } from './session';
 
 export const SLOW_MS = 500;
@@ -85,7 +85,7 @@ function summarise(key: string, tallies: [Tally, ...Tally[]], allWaitedMs: numbe
   // By nearest rank, so that each figure is a time that some run really took.
   const percentile = (fraction: number): number | undefined => sorted[Math.ceil(sorted.length * fraction) - 1];
   const [medianMs, p95Ms] = [percentile(0.5), percentile(0.95)];
-  const warmingUp = sorted.length < WARM_UP_RUNS && (last.witness === 'log' || isOurCommand(last.label));
+  const warmingUp = sorted.length < WARM_UP_RUNS && (last.recordedIn === 'log' || isOurCommand(last.label));
   const waitedMs = sum(tallies.map((tally) => tally.waitedMs));
   return {
     key,

@@ -6,10 +6,10 @@ import type { Places } from '../../contract/places';
 import { version } from '../../package.json';
 import type { HookEntry } from '../manifests/manifest';
 import { realPath } from '../../base/paths';
-import { CODEX_TRUST_STEP } from '../wording';
 import { excerpt, parseObject } from '../../hosts/answer/stdout';
 import { findHost } from './host-program';
 import { killTree } from './run/process';
+import { CODEX_TRUST_STEP } from '../../hosts/codex/running';
 
 const ANSWER_TIMEOUT_MS = 20_000;
 

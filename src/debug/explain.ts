@@ -1,15 +1,14 @@
-import { existsSync } from 'node:fs';
-import { basename, relative, resolve } from 'node:path';
+import { basename, relative } from 'node:path';
 import { asText } from '../../base/json';
 import { isInside } from '../../base/paths';
 import { matchCondition } from '../../hosts/condition';
-import { eventOf } from '../../hosts/hosts';
+import { eventOf, hosts } from '../../hosts/hosts';
 import { matchPayload, type MatchResult } from '../../hosts/matcher';
+import { wires } from '../../hosts/wires';
 import { hookTarget } from '../manifests/hook-name';
 import { loadInventory, type Hook, type Inventory } from '../manifests/inventory';
 import type { HookEntry } from '../manifests/manifest';
 import { stringAt } from '../manifests/syntax/tree';
-import { CODEX_TRUST_STEP } from '../wording';
 import { trustOf, type CodexListing } from './codex-trust';
 import { settingsMissedFrom } from './missed-settings';
 import type { Occurrence } from './occurrence';
@@ -22,7 +21,7 @@ export interface HookExplanation {
   reason: string;
   /** It is registered for another event, and nothing else is wrong with it. */
   unrelated: boolean;
-  /** Only Codex's trust keeps it from firing. */
+  /** Only the host's trust keeps it from firing. */
   awaitsTrust?: true;
 }
 
@@ -39,7 +38,8 @@ const no = (reason: string): MatchResult => ({ matches: false, reason });
 
 /** An agent's Stop hook runs when that subagent ends. */
 export function firingEvent({ source, event }: HookEntry): string {
-  return source.scope === 'agent' && event === 'Stop' ? 'SubagentStop' : event;
+  const { events } = wires[source.host];
+  return (source.scope === 'agent' && event === events.stop && events['subagent-stop']) || event;
 }
 
 /** What keeps the host from starting a handler that it has loaded and matched. */
@@ -49,15 +49,11 @@ function launchObstacle({ type, command = '', args, source, event }: Hook, start
   }
   if (type !== 'command') return undefined;
   if (!command.trim()) return no('Its command is empty.');
-  if (source.host !== 'claude') return undefined;
-  if (args && /\s/.test(command) && !command.includes('${') && !existsSync(resolve(startedIn, command))) {
-    return no(`With "args", "command" is the program alone, and no program is named "${command}".`);
-  }
-  const namesPlugin = [command, ...(args ?? [])].some((word) => word.includes('${CLAUDE_PLUGIN_ROOT}'));
-  if (namesPlugin && source.kind === 'settings') {
-    return no('Claude Code refuses a settings hook that names ${CLAUDE_PLUGIN_ROOT}, which only plugins have.');
-  }
-  return undefined;
+  const refusal = hosts[source.host].running.refusal?.(
+    { command, args, inSettings: source.kind === 'settings' },
+    startedIn,
+  );
+  return refusal === undefined ? undefined : no(refusal);
 }
 
 function ownerIsRunning({ source }: Hook, { payload }: Occurrence, inventory: Inventory): MatchResult | undefined {
@@ -118,15 +114,19 @@ function explainHook(
 }
 
 function reviewOf(hook: Hook, listing: CodexListing | undefined): MatchResult | undefined {
-  if (hook.source.host !== 'codex' || hook.source.scope === 'managed') return undefined;
+  const {
+    name,
+    running: { trustStep },
+  } = hosts[hook.source.host];
+  if (!trustStep || hook.source.scope === 'managed') return undefined;
   if (!hook.active)
-    return no(`Codex does not trust this project yet: start it here and trust the folder. ${CODEX_TRUST_STEP}`);
-  if (!listing) return { matches: undefined, reason: CODEX_TRUST_STEP };
+    return no(`${name} does not trust this project yet: start it here and trust the folder. ${trustStep}`);
+  if (!listing) return { matches: undefined, reason: trustStep };
   const { status, advice } = trustOf(listing, hook);
   return { matches: status === 'trusted', reason: advice };
 }
 
-/** Claude Code runs identical handlers once, as the last of them is written. Plugins and skills keep their own. */
+/** Identical handlers run once, as the last of them is written. Plugins and skills keep their own. */
 function mergeTwins(explained: HookExplanation[], project: string): HookExplanation[] {
   const keyOf = ({ hook }: HookExplanation): string => {
     const { source, type, args, condition = '', fields } = hook;
@@ -146,12 +146,13 @@ function mergeTwins(explained: HookExplanation[], project: string): HookExplanat
 }
 
 /** The hooks of a session that started in some folder, and those that it misses by not starting higher up. */
-function asSeenFrom(startedIn: string, project: Inventory): Inventory {
+function asSeenFrom({ host, startedIn }: Occurrence, project: Inventory): Inventory {
   const places = { ...project.places, project: startedIn };
   const seen = startedIn === project.places.project ? project : loadInventory(places);
-  const missed = settingsMissedFrom(places);
+  const { name, running } = hosts[host];
+  const missed = running.readOnlyAtStart && settingsMissedFrom(places, host);
   if (!missed) return seen;
-  const reason = `The session started in a subfolder, ${startedIn}, and Claude Code reads .claude/settings.json only where it starts. Start it in ${missed.folder}.`;
+  const reason = `The session started in a subfolder, ${startedIn}, and ${name} reads ${running.readOnlyAtStart} only where it starts. Start it in ${missed.folder}.`;
   const skipped = missed.manifest.hooks.map((hook) => ({ ...hook, active: false, reason }));
   return { ...seen, hooks: [...skipped, ...seen.hooks] };
 }
@@ -172,17 +173,18 @@ function generalNotes({ host, payload, startedIn }: Occurrence, { manifests }: I
         ),
     );
   const cwd = asText(payload.cwd);
-  const moved = host === 'claude' && cwd && isInside(startedIn, cwd) && !isInside(cwd, startedIn);
-  const subfolder = `The event comes from ${cwd}. If the session was started in that subfolder, Claude Code skipped this folder's .claude/settings.json.`;
+  const { name, running } = hosts[host];
+  const moved = running.readOnlyAtStart && cwd && isInside(startedIn, cwd) && !isInside(cwd, startedIn);
+  const subfolder = `The event comes from ${cwd}. If the session was started in that subfolder, ${name} skipped this folder's ${running.readOnlyAtStart}.`;
   return moved ? [...hiddenHooks, subfolder] : hiddenHooks;
 }
 
 /** Says for each of the host's hooks whether it fires, and why. It runs nothing. */
 export function explain(occurrence: Occurrence, project: Inventory, listing?: CodexListing): Explanation {
-  const inventory = asSeenFrom(occurrence.startedIn, project);
+  const inventory = asSeenFrom(occurrence, project);
   const explained = inventory.hooks
     .filter(({ source }) => source.host === occurrence.host)
     .map((hook) => explainHook(hook, occurrence, inventory, listing));
-  const hooks = occurrence.host === 'claude' ? mergeTwins(explained, project.places.project) : explained;
+  const hooks = hosts[occurrence.host].running.mergesTwins ? mergeTwins(explained, project.places.project) : explained;
   return { occurrence, inventory, hooks, notes: generalNotes(occurrence, inventory) };
 }

@@ -4,6 +4,8 @@ import type { HostId } from '../../contract/places';
 import { parseCondition } from '../../hosts/condition';
 import { eventOf, isToolEvent, matcherValues } from '../../hosts/hosts';
 import { selectValues } from '../../hosts/matcher';
+import { shellTool } from '../../hosts/wire';
+import { wires } from '../../hosts/wires';
 import type { HookEntry } from '../manifests/manifest';
 import type { JsonObject } from '../../hosts/answer/stdout';
 import { firingEvent } from './explain';
@@ -14,13 +16,15 @@ export function sampleAbout(host: HostId, event: string, project: string, value?
   const model = eventOf(host, event);
   if (!isToolEvent(model)) {
     const matched = model?.matcher &&
-      value !== undefined && { [model.matcher.field]: event === 'FileChanged' ? join(project, value) : value };
+      value !== undefined && {
+        [model.matcher.field]: model.matcher.field === 'file_path' ? join(project, value) : value,
+      };
     return { ...samplePayload(host, event, project), ...matched };
   }
   const sample = samplePayload(host, event, project, value);
   const input = sample.tool_input;
   if (detail === undefined || !isRecord(input)) return sample;
-  if (sample.tool_name === 'Bash') input.command = detail;
+  if (sample.tool_name === shellTool(wires[host])) input.command = detail;
   else if ('file_path' in input) input.file_path = resolve(project, detail);
   return sample;
 }

@@ -1,4 +1,4 @@
-import { basename, dirname, isAbsolute } from 'node:path';
+import { isAbsolute } from 'node:path';
 import { closest } from 'fastest-levenshtein';
 import { errorMessage, UserError } from '../../base/errors';
 import { asText, isRecord } from '../../base/json';
@@ -6,6 +6,8 @@ import { isInside } from '../../base/paths';
 import { HOST_IDS, type HostId } from '../../contract/places';
 import { MEGABYTE } from '../../base/text-file';
 import { eventOf, hosts, isToolEvent } from '../../hosts/hosts';
+import { shellTool } from '../../hosts/wire';
+import { wires } from '../../hosts/wires';
 import type { Inventory } from '../manifests/inventory';
 import type { HookEntry } from '../manifests/manifest';
 import { parseJson } from '../manifests/syntax/json';
@@ -49,25 +51,17 @@ export function parseJsonObject(text: string, origin: string): JsonObject {
 /** By the payload's marks, else by which host has hooks for the event. */
 export function hostOf(payload: JsonObject, event: string, hooks: readonly HookEntry[]): HostId {
   const knowing = HOST_IDS.filter((host) => eventOf(host, event));
-  const transcript = asText(payload.transcript_path) ?? '';
-  if (knowing.length === 1 && knowing[0]) return knowing[0];
-  if ('turn_id' in payload || payload.tool_name === 'apply_patch' || /rollout-[^\\/]*$/.test(transcript))
-    return 'codex';
-  if ('prompt_id' in payload || /[\\/]projects[\\/]/.test(transcript)) return 'claude';
-  const hasHooks = (host: HostId): boolean => hooks.some(({ source }) => source.host === host);
-  return hasHooks('codex') && !hasHooks('claude') ? 'codex' : 'claude';
+  const [first = HOST_IDS[0]] = knowing;
+  // A later host may copy the marks of an earlier one.
+  const marked = knowing.findLast((host) => hosts[host].running.marks(payload));
+  return marked ?? knowing.find((host) => hooks.some(({ source }) => source.host === host)) ?? first;
 }
 
-/** `cwd` follows `cd`, so a subfolder counts as the start only with proof: a fresh session, or the transcript's place. */
 function startFolder(host: HostId, payload: JsonObject, project: string): string {
   const cwd = asText(payload.workspace_cwd) ?? asText(payload.cwd);
-  if (!cwd || !isAbsolute(cwd) || !isInside(project, cwd)) return project;
-  if (host === 'codex' || (payload.hook_event_name === 'SessionStart' && payload.source === 'startup')) return cwd;
-  const transcriptFolder = basename(dirname(asText(payload.transcript_path) ?? ''));
-  for (let folder = cwd; !isInside(folder, project); folder = dirname(folder)) {
-    if (folder.replace(/[^a-zA-Z0-9]/g, '-') === transcriptFolder) return folder;
-  }
-  return project;
+  return cwd && isAbsolute(cwd) && isInside(project, cwd)
+    ? hosts[host].running.startFolder(payload, cwd, project)
+    : project;
 }
 
 export function requireEvent(host: HostId, event: string, origin: string): void {
@@ -90,7 +84,9 @@ export function occurrenceOf(
   const host = known.host ?? hostOf(payload, event, inventory.hooks);
   requireEvent(host, event, origin);
   if (isToolEvent(eventOf(host, event)) && !asText(payload.tool_name)) {
-    throw new UserError(`${origin} has no "tool_name", which ${event} always carries. Add one, such as "Bash".`);
+    throw new UserError(
+      `${origin} has no "tool_name", which ${event} always carries. Add one, such as "${shellTool(wires[host])}".`,
+    );
   }
   return { host, event, payload, startedIn: known.startedIn ?? startFolder(host, payload, inventory.places.project) };
 }

@@ -1,7 +1,7 @@
 import type { FileChange } from '../manifests/edit/file-change';
-import { CODEX_TRUST_STEP } from '../wording';
 import { isSameHook, type Draft } from './documents/draft';
 import { hookName } from '../manifests/hook-name';
+import { CODEX_TRUST_STEP } from '../../hosts/codex/running';
 
 /** What an action would write, in order, and what the user should know about it. */
 export interface Plan {

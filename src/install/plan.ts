@@ -9,7 +9,6 @@ import { features } from '../../hooks-runtime/features/list';
 import type { FileChange } from '../manifests/edit/file-change';
 import { valueAt } from '../manifests/edit/json-edit';
 import { loadInventory } from '../manifests/inventory';
-import { CODEX_TRUST_STEP } from '../wording';
 import type { Entry } from '../../hosts/wire';
 import { companionChanges, planSwitches, type Switches } from './config-edit';
 import { ignoredFiles, sharingGap } from './git-ignore';
@@ -21,6 +20,7 @@ import { registrationFor, runtimeCommand } from './registration';
 import { comparedToOurs, copyRuntime, installedVersion, runtimeFiles } from './runtime-files';
 import { blanksIn, withRegistration } from './settings-text';
 import { placesFor, worktreeMarker } from './worktree';
+import { CODEX_TRUST_STEP } from '../../hosts/codex/running';
 
 export interface Installer {
   places: Places;

@@ -14,11 +14,12 @@ import { isPaused } from '../manifests/pause-marker';
 import { parseManifest } from '../manifests/parse';
 import { displayPath } from '../../base/paths';
 import { Disk } from '../rules/engine/disk';
-import { CODEX_TRUST_STEP, counted } from '../wording';
+import { counted } from '../wording';
 import { compareHooks, isComparable } from './compare';
 import { obstacleTo } from './reach';
 import { signatureOf } from './signature';
 import { translateHook, type Translation } from './translate';
+import { CODEX_TRUST_STEP } from '../../hosts/codex/running';
 
 export interface PortPlan {
   target: Source;

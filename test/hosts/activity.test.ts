@@ -28,7 +28,7 @@ describe('the history of a traced session of Claude Code', () => {
     const read = { tool: 'Read', input: { file_path: scratch.path('a.txt') } };
     const agent = { tool: 'Agent', input: { description: 'Look', prompt: 'LOOK', run_in_background: false } };
     await runClaude(scratch, {
-      args: prepareTrace(scratch.places),
+      args: prepareTrace(scratch.places, 'claude'),
       steps: ['first', 'second'],
       turns: [
         { tools: [read, read, bash('echo a')] },

@@ -16,7 +16,12 @@ const SLICE = [
   'allow beside deny',
   'exit 1 with onFailure',
   'http deny',
-].map((name) => `PreToolUse: ${name}`);
+  'a new input without the command',
+  'stdin by name',
+  'stderr by name',
+]
+  .map((name) => `PreToolUse: ${name}`)
+  .concat('Stop: exit 2 about a missing file', 'WorktreeCreate: silence');
 
 describe('run, held against the real hosts', () => {
   for (const host of HOST_IDS) {

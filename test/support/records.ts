@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { Attribution } from '../../src/activity/attribution';
 import { History } from '../../src/activity/history';
 import { Profiler } from '../../src/activity/profile';
-import { traceFolder } from '../../src/activity/records/locations';
+import { traceFolder } from '../../hosts/claude/records';
 import type { ViewSources } from '../../src/activity/views/runs';
 import { loadInventory } from '../../src/manifests/inventory';
 import type { Scratch } from './scratch';

@@ -4,6 +4,7 @@ import type { Handler } from '../../feature';
 import { serviceEnvironment, type CheckOptions, type CheckTask } from '../../../contract/findings-service';
 import { MEGABYTE } from '../../../base/text-file';
 import { askByFile } from './ask-by-file';
+import { shellTool } from '../../../hosts/wire';
 
 /** Covers the host's delay in starting this hook, and coarse file times. */
 const CLOCK_SLACK_MS = 2000;
@@ -14,8 +15,7 @@ const BACKGROUND_JOB = /[^&>|]&(?![&>])/;
 
 function taskOf({ wire, sessionId, agent, tool, prompt, stop, cwd }: HookEvent): CheckTask | undefined {
   // What changed with no tool to show for it was a command's doing.
-  const shell = wire.tools.find(({ kind }) => kind === 'shell');
-  const actor = { session: sessionId, agent: agent?.id, host: wire.id, tool: tool?.name ?? shell?.name ?? '' };
+  const actor = { session: sessionId, agent: agent?.id, host: wire.id, tool: tool?.name ?? shellTool(wire) };
   if (prompt) return { kind: 'prompt', actor, startsTurn: !prompt.machine };
   if (stop) return agent?.internal ? undefined : { kind: 'stop', actor, continued: stop.continued };
   if (!tool) return undefined;

@@ -1,5 +1,6 @@
-// The story that the diagram tells. An event that a host lacks is left out, and one that is named
-// nowhere here is drawn under "At any time", so a host's new event needs no change to this file.
+// The story that the diagram tells, in moments. One that a host lacks is left out, and an event that has no
+// place here is drawn under "At any time", so a host's new event needs no change to this file.
+import type { Moment } from '../../../hosts/event';
 
 export type FrameId = 'session' | 'turn' | 'tools' | 'anytime';
 
@@ -31,54 +32,64 @@ export interface Stage {
 
 export const MODEL_STEP = 'Model replies';
 
-const lane = (shape: LaneShape, ...events: Lane['events']): Lane => ({ shape, events });
-const landmark = (shape: LaneShape, ...events: Lane['events']): Lane => ({ shape, events, landmark: true });
+const lane = (shape: LaneShape, ...events: [Moment, caption?: string][]): Lane => ({ shape, events });
+const landmark = (shape: LaneShape, ...events: [Moment, caption?: string][]): Lane => ({
+  shape,
+  events,
+  landmark: true,
+});
 
+/** With moments where a drawn stage has the host's event names. */
 const STAGES: readonly Stage[] = [
-  { id: 'SessionStart', frame: 'session', lanes: [lane('beside', ['Setup', 'with --init'])] },
+  { id: 'session-start', frame: 'session', lanes: [lane('beside', ['setup', 'with --init'])] },
   {
-    id: 'UserPromptSubmit',
+    id: 'prompt',
     frame: 'turn',
-    lanes: [lane('beside', ['UserPromptExpansion', 'a /command'], ['PreSkillShellCommand', 'its shell lines'])],
+    lanes: [lane('beside', ['typed-command', 'a /command'], ['skill-shell-command', 'its shell lines'])],
   },
   {
     id: MODEL_STEP,
     step: true,
     frame: 'tools',
     lanes: [
-      landmark('round-trip', ['PreCompact', 'context is full'], ['PostCompact']),
-      lane('round-trip', ['PreModelRequest', 'each request'], ['PostModelRequest']),
-      lane('beside', ['MessageDisplay', 'text is shown']),
+      landmark('round-trip', ['before-compaction', 'context is full'], ['after-compaction']),
+      lane('round-trip', ['before-model', 'each request'], ['after-model']),
+      lane('beside', ['message-display', 'text is shown']),
     ],
   },
   {
-    id: 'PreToolUse',
+    id: 'before-tool',
     frame: 'tools',
-    lanes: [landmark('detour', ['PermissionRequest', 'needs approval'], ['PermissionDenied', 'in auto mode'])],
+    lanes: [landmark('detour', ['permission-request', 'needs approval'], ['permission-denied', 'in auto mode'])],
   },
   {
     id: 'Tool runs',
     step: true,
     frame: 'tools',
     lanes: [
-      landmark('round-trip', ['SubagentStart', 'a subagent'], ['SubagentStop']),
-      lane('round-trip', ['Elicitation', 'MCP asks'], ['ElicitationResult']),
-      lane('beside', ['TaskCreated', 'the task list'], ['TaskCompleted']),
+      landmark('round-trip', ['subagent-start', 'a subagent'], ['subagent-stop']),
+      lane('round-trip', ['elicitation', 'MCP asks'], ['elicitation-result']),
+      lane('beside', ['task-created', 'the task list'], ['task-completed']),
     ],
   },
   {
-    id: 'PostToolUse',
+    id: 'after-tool',
     frame: 'tools',
-    lanes: [{ ...landmark('instead', ['PostToolUseFailure', 'it fails']), rejoins: true }],
+    lanes: [{ ...landmark('instead', ['tool-failure', 'it fails']), rejoins: true }],
   },
-  { id: 'PostToolBatch', frame: 'tools', lanes: [] },
-  { id: 'Stop', frame: 'turn', lanes: [landmark('instead', ['StopFailure', 'API error'], ['Interrupt', 'cut short'])] },
-  { id: 'SessionEnd', frame: 'session', lanes: [] },
+  { id: 'after-tool-batch', frame: 'tools', lanes: [] },
+  {
+    id: 'stop',
+    frame: 'turn',
+    lanes: [landmark('instead', ['turn-failure', 'API error'], ['interrupt', 'cut short'])],
+  },
+  { id: 'session-end', frame: 'session', lanes: [] },
 ];
 
 /** An event as the drawing needs it. */
 export interface DrawnEvent {
   name: string;
+  moment: Moment | undefined;
   hasHooks: boolean;
   /** Drawn even when it is off the main path. */
   wanted: boolean;
@@ -86,18 +97,25 @@ export interface DrawnEvent {
 
 /** The stages and lanes to draw for a host's events, and the wanted events that belong to no stage. */
 export function stagesFor(events: readonly DrawnEvent[]): { stages: Stage[]; anytime: string[] } {
-  const byName = new Map(events.map((event) => [event.name, event]));
-  const placed = new Set(STAGES.flatMap(({ id, lanes }) => [id, ...lanes.flatMap(eventsOf)]));
+  const byMoment = new Map<string | undefined, DrawnEvent>(events.map((event) => [event.moment, event]));
+  const placed = new Set<string | undefined>(STAGES.flatMap(({ id, lanes }) => [id, ...lanes.flatMap(eventsOf)]));
+  const named = ([moment, caption]: Lane['events'][number]): Lane['events'] => {
+    const event = byMoment.get(moment);
+    return event ? [[event.name, caption]] : [];
+  };
   const drawnLanes = (stage: Stage): Lane[] =>
     stage.lanes
-      .map((each) => ({ ...each, events: each.events.filter(([name]) => byName.has(name)) }))
-      .filter((each) => each.events.some(([name]) => each.landmark ?? byName.get(name)?.wanted));
+      .filter((each) =>
+        eventsOf(each).some((moment) => byMoment.has(moment) && (each.landmark ?? byMoment.get(moment)?.wanted)),
+      )
+      .map((each) => ({ ...each, events: each.events.flatMap(named) }));
   return {
-    stages: STAGES.filter(({ id, step }) => step ?? byName.has(id)).map((stage) => ({
+    stages: STAGES.filter(({ id, step }) => step ?? byMoment.has(id)).map((stage) => ({
       ...stage,
+      id: byMoment.get(stage.id)?.name ?? stage.id,
       lanes: drawnLanes(stage),
     })),
-    anytime: events.filter(({ name, wanted }) => wanted && !placed.has(name)).map(({ name }) => name),
+    anytime: events.filter(({ moment, wanted }) => wanted && !placed.has(moment)).map(({ name }) => name),
   };
 }
 

@@ -1,7 +1,7 @@
 import { constants } from 'node:fs';
 import { lstat, open } from 'node:fs/promises';
 import { MEGABYTE } from '../../../base/text-file';
-import type { LineReader, Sighting } from './sighting';
+import type { LineReader, RecordedEvent } from '../../../hosts/records';
 
 /** Of a longer file only the end is read. */
 const MAX_RECORD_BYTES = 32 * MEGABYTE;
@@ -10,7 +10,7 @@ const NEWLINE = 0x0a;
 
 /** A file that grows by lines. Each line is read once, and the event loop gets a turn between chunks. */
 export class RecordFile {
-  sightings = new Map<string, Sighting[]>();
+  recordedEvents = new Map<string, RecordedEvent[]>();
   private readLine: LineReader;
   private inode: number | undefined;
   private offset = 0;
@@ -46,8 +46,8 @@ export class RecordFile {
   }
 
   private startOver(inode: number | undefined, changed: Set<string>): void {
-    for (const session of this.sightings.keys()) changed.add(session);
-    this.sightings = new Map();
+    for (const session of this.recordedEvents.keys()) changed.add(session);
+    this.recordedEvents = new Map();
     this.readLine = this.newReader();
     this.inode = inode;
     this.offset = 0;
@@ -59,14 +59,14 @@ export class RecordFile {
     if (end === 0) return void this.unfinished.push(chunk);
     const text = Buffer.concat([...this.unfinished, chunk.subarray(0, end)]).toString();
     this.unfinished = [Buffer.from(chunk.subarray(end))];
-    // A line may complete the run of the line before it, and yield no sighting of its own.
-    if (this.sightings.size === 1) for (const session of this.sightings.keys()) changed.add(session);
+    // A line may complete the run of the line before it, and yield no recorded event of its own.
+    if (this.recordedEvents.size === 1) for (const session of this.recordedEvents.keys()) changed.add(session);
     for (const line of text.replace(/^\uFEFF/, '').split('\n')) {
-      for (const sighting of line ? this.readLine(line) : []) {
-        const known = this.sightings.get(sighting.session);
-        if (known) known.push(sighting);
-        else this.sightings.set(sighting.session, [sighting]);
-        changed.add(sighting.session);
+      for (const recorded of line ? this.readLine(line) : []) {
+        const known = this.recordedEvents.get(recorded.session);
+        if (known) known.push(recorded);
+        else this.recordedEvents.set(recorded.session, [recorded]);
+        changed.add(recorded.session);
       }
     }
   }

@@ -1,20 +1,36 @@
 import { asList, asText, isRecord } from '../../../base/json';
 import type { LogRecord } from '../../../contract/log';
-import { HOST_IDS } from '../../../contract/places';
+import { HOST_IDS, type HostId } from '../../../contract/places';
 import { parseObject } from '../../../hosts/answer/stdout';
-import { asMs, MAX_OUTPUT, type LineReader, type RunOutcome } from './sighting';
+import { asMs, MAX_OUTPUT, runOutcome, type LineReader, type RunOutcome } from '../../../hosts/records';
+import { hosts } from '../../../hosts/hosts';
+import { momentOf } from '../../../hosts/wire';
+import { wires } from '../../../hosts/wires';
 
 /** The weightiest first. */
-const OUTCOMES: [decision: string, RunOutcome][] = [
-  ['failed', 'failed'],
-  ['deny', 'blocked'],
-  ['block', 'blocked'],
-  ['ask', 'asked'],
-  ['context', 'context'],
-];
+const DECISIONS = ['failed', 'deny', 'block', 'ask', 'context'] as const;
+const outcomes = new Map<string, RunOutcome>();
 
-const weightiest = (decisions: Record<string, unknown>[]): RunOutcome =>
-  OUTCOMES.find(([word]) => decisions.some(({ decision }) => decision === word))?.[1] ?? 'ok';
+/** What the host made of the answer that the runtime gives for a decision. One that cannot ask refuses, for instance. */
+function outcomeOf(host: HostId, name: string, decisions: Record<string, unknown>[]): RunOutcome {
+  const weightiest = DECISIONS.find((word) => decisions.some(({ decision }) => decision === word));
+  if (weightiest === 'failed') return weightiest;
+  const wire = wires[host];
+  const moment = weightiest && momentOf(wire.events, name);
+  if (!moment) return 'ok';
+  const key = `${host} ${name} ${weightiest}`;
+  const answered = (): RunOutcome => {
+    const { json } = wire.encode({ wire, name, moment, sessionId: '', cwd: '', payload: {} }, { [weightiest]: 'text' });
+    return runOutcome(
+      hosts[host].answers,
+      { event: name },
+      { exitCode: 0, stdout: JSON.stringify(json) ?? '', stderr: '' },
+    );
+  };
+  const outcome = outcomes.get(key) ?? answered();
+  outcomes.set(key, outcome);
+  return outcome;
+}
 
 const MAX_NAME = 300;
 const asName = (value: unknown): string | undefined => asText(value)?.slice(0, MAX_NAME);
@@ -42,12 +58,17 @@ export const readLogLine: LineReader = (line) => {
 
   const decisions = asList(record.decisions).filter(isRecord);
   const async = record.async === true;
+  const { events } = wires[host];
   return [
     {
       session,
       host,
       event,
-      subject: asName(record.tool ?? record.cause ?? (event.startsWith('Subagent') ? record.agentType : undefined)),
+      subject: asName(
+        record.tool ??
+          record.cause ??
+          (event === events['subagent-start'] || event === events['subagent-stop'] ? record.agentType : undefined),
+      ),
       at,
       callId: asName(record.toolUseId),
       agentId: asName(record.agentId),
@@ -56,12 +77,12 @@ export const readLogLine: LineReader = (line) => {
       transcript: asText(record.transcript),
       payload: isRecord(record.payload) ? record.payload : undefined,
       run: {
-        witness: 'log',
+        recordedIn: 'log',
         label: labelOf(record.scope, async),
         start: at,
         ms: asMs(record.ms),
         async,
-        outcome: decisions.length > 0 ? weightiest(decisions) : 'ok',
+        outcome: decisions.length > 0 ? outcomeOf(host, event, decisions) : 'ok',
         decisions: decisions.length > 0 ? decisions.map(describe).join('\n').slice(0, MAX_OUTPUT) : undefined,
       },
     },

@@ -9,6 +9,9 @@ import { isFailure, slowest, SLOW_MS, type HookProfile } from '../profile';
 import type { Firing, Session } from '../session';
 import { formatMoment, formatMs, shortId } from '../wording';
 import { commandOf, nameOf, outcomeOf, type Tone, type ViewSources } from './runs';
+import type { Moment } from '../../../hosts/event';
+import { momentOf } from '../../../hosts/wire';
+import { wires } from '../../../hosts/wires';
 
 export interface LifecycleQuery {
   /** Absent: the host of the latest session. */
@@ -33,6 +36,7 @@ export interface HookCard {
 
 export interface EventCard {
   name: string;
+  moment: Moment | undefined;
   when: string;
   canBlock: boolean;
   fields: readonly string[];
@@ -145,7 +149,7 @@ export function lifecycleView(query: LifecycleQuery, sources: ViewSources, findi
   const { profiler, env } = sources;
   const { attribution } = profiler;
   const withHooks = HOST_IDS.find((id) => attribution.hooks.some(({ source }) => source.host === id));
-  const host = hosts[query.host ?? sources.sessions[0]?.host ?? withHooks ?? 'claude'];
+  const host = hosts[query.host ?? sources.sessions[0]?.host ?? withHooks ?? HOST_IDS[0]];
   const sessions = sources.sessions.filter((session) => session.host === host.id);
   const session = sessions.find(({ id }) => id === query.session) ?? sessions[0];
   const shown =
@@ -160,6 +164,7 @@ export function lifecycleView(query: LifecycleQuery, sources: ViewSources, findi
       .map((hook) => hookCard(hook, profiles.get(hook.id), findingsOf(hook), env));
     return {
       name: event.name,
+      moment: momentOf(wires[host.id].events, event.name),
       when: event.when,
       canBlock: event.canBlock,
       fields: event.inputFields,

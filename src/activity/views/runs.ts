@@ -2,11 +2,12 @@
 import { maskSecrets } from '../../../base/secrets';
 import { isOurCommand } from '../../../contract/registration';
 import { interpretAnswer } from '../../../hosts/answer/interpret';
+import type { Verdict } from '../../../hosts/answer/verdict';
 import { eventOf, hosts } from '../../../hosts/hosts';
 import { clip, hookName, hookTarget } from '../../manifests/hook-name';
 import type { Hook } from '../../manifests/inventory';
 import type { HookRun } from '../attribution';
-import { MAX_OUTPUT, type RunOutcome, type Witness } from '../records/sighting';
+import { MAX_OUTPUT, type RunOutcome, type RecordSource } from '../../../hosts/records';
 import type { Profiler } from '../profile';
 import type { Firing, Session } from '../session';
 
@@ -28,7 +29,7 @@ export interface RunDetails {
   decisions?: string;
 }
 
-const WITNESSES: Record<Witness, string> = {
+const SOURCES: Record<RecordSource, string> = {
   log: "Hookwright's log",
   transcript: "the host's transcript",
   trace: "the session's trace",
@@ -39,6 +40,7 @@ const OUTCOMES: Record<RunOutcome, [string, Tone]> = {
   context: ['added context', 'note'],
   asked: ['asked', 'warning'],
   blocked: ['blocked', 'warning'],
+  stopped: ['ended the turn', 'note'],
   failed: ['failed', 'error'],
   'timed-out': ['timed out', 'error'],
   background: ['started', 'ok'],
@@ -72,9 +74,7 @@ export const commandOf = (
   env: NodeJS.ProcessEnv,
 ): string => masked(hook ? hookTarget(hook) : (label ?? ''), env);
 
-type Occasion = Pick<Firing, 'host' | 'event' | 'subject'>;
-
-function verdictOf(run: HookRun, { host, event, subject }: Occasion): ReturnType<typeof interpretAnswer> | undefined {
+function verdictOf(run: HookRun, { host, event, subject }: Firing): Verdict | undefined {
   const { exitCode, stdout = '', stderr = '' } = run;
   // Cut output would read as broken JSON.
   if (exitCode === undefined || run.decisions || stdout.length >= MAX_OUTPUT) return undefined;
@@ -85,11 +85,11 @@ function verdictOf(run: HookRun, { host, event, subject }: Occasion): ReturnType
   );
 }
 
-export function outcomeOf(run: HookRun, occasion: Occasion): { text: string; tone: Tone } {
+export function outcomeOf(run: HookRun, firing: Firing): { text: string; tone: Tone } {
   const [text, tone] = OUTCOMES[run.outcome];
-  if (run.outcome === 'blocked' && !eventOf(occasion.host, occasion.event)?.canBlock)
+  if (run.outcome === 'blocked' && !eventOf(firing.host, firing.event)?.canBlock)
     return { text: 'gave feedback', tone: 'note' };
-  if (run.stdout && run.exitCode === 0 && verdictOf(run, occasion)?.health === 'ignored')
+  if (run.stdout && run.exitCode === 0 && verdictOf(run, firing)?.health === 'ignored')
     return { text: 'output ignored', tone: 'warning' };
   return { text: run.outcome === 'failed' && run.exitCode ? `failed, exit ${run.exitCode}` : text, tone };
 }
@@ -99,7 +99,7 @@ export function detailsOf(run: HookRun, firing: Firing, env: NodeJS.ProcessEnv):
   const verdict = verdictOf(run, firing);
   const notes = [
     ...(verdict ? [verdict.summary, ...verdict.notes] : []).map((note) => masked(note, env)),
-    `Observed in ${WITNESSES[run.witness]}${run.ms === undefined ? ', which gives no time for it' : ''}.`,
+    `Observed in ${SOURCES[run.recordedIn]}${run.ms === undefined ? ', which gives no time for it' : ''}.`,
   ];
   if (!run.hook && run.label) notes.push('The settings hold no such hook now.');
   return {
@@ -112,10 +112,8 @@ export function detailsOf(run: HookRun, firing: Firing, env: NodeJS.ProcessEnv):
 }
 
 export function expectedDetails(hook: Hook, env: NodeJS.ProcessEnv): RunDetails {
-  const why =
-    hook.source.host === 'claude'
-      ? 'Claude Code records no hook that succeeds in silence; a traced session times most of them.'
-      : 'Codex keeps no record of its hooks.';
+  const { name, records } = hosts[hook.source.host];
+  const why = records?.gaps ?? `${name} keeps no record of its hooks.`;
   return {
     command: commandOf({ hook }, env),
     notes: ['Not observed: the settings, as they are now, would run it here.', why],

@@ -6,6 +6,7 @@ import { eventRow, type EventRow } from './events';
 import { sessionLabel } from './lifecycle';
 import { profileView, type ProfileView } from './profile';
 import { nameOf, type ViewSources } from './runs';
+import { wires } from '../../../hosts/wires';
 
 export type Kind = 'all' | 'failures' | 'decisions' | 'slow';
 
@@ -58,7 +59,10 @@ export function filterOf(
   return (firing) => {
     const runs = profiler.attribution.observed(firing);
     if (kind === 'failures' && !runs.some(({ outcome }) => isFailure(outcome))) return false;
-    if (kind === 'decisions' && !runs.some(({ outcome }) => ['blocked', 'asked', 'context'].includes(outcome)))
+    if (
+      kind === 'decisions' &&
+      !runs.some(({ outcome }) => ['blocked', 'stopped', 'asked', 'context'].includes(outcome))
+    )
       return false;
     if (kind === 'slow' && (slowest(runs)?.ms ?? 0) <= SLOW_MS) return false;
     const names = words.length > 0 ? runs.map((run) => nameOf(run, env)) : [];
@@ -90,7 +94,9 @@ export function timelineView(query: TimelineQuery, sources: ViewSources): Timeli
     const shown = firings.slice(-limit(key, PAGE.events));
     const rows = (): EventRow[] => shown.map((firing) => eventRow(firing, sources, (run) => query.open[run] === true));
     // The time between a turn's Stop and the end of the session is not the turn's.
-    const last = firings.findLast(({ event }) => event !== 'SessionEnd' && event !== 'Notification');
+    const last = firings.findLast(
+      ({ host, event }) => event !== wires[host].events['session-end'] && event !== wires[host].events.notification,
+    );
     return {
       key,
       title: turn === 0 ? 'Before the first prompt' : `Turn ${turn}`,

@@ -5,9 +5,10 @@ import { loadInventory, type Hook, type Inventory } from '../../manifests/invent
 import { readManifest } from '../../manifests/parse';
 import { standardSource } from '../../manifests/sources/standard';
 import { repositoryOf } from '../../manifests/sources/survey';
-import { CODEX_TRUST_STEP, printable } from '../../wording';
+import { printable } from '../../wording';
 import type { Command } from '../command';
 import { hookJson } from '../hook-json';
+import { CODEX_TRUST_STEP } from '../../../hosts/codex/running';
 
 function ofHost(inventory: Inventory, host: string | undefined): Inventory {
   const wanted = ({ source }: Pick<Hook, 'source'>): boolean => (host ?? source.host) === source.host;

@@ -51,7 +51,7 @@ function limitOf(invocation: Invocation): number {
   return Number(limit);
 }
 
-/** Prints each run once, when its first witness tells of it. Ends only with the process. */
+/** Prints each run once, when its first source tells of it. Ends only with the process. */
 async function follow(places: Places, invocation: Invocation): Promise<never> {
   const [limit, since] = [limitOf(invocation), Date.now() - LONGEST_CALL_MS];
   const told = new Set<string>();
@@ -59,7 +59,7 @@ async function follow(places: Places, invocation: Invocation): Promise<never> {
     firingsOf(sources, invocation, since).flatMap((firing) => {
       const runs = sources.profiler.attribution.observed(firing).flatMap(({ records }) => {
         const keys = records.map(
-          ({ witness, start, label }) => `${firing.session} ${firing.event} ${witness} ${start} ${label}`,
+          ({ recordedIn, start, label }) => `${firing.session} ${firing.event} ${recordedIn} ${start} ${label}`,
         );
         const known = keys.some((key) => told.has(key));
         for (const key of keys) told.add(key);
@@ -95,7 +95,7 @@ async function follow(places: Places, invocation: Invocation): Promise<never> {
 }
 
 function traceCommand(places: Places): Result {
-  const args = prepareTrace(places);
+  const args = prepareTrace(places, 'claude');
   const quoted = (word: string): string =>
     process.platform === 'win32' ? `"${word}"` : `'${word.replaceAll("'", "'\\''")}'`;
   const words = args.map((word) => (/^[\w./-]+$/.test(word) ? word : quoted(word)));

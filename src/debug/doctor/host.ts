@@ -4,13 +4,14 @@ import type { HostId } from '../../../contract/places';
 import { hosts } from '../../../hosts/hosts';
 import { hookName } from '../../manifests/hook-name';
 import type { Hook } from '../../manifests/inventory';
-import { CODEX_TRUST_STEP, counted } from '../../wording';
+import { counted } from '../../wording';
 import { excerpt } from '../../../hosts/answer/stdout';
 import { listCodexHooks, trustOf, type CodexListing } from '../codex-trust';
 import { findHost } from '../host-program';
 import { runProcess } from '../run/process';
 import { passed, type Finding } from './check';
 import type { Patient } from './installation';
+import { CODEX_TRUST_STEP } from '../../../hosts/codex/running';
 
 const VERSION_TIMEOUT_MS = 20_000;
 const NAMES_SHOWN = 10;

@@ -8,7 +8,6 @@ import { sharingGap } from '../../install/git-ignore';
 import type { Installation } from '../../install/installations';
 import { OLDEST_NODE } from '../../install/interpreter';
 import type { RegistrationProblem } from '../../install/problems';
-import { programsOnPath } from '../../install/programs';
 import { comparedToOurs, runtimeFiles } from '../../install/runtime-files';
 import { isOurs } from '../../manifests/hook-name';
 import type { Hook, Inventory } from '../../manifests/inventory';
@@ -21,6 +20,7 @@ import { launchOf } from '../run/launch';
 import { runProcess } from '../run/process';
 import { SAMPLE_SESSION } from '../samples';
 import { INSTALL_ACTION, passed, type Finding } from './check';
+import { programsOnPath } from '../../../base/programs';
 
 const PROBE_TIMEOUT_MS = 30_000;
 

@@ -49,7 +49,7 @@ export function checkPresence({ manifests, hooks, places }: Inventory, installed
 
 /** The user's own hooks that a session misses by starting here. */
 export function checkSubfolder({ places }: Inventory): Finding[] {
-  const missed = settingsMissedFrom(places);
+  const missed = settingsMissedFrom(places, 'claude');
   const count = missed?.manifest.hooks.filter((hook) => !isOurs(hook)).length;
   if (!missed || !count) return [];
   const detail = `A Claude Code session that starts in this subfolder skips ${counted(count, 'hook')} in ${missed.manifest.source.file}.`;

@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { asText } from '../../../base/json';
-import { variablesAt } from '../../../hosts/hosts';
+import { hosts, variablesAt } from '../../../hosts/hosts';
+import { wires } from '../../../hosts/wires';
 import type { Inventory } from '../../manifests/inventory';
 import type { HookEntry, Scope } from '../../manifests/manifest';
 import { membersOf, nodeAt, valueOf } from '../../manifests/syntax/tree';
 import type { Occurrence } from '../occurrence';
-import { codexHome } from '../../../hosts/codex/registration';
 
 const WEAKEST_FIRST: readonly Scope[] = ['user', 'project', 'local', 'managed'];
 
@@ -36,28 +35,16 @@ export function hostVariables(
   { occurrence, inventory, scratch }: Stage,
 ): Record<string, string> {
   const root = source.plugin?.root ?? (source.scope === 'skill' ? dirname(source.file) : undefined);
-  const home = source.host === 'claude' ? inventory.places.claudeHome : codexHome(inventory.places);
+  const home = wires[source.host].home(inventory.places);
   const realData = source.plugin && join(home, 'plugins', 'data', source.plugin.id.replace(/[^\w-]/g, '-'));
-  const data = realData && existsSync(realData) ? realData : scratch;
-  const values: Record<string, string | undefined> = {
-    CLAUDE_PROJECT_DIR: occurrence.startedIn,
-    CLAUDE_PLUGIN_ROOT: root,
-    PLUGIN_ROOT: root,
-    CLAUDE_PLUGIN_DATA: data,
-    PLUGIN_DATA: data,
-    CLAUDE_ENV_FILE: join(scratch, 'env.sh'),
-    CLAUDE_EFFORT: 'medium',
-    CLAUDE_CODE_SESSION_ID: asText(occurrence.payload.session_id),
-    CLAUDE_CODE_ENTRYPOINT: 'cli',
-    CLAUDE_PID: String(process.pid),
-    CLAUDE_CODE_CHILD_SESSION: '1',
-    CLAUDECODE: '1',
-  };
+  const dataFolder = realData && existsSync(realData) ? realData : scratch;
+  const { startedIn, payload } = occurrence;
+  const values = hosts[source.host].running.variables({ startedIn, payload, root, dataFolder, scratch });
   const variables = variablesAt(source.host, { event: occurrence.event, inPlugin: root !== undefined });
   return Object.fromEntries(variables.map(({ name }) => [name, values[name] ?? '']));
 }
 
 export function hookEnvironment(hook: HookEntry, stage: Stage): NodeJS.ProcessEnv {
-  const fromSettings = hook.source.host === 'claude' ? settingsEnv(stage.inventory) : {};
+  const fromSettings = hosts[hook.source.host].running.takesSettingsEnv ? settingsEnv(stage.inventory) : {};
   return { ...stage.env, ...fromSettings, ...hostVariables(hook, stage) };
 }

@@ -1,6 +1,7 @@
 import { spawn, type ChildProcess, type ChildProcessWithoutNullStreams, type SpawnOptions } from 'node:child_process';
 import type { Readable } from 'node:stream';
 import { errorMessage } from '../../../base/errors';
+import { programsOnPath } from '../../../base/programs';
 import { MEGABYTE } from '../../../base/text-file';
 import type { Answer } from '../../../hosts/answer/verdict';
 
@@ -18,6 +19,8 @@ export interface Launch {
   cwd: string;
   env: NodeJS.ProcessEnv;
   timeoutMs: number;
+  /** It gets pipes for its streams, where Node would give it sockets. */
+  pipes?: boolean;
   /** Another way to start it. The hosts use Node's own, which cannot start a `.cmd` shim. */
   start?: (file: string, args: string[], options: SpawnOptions) => ChildProcess;
 }
@@ -53,14 +56,22 @@ export function collect(stream: Readable): { text(): string; cut(): boolean } {
   };
 }
 
+const THROUGH_PIPES = 'exec "$@" < <(command -p cat) 2> >(command -p cat >&2) > >(command -p cat)';
+
+/** Only Linux tells the two apart, by refusing to open `/dev/stdin` or `/dev/stderr` on a socket. */
+function commandLine({ file, args, pipes }: Launch): [file: string, args: string[]] {
+  const [bash] = pipes && process.platform === 'linux' ? programsOnPath('bash', { PATH: '/usr/bin:/bin' }) : [];
+  return bash ? [bash, ['--norc', '-p', '-c', THROUGH_PIPES, 'bash', file, ...args]] : [file, args];
+}
+
 /** Runs a program to its end, its timeout or cancellation. Only cancellation rejects. */
 export async function runProcess(launch: Launch, input: string, cancel?: AbortSignal): Promise<Answer> {
   cancel?.throwIfAborted();
-  const { file, args, cwd, env, start = spawn } = launch;
+  const { cwd, env, start = spawn } = launch;
   let child;
   try {
     const options = { cwd, env, detached: process.platform !== 'win32', windowsHide: true };
-    child = start(file, args, options) as ChildProcessWithoutNullStreams;
+    child = start(...commandLine(launch), options) as ChildProcessWithoutNullStreams;
   } catch (error) {
     return { exitCode: null, stdout: '', stderr: '', startError: errorMessage(error) };
   }

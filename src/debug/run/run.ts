@@ -8,7 +8,6 @@ import { hookTarget } from '../../manifests/hook-name';
 import type { HookEntry } from '../../manifests/manifest';
 import { interpretAnswer } from '../../../hosts/answer/interpret';
 import { combineVerdicts, type Answer, type Outcome, type Verdict } from '../../../hosts/answer/verdict';
-import { CODEX_TRUST_STEP } from '../../wording';
 import type { Explanation, HookExplanation } from '../explain';
 import type { Occurrence } from '../occurrence';
 import { hookEnvironment, type Stage } from './environment';
@@ -35,7 +34,7 @@ export interface RunOptions {
   cancel?: AbortSignal;
 }
 
-/** A hook is tested before it is trusted, and CI trusts none, so Codex's trust holds no run back. */
+/** A hook is tested before it is trusted, and CI trusts none, so a host's trust holds no run back. */
 export const isDue = ({ fires, awaitsTrust }: HookExplanation): boolean => fires || awaitsTrust === true;
 
 function describeUnrunnable(hook: HookEntry): string {
@@ -89,7 +88,7 @@ export async function runHooks(explanation: Explanation, options: RunOptions): P
   if (hooks.some(({ description }) => description))
     notes.push('The outcome leaves out the handlers that were not run.');
   if (hooks.some(({ result, awaitsTrust }) => result && awaitsTrust)) {
-    notes.push(`${CODEX_TRUST_STEP} This is the outcome after that.`);
+    notes.push(`${hosts[occurrence.host].running.trustStep} This is the outcome after that.`);
   }
   return { ...explanation, hooks, outcome, notes: [...explanation.notes, ...notes] };
 }

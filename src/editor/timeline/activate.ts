@@ -28,7 +28,7 @@ function tracedTerminal({ places, folder }: Project): vscode.Terminal {
     iconPath: new vscode.ThemeIcon('record'),
     cwd: folder.uri,
     shellPath: claude,
-    shellArgs: prepareTrace(places),
+    shellArgs: prepareTrace(places, 'claude'),
     isTransient: true,
   });
 }

@@ -41,8 +41,9 @@ export class Canvas {
 
   show(view: LifecycleView, showAll: boolean, selected: string | undefined): void {
     const diagram = layOut(
-      view.events.map(({ name, hooks, count }) => ({
+      view.events.map(({ name, moment, hooks, count }) => ({
         name,
+        moment,
         hasHooks: hooks.length > 0,
         wanted: showAll || hooks.length > 0 || count > 0 || name === selected,
       })),

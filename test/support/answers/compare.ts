@@ -11,6 +11,7 @@ import { runCodex } from '../codex';
 import { serveOnLoopback } from '../loopback';
 import { Scratch } from '../scratch';
 import { HANDLERS, MARKERS, type AnswerCase, type Reply } from './table';
+import { TRIGGERS } from './triggers';
 
 interface Effect {
   outcome: string;
@@ -29,14 +30,23 @@ class Stage {
     const { event } = cases[0]!;
     const used = new Set(cases.flatMap(({ replies }) => replies.map(({ handler = 'plain' }) => handler)));
     const hooks: object[] = [...used].map((name) =>
-      name === 'http' ? { type: 'http', url } : { type: 'command', command: `sh answer.sh ${name}`, ...HANDLERS[name] },
+      name === 'http'
+        ? { type: 'http', url }
+        : { type: 'command', command: `sh '${this.scratch.path('answer.sh')}' ${name}`, ...HANDLERS[name] },
     );
     // With nobody to ask, the call could never run. The first decision counts, so this one waits.
     if (event === 'PermissionRequest') hooks.push({ type: 'command', command: 'sleep 0.5; cat permit.json' });
+    const matcher = event === 'FileChanged' ? 'watched' : undefined;
+    // Only a worktree that a hook made is removed by one.
+    const creation = event === 'WorktreeRemove' && {
+      WorktreeCreate: [{ hooks: [{ type: 'command', command: 'mkdir tree; echo "$PWD/tree"' }] }],
+    };
     this.scratch.write({
-      [host === 'claude' ? '.claude/settings.json' : '.codex/hooks.json']: { hooks: { [event]: [{ hooks }] } },
+      [host === 'claude' ? '.claude/settings.json' : '.codex/hooks.json']: {
+        hooks: { ...creation, [event]: [{ matcher, hooks }] },
+      },
       'permit.json': { hookSpecificOutput: { hookEventName: event, decision: { behavior: 'allow' } } },
-      'answer.sh': `grep -q '"stop_hook_active":true' && exit 0\n[ -f now/$1.sh ] || exit 0\n. now/$1.sh\n`,
+      'answer.sh': `grep -q '"stop_hook_active":true' && exit 0\ncd "$(dirname "$0")"; touch fired\n[ -f now/$1.sh ] || exit 0\n. now/$1.sh\n`,
     });
   }
 
@@ -44,8 +54,8 @@ class Stage {
     this.current = answerCase;
     for (const stale of ['now', 'ran']) rmSync(this.scratch.path(stale), { recursive: true, force: true });
     for (const reply of answerCase.replies) {
-      const { handler = 'plain', exit = 0, stderr = '', hangs } = reply;
-      const script = `cat now/$1.out; cat now/$1.err >&2; ${hangs ? 'sleep 20;' : ''} exit ${exit}`;
+      const { handler = 'plain', exit = 0, stderr = '', hangs, first = '' } = reply;
+      const script = `${first}\ncat now/$1.out; cat now/$1.err >&2; ${hangs ? 'sleep 20;' : ''} exit ${exit}`;
       this.scratch.write({
         [`now/${handler}.sh`]: script,
         [`now/${handler}.out`]: printed(reply),
@@ -118,6 +128,15 @@ async function observeCodex(stage: Stage, cases: AnswerCase[]): Promise<Effect[]
   return effects;
 }
 
+async function observe(host: HostId, stage: Stage, cases: AnswerCase[]): Promise<Effect[]> {
+  const trigger = TRIGGERS[host]?.[cases[0]!.event];
+  if (!trigger) return (host === 'claude' ? observeClaude : observeCodex)(stage, cases);
+  stage.begin(cases[0]!);
+  const { blocked, told } = await trigger(stage.scratch);
+  const outcome = blocked ? 'blocked' : 'proceed';
+  return [{ outcome: stage.scratch.exists('fired') ? outcome : 'never fired', told: markersIn(told) }];
+}
+
 async function predict(host: HostId, { scratch }: Stage, event: string): Promise<Effect> {
   const occurrence = { host, event, payload: samplePayload(host, event, scratch.project), startedIn: scratch.project };
   const { outcome, hooks } = await runHooks(explain(occurrence, loadInventory(scratch.places)), { env: scratch.env });
@@ -130,7 +149,8 @@ function sessionsOf(host: HostId, cases: AnswerCase[]): AnswerCase[][] {
   for (const answerCase of cases) {
     const last = sessions.at(-1)?.at(-1);
     const { event } = answerCase;
-    const oncePerSession = event === 'SessionStart' || (host === 'codex' && !callsTool(event));
+    const oncePerSession =
+      TRIGGERS[host]?.[event] || event === 'SessionStart' || (host === 'codex' && !callsTool(event));
     const endedEarly =
       host === 'claude' && (/defer|continue false/.test(last?.name ?? '') || event === 'PostToolBatch');
     if (last?.event === event && !oncePerSession && !endedEarly) sessions.at(-1)!.push(answerCase);
@@ -150,7 +170,7 @@ export async function disagreementsOn(host: HostId, cases: AnswerCase[]): Promis
   try {
     for (const session of sessionsOf(host, cases)) {
       stage = new Stage(host, session, server.url);
-      const observed = await (host === 'claude' ? observeClaude : observeCodex)(stage, session);
+      const observed = await observe(host, stage, session);
       for (const [index, answerCase] of session.entries()) {
         stage.begin(answerCase);
         const predicted = await predict(host, stage, answerCase.event);

@@ -1,5 +1,6 @@
 // Ways for a hook to answer. Nothing here says what a host does with them: the real host is asked.
 import type { HostId } from '../../../contract/places';
+import { TRIGGERS } from './triggers';
 
 /** Handlers that differ in their settings. `second` runs beside `plain`. */
 export const HANDLERS = {
@@ -19,6 +20,8 @@ export interface Reply {
   stdout?: string | object;
   stderr?: string;
   hangs?: true;
+  /** Shell code that runs first. */
+  first?: string;
 }
 
 export interface AnswerCase {
@@ -39,6 +42,8 @@ const deny = before(denial);
 const ask = before({ permissionDecision: 'ask' });
 const allow = before({ permissionDecision: 'allow' });
 const block = { decision: 'block', reason: WHY };
+const rewrite = (updatedInput: object) => before({ permissionDecision: 'allow', updatedInput });
+const missingFile = { exit: 2, stderr: `${ERR}: No such file or directory` };
 const halt = { continue: false };
 
 function on(event: string, hosts: readonly HostId[], replies: Record<string, Reply | Reply[]>): AnswerCase[] {
@@ -94,6 +99,11 @@ export const ANSWER_CASES: AnswerCase[] = [
     'deny and continue false': { stdout: { ...before({ permissionDecision: 'deny' }), ...halt } },
     'a list': { stdout: [deny] },
     allow: { stdout: allow },
+    'a whole new input': { stdout: rewrite({ command: 'touch ran' }) },
+    'a new input without the command': { stdout: rewrite({ description: 'Touch' }) },
+    'stdin by name': { first: 'true </dev/stdin || exit 0', exit: 2, stderr: ERR },
+    'stderr by name': { first: 'true >/dev/stderr || exit 0', exit: 2, stderr: ERR },
+    'exit 2 about a missing file': missingFile,
     'continue false': { stdout: halt },
     timeout: { handler: 'hurried', stdout: deny, hangs: true },
     'exit 1 with onFailure': { handler: 'strict', exit: 1 },
@@ -141,6 +151,10 @@ export const ANSWER_CASES: AnswerCase[] = [
     ...usual('Stop'),
     'exit 2 with empty stderr': { exit: 2 },
     'block without a reason': { stdout: { decision: 'block' } },
+    'exit 2 about a missing file': missingFile,
+    'exit 2 about a missing file, with stdout': { ...missingFile, stdout: OUT },
+    "exit 2 with can't open": { exit: 2, stderr: `can't open ${ERR}` },
+    'exit 2 with cannot open': { exit: 2, stderr: `cannot open ${ERR}` },
     'block on exit 1': { exit: 1, stdout: block },
     'block inside hookSpecificOutput': { stdout: specific('Stop', block) },
     'exit 2 beside continue false': [
@@ -151,4 +165,19 @@ export const ANSWER_CASES: AnswerCase[] = [
     'exit 1 with onFailure': { handler: 'strict', exit: 1 },
   }),
   ...on('SessionStart', BOTH, { ...usual('SessionStart'), 'continue false': { stdout: halt } }),
+  ...BOTH.flatMap((host) =>
+    Object.keys(TRIGGERS[host] ?? {}).flatMap((event) =>
+      event === 'WorktreeCreate' ? [] : on(event, [host], usual(event)),
+    ),
+  ),
+  ...['SubagentStop', 'TaskCompleted'].flatMap((event) =>
+    on(event, ['claude'], { 'exit 2 about a missing file': missingFile }),
+  ),
+  ...on('WorktreeCreate', ['claude'], {
+    silence: {},
+    'a path': { first: 'mkdir -p tree; echo "$PWD/tree"' },
+    'exit 1': { exit: 1, stderr: ERR },
+    'exit 2': { exit: 2, stderr: ERR },
+    'JSON without a path': { stdout: { suppressOutput: true } },
+  }),
 ];

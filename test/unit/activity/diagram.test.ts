@@ -4,23 +4,33 @@ import { bottom, right } from '../../../src/activity/diagram/geometry';
 import { layOut } from '../../../src/activity/diagram/layout';
 import { toMermaid } from '../../../src/activity/diagram/mermaid';
 import { hosts } from '../../../hosts/hosts';
+import type { HostId } from '../../../contract/places';
+import { momentOf } from '../../../hosts/wire';
+import { wires } from '../../../hosts/wires';
 
 const overlap = (a, b) => a.x < right(b) && b.x < right(a) && a.y < bottom(b) && b.y < bottom(a);
-const drawn = (names: string[], hooked: string[], all = false) =>
-  layOut(names.map((name) => ({ name, hasHooks: hooked.includes(name), wanted: all || hooked.includes(name) })));
+const drawn = (host: HostId, names: string[], hooked: string[], all = false) =>
+  layOut(
+    names.map((name) => ({
+      name,
+      moment: momentOf(wires[host].events, name),
+      hasHooks: hooked.includes(name),
+      wanted: all || hooked.includes(name),
+    })),
+  );
 
 describe('lifecycle diagram', () => {
   for (const host of Object.values(hosts)) {
     const names = host.events.map(({ name }) => name);
 
     it(`has one place for each event of ${host.name}`, () => {
-      const boxes = drawn(names, [], true).boxes.filter(({ kind }) => kind !== 'step');
+      const boxes = drawn(host.id, names, [], true).boxes.filter(({ kind }) => kind !== 'step');
       assert.deepEqual(boxes.map(({ id }) => id).sort(), names.toSorted());
     });
 
     it(`shows every hooked event of ${host.name}, clear of other boxes and of edges`, () => {
       const property = fc.property(fc.subarray(names), fc.boolean(), (hooked, all) => {
-        const { boxes, edges, width, height } = drawn(names, hooked, all);
+        const { boxes, edges, width, height } = drawn(host.id, names, hooked, all);
         for (const name of hooked)
           assert.ok(
             boxes.some(({ id }) => id === name),
@@ -47,7 +57,7 @@ describe('lifecycle diagram', () => {
   }
 
   it("keeps a hook's name as text in Mermaid", () => {
-    const mermaid = toMermaid(drawn(['Stop'], ['Stop']), () => ['a"]\n<b>']);
+    const mermaid = toMermaid(drawn('claude', ['Stop'], ['Stop']), () => ['a"]\n<b>']);
     assert.ok(mermaid.includes('Stop["Stop<br/>a#34;#93; #60;b#62;"]'), mermaid);
   });
 });

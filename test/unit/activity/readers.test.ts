@@ -3,8 +3,8 @@ import assert from 'node:assert/strict';
 import { Attribution } from '../../../src/activity/attribution';
 import { Profiler } from '../../../src/activity/profile';
 import { readLogLine } from '../../../src/activity/records/runtime-log';
-import { traceReader } from '../../../src/activity/records/trace';
-import { transcriptReader } from '../../../src/activity/records/transcript';
+import { traceReader } from '../../../hosts/claude/trace';
+import { transcriptReader } from '../../../hosts/claude/transcript';
 import { sessionOf } from '../../../src/activity/session';
 import { eventLines, profileTable } from '../../../src/activity/terminal-text';
 import { eventRow } from '../../../src/activity/views/events';
@@ -36,7 +36,7 @@ describe('readers of records', () => {
 
   it('reads the hook rows of a real transcript, and times none that the host did not', () => {
     assert.deepEqual(runsIn(TRANSCRIPT, transcriptReader('s')), [
-      ['SessionStart', 'sh .claude/hooks/start.sh', 'ok', 9],
+      ['SessionStart', 'sh .claude/hooks/start.sh', 'context', 9],
       ['PreToolUse', 'sh .claude/hooks/note.sh', 'context', 29],
       ['PreToolUse', 'sh .claude/hooks/nudge.sh', 'ok', 30],
       ['PreToolUse', 'sh .claude/hooks/crash.sh', 'failed', 31],
@@ -56,12 +56,51 @@ describe('readers of records', () => {
     assert.equal(TRACE.flatMap(traceReader('s'))[1].run!.stderr, 'bad config');
   });
 
+  it('gives a recorded answer the meaning that run gives it', () => {
+    const halt = '{"continue":false}';
+    const permission = (permissionDecision: string, more = {}) =>
+      JSON.stringify({ hookSpecificOutput: { hookEventName: 'PreToolUse', permissionDecision, ...more } });
+    for (const [name, exitCode, stdout, stderr, expected] of [
+      ['Stop', 0, halt, '', 'stopped'],
+      ['Stop', 0, '{"continue":false,"decision":"block","reason":"r"}', '', 'stopped'],
+      ['Stop', 1, '{"decision":"block","reason":"r"}', '', 'blocked'],
+      ['Stop', 2, '', 'x: No such file or directory', 'failed'],
+      ['Stop', 2, 'out', 'x: No such file or directory', 'blocked'],
+      ['PreToolUse:Bash', 0, halt, '', 'stopped'],
+      ['PreToolUse:Bash', 0, permission('defer'), '', 'blocked'],
+      ['PreToolUse:Edit', 0, permission('allow', { updatedInput: {} }), '', 'blocked'],
+      ['UserPromptSubmit', 0, halt, '', 'blocked'],
+      ['SessionStart:startup', 0, halt, '', 'ok'],
+      ['SessionStart:startup', 0, '{"decision":"block"}', '', 'ok'],
+      ['SessionStart:startup', 2, '', 'No', 'failed'],
+    ] as const) {
+      const output = exitCode
+        ? `error: status code ${exitCode}${stdout && `\nstdout:\n${stdout}`}${stderr && `\nstderr:\n${stderr}`}`
+        : `success:\n${stdout}`;
+      const trace = [traceLine(name, 'h', 0, 5, exitCode), debugLine(JSON.stringify(`Hook ${name} (Event) ${output}`))];
+      assert.equal(runsIn(trace, traceReader('s'))[0][2], expected, `trace: ${name} ${output}`);
+      if (exitCode !== 0) continue;
+      const attachment = { type: 'hook_success', hookName: name, stdout, exitCode };
+      const row = JSON.stringify({ type: 'attachment', timestamp: STAMP, attachment });
+      assert.equal(runsIn([row], transcriptReader('s'))[0][2], expected, `transcript: ${name} ${output}`);
+    }
+  });
+
+  it("gives one of the runtime's decisions the meaning that it had on its host", () => {
+    const outcome = (host: string, event: string, decision: string) =>
+      readLogLine(logLine({ host, event, decisions: [{ decision }] }))[0].run!.outcome;
+    assert.equal(outcome('claude', 'PreToolUse', 'ask'), 'asked');
+    assert.equal(outcome('codex', 'PreToolUse', 'ask'), 'blocked');
+    assert.equal(outcome('codex', 'PostToolUse', 'block'), 'context');
+    assert.equal(outcome('claude', 'Stop', 'context'), 'blocked');
+  });
+
   it("takes a log line's weightiest decision, and passes over a later format", () => {
     const decisions = [
       { feature: 'context', decision: 'context' },
       { feature: 'guard', decision: 'deny', rule: 'force-push' },
     ];
-    const run = readLogLine(logLine({ decisions }))[0].run!;
+    const run = readLogLine(logLine({ event: 'PreToolUse', decisions }))[0].run!;
     assert.deepEqual([run.outcome, run.decisions], ['blocked', 'context: context\nguard: deny · force-push']);
     assert.deepEqual(readLogLine(logLine({ version: 2 })), []);
   });

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readdirSync, renameSync, truncateSync, utimesSync } from 'node:fs';
 import { History } from '../../../src/activity/history';
-import { traceFolder } from '../../../src/activity/records/locations';
+import { traceFolder } from '../../../hosts/claude/records';
 import { MAX_TRACE_BYTES, prepareTrace } from '../../../src/activity/traced-session';
 import { append, traceLine, tracePath } from '../../support/records';
 import { Scratch } from '../../support/scratch';
@@ -32,7 +32,7 @@ describe('traces', () => {
     const names = Array.from({ length: 10 }, (_, session) => [`${session}.log`, `${session}.log.1`]);
     for (const [index, name] of names.flat().entries())
       writeTrace(scratch, `${traceFolder(scratch.places)}/${name}`, 1000 + index);
-    prepareTrace(scratch.places);
+    prepareTrace(scratch.places, 'claude');
     assert.deepEqual(readdirSync(traceFolder(scratch.places)).sort(), names.slice(1).flat());
   });
 
@@ -42,7 +42,7 @@ describe('traces', () => {
     const files = [`${other}/old.log`, tracePath(scratch), `${other}/new.log`];
     for (const [index, file] of files.entries()) writeTrace(scratch, file, 1000 + index, MAX_TRACE_BYTES / 2);
     append(scratch, `${other}/../.DS_Store`, '');
-    prepareTrace(scratch.places);
+    prepareTrace(scratch.places, 'claude');
     assert.deepEqual(
       files.map((file) => scratch.exists(file)),
       [false, true, true],

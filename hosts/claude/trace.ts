@@ -1,18 +1,12 @@
 // The file that `claude --debug-file` writes. Its format is not published; these lines are those of Claude Code 2.1.
-import { asText } from '../../../base/json';
-import {
-  MAX_OUTPUT,
-  outcomeOfAnswer,
-  splitHookName,
-  type LineReader,
-  type RecordedRun,
-  type Sighting,
-} from './sighting';
+import { asText } from '../../base/json';
+import { MAX_OUTPUT, type LineReader, type RecordedRun, type RecordedEvent } from '../records';
+import { outcomeOf, splitHookName } from './recorded-run';
 
 const LINE = /^(\d{4}-\S{19}) \[[A-Z]+\] ("?(?:Hooks?:? |[A-Z]\w+(?::\S*)? \[).*)$/s;
 const RUN = /^(?:Hooks: )?([A-Z]\w+(?::[^\s[]*)?) \[(.*)\] ([^\]]+)$/s;
 const EXITED = /^(?:finished|completed) with status (\d{1,9})/;
-const OUTPUT = /^Hook (\S+) \(\w+\) (success|error):\s*(?:status code \d+\s*)?(?:stderr:\s*)?(.*)$/s;
+const OUTPUT = /^Hook (\S+) \(\w+\) (success|error):\s*(?:status code \d+\s*)?(.*)$/s;
 
 /** A message with a line break in it is written as a JSON string. */
 function unquoted(message: string): string {
@@ -23,22 +17,29 @@ function unquoted(message: string): string {
   }
 }
 
-function runOf(label: string, ending: string, time: number): RecordedRun | undefined {
+/** After an error the streams have headings, unless there is only the host's own complaint. */
+function streamsOf(output: string): { stdout: string; stderr: string } {
+  if (!output.startsWith('stdout:\n')) return { stdout: '', stderr: output.replace(/^stderr:\s*/, '') };
+  const [stdout = '', ...stderr] = output.slice('stdout:\n'.length).split('\nstderr:\n');
+  return { stdout, stderr: stderr.join('\n') };
+}
+
+function runOf(name: string, label: string, ending: string, time: number): RecordedRun | undefined {
   const timing = /\((\d{1,9})ms\)$/.exec(ending)?.[1];
   const ms = timing === undefined ? undefined : Number(timing);
-  const run = { witness: 'trace', label, start: time - (ms ?? 0) } as const;
+  const run = { recordedIn: 'trace', label, start: time - (ms ?? 0) } as const;
   // The time on this line is how long the hook took to start, not to finish.
   if (ending.startsWith('moved to the background')) return { ...run, async: true, outcome: 'background' };
   if (ending.startsWith('timed out')) return { ...run, ms, outcome: 'timed-out' };
   const status = EXITED.exec(ending)?.[1];
   if (status === undefined) return undefined;
   const exitCode = Number(status);
-  return { ...run, ms, exitCode, outcome: exitCode === 0 ? 'ok' : exitCode === 2 ? 'blocked' : 'failed' };
+  return { ...run, ms, exitCode, outcome: outcomeOf(name, { exitCode, stdout: '', stderr: '' }) };
 }
 
 export function traceReader(session: string): LineReader {
   let latest: { name: string; run: RecordedRun } | undefined;
-  return (line): Sighting[] => {
+  return (line): RecordedEvent[] => {
     const [, stamp = '', quoted = ''] = LINE.exec(line.trimEnd()) ?? [];
     const [time, message] = [Date.parse(stamp), unquoted(quoted)];
     if (Number.isNaN(time)) return [];
@@ -47,13 +48,18 @@ export function traceReader(session: string): LineReader {
     if (message.startsWith('Hooks: Found sync response')) latest = undefined;
     const [, answered, verdict, output = ''] = OUTPUT.exec(message) ?? [];
     if (latest && answered === latest.name) {
-      latest.run[verdict === 'success' ? 'stdout' : 'stderr'] = output.slice(0, MAX_OUTPUT);
-      if (latest.run.exitCode === 0) latest.run.outcome = verdict === 'success' ? outcomeOfAnswer(output) : 'failed';
+      const { run } = latest;
+      const { stdout, stderr } = verdict === 'success' ? { stdout: output, stderr: '' } : streamsOf(output);
+      run.stdout = stdout.slice(0, MAX_OUTPUT) || undefined;
+      run.stderr = stderr.slice(0, MAX_OUTPUT) || undefined;
+      if (run.exitCode === 0 && verdict === 'error') run.outcome = 'failed';
+      else if (run.exitCode !== undefined)
+        run.outcome = outcomeOf(answered, { exitCode: run.exitCode, stdout, stderr });
       latest = undefined;
     }
 
     const [, name = '', label = '', ending = ''] = RUN.exec(message) ?? [];
-    const run = runOf(label, ending, time);
+    const run = runOf(name, label, ending, time);
     if (!run) return [];
     latest = { name, run };
     return [{ session, host: 'claude', ...splitHookName(name), at: run.start, run }];

@@ -1,21 +1,20 @@
 // Claude Code's transcript. Its format is not published; these rows are those of Claude Code 2.1.
 // Of the conversation itself only times and tool names are kept.
-import { asList, asText, isRecord } from '../../../base/json';
-import { parseObject } from '../../../hosts/answer/stdout';
-import {
-  asMs,
-  MAX_OUTPUT,
-  outcomeOfAnswer,
-  splitHookName,
-  type LineReader,
-  type RecordedRun,
-  type RunOutcome,
-  type Sighting,
-} from './sighting';
+import { asList, asText, isRecord } from '../../base/json';
+import { parseObject } from '../answer/stdout';
+import { asMs, MAX_OUTPUT, type LineReader, type RecordedRun, type RunOutcome, type RecordedEvent } from '../records';
+import { outcomeOf, splitHookName } from './recorded-run';
 
 type Fields = Record<string, unknown>;
-type Seen = Omit<Sighting, 'session' | 'host'>;
+type Seen = Omit<RecordedEvent, 'session' | 'host'>;
 type OpenCalls = Map<string, { tool: string; at: number }>;
+
+/** What earlier rows said. */
+interface Memory {
+  openCalls: OpenCalls;
+  /** The last stop at which a hook answered `"continue": false`, which overrides any block. */
+  forcedStop?: unknown;
+}
 
 /** Most of a transcript's bytes are in rows that say nothing about hooks, and these are never parsed. */
 const WORTH_PARSING = /"type":"(?:hook_|user"|tool_use"|system")|"end_turn"/;
@@ -34,18 +33,19 @@ const fieldsOf = (value: unknown): Fields => (isRecord(value) ? value : {});
 const clipped = (text: unknown): string | undefined => asText(text)?.trim().slice(0, MAX_OUTPUT) || undefined;
 
 export function transcriptReader(session: string): LineReader {
-  const openCalls: OpenCalls = new Map();
+  const memory: Memory = { openCalls: new Map() };
   return (line) => {
     const row = (WORTH_PARSING.test(line) && parseObject(line)) || {};
     const time = Date.parse(asText(row.timestamp) ?? '');
     if (Number.isNaN(time)) return [];
     const agentId = asText(row.agentId);
-    return seenIn(row, time, openCalls).map((seen) => ({ ...seen, session, host: 'claude', agentId }));
+    return seenIn(row, time, memory).map((seen) => ({ ...seen, session, host: 'claude', agentId }));
   };
 }
 
-function seenIn(row: Fields, time: number, openCalls: OpenCalls): Seen[] {
-  if (row.type === 'attachment') return hookRecord(fieldsOf(row.attachment), time);
+function seenIn(row: Fields, time: number, memory: Memory): Seen[] {
+  const { openCalls } = memory;
+  if (row.type === 'attachment') return hookRecord(fieldsOf(row.attachment), time, memory);
   if (row.subtype === 'stop_hook_summary') return stopSummary(row, time);
   if (fieldsOf(row.promptHookNotice).kind === 'blocked') {
     const notice = asText(row.content)?.split('\n\nOriginal prompt:')[0] ?? '';
@@ -70,18 +70,22 @@ function seenIn(row: Fields, time: number, openCalls: OpenCalls): Seen[] {
   return fromHost ? [] : [{ event: 'UserPromptSubmit', at: time, continues: text.startsWith('<task-notification>') }];
 }
 
-function hookRecord(record: Fields, end: number): Seen[] {
+function hookRecord(record: Fields, end: number, memory: Memory): Seen[] {
+  if (record.type === 'hook_stopped_continuation' && /Stop$/.test(asText(record.hookName) ?? ''))
+    memory.forcedStop = record.toolUseID;
   const [outcome, name] = [ROW_OUTCOMES.get(record.type), asText(record.hookName)];
   // A hook that the user interrupted has not failed.
   if (!outcome || !name || (outcome === 'timed-out' && !record.timedOut)) return [];
   const blocking = fieldsOf(record.blockingError);
   const ms = asMs(record.durationMs);
+  const overridden = outcome === 'blocked' && record.toolUseID !== undefined && record.toolUseID === memory.forcedStop;
+  const answer = { exitCode: 0, stdout: asText(record.stdout) ?? '', stderr: '' };
   const run: RecordedRun = {
-    witness: 'transcript',
+    recordedIn: 'transcript',
     label: asText(record.command ?? blocking.command) ?? '',
     start: end - (ms ?? 0),
     ms,
-    outcome: outcome === 'ok' ? outcomeOfAnswer(asText(record.stdout) ?? '') : outcome,
+    outcome: outcome === 'ok' ? outcomeOf(name, answer) : overridden ? 'stopped' : outcome,
     exitCode: typeof record.exitCode === 'number' ? record.exitCode : undefined,
     stdout: clipped(record.stdout),
     stderr: clipped(record.stderr ?? blocking.blockingError)?.replace(/^Failed with non-blocking status code: /, ''),
@@ -99,7 +103,7 @@ function stopSummary(row: Fields, end: number): Seen[] {
     const error = errors.find((text) => text?.startsWith(`[${label}]: `));
     const run: RecordedRun = error
       ? { ...blockedRun(error, at), label, ms }
-      : { witness: 'transcript', label, start: at, ms, outcome: 'ok' };
+      : { recordedIn: 'transcript', label, start: at, ms, outcome: 'ok' };
     return { event: row.isSidechain ? 'SubagentStop' : 'Stop', at, callId: asText(row.toolUseID), run };
   });
 }
@@ -108,7 +112,7 @@ function stopSummary(row: Fields, end: number): Seen[] {
 function blockedRun(text: string, start: number): RecordedRun {
   const output = clipped(text) ?? '';
   const [, label = '', stderr = output] = /^[^[]{0,200}\[(.*?)\]: (.*)$/s.exec(output) ?? [];
-  return { witness: 'transcript', label, start, outcome: 'blocked', stderr };
+  return { recordedIn: 'transcript', label, start, outcome: 'blocked', stderr };
 }
 
 function toolCall(row: Fields, result: Fields, end: number, openCalls: OpenCalls): Seen[] {

@@ -1,0 +1,51 @@
+// How a host chooses and starts hooks, for `explain` and `run` to do the same.
+import { programsOnPath } from '../base/programs';
+import type { JsonObject } from './answer/stdout';
+
+export type Shell = [file: string, ...flags: string[]];
+
+/** What the values of a host's variables are made of. */
+export interface HookContext {
+  /** The folder where the session started. */
+  startedIn: string;
+  payload: JsonObject;
+  /** Of the plugin or skill that the hook belongs to. */
+  root: string | undefined;
+  dataFolder: string;
+  /** A folder for files that only a live session has. */
+  scratch: string;
+}
+
+export interface Running {
+  /** Whether a payload has marks that only this host leaves. */
+  marks(payload: JsonObject): boolean;
+  /** Where a session started, given a payload from `cwd`, which is inside the project. */
+  startFolder(payload: JsonObject, cwd: string, project: string): string;
+  /** The project's hook file, if the host reads it only in the folder where it starts. */
+  readOnlyAtStart?: string;
+  /** Identical handlers run once, as the last of them is written. */
+  mergesTwins?: boolean;
+  /** What the user must do before the host runs a new hook. */
+  trustStep?: string;
+  /** Why the host would not start a command that it has loaded and matched. */
+  refusal?(hook: { command: string; args?: string[]; inSettings: boolean }, startedIn: string): string | undefined;
+
+  shell(fields: JsonObject, env: NodeJS.ProcessEnv): Shell;
+  /** The command that a handler runs here, where that is not its `command`. */
+  command?(fields: JsonObject): string | undefined;
+  /** What a hook's stdin, stdout and stderr are. Linux cannot open a socket by a name such as `/dev/stdin`. */
+  streams: 'sockets' | 'pipes';
+  /** Hooks follow the session's `cd`. Otherwise they stay where it started. */
+  followsCd?: boolean;
+  /** Hooks get the `env` of the host's settings. */
+  takesSettingsEnv?: boolean;
+  /** Values for the host's `variables`. */
+  variables(context: HookContext): Record<string, string | undefined>;
+}
+
+export const ON_WINDOWS = process.platform === 'win32';
+
+export function powerShell(env: NodeJS.ProcessEnv): Shell {
+  const program = programsOnPath('pwsh', env)[0] ?? (ON_WINDOWS ? 'powershell.exe' : 'pwsh');
+  return [program, '-NoProfile', '-NonInteractive', '-Command'];
+}
