@@ -55,9 +55,9 @@ export interface Records {
   /** Why a hook that ran may be missing from them, as a sentence. */
   gaps: string;
   /** Holds a project's transcripts, each as `<session>.jsonl`. Those of other projects lie in folders beside it. */
-  transcriptFolder(places: Places): string;
-  subagentFolder(transcript: string): string;
-  transcriptReader(session: string): LineReader;
+  transcriptFolder: (places: Places) => string;
+  subagentFolder: (transcript: string) => string;
+  transcriptReader: (session: string) => LineReader;
   /** Debug files, which the host writes on request. */
   traces?: {
     folder(places: Places): string;

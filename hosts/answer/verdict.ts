@@ -143,6 +143,17 @@ export function settlePermission(verdict: Verdict, { behavior, message }: JsonOb
   if (typeof message === 'string') verdict.toModel.push(message);
 }
 
+/** Records an `updatedInput` that lacks fields which the tool needs. */
+export function failCall(verdict: Verdict, tool: string, lacking: string[]): void {
+  const note = `updatedInput replaces the whole input, and ${tool} needs "${lacking.join('", "')}". Copy tool_input, and change what you mean to.`;
+  Object.assign(verdict, { outcome: 'blocked', approves: false, summary: '' });
+  fault(verdict, 'failed', 'The call fails: updatedInput is incomplete', {
+    kind: 'missing-field',
+    field: 'updatedInput',
+    note,
+  });
+}
+
 /** Records an ending that is neither success nor a refusal. */
 export function failToFinish(verdict: Verdict, event: HostEvent, answer: Answer): void {
   const lead = event.canBlock ? 'Not blocked' : 'Failed';

@@ -5,6 +5,7 @@ import { excerpt, findBuriedAnswer, parseObject, resemblesAnswer, type JsonObjec
 import {
   blocksOnFailure,
   emptyVerdict,
+  failCall,
   failToFinish,
   fault,
   refuse,
@@ -24,6 +25,9 @@ const STOP_EVENTS = ['Stop', 'SubagentStop', 'TaskCompleted', 'TeammateIdle'];
 /** Where ending the turn also keeps the event's own action from happening. */
 const PREVENTED_BY_ENDING = ['UserPromptSubmit', 'UserPromptExpansion', 'PostToolBatch'];
 
+/** The hook does the work itself, so its failure is the action's, and a decision means nothing. */
+const IN_PLACE_OF_GIT = ['WorktreeCreate', 'WorktreeRemove'];
+
 /** Their schema takes context, and nothing passes it on. */
 const DROPS_CONTEXT = ['Setup', 'Notification'];
 
@@ -31,7 +35,7 @@ const DROPS_CONTEXT = ['Setup', 'Notification'];
 const MISSING_SCRIPT = /no such file|can't open/i;
 
 /** The texts without which a tool refuses its input. */
-const REQUIRED_INPUT = new Map<string | undefined, string[]>(
+const REQUIRED_INPUT = new Map(
   Object.entries({
     Bash: ['command'],
     PowerShell: ['command'],
@@ -116,7 +120,8 @@ function decide(verdict: Verdict, event: HostEvent, json: JsonObject, answer: An
   const { permissionDecision, permissionDecisionReason, decision, action } = specificOutput(json);
   const reason = asText(permissionDecisionReason) || asText(json.reason);
   if (permissionDecision === 'deny') return refuse(verdict, event, 'a deny decision', reason || 'Blocked by hook');
-  if (json.decision === 'block') return refuse(verdict, event, 'a block decision', reason || 'Blocked by hook');
+  if (json.decision === 'block' && !IN_PLACE_OF_GIT.includes(event.name))
+    return refuse(verdict, event, 'a block decision', reason || 'Blocked by hook');
   if (action === 'decline' || action === 'cancel') return refuse(verdict, event, `the action "${action}"`, '');
   if (isRecord(decision)) return settlePermission(verdict, decision);
   if (answer.exitCode === 2) {
@@ -147,25 +152,14 @@ function decide(verdict: Verdict, event: HostEvent, json: JsonObject, answer: An
   }
 }
 
-function replaceInput(verdict: Verdict, { tool }: Answerer, input: JsonObject): void {
+function replaceInput(verdict: Verdict, { tool = '' }: Answerer, input: JsonObject): void {
   const lacking = (REQUIRED_INPUT.get(tool) ?? []).filter((field) => input[field] === undefined);
-  if (lacking.length === 0) {
-    verdict.updatedInput = input;
-    verdict.notes.push('updatedInput replaces the whole input. Permission rules see only the new one.');
-    return;
-  }
-  const note = `updatedInput replaces the whole input, and ${tool} needs "${lacking.join('", "')}". Copy tool_input, and change what you mean to.`;
-  Object.assign(verdict, { outcome: 'blocked', approves: false, summary: '' });
-  fault(verdict, 'failed', 'The call fails: updatedInput is incomplete', {
-    kind: 'missing-field',
-    field: 'updatedInput',
-    note,
-  });
+  if (lacking.length > 0) return failCall(verdict, tool, lacking);
+  verdict.updatedInput = input;
+  verdict.notes.push('updatedInput replaces the whole input. Permission rules see only the new one.');
 }
 
-/** The hook does the work in the host's place, so without its result nothing is created. */
 function requireResult(verdict: Verdict, event: HostEvent, json: JsonObject, answer: Answer): void {
-  if (answer.exitCode !== 0) return refuse(verdict, event, 'the failure', answer.stderr.trim());
   const isPlain = answer.stdout.trim() !== '' && !parseObject(answer.stdout);
   if (isPlain || specificOutput(json).worktreePath) return;
   const note = `A ${event.name} hook takes git's place: it must create the worktree and print its path.`;
@@ -236,6 +230,8 @@ function interpret(event: HostEvent, hook: Answerer, answer: Answer): Verdict {
     else refuse(verdict, event, '"onFailure": "block"', stderr.trim() || 'The hook failed.');
     return verdict;
   }
+  if (verdict.health === 'failed' && IN_PLACE_OF_GIT.includes(event.name))
+    refuse(verdict, event, 'the failure', stderr.trim());
   if (event.plainStdout === 'result' && verdict.outcome !== 'blocked') requireResult(verdict, event, json, answer);
   applyEffects(verdict, event, hook, json);
   if (crashed && verdict.outcome !== 'proceed') verdict.notes.push('JSON on stdout counts whatever the exit code.');

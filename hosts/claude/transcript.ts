@@ -71,7 +71,7 @@ function seenIn(row: Fields, time: number, memory: Memory): Seen[] {
 }
 
 function hookRecord(record: Fields, end: number, memory: Memory): Seen[] {
-  if (record.type === 'hook_stopped_continuation' && /Stop$/.test(asText(record.hookName) ?? ''))
+  if (record.type === 'hook_stopped_continuation' && asText(record.hookName)?.endsWith('Stop'))
     memory.forcedStop = record.toolUseID;
   const [outcome, name] = [ROW_OUTCOMES.get(record.type), asText(record.hookName)];
   // A hook that the user interrupted has not failed.

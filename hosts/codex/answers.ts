@@ -15,6 +15,7 @@ import { excerpt, findBuriedAnswer, parseObject, type JsonObject } from '../answ
 import {
   blocksOnFailure,
   emptyVerdict,
+  failCall,
   failToFinish,
   fault,
   refuse,
@@ -75,7 +76,13 @@ function unsupported(event: HostEvent, json: JsonObject): FieldProblem | undefin
   return isToolEvent(event) && hasText(json.reason) ? missing('decision', '"reason" needs a "decision"') : undefined;
 }
 
-function applyJson(verdict: Verdict, event: HostEvent, json: JsonObject): void {
+function replaceInput(verdict: Verdict, { tool }: Answerer, input: JsonObject): void {
+  const takesCommand = tool === 'Bash' || tool === 'apply_patch';
+  if (takesCommand && input.command === undefined) return failCall(verdict, tool, ['command']);
+  verdict.updatedInput = input;
+}
+
+function applyJson(verdict: Verdict, event: HostEvent, hook: Answerer, json: JsonObject): void {
   const { permissionDecision, permissionDecisionReason, decision, updatedInput, additionalContext } =
     specificOutput(json);
   if (typeof json.systemMessage === 'string') verdict.toUser.push(json.systemMessage);
@@ -84,7 +91,7 @@ function applyJson(verdict: Verdict, event: HostEvent, json: JsonObject): void {
   if (permissionDecision === 'deny') refuse(verdict, event, 'a deny decision', asText(permissionDecisionReason) ?? '');
   else if (json.decision === 'block') refuse(verdict, event, 'a block decision', asText(json.reason) ?? '');
   else if (isRecord(decision)) settlePermission(verdict, decision);
-  else if (isRecord(updatedInput)) verdict.updatedInput = updatedInput;
+  else if (isRecord(updatedInput)) replaceInput(verdict, hook, updatedInput);
 }
 
 function endTurn(verdict: Verdict, event: HostEvent, stopReason: string): void {
@@ -99,7 +106,7 @@ function endTurn(verdict: Verdict, event: HostEvent, stopReason: string): void {
   if (stopReason) verdict.toUser.push(stopReason);
 }
 
-function readStdout(verdict: Verdict, event: HostEvent, stdout: string): void {
+function readStdout(verdict: Verdict, event: HostEvent, hook: Answerer, stdout: string): void {
   // Unlike JavaScript's trim, Codex's keeps a byte order mark.
   const marked = stdout.startsWith('\uFEFF');
   const text = stdout.trim();
@@ -107,7 +114,7 @@ function readStdout(verdict: Verdict, event: HostEvent, stdout: string): void {
   if (json) {
     const problem =
       strayKeys(codexAnswers, event, json)[0] ?? schemaProblem(codexAnswers, event, json) ?? unsupported(event, json);
-    return problem ? reject(verdict, event, worded(problem, FAILED)) : applyJson(verdict, event, json);
+    return problem ? reject(verdict, event, worded(problem, FAILED)) : applyJson(verdict, event, hook, json);
   }
   if (!text) return;
   const buried = findBuriedAnswer(text);
@@ -128,7 +135,7 @@ function readStdout(verdict: Verdict, event: HostEvent, stdout: string): void {
 function interpret(event: HostEvent, hook: Answerer, answer: Answer): Verdict {
   const verdict = emptyVerdict();
   const stderr = answer.stderr.trim();
-  if (answer.exitCode === 0) readStdout(verdict, event, answer.stdout);
+  if (answer.exitCode === 0) readStdout(verdict, event, hook, answer.stdout);
   else if (answer.exitCode !== 2 || !takesRefusals(event)) failToFinish(verdict, event, answer);
   else if (stderr) refuse(verdict, event, 'exit 2', stderr);
   else {

@@ -39,7 +39,7 @@ class Stage {
     const matcher = event === 'FileChanged' ? 'watched' : undefined;
     // Only a worktree that a hook made is removed by one.
     const creation = event === 'WorktreeRemove' && {
-      WorktreeCreate: [{ hooks: [{ type: 'command', command: 'mkdir tree; echo "$PWD/tree"' }] }],
+      WorktreeCreate: [{ hooks: [{ type: 'command', command: 'mkdir ../tree; cd ../tree; pwd' }] }],
     };
     this.scratch.write({
       [host === 'claude' ? '.claude/settings.json' : '.codex/hooks.json']: {

@@ -175,7 +175,7 @@ export const ANSWER_CASES: AnswerCase[] = [
   ),
   ...on('WorktreeCreate', ['claude'], {
     silence: {},
-    'a path': { first: 'mkdir -p tree; echo "$PWD/tree"' },
+    'a path': { first: 'mkdir -p ../tree; (cd ../tree; pwd)' },
     'exit 1': { exit: 1, stderr: ERR },
     'exit 2': { exit: 2, stderr: ERR },
     'JSON without a path': { stdout: { suppressOutput: true } },

@@ -113,6 +113,10 @@ const CLAUDE: Record<string, Trigger> = {
     () => ({ steps: ['go', 'go'] }),
     ({ told }) => told.length !== 2,
   ),
+  PermissionDenied: claude(
+    () => ({ permissions: ['--permission-mode', 'auto'], turns: [bash('sh -c "touch ../outside"')] }),
+    ({ told }) => told.length < 2,
+  ),
   Elicitation: elicitation,
   ElicitationResult: elicitation,
   Notification: elicitation,
@@ -205,6 +209,22 @@ function codexSubagent(): CodexOptions {
 }
 
 const CODEX: Record<string, Trigger> = {
+  PermissionRequest: codex(
+    () => ({
+      config: 'approval_policy = "on-request"\napprovals_reviewer = "auto_review"',
+      turns: [
+        {
+          tool: 'exec_command',
+          args: { cmd: 'touch ran', sandbox_permissions: 'require_escalated', justification: 'A marker' },
+        },
+      ],
+    }),
+    notRun,
+  ),
+  Interrupt: codex(
+    () => ({ sandbox: 'danger-full-access', turns: [{ shell: 'kill -INT $PPID; sleep 3' }] }),
+    ({ told }) => told.length !== 1,
+  ),
   SubagentStart: codex(codexSubagent, (result) => errandRequests(result) === 0),
   SubagentStop: codex(codexSubagent, (result) => errandRequests(result) > 1),
   PreModelRequest: codex(() => ({}), noRequest),
