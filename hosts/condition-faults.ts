@@ -1,15 +1,15 @@
 import { parseCondition, PAUSED_CONDITION } from './condition';
+import { asWildcard, FILE_TOOLS, isPlainPattern, looksLikeRegex } from './condition-patterns';
 import { eventOf, hosts, isToolEvent } from './hosts';
 import { MAX_PATTERN_LENGTH, selectValues } from './matcher';
 import { matcherFaults, type TextFault } from './matcher-faults';
-import { partAt } from './matcher-parts';
+import { partAt, type Part } from './matcher-parts';
 import { isRespelling, nearMiss } from './near-miss';
 
-export type ConditionFault = TextFault<'condition-off-tool-event' | 'dead-condition'>;
+export type ConditionFault = TextFault<'condition-off-tool-event' | 'dead-condition' | 'unchecked-condition'>;
 
 type Diagnosis = Pick<ConditionFault, 'cause' | 'remedy'> & Partial<ConditionFault>;
 
-const FILE_TOOLS = ['Edit', 'Write', 'Read', 'NotebookEdit'];
 const ONE_EACH = 'Give each its own handler.';
 
 function formFault(condition: string): Diagnosis | undefined {
@@ -20,10 +20,11 @@ function formFault(condition: string): Diagnosis | undefined {
   const tidied = condition.trim().replace(/^(\w+) +\(/, '$1(');
   const text = /^\w+\([^()]+$/.test(tidied) ? `${tidied})` : tidied;
   const isRule = /^\w+\(.*\)$/s.test(text);
+  const { tool, pattern } = parseCondition(text);
   return {
     cause: `"${condition}" is not a permission rule.`,
     remedy: isRule ? `Write "${text}".` : 'Write a tool and a pattern, such as "Bash(git *)" or "Edit(*.ts)".',
-    replacement: isRule ? { text, safe: true } : undefined,
+    replacement: isRule ? { text, safe: pattern === undefined || isPlainPattern(tool, pattern) } : undefined,
   };
 }
 
@@ -60,6 +61,25 @@ function toolFault(event: string, matcher: string | undefined, condition: string
   };
 }
 
+function regexFault(tool: string, part: Part): Diagnosis {
+  const text = asWildcard(part.text);
+  const example = tool === 'Bash' ? 'Bash(git *)' : `${tool}(*.ts)`;
+  return {
+    part,
+    // "rm .*" does match the removal of a hidden file.
+    cost: part.text.startsWith('^') ? 'never-runs' : 'misses',
+    cause: 'The pattern is not a regex: * stands for any text, and a dot for a dot.',
+    remedy: text ? `Write "${tool}(${text})".` : `Write it like "${example}".`,
+    replacement: text ? { text, safe: false } : undefined,
+  };
+}
+
+function lengthFault(condition: string): Diagnosis | undefined {
+  if (condition.length <= MAX_PATTERN_LENGTH) return undefined;
+  const cause = `This condition was not checked: it has more than ${MAX_PATTERN_LENGTH} characters.`;
+  return { kind: 'unchecked-condition', cost: 'misses', cause, remedy: 'Shorten it, and filter in the script.' };
+}
+
 function patternFault(condition: string): Diagnosis | undefined {
   const { tool, pattern = '' } = parseCondition(condition);
   const part = partAt(condition.indexOf('(') + 1, condition.slice(condition.indexOf('(') + 1, -1));
@@ -70,10 +90,8 @@ function patternFault(condition: string): Diagnosis | undefined {
       remedy: ONE_EACH,
     };
   }
-  if (tool !== 'Bash') return undefined;
-  if (pattern.startsWith('^'))
-    return { part, cause: 'The pattern is not a regex; only * is special.', remedy: 'Write it like "Bash(git *)".' };
-  if (!/\||&&/.test(pattern)) return undefined;
+  if (looksLikeRegex(tool, pattern)) return regexFault(tool, part);
+  if (tool !== 'Bash' || !/\||&&/.test(pattern)) return undefined;
   const cause = 'The pattern is compared with each command of a line on its own, so | and && match only inside quotes.';
   return { part, cost: 'misses', cause, remedy: 'Name one command, and give alternatives their own handlers.' };
 }
@@ -85,9 +103,12 @@ export function conditionFault(
   condition: string | undefined,
 ): ConditionFault | undefined {
   const model = eventOf('claude', event);
-  if (!model || !condition || condition === PAUSED_CONDITION || condition.length > MAX_PATTERN_LENGTH) return undefined;
+  if (!model || !condition || condition === PAUSED_CONDITION) return undefined;
   const diagnosis: Diagnosis | undefined = isToolEvent(model)
-    ? (formFault(condition) ?? toolFault(event, matcher, condition) ?? patternFault(condition))
+    ? (lengthFault(condition) ??
+      formFault(condition) ??
+      toolFault(event, matcher, condition) ??
+      patternFault(condition))
     : {
         kind: 'condition-off-tool-event',
         cause: `"if" is tested against a tool call, and ${event} has none.`,

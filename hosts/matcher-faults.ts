@@ -1,6 +1,6 @@
 import type { HostId } from '../contract/places';
 import { eventOf, hosts, isToolEvent, matcherValues } from './hosts';
-import { MAX_PATTERN_LENGTH, parseMatcher, selectValues } from './matcher';
+import { MAX_PATTERN_LENGTH, parseMatcher, selectValues, type Matcher } from './matcher';
 import { alternativesOf, anchoredNames, namesOf, needsForeignCharacter, type Part } from './matcher-parts';
 import type { HostEvent } from './model';
 import { isRespelling, nearMiss } from './near-miss';
@@ -11,7 +11,8 @@ export type MatcherFaultKind =
   | 'dead-matcher'
   | 'unknown-matcher-name'
   | 'ignored-matcher'
-  | 'empty-alternative';
+  | 'empty-alternative'
+  | 'unchecked-matcher';
 
 /** Something in a matcher or an `if` that does not do what it seems to. */
 export interface TextFault<Kind> {
@@ -51,7 +52,8 @@ function toolNameFault(host: HostId, part: Part, hasCompany: boolean): MatcherFa
     const pattern = part.text === 'mcp__' ? 'mcp__.*' : `${part.text.replace(/_+$/, '')}__.*`;
     const cause = `"${part.text}" is compared with whole tool names, and those read mcp__server__tool.`;
     // In a list, a pattern would turn the other names into patterns too.
-    return dead(part, cause, `Write "${pattern}".`, pattern, !hasCompany);
+    // And mcp__server_tool may lack an underscore rather than a tool.
+    return dead(part, cause, `Write "${pattern}".`, pattern, !hasCompany && !/^mcp__.*[^_]_[^_]/.test(part.text));
   }
   if (!Object.hasOwn(absentTools, part.text)) return undefined;
   const successor = absentTools[part.text];
@@ -109,7 +111,7 @@ function permissionRuleFault(host: HostId, event: HostEvent, part: Part): Matche
   const tool = /^\s*(\w+)\(.*\)\s*$/s.exec(part.text)?.[1];
   if (!tool || !isToolEvent(event) || !knownNames(host, event).includes(tool)) return undefined;
   if (selectValues(host, event.name, part.text, hosts[host].tools)?.length !== 0) return undefined;
-  const where = host === 'claude' ? `move "${part.text.trim()}" to the handler's "if"` : 'test the input in the script';
+  const where = host === 'claude' ? `test the input in the handler's "if"` : 'test the input in the script';
   const cause = `"${part.text.trim()}" is a permission rule, but a matcher is compared with the tool's name only.`;
   return { kind: 'rule-as-matcher', part, cost: 'misses', cause, remedy: `Match "${tool}", and ${where}.` };
 }
@@ -130,15 +132,17 @@ function branchFault(host: HostId, event: HostEvent, part: Part): MatcherFault |
 function regexFaults(host: HostId, event: HostEvent, whole: Part): MatcherFault[] {
   const anchored = anchoredNames(whole.text);
   if (anchored) return namesFaults(host, event, anchored);
-  const fitsNone = (): boolean => selectValues(host, event.name, whole.text, matcherValues(host, event))?.length === 0;
+  const selected = selectValues(host, event.name, whole.text, matcherValues(host, event));
+  if (!selected) return [unchecked(whole, 'its regex takes too long to evaluate')];
+  const fitsNone = selected.length === 0;
   const slashed = /^\/(.+)\/i?$/s.exec(whole.text)?.[1];
-  if (slashed && fitsNone() && event.matcher?.field !== 'file_path') {
+  if (slashed && fitsNone && event.matcher?.field !== 'file_path') {
     return settle(
       [dead(whole, 'The slashes are taken as part of the name.', 'Write the pattern without them.', slashed)],
       1,
     );
   }
-  if (event.matcher?.closed && fitsNone()) {
+  if (event.matcher?.closed && fitsNone) {
     const cause = `${event.name} matches on ${event.matcher.field}, and this regex fits none of its values.`;
     return settle([dead(whole, cause, `Use one of ${quoted(event.matcher.values)}, or remove the matcher.`)], 1);
   }
@@ -158,7 +162,7 @@ function regexFaults(host: HostId, event: HostEvent, whole: Part): MatcherFault[
   }
   const faults = branches.flatMap((branch) => branchFault(host, event, branch) ?? []);
   // A pattern that starts with a wildcard or names a server is meant for MCP tools, which we cannot list.
-  if (faults.length === 0 && !/mcp|_|(?:^|[|(^])[.[\\]/.test(whole.text) && fitsNone()) {
+  if (faults.length === 0 && !/mcp|_|(?:^|[|(^])[.[\\]/.test(whole.text) && fitsNone) {
     const cause = `This regex fits no tool that Hookwright knows in ${hosts[host].name} ${hosts[host].version}.`;
     const remedy = 'Check its spelling and case, unless the tool is newer or your own.';
     return [{ kind: 'unknown-matcher-name', part: whole, cost: 'nothing', cause, remedy }];
@@ -201,18 +205,28 @@ function invalidRegexFault(host: HostId, event: HostEvent, whole: Part, error: s
   };
 }
 
-/** All that is wrong with a group's matcher, by the host's own way of reading it. */
-export function matcherFaults(host: HostId, eventName: string, matcher: string | undefined): MatcherFault[] {
-  const event = eventOf(host, eventName);
-  if (!event || !matcher || matcher.length > MAX_PATTERN_LENGTH) return [];
+function unchecked(part: Part, cause: string): MatcherFault {
+  const remedy = 'Simplify it, or split it over several groups.';
+  return { kind: 'unchecked-matcher', part, cost: 'misses', cause: `This matcher was not checked: ${cause}.`, remedy };
+}
+
+/** Whether it compiles is all that can be told quickly. */
+function longMatcherFault(host: HostId, whole: Part, parsed: Matcher): MatcherFault {
+  if (parsed.kind !== 'invalid') return unchecked(whole, `it has more than ${MAX_PATTERN_LENGTH} characters`);
+  const cause = `This is not a valid regex for ${hosts[host].name} (${parsed.error.toLowerCase()}).`;
+  return { kind: 'invalid-regex', part: whole, cost: 'never-runs', cause, remedy: 'Correct it.' };
+}
+
+function faultsOf(host: HostId, event: HostEvent, matcher: string): MatcherFault[] {
   const whole: Part = { start: 0, end: matcher.length, text: matcher };
-  const parsed = parseMatcher(host, eventName, matcher);
+  const parsed = parseMatcher(host, event.name, matcher);
+  if (matcher.length > MAX_PATTERN_LENGTH && parsed.kind !== 'ignored') return [longMatcherFault(host, whole, parsed)];
   switch (parsed.kind) {
     case 'all':
       return [];
     case 'ignored': {
       if (/^(\^?\.[*+]\$?|\*+)$/.test(matcher)) return [];
-      const cause = `${hosts[host].name} ignores matchers on ${eventName}, so these hooks run every time.`;
+      const cause = `${hosts[host].name} ignores matchers on ${event.name}, so these hooks run every time.`;
       return [
         {
           kind: 'ignored-matcher',
@@ -231,4 +245,20 @@ export function matcherFaults(host: HostId, eventName: string, matcher: string |
     case 'regex':
       return regexFaults(host, event, whole);
   }
+}
+
+/** A replacement that only silences the finding is no repair: each of its branches must select something. */
+function withProvenSafety(host: HostId, event: HostEvent, fault: MatcherFault): MatcherFault {
+  if (!fault.replacement?.safe) return fault;
+  const { text } = fault.replacement;
+  const selects = (branch: Part): boolean =>
+    /^mcp__(?:\.\*|[\w-]+__(?:\.\*|[\w-]+))$/.test(branch.text) ||
+    Boolean(selectValues(host, event.name, branch.text, knownNames(host, event))?.length);
+  return { ...fault, replacement: { text, safe: text === '*' || alternativesOf(text).every(selects) } };
+}
+
+/** All that is wrong with a group's matcher, by the host's own way of reading it. */
+export function matcherFaults(host: HostId, eventName: string, matcher: string | undefined): MatcherFault[] {
+  const event = eventOf(host, eventName);
+  return event && matcher ? faultsOf(host, event, matcher).map((fault) => withProvenSafety(host, event, fault)) : [];
 }

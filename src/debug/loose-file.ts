@@ -17,6 +17,7 @@ export function including(inventory: Inventory, file: string, unsavedText?: stri
   const text = unsavedText ?? readForEdit(file);
   if (text === undefined) throw new UserError(`${file} does not exist. Name a file that holds hooks.`);
   const manifest = parseManifest(classify(file, text, inventory.places), text);
+  if (manifest.source.foreign) throw new UserError(`${file} was not read. ${manifest.source.foreign}`);
   const obstacleOf = obstaclesIn(manifest, [], () => undefined);
   const hooks = manifest.hooks.map((hook): Hook => {
     const obstacle = obstacleOf(hook);

@@ -17,6 +17,8 @@ export interface Source {
   plugin?: { id: string; root: string };
   /** Set when no host reads hooks from this place: the file where they belong. */
   belongsIn?: string;
+  /** Set when the file is no host's that Hookwright knows: why not. It is then neither judged nor changed. */
+  foreign?: string;
 }
 
 /** What a problem costs. `ignored`: the hooks load, and only this piece has no effect. */
@@ -25,6 +27,7 @@ export type Effect = 'file-dropped' | 'entry-dropped' | 'ignored';
 /** Each is presented by the rule with the same id. */
 export type ProblemKind =
   | 'unreadable-file'
+  | 'foreign-file'
   | 'invalid-syntax'
   | 'byte-order-mark'
   | 'invalid-setting'

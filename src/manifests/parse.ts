@@ -17,7 +17,7 @@ import { judge } from './verdict/judge';
 const BOM = '\uFEFF';
 const PARSERS = { json: parseJson, toml: parseToml, yaml: parseFrontmatter };
 
-function unreadable(source: Source, cause: string, remedy: string): Manifest {
+export function unreadable(source: Source, cause: string, remedy: string): Manifest {
   const problem: Problem = {
     kind: 'unreadable-file',
     effect: 'file-dropped',
@@ -30,6 +30,20 @@ function unreadable(source: Source, cause: string, remedy: string): Manifest {
   return { source, text: '', lines: new Lines(''), hooks: [], problems: [problem], dropped: true };
 }
 
+function unjudged(source: Source, text: string, cause: string): Manifest {
+  const problem: Problem = {
+    kind: 'foreign-file',
+    effect: 'ignored',
+    harmless: true,
+    range: { start: 0, end: 0 },
+    path: [],
+    cause,
+    consequence: 'Hookwright has not judged it, and --fix leaves it alone.',
+    remedy: '',
+  };
+  return { source, text, lines: new Lines(text), hooks: [], problems: [problem], dropped: false };
+}
+
 /** Never throws: broken text gives what could be read, with its problems. Offsets do not count a byte order mark. */
 export function parseManifest(source: Source, savedText: string, hostVersion?: string): Manifest {
   if (savedText.length > MAX_SETTINGS_BYTES) {
@@ -40,6 +54,7 @@ export function parseManifest(source: Source, savedText: string, hostVersion?: s
     );
   }
   const text = savedText.startsWith(BOM) ? savedText.slice(1) : savedText;
+  if (source.foreign) return unjudged(source, text, source.foreign);
   const lines = new Lines(text);
   const parsed = PARSERS[formatOf(source)](text);
   const hasByteOrderMark = text !== savedText;

@@ -6,6 +6,7 @@ import type { Manifest } from '../manifests/manifest';
 import { parseManifest } from '../manifests/parse';
 import { sourceAt } from '../manifests/sources/classify';
 import { manifestsIn } from '../manifests/sources/folder';
+import { isSkillsFolderPlugin } from '../manifests/sources/plugin-files';
 import { checkConfig, checkManifests } from './check';
 import { isConfigFile } from './check-paths';
 import type { Disk } from './engine/disk';
@@ -28,6 +29,7 @@ export function checkWorkspace(
   const isOwn = ({ source }: Manifest): boolean =>
     open.has(source.file) ||
     !source.plugin ||
+    isSkillsFolderPlugin(source.plugin) ||
     (isInside(places.project, source.file) && !isInside(places.claudeHome, source.file));
 
   // Both hosts may read one plugin file, each in its own way.

@@ -10,6 +10,7 @@ import type { HostVersions } from '../../hosts/model';
 import type { Inventory } from '../manifests/inventory';
 import type { HookEntry, Manifest, Source } from '../manifests/manifest';
 import { judgedBy } from '../manifests/parse';
+import { isSharedWithOtherTool } from '../manifests/sources/other-tools';
 import { parseJson } from '../manifests/syntax/json';
 import { Lines } from '../manifests/syntax/lines';
 import { Disk } from './engine/disk';
@@ -97,6 +98,12 @@ function findingsOf(
     .filter((finding) => !isOurLeftover(finding));
 }
 
+/** What repairs a file for one of its readers may break it for another. */
+const withoutSafeFixes = (report: RuleReport): RuleReport => ({
+  ...report,
+  fixes: report.fixes?.map((fix) => ({ ...fix, safe: fix.safe && fix.edits.length === 0 })),
+});
+
 /** Runs every rule on some files. It reads the scripts that their hooks name, and runs nothing. */
 export function checkManifests(files: readonly Manifest[], options: CheckOptions): Finding[] {
   const configs = new Map<string, Config>();
@@ -116,9 +123,11 @@ export function checkManifests(files: readonly Manifest[], options: CheckOptions
       byFile.get(`${manifest.source.host}:${manifest.source.file}`)?.push({ ...report, rule });
     }
   }
-  const findings = [...reports].flatMap(([manifest, found]) =>
-    findingsOf({ ...manifest, file: manifest.source.file }, found, switchedOff(configOf(manifest))),
-  );
+  const findings = [...reports].flatMap(([manifest, found]) => {
+    const isShared = found.some(({ fixes }) => fixes?.length) && isSharedWithOtherTool(manifest.source);
+    const offered = isShared ? found.map(withoutSafeFixes) : found;
+    return findingsOf({ ...manifest, file: manifest.source.file }, offered, switchedOff(configOf(manifest)));
+  });
   return mergedAcrossHosts(findings);
 }
 

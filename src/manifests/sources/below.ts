@@ -14,6 +14,7 @@ function isHookFile(file: string, name: string, places: Places): boolean {
   if (source && source.kind !== 'frontmatter' && !source.belongsIn) return true;
   const manifest = source || TEMPLATE_NAME.test(name) ? readLooseManifest(file, places) : undefined;
   if (!manifest) return false;
+  if (manifest.source.foreign) return manifest.text.includes('"hooks"');
   return manifest.hooks.length > 0 || (source !== undefined && manifest.problems.length > 0);
 }
 

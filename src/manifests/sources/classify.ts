@@ -1,16 +1,20 @@
 import { basename, dirname, extname, sep } from 'node:path';
-import { isInside } from '../../../base/paths';
+import { isInside, realPath } from '../../../base/paths';
 import type { HostId, Places } from '../../../contract/places';
 import settingShapes from '../../../hosts/claude/setting-shapes.json';
+import { hosts } from '../../../hosts/hosts';
+import { nearMiss } from '../../../hosts/near-miss';
 import { declaredHooks } from '../entries';
 import type { Manifest, Source } from '../manifest';
 import { readManifest } from '../parse';
 import { parseJson } from '../syntax/json';
-import { memberOf, membersOf, stringAt } from '../syntax/tree';
+import { memberOf, membersOf, nodeAt, stringAt, type TreeNode } from '../syntax/tree';
 import { frontmatterSource, looseSkillSource } from './frontmatter-files';
 import { hostOfFolder, misplacedSource } from './misplaced';
+import { namesOurHost, otherToolAround, otherToolAt, otherToolOfContent, otherToolOfPlugin } from './other-tools';
 import { namedHookFiles, pluginAround, pluginAt, pluginHooksSource, standardHooksOf } from './plugin-files';
 import { codexHome } from '../../../hosts/codex/registration';
+import { readIndex } from './survey';
 
 function configSource(file: string, places: Places): Source | undefined {
   const [folder, name] = [dirname(file), basename(file)];
@@ -61,6 +65,7 @@ function markdownSource(file: string, places: Places): Source | undefined {
   const around = pluginAround(file)?.plugin;
   const plugin = around && !file.slice(around.root.length).split(sep).includes('.claude') ? around : undefined;
   if (!isSkill && !inConfig && !plugin) return undefined;
+  if (otherToolAround(plugin ? file.slice(plugin.root.length) : file)) return undefined;
   if (isLoose) return looseSkillSource(file, plugin);
   return frontmatterSource(file, isSkill || home === 'commands' ? 'skill' : 'agent', plugin);
 }
@@ -70,10 +75,38 @@ export function sourceAt(file: string, places: Places): Source | undefined {
   if (extname(file) === '.md') return markdownSource(file, places);
   if (!/\.(?:jsonc?|toml)$/.test(file)) return undefined;
   const known = configSource(file, places) ?? pluginSource(file) ?? misplacedSource(file, places);
-  // A plugin needs no plugin.json. Other agents' folders, such as .cursor/hooks, are not plugins.
+  if (known) return known;
+  // A plugin needs no plugin.json.
   const root = dirname(dirname(file));
-  const isBarePlugin = file === standardHooksOf(root) && !basename(root).startsWith('.');
-  return known ?? (isBarePlugin ? pluginHooksSource('claude', file, pluginAt(root)) : undefined);
+  const isBarePlugin = file === standardHooksOf(root) && !otherToolOf(file, readIndex(file));
+  return isBarePlugin ? pluginHooksSource('claude', file, pluginAt(root)) : undefined;
+}
+
+function otherToolOf(file: string, root: TreeNode | undefined): string | undefined {
+  const plugin = dirname(dirname(file));
+  return (
+    otherToolAt(file) ??
+    otherToolAt(realPath(file)) ??
+    (file === standardHooksOf(plugin) ? otherToolOfPlugin(plugin) : undefined) ??
+    otherToolOfContent(root)
+  );
+}
+
+/** Whether anything says that a file outside the hosts' places is meant for one of them. */
+function showsSignOfHooks(file: string, text: string, root: TreeNode | undefined): boolean {
+  if (namesOurHost(basename(file)) || /hooks/i.test(basename(file))) return true;
+  if (/\.(?:md|toml)$/i.test(file)) return /^[ \t[]*hooks\b/m.test(text);
+  const events = Object.values(hosts).flatMap((host) => host.events.map(({ name }) => `"${name}"`));
+  // Tools for git's hooks map a name to a command.
+  const holdsHooks = membersOf(root).some(
+    ({ key, value }) => nearMiss(key, ['hooks']) && !membersOf(value).some((hook) => hook.value.type === 'string'),
+  );
+  return (
+    holdsHooks ||
+    events.some((event) => text.includes(event)) ||
+    /CLAUDE_|claude-code-settings|"disableAllHooks"|"enabledPlugins"/.test(text) ||
+    ['allow', 'deny', 'ask'].some((list) => nodeAt(root, ['permissions', list]))
+  );
 }
 
 function guessHost(file: string, text: string): HostId {
@@ -83,15 +116,11 @@ function guessHost(file: string, text: string): HostId {
   return /\.codex\b|codex-hooks|apply_patch|command_?windows|PLUGIN_ROOT|ModelRequest/i.test(text) ? 'codex' : 'claude';
 }
 
-/** The source that a file is meant to be: by its path where that tells, otherwise by its content. */
-export function classify(file: string, text: string, places: Places): Source {
-  const known = sourceAt(file, places);
-  if (known) return known;
+function guessSource(file: string, text: string, root: TreeNode | undefined): Source {
   const extension = extname(file).toLowerCase();
   if (extension === '.md') return frontmatterSource(file, /^tools:/m.test(text) ? 'agent' : 'skill');
   if (extension === '.toml') return { host: 'codex', scope: 'project', kind: 'codex-config', file };
   const host = guessHost(file, text);
-  const { root } = parseJson(text.replace(/^\uFEFF/, ''));
   const hasSettings = membersOf(root).some(({ key }) => key !== '$schema' && Object.hasOwn(settingShapes, key));
   const plugin = pluginAround(file)?.plugin ?? pluginAt(dirname(file));
   if (!hasSettings && stringAt(root, 'name') && (memberOf(root, 'version') || memberOf(root, 'author'))) {
@@ -102,6 +131,18 @@ export function classify(file: string, text: string, places: Places): Source {
   if (isPlugins && !hasSettings && !basename(file).startsWith('settings')) return pluginHooksSource(host, file, plugin);
   if (host === 'codex') return { host, scope: 'project', kind: 'codex-hooks', file };
   return { host, scope: basename(file).includes('.local.') ? 'local' : 'project', kind: 'settings', file };
+}
+
+/** The source that a file is meant to be: by its path where that tells, otherwise by its content. */
+export function classify(file: string, text: string, places: Places): Source {
+  const known = sourceAt(file, places);
+  if (known) return known;
+  const { root } = parseJson(text.replace(/^\uFEFF/, ''));
+  const source = guessSource(file, text, root);
+  const tool = otherToolOf(file, root);
+  if (tool) return { ...source, foreign: `This file belongs to ${tool}, not to Claude Code or Codex.` };
+  if (showsSignOfHooks(file, text, root)) return source;
+  return { ...source, foreign: 'Nothing in this file says that it is meant for Claude Code or Codex.' };
 }
 
 /** A file's content may be needed to tell what it is. */

@@ -2,7 +2,9 @@ import { fitsWildcard } from '../../../hosts/claude/wildcard';
 import type { Manifest, Source } from '../manifest';
 import type { Gate, Obstacle } from '../obstacles';
 import { booleanAt, itemsOf, nodeAt, stringAt } from '../syntax/tree';
+import { notEnabled } from './claude-plugins';
 import type { ClaudeSetup } from './claude-sources';
+import type { Plugin } from './plugin-files';
 
 /** The file that switches a setting on, unless a stronger one switches it off. */
 function switchedOnIn(settings: readonly Manifest[], key: string): Source | undefined {
@@ -19,29 +21,33 @@ const stringsAt = (settings: readonly Manifest[], key: string): string[] =>
 const byPolicy = (reason: string): Obstacle => ({ inactivity: 'policy', reason });
 
 /** What Claude Code's settings, taken together, say against a hook. */
-export function claudeGate({ settings, pluginSwitches }: ClaudeSetup): Gate {
+export function claudeGate({ settings, plugins }: ClaudeSetup): Gate {
   const policies = settings.filter(({ source }) => source.scope === 'managed');
   const disabledIn = switchedOnIn(settings, 'disableAllHooks');
   const managedOnlyIn = switchedOnIn(policies, 'allowManagedHooksOnly');
   const isPluginsOnly =
     switchedOnIn(policies, 'strictPluginOnlyCustomization') ??
     stringsAt(policies, 'strictPluginOnlyCustomization').includes('hooks');
-  const limitsUrls = settings.some(({ root }) => nodeAt(root, ['allowedHttpHookUrls']));
+  const limitsUrls = (files: readonly Manifest[]): boolean =>
+    files.some(({ root }) => nodeAt(root, ['allowedHttpHookUrls']));
   const allowedUrls = stringsAt(settings, 'allowedHttpHookUrls');
+  const isFromPolicysFolder = ({ id }: Plugin): boolean =>
+    policies.some(
+      ({ root }) =>
+        stringAt(root, 'extraKnownMarketplaces', id.split('@')[1] ?? '', 'source', 'source') === 'directory',
+    );
 
   return ({ source: { scope, plugin }, type, node }) => {
-    const pluginSwitch = plugin && pluginSwitches.get(plugin.id);
-    if (plugin && !pluginSwitch?.enabled) {
-      const reason = pluginSwitch
-        ? `The plugin ${plugin.id} is disabled in ${pluginSwitch.source.file}.`
-        : `The plugin ${plugin.id} is not enabled for this project. "claude --plugin-dir" with its folder loads it for one session.`;
-      return { inactivity: 'plugin-disabled', reason };
-    }
+    const state = plugin && plugins.get(plugin.root);
+    const offBecause = plugin && (state ? state.offBecause : notEnabled(plugin));
+    if (offBecause) return { inactivity: 'plugin-disabled', reason: offBecause };
     if (disabledIn?.scope === 'managed') return byPolicy(`Policy sets disableAllHooks in ${disabledIn.file}.`);
-    const url = type === 'http' && limitsUrls ? stringAt(node, 'url') : undefined;
+    // Only a list in the policy itself holds the policy's own hooks back; then the other lists add to it.
+    const isPolicys = scope === 'managed' || (plugin && state?.isEnabledByPolicy && isFromPolicysFolder(plugin));
+    const url = type === 'http' && limitsUrls(isPolicys ? policies : settings) ? stringAt(node, 'url') : undefined;
     if (url && !allowedUrls.some((pattern) => fitsWildcard(pattern, url)))
       return byPolicy('Its URL is not in allowedHttpHookUrls.');
-    if (scope === 'managed' || pluginSwitch?.source.scope === 'managed') return undefined;
+    if (scope === 'managed' || state?.isEnabledByPolicy) return undefined;
     if (managedOnlyIn) return byPolicy(`Policy sets allowManagedHooksOnly in ${managedOnlyIn.file}.`);
     if (isPluginsOnly && !plugin)
       return byPolicy('Policy sets strictPluginOnlyCustomization, which allows hooks from plugins only.');

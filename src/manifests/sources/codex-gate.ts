@@ -1,7 +1,7 @@
 import type { HookEntry, Manifest } from '../manifest';
 import type { Gate } from '../obstacles';
 import { booleanAt, membersOf, nodeAt } from '../syntax/tree';
-import type { CodexSetup } from './codex-sources';
+import { codexPathKey, type CodexSetup } from './codex-sources';
 
 const hooksSwitch = ({ root }: Manifest): boolean | undefined =>
   booleanAt(root, 'features', 'hooks') ?? booleanAt(root, 'features', 'codex_hooks');
@@ -19,7 +19,7 @@ export function codexGate({ configs, untrusted }: CodexSetup): Gate {
   );
   const states = membersOf(nodeAt(configs.find(({ source }) => source.scope === 'user')?.root, ['hooks', 'state']));
   const switchedOff = new Set(
-    states.filter(({ value }) => booleanAt(value, 'enabled') === false).map(({ key }) => key),
+    states.filter(({ value }) => booleanAt(value, 'enabled') === false).map(({ key }) => codexPathKey(key)),
   );
 
   return (hook) => {
@@ -44,7 +44,7 @@ export function codexGate({ configs, untrusted }: CodexSetup): Gate {
           'Codex does not trust this project yet. Start Codex here, trust the folder, and review the hook in /hooks.',
       };
     }
-    return switchedOff.has(stateKey(hook))
+    return switchedOff.has(codexPathKey(stateKey(hook)))
       ? { inactivity: 'disabled', reason: "It is switched off in Codex's /hooks." }
       : undefined;
   };

@@ -1,4 +1,5 @@
 import { basename, dirname, join, relative } from 'node:path';
+import { realPath } from '../../../base/paths';
 import type { Places } from '../../../contract/places';
 import type { Manifest, Scope, SourceKind } from '../manifest';
 import { membersOf, nodeAt, stringAt } from '../syntax/tree';
@@ -11,6 +12,23 @@ export interface CodexSetup {
   configs: Manifest[];
   /** The project's files that Codex passes over, because the user has not trusted their folder. */
   untrusted: Set<string>;
+}
+
+/** Codex compares paths letter by letter, and without their case on Windows only. */
+export const codexPathKey = (path: string): string =>
+  process.platform === 'win32' ? path.replace(/[A-Z]/g, (letter) => letter.toLowerCase()) : path;
+
+/** Codex looks a folder up by its real path, then as it was given. It follows no link in a config's own keys. */
+function trustLevelOf(folder: string, configs: readonly Manifest[]): string | undefined {
+  const entries = configs
+    .filter(({ source }) => source.scope !== 'project')
+    .flatMap(({ root }) => membersOf(nodeAt(root, ['projects'])));
+  const levelAt = (path: string): string | undefined =>
+    entries
+      .filter(({ key }) => codexPathKey(key) === codexPathKey(path))
+      .map(({ value }) => stringAt(value, 'trust_level'))
+      .findLast(Boolean);
+  return levelAt(realPath(folder)) ?? levelAt(folder);
 }
 
 function foldersDownTo(folder: string, root: string): string[] {
@@ -47,11 +65,7 @@ export function findCodexSources(survey: Survey, places: Places, managed: string
     return config(scope, join(folder, 'config.toml'));
   };
   const configs = [...layer('managed', managed), ...layer('user', codexHome(places))];
-  const trustOf = (folder: string): string | undefined =>
-    configs
-      .filter(({ source }) => source.scope !== 'project')
-      .map(({ root }) => stringAt(root, 'projects', folder, 'trust_level'))
-      .findLast(Boolean);
+  const trustOf = (folder: string): string | undefined => trustLevelOf(folder, configs);
 
   const { root, main } = repositoryOf(places.project);
   const untrusted = new Set<string>();

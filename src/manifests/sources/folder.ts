@@ -6,18 +6,26 @@ import { itemsOf, nodeAt, stringAt } from '../syntax/tree';
 import { sourceAt } from './classify';
 import { findFrontmatter } from './frontmatter-files';
 import { findMisplaced, hostOfFolder, NEIGHBOUR_NAMES } from './misplaced';
-import { findOwnPlugin, findPluginFiles, pluginAt, standardHooksOf } from './plugin-files';
+import { findOwnPlugin, findPluginFiles, pluginAt, skillsFolderPlugins, standardHooksOf } from './plugin-files';
 import { Survey } from './survey';
 
 /** The plugins that a marketplace keeps in its own folder, by name. */
 export function marketplacePlugins(survey: Survey, folder: string): Map<string, string> {
-  const entries = itemsOf(nodeAt(survey.index(join(folder, '.claude-plugin', 'marketplace.json')), ['plugins']));
+  const index = survey.index(join(folder, '.claude-plugin', 'marketplace.json'));
+  const pluginRoot = stringAt(index, 'metadata', 'pluginRoot') ?? '.';
   return new Map(
-    entries.flatMap((entry) => {
+    itemsOf(nodeAt(index, ['plugins'])).flatMap((entry) => {
       const [name, path] = [stringAt(entry, 'name'), stringAt(entry, 'source')];
-      return name && path && isInside(folder, resolve(folder, path)) ? [[name, resolve(folder, path)]] : [];
+      // Only a bare name starts from pluginRoot.
+      const root = path && resolve(folder, /^\.$|[\\/]/.test(path) ? '.' : pluginRoot, path);
+      return name && root && isInside(folder, root) ? [[name, root]] : [];
     }),
   );
+}
+
+function findSkillsAndAgents(survey: Survey, configFolder: string): void {
+  for (const plugin of skillsFolderPlugins(survey, configFolder)) findPluginFiles(survey, 'claude', plugin);
+  findFrontmatter(survey, configFolder);
 }
 
 function addByPath(survey: Survey, folder: string, paths: string[], places: Places): void {
@@ -51,7 +59,7 @@ export function manifestsIn(folder: string, places: Places): Manifest[] {
   const survey = new Survey();
   if (hostOfFolder(folder, places)) {
     addByPath(survey, folder, ['settings.json', 'settings.local.json', 'hooks.json', 'config.toml'], places);
-    findFrontmatter(survey, folder);
+    findSkillsAndAgents(survey, folder);
     findMisplaced(survey, folder, places);
   } else if (basename(folder) === 'hooks' || /^\.\w+-plugin$/.test(basename(folder))) {
     return manifestsIn(dirname(folder), places).filter(({ source }) => isInside(folder, source.file));
@@ -62,7 +70,7 @@ export function manifestsIn(folder: string, places: Places): Manifest[] {
       ['.claude/settings.json', '.claude/settings.local.json', '.codex/hooks.json', '.codex/config.toml'],
       places,
     );
-    findFrontmatter(survey, join(folder, '.claude'));
+    findSkillsAndAgents(survey, join(folder, '.claude'));
     findAuthoredFiles(survey, folder, places);
     addByPath(survey, folder, ['hooks/hooks.json', 'SKILL.md', 'managed-settings.json'], places);
   }

@@ -18,6 +18,20 @@ export function pluginAt(root: string): Plugin {
   return { id: nameFor('claude') || nameFor('codex') || basename(root), root };
 }
 
+const SKILLS_FOLDER_SUFFIX = '@skills-dir';
+
+export const isSkillsFolderPlugin = ({ id }: Plugin): boolean => id.endsWith(SKILLS_FOLDER_SUFFIX);
+
+/** A folder in `skills` that has a plugin.json is a plugin, which Claude Code loads with no install. */
+export function skillsFolderPlugins(survey: Survey, configFolder: string): Plugin[] {
+  return survey.list(join(configFolder, 'skills')).flatMap((root) => {
+    const descriptor = descriptorOf(root, 'claude');
+    survey.watchPaths.add(descriptor);
+    const isPlugin = !basename(root).startsWith('.') && survey.exists(descriptor);
+    return isPlugin ? [{ id: pluginAt(root).id + SKILLS_FOLDER_SUFFIX, root }] : [];
+  });
+}
+
 export function pluginHooksSource(host: HostId, file: string, plugin: Plugin): Source {
   return { host, scope: 'plugin', kind: host === 'codex' ? 'codex-hooks' : 'plugin-hooks', file, plugin };
 }

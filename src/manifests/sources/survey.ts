@@ -5,7 +5,7 @@ import { MAX_SETTINGS_BYTES } from '../../../contract/registration';
 import { readText } from '../../../base/text-file';
 import type { HostVersions } from '../../../hosts/model';
 import type { Manifest, Source } from '../manifest';
-import { judgedBy, parseManifest, readManifest } from '../parse';
+import { judgedBy, parseManifest, readManifest, unreadable } from '../parse';
 import { parseJson } from '../syntax/json';
 import type { TreeNode } from '../syntax/tree';
 
@@ -53,9 +53,10 @@ export class Survey {
 
   /** The paths in a folder, sorted. None when it cannot be listed, which is also how the hosts take it. */
   list(folder: string): string[] {
-    if (++this.folders > MAX_FOLDERS) return [];
+    if (this.folders > MAX_FOLDERS) return [];
     try {
       const names = readdirSync(folder).sort();
+      if (++this.folders > MAX_FOLDERS) return this.giveUpAt(folder);
       this.watchPaths.add(folder);
       return names.map((name) => join(folder, name));
     } catch {
@@ -67,6 +68,13 @@ export class Survey {
   index(file: string): TreeNode | undefined {
     this.watchPaths.add(file);
     return readIndex(file);
+  }
+
+  private giveUpAt(folder: string): [] {
+    const source: Source = { host: 'claude', scope: 'skill', kind: 'frontmatter', file: folder };
+    const cause = `Hookwright stopped its search here, after ${MAX_FOLDERS} folders, so it may have missed hooks.`;
+    this.manifests.push(unreadable(source, cause, 'Keep other files out of the folders of commands and agents.'));
+    return [];
   }
 }
 

@@ -14,6 +14,15 @@ function severityFor({ hook, context }: Subject): Severity {
   return isDashHere || isShared(hook.source, context.places) ? 'warning' : 'hint';
 }
 
+/** dash looks for a bare name on PATH alone, passes no arguments, and stops at the file's first bashism. */
+function sourcesPortably(subject: Subject): boolean {
+  return (
+    subject.command.commands.every(
+      ({ name, args }) => name !== 'source' || (args.length === 1 && /[/$]/.test(args[0]?.text ?? '')),
+    ) && scriptsOf(subject).every(({ target, facts }) => target?.interpreter !== 'source' || !facts.bashism())
+  );
+}
+
 export const bashSyntax: Rule = {
   id: 'bash-syntax',
   category: 'Commands',
@@ -34,7 +43,11 @@ Use POSIX syntax, wrap the command in \`bash -c '…'\`, or move it to a script 
       const loadsProfile = own.what === 'source' && /\.(bash|z)\w*(rc|profile|env)\b|\.(ba|z)sh\b/.test(text);
       const fix: Fix =
         posix && !loadsProfile
-          ? { title: `Change to ${posix}`, edits: subject.rewrite([[own, posix]]), safe: true }
+          ? {
+              title: `Change to ${posix}`,
+              edits: subject.rewrite([[own, posix]]),
+              safe: posix !== '.' || sourcesPortably(subject),
+            }
           : { title: 'Run the command with bash', edits: wrapped, safe: false };
       yield {
         range: subject.rangeOf(own),

@@ -15,6 +15,7 @@ import { notExecutable } from './not-executable';
 import { payloadVariable } from './payload-variable';
 import { pipedDownload } from './piped-download';
 import { relativePath } from './relative-path';
+import { scriptTooLong } from './script-too-long';
 import { shellSyntax } from './shell-syntax';
 import { unexpandedPath } from './unexpanded-path';
 import { unquotedPath } from './unquoted-path';
@@ -26,6 +27,7 @@ import { wrongInterpreter } from './wrong-interpreter';
 export const commandRules: readonly Rule[] = [
   emptyCommand,
   commandTooLong,
+  scriptTooLong,
   shellSyntax,
   bashSyntax,
   execForm,

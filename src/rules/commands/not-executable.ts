@@ -14,13 +14,13 @@ export const notExecutable: Rule = {
       const stats = kind === 'executable' && file ? subject.context.disk.stat(file) : undefined;
       if (!file || !stats || (stats.isFile() && stats.mode & 0o111)) continue;
       const range = subject.rangeOf(word);
+      // Without a #! line, sh would run it, whatever its language.
+      const safe = name.endsWith('.sh') || (subject.context.disk.script(file)?.startsWith('#!') ?? true);
       yield stats.isFile()
         ? {
             range,
             message: `${name} is not executable, so the hook fails with exit code 126. Make it executable (chmod +x), or run it through its interpreter.`,
-            fixes: [
-              { title: `Make ${name} executable`, edits: [], script: { file, change: 'make-executable' }, safe: true },
-            ],
+            fixes: [{ title: `Make ${name} executable`, edits: [], script: { file, change: 'make-executable' }, safe }],
           }
         : {
             range,

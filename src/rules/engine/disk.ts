@@ -3,7 +3,7 @@ import which from 'which';
 import { MEGABYTE, readBytes } from '../../../base/text-file';
 import { Memo } from './memo';
 
-const MAX_SCRIPT_BYTES = MEGABYTE;
+export const MAX_SCRIPT_BYTES = MEGABYTE;
 const MAX_LISTED_NAMES = 100;
 const SETTLED_MS = 2000;
 

@@ -2,6 +2,7 @@ import type { Rule } from '../rule';
 import { allHooksDisabled } from './all-hooks-disabled';
 import { byteOrderMark } from './byte-order-mark';
 import { duplicateKey } from './duplicate-key';
+import { foreignFile } from './foreign-file';
 import { ignoredField } from './ignored-field';
 import { invalidHandler } from './invalid-handler';
 import { invalidSetting } from './invalid-setting';
@@ -19,6 +20,7 @@ import { unsupportedHandler } from './unsupported-handler';
 
 export const loadingRules: readonly Rule[] = [
   unreadableFile,
+  foreignFile,
   invalidSyntax,
   byteOrderMark,
   invalidSetting,

@@ -7,6 +7,7 @@ import { emptyAlternative } from './empty-alternative';
 import { ignoredMatcher } from './ignored-matcher';
 import { invalidRegex } from './invalid-regex';
 import { ruleAsMatcher } from './rule-as-matcher';
+import { uncheckedCondition, uncheckedMatcher } from './unchecked';
 import { unknownMatcherName } from './unknown-matcher-name';
 
 export const matchingRules: readonly Rule[] = [
@@ -19,4 +20,6 @@ export const matchingRules: readonly Rule[] = [
   conditionOffToolEvent,
   deadCondition,
   conditionMissesTool,
+  uncheckedMatcher,
+  uncheckedCondition,
 ];

@@ -13,7 +13,7 @@ export interface ShellCode extends Pick<ShellReading, 'commands' | 'tree'> {
 }
 
 /** Following a longer script's functions takes a noticeable time. */
-const MAX_SCRIPT_LENGTH = 16_000;
+export const MAX_SCRIPT_LENGTH = 16_000;
 
 /** Trees are large, so only the latest few are kept: long enough for all rules to see one. */
 const readings = new Memo<ShellReading>(4 * MAX_SCRIPT_LENGTH);

@@ -11,6 +11,7 @@ const CASES: Record<string, [marked: string | object, Expectation?][]> = {
   'invalid-regex': [
     [on('«*Edit»'), { severity: 'error', fixed: on('.*Edit') }],
     [on('«Bash(»')],
+    [on(`«${'a'.repeat(4000)}(»`), { severity: 'error' }],
     [on('«^(?!Edit)»'), { ...CODEX, message: /look-around/ }],
     [on('«(?i)bash»')],
     [on('(?i)bash'), CODEX],
@@ -33,6 +34,16 @@ const CASES: Record<string, [marked: string | object, Expectation?][]> = {
       { file: 'SKILL.md', fixed: skill(`matcher: 'Bash'\n      hooks:\n        - if: "Bash(git *)"\n          `) },
     ],
     [on('«Write(*.py)»')],
+    [
+      on('«Bash(rm .*)»'),
+      {
+        fixed: {
+          hooks: {
+            PostToolUse: [{ matcher: 'Bash', hooks: [{ if: 'Bash(rm *)', type: 'command', command: 'true' }] }],
+          },
+        },
+      },
+    ],
     [on('Edit|«Bash(git *)»'), { severity: 'warning' }],
     [on('Task(Create|Update)')],
     [on('Bash(Output)?')],
@@ -90,10 +101,16 @@ const CASES: Record<string, [marked: string | object, Expectation?][]> = {
     [when('«bash»(git *)'), { fixed: when('Bash(git *)') }],
     [when('«Edit»(*.ts)', 'Bash'), { message: /matcher "Bash"/ }],
     [when('Edit(«*.{ts,js}»)')],
+    [when('Bash(«rm .*»)'), { severity: 'warning', fixed: when('Bash(rm *)') }],
+    [when('Bash(«^git push.*»)'), { severity: 'error', fixed: when('Bash(git push*)') }],
+    [when('Edit(«.*\\.py$»)'), { fixed: when('Edit(*.py)') }],
+    ...['Bash(cat .env.*)', 'Edit(*.test.*)', 'Read(.env.*)', 'Read(**/.*)'].map((rule): [object] => [when(rule)]),
     [when('Bash(git commit *)', 'Bash')],
     [when('Task(Explore)', 'Agent')],
     [when('mcp__a__b')],
   ],
+  'unchecked-matcher': [[on(`«${'a'.repeat(4001)}»`), { severity: 'warning' }], [on('a'.repeat(4000))]],
+  'unchecked-condition': [[when(`«Bash(${'a'.repeat(4000)})»`), { severity: 'warning' }]],
   'condition-misses-tool': [
     [JSON.stringify(when('Edit(*.ts)', 'Edit|Write')).replace('"Edit(*.ts)"', '«$&»')],
     [when('Edit(*.ts)', 'Edit')],

@@ -45,7 +45,10 @@ describe('the rules on odd input', () => {
   it('get through a script of 100,000 exits', () => {
     scratch.write({ 'exits.sh': `#!/bin/sh\n${'exit 1\n'.repeat(100_000)}` });
     const text = JSON.stringify(oneHook('"$CLAUDE_PROJECT_DIR/exits.sh"', 'PreToolUse'));
-    assert.deepEqual(findingsIn(scratch, SETTINGS, text), []);
+    assert.deepEqual(
+      findingsIn(scratch, SETTINGS, text).map(({ rule }) => rule),
+      ['script-too-long'],
+    );
   });
 
   it('mark within the text, and their fixes break neither the JSON nor the command', () => {
