@@ -1,7 +1,9 @@
 // Bundles the extension, the command line, the webviews and the hook runtime into dist/.
 import { build, type BuildOptions } from 'esbuild';
+import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { BUILD_FILE } from '../src/install/builds';
 import {
   HANDLERS,
   inheritedEditorApi,
@@ -86,9 +88,18 @@ const targets: BuildOptions[] = [
   },
 ];
 
+/** The commit's time, so that an old commit does not become the newer build by being built again. */
+function sourceTime(): string {
+  const git = (...args: string[]): string =>
+    spawnSync('git', args, { cwd: root, encoding: 'utf8' }).stdout?.trim() ?? '';
+  const committed = git('status', '--porcelain') === '' && Number(git('log', '-1', '--format=%ct', '--', '.'));
+  return new Date(committed ? committed * 1000 : Date.now()).toISOString();
+}
+
 async function main(): Promise<void> {
   rmSync(dist, { recursive: true, force: true });
   const results = await Promise.all(targets.map((target) => build(target)));
+  writeFileSync(join(dist, 'runtime', BUILD_FILE), JSON.stringify({ time: sourceTime() }));
   writeFileSync(join(dist, 'THIRD-PARTY-NOTICES.txt'), thirdPartyNotices(results.map(({ metafile }) => metafile!)));
 }
 

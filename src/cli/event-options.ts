@@ -9,6 +9,7 @@ import { MEGABYTE, readText } from '../../base/text-file';
 import type { JsonObject } from '../../hosts/answer/stdout';
 import { listCodexHooks } from '../debug/codex-trust';
 import { explain, type Explanation } from '../debug/explain';
+import { loadInstalledInventory } from '../debug/host-program';
 import { including } from '../debug/loose-file';
 import { hostOf, MAX_PAYLOAD_BYTES, occurrenceOf, parseJsonObject } from '../debug/occurrence';
 import { samplePayload } from '../debug/samples';
@@ -101,7 +102,7 @@ export async function explainInvocation(invocation: Invocation): Promise<Explana
     throw new UserError(`--started-in: ${startedIn} is not a folder. Name the one where the session started.`);
   }
   const isInQuestion = ({ source }: Pick<Hook, 'source'>): boolean => !file || source.file === file;
-  const loaded = loadInventory(placesOf(cwd, env));
+  const loaded = await loadInstalledInventory(placesOf(cwd, env), env);
   const here = file ? including(loaded, file) : loaded;
   const inQuestion = here.hooks.filter(isInQuestion);
   const { payload, origin, host } = await describedEvent(invocation, inQuestion);
@@ -113,7 +114,10 @@ export async function explainInvocation(invocation: Invocation): Promise<Explana
   if (asks && !listing) throw new UserError('Codex is not on PATH. Install it, or leave out --ask-codex.');
   // Only a project's own files depend on where the session started.
   const isProjects = loaded.manifests.some((manifest) => isInQuestion(manifest) && !manifest.source.plugin);
-  const inventory = file && !isProjects && places.project !== cwd ? including(loadInventory(places), file) : here;
+  const inventory =
+    file && !isProjects && places.project !== cwd
+      ? including(loadInventory(places, undefined, loaded.hostVersions), file)
+      : here;
   const whole = explain(occurrence, inventory, listing);
   const explanation = { ...whole, hooks: whole.hooks.filter(({ hook }) => isInQuestion(hook)) };
   return { ...explanation, notes: [...explanation.notes, ...hints(explanation, inQuestion, cwd)] };

@@ -148,7 +148,7 @@ function mergeTwins(explained: HookExplanation[], project: string): HookExplanat
 /** The hooks of a session that started in some folder, and those that it misses by not starting higher up. */
 function asSeenFrom({ host, startedIn }: Occurrence, project: Inventory): Inventory {
   const places = { ...project.places, project: startedIn };
-  const seen = startedIn === project.places.project ? project : loadInventory(places);
+  const seen = startedIn === project.places.project ? project : loadInventory(places, undefined, project.hostVersions);
   const { name, running } = hosts[host];
   const missed = running.readOnlyAtStart && settingsMissedFrom(places, host);
   if (!missed) return seen;

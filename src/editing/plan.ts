@@ -1,7 +1,12 @@
+import { PAUSED_CONDITION } from '../../hosts/condition';
+import { hosts } from '../../hosts/hosts';
 import type { FileChange } from '../manifests/edit/file-change';
 import { isSameHook, type Draft } from './documents/draft';
 import { hookName } from '../manifests/hook-name';
 import { CODEX_TRUST_STEP } from '../../hosts/codex/running';
+import type { Manifest, Problem } from '../manifests/manifest';
+import { judgedBy } from '../manifests/parse';
+import { nodeAt, stringAt } from '../manifests/syntax/tree';
 
 /** What an action would write, in order, and what the user should know about it. */
 export interface Plan {
@@ -28,8 +33,34 @@ function codexEffects({ original, manifest }: Draft): Pick<Plan, 'warnings' | 'n
   return { warnings: shifted.length > 0 ? [warning] : [], notes: untrusted.length > shifted.length ? [note] : [] };
 }
 
+/** What an edit brings into a project's file that a teammate's older release of the host lacks. */
+function olderHostEffects({ source, original, manifest }: Draft): Pick<Plan, 'warnings' | 'notes'> {
+  const oldest = source.scope === 'project' ? hosts[source.host].history?.oldestSupported : undefined;
+  const tooNew = (file: Manifest): Problem[] =>
+    judgedBy(file, oldest).problems.filter(
+      // A pause has notes of its own.
+      ({ kind, harmless, path }) =>
+        kind === 'needs-newer-host' && !harmless && stringAt(nodeAt(file.root, path)) !== PAUSED_CONDITION,
+    );
+  const known = new Set(tooNew(original).map(({ cause }) => cause));
+  const added = tooNew(manifest).filter(({ cause }) => !known.has(cause));
+  const told = (fatal: boolean): string[] => [
+    ...new Set(
+      added
+        .filter(({ effect }) => (effect === 'file-dropped') === fatal)
+        .map(({ cause, consequence, remedy }) =>
+          ['Teammates may have an older release.', cause, consequence, remedy].filter(Boolean).join(' '),
+        ),
+    ),
+  ];
+  return { warnings: told(true), notes: told(false) };
+}
+
 export function planOf(drafts: readonly Draft[], more: Partial<Plan> = {}): Plan {
-  const effects = drafts.filter(({ source }) => source.host === 'codex').map(codexEffects);
+  const effects = [
+    ...drafts.filter(({ source }) => source.host === 'codex').map(codexEffects),
+    ...drafts.map(olderHostEffects),
+  ];
   return {
     changes: [...(more.changes ?? []), ...drafts.map((draft) => draft.toChange())],
     warnings: [...effects.flatMap(({ warnings }) => warnings), ...(more.warnings ?? [])],

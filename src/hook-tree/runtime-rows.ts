@@ -23,7 +23,8 @@ export class RuntimeRows {
   /** One row for each registration, with all its features. */
   overview(): Row[] {
     return this.installed.map((installation) => {
-      const { host, scope, version } = installation;
+      const { host, scope, build } = installation;
+      const version = build?.version;
       const children = this.featureRows(installation, () => true);
       const on = children.filter(({ feature }) => feature?.on).length;
       return {

@@ -4,8 +4,8 @@ import { HOST_IDS, runtimeFolder, type HostId, type InstallScope, type Places } 
 import { type RegisteredHandler } from '../../contract/registration';
 import { features } from '../../hooks-runtime/features/list';
 import { interpreterOf, type Interpreter } from '../../hosts/launcher';
+import { installedBuild, type Build } from './builds';
 import { foldersAbove } from './folders-above';
-import { installedVersion } from './runtime-files';
 import { readOurHandlers, registrationFile, scopesOf } from '../../hosts/wires';
 import type { Feature } from '../../hooks-runtime/feature';
 
@@ -20,7 +20,7 @@ export interface Installation extends Target {
   handlers: RegisteredHandler[];
   runtimeFolder: string;
   /** Undefined when the runtime is missing. */
-  version: string | undefined;
+  build: Build | undefined;
   /** Undefined in project scope, which uses the `node` on PATH. */
   interpreter: Interpreter | undefined;
 }
@@ -35,7 +35,7 @@ export function installationAt(places: Places, { host, scope }: Target): Install
     file: registrationFile(places, host, scope),
     handlers,
     runtimeFolder: folder,
-    version: installedVersion(folder),
+    build: installedBuild(folder),
     interpreter: interpreterOf(handlers[0].command),
   };
 }

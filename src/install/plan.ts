@@ -6,18 +6,21 @@ import { isRecord } from '../../base/json';
 import { projectConfigFile, runtimeFolder, type HostId, type InstallScope, type Places } from '../../contract/places';
 import { isOurCommand } from '../../contract/registration';
 import { features } from '../../hooks-runtime/features/list';
+import type { HostVersions } from '../../hosts/model';
 import type { FileChange } from '../manifests/edit/file-change';
 import { valueAt } from '../manifests/edit/json-edit';
 import { loadInventory } from '../manifests/inventory';
 import type { Entry } from '../../hosts/wire';
+import { describeBuild, installedBuild, ourBuild, stampOf, standingOf } from './builds';
 import { companionChanges, planSwitches, type Switches } from './config-edit';
 import { ignoredFiles, sharingGap } from './git-ignore';
+import { hostNeeds, loadableRegistration, readersOf } from './host-needs';
 import { featuresServedBy, installationAt, installations, type Target } from './installations';
 import { findInterpreter, nodeOnPath, OLDEST_NODE } from './interpreter';
 import { readSettings } from './read-settings';
 import { receiptChange, recordedBlanks } from './receipts';
-import { registrationFor, runtimeCommand } from './registration';
-import { comparedToOurs, copyRuntime, installedVersion, runtimeFiles } from './runtime-files';
+import { runtimeCommand } from './registration';
+import { copyRuntime, runtimeFiles } from './runtime-files';
 import { blanksIn, withRegistration } from './settings-text';
 import { placesFor, worktreeMarker } from './worktree';
 import { CODEX_TRUST_STEP } from '../../hosts/codex/running';
@@ -27,6 +30,8 @@ export interface Installer {
   env: NodeJS.ProcessEnv;
   /** The folder of the bundles to copy: `dist/runtime`. */
   runtimeSource: string;
+  /** The releases of the hosts on this machine, where they are known. */
+  hostVersions?: HostVersions;
 }
 
 export interface Plan {
@@ -57,11 +62,12 @@ function checkRoomFor(file: string, text: string | undefined, entries: Entry[]):
   if (taken) throw refusal(`"hooks.${taken.event}" is not a list`);
 }
 
-/** The settings and policies that would keep the new hooks from running. */
-function switchedOffNotes(places: Places, file: string, text: string): string[] {
-  return loadInventory(places, new Map([[file, text]]))
+/** The settings, policies and faults that would keep the new hooks from running. */
+function switchedOffNotes({ places, hostVersions }: Installer, file: string, text: string): string[] {
+  return loadInventory(places, new Map([[file, text]]), hostVersions)
     .hooks.filter(
-      ({ source, inactivity }) => source.file === file && (inactivity === 'disabled' || inactivity === 'policy'),
+      ({ source, inactivity }) =>
+        source.file === file && ['disabled', 'policy', 'file-dropped'].includes(inactivity ?? ''),
     )
     .filter(({ command }) => isOurCommand(command))
     .map(({ reason }) => `The hooks will not run yet. ${reason}`);
@@ -84,29 +90,47 @@ function gitNotes(
   return gap ? [`${gap.cause} ${gap.remedy}`] : [];
 }
 
-function planRegistration(installer: Installer, target: Target, layers: ConfigLayers): Plan {
+/** Copies our runtime, unless a newer one is there. */
+function planRuntime(source: string, folder: string): Plan & { keepsNewer: boolean } {
+  const [present, ours] = [installedBuild(folder), ourBuild(source)];
+  const standing = present && standingOf(present, ours);
+  const about = present && `The runtime in ${folder} is ${describeBuild(present)}`;
+  if (standing === 'newer') {
+    const note = `${about}, newer than this Hookwright, and was kept. Upgrade Hookwright to change its features, or uninstall first to replace it.`;
+    return { changes: [], notes: [note], keepsNewer: true };
+  }
+  // The same bundles keep their stamp, so that a rebuild changes no committed file.
+  const stamp = stampOf(present && standing === 'same' ? present : ours);
+  const notes = standing === 'other' ? [`${about}, another build than this one, which replaces it.`] : [];
+  return { changes: copyRuntime(source, folder, stamp), notes, keepsNewer: false };
+}
+
+function planRegistration(installer: Installer, target: Target, layers: ConfigLayers, switches: Switches): Plan {
   const { host, scope } = target;
   const { places, notes } = placesFor(installer.places, target);
   const { file, before } = readSettings(places, target);
   const existing = installationAt(places, target);
-  const folder = runtimeFolder(places, scope);
-  const present = installedVersion(folder);
-  const newer = present !== undefined && comparedToOurs(present) > 0;
-  if (newer)
-    notes.push(
-      `The runtime in ${folder} is version ${present}, newer than this Hookwright, and was kept. Upgrade Hookwright to change its features.`,
-    );
-  if (newer && existing) return { changes: [], notes };
+  const runtime = planRuntime(installer.runtimeSource, runtimeFolder(places, scope));
+  notes.push(...runtime.notes);
+  if (runtime.keepsNewer && existing) return { changes: [], notes };
 
   const kept = existing?.interpreter && existsSync(existing.interpreter.path) ? existing.interpreter : undefined;
   const command = runtimeCommand(places, host, scope, kept ?? findInterpreter(places, installer.env));
   const served = featuresServedBy(places, scope, layers);
-  const entries = registrationFor(host, served, command);
+  const readers = readersOf(target, layers, installer.hostVersions);
+  const entries = loadableRegistration(readers, served, command);
   checkRoomFor(file, before, entries);
   const blanks = existing ? recordedBlanks(places, file) : blanksIn(before);
   const after = withRegistration(before ?? '', entries, blanks);
 
-  notes.push(...switchedOffNotes(places, file, after), ...gitNotes({ ...installer, places }, scope, file, layers));
+  const here = { ...installer, places };
+  notes.push(
+    ...hostNeeds(readers, served)
+      .filter(({ feature, remedy }) => remedy ?? switches[feature])
+      .map(({ cause, remedy = '' }) => `${cause} ${remedy}`.trim()),
+    ...switchedOffNotes(here, file, after),
+    ...gitNotes(here, scope, file, layers),
+  );
   if (host === 'codex' && after !== before) notes.push(CODEX_TRUST);
   if (scope === 'project' && !nodeOnPath(places, installer.env)) {
     notes.push(
@@ -118,7 +142,7 @@ function planRegistration(installer: Installer, target: Target, layers: ConfigLa
   const needsReceipt = scope !== 'project' || Object.keys(blanks).length > 0;
   return {
     changes: [
-      ...(newer ? [] : copyRuntime(installer.runtimeSource, folder)),
+      ...runtime.changes,
       ...(host === 'claude' ? companionChanges(places, scope, served) : []),
       ...(places.project === installer.places.project ? [] : [worktreeMarker(installer.places, '')]),
       receiptChange(places, file, needsReceipt ? blanks : undefined),
@@ -144,7 +168,7 @@ export function planInstall(
   );
   const targets = [...hostIds.map((host) => ({ host, scope })), ...followers];
   return joinPlans([
-    ...targets.map((target) => planRegistration(installer, target, layers)),
+    ...targets.map((target) => planRegistration(installer, target, layers, switches)),
     { changes: [change], notes: [] },
   ]);
 }

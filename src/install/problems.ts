@@ -4,17 +4,22 @@ import type { Subscription } from '../../hosts/event';
 import type { HostId, Places } from '../../contract/places';
 import type { RegisteredHandler } from '../../contract/registration';
 import { features } from '../../hooks-runtime/features/list';
-import { version } from '../../package.json';
+import { hosts } from '../../hosts/hosts';
+import { damageTo, describeBuild, ourBuild, standingOf } from './builds';
+import { isNewerEvent, loadableRegistration, readersOf } from './host-needs';
 import { featuresServedBy, installations, interpreterMoved, type Installation } from './installations';
-import { registrationFor, subscriptionsOf } from './registration';
-import { comparedToOurs } from './runtime-files';
+import type { Installer } from './plan';
+import { subscriptionsOf } from './registration';
 import { matchesRegistration } from './settings-text';
 import { subscribedTools } from '../../hosts/wire';
 import { wires } from '../../hosts/wires';
 
+/** Without these, builds of one version count as the same, and the hosts as new enough. */
+type Known = Partial<Pick<Installer, 'runtimeSource' | 'hostVersions'>>;
+
 export interface RegistrationProblem {
   /** `unserved`: the project's config turns on a feature that the user's registration never starts. */
-  kind: 'runtime-missing' | 'interpreter-missing' | 'outdated' | 'drift' | 'unserved';
+  kind: 'runtime-missing' | 'runtime-damaged' | 'interpreter-missing' | 'outdated' | 'drift' | 'unserved';
   installation: Installation;
   /** The feature concerned, where there is one. */
   feature?: string;
@@ -39,9 +44,10 @@ function problemOf(
   places: Places,
   installation: Installation,
   layers: ConfigLayers,
+  { runtimeSource, hostVersions }: Known,
 ): Omit<RegistrationProblem, 'installation' | 'remedy'> | undefined {
-  const { host, scope, handlers, version: installed } = installation;
-  if (installed === undefined) {
+  const { host, scope, handlers, build } = installation;
+  if (!build) {
     return {
       kind: 'runtime-missing',
       cause: `Hookwright's runtime is missing from ${installation.runtimeFolder}, so these hooks fail.`,
@@ -53,18 +59,30 @@ function problemOf(
       cause: `${installation.interpreter?.path} no longer exists, so Hookwright's hooks fail.`,
     };
   }
-  if (comparedToOurs(installed) < 0)
+  const ours = ourBuild(runtimeSource);
+  const standing = standingOf(build, ours);
+  const damage = damageTo(installation.runtimeFolder, build);
+  if (damage)
+    return {
+      kind: 'runtime-damaged',
+      cause: `Hookwright's runtime in ${installation.runtimeFolder} is damaged: ${damage}.`,
+    };
+  if (standing === 'older') {
+    const event = handlers.find((handler) => isNewerEvent(host, handler.event))?.event;
+    const hazard = event ? ` It registers ${event}, over which an old ${hosts[host].name} drops the whole file.` : '';
     return {
       kind: 'outdated',
-      cause: `The installed runtime is version ${installed}, and this Hookwright is ${version}.`,
+      cause: `The installed runtime is ${describeBuild(build)}, and this Hookwright is ${describeBuild(ours)}.${hazard}`,
     };
+  }
   // What a newer runtime or a broken config needs is not for us to say.
-  if (comparedToOurs(installed) > 0 || mergeConfig(layers, features).problems.some(({ kind }) => kind !== 'unknown'))
+  if (standing === 'newer' || mergeConfig(layers, features).problems.some(({ kind }) => kind !== 'unknown'))
     return undefined;
 
   const served = featuresServedBy(places, scope, layers);
   const command = (handlers[0]?.command ?? '').replace(/ --async$/, '');
-  if (matchesRegistration(handlers, registrationFor(host, served, command))) return undefined;
+  const entries = loadableRegistration(readersOf(installation, layers, hostVersions), served, command);
+  if (matchesRegistration(handlers, entries)) return undefined;
   const idle =
     host === 'claude'
       ? served.find((enabled) => !subscriptionsOf(enabled, host).every((wanted) => serves(host, handlers, wanted)))
@@ -75,12 +93,12 @@ function problemOf(
   return { kind: 'drift', feature: idle?.feature.id, cause };
 }
 
-export function registrationProblems(places: Places): RegistrationProblem[] {
+export function registrationProblems(places: Places, known: Known = {}): RegistrationProblem[] {
   const installed = installations(places);
   if (installed.length === 0) return [];
   const layers = readConfigLayers(places, features);
   const problems = installed.flatMap((installation): RegistrationProblem[] => {
-    const problem = problemOf(places, installation, layers);
+    const problem = problemOf(places, installation, layers, known);
     const remedy = `Run "Hookwright: Install Hooks", or "hookwright install --scope ${installation.scope} --host ${installation.host}".`;
     return problem ? [{ ...problem, installation, remedy }] : [];
   });

@@ -1,18 +1,17 @@
 // The copy of the runtime that a registration starts.
-import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { readdirSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { unlessMissing, UserError } from '../../base/errors';
-import { asText, isRecord } from '../../base/json';
+import { isRecord } from '../../base/json';
 import { isInside } from '../../base/paths';
 import { RUNTIME_ENTRY } from '../../contract/places';
-import { version } from '../../package.json';
 import { isLink, readForEdit, type FileChange } from '../manifests/edit/file-change';
 
-const STAMP = 'runtime.json';
+export const STAMP = 'runtime.json';
 const GIT_FILES = { '.gitattributes': '* -text linguist-generated\n', '.gitignore': '*.cache\n' };
 
 /** A damaged file of ours is simply written again. */
-function readOurs(file: string): string | undefined {
+export function readOurs(file: string): string | undefined {
   try {
     return readForEdit(file);
   } catch {
@@ -37,17 +36,7 @@ export const generatedFile = (file: string, after: string | undefined): FileChan
   generated: true,
 });
 
-/** Undefined when there is no runtime to start; `0.0.0` when there is one of unknown age. */
-export function installedVersion(folder: string): string | undefined {
-  return existsSync(join(folder, RUNTIME_ENTRY))
-    ? (asText(readOurRecord(join(folder, STAMP)).runtime) ?? '0.0.0')
-    : undefined;
-}
-
-/** Negative for a runtime older than ours, positive for a newer one. */
-export const comparedToOurs = (other: string): number => other.localeCompare(version, 'en', { numeric: true });
-
-const bundlesIn = (folder: string): string[] =>
+export const bundlesIn = (folder: string): string[] =>
   (unlessMissing(() => readdirSync(folder)) ?? []).filter((name) => name.endsWith('.cjs'));
 
 /** The files that a runtime in `folder` consists of: those it has, or will have once copied from `source`. */
@@ -62,7 +51,7 @@ export function staysInside(folder: string, path: string): boolean {
     : isInside(realpathSync(folder), real);
 }
 
-export function copyRuntime(source: string, folder: string): FileChange[] {
+export function copyRuntime(source: string, folder: string, stamp: object): FileChange[] {
   if (isLink(folder))
     throw new UserError(`${folder} is a link, and Hookwright's runtime needs a folder of its own. Remove the link.`);
   // The entry comes after the bundles that it loads, and the stamp last: a copy cut short is made again.
@@ -73,7 +62,7 @@ export function copyRuntime(source: string, folder: string): FileChange[] {
     ...bundlesIn(folder)
       .filter((name) => !bundles.includes(name))
       .map((name) => generatedFile(join(folder, name), undefined)),
-    generatedFile(join(folder, STAMP), `${JSON.stringify({ version: 1, runtime: version }, null, 2)}\n`),
+    generatedFile(join(folder, STAMP), `${JSON.stringify(stamp, null, 2)}\n`),
   ];
 }
 

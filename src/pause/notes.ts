@@ -7,6 +7,7 @@ import { installedPrograms } from '../install/programs';
 import type { Hook, Inventory } from '../manifests/inventory';
 import { sourcePath } from '../manifests/labels';
 import type { Plan } from '../editing/plan';
+import { olderHostNotes } from './older-hosts';
 
 function isCommitted(file: string, places: Places, env: NodeJS.ProcessEnv): boolean {
   const real = unlessMissing(() => realpathSync(file));
@@ -32,6 +33,7 @@ export function pauseNotes(
     ...pause.plan.changes
       .filter(({ file }) => isCommitted(file, inventory.places, env))
       .map(({ file }) => `${shown(file)} is a committed file: resume before you commit, or others get the pause too.`),
+    ...olderHostNotes(inventory, pause.hooks),
     ...(twin ? [`The same hook at ${shown(twin.source.file)}:${twin.line} still runs.`] : []),
     ...(pause.until === undefined
       ? []

@@ -76,9 +76,10 @@ export function planRecipe(recipe: Recipe, answers: Kitchen['answers'], site: Si
       if (!isOnPath(program, site)) extra.warnings.push(`${program} is not on PATH, so the hook will fail. ${remedy}`);
     },
   });
+  const { changes, warnings, notes } = planAdd(site.source, hook, extra.changes);
   return {
-    ...planAdd(site.source, hook, extra.changes),
-    warnings: extra.warnings,
-    notes: recipe.advice ? [recipe.advice] : [],
+    changes,
+    warnings: [...warnings, ...extra.warnings],
+    notes: [...(recipe.advice ? [recipe.advice] : []), ...notes],
   };
 }

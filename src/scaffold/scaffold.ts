@@ -1,4 +1,5 @@
 import { UserError } from '../../base/errors';
+import { predates } from '../../base/versions';
 import type { HostId } from '../../contract/places';
 import { hosts, isToolEvent } from '../../hosts/hosts';
 import type { HostEvent } from '../../hosts/model';
@@ -14,6 +15,7 @@ function exampleField(event: HostEvent, matcher: string | undefined): string[] {
 }
 
 function headerOf(host: HostId, event: HostEvent): string[] {
+  const contextSince = event.answerSince?.additionalContext;
   return [
     `${event.name} hook for ${hosts[host].name}. ${event.when}`,
     `The payload is JSON on stdin, with ${['session_id', 'cwd', ...event.inputFields].join(', ')}.`,
@@ -21,6 +23,9 @@ function headerOf(host: HostId, event: HostEvent): string[] {
       ? 'This hook replaces the built-in behaviour: it must do the work, and print the resulting path.'
       : 'Exit 0 with no output to let things go on.',
     ...(event.exit2.blocks ? [`Exit 2 blocks: ${event.exit2.effect} Any other code is only a warning.`] : []),
+    ...(predates(hosts[host].history?.oldestSupported, contextSince)
+      ? [`Adding context here needs ${hosts[host].name} ${contextSince} or newer.`]
+      : []),
   ];
 }
 

@@ -4,6 +4,7 @@ import { loadInventory } from '../../manifests/inventory';
 import type { Command } from '../command';
 import { untilInterrupted } from '../interrupt';
 import { reportText } from '../report-text';
+import { RUNTIME_SOURCE } from '../runtime-source';
 
 export const doctorCommand: Command = {
   name: 'doctor',
@@ -11,7 +12,9 @@ export const doctorCommand: Command = {
   options: {},
   async run({ cwd, env }) {
     const inventory = loadInventory(placesOf(cwd, env));
-    const checks = await untilInterrupted((cancel) => diagnose({ inventory, env, cancel }));
+    const checks = await untilInterrupted((cancel) =>
+      diagnose({ inventory, env, runtimeSource: RUNTIME_SOURCE, cancel }),
+    );
     const ok = checks.every(({ status }) => status !== 'error');
     return {
       exitCode: ok ? 0 : 1,

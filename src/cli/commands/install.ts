@@ -1,13 +1,14 @@
 import { closest } from 'fastest-levenshtein';
-import { join } from 'node:path';
 import { placesOf } from '../../../contract/places';
 import { features } from '../../../hooks-runtime/features/list';
 import { hosts } from '../../../hosts/hosts';
+import { installedVersions } from '../../debug/host-program';
 import type { Switches } from '../../install/config-edit';
 import { planInstall, type Plan } from '../../install/plan';
 import { repositoryOf } from '../../manifests/sources/survey';
 import { UsageError, type Command } from '../command';
 import { carryOut, targetOf, targetOptions } from '../install-options';
+import { RUNTIME_SOURCE } from '../runtime-source';
 
 function switchesOf(ids: string[], on: boolean): Switches {
   const known = features.map(({ id }) => id);
@@ -27,13 +28,14 @@ export const installCommand: Command = {
     enable: { type: 'string', list: true, value: 'A,B', help: 'Features to turn on' },
     disable: { type: 'string', list: true, value: 'A,B', help: 'Features to turn off' },
   },
-  run: (invocation) => {
+  run: async (invocation) => {
     const { scope, hostIds } = targetOf(invocation);
     const [on, off] = [switchesOf(invocation.list('enable'), true), switchesOf(invocation.list('disable'), false)];
     const both = Object.keys(on).find((id) => id in off);
     if (both) throw new UsageError(`"${both}" is in both --enable and --disable. Name it in one.`);
     const places = placesOf(invocation.cwd, invocation.env);
-    const installer = { places, env: invocation.env, runtimeSource: join(__dirname, 'runtime') };
+    const hostVersions = await installedVersions(places, invocation.env);
+    const installer = { places, env: invocation.env, runtimeSource: RUNTIME_SOURCE, hostVersions };
     const what = `for ${hostIds.map((host) => hosts[host].name).join(' and ')} in ${scope} scope`;
     const words = { done: `Installed ${what}.`, unneeded: `Already installed ${what}. Nothing changed.` };
     const plan = (): Plan => {

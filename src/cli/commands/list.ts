@@ -1,7 +1,8 @@
 import { HOST_IDS, placesOf, type Places } from '../../../contract/places';
 import { inLifecycleOrder } from '../../manifests/labels';
 import { hookRow, passesFilter } from '../../hook-tree/hook-row';
-import { loadInventory, type Hook, type Inventory } from '../../manifests/inventory';
+import { loadInstalledInventory } from '../../debug/host-program';
+import type { Hook, Inventory } from '../../manifests/inventory';
 import { readManifest } from '../../manifests/parse';
 import { standardSource } from '../../manifests/sources/standard';
 import { repositoryOf } from '../../manifests/sources/survey';
@@ -34,7 +35,7 @@ export const listCommand: Command = {
     host: { type: 'string', choices: HOST_IDS, help: 'Only the hooks of one agent' },
   },
   async run({ cwd, env, positionals, format, text }) {
-    const everything = loadInventory(placesOf(cwd, env));
+    const everything = await loadInstalledInventory(placesOf(cwd, env), env);
     const inventory = ofHost(everything, text('host'));
     const filter = positionals.join(' ');
     if (format === 'json') {

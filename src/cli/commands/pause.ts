@@ -3,6 +3,8 @@ import { INSTALL_SCOPES, placesOf } from '../../../contract/places';
 import { hookName } from '../../manifests/hook-name';
 import { DURATION_FORMAT, parseDuration } from '../../pause/duration';
 import { describeEnd, untilField } from '../../manifests/pause-marker';
+import { installedVersions } from '../../debug/host-program';
+import { refuseIgnoredPause } from '../../pause/older-hosts';
 import { pauseNotes } from '../../pause/notes';
 import { planPauseAll } from '../../pause/pause-all';
 import { canPause, planPause } from '../../pause/pause-hooks';
@@ -48,10 +50,12 @@ export const pauseCommand: Command = {
     if (!all && invocation.text('scope')) throw new UsageError('--scope goes with --all.');
     const until = endAfter(invocation.text('for'));
     warnInSubfolder(invocation);
-    const inventory = loadInventory(placesOf(cwd, env));
+    const places = placesOf(cwd, env);
+    const inventory = loadInventory(places, undefined, all ? {} : await installedVersions(places, env));
     const hooks = [...new Set(positionals.flatMap((word) => hooksMeant(inventory, word)))];
+    refuseIgnoredPause(inventory, hooks);
     const scope = INSTALL_SCOPES.find((name) => name === invocation.text('scope')) ?? 'local';
-    const source = standardSource(inventory.places, 'claude', scope);
+    const source = standardSource(places, 'claude', scope);
 
     const plan = await planAndApply(() => (all ? planPauseAll(source, until) : planPause(hooks, until)));
     const end = describeEnd(until);

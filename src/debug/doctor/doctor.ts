@@ -2,40 +2,58 @@ import { HOST_IDS } from '../../../contract/places';
 import { hosts } from '../../../hosts/hosts';
 import { installations } from '../../install/installations';
 import { registrationProblems } from '../../install/problems';
+import { loadInventory } from '../../manifests/inventory';
 import { counted } from '../../wording';
+import { askHost } from '../host-program';
 import type { Report } from '../report';
 import type { Check, Finding } from './check';
 import { checkCodexTrust, checkHostVersion } from './host';
 import { checkInstallation, type Patient, type Probe } from './installation';
 import { checkConfig, checkDroppedFiles, checkPresence, checksFromProbe, checkSubfolder } from './project';
+import { checkFeatureNeeds, checkNewerHooks } from './releases';
 
 /** Examines an install from end to end. It starts the registered command and the hosts, and changes no setting. */
-export async function diagnose(patient: Patient): Promise<Check[]> {
-  const { inventory } = patient;
-  const installed = installations(inventory.places);
-  const problems = registrationProblems(inventory.places);
+export async function diagnose(given: Patient): Promise<Check[]> {
+  const { places, hooks } = given.inventory;
+  const used = HOST_IDS.filter((host) => hooks.some(({ source }) => source.host === host));
+  const programs = await Promise.all(
+    (used.length > 0 ? used : (['claude'] as const)).map(async (host) => ({
+      host,
+      program: await askHost(host, places, given.env, given.cancel),
+    })),
+  );
+  const hostVersions = Object.fromEntries(programs.map(({ host, program }) => [host, program?.version]));
+  const inventory = loadInventory(places, undefined, hostVersions);
+  const patient = { ...given, inventory };
+  const installed = installations(places);
+  const problems = registrationProblems(places, { runtimeSource: patient.runtimeSource, hostVersions });
   const under = (group: string, findings: Finding[]): Check[] => findings.map((finding) => ({ group, ...finding }));
   const checks: Check[] = [];
   let probe: Probe | undefined;
   for (const installation of installed) {
     const problem = problems.find((found) => found.installation.file === installation.file);
     const result = await checkInstallation(installation, problem, patient);
-    checks.push(...under(`${hosts[installation.host].name}, ${installation.scope} scope`, result.findings));
+    checks.push(
+      ...under(`${hosts[installation.host].name}, ${installation.scope} scope`, [
+        ...result.findings,
+        ...checkFeatureNeeds(installation, inventory),
+      ]),
+    );
     probe ??= result.probe;
   }
-  const used = HOST_IDS.filter((host) => inventory.hooks.some(({ source }) => source.host === host));
-  const ofHosts = await Promise.all([
-    ...(used.length > 0 ? used : (['claude'] as const)).map((host) => checkHostVersion(host, patient)),
-    checkCodexTrust(patient),
-  ]);
+  const ofHosts = [
+    ...programs.map(({ host, program }) => checkHostVersion(host, program)),
+    ...(await checkCodexTrust(patient)),
+  ];
   const ofProject = [
     ...checkDroppedFiles(inventory, installed),
+    ...checkNewerHooks(inventory, patient.env),
     ...checkPresence(inventory, installed),
     ...checkSubfolder(inventory),
     ...checkConfig(inventory),
     ...(probe ? checksFromProbe(probe) : []),
   ];
-  return [...checks, ...under('Project', ofProject), ...under('Hosts', ofHosts.flat())];
+  return [...checks, ...under('Project', ofProject), ...under('Hosts', ofHosts)];
 }
 
 export function doctorReport(checks: readonly Check[], project: string): Report {

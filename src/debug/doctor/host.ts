@@ -1,5 +1,5 @@
-import spawn from 'cross-spawn';
 import { UserError } from '../../../base/errors';
+import { compareVersions, predates } from '../../../base/versions';
 import type { HostId } from '../../../contract/places';
 import { hosts } from '../../../hosts/hosts';
 import { hookName } from '../../manifests/hook-name';
@@ -7,39 +7,33 @@ import type { Hook } from '../../manifests/inventory';
 import { counted } from '../../wording';
 import { excerpt } from '../../../hosts/answer/stdout';
 import { listCodexHooks, trustOf, type CodexListing } from '../codex-trust';
-import { findHost } from '../host-program';
-import { runProcess } from '../run/process';
+import type { HostProgram } from '../host-program';
 import { passed, type Finding } from './check';
 import type { Patient } from './installation';
 import { CODEX_TRUST_STEP } from '../../../hosts/codex/running';
 
-const VERSION_TIMEOUT_MS = 20_000;
 const NAMES_SHOWN = 10;
 const PACKAGES: Record<HostId, string> = { claude: '@anthropic-ai/claude-code', codex: '@openai/codex' };
 
-export async function checkHostVersion(
-  host: HostId,
-  { inventory: { places }, env, cancel }: Patient,
-): Promise<Finding> {
-  const { name, version: modelled } = hosts[host];
+export function checkHostVersion(host: HostId, program: HostProgram | undefined): Finding {
+  const { name, version: modelled, history } = hosts[host];
   const about = { topic: 'host', title: name, status: 'warning' } as const;
   const install = `"npm install -g ${PACKAGES[host]}"`;
-  const file = findHost(host, places, env);
-  if (!file) {
+  if (!program) {
     const text = `Install it with ${install}. If you use it only through its editor extension, nothing is wrong.`;
     return { ...about, detail: `${host} is not on PATH, so its version is unknown.`, fix: { text } };
   }
-  const launch = { file, args: ['--version'], cwd: places.home, env, timeoutMs: VERSION_TIMEOUT_MS, start: spawn };
-  const { stdout, stderr } = await runProcess(launch, '', cancel);
-  const found = /\d+\.\d+\.\d+/.exec(stdout)?.[0];
+  const { file, version: found, stderr } = program;
   if (!found) {
     const detail = `${file} --version gave no version${stderr.trim() ? `, and said ${excerpt(stderr)}` : ''}.`;
     return { ...about, detail, fix: { text: `Reinstall it with ${install}.` } };
   }
-  const age = found.localeCompare(modelled, 'en', { numeric: true });
+  const age = compareVersions(found, modelled);
   if (age >= 0)
     return passed('host', name, `Version ${found}${age > 0 ? `; Hookwright was compared with ${modelled}` : ''}`);
-  const detail = `Version ${found} is older than ${modelled}, which Hookwright was compared with. It may lack some events and fields.`;
+  const detail = predates(found, history?.oldestSupported)
+    ? `Version ${found} is older than ${history?.oldestSupported}, the oldest that Hookwright supports.`
+    : `Version ${found} is older than ${modelled}, which Hookwright was compared with. ${history ? `Your hooks were judged as ${found} reads them.` : 'It may lack some events and fields.'}`;
   return { ...about, detail, fix: { text: `Update it, for example with ${install}.` } };
 }
 

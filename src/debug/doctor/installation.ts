@@ -3,12 +3,14 @@ import { tmpdir } from 'node:os';
 import { PROBE_EVENT, type ProbeAnswer } from '../../../contract/probe';
 import { isRecord } from '../../../base/json';
 import { projectConfigFile, type Places } from '../../../contract/places';
-import { version } from '../../../package.json';
+import { predates } from '../../../base/versions';
+import { eventOf } from '../../../hosts/hosts';
+import { describeBuild, ourBuild, standingOf, type Build } from '../../install/builds';
 import { sharingGap } from '../../install/git-ignore';
 import type { Installation } from '../../install/installations';
 import { OLDEST_NODE } from '../../install/interpreter';
 import type { RegistrationProblem } from '../../install/problems';
-import { comparedToOurs, runtimeFiles } from '../../install/runtime-files';
+import { runtimeFiles } from '../../install/runtime-files';
 import { isOurs } from '../../manifests/hook-name';
 import type { Hook, Inventory } from '../../manifests/inventory';
 import { displayPath } from '../../../base/paths';
@@ -29,6 +31,8 @@ export type Probe = ProbeAnswer['hookwright'];
 export interface Patient {
   inventory: Inventory;
   env: NodeJS.ProcessEnv;
+  /** The folder of this Hookwright's bundles, which tells its build from others of its version. */
+  runtimeSource?: string;
   cancel?: AbortSignal;
 }
 
@@ -41,10 +45,11 @@ function checkRegistration(
   installation: Installation,
   hooks: Hook[],
   problem: RegistrationProblem | undefined,
-  project: string,
+  { places, hostVersions }: Inventory,
 ): Finding {
   const about = { topic: 'registration', title: 'Registration' } as const;
-  const file = displayPath(installation.file, project);
+  const file = displayPath(installation.file, places.project);
+  const version = hostVersions[installation.host];
   const idle = hooks.find(({ active }) => !active);
   if (idle) {
     const remedies: Partial<Record<NonNullable<Hook['inactivity']>, string>> = {
@@ -53,12 +58,17 @@ function checkRegistration(
       policy: 'Ask whoever manages this machine to allow your own hooks.',
       untrusted: 'Start codex in this folder, trust the project, and review the hooks in /hooks.',
     };
-    const text = (idle.inactivity && remedies[idle.inactivity]) ?? 'Correct the file; "hookwright check" shows where.';
+    const correction = {
+      text: `Correct the file; "hookwright check${version ? ` --host-version ${installation.host}@${version}` : ''}" shows where.`,
+    };
+    const text = idle.inactivity && remedies[idle.inactivity];
+    // An install takes our handlers off the events that the host lacks.
+    const isOurFault = hooks.some(({ event }) => predates(version, eventOf(installation.host, event)?.since));
     return {
       ...about,
       status: 'error',
       detail: `The hooks in ${file} do not run. ${idle.reason ?? ''}`,
-      fix: { text },
+      fix: isOurFault ? reinstall(installation) : text ? { text } : correction,
     };
   }
   if (problem?.kind === 'drift' || problem?.kind === 'unserved') {
@@ -67,16 +77,20 @@ function checkRegistration(
   return passed(about.topic, about.title, `${counted(installation.handlers.length, 'handler')} in ${file}`);
 }
 
-function checkRuntime(installation: Installation): Finding {
+function checkRuntime(installation: Installation, problem: RegistrationProblem | undefined, ours: Build): Finding {
   const about = { topic: 'runtime', title: 'Runtime' } as const;
-  const { version: installed, runtimeFolder } = installation;
-  const fix = reinstall(installation);
-  if (installed === undefined)
-    return { ...about, status: 'error', detail: `It is missing from ${runtimeFolder}.`, fix };
-  const age = comparedToOurs(installed);
-  if (age === 0) return passed(about.topic, about.title, `Version ${installed}`);
-  const detail = `It is version ${installed}, and this Hookwright is ${version}.`;
-  return { ...about, status: 'warning', detail, fix: age < 0 ? fix : { text: 'Update Hookwright.' } };
+  const { build, runtimeFolder } = installation;
+  if (!build)
+    return { ...about, status: 'error', detail: `It is missing from ${runtimeFolder}.`, fix: reinstall(installation) };
+  const standing = standingOf(build, ours);
+  const fix = standing === 'newer' ? { text: 'Update Hookwright, then install again.' } : reinstall(installation);
+  if (problem?.kind === 'runtime-damaged') return { ...about, status: 'error', detail: problem.cause, fix };
+  if (standing === 'same') return passed(about.topic, about.title, `It is ${describeBuild(build)}`);
+  const detail =
+    problem?.kind === 'outdated'
+      ? problem.cause
+      : `It is ${describeBuild(build)}, and this Hookwright is ${describeBuild(ours)}.`;
+  return { ...about, status: 'warning', detail, fix };
 }
 
 function checkInterpreter(installation: Installation, env: NodeJS.ProcessEnv, probe: Probe | undefined): Finding {
@@ -145,7 +159,7 @@ async function roundTrip(
 export async function checkInstallation(
   installation: Installation,
   problem: RegistrationProblem | undefined,
-  { inventory, env, cancel }: Patient,
+  { inventory, env, runtimeSource, cancel }: Patient,
 ): Promise<{ findings: Finding[]; probe?: Probe }> {
   const { project } = inventory.places;
   const hooks = inventory.hooks.filter((hook) => hook.source.file === installation.file && isOurs(hook));
@@ -155,8 +169,8 @@ export async function checkInstallation(
   const stage = { occurrence, inventory, env, scratch: tmpdir() };
   const trip = hook && (await roundTrip(installation, hook, stage, cancel));
   const findings = [
-    checkRegistration(installation, hooks, problem, project),
-    checkRuntime(installation),
+    checkRegistration(installation, hooks, problem, inventory),
+    checkRuntime(installation, problem, ourBuild(runtimeSource)),
     checkInterpreter(installation, hook ? hookEnvironment(hook, stage) : env, trip?.probe),
     ...(trip ? [trip.finding] : []),
     ...checkSharing(installation, inventory.places, env),

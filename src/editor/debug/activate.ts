@@ -12,6 +12,7 @@ import { loadInventory, type Hook } from '../../manifests/inventory';
 import { requireTrust } from '../apply-changes';
 import type { CommandTable } from '../contributions';
 import { chooseHook, projectOnly, type ChosenHook, type HookArgument } from '../hooks/hook-argument';
+import { runtimeSourceOf } from '../install/installer';
 import { Projects, type Project } from '../projects/projects';
 import type { Services } from '../services';
 import { CaseExplorer } from './case-explorer';
@@ -93,7 +94,11 @@ async function explainEvent(services: Services, subject: Subject): Promise<void>
 async function runDoctor(services: Services, subject: Subject): Promise<void> {
   requireTrust();
   const project = await services.get(Projects).pick(subject.project);
-  const patient = { inventory: loadInventory(project.places), env: agentEnvironment() };
+  const patient = {
+    inventory: loadInventory(project.places),
+    env: agentEnvironment(),
+    runtimeSource: runtimeSourceOf(services),
+  };
   const checks = await cancellable('Examining the hooks', (cancel) => diagnose({ ...patient, cancel }));
   const actions = { 'Examine Again': () => runDoctor(services, { project: project.path }) };
   services.get(ReportPage).show(doctorReport(checks, project.folder.name), project, actions, vscode.ViewColumn.Active);

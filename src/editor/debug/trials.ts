@@ -22,7 +22,7 @@ import { agentEnvironment, cancellable } from './running';
 export function hooksInView(project: Project, file?: string): Inventory {
   const dirty = vscode.workspace.textDocuments.filter(({ isDirty, uri }) => isDirty && uri.scheme === 'file');
   const unsaved = new Map(dirty.map((document) => [document.uri.fsPath, document.getText()]));
-  const inventory = loadInventory(project.places, unsaved);
+  const inventory = loadInventory(project.places, unsaved, project.hostVersions);
   return file === undefined ? inventory : including(inventory, file, unsaved.get(file));
 }
 

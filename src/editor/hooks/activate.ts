@@ -20,7 +20,7 @@ async function switchFeature(services: Services, { feature, project: path }: Row
   if (!feature) return;
   const project = await services.get(Projects).pick(path);
   try {
-    const installer = installerFor(services, project);
+    const installer = await installerFor(services, project);
     const { notes } = await applyPlan(services, project, () =>
       planFeatureSwitch(installer, feature.target, feature.id, on),
     );

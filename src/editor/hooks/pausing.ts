@@ -5,6 +5,7 @@ import { counted } from '../../wording';
 import { DURATION_FORMAT, parseDuration } from '../../pause/duration';
 import { describeEnd, isPaused } from '../../manifests/pause-marker';
 import { pauseNotes } from '../../pause/notes';
+import { refuseIgnoredPause } from '../../pause/older-hosts';
 import { planPauseAll, switchesOff } from '../../pause/pause-all';
 import { canPause, planPause } from '../../pause/pause-hooks';
 import { nextEnd, pausesIn, planResume } from '../../pause/pauses';
@@ -39,7 +40,9 @@ async function askEnd(title: string): Promise<number | undefined> {
 
 export async function pauseHook(services: Services, argument: HookArgument): Promise<void> {
   const { project, hook } = await chooseHook(services, argument, 'pause', canPause);
+  await project.askHosts();
   const { inventory } = project;
+  refuseIgnoredPause(inventory, [hook]);
   const until = await askEnd(`Pause ${hookName(hook)}`);
   await services.get(HookEditor).apply(
     `Paused ${hookName(hook)} ${describeEnd(until)}.`,

@@ -6,7 +6,7 @@ import { planInstall } from '../../install/plan';
 import { planUninstall } from '../../install/plan-uninstall';
 import type { CommandTable } from '../contributions';
 import { projectCommand } from '../each-project';
-import type { Project } from '../projects/projects';
+import { Projects, type Project } from '../projects/projects';
 import { pick } from '../prompts';
 import { chosen, plainNotice, type Services } from '../services';
 import type { contributions } from './contributions';
@@ -20,7 +20,7 @@ const tell = (...sentences: string[]): void =>
 async function install(services: Services, project: Project): Promise<void> {
   const target = await pickTarget(project.places);
   const switches = await pickFeatures(project.places, target);
-  const installer = installerFor(services, project);
+  const installer = await installerFor(services, project);
   const { changes, notes } = await applyPlan(services, project, () =>
     planInstall(installer, target.scope, [target.host], switches),
   );
@@ -53,6 +53,17 @@ export function activateInstall(services: Services): CommandTable<typeof contrib
   services.own(vscode.workspace.onDidGrantWorkspaceTrust(upkeep));
   services.own(vscode.workspace.onDidChangeWorkspaceFolders(() => setImmediate(upkeep)));
   setImmediate(upkeep);
+  // Who is told that their host is too old goes away to update it.
+  services.own(
+    vscode.window.onDidChangeWindowState(({ focused }) => {
+      for (const project of focused ? services.get(Projects).all : []) {
+        const hasOldHost = project.inventory.manifests.some(
+          ({ hostVersion, problems }) => hostVersion && problems.length > 0,
+        );
+        if (hasOldHost) void services.attempt(() => project.askHosts());
+      }
+    }),
+  );
 
   return {
     'hookwright.install': projectCommand(services, (project) => install(services, project)),

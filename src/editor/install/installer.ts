@@ -6,8 +6,12 @@ import { Projects, type Project } from '../projects/projects';
 import { Reviews } from '../review/reviews';
 import type { Services } from '../services';
 
-export function installerFor(services: Services, { places }: Project): Installer {
-  return { places, env: process.env, runtimeSource: services.context.asAbsolutePath('dist/runtime') };
+export const runtimeSourceOf = (services: Services): string => services.context.asAbsolutePath('dist/runtime');
+
+export async function installerFor(services: Services, project: Project): Promise<Installer> {
+  await project.askHosts();
+  const { places, hostVersions } = project;
+  return { places, env: process.env, runtimeSource: runtimeSourceOf(services), hostVersions };
 }
 
 /** Applies an install plan, logs each file, and refreshes the views. */

@@ -7,13 +7,14 @@ import { Projects } from '../projects/projects';
 import type { Services } from '../services';
 import { applyPlan, installerFor } from './installer';
 
-/** Upgrades older runtimes and repairs moved interpreters. What it cannot do stays in Problems. */
+/** Learns the hosts' releases, upgrades older runtimes and repairs moved interpreters. What it cannot do stays in Problems. */
 export async function keepInstallsCurrent(services: Services): Promise<void> {
   if (!vscode.workspace.isTrusted) return;
   for (const project of services.get(Projects).all) {
-    for (const problem of registrationProblems(project.places)) {
+    const installer = await installerFor(services, project);
+    for (const problem of registrationProblems(project.places, installer)) {
       try {
-        const plan = planUpkeep(installerFor(services, project), problem);
+        const plan = planUpkeep(installer, problem);
         if (!plan || touchesUnsavedFile(plan.changes)) continue;
         await applyPlan(services, project, () => plan);
         services.log.info([problem.cause, 'That is now repaired.', ...plan.notes].join(' '));

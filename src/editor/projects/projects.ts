@@ -1,7 +1,10 @@
 import * as vscode from 'vscode';
 import { UserError } from '../../../base/errors';
 import { placesOf, type Places } from '../../../contract/places';
+import type { HostVersions } from '../../../hosts/model';
+import { installedVersions } from '../../debug/host-program';
 import { loadInventory, type Hook, type Inventory } from '../../manifests/inventory';
+import { agentEnvironment } from '../debug/running';
 import { PathWatcher } from '../watch';
 
 /** A workspace folder. Its inventory is what the hosts see: the files on disk, read when first asked for. */
@@ -10,6 +13,8 @@ export class Project implements vscode.Disposable {
   readonly places: Places;
   private readonly watcher = new PathWatcher(() => this.refresh());
   private loaded: Inventory | undefined;
+  private versions: HostVersions = {};
+  private asking: Promise<void> | undefined;
 
   constructor(
     readonly folder: vscode.WorkspaceFolder,
@@ -21,10 +26,28 @@ export class Project implements vscode.Disposable {
 
   get inventory(): Inventory {
     if (!this.loaded) {
-      this.loaded = loadInventory(this.places);
+      this.loaded = loadInventory(this.places, undefined, this.versions);
       this.watcher.watch(this.loaded.watchPaths);
     }
     return this.loaded;
+  }
+
+  /** The installed hosts' releases, as far as `askHosts` has learned them. */
+  get hostVersions(): HostVersions {
+    return this.versions;
+  }
+
+  /** Starts the hosts to learn their releases, in a trusted workspace only. */
+  async askHosts(): Promise<void> {
+    if (!vscode.workspace.isTrusted) return;
+    this.asking ??= installedVersions(this.places, agentEnvironment())
+      .then((versions) => {
+        if (JSON.stringify(versions) === JSON.stringify(this.versions)) return;
+        this.versions = versions;
+        this.refresh();
+      })
+      .finally(() => (this.asking = undefined));
+    await this.asking;
   }
 
   hook(id: string): Hook | undefined {

@@ -5,8 +5,9 @@ export const runtimeMissing: Rule = {
   id: 'runtime-missing',
   category: 'Hookwright',
   severity: 'error',
-  summary: "Hookwright's hooks are registered, but its runtime or interpreter is gone",
+  summary: "Hookwright's hooks are registered, but its runtime or interpreter is gone or damaged",
   description:
-    'Each of these hooks fails, so no feature runs. In project scope the usual cause is that `.claude/hooks/hookwright/` was not committed. Install again to put it back.',
-  checkAll: (surroundings) => registrationReports(surroundings, ['runtime-missing', 'interpreter-missing']),
+    'Each of these hooks fails, so no feature runs; with one bundle missing or changed, the features in it fail. In project scope the usual cause is that `.claude/hooks/hookwright/` was not committed. Install again to put it back.',
+  checkAll: (surroundings) =>
+    registrationReports(surroundings, ['runtime-missing', 'runtime-damaged', 'interpreter-missing']),
 };
