@@ -1,5 +1,5 @@
 import { hosts, isToolEvent } from '../../hosts/hosts';
-import type { Host, HostEvent } from '../../hosts/model';
+import type { FirstVersions, Host, HostEvent } from '../../hosts/model';
 import { describeShape } from '../../src/manifests/verdict/shape';
 import type { Generator } from '../generate';
 
@@ -32,9 +32,16 @@ function matcherLine(event: HostEvent): string {
     : `\`${field}\`${closed ? ':' : ', such as'} ${code(values)}`;
 }
 
+const firstVersions = (fields: FirstVersions): string =>
+  Object.entries(fields)
+    .map(([field, since]) => `\`${field}\` ${since}`)
+    .join(', ');
+
 function eventSection(event: HostEvent): string {
   const { effect, stderrTo } = event.exit2;
   const facts = {
+    Since: event.since && event.since + (event.blocksSince ? `; it can block since ${event.blocksSince}` : ''),
+    'Later fields': firstVersions({ ...event.inputSince, ...event.answerSince }),
     Matcher: matcherLine(event),
     'Exit 2': effect + (stderrTo.length > 0 ? ` Stderr goes to the ${stderrTo.join(' and the ')}.` : ''),
     'Plain output': PLAIN_OUTPUT[event.plainStdout],
@@ -51,13 +58,13 @@ function eventSection(event: HostEvent): string {
 }
 
 function hostSection(host: Host): string {
-  const handlers = host.handlers.map(({ type, description, defaultTimeout, fields }) => {
+  const handlers = host.handlers.map(({ type, description, defaultTimeout, fields, since }) => {
     const rows = fields.map((field) => [
       `\`${field.name}\`${field.required ? ' (required)' : ''}`,
       describeShape(field.shape),
-      field.description.replaceAll('*', '\\*'),
+      field.description.replaceAll('*', '\\*') + (field.since ? ` Since ${field.since}.` : ''),
     ]);
-    return `#### ${type}\n\n${description} The default timeout is ${defaultTimeout} s.\n\n${table(['Field', 'Value', 'Meaning'], rows)}`;
+    return `#### ${type}\n\n${description} The default timeout is ${defaultTimeout} s.${since ? ` Since ${since}.` : ''}\n\n${table(['Field', 'Value', 'Meaning'], rows)}`;
   });
   const variables = host.variables.map(({ name, description, pluginOnly, events }) => [
     `\`${name}\``,
@@ -80,6 +87,7 @@ ${table(
 - Any code but 0 and 2: ${host.exits.failure}
 - Common input, where it applies: ${code(host.commonInputFields)}
 - Top-level fields of an answer: ${code(host.commonAnswerFields)}
+${host.history ? `- Later common fields: ${firstVersions({ ...host.history.commonInputSince, ...host.history.commonAnswerSince })}` : ''}
 
 ### Matchers and tools
 

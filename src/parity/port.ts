@@ -111,7 +111,11 @@ export function planPort(manifests: readonly Manifest[], target: Source, places:
   }
   if (plan.ported.length === 0) return plan;
   if (target.host === 'codex') plan.notes.push(CODEX_TRUST_STEP);
-  plan.changes.push({ file: target.file, before: text, after: appendAll(target.file, text ?? '', plan.ported) });
+  const after = appendAll(target.file, text ?? '', plan.ported);
+  const { problems } = parseManifest(target, after, hosts[target.host].history?.oldestSupported);
+  const tooNew = problems.find(({ kind, effect }) => kind === 'needs-newer-host' && effect === 'file-dropped');
+  if (tooNew) plan.notes.push(`${tooNew.cause} ${tooNew.consequence} ${tooNew.remedy}`);
+  plan.changes.push({ file: target.file, before: text, after });
   return plan;
 }
 

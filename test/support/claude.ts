@@ -5,7 +5,7 @@ import { HostProcess, type HostResult } from './host-process';
 import type { Env, Scratch } from './scratch';
 import { toolPath } from './tools';
 
-const HEADLESS = '-p --verbose --input-format stream-json --output-format stream-json --include-hook-events'.split(' ');
+const HEADLESS = '-p --verbose --input-format stream-json --output-format stream-json'.split(' ');
 
 /** Lets the usual tools run unasked, also as root, where bypassPermissions is refused. */
 const ALLOW_COMMON_TOOLS = ['--permission-mode', 'acceptEdits', '--allowedTools', 'Bash,Read,Edit,Write,Agent'];
@@ -23,6 +23,8 @@ export interface ClaudeOptions {
   cwd?: string;
   env?: Env;
   timeoutMs?: number;
+  /** Set only by `oldest-claude.ts`: that release must not have a network. */
+  oldest?: boolean;
 }
 
 export interface ClaudeResult extends HostResult {
@@ -47,9 +49,10 @@ export function claudeEnv(scratch: Scratch, modelUrl: string): Env {
 
 export async function runClaude(scratch: Scratch, options: ClaudeOptions = {}): Promise<ClaudeResult> {
   const { turns = [], threads, steps = ['go'], permissions = ALLOW_COMMON_TOOLS, args = [], cwd = '.' } = options;
-  const claude = toolPath('claude');
+  const claude = toolPath(options.oldest ? 'claude-oldest' : 'claude');
+  const hookEvents = options.oldest ? [] : ['--include-hook-events'];
   const model = await startClaudeModel(turns, threads);
-  const host = new HostProcess(claude, [...HEADLESS, ...permissions, ...args], {
+  const host = new HostProcess(claude, [...HEADLESS, ...hookEvents, ...permissions, ...args], {
     cwd: scratch.path(cwd),
     env: { ...claudeEnv(scratch, model.url), ...options.env },
     timeoutMs: options.timeoutMs,

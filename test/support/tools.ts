@@ -20,6 +20,7 @@ const LOCATORS = {
   git: () => onPath('git'),
   npm: () => onPath('npm'),
   claude: fromNpm(`@anthropic-ai/claude-code-${process.platform}-${process.arch}/claude${WINDOWS ? '.exe' : ''}`),
+  'claude-oldest': fromNpm('claude-code-oldest/cli.js'),
   codex: fromNpm('@openai/codex/bin/codex.js'),
   pyright: fromNpm('pyright/index.js'),
   'pyright-langserver': fromNpm('pyright/langserver.index.js'),

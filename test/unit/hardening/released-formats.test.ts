@@ -1,7 +1,5 @@
 // Never change these fixtures to make this pass: users have such files. Migrate instead.
 import assert from 'node:assert/strict';
-import { readdirSync, statSync } from 'node:fs';
-import { join } from 'node:path';
 import { loadConfig, readConfigLayers } from '../../../contract/config';
 import { logRecordSchema } from '../../../contract/log';
 import { StateStore } from '../../../contract/state-store';
@@ -9,30 +7,9 @@ import { approvalOf } from '../../../contract/trust';
 import { features } from '../../../hooks-runtime/features/list';
 import { readProjectState } from '../../../src/activity/state-rows';
 import { installations } from '../../../src/install/installations';
-import { readFixture } from '../../support/fixtures';
 import { install, uninstall } from '../../support/installer';
-import { FIXTURES } from '../../support/paths';
 import { runCli } from '../../support/run';
-import { Scratch } from '../../support/scratch';
-
-function released(version: string): Scratch {
-  const scratch = new Scratch({ git: true, files: { 'plan.md': '# Plan\n', 'app.py': 'value = missing\n' } });
-  const folder = join(FIXTURES, 'released', version);
-  for (const name of readdirSync(folder, { recursive: true, encoding: 'utf8' })) {
-    if (!statSync(join(folder, name)).isFile()) continue;
-    const path = name
-      .replaceAll('\\', '/')
-      .replace(/^project\//, '')
-      .replace(/^home\//, '~/')
-      .replace('dot-', '.');
-    const text = readFixture(join('released', version, name))
-      .replaceAll('/home/user/project', scratch.project)
-      .replaceAll('/home/user', scratch.home)
-      .replaceAll('/usr/local/bin', scratch.bin);
-    scratch.write({ [path]: text });
-  }
-  return scratch;
-}
+import { released } from '../../support/released';
 
 const words = (rows): string[] =>
   rows.flatMap((row) => [`${row.label} ${row.description ?? ''}`, ...words(row.children ?? [])]);
