@@ -6,6 +6,7 @@ import type { HostId } from '../../contract/places';
 import { features } from '../../hooks-runtime/features/list';
 import { eventOf, hosts } from '../../hosts/hosts';
 import type { HostVersions } from '../../hosts/model';
+import { wires } from '../../hosts/wires';
 import type { Target } from './installations';
 import { registrationFor } from './registration';
 
@@ -53,7 +54,7 @@ export function firstVersionFor(
     event,
     since: eventOf(host, event)?.since,
   }));
-  return [...ofEvents, { since: enabled.feature.since?.[host] }]
+  return [...ofEvents, { since: wires[host].featureSince?.[enabled.feature.id] }]
     .flatMap(({ since, ...rest }) =>
       since && predates(hosts[host].history?.oldestSupported, since) ? { since, ...rest } : [],
     )

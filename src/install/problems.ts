@@ -1,4 +1,5 @@
 // Where what is installed and what is configured have come apart.
+import { predates } from '../../base/versions';
 import { mergeConfig, readConfigLayers, type ConfigLayers } from '../../contract/config';
 import type { Subscription } from '../../hosts/event';
 import type { HostId, Places } from '../../contract/places';
@@ -6,7 +7,7 @@ import type { RegisteredHandler } from '../../contract/registration';
 import { features } from '../../hooks-runtime/features/list';
 import { hosts } from '../../hosts/hosts';
 import { damageTo, describeBuild, ourBuild, standingOf } from './builds';
-import { isNewerEvent, loadableRegistration, readersOf } from './host-needs';
+import { firstVersionFor, isNewerEvent, loadableRegistration, readersOf } from './host-needs';
 import { featuresServedBy, installations, interpreterMoved, type Installation } from './installations';
 import type { Installer } from './plan';
 import { subscriptionsOf } from './registration';
@@ -109,6 +110,7 @@ export function registrationProblems(places: Places, known: Known = {}): Registr
     .enabled.filter(
       (enabled) => !subscriptionsOf(enabled, 'claude').every((wanted) => serves(only.host, only.handlers, wanted)),
     )
+    .filter((enabled) => !predates(known.hostVersions?.[only.host], firstVersionFor(only.host, enabled)?.since))
     .map(({ feature }) => ({
       kind: 'unserved',
       installation: only,
