@@ -36,3 +36,9 @@ export function branchOf({ gitDir }: Checkout): string {
   const head = firstLine(join(gitDir, 'HEAD')) ?? '';
   return head.startsWith('ref: ') ? head.replace(/^ref: (refs\/heads\/)?/, '') : `detached:${head}`;
 }
+
+/** The commit that is checked out, where its branch has a file of its own, as it has after any commit. */
+export function looseHeadOf(checkout: Checkout): string | undefined {
+  const id = firstLine(join(checkout.commonDir, 'refs', 'heads', branchOf(checkout)));
+  return id && /^[\da-f]{40,64}$/.test(id) ? id : undefined;
+}

@@ -15,7 +15,8 @@ import { join } from 'node:path';
 import type { Checkout } from './checkout';
 import { unlessMissing } from './errors';
 import { gitRecordsIn, type GitRecords } from './git';
-import { contentOf, hashUsedBy, objectId, type Content } from './git-content';
+import { contentOf, type Content } from './git-content';
+import { hashUsedBy, objectId } from './git-ids';
 import { MEGABYTE } from './text-file';
 
 const LFS_VERSION = 'version https://git-lfs.github.com/spec/v1\n';

@@ -63,6 +63,7 @@ export interface GitResult {
 }
 
 interface Launch {
+  program: string;
   words: string[];
   options: Pick<ExecFileOptions, 'cwd' | 'env' | 'timeout' | 'maxBuffer' | 'windowsHide'>;
 }
@@ -75,6 +76,7 @@ function launchOf(
 ): Launch {
   const settings = [...SETTINGS, ...drivers].flatMap((setting) => ['-c', setting]);
   return {
+    program: 'git',
     words: ['-C', folder, '--no-pager', ...settings, subcommand, ...(SAFE_WITH[subcommand] ?? []), ...args],
     options: {
       // Windows looks for a program in the child's folder first, so git starts elsewhere.
@@ -92,9 +94,13 @@ const problemOf = (error: Error | undefined, stderr: string): string =>
     ? 'git is not on PATH. Install it.'
     : stderr.trim() || `It gave no answer, or none within ${GIT_TIMEOUT_MS / 1000} s.`;
 
-function start({ words, options }: Launch, input = '', encoding: BufferEncoding = 'utf8'): Promise<GitResult> {
+function startInBackground(
+  { program, words, options }: Launch,
+  input = '',
+  encoding: BufferEncoding = 'utf8',
+): Promise<GitResult> {
   return new Promise((resolve) => {
-    const child = execFile('git', words, { ...options, encoding: 'buffer' }, (error, output, stderr) => {
+    const child = execFile(program, words, { ...options, encoding: 'buffer' }, (error, output, stderr) => {
       const stdout = output.toString(encoding);
       resolve(
         error
@@ -104,6 +110,12 @@ function start({ words, options }: Launch, input = '', encoding: BufferEncoding 
     });
     child.stdin?.on('error', () => {}).end(input, encoding);
   });
+}
+
+function startAndBlock({ program, words, options }: Launch, input = '', encoding: BufferEncoding = 'utf8'): GitResult {
+  const { status, error, stdout, stderr } = spawnSync(program, words, { ...options, input, encoding });
+  const problem = status === 0 ? undefined : problemOf(error, Buffer.from(stderr ?? '', encoding).toString());
+  return { stdout: stdout ?? '', exitCode: status ?? errorCode(error), problem };
 }
 
 /** The settings that turn off each driver in a listing of them, or why git must not run. */
@@ -128,11 +140,15 @@ function needsDriversOff([subcommand = '']: string[]): boolean {
   throw new Error(`"git ${subcommand}" is not known to be safe in an untrusted repository`);
 }
 
+/** A hook has nothing else to do, and blocking spares it Node's streams, which cost more than git does. */
+export type Waiting = 'blocking' | 'background';
+
 type Runner = (args: string[], input?: string, encoding?: BufferEncoding) => Promise<GitResult>;
 
 /** For one piece of work, since it lists the config's drivers only once. */
-function runnerIn(folder: string, env: NodeJS.ProcessEnv): Runner {
-  let listing: Promise<GitResult> | undefined;
+function runnerIn(folder: string, env: NodeJS.ProcessEnv, waiting: Waiting = 'background'): Runner {
+  const start = waiting === 'blocking' ? startAndBlock : startInBackground;
+  let listing: Promise<GitResult> | GitResult | undefined;
   return async (args, input, encoding) => {
     const drivers = needsDriversOff(args)
       ? driversOff(await (listing ??= start(launchOf(folder, env, LIST_DRIVERS, []))))
@@ -154,14 +170,7 @@ export function runGitSync(
   args: string[],
   input?: string,
 ): GitResult {
-  const run = ({ words, options }: Launch, text?: string): GitResult => {
-    const { status, error, stdout, stderr } = spawnSync(program, words, { ...options, input: text, encoding: 'utf8' });
-    return {
-      stdout: stdout ?? '',
-      exitCode: status,
-      problem: status === 0 ? undefined : problemOf(error, stderr ?? ''),
-    };
-  };
+  const run = (launch: Launch, text?: string): GitResult => startAndBlock({ ...launch, program }, text);
   const drivers = needsDriversOff(args) ? driversOff(run(launchOf(folder, env, LIST_DRIVERS, []))) : [];
   return Array.isArray(drivers) ? run(launchOf(folder, env, args, drivers), input) : drivers;
 }
@@ -174,15 +183,15 @@ function outputOf({ stdout, problem }: GitResult, folder: string): string {
 /** Runs git and gives its trimmed output. It fails with git's own complaint. */
 export type Git = (...args: string[]) => Promise<string>;
 
-export function gitIn(folder: string, env: NodeJS.ProcessEnv): Git {
-  return async (...args) => outputOf(await runGit(folder, env, args), folder).trim();
+export function gitIn(folder: string, env: NodeJS.ProcessEnv, waiting?: Waiting): Git {
+  return async (...args) => outputOf(await runnerIn(folder, env, waiting)(args), folder).trim();
 }
 
 /** Runs a command with `-z`, and gives its records. Both ways a character is a byte, since a path need not be UTF-8. */
 export type GitRecords = (args: string[], input?: string[]) => Promise<string[]>;
 
-export function gitRecordsIn(folder: string, env: NodeJS.ProcessEnv): GitRecords {
-  const run = runnerIn(folder, env);
+export function gitRecordsIn(folder: string, env: NodeJS.ProcessEnv, waiting?: Waiting): GitRecords {
+  const run = runnerIn(folder, env, waiting);
   return async ([subcommand = '', ...args], input = []) => {
     const result = await run([subcommand, '-z', ...args], input.map((record) => `${record}\0`).join(''), 'latin1');
     return outputOf(result, folder).split('\0').slice(0, -1);

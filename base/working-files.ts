@@ -4,9 +4,9 @@ import { existsSync, lstatSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import type { Checkout } from './checkout';
 import { unlessMissing, UserError, writeTrouble } from './errors';
-import { gitRecordsIn, runGit, type GitRecords } from './git';
-import { contentOf, isIncidental, readablePath, treeId, type Content } from './git-content';
-import { hashFiles, type Hashed, type WorkingFile } from './git-hashing';
+import { gitRecordsIn, runGit, type GitRecords, type Waiting } from './git';
+import { contentOf, isIncidental, readablePath, type Content } from './git-content';
+import type { Hashed, WorkingFile } from './git-hashing';
 import { MEGABYTE } from './text-file';
 
 export const MAX_CHANGED_FILES = 50_000;
@@ -70,8 +70,9 @@ export class WorkingFiles {
     private readonly checkout: Checkout,
     private readonly env: NodeJS.ProcessEnv,
     private readonly store: HashStore,
+    waiting?: Waiting,
   ) {
-    this.git = gitRecordsIn(checkout.root, env);
+    this.git = gitRecordsIn(checkout.root, env, waiting);
   }
 
   /** The id of their tree. */
@@ -84,6 +85,8 @@ export class WorkingFiles {
     const last = this.store.readText(TREE_FILE);
     const known = last?.startsWith(seen) ? last.slice(seen.length) : '';
     if (/^[\da-f]{40,64}$/.test(known)) return known;
+    // Only now, since loading node:crypto would be a tenth of an unchanged look.
+    const { treeId } = await import('./git-ids');
     const tree = treeId((await this.read(changes)).working);
     this.keep(TREE_FILE, seen + tree);
     return tree;
@@ -154,6 +157,7 @@ export class WorkingFiles {
     const kept = this.keptHashes();
     const unread = changes.files.filter(({ path, stamp }) => kept.get(path)?.stamp !== stamp);
     checkSize(unread);
+    const { hashFiles } = await import('./git-hashing');
     const [index, fresh] = await Promise.all([
       this.git(['ls-files', '--stage']).then(contentOf),
       hashFiles(this.checkout, this.env, this.git, unread),

@@ -1,5 +1,6 @@
 // What tests, commands and audits found, each bound to the content that it judged.
 import * as z from 'zod/mini';
+import { isRecord } from '../base/json';
 import { safeName, type StateStore } from './state-store';
 
 export const EVIDENCE_FOLDER = 'evidence';
@@ -76,9 +77,14 @@ export function readEvidence(state: StateStore): Evidence[] {
 /** Where the hashes of a checkout's changed files are kept, so that each is read once. Safe to delete. */
 export const hashesOf = (state: StateStore, root: string): StateStore => state.child('hashes').child(safeName(root));
 
+/** Without zod, which a test command's hooks would load for this alone. */
+function treesIn(record: unknown): Record<string, unknown> | undefined {
+  return isRecord(record) && isRecord(record.trees) ? record.trees : undefined;
+}
+
 /** Each checkout's tree when the runtime or the editor last looked. For showing only: a gate always looks itself. */
-export function knownTrees(state: StateStore): Record<string, string> {
-  return state.read(TREES_FILE, z.object({ trees: z.record(z.string(), z.string()) }))?.trees ?? {};
+export function knownTrees(state: StateStore): Record<string, unknown> {
+  return state.read(TREES_FILE, { safeParse: (value) => ({ data: treesIn(value) }) }) ?? {};
 }
 
 export function noteTree(state: StateStore, root: string, tree: string): void {

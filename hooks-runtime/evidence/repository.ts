@@ -1,5 +1,5 @@
 import { toolEnvironment } from '../checkers/tools/project-tools';
-import { branchOf, checkoutOf, type Checkout } from '../../base/checkout';
+import { branchOf, checkoutOf, looseHeadOf, type Checkout } from '../../base/checkout';
 import { UserError } from '../../base/errors';
 import type { HookEvent } from '../../hosts/event';
 import { hashesOf, noteTree, recordEvidence, type Evidence } from '../../contract/evidence';
@@ -24,8 +24,8 @@ export class Repository {
     private readonly run: Run,
   ) {
     this.env = gitEnvironment(run);
-    this.git = gitIn(checkout.root, this.env);
-    this.files = new WorkingFiles(checkout, this.env, hashesOf(run.state, checkout.root));
+    this.git = gitIn(checkout.root, this.env, 'blocking');
+    this.files = new WorkingFiles(checkout, this.env, hashesOf(run.state, checkout.root), 'blocking');
   }
 
   static at(path: string, run: Run): Repository | undefined {
@@ -49,7 +49,7 @@ export class Repository {
   }
 
   async record(evidence: Omit<Evidence, 'root' | 'branch' | 'head' | 'at'>): Promise<void> {
-    const head = await this.resolve('HEAD');
+    const head = looseHeadOf(this.checkout) ?? (await this.resolve('HEAD'));
     recordEvidence(this.run.state, {
       ...evidence,
       root: this.checkout.root,

@@ -5,5 +5,4 @@ export * as designGate from './design-gate/handler';
 export * as prPreflight from './pr-preflight/handler';
 export * as privacy from './privacy/handler';
 export * as pushWatch from './push-watch/handler';
-export * as receipts from './receipts/record';
 export * as stopGate from './stop-gate/handler';

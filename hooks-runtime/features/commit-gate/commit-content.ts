@@ -2,7 +2,8 @@
 import { dirname, isAbsolute, resolve } from 'node:path';
 import { checkoutOf } from '../../../base/checkout';
 import { gitRecordsIn } from '../../../base/git';
-import { contentOf, isIncidental, readablePath, treeId, type Content } from '../../../base/git-content';
+import { contentOf, isIncidental, readablePath, type Content } from '../../../base/git-content';
+import { treeId } from '../../../base/git-ids';
 import { isInside } from '../../../base/paths';
 import type { Snapshot } from '../../../base/working-files';
 import type { Objection } from '../../evidence/gate';

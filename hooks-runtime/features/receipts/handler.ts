@@ -26,5 +26,5 @@ export const handle: Handler<ReceiptsOptions> = async (event, run) => {
   const command = event.tool?.command ?? '';
   const watched = watchedCommands(run);
   if (watched.length === 0 && !MAY_RUN_TESTS.test(command)) return undefined;
-  return (await import('../gates.bundle')).receipts.record(event, run, watched);
+  return (await import('./receipts.bundle')).record(event, run, watched);
 };
