@@ -155,7 +155,10 @@ export class WorkingFiles {
 
   private async read(changes: Changes): Promise<{ index: Content; working: Content; hashes: Map<string, KeptHash> }> {
     const kept = this.keptHashes();
-    const unread = changes.files.filter(({ path, stamp }) => kept.get(path)?.stamp !== stamp);
+    const isUnread = ({ path, stamp }: StampedFile): boolean => kept.get(path)?.stamp !== stamp;
+    // New attributes may convert any file in another way.
+    if (changes.files.some((file) => file.path.endsWith('.gitattributes') && isUnread(file))) kept.clear();
+    const unread = changes.files.filter(isUnread);
     checkSize(unread);
     const { hashFiles } = await import('./git-hashing');
     const [index, fresh] = await Promise.all([

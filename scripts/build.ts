@@ -12,6 +12,7 @@ import {
   lazyLibraries,
   separateBundles,
   sharedZod,
+  unusedWhichDropped,
   without,
 } from './support/bundling';
 import { thirdPartyNotices } from './support/notices';
@@ -73,7 +74,7 @@ const targets: BuildOptions[] = [
         .map((file) => ({ in: file, out: basename(file, '.bundle.ts') })),
     ],
     outdir: join(dist, 'runtime'),
-    plugins: [without(INSPECTORS), separateBundles, zod.plugin],
+    plugins: [without(INSPECTORS), separateBundles, zod.plugin, unusedWhichDropped],
   },
   { ...forRuntime, stdin: { contents: zod.entry, resolveDir: root }, outfile: join(dist, 'runtime', 'zod.cjs') },
   {

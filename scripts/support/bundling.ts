@@ -1,5 +1,6 @@
 // How the bundles are cut, so that each process reads only the code that it needs.
 import type { Plugin } from 'esbuild';
+import { createRequire } from 'node:module';
 import { basename } from 'node:path';
 
 /** A feature's handler runs only in the runtime and its inspector only outside it, so each side drops the other. */
@@ -87,4 +88,14 @@ export const inheritedEditorApi: Plugin = {
       contents: "module.exports = Object.create(require('vscode'));",
     }));
   },
+};
+
+/** `which` does not declare that importing it has no effect, so a bundle that never calls it would still load it. */
+export const unusedWhichDropped: Plugin = {
+  name: 'unused-which-dropped',
+  setup: (bundler) =>
+    bundler.onResolve({ filter: /^which$/, namespace: 'file' }, ({ path, importer }) => ({
+      path: createRequire(importer).resolve(path),
+      sideEffects: false,
+    })),
 };
