@@ -5,16 +5,22 @@ export interface Span {
   end: number;
 }
 
-const MAY_BE_SECRET = /key|token|secret|pass|pw|cred|auth|cookie|pat|dsn|sig/i;
+/** Whether a pattern that needs one of these words can match. To compile every pattern would slow each hook by a tenth. */
+export function hasCue(text: string, cues: string): boolean {
+  const lowered = text.toLowerCase();
+  return cues.split(' ').some((cue) => lowered.includes(cue));
+}
+
+const NAME_CUES = 'key token secret pass pw cred auth cookie pat dsn sig bearer';
 const SECRET_WORD =
-  /(?:key|token|secret|password|passwd|passphrase|passcode|pass|pwd|credentials?|auth)$|^(?:pw|pat|dsn|creds|cookies?|passin|passout|sig|signature|authorization|secrets)$/;
+  /(?:key|token|secret|password|passwd|passphrase|passcode|pass|pwd|credentials?|auth)$|^(?:pw|pat|dsn|creds|cookies?|passin|passout|sig|signature|authorization|bearer|secrets)$/;
 const LOOK_ALIKE = /^(?:by|com|sur|tres|multi)pass$|^(?:mon|tur|hoc|hot|don|whis|joc|val)key$|^oldpwd$/;
 /** `--no-auth` and `--ask-pass` take no value, and a sort key or a page token opens nothing. */
 const HARMLESS_FIRST =
   /^(?:no|ask|with|without|skip|use|show|print|has|is|enable|disable|require|sort|primary|foreign|partition|cache|public|next|page|starting|first|second)$/;
 /** The name is about a secret, and its value is none. */
 const HARMLESS_LAST =
-  /^(?:files?|path|dir|name|id|arn|url|uri|host|port|type|mode|method|provider|helper|stdin|fd|env|sock|count|rate|length|size|limit|ttl|timeout|enabled|required|format|command|cmd)$/;
+  /^(?:files?|path|dir|name|arn|url|uri|host|port|type|mode|method|provider|helper|stdin|fd|env|sock|count|rate|length|size|limit|ttl|timeout|enabled|required|format|command|cmd)$/;
 const HOLDS_THE_VALUE = /^(?:string|value|data|text|binary|base64|hash|\d+)$/;
 
 function wordsOf(name: string): string[] {
@@ -24,7 +30,7 @@ function wordsOf(name: string): string[] {
 
 /** `anywhere`: the telling word need not be the last, as in `SECRET_KEY_BASE`. */
 export function isSecretName(name: string, anywhere = false): boolean {
-  if (!MAY_BE_SECRET.test(name) || name === 'PWD' || name === 'PASS') return false;
+  if (!hasCue(name, NAME_CUES) || name === 'PWD' || name === 'PASS') return false;
   const words = wordsOf(name);
   const last = words.at(-1) ?? '';
   if (HARMLESS_FIRST.test(words[0] ?? '') || HARMLESS_LAST.test(last)) return false;
@@ -35,8 +41,8 @@ export function isSecretName(name: string, anywhere = false): boolean {
 /** In escaped quotes, in quotes, or bare. A quote that was cut off runs to the end. */
 const VALUE =
   /(\\{1,7}["'])(?:(?!\1)\\+[^]?|[^\\])*\1?|"(?:[^"\\]|\\[^])*"?|\$?'[^']*'?(?:\\''[^']*'?)*|(?:[^\s"'&;\\]|\\+[^"'\\\n])+/y;
-/** A variable, a substitution or an operator. */
-const SHELL_SYNTAX = /"?\$(?:\{?[A-Z_][A-Z_\d]{0,99}\}?(?![^\s"'&;])|\()|\d?>|[<|=]{1,3}(?:\s|$)/y;
+/** A variable, a substitution, an operator or a closing quote. */
+const SHELL_SYNTAX = /"?\$(?:\{?[A-Z_][A-Z_\d]{0,99}\}?(?![^\s"'&;])|\()|\d?>|(?:[<|=]{1,3}|["'])(?:\s|$)/y;
 const CONSTANT_OR_TYPE =
   /(?:true|false|null|none|undefined|string|number|boolean|str|int|any|unknown)(?![^\s"'&;,)}\]])/iy;
 
@@ -54,7 +60,7 @@ export function valueAt(text: string, start: number): Span | undefined {
 
 /** A whole name, and what parts it from a value. */
 const LABEL = /(?<![\w.-])([\w.-]+)(\\*["']\]?)?([ \t]*(?::=|=>|=(?!=)|:(?!:))(?:\\?[ \t])*|(?:[ \t]|\\\r?\n)+)/g;
-const LOOKS_RANDOM = /(?=[^\s/.]{0,64}\d)(?=[^\s/.]{0,64}[a-z])[^\s/.]{8,200}(?![^\s"'])/iy;
+const LOOKS_RANDOM = /(?=[^\s/.]{0,64}\d)(?=[^\s/.]{0,64}[a-z])[^\s/.[(]{8,200}(?![^\s"'])/iy;
 
 const looksRandom = (text: string, start: number): boolean => matchAt(LOOKS_RANDOM, text, start) !== undefined;
 
@@ -64,7 +70,7 @@ function labelsSecret(text: string, label: RegExpExecArray): boolean {
   if (separator === '=') return isSecretName(name, true) || name === 'PASS';
   if (!isSecretName(name)) return false;
   if (!/[:=]/.test(separator)) {
-    if (name.startsWith('-')) return text[start] !== '-';
+    if (name.startsWith('-')) return text[start] !== '-' || (text[start + 1] !== '-' && looksRandom(text, start));
     return /^(?:password|passwd|token)$/i.test(name) && looksRandom(text, start);
   }
   if (closingQuote) return true;
@@ -74,10 +80,12 @@ function labelsSecret(text: string, label: RegExpExecArray): boolean {
   const isEverydayWord = /^(?:key|token|auth|pass|secrets?|credentials?|cookies?|sig|signature|authorization)$/i.test(
     name,
   );
-  return !isEverydayWord || /["']/.test(text[start] ?? '') || looksRandom(text, start);
+  const isHeader = /(?:-H|header) ?["']$/.test(text.slice(Math.max(0, label.index - 8), label.index));
+  return !isEverydayWord || isHeader || /["']/.test(text[start] ?? '') || looksRandom(text, start);
 }
 
 export function labelledSecrets(text: string): Span[] {
+  if (!hasCue(text, NAME_CUES)) return [];
   const spans: Span[] = [];
   const labels = new RegExp(LABEL);
   for (let label = labels.exec(text); label; label = labels.exec(text)) {

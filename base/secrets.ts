@@ -1,7 +1,7 @@
 // Secrets are told by their form, by the name that labels them, or by their place in a command. The text may be a
 // command inside another's quotes, or half of one, so it is scanned, not parsed. Each scan is linear.
 import { commandSecrets } from './secret-commands';
-import { isSecretName, labelledSecrets, type Span } from './secret-labels';
+import { hasCue, isSecretName, labelledSecrets, type Span } from './secret-labels';
 
 const MASK = '***';
 const SECRET_VARIABLE = /key|token|secret|passw|passphrase|credential|auth|cookie|_pwd|(?:pass|_pw|_pat)$|dsn/i;
@@ -19,15 +19,24 @@ export const TOKEN_SHAPES: Readonly<Record<string, RegExp>> = {
   'a private key': /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[^-]*/,
 };
 
+const MAY_HOLD_TOKEN = /\S{15}|-----BEGIN/;
+
 /** Each ends in the secret, which follows its first group. */
-const FIXED_PLACES = [
-  /(\b(?:set-)?cookie\\*["']?: *\\*["']?)[^\s"';\\=]+=(?:"[^\s"]+"|[^\s"';]*)(?:; *[^\s"';=]+=(?:"[^\s"]+"|[^\s"';]*))*/gi,
-  /(authorization\\*["']?: *\\*["']?(?:[a-z][\w-]{2,20} +(?=[^\s"'-]))?)[^\s"'\\]+/gi,
-  /(\bbearer +)[\w.~+/=-]{8,}/gi,
-  /(\s(?:-u|--user|--proxy-user)(?: +|=)?["']?(?!\d+:|\$\()[^\s:]{1,100}:)(?!\/\/)[^\s"']+/gi,
-  /(:\/\/[^\s:/@]{0,100}:)[^\s/"']{1,200}(?=@)/g,
-  /(\b(?:identified (?:with \w{1,40} )?by|(?:with|encrypted|login|user \S{1,64}) password) +\\?['"])[^'"\\]+/gi,
-  /(<(?:password|passphrase|secret|token|api-?key)>)[^<\s]+(?=<\/)/gi,
+const FIXED_PLACES: [cues: string, place: RegExp][] = [
+  [
+    'cookie',
+    /(\b(?:set-)?cookie\\*["']?: *\\*["']?)[^\s"';\\=]+=(?:"[^\s"]+"|[^\s"';]*)(?:; *[^\s"';=]+=(?:"[^\s"]+"|[^\s"';]*))*/gi,
+  ],
+  ['authorization', /(authorization\\*["']?: *\\*["']?(?:[a-z][\w-]{2,20} +(?=[^\s"'-]))?)[^\s"'\\]+/gi],
+  ['bearer', /(\bbearer +)[\w.~+/=-]{8,}/gi],
+  ['-u', /(\s(?:-u|--user|--proxy-user)(?: +|=)?["']?(?!\d+:|\$\()[^\s:]{1,100}:)(?!\/\/)[^\s"']+/gi],
+  ['://', /(https?:\/\/)(?=[a-z_-]{0,100}\d)[\w-]{20,200}(?=(?::[\w*-]{0,20})?@)/gi],
+  ['://', /(:\/\/[^\s:/@]{0,100}:)[^\s/"']{1,200}(?=@)/g],
+  [
+    'identified password',
+    /(\b(?:identified (?:with \w{1,40} )?by|(?:with|encrypted|login|user \S{1,64}) password) +\\?['"])[^'"\\]+/gi,
+  ],
+  ['</', /(<(?:password|passphrase|secret|token|api-?key)>)[^<\s]+(?=<\/)/gi],
 ];
 
 function withoutSpans(text: string, spans: Span[]): string {
@@ -47,8 +56,9 @@ export function maskSecrets(text: string, env: NodeJS.ProcessEnv): string {
     const value = env[name] ?? '';
     if (value.length >= SHORTEST_SECRET) masked = masked.replaceAll(value, MASK);
   }
-  for (const shape of Object.values(TOKEN_SHAPES)) masked = masked.replace(new RegExp(shape, 'g'), MASK);
-  for (const place of FIXED_PLACES) masked = masked.replace(place, `$1${MASK}`);
+  for (const shape of MAY_HOLD_TOKEN.test(masked) ? Object.values(TOKEN_SHAPES) : [])
+    masked = masked.replace(new RegExp(shape, 'g'), MASK);
+  for (const [cues, place] of FIXED_PLACES) if (hasCue(masked, cues)) masked = masked.replace(place, `$1${MASK}`);
   return withoutSpans(masked, [...labelledSecrets(masked), ...commandSecrets(masked)]);
 }
 

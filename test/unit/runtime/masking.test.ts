@@ -48,6 +48,7 @@ const SECRETS = {
     run -password § -Token §
     keytool -storepass § -keypass §
     openssl rsa -passin pass:§
+    run --password -§
     plink -pw § host
     run --db-pass § --client-secret §
     signtool /password:§
@@ -58,6 +59,8 @@ const SECRETS = {
     curl -H 'X-Api-Key: §' -H PRIVATE-TOKEN:\ § -H 'X-Auth-Token:§'
     curl -H 'Cookie: a=§; b=§;c=§' host
     curl -b 'a=§; b=§' --cookie "c=§; d=§" host
+    git clone https://§§@host/a
+    curl -H 'Token: §.a' --oauth2-bearer §
     curl -u  me:§ host
     psql postgres://me:§@§@db
     echo ghp_§aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa`),
@@ -102,6 +105,8 @@ const SECRETS = {
     ssh-keygen -N '§ §' -f a
     htpasswd -bc file me §
     smbclient -U me%§ //host/share
+    mysql -u root -p §
+    cargo login §
     vault login §`),
 };
 
@@ -109,6 +114,7 @@ const ORDINARY = lines(String.raw`
   git push -u origin main
   mkdir -p keys
   grep -r token src
+  grep -rn "password=" src
   grep -rn password config/database.yml
   git commit --author=me -m "auth: fix the login and set token expiry"
   git add src/token.ts src/auth api_key README.md
