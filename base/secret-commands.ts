@@ -98,11 +98,12 @@ function isSettingOfSecret(name: string): boolean {
 
 export function commandSecrets(text: string): Span[] {
   const starts: number[] = [];
+  const feedsInput = hasCue(text, 'echo printf <<<');
   let previous: RegExpExecArray | undefined;
   for (const match of text.matchAll(SIMPLE_COMMAND)) {
     const [command] = match;
     for (const start of secretStarts(command)) starts.push(match.index + start);
-    if (hasCue(text, 'echo printf <<<') && READS_SECRET_INPUT.test(command)) {
+    if (feedsInput && READS_SECRET_INPUT.test(command)) {
       const hereString = /<<<\s*/.exec(command);
       // Inside another command's quotes, the whole pipeline is one match.
       const source = previous && text[match.index - 1] === '|' ? previous : match;

@@ -1,6 +1,7 @@
 // What the two hooks around a repeated test command cost, in a small repository and beside much untracked data.
 import assert from 'node:assert/strict';
 import { randomBytes } from 'node:crypto';
+import { utimesSync } from 'node:fs';
 import { readEvidence } from '../../contract/evidence';
 import { StateStore } from '../../contract/state-store';
 import { MEGABYTE } from '../../base/text-file';
@@ -14,8 +15,12 @@ const DATA_FILES = 256;
 
 async function figuresFor(label: string, dataMegabytes: number): Promise<Figure[]> {
   const sources = Array.from({ length: TRACKED_FILES }, (_, index) => [`src/${index % 50}/${index}.js`, `${index}\n`]);
-  const scratch = new Scratch({ git: true, files: Object.fromEntries(sources) });
+  const scratch = new Scratch({ files: Object.fromEntries(sources) });
   try {
+    // Git reads again each file that is from its index's last second. In a real repository few are.
+    for (const [file = ''] of sources) utimesSync(scratch.path(file), 1e9, 1e9);
+    scratch.git('init');
+    scratch.commit('Sources');
     await install(scratch, { switches: { guard: true, delegation: true } });
     scratch.write({ 'src/0/0.js': 'edited\n', 'src/new.js': 'new\n' });
     const data = randomBytes((dataMegabytes * MEGABYTE) / DATA_FILES);
