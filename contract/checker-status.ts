@@ -5,3 +5,15 @@ export interface CheckerStatus {
   file: string;
   problem?: string;
 }
+
+/** A language of the project's files, and the checkers that can run on it. */
+export interface LanguageStatus {
+  name: string;
+  file: string;
+  checkers: string[];
+}
+
+export interface CheckerSurvey {
+  checkers: CheckerStatus[];
+  languages: LanguageStatus[];
+}

@@ -1,4 +1,4 @@
-import type { CheckerStatus } from './checker-status';
+import type { CheckerStatus, LanguageStatus } from './checker-status';
 
 /** Not a host's event: Doctor sends it through the registered command, and the runtime answers with a `ProbeAnswer`. */
 export const PROBE_EVENT = 'HookwrightProbe';
@@ -10,6 +10,7 @@ export interface ProbeAnswer {
     project: string;
     features: string[];
     checkers: CheckerStatus[];
+    languages?: LanguageStatus[];
     stateProblem?: string;
   };
 }

@@ -1,5 +1,6 @@
 import { version } from '../package.json';
 import type { Config } from '../contract/config';
+import type { CheckOptions } from '../contract/findings-service';
 import type { ProbeAnswer } from '../contract/probe';
 import type { SharedContext } from './dispatch';
 import { stateProblem } from './notices';
@@ -8,10 +9,10 @@ import { stateProblem } from './notices';
 export async function probe(config: Config, { places, state, trusted, env }: SharedContext): Promise<ProbeAnswer> {
   const { project } = places;
   const features = config.enabled.map(({ feature }) => feature.id);
-  const checkers = features.includes('checks')
-    ? (await import('./checkers/survey.bundle')).surveyCheckers({ project, trusted, env })
-    : [];
-  const hookwright = { version, node: process.version, project, features, checkers };
+  const options = config.enabled.find(({ feature }) => feature.id === 'checks')?.options as CheckOptions | undefined;
+  const survey =
+    options && (await import('./checkers/survey.bundle')).surveyCheckers({ options, places, env }, trusted);
+  const hookwright = { version, node: process.version, project, features, checkers: [], ...survey };
   try {
     state.writeText('probe', '');
     state.remove('probe');

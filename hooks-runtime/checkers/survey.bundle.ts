@@ -1,14 +1,24 @@
+import { readdirSync, type Dirent } from 'node:fs';
 import { join, relative } from 'node:path';
-import type { CheckerStatus } from '../../contract/checker-status';
+import type { CheckerStatus, CheckerSurvey } from '../../contract/checker-status';
 import { errorMessage } from '../../base/errors';
+import { groupBy } from '../../base/group-by';
 import type { Checker } from './checker';
-import { listFolder } from './engine/workspace';
-import { checkers } from './list';
+import { languageOf } from './languages';
+import { enabledCheckers, type CheckerSettings } from './list';
 import type { ToolContext } from './tools/project-tools';
 
 const MAX_FOLDERS = 300;
 const FILES_PER_CHECKER = 30;
 const NOT_SOURCE = /^(\..*|node_modules|venv|env|vendor|dist|build|target|__pycache__)$/;
+
+function listFolder(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
+  } catch {
+    return [];
+  }
+}
 
 /** The files nearest to the project's folder first. */
 function someFiles(project: string): string[] {
@@ -36,7 +46,15 @@ function statusOf(checker: Checker, files: string[], context: ToolContext): Chec
 }
 
 /** Looks for each checker as an edit would, and starts none. */
-export function surveyCheckers(context: ToolContext): CheckerStatus[] {
+export function surveyCheckers(settings: CheckerSettings, trusted: boolean): CheckerSurvey {
+  const context = { project: settings.places.project, trusted, env: settings.env };
   const files = someFiles(context.project);
-  return checkers.flatMap((checker) => statusOf(checker, files, context) ?? []);
+  const statusesFor = (some: string[]): CheckerStatus[] =>
+    enabledCheckers(settings).flatMap((checker) => statusOf(checker, some, context) ?? []);
+  const languages = [...groupBy(files, languageOf)].flatMap(([name, own]) => {
+    if (!name) return [];
+    const checkers = statusesFor(own).flatMap((status) => (status.problem ? [] : status.name));
+    return { name, file: relative(context.project, own[0] ?? ''), checkers };
+  });
+  return { checkers: statusesFor(files), languages };
 }

@@ -61,6 +61,7 @@ const PACKAGES = {
   'typescript@5': join(TOOL_MODULES, 'typescript5'),
   'typescript@6': join(TOOL_MODULES, 'typescript'),
   'typescript@7': join(ROOT, 'node_modules/typescript'),
+  typescript: join(TOOL_MODULES, 'typescript'),
   eslint: join(TOOL_MODULES, 'eslint'),
   'typescript-eslint': join(TOOL_MODULES, 'typescript-eslint'),
   '.bin/biome': join(TOOL_MODULES, '@biomejs/biome/bin/biome'),

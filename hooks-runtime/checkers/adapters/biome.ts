@@ -2,8 +2,9 @@ import { dirname } from 'node:path';
 import type { Checker } from '../checker';
 import { SCRIPT_FILES } from '../source-text';
 import { fromDisk } from '../tools/file-by-file';
+import { kindOf, SCRIPT_LINT_RULES } from '../tools/kinds';
 import { parseLines } from '../tools/output-formats';
-import { findTool, nearestFile, toolEnvironment } from '../tools/project-tools';
+import { findTool, nearestFile, repositoryRoot, toolEnvironment } from '../tools/project-tools';
 import { runTool, toolFailure } from '../tools/run-tool';
 import { notApproved, notInstalled } from '../tools/unavailable';
 
@@ -24,15 +25,21 @@ export const biome: Checker = {
     if (!context.trusted) throw notApproved();
     const program = findTool('biome', file, context);
     if (!program) throw notInstalled('npm install --save-dev @biomejs/biome');
-    const launch = { program, cwd: dirname(config), env: toolEnvironment(context) };
+    const env = toolEnvironment(context);
     return {
       key: [program, config],
       start: (signal) =>
-        fromDisk(async (source) => {
-          const { code, stdout, stderr } = await runTool({ ...launch, args: [...ARGUMENTS, source.file] }, '', signal);
-          const diagnostics = parseLines(stdout, ANNOTATION, source, launch.cwd);
+        fromDisk(repositoryRoot(context.project), async (source, place) => {
+          const cwd = place(dirname(config));
+          const args = [...ARGUMENTS, source.file];
+          const { code, stdout, stderr } = await runTool({ program, args, cwd, env }, '', signal);
+          const diagnostics = parseLines(stdout, ANNOTATION, { cwd, source }).get(source.file) ?? [];
           if (code !== 0 && diagnostics.length === 0) throw toolFailure(stderr);
-          return diagnostics.map((found) => ({ ...found, url: ruleUrl(found.rule) }));
+          return diagnostics.map((found) => ({
+            ...found,
+            url: ruleUrl(found.rule),
+            kind: kindOf(SCRIPT_LINT_RULES, found.rule),
+          }));
         }),
     };
   },

@@ -1,20 +1,19 @@
-import { realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, isAbsolute, join } from 'node:path';
 import { isInside } from '../../../base/paths';
 import type { Checker, Diagnostic } from '../checker';
+import { readJson, valueAt } from '../project/config-files';
 import { readableSource, SCRIPT_FILES, SCRIPT_IMPORT } from '../source-text';
 import type { LintRequest } from '../tools/eslint-worker.bundle';
 import { JsonPeer } from '../tools/json-peer';
 import { OpenDocuments } from '../tools/open-documents';
-import { findPackage, findTool, nearestFile, toolEnvironment } from '../tools/project-tools';
+import { findPackage, findTool, packageFolders, toolEnvironment, type ToolContext } from '../tools/project-tools';
 import { nodeLaunch } from '../tools/run-tool';
 import { notApproved, notInstalled } from '../tools/unavailable';
 
-const CONFIG_NAMES = [
-  ...['js', 'mjs', 'cjs', 'ts', 'mts', 'cts'].map((extension) => `eslint.config.${extension}`),
-  ...['.js', '.cjs', '.yaml', '.yml', '.json', ''].map((extension) => `.eslintrc${extension}`),
-];
+const FLAT_CONFIGS = ['js', 'mjs', 'cjs', 'ts', 'mts', 'cts'].map((extension) => `eslint.config.${extension}`);
+const LEGACY_CONFIGS = ['.js', '.cjs', '.yaml', '.yml', '.json', ''].map((extension) => `.eslintrc${extension}`);
 
 export const eslint: Checker = {
   name: 'ESLint',
@@ -23,16 +22,15 @@ export const eslint: Checker = {
   ruleFiles: /^(eslint\.config\.|\.eslintrc)/,
   heldRules: /no-unused-(vars|imports)$/,
   locate(file, context) {
-    const config = nearestFile(file, context.project, CONFIG_NAMES);
-    if (!config) return undefined;
+    const { config, root } = discover(file, context) ?? {};
+    if (!config || !root) return undefined;
     if (!context.trusted) throw notApproved();
     const program = findTool('eslint', file, context);
     const home = findPackage('eslint', config) ?? (program && dirname(dirname(realpathSync(program))));
     if (!home) throw notInstalled('npm install --save-dev eslint');
-    const root = dirname(config);
     const launch = nodeLaunch(join(__dirname, 'eslint-worker.cjs'), [home, config], root, toolEnvironment(context));
     return {
-      key: [home, config],
+      key: [home, config, root],
       start(signal) {
         const worker = new JsonPeer(launch, signal);
         const documents = new OpenDocuments();
@@ -59,6 +57,36 @@ export const eslint: Checker = {
     };
   },
 };
+
+/** The config that ESLint would use for a file, and the folder in which the project would start it. */
+function discover(file: string, { project, env }: ToolContext): { config: string; root: string } | undefined {
+  const folders = packageFolders(file, project);
+  const filesIn = (folder: string, names: string[]): string[] =>
+    names.map((name) => join(folder, name)).filter((path) => existsSync(path));
+  const manifestsWith = (folder: string, key: string): string[] =>
+    filesIn(folder, ['package.json']).filter((manifest) => valueAt(readJson(manifest), key));
+  const isPackage = (folder: string): boolean => existsSync(join(folder, 'package.json'));
+
+  // A flat config anywhere above turns off every .eslintrc. Before version 10, it is sought from where ESLint starts.
+  const flat =
+    env.ESLINT_USE_FLAT_CONFIG === 'false' ? [] : folders.flatMap((above) => filesIn(above, FLAT_CONFIGS).slice(0, 1));
+  const home = findPackage('eslint', file);
+  const seeksFromFile = home && parseInt(String(valueAt(readJson(join(home, 'package.json')), 'version'))) >= 10;
+  const config = flat.find((path) => seeksFromFile || isPackage(dirname(path))) ?? flat[0];
+  if (config) return { config, root: dirname(config) };
+
+  // These cascade, and ESLint finds them by itself. It reads its ignore list only from the folder where it starts.
+  const legacy = folders.flatMap((above) => [
+    ...filesIn(above, LEGACY_CONFIGS),
+    ...manifestsWith(above, 'eslintConfig'),
+  ]);
+  const ignores = folders.flatMap((above) => [
+    ...filesIn(above, ['.eslintignore']),
+    ...manifestsWith(above, 'eslintIgnore'),
+  ]);
+  const own = legacy.find((path) => isPackage(dirname(path))) ?? legacy.at(-1);
+  return own ? { config: own, root: dirname(ignores[0] ?? own) } : undefined;
+}
 
 /** A config and the project's files that it loads, such as a shared config or a local rule. */
 function ownImports(config: string): Set<string> {

@@ -1,8 +1,10 @@
 import { dirname } from 'node:path';
 import type { Checker } from '../checker';
+import { manifestWith } from '../project/npm-packages';
 import { bytePosition, SCRIPT_FILES } from '../source-text';
 import { fromDisk } from '../tools/file-by-file';
-import { findTool, nearestFile, toolEnvironment } from '../tools/project-tools';
+import { kindOf, SCRIPT_LINT_RULES } from '../tools/kinds';
+import { findTool, nearestFile, repositoryRoot, toolEnvironment } from '../tools/project-tools';
 import { runTool, toolFailure } from '../tools/run-tool';
 import { notApproved, notInstalled } from '../tools/unavailable';
 
@@ -23,19 +25,22 @@ export const oxlint: Checker = {
   ruleFiles: /^(\.oxlintrc|oxlint\.config)\./,
   heldRules: /no-unused-vars/,
   locate(file, context) {
-    // It needs no config, so having it installed counts as using it.
-    const sign =
-      nearestFile(file, context.project, CONFIG_NAMES) ?? nearestFile(file, context.project, ['node_modules/oxlint']);
+    // It needs no config, so depending on it counts as using it.
+    const sign = nearestFile(file, context.project, CONFIG_NAMES) ?? manifestWith('oxlint', file, context.project);
     if (!sign) return undefined;
     if (!context.trusted) throw notApproved();
     const program = findTool('oxlint', file, context);
     if (!program) throw notInstalled('npm install --save-dev oxlint');
-    const launch = { program, cwd: dirname(sign).replace(/[\\/]node_modules$/, ''), env: toolEnvironment(context) };
+    const launch = { program, cwd: dirname(sign), env: toolEnvironment(context) };
     return {
       key: [program, sign],
       start: (signal) =>
-        fromDisk(async ({ file: path, text }) => {
-          const { stdout, stderr } = await runTool({ ...launch, args: ['--format=json', path] }, '', signal);
+        fromDisk(repositoryRoot(context.project), async ({ file: path, text }, place) => {
+          const { stdout, stderr } = await runTool(
+            { ...launch, cwd: place(launch.cwd), args: ['--format=json', path] },
+            '',
+            signal,
+          );
           // A note precedes the report when the file is ignored.
           const report = stdout.search(/^\{\s*"diagnostics"/m);
           if (report < 0) throw toolFailure(stdout + stderr);
@@ -43,7 +48,8 @@ export const oxlint: Checker = {
           return diagnostics.map(({ code = 'oxlint', message, severity, url, labels }) => {
             const { offset = 0, length = 0 } = labels[0]?.span ?? {};
             const range = { start: bytePosition(text, offset), end: bytePosition(text, offset + length) };
-            return { range, severity: severity === 'error' ? 'error' : 'warning', rule: code, message, url };
+            const kind = kindOf(SCRIPT_LINT_RULES, code);
+            return { range, severity: severity === 'error' ? 'error' : 'warning', rule: code, message, url, kind };
           });
         }),
     };

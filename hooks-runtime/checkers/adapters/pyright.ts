@@ -1,13 +1,28 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
+import { asText } from '../../../base/json';
 import type { Checker, Diagnostic } from '../checker';
+import { readJson, readToml, textsIn, valueAt } from '../project/config-files';
+import { argumentsFor, choiceOf, dependsOn, hasChosenTools, PYTHON_FILES, type Choice } from '../project/python-tools';
+import { isListed } from '../project/scope';
+import { pathsAmong } from '../project/usage';
+import { kindOf, type Kinds } from '../tools/kinds';
 import { LanguageServer, type ServerDiagnostic } from '../tools/language-server';
 import { findTool, nearestFile, pythonEnvironment, toolEnvironment, type ToolContext } from '../tools/project-tools';
-import { configuredFolder, sitePackages } from '../tools/python-config';
+import { sitePackages } from '../tools/python-config';
 import { nodeLaunch, type Launch } from '../tools/run-tool';
 import { notInstalled } from '../tools/unavailable';
 
-const PYTHON_FILES = /\.pyi?$/;
+const DEFAULT_EXCLUDE = ['**/node_modules', '**/__pycache__', '**/.*'];
+const MAX_EXTENDS = 10;
+const KINDS: Kinds = {
+  // Only the parser's errors have no rule.
+  syntax: /^pyright /,
+  unused: /^reportUnused(Import|Variable|Function|Class) /,
+  unresolved:
+    /^report(Undefined|Unbound|MissingImports|MissingModule|Call|UnsupportedDunderAll|Unknown|Abstract)|^reportAttributeAccessIssue (?!Cannot assign.*\n.*not assignable)/,
+  type: /^report(Argument|Assignment|Return)Type|^report(Operator|Index|AttributeAccess)Issue|^reportOptional/,
+};
 const PACKAGE_MARKERS = ['pyproject.toml', 'setup.py', 'setup.cfg', '.venv', 'venv'];
 
 export const pyright: Checker = {
@@ -18,13 +33,15 @@ export const pyright: Checker = {
   followsImports: true,
   heldRules: /^reportUnused(Import|Variable|Function|Class)$/,
   locate(file, context) {
-    if (context.env.CHECK_PYRIGHT === '0') return undefined;
-    const launch = findServer(file, context);
+    const { project, env } = context;
+    if (env.CHECK_PYRIGHT === '0') return undefined;
+    const choice = choiceOf('pyright', file, project);
+    if (choice ? !isInScope(file, choice) : hasChosenTools(file, project)) return undefined;
+    const launch = findServer(file, context, choice);
     if (!launch) throw notInstalled('npm install --global pyright');
-    const configured = configuredFolder(file, ['pyrightconfig.json'], /^\s*\[tool\.(based)?pyright\b/m);
-    const marker = nearestFile(file, context.project, PACKAGE_MARKERS);
-    const root = configured ?? (marker ? dirname(marker) : context.project);
-    const settings = settingsFor(file, context, configured !== undefined);
+    const marker = nearestFile(file, project, PACKAGE_MARKERS);
+    const root = choice?.folder ?? (marker ? dirname(marker) : project);
+    const settings = settingsFor(file, context, choice !== undefined);
     return {
       key: [launch.program, launch.args, root, settings],
       start: (signal) =>
@@ -33,8 +50,8 @@ export const pyright: Checker = {
             launch,
             root,
             settings,
-            languageOf: (path) => (PYTHON_FILES.test(path) ? 'python' : undefined),
-            convert: (diagnostic) => convert(diagnostic, configured !== undefined),
+            reads: (path) => PYTHON_FILES.test(path),
+            convert: (diagnostic) => convert(diagnostic, choice !== undefined),
           },
           signal,
         ),
@@ -42,8 +59,31 @@ export const pyright: Checker = {
   },
 };
 
-function findServer(file: string, context: ToolContext): Launch | undefined {
-  const wantsBased = configuredFolder(file, [], /^\s*\[tool\.basedpyright\b/m);
+/** The server checks any file that is opened, but the command only those that its arguments or its config name. */
+function isInScope(file: string, choice: Choice): boolean {
+  const args = argumentsFor(choice, file);
+  const include = args && pathsAmong(args, choice.folder).length === 0 && globsOf('include', choice.config);
+  const exclude = globsOf('exclude', choice.config);
+  if (!args || (include && !isListed(file, include, choice.folder))) return false;
+  return !isListed(file, exclude ?? DEFAULT_EXCLUDE, choice.folder);
+}
+
+/** A list of paths from a config, or from one that it extends. */
+function globsOf(key: string, config: string | undefined, depth = 0): string[] | undefined {
+  if (!config || depth > MAX_EXTENDS) return undefined;
+  const tables = valueAt(config.endsWith('.toml') && readToml(config), 'tool');
+  const options = valueAt(tables, 'basedpyright') ?? valueAt(tables, 'pyright') ?? readJson(config);
+  const globs = textsIn(valueAt(options, key));
+  if (globs.length > 0) return globs.map((glob) => resolve(dirname(config), glob));
+  const base = asText(valueAt(options, 'extends'));
+  return globsOf(key, base && resolve(dirname(config), base), depth + 1);
+}
+
+function findServer(file: string, context: ToolContext, choice: Choice | undefined): Launch | undefined {
+  const wantsBased =
+    choice &&
+    (valueAt(readToml(join(choice.folder, 'pyproject.toml')), 'tool', 'basedpyright') ||
+      dependsOn(choice.folder, 'basedpyright'));
   const names = wantsBased ? ['basedpyright', 'pyright'] : ['pyright', 'basedpyright'];
   const commands = names.flatMap((name) => [`${name}-langserver`, name]);
   // The project's own copy of either comes before one on PATH.
@@ -93,5 +133,6 @@ function convert(diagnostic: ServerDiagnostic, withWarnings: boolean): Diagnosti
     rule: String(code ?? 'pyright'),
     message,
     url: codeDescription?.href,
+    kind: kindOf(KINDS, `${code ?? 'pyright'} ${message}`),
   };
 }

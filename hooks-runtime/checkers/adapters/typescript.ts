@@ -1,50 +1,39 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, extname, join } from 'node:path';
-import type { Checker, Diagnostic } from '../checker';
+import type { Checker } from '../checker';
 import { SCRIPT_FILES } from '../source-text';
-import { LanguageServer, type ServerDiagnostic } from '../tools/language-server';
 import { findPackage, findTool, nearestFile, toolEnvironment, type ToolContext } from '../tools/project-tools';
 import { nodeLaunch } from '../tools/run-tool';
-import { Tsserver } from '../tools/tsserver';
 import { notApproved, notInstalled } from '../tools/unavailable';
-
-/** Either server would otherwise download type packages. */
-const TSSERVER_ARGUMENTS = ['--disableAutomaticTypingAcquisition', '--suppressDiagnosticEvents'];
-const NO_DOWNLOADS = {
-  disableAutomaticTypeAcquisition: true,
-  tsserver: { automaticTypeAcquisition: { enabled: false } },
-};
+import { CompilerWorker } from '../typescript/compiler-worker';
+import { CONFIG_NAMES } from '../typescript/configs';
+import { NativeServer } from '../typescript/native-server';
+import { isDeno } from './other-compilers';
 
 export const typescript: Checker = {
   name: 'TypeScript',
   reads: (file) => SCRIPT_FILES.test(file),
+  dependsOn: (file) => file.endsWith('.json'),
   configFiles: /^([jt]sconfig.*\.json|package\.json|node_modules)$/,
   ruleFiles: /^[jt]sconfig.*\.json$/,
   followsImports: true,
   heldRules: /^TS(6133|6138|6192|6196|6198|6199)$/,
   locate(file, context) {
-    const isJavaScript = extname(file).includes('j');
-    if (isJavaScript && !nearestFile(file, context.project, ['tsconfig.json', 'jsconfig.json'])) return undefined;
+    const { project } = context;
+    const needsConfig = extname(file).includes('j');
+    if ((needsConfig && !nearestFile(file, project, CONFIG_NAMES)) || isDeno(file, project)) return undefined;
     const home = findTypeScript(file, context);
     if (!home)
       throw findPackage('typescript', file) ? notApproved() : notInstalled('npm install --save-dev typescript');
     const env = toolEnvironment(context);
-    const tsserver = join(home, 'lib', 'tsserver.js');
+    const worker = nodeLaunch(join(__dirname, 'typescript-worker.cjs'), [home, project], home, env);
+    const server = nodeLaunch(join(home, 'bin', 'tsc'), ['--lsp', '--stdio'], home, env);
     return {
       key: [home],
-      start: (signal) =>
-        existsSync(tsserver)
-          ? new Tsserver(nodeLaunch(tsserver, TSSERVER_ARGUMENTS, home, env), signal)
-          : new LanguageServer(
-              {
-                launch: nodeLaunch(join(home, 'bin', 'tsc'), ['--lsp', '--stdio'], home, env),
-                root: context.project,
-                settings: { 'js/ts': NO_DOWNLOADS, typescript: NO_DOWNLOADS, javascript: NO_DOWNLOADS },
-                languageOf,
-                convert,
-              },
-              signal,
-            ),
+      start: (signal, files) =>
+        existsSync(join(home, 'lib', 'tsserver.js'))
+          ? new CompilerWorker(worker, files, signal)
+          : new NativeServer(server, project, signal),
     };
   },
 };
@@ -57,14 +46,4 @@ function findTypeScript(file: string, context: ToolContext): string | undefined 
   return [dirname(dirname(realpathSync(program))), join(dirname(program), 'node_modules', 'typescript')].find((home) =>
     existsSync(join(home, 'lib', 'tsc.js')),
   );
-}
-
-function languageOf(file: string): string | undefined {
-  if (!SCRIPT_FILES.test(file)) return undefined;
-  return (extname(file).includes('j') ? 'javascript' : 'typescript') + (file.endsWith('x') ? 'react' : '');
-}
-
-/** The server sends style errors, such as an unused name, as warnings; `tsc` fails on them. */
-function convert({ range, severity = 1, code, message }: ServerDiagnostic): Diagnostic | undefined {
-  return severity <= 2 ? { range, severity: 'error', rule: `TS${code}`, message } : undefined;
 }

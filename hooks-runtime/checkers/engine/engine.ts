@@ -4,6 +4,7 @@ import { errorMessage, unlessMissing } from '../../../base/errors';
 import { isCurrent, type Cause } from '../../../contract/findings';
 import {
   budgetOf,
+  configuredPrograms,
   hookCommandsFile,
   type Actor,
   type CheckoutKind,
@@ -170,7 +171,7 @@ export class Engine {
   }
 
   private noteHookCommands({ places, options }: CheckRequest): void {
-    const commands = JSON.stringify(options.commands);
+    const commands = configuredPrograms(options);
     try {
       if (commands !== this.notedCommands) writeFileSync(hookCommandsFile(places.project), commands, { mode: 0o600 });
       this.notedCommands = commands;

@@ -1,10 +1,9 @@
 // Keeps one package's ESLint loaded. It is a process of its own because configs and plugins are arbitrary code.
 import { createRequire } from 'node:module';
-import { createInterface } from 'node:readline';
-import { errorMessage } from '../../../base/errors';
 import type { Diagnostic, Source } from '../checker';
 import { positionAt } from '../source-text';
-import type { PeerResponse } from './json-peer';
+import { kindOf, SCRIPT_LINT_RULES } from './kinds';
+import { serveRequests } from './worker';
 
 export interface LintRequest {
   /** Other files whose text has changed. Rules that use types have to see them. */
@@ -15,6 +14,8 @@ export interface LintRequest {
 interface LintResult {
   messages: {
     ruleId: string | null;
+    /** A message with neither this nor a rule is about a directive that nothing needs. */
+    fatal?: boolean;
     severity: 1 | 2;
     message: string;
     line?: number;
@@ -42,7 +43,7 @@ async function loadLinter(folder: string, configFile: string): Promise<Linter> {
     ESLint: LinterClass;
     loadESLint?: (options: { useFlatConfig: boolean }) => Promise<LinterClass>;
   };
-  const ESLint = (await api.loadESLint?.({ useFlatConfig: !/\.eslintrc[^\\/]*$/.test(configFile) })) ?? api.ESLint;
+  const ESLint = (await api.loadESLint?.({ useFlatConfig: /eslint\.config\.\w+$/.test(configFile) })) ?? api.ESLint;
   return new ESLint({ cwd: process.cwd() });
 }
 
@@ -58,12 +59,13 @@ async function lint(linter: Linter, { file, text }: Source): Promise<Diagnostic[
   const rules = linter.getRulesMetaForResults(results);
   return results
     .flatMap(({ messages }) => messages)
-    .map(({ ruleId, severity, message, line = 1, column = 1, endLine = line, endColumn = column }) => ({
+    .map(({ ruleId, fatal, severity, message, line = 1, column = 1, endLine = line, endColumn = column }) => ({
       range: { start: positionAt(line, column), end: positionAt(endLine, endColumn) },
       severity: severity === 2 ? 'error' : 'warning',
       rule: ruleId ?? 'eslint',
       message,
       url: rules[ruleId ?? '']?.docs?.url,
+      kind: !ruleId && !fatal ? 'unused' : kindOf(SCRIPT_LINT_RULES, ruleId ?? 'parse'),
     }));
 }
 
@@ -74,20 +76,8 @@ async function answer(linter: Linter, { others, targets }: LintRequest): Promise
   return results;
 }
 
-async function main(folder: string, configFile: string): Promise<void> {
-  const respond = (response: PeerResponse): unknown => process.stdout.write(`\n${JSON.stringify(response)}\n`);
-  let linter: Linter | undefined;
-  for await (const line of createInterface({ input: process.stdin })) {
-    const request = JSON.parse(line) as { seq: number; arguments: LintRequest };
-    try {
-      linter ??= await loadLinter(folder, configFile);
-      respond({ request_seq: request.seq, success: true, body: await answer(linter, request.arguments) });
-    } catch (error) {
-      respond({ request_seq: request.seq, success: false, message: errorMessage(error) });
-    }
-  }
-  // A plugin's timers or watchers must not outlive the service.
-  process.exit();
-}
-
-void main(...(process.argv.slice(2) as [string, string]));
+const [home = '', config = ''] = process.argv.slice(2);
+let loaded: Linter | undefined;
+void serveRequests({
+  lint: async (request: LintRequest) => answer((loaded ??= await loadLinter(home, config)), request),
+});

@@ -1,15 +1,25 @@
-import { randomBytes } from 'node:crypto';
-import { rmSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import {
+  copyFileSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { basename, join, relative, sep } from 'node:path';
+import { unlessMissing } from '../../../base/errors';
+import { isInside } from '../../../base/paths';
 import type { Diagnostic, RunningChecker, Source } from '../checker';
 import { readSource } from '../source-text';
 
 export const COPY_PREFIX = 'hookwright_before_';
 
-type CheckOne = (source: Source) => Promise<Diagnostic[]>;
-
 /** A checker that starts anew for each file. */
-export function fileByFile(checkOne: CheckOne): RunningChecker {
+export function fileByFile(checkOne: (source: Source) => Promise<Diagnostic[]>): RunningChecker {
   return {
     async check(targets) {
       const results: Diagnostic[][] = [];
@@ -19,19 +29,41 @@ export function fileByFile(checkOne: CheckOne): RunningChecker {
   };
 }
 
-/** For a tool that reads only from disk. An earlier text is put beside the file, where the same config applies. */
-export function fromDisk(checkOne: CheckOne): RunningChecker {
+/**
+ * For a tool that reads only from disk. Any other text is checked in a mirror of the repository, where the file has its
+ * own name and path, so that the same config applies. `place` turns a path of the repository into the one to use.
+ */
+export function fromDisk(
+  root: string,
+  checkOne: (source: Source, place: (path: string) => string) => Promise<Diagnostic[]>,
+): RunningChecker {
   return fileByFile(async ({ file, text }) => {
-    if (readSource(file) === text) return checkOne({ file, text });
-    // Several checkers may want the same file's earlier text at once.
-    const prefix = `${COPY_PREFIX}${randomBytes(3).toString('hex')}_`;
-    const copy = join(dirname(file), prefix + basename(file));
-    writeFileSync(copy, text, { flag: 'wx', mode: 0o600 });
+    if (readSource(file) === text) return checkOne({ file, text }, (path) => path);
+    const scratch = realpathSync.native(mkdtempSync(join(tmpdir(), 'hookwright-')));
+    const mirror = join(scratch, basename(root));
+    const place = (path: string): string => (isInside(root, path) ? join(mirror, relative(root, path)) : path);
     try {
-      const diagnostics = await checkOne({ file: copy, text });
-      return diagnostics.map((found) => ({ ...found, message: found.message.replaceAll(prefix, '') }));
+      let folder = root;
+      for (const step of relative(root, file).split(sep)) {
+        linkEntries(folder, place(folder), step);
+        folder = join(folder, step);
+      }
+      writeFileSync(place(file), text);
+      const diagnostics = await checkOne({ file: place(file), text }, place);
+      return diagnostics.map((found) => ({ ...found, message: found.message.replaceAll(mirror, () => root) }));
     } finally {
-      rmSync(copy, { force: true });
+      rmSync(scratch, { recursive: true, force: true });
     }
   });
+}
+
+function linkEntries(folder: string, mirror: string, except: string): void {
+  mkdirSync(mirror);
+  for (const name of unlessMissing(() => readdirSync(folder)) ?? []) {
+    if (name === except) continue;
+    const [entry, link] = [join(folder, name), join(mirror, name)];
+    // Windows lets anyone link to a folder, but not to a file.
+    if (process.platform === 'win32' && statSync(entry, { throwIfNoEntry: false })?.isFile()) copyFileSync(entry, link);
+    else symlinkSync(entry, link, 'junction');
+  }
 }

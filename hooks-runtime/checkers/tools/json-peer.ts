@@ -8,7 +8,7 @@ export interface PeerResponse {
   body?: unknown;
 }
 
-/** A process that takes and answers requests as lines of JSON: tsserver, and the ESLint worker, which copies it. */
+/** A worker of ours, which keeps a tool loaded, and takes and answers requests as lines of JSON. */
 export class JsonPeer {
   private readonly process: ToolProcess;
   private readonly waiting = new Map<number, (response: PeerResponse) => void>();
@@ -22,8 +22,8 @@ export class JsonPeer {
   async request<Body>(command: string, args: object): Promise<Body> {
     const seq = ++this.sequence;
     const answered = new Promise<PeerResponse>((resolve) => this.waiting.set(seq, resolve));
-    // tsserver's line reader would also break at a raw U+2028.
-    const line = JSON.stringify({ seq, type: 'request', command, arguments: args }).replace(
+    // A line reader may also break at a raw U+2028.
+    const line = JSON.stringify({ seq, command, arguments: args }).replace(
       /[\u2028\u2029]/g,
       (separator) => `\\u${separator.charCodeAt(0).toString(16)}`,
     );
@@ -39,7 +39,7 @@ export class JsonPeer {
       this.waiting.get(response.request_seq)?.(response);
       this.waiting.delete(response.request_seq);
     } catch {
-      // A header, or something that a plugin printed.
+      // Something that a plugin printed.
     }
   }
 }

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { delimiter, dirname, isAbsolute, join } from 'node:path';
+import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
 import which from 'which';
 import { checkoutRoot } from '../../../base/checkout';
 import { unlessMissing } from '../../../base/errors';
@@ -14,7 +14,20 @@ export interface ToolContext {
 }
 
 const ENVIRONMENT_NAMES = ['.venv', 'venv', 'env', '.env'];
+/** Variables that say where code is loaded from, or which program a tool starts. */
+const CODE_VARIABLES =
+  /^(PYTHONPATH|NODE_PATH|VIRTUAL_ENV|CONDA_PREFIX|(DY)?LD_LIBRARY_PATH|GO(FLAGS|ROOT|ENV|BIN|PATH)|CC|CXX)$/;
 const ENVIRONMENT_PROGRAMS = process.platform === 'win32' ? 'Scripts' : 'bin';
+
+/** Keeps tools from downloading anything, and Python from leaving compiled files in the project. */
+const UNOBTRUSIVE = {
+  GOPROXY: 'off',
+  GONOPROXY: 'none',
+  GOVCS: '*:off',
+  CARGO_NET_OFFLINE: 'true',
+  RUSTUP_AUTO_INSTALL: '0',
+  PYTHONDONTWRITEBYTECODE: '1',
+};
 
 /** The folders that hold a file, nearest first. */
 export function foldersAbove(file: string): string[] {
@@ -53,6 +66,11 @@ export function findTool(name: string, file: string, context: ToolContext): stri
     .find((program) => context.trusted || !suppliedByProject(program, context.project));
 }
 
+/** The program of a configured command: a path from the project, or a name to look up. */
+export function configuredProgram(name: string, file: string, context: ToolContext): string | undefined {
+  return /[\\/]/.test(name) ? resolve(context.project, name) : findTool(name, file, context);
+}
+
 /** The folder of an npm package as a file would import it, whether or not the project is trusted. */
 export function findPackage(name: string, file: string): string | undefined {
   const folder = foldersAbove(file)
@@ -64,12 +82,11 @@ export function findPackage(name: string, file: string): string | undefined {
 /** The environment to run a tool in. Unless the project is trusted, nothing in it leads into the project. */
 export function toolEnvironment(context: ToolContext): NodeJS.ProcessEnv {
   const kept = Object.entries(context.env).filter(
-    ([name]) =>
-      name.toUpperCase() !== 'PATH' &&
-      (context.trusted || !['PYTHONPATH', 'NODE_PATH', 'VIRTUAL_ENV', 'CONDA_PREFIX'].includes(name)),
+    ([name]) => name.toUpperCase() !== 'PATH' && (context.trusted || !CODE_VARIABLES.test(name)),
   );
   // A tool that starts with `env node` still runs where this process's Node is not on PATH.
-  return { ...Object.fromEntries(kept), PATH: [...searchPath(context), dirname(process.execPath)].join(delimiter) };
+  const PATH = [...searchPath(context), dirname(process.execPath)].join(delimiter);
+  return { ...Object.fromEntries(kept), PATH, ...UNOBTRUSIVE };
 }
 
 function projectProgramFolders(file: string, context: ToolContext): string[] {
@@ -91,7 +108,7 @@ function suppliedByProject(path: string, project: string): boolean {
   return spellings(repositoryRoot(project)).some((root) => spellings(path).some((inner) => isInside(root, inner)));
 }
 
-function repositoryRoot(project: string): string {
+export function repositoryRoot(project: string): string {
   const root = checkoutRoot(project);
   // A home folder kept in git is not the repository of every project below it.
   return root === undefined || root === homedir() ? project : root;

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { SHELL_TOOLS } from '../../../hosts/event';
 import { defineFeature, option } from '../../feature';
-import type { CheckOptions } from '../../../contract/findings-service';
+import { PYTHON_PRESETS, type CheckOptions } from '../../../contract/findings-service';
 import { regexText, texts } from '../option-schemas';
 
 export const checks = defineFeature<CheckOptions>({
@@ -14,9 +14,29 @@ export const checks = defineFeature<CheckOptions>({
     include: option(texts, [], 'Globs of the files to check. Empty means all.'),
     exclude: option(texts, [], 'Globs of files not to check.'),
     disable: option(
-      () => z.array(z.enum(['ruff', 'pyright', 'typescript', 'eslint', 'biome', 'oxlint'])),
+      () =>
+        z.array(
+          z.enum([
+            'ruff',
+            'pyright',
+            'typescript',
+            'eslint',
+            'biome',
+            'oxlint',
+            'mypy',
+            'flake8',
+            'go',
+            'cargo',
+            'shellcheck',
+          ]),
+        ),
       [],
       'Built-in checkers not to run.',
+    ),
+    pythonPreset: option(
+      () => z.enum(PYTHON_PRESETS),
+      'faults',
+      'The rules where Ruff has no config. `opinionated` adds matters of style, and also holds beside other Python tools.',
     ),
     commands: option(
       () =>
@@ -29,9 +49,27 @@ export const checks = defineFeature<CheckOptions>({
           }),
         ),
       [],
-      'Other checkers: a name, a command as a list with `{file}` in it, globs of files, and a line pattern unless it prints SARIF.',
+      'Other checkers: a name, a command as a list with `{file}` in it unless it checks the whole project, globs of files, and a line pattern unless it prints SARIF.',
       'ignore',
     ),
+    servers: option(
+      () =>
+        z.array(
+          z.strictObject({
+            name: z.string(),
+            command: texts().check(z.minLength(1)),
+            files: texts(),
+            roots: z.optional(texts()),
+            languageId: z.optional(z.string()),
+            settings: z.optional(z.record(z.string(), z.unknown())),
+            initializationOptions: z.optional(z.record(z.string(), z.unknown())),
+          }),
+        ),
+      [],
+      'Other language servers: a name, a command as a list that speaks the protocol on standard input, and globs of files.',
+      'ignore',
+    ),
+    environment: option(texts, [], 'Names of further environment variables to pass to the checkers.', 'ignore'),
     maxFindings: option(() => z.int().check(z.gte(1), z.lte(40)), 10, 'The most findings in one message.'),
     budgetMs: option(
       () => z.int().check(z.gte(0), z.lte(45_000)),

@@ -40,7 +40,7 @@ function taskOf({ wire, sessionId, agent, tool, prompt, stop, cwd }: HookEvent):
 export const handle: Handler<CheckOptions> = async (event, { places, trusted, env, options }) => {
   const task = taskOf(event);
   if (!task) return undefined;
-  const request = { places, trusted, env: serviceEnvironment(env), options, task };
+  const request = { places, trusted, env: serviceEnvironment(env, options), options, task };
   const { findings, skipped, metrics, late } =
     (options.warm ? askByFile(request) : undefined) ??
     (await (await import('../../checkers/service/check-service.bundle')).startAndAsk(request));

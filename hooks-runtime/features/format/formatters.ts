@@ -1,6 +1,8 @@
-import { dirname, extname, join } from 'node:path';
-import { findTool, packageFolders, type ToolContext } from '../../checkers/tools/project-tools';
-import { isInside } from '../../../base/paths';
+import { dirname, extname, join, resolve } from 'node:path';
+import { readJson, textsIn, valueAt } from '../../checkers/project/config-files';
+import { dependsOn } from '../../checkers/project/python-tools';
+import { preCommitHooks } from '../../checkers/project/usage';
+import { nearestFile, packageFolders, type ToolContext } from '../../checkers/tools/project-tools';
 import { MEGABYTE, readBytes } from '../../../base/text-file';
 
 export interface Formatter {
@@ -17,6 +19,11 @@ interface KnownFormatter {
   extensions: RegExp;
   /** Files that show that the project uses it, each with the text that it must hold. */
   signs: Record<string, RegExp>;
+  /** Its pre-commit hooks. */
+  hooks?: string[];
+  /** It needs no config, so a Python project may only list it as a dependency. */
+  isPythonPackage?: boolean;
+  isTurnedOff?: (config: string, file: string) => boolean;
   /** `folders` are those above the file, nearest first. */
   args: (folders: string[]) => string[];
   needsTrust?: boolean;
@@ -30,7 +37,8 @@ const KNOWN: KnownFormatter[] = [
   {
     program: 'biome',
     extensions: /^\.([cm]?[jt]sx?|jsonc?|css|graphql|gql)$/,
-    signs: anyOf('biome.json', 'biome.jsonc'),
+    signs: anyOf('biome.json', 'biome.jsonc', '.biome.json', '.biome.jsonc'),
+    isTurnedOff: (config, file) => biomeFormats(config, biomeLanguage(file)) === false,
     args: () => ['format', '--write', '--no-errors-on-unmatched', '{file}'],
     needsTrust: true,
   },
@@ -42,6 +50,7 @@ const KNOWN: KnownFormatter[] = [
       ...anyOf(...['json', 'json5', 'yaml', 'yml', 'toml', ...SCRIPT_ENDINGS].map((ending) => `.prettierrc.${ending}`)),
       'package.json': /"prettier"\s*:/,
     },
+    hooks: ['prettier'],
     args: () => ['--write', '--ignore-unknown', '--log-level=error', '{file}'],
     needsTrust: true,
   },
@@ -49,12 +58,16 @@ const KNOWN: KnownFormatter[] = [
     program: 'black',
     extensions: /^\.pyi?$/,
     signs: { 'pyproject.toml': /^\[tool\.black\]/m },
+    hooks: ['black', 'black-jupyter'],
+    isPythonPackage: true,
     args: () => ['--quiet', '{file}'],
   },
   {
     program: 'ruff',
     extensions: /^\.(pyi?|ipynb)$/,
     signs: { ...anyOf('ruff.toml', '.ruff.toml'), 'pyproject.toml': /^\[tool\.ruff[\].]/m },
+    hooks: ['ruff-format'],
+    isPythonPackage: true,
     args: () => ['format', '--force-exclude', '--no-cache', '{file}'],
   },
   { program: 'gofmt', extensions: /^\.go$/, signs: anyOf('go.mod'), args: () => ['-w', '{file}'] },
@@ -82,7 +95,46 @@ function rustEdition(folders: string[]): string {
   return (inherits ? editions.find(Boolean) : editions[0]) ?? '2015';
 }
 
-/** The formatter whose config is nearest to the file, else one that is installed inside the project. */
+function biomeLanguage(file: string): string {
+  const ending = extname(file).slice(1);
+  return ending.startsWith('json')
+    ? 'json'
+    : ending === 'css'
+      ? 'css'
+      : ending.startsWith('g')
+        ? 'graphql'
+        : 'javascript';
+}
+
+/** Undefined where neither a config nor those that it extends say. */
+function biomeFormats(config: string, language: string, seen: string[] = []): unknown {
+  if (seen.includes(config)) return undefined;
+  const options = readJson(config);
+  const bases = textsIn(valueAt(options, 'extends')).flatMap((base) =>
+    base === '//'
+      ? (nearestFile(dirname(config), dirname(config), ['biome.json', 'biome.jsonc']) ?? [])
+      : resolve(dirname(config), base),
+  );
+  return (
+    valueAt(options, language, 'formatter', 'enabled') ??
+    valueAt(options, 'formatter', 'enabled') ??
+    bases.map((base) => biomeFormats(base, language, [...seen, config])).findLast((enabled) => enabled !== undefined)
+  );
+}
+
+function isChosenIn(
+  folder: string,
+  { program, signs, isPythonPackage, isTurnedOff }: KnownFormatter,
+  file: string,
+): boolean {
+  const isConfigured = Object.entries(signs).some(([name, sign]) => {
+    const config = textOf(join(folder, name));
+    return config !== undefined && sign.test(config) && !isTurnedOff?.(join(folder, name), file);
+  });
+  return isConfigured || (isPythonPackage === true && dependsOn(folder, program));
+}
+
+/** The formatter that the project has chosen nearest to the file. One that is merely installed may be anyone's dependency. */
 export function formatterFor(file: string, context: ToolContext): Formatter | undefined {
   const candidates = KNOWN.filter(({ extensions }) => extensions.test(extname(file)));
   const folders = packageFolders(file, context.project);
@@ -92,19 +144,16 @@ export function formatterFor(file: string, context: ToolContext): Formatter | un
     const cwd = program === 'prettier' ? (ignores ?? folder) : program === 'rustfmt' ? dirname(file) : folder;
     return { program, args: args(folders), cwd, needsTrust };
   };
+  const hooks = new Map(
+    candidates.map((known) => [known, known.hooks ? preCommitHooks(known.hooks, file, context.project) : []]),
+  );
   for (const folder of folders) {
-    for (const candidate of candidates) {
-      for (const [name, sign] of Object.entries(candidate.signs)) {
-        const config = textOf(join(folder, name));
-        if (config !== undefined && sign.test(config)) return chosen(candidate, folder);
-      }
-    }
+    const hooked = candidates.find((known) => hooks.get(known)?.some((hook) => hook.folder === folder));
+    if (hooked && hooks.get(hooked)?.some((hook) => hook.covers(file))) return chosen(hooked, folder);
+    const candidate = candidates.find((known) => isChosenIn(folder, known, file));
+    if (candidate) return candidate === hooked ? undefined : chosen(candidate, folder);
   }
-  const installed = candidates.find(({ program }) => {
-    const path = findTool(program, file, context);
-    return path !== undefined && isInside(context.project, path);
-  });
-  return installed && chosen(installed, context.project);
+  return undefined;
 }
 
 function textOf(file: string): string | undefined {

@@ -1,7 +1,17 @@
 import type { ReportRow } from '../report';
 
 export interface Check {
-  topic: 'registration' | 'runtime' | 'interpreter' | 'round-trip' | 'state' | 'config' | 'checker' | 'host' | 'trust';
+  topic:
+    | 'registration'
+    | 'runtime'
+    | 'interpreter'
+    | 'round-trip'
+    | 'state'
+    | 'config'
+    | 'checker'
+    | 'language'
+    | 'host'
+    | 'trust';
   /** `error`: hooks do not work. `warning`: something is missing or may not work. */
   status: 'ok' | 'warning' | 'error';
   /** The heading that it stands under. */

@@ -1,5 +1,5 @@
 // The checks that concern the folder rather than one registration.
-import type { CheckerStatus } from '../../../contract/checker-status';
+import type { CheckerStatus, LanguageStatus } from '../../../contract/checker-status';
 import { loadConfig } from '../../../contract/config';
 import { features } from '../../../hooks-runtime/features/list';
 import { hosts } from '../../../hosts/hosts';
@@ -84,11 +84,17 @@ function checkerFinding({ name, file, problem }: CheckerStatus): Finding {
   };
 }
 
+function languageFinding({ name, file, checkers }: LanguageStatus): Finding {
+  if (checkers.length > 0) return passed('language', name, `Checked by ${checkers.join(', ')}`);
+  const fix = { text: 'Install its checker, or name one in checks.servers or checks.commands.' };
+  return { topic: 'language', title: name, status: 'warning', detail: `Nothing checks files such as ${file}.`, fix };
+}
+
 /** The runtime reports these itself, since they depend on its user, PATH and approval. */
 export function checksFromProbe(probe: Probe): Finding[] {
   const fix = { text: 'Make .claude/state a real folder that you can write to, on a disk with free space.' };
   const state: Finding = probe.stateProblem
     ? { topic: 'state', title: 'State', status: 'error', detail: probe.stateProblem, fix }
     : passed('state', 'State', '.claude/state is writable');
-  return [state, ...(probe.checkers ?? []).map(checkerFinding)];
+  return [state, ...(probe.checkers ?? []).map(checkerFinding), ...(probe.languages ?? []).map(languageFinding)];
 }

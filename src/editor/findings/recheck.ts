@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { mergeConfig, readConfigLayers, type ConfigLayers } from '../../../contract/config';
 import { readFindings } from '../../../contract/findings';
 import {
+  configuredPrograms,
   hookCommandsFile,
   SERVICE_BUNDLE,
   serviceEnvironment,
@@ -26,9 +27,11 @@ function optionsOf(layers: ConfigLayers, trusted: boolean): CheckOptions | undef
 function mayRunProjectTools(places: Places, layers: ConfigLayers): boolean {
   if (approvalOf(places, layers, features) === 'approved') return true;
   const hasOwnInstall = installations(places).some(({ scope }) => scope !== 'user');
+  const options = optionsOf(layers, true);
   return (
     hasOwnInstall &&
-    readText(hookCommandsFile(places.project), MEGABYTE) === JSON.stringify(optionsOf(layers, true)?.commands ?? [])
+    options !== undefined &&
+    readText(hookCommandsFile(places.project), MEGABYTE) === configuredPrograms(options)
   );
 }
 
@@ -38,7 +41,7 @@ export async function recheck(places: Places, saved: string[], runtimeFolder: st
   const trusted = mayRunProjectTools(places, layers);
   const options = optionsOf(layers, trusted);
   if (!options) return;
-  const env = serviceEnvironment(process.env);
+  const env = serviceEnvironment(process.env, options);
   const request: CheckRequest = { places, trusted, env, options, task: { kind: 'recheck', saved } };
   if ((await askService(request)) || readFindings(places).findings.length === 0) return;
 

@@ -26,6 +26,7 @@ describe('doctor', () => {
       'config',
       'state',
       'checker',
+      'language',
       'host',
     ]);
     assert.match(json.checks.find(({ title }) => title === 'Pyright').fix, /install/);

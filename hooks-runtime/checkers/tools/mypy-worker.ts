@@ -1,0 +1,80 @@
+/**
+ * Hosts mypy's daemon, the server of `dmypy`, as the other end of a `JsonPeer`. Unlike the `dmypy` command, that costs
+ * no Python start-up for each check, and can show the daemon texts that are not on disk.
+ */
+export const MYPY_WORKER = `
+import sys
+sys.path[:] = [folder for folder in sys.path if folder]  # Nothing is imported from the project.
+import hashlib, json, os, tempfile, uuid
+from mypy import dmypy_server, find_sources, fscache, main
+
+answers, sys.stdout = sys.stdout, sys.stderr
+overlay = {}
+
+def stats_of(mode, size, time):
+    return os.stat_result((mode, 0, 0, 1, 0, 0, size, time, time, time))
+
+class Files(fscache.FileSystemCache):
+    def read(self, path):
+        text = overlay.get(os.path.abspath(path))
+        return super().read(path) if text is None else text
+
+    def hash_digest(self, path):
+        return hashlib.sha1(self.read(path)).hexdigest()
+
+    def listdir(self, path):
+        shown = {os.path.basename(file) for file in overlay if os.path.dirname(file) == os.path.abspath(path)}
+        return list(shown.union(super().listdir(path) if os.path.isdir(path) else [])) if shown else super().listdir(path)
+
+    def stat_or_none(self, path):
+        text = overlay.get(os.path.abspath(path)) if overlay else None
+        if text is not None:
+            return stats_of(0o100644, len(text), hash(text) % 2**50)
+        try:
+            stats = os.stat(path)
+        except OSError:
+            return None
+        # The daemon compares whole seconds, and would miss a quick edit that keeps the size.
+        return stats_of(stats.st_mode, stats.st_size, stats.st_mtime_ns // 1000)
+
+    def stat(self, path):  # What mypy before 1.11 calls.
+        return self.stat_or_none(path) or os.stat(path)
+
+def find(flags, paths):
+    files = Files()
+    sources, options = main.process_options(flags, require_targets=False, server_options=True, fscache=files)
+    if not sources:
+        found = find_sources.create_source_list(paths, options, files, allow_empty_dir=True)
+        # Two modules of one name would stop the whole check.
+        sources = list({source.module: source for source in reversed(found)}.values())[::-1]
+    return sources, options
+
+def start(options):
+    only_named = options.follow_imports == 'silent'  # The daemon lacks this mode.
+    if only_named:
+        options.follow_imports = 'normal'
+    options.report_dirs, options.junit_xml, options.use_fine_grained_cache = {}, None, False
+    if hasattr(options, 'native_parser'):
+        options.native_parser = False  # It reads from disk.
+    server = dmypy_server.Server(options, os.path.join(tempfile.gettempdir(), uuid.uuid4().hex))
+    server.fscache = Files()
+    return server, only_named
+
+server, sources, missing = None, [], set()
+for line in sys.stdin.buffer:
+    request = json.loads(line)
+    given = request['arguments']
+    overlay = {source['file']: source['text'].encode() for source in given['overlay']}
+    was_missing, missing = missing, {file for file in overlay if not os.path.exists(file)}
+    if not server or given['filesMoved'] or missing != was_missing:
+        sources, options = find(given['flags'], given['paths'])
+    if not server:
+        server, only_named = start(options)
+    result = server.check(list(sources), False, False, 10000)
+    body = {
+        'output': result['out'] + result['err'],
+        'blocked': server.fine_grained_manager is None,
+        'only': [source.path for source in sources] if only_named else None,
+    }
+    print(json.dumps({'request_seq': request['seq'], 'success': True, 'body': body}), file=answers, flush=True)
+`;

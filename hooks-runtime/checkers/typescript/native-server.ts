@@ -1,0 +1,44 @@
+import type { Diagnostic, Skipped, Source } from '../checker';
+import { SCRIPT_FILES } from '../source-text';
+import { LanguageServer, uriOf } from '../tools/language-server';
+import { nearestFile } from '../tools/project-tools';
+import type { Launch } from '../tools/run-tool';
+import { CONFIG_NAMES } from './configs';
+import { convertError } from './diagnostics';
+
+/** It would otherwise download type packages. */
+const NO_DOWNLOADS = {
+  disableAutomaticTypeAcquisition: true,
+  tsserver: { automaticTypeAcquisition: { enabled: false } },
+};
+
+/** TypeScript from version 7, which has a language server in place of a library. */
+export class NativeServer extends LanguageServer {
+  constructor(launch: Launch, root: string, signal: AbortSignal) {
+    super(
+      {
+        launch,
+        root,
+        settings: { 'js/ts': NO_DOWNLOADS, typescript: NO_DOWNLOADS, javascript: NO_DOWNLOADS },
+        reads: (file) => SCRIPT_FILES.test(file),
+        // It sends style errors, such as an unused name, as warnings; `tsc` fails on them.
+        convert: ({ range, severity = 1, code, message }, file) =>
+          severity <= 2 ? convertError(file, range, Number(code), message) : undefined,
+      },
+      signal,
+    );
+  }
+
+  /** The server makes up options for a file that its config leaves out. */
+  override async check(targets: readonly Source[], overlay: readonly Source[]): Promise<(Diagnostic[] | Skipped)[]> {
+    const results = await super.check(targets, overlay);
+    for (const [index, { file }] of targets.entries()) {
+      if (!nearestFile(file, this.options.root, CONFIG_NAMES)) continue;
+      const { configFilePath } = await this.request<{ configFilePath: string }>('custom/projectInfo', {
+        textDocument: { uri: uriOf(file) },
+      });
+      if (!configFilePath) results[index] = [];
+    }
+    return results;
+  }
+}
