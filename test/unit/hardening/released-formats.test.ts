@@ -9,6 +9,7 @@ import { readProjectState } from '../../../src/activity/state-rows';
 import { installations } from '../../../src/install/installations';
 import { install, uninstall } from '../../support/installer';
 import { runCli } from '../../support/run';
+import { Scratch } from '../../support/scratch';
 import { released } from '../../support/released';
 
 const words = (rows): string[] =>
