@@ -7,6 +7,7 @@ import { approvalOf } from '../../../contract/trust';
 import { features } from '../../../hooks-runtime/features/list';
 import { readProjectState } from '../../../src/activity/state-rows';
 import { installations } from '../../../src/install/installations';
+import { readFixture } from '../../support/fixtures';
 import { install, uninstall } from '../../support/installer';
 import { runCli } from '../../support/run';
 import { Scratch } from '../../support/scratch';
