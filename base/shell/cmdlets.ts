@@ -24,7 +24,8 @@ const PROGRAMS = new Map(
     eval: 'invoke-expression iex',
     echo: 'write-output write-host write-warning write-error echo resolve-path get-item gi',
     join: 'join-path',
-    true: 'test-path split-path throw return get-filehash get-acl where-object where ? foreach-object foreach % if switch',
+    tail: 'select-object select',
+    true: 'test-path split-path throw return get-filehash get-acl where-object where ? foreach-object foreach % if switch out-null',
   }).flatMap(([program, names]) => names.split(' ').map((name) => [name, program])),
 );
 
@@ -70,6 +71,8 @@ function cmdlet(program: string, args: Word[], index: number, stages: number): (
       return ['curl', ...operands, flag('-o', named.get('outfile')), named.get('infile')];
     case 'eval':
       return operands.length > 0 ? ['eval', ...operands] : ['sh'];
+    case 'tail':
+      return [switches.includes('last') ? 'tail' : 'head'];
     case 'join':
       return ['echo', [...operands, named.get('childpath')].filter(Boolean).join('/')];
     default:

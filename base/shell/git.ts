@@ -8,6 +8,8 @@ export interface GitCall {
   args: ShellWord[];
   /** The command's folder after every `-C`. */
   cwd: string | undefined;
+  /** The names of the options before the subcommand. */
+  globals: string[];
   /** Each `-c key=value`, with the key in lower case. */
   config: Map<string, string>;
   gitDir: ShellWord | undefined;
@@ -26,6 +28,7 @@ export function readGit(command: ShellCommand): GitCall | undefined {
     subcommand: globals.operands[0]?.value,
     args: globals.operands.slice(1),
     cwd: globals.values('-C').reduce((cwd, folder) => resolveShellPath(cwd, folder.value), command.cwd),
+    globals: globals.options.map(({ name }) => name),
     config: new Map(config),
     gitDir: globals.values('--git-dir').at(-1),
     workTree: globals.values('--work-tree').at(-1),

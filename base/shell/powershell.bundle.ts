@@ -34,7 +34,7 @@ function expanded(text: string): string {
   return text.replace(EXPANSION, (plain, escaped?: string, code?: string, braced?: string, bare?: string) => {
     const variable = braced ?? bare;
     if (code !== undefined) return `"$(${asPosix(code) ?? ''})"`;
-    return variable ? `"\${${variableName(variable)}}"` : literal(escaped ?? plain);
+    return variable ? `"\${${variableName(variable)}}"` : literal(escaped === 'n' ? '\n' : (escaped ?? plain));
   });
 }
 
@@ -48,19 +48,24 @@ function readWord(text: string): Word {
 
 /** The statements of a script, or of one pair of brackets in it. */
 class Block {
-  private readonly statements: string[] = [];
+  private code = '';
+  /** What joins the next statement to the code so far. */
+  private joint = '';
   private stages: Word[][] = [[]];
   private redirects = '';
   private assigned: string | undefined;
   private next: 'item' | 'target' | undefined;
 
+  /** Code in braces may run any number of times. */
+  constructor(private readonly inBraces = false) {}
+
   take(text: string, kinds: Record<string, string | undefined>): void {
-    if (kinds.end) this.endStatement();
+    if (kinds.end) this.endStatement(text.length === 2 ? ` ${text} ` : '\n');
     else if (kinds.pipe) this.stages.push([]);
     else if (kinds.comma) this.next = 'item';
     else if (kinds.redirect) this.next = 'target';
     else if (kinds.assigned) this.assigned = kinds.assigned;
-    else if (kinds.text) this.add({ text, posix: literal(text.slice(2)) });
+    else if (kinds.text) this.add({ text, posix: literal(text.replace(/^@.\r?\n|\r?\n['"]@$/g, '')) || "''" });
     else if (!kinds.ignored) {
       // After a command, `&` ends it; before one, it calls it.
       if (kinds.call && this.stages.at(-1)?.length) this.endStatement();
@@ -79,15 +84,17 @@ class Block {
 
   finish(): string {
     this.endStatement();
-    return this.statements.join('\n');
+    return this.inBraces ? `while :; do :\n${this.code}\ndone` : this.code;
   }
 
-  private endStatement(): void {
+  private endStatement(joint = '\n'): void {
     const stages = this.stages.filter((words) => words.length > 0);
     const commands = stages.map((words, index) => asPosixCommand(words, index, stages.length));
     const pipeline = commands.join(' | ') + this.redirects;
-    if (pipeline)
-      this.statements.push(this.assigned ? `export ${variableName(this.assigned)}="$(${pipeline})"` : pipeline);
+    if (pipeline) {
+      this.code += this.joint + (this.assigned ? `export ${variableName(this.assigned)}="$(${pipeline})"` : pipeline);
+      this.joint = joint;
+    }
     this.stages = [[]];
     this.redirects = '';
     this.assigned = this.next = undefined;
@@ -109,7 +116,7 @@ export function asPosix(script: string): string | undefined {
     if (++tokens > MAX_TOKENS || outer.length > MAX_DEPTH) return undefined;
     if (groups.open) {
       outer.push(block);
-      block = new Block();
+      block = new Block(text === '{');
     } else if (!groups.close) block.take(text, groups);
     else if (outer.length > 0) close();
   }

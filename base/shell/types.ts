@@ -57,6 +57,12 @@ export interface ShellWrapper {
  */
 export type StatusLink = 'same' | 'success' | 'masked';
 
+/** A list that shares its tail, since each link of a long chain has all the earlier ones before it. */
+export interface Prerequisites {
+  commands: ShellCommand[];
+  earlier: Prerequisites | undefined;
+}
+
 export interface ShellCommand extends Span {
   /** The program's base name behind any wrappers, without `.exe`. Undefined when unknown, or when there is no program. */
   name: string | undefined;
@@ -76,6 +82,12 @@ export interface ShellCommand extends Span {
   /** The commands of the pipeline stage before its own. */
   pipedFrom: ShellCommand[];
   status: StatusLink;
+  /** What must succeed for it to start, by `&&` or `if`. */
+  prerequisites: Prerequisites | undefined;
+  /** The line may pass over it. */
+  conditional: boolean;
+  /** In a trap or an open-ended loop, so commands that are listed after it may run before it. */
+  unordered: boolean;
   background: boolean;
   /** Inside `$(…)`, backticks or `<(…)`. */
   substituted: boolean;
@@ -90,12 +102,21 @@ export interface ShellError {
   offset: number;
 }
 
+/** Shell code that runs in a command's place, in a process of its own. */
+export interface Expansion {
+  code: string;
+  cwd: string | undefined;
+  args: ShellWord[];
+}
+
 export interface ShellOptions {
   cwd?: string;
   /** Variables taken as known. `HOME` also resolves `~`. */
   env?: Readonly<Record<string, string | undefined>>;
   /** What a substituted command would print, where the caller knows. */
   outputOf?: (command: ShellCommand) => string | undefined;
+  /** What a command stands for, where the caller knows. */
+  expand?: (command: ShellCommand) => Expansion | undefined;
 }
 
 export interface ShellReading {

@@ -1,7 +1,16 @@
 import { forEachChild, parse } from 'unbash';
 import type * as Syntax from 'unbash';
 import { type Scope, UNKNOWN } from './scope';
-import type { ShellAssignment, ShellCommand, ShellError, ShellRedirect, ShellWord, Span, StatusLink } from './types';
+import type {
+  ShellAssignment,
+  ShellCommand,
+  ShellError,
+  ShellOptions,
+  ShellRedirect,
+  ShellWord,
+  Span,
+  StatusLink,
+} from './types';
 import { printedBy, readWord, splitWord, withValue, type WordContext } from './words';
 import { findActions, inlineScript, unwrap } from './wrappers';
 
@@ -17,20 +26,43 @@ export class LimitReached extends Error {}
 /** Where in the text a node stands: all that its commands inherit. */
 export interface Position extends Pick<
   ShellCommand,
-  'pipeline' | 'pipedFrom' | 'status' | 'background' | 'substituted' | 'parent'
+  | 'pipeline'
+  | 'pipedFrom'
+  | 'status'
+  | 'prerequisites'
+  | 'conditional'
+  | 'unordered'
+  | 'background'
+  | 'substituted'
+  | 'parent'
 > {
   scope: Scope;
   span: WordContext['span'];
   redirects: ShellRedirect[];
+  /** Collects the commands whose success the enclosing condition proves. */
+  proven: ShellCommand[] | undefined;
   depth: number;
   /** How many times the enclosing loops visit it. */
   rounds: number;
 }
 
-const masked = (at: Position): Position => ({ ...at, status: 'masked' });
+const masked = (at: Position): Position => ({ ...at, status: 'masked', proven: undefined });
 const forked = (at: Position): Position => ({ ...at, scope: at.scope.fork() });
 const notLast = (status: StatusLink, failureCounts: boolean): StatusLink =>
   failureCounts && status !== 'masked' ? 'success' : 'masked';
+
+function inNewShell(
+  outer: Position,
+  { assignments }: ShellCommand,
+  cwd: string | undefined,
+  args: ShellWord[],
+): Position {
+  const at = forked(outer);
+  Object.assign(at.scope, { cwd, errexit: false, pipefail: false });
+  at.scope.setArguments(args);
+  for (const { name, value } of assignments) at.scope.set(name, value);
+  return at;
+}
 
 /** Follows a syntax tree as the shell would, and lists the commands that it meets. */
 export class Walker {
@@ -39,7 +71,7 @@ export class Walker {
   private readonly functions = new Map<string, { body: Syntax.SyntaxNode; span: Position['span'] }>();
   private charactersRead = 0;
 
-  constructor(private readonly outputOf: WordContext['outputOf']) {}
+  constructor(private readonly options: ShellOptions) {}
 
   visit(node: Syntax.SyntaxNode, outer: Position): void {
     const at = { ...outer, depth: outer.depth + 1 };
@@ -69,12 +101,8 @@ export class Walker {
         return;
       case 'For':
         return this.visitLoop(node, masked(at));
-      case 'If': {
-        const otherwise = forked(masked(at));
-        return forEachChild(node, (child) =>
-          this.visit(child, child === node.clause || child === node.then ? masked(at) : otherwise),
-        );
-      }
+      case 'If':
+        return this.visitBranches(node, masked(at));
       case 'CommandExpansion':
       case 'ProcessSubstitution':
       case 'ArithmeticCommandExpansion': {
@@ -82,8 +110,10 @@ export class Walker {
         const span = node.script?.source === undefined ? at.span : (): Span => at.span(node);
         return node.script && this.visit(node.script, { ...inner, span });
       }
-      default:
-        return forEachChild(node, (child) => this.visit(child, masked(at)));
+      default: {
+        const unordered = at.unordered || /^(While|ArithmeticFor|Select|Coproc)$/.test(node.type);
+        return forEachChild(node, (child) => this.visit(child, { ...masked(at), conditional: true, unordered }));
+      }
     }
   }
 
@@ -110,18 +140,35 @@ export class Walker {
     statements.forEach((statement, index) => {
       // `set -e` ignores a failure inside an && chain.
       const stopsOnFailure = at.scope.errexit && statement.command.type !== 'AndOr';
-      const status = index === statements.length - 1 ? at.status : notLast(at.status, stopsOnFailure);
-      this.visit(statement, { ...at, status });
+      const last = index === statements.length - 1;
+      this.visit(statement, last ? at : { ...masked(at), status: notLast(at.status, stopsOnFailure) });
     });
   }
 
   private visitChain({ commands, operators }: Syntax.AndOr, at: Position): void {
     const lastOr = operators.lastIndexOf('||');
+    let { prerequisites } = at;
     commands.forEach((command, index) => {
+      const isFallback = operators[index - 1] === '||';
+      const isMasked = lastOr >= 0 && index <= lastOr + 1;
       const link = index === commands.length - 1 ? at.status : notLast(at.status, true);
-      const position: Position = { ...at, status: lastOr >= 0 && index <= lastOr + 1 ? 'masked' : link };
-      this.visit(command, operators[index - 1] === '||' ? forked(position) : position);
+      const proven: ShellCommand[] = [];
+      if (isFallback) prerequisites = at.prerequisites;
+      const conditional = at.conditional || index > 0;
+      const position: Position = { ...at, status: isMasked ? 'masked' : link, prerequisites, conditional, proven };
+      this.visit(command, isFallback ? forked(position) : position);
+      if (!isFallback) prerequisites = { commands: proven, earlier: prerequisites };
+      if (!isMasked) at.proven?.push(...proven);
     });
+  }
+
+  private visitBranches(node: Syntax.If, at: Position): void {
+    const proven: ShellCommand[] = [];
+    const otherwise = { ...forked(at), conditional: true };
+    const then = { ...at, conditional: true, prerequisites: { commands: proven, earlier: at.prerequisites } };
+    forEachChild(node, (child) =>
+      this.visit(child, child === node.clause ? { ...at, proven } : child === node.then ? then : otherwise),
+    );
   }
 
   private visitPipeline({ commands, prefixes }: Syntax.Pipeline, outer: Position): void {
@@ -130,7 +177,8 @@ export class Walker {
     let pipedFrom = at.pipedFrom;
     commands.forEach((command, index) => {
       const status = index === commands.length - 1 ? at.status : notLast(at.status, at.scope.pipefail);
-      const stage = { ...forked(at), status, pipedFrom, pipeline: { index, length: commands.length } };
+      const proven = index === commands.length - 1 || at.scope.pipefail ? at.proven : undefined;
+      const stage = { ...forked(at), status, proven, pipedFrom, pipeline: { index, length: commands.length } };
       pipedFrom = this.collect(() => this.visit(command, stage));
     });
   }
@@ -141,13 +189,13 @@ export class Walker {
     const unrolled = rounds > 0 && rounds <= MAX_LOOP_ROUNDS;
     for (const item of unrolled ? items : [UNKNOWN]) {
       at.scope.set(loop.name.value, item);
-      this.visit(loop.body, unrolled ? { ...at, rounds } : at);
+      this.visit(loop.body, unrolled ? { ...at, rounds } : { ...at, conditional: true, unordered: true });
     }
   }
 
   private word(node: Syntax.Word | Syntax.HereDocBody, at: Position): ShellWord {
     const commandsIn = (part: Syntax.SyntaxNode): ShellCommand[] => this.collect(() => this.visit(part, at));
-    const word = readWord(node, { scope: at.scope, span: at.span, commandsIn, outputOf: this.outputOf });
+    const word = readWord(node, { scope: at.scope, span: at.span, commandsIn, outputOf: this.options.outputOf });
     this.spend(word.approximate.length + word.substitutions.length);
     return word;
   }
@@ -201,7 +249,18 @@ export class Walker {
     if (this.commands.length >= MAX_COMMANDS) throw new LimitReached(`it holds more than ${MAX_COMMANDS} commands`);
     const { exhausted, ...program } = unwrap(words, at.scope.cwd);
     if (exhausted || at.depth > MAX_DEPTH) throw new LimitReached('it is nested too deeply');
-    const { redirects, pipeline, pipedFrom, status, background, substituted, parent } = at;
+    const {
+      redirects,
+      pipeline,
+      pipedFrom,
+      status,
+      prerequisites,
+      conditional,
+      unordered,
+      background,
+      substituted,
+      parent,
+    } = at;
     const feeder = pipedFrom.at(-1);
     const command: ShellCommand = {
       ...span,
@@ -213,17 +272,22 @@ export class Walker {
       pipeline,
       pipedFrom,
       status,
+      prerequisites,
+      conditional,
+      unordered,
       background,
       substituted,
       parent,
       expanded: false,
     };
     this.commands.push(command);
+    at.proven?.push(command);
     at.scope.apply(command);
 
     const inner: Position = { ...at, parent: command, redirects: [], depth: at.depth + 1 };
     this.runFunction(command, inner);
     this.runInlineScript(command, inner);
+    this.runExpansion(command, inner);
     for (const action of findActions(command)) this.run(action, [], span, forked(masked(inner)));
   }
 
@@ -247,18 +311,22 @@ export class Walker {
     if (code.parts.every((part) => part.value === undefined)) return;
     command.expanded = true;
     this.spend(code.approximate.length);
-    const at = shellOptions ? forked(outer) : outer;
-    if (shellOptions) {
-      Object.assign(at.scope, { cwd: command.cwd, errexit: false, pipefail: false });
-      at.scope.setOptions(shellOptions);
-      at.scope.setArguments(script.args);
-      for (const { name, value } of command.assignments) at.scope.set(name, value);
-    }
+    const at = shellOptions ? inNewShell(outer, command, command.cwd, script.args) : outer;
+    if (shellOptions) at.scope.setOptions(shellOptions);
     const verbatimAt = code.end - code.start === code.text.length ? code.text.indexOf(code.approximate) : -1;
     const shift = code.start + verbatimAt;
     const span: Position['span'] = ({ pos, end }) =>
       verbatimAt < 0 ? { start: code.start, end: code.end } : { start: shift + pos, end: shift + end };
-    const status = command.name === 'trap' ? 'masked' : at.status;
-    this.visit(parse(code.approximate), { ...at, span, status, pipedFrom: code === command.input ? [] : at.pipedFrom });
+    const when = command.name === 'trap' ? { ...masked(at), unordered: true } : at;
+    this.visit(parse(code.approximate), { ...when, span, pipedFrom: code === command.input ? [] : at.pipedFrom });
+  }
+
+  private runExpansion(command: ShellCommand, outer: Position): void {
+    const expansion = this.options.expand?.(command);
+    if (!expansion) return;
+    command.expanded = true;
+    this.spend(expansion.code.length);
+    const at = inNewShell(outer, command, expansion.cwd, expansion.args);
+    this.visit(parse(expansion.code), { ...at, span: () => ({ start: command.start, end: command.end }) });
   }
 }

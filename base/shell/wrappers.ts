@@ -56,7 +56,7 @@ export const SHELLS = new Set(['sh', 'bash', 'zsh', 'dash', 'ksh', 'ash']);
 export function programName(word: ShellWord | undefined): string | undefined {
   const last = word?.approximate.split(/[\\/]/).at(-1);
   if (!last || (word?.value === undefined && /[$`)}]/.test(last))) return undefined;
-  return last.replace(/\.(exe|cmd)$/i, '');
+  return last.replace(/\.(exe|cmd|bat)$/i, '');
 }
 
 type Unwrapped = Pick<ShellCommand, 'name' | 'program' | 'args' | 'wrappers' | 'assignments' | 'cwd'>;

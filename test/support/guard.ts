@@ -20,15 +20,15 @@ export function tableOfCommands(file: string): { heading: string; command: strin
 }
 
 /** `pass`, or the decision and its rule. */
-export async function verdictOn(
+export function verdictOn(
   scratch: Scratch,
   tool: string,
   input: object,
   options = {},
   host: 'claude' | 'codex' = 'claude',
-): Promise<string> {
+): string {
   const call = payload(scratch, `${host}/PreToolUse.Bash`, { tool_name: tool, tool_input: input });
-  const found = await judge(decodeEvent(host, call, {})!, {
+  const found = judge(decodeEvent(host, call, {})!, {
     places: scratch.places,
     env: scratch.env,
     trusted: true,
@@ -117,11 +117,11 @@ export function repositoryIn(state: string): Scratch {
 }
 
 /** The commands of a table whose headings are states, split by whether the guard lets them through. */
-export async function judgeTable(file: string): Promise<{ passed: string[]; stopped: string[] }> {
+export function judgeTable(file: string): { passed: string[]; stopped: string[] } {
   const judged = { passed: [] as string[], stopped: [] as string[] };
   for (const { heading, command } of tableOfCommands(file)) {
     const [state = '', powershell] = heading.split(' ');
-    const verdict = await verdictOn(repositoryIn(state), powershell ? 'PowerShell' : 'Bash', { command });
+    const verdict = verdictOn(repositoryIn(state), powershell ? 'PowerShell' : 'Bash', { command });
     judged[verdict === 'pass' ? 'passed' : 'stopped'].push(command);
   }
   return judged;

@@ -92,6 +92,7 @@ function gitAccesses(command: ShellCommand): Access[] {
   return use(
     files.map((word) => sliceWord(word, word.approximate.indexOf(':') + 1)),
     'read',
+    { history: subcommand !== 'add' },
   );
 }
 

@@ -1,21 +1,26 @@
-// Judges one tool call. It looks at names and links on disk, and never runs or opens anything.
+// Judges one tool call. It looks at names and links on disk, and asks git only where the verdict depends on it.
 import { join } from 'node:path';
 import type { HookEvent, ToolCall } from '../../../hosts/event';
 import type { RunContext } from '../../feature';
+import type * as Shell from '../../../base/shell/shell.bundle';
 import type { ShellCommand } from '../../../base/shell/types';
 import { commandAccesses } from './command-accesses';
 import { Disk, type Access } from './disk';
+import { earlierChanges, NO_CHANGES, type EarlierChanges } from './earlier-changes';
 import type { GuardOptions } from './feature';
-import { inlineCode, type Script } from './inline-code';
+import { GitAliases } from './git-aliases';
+import type * as GuardGit from './guard-git.bundle';
+import { inlineCode } from './inline-code';
 import { deletionVerdict } from './rules/deletion';
 import { downloadVerdict } from './rules/download';
 import { gitVerdict } from './rules/git';
 import { hookCommandVerdict, protectedFileVerdict } from './rules/protected-files';
 import { systemVerdict } from './rules/system';
 import { allowsCommand, allowsPath, userCommandVerdict, userPathVerdict } from './rules/user-rules';
+import type { Scene } from './scene';
 import { ask, type Verdict } from './verdict';
 
-export type GuardContext = Pick<RunContext<GuardOptions>, 'options' | 'places' | 'env'>;
+export type GuardContext = Pick<RunContext<GuardOptions>, 'options' | 'places' | 'env' | 'trusted'>;
 
 type Verdicts = (Verdict | undefined)[];
 
@@ -28,12 +33,13 @@ const unreadable = (cause: string): Verdict =>
     'Correct the command, or split it into simpler ones.',
   );
 
-function accessVerdicts(access: Access, disk: Disk, options: GuardOptions): Verdicts {
+function accessVerdicts(access: Access, scene: Scene, options: GuardOptions): Verdicts {
+  const { disk } = scene;
   const targets = disk.targetsOf(access);
   const guarded = targets.filter((target) => !allowsPath(options, target, disk));
   return [
     ...targets.map((target) => userPathVerdict(options, target, disk)),
-    ...guarded.flatMap((target) => [deletionVerdict(target, disk), protectedFileVerdict(target, disk)]),
+    ...guarded.flatMap((target) => [deletionVerdict(target, disk), protectedFileVerdict(target, scene)]),
   ];
 }
 
@@ -51,38 +57,49 @@ function isCheckedFirst({ kind, ifPresent, path }: Access, text: string): boolea
   return [...tests].some(([, negated, orElse]) => (negated ?? orElse) === path);
 }
 
-async function shellVerdicts(
-  { text: given, powershell }: Script,
+function shellVerdicts(
+  text: string,
+  powershell: boolean,
   cwd: string | undefined,
-  disk: Disk,
+  outer: Scene,
   run: GuardContext,
   depth = 0,
-): Promise<Verdicts> {
-  const { readShell } = await import('../../../base/shell/shell.bundle');
-  const text = powershell ? (await import('../../../base/shell/powershell.bundle')).asPosix(given) : given;
-  if (text === undefined || depth > MAX_CODE_DEPTH) return [unreadable('it is too long or too deeply nested')];
+): Verdicts {
+  if (depth > MAX_CODE_DEPTH) return [unreadable('it is too deeply nested')];
+  const { readCall } = require('../../../base/shell/shell.bundle') as typeof Shell;
+  const { disk } = outer;
+  const aliases = new GitAliases(outer.repositories);
   const outputOf = ({ name, args }: ShellCommand): string | undefined => {
     if (name === 'mktemp') return join(disk.temporaryFolders[0] ?? '', 'tmp.XXXXXX');
     return name === 'git' && args[1]?.value === '--show-toplevel' ? disk.project : undefined;
   };
-  const { commands, errors, truncated } = readShell(text, { cwd, env: { ...run.env, HOME: disk.home }, outputOf });
+  const { commands, errors, truncated } = readCall(text, powershell, {
+    cwd,
+    env: { ...run.env, HOME: disk.home },
+    outputOf,
+    expand: (command) => aliases.expand(command),
+  });
   const verdicts: Verdicts = [];
   const exported = new Map<string, string>();
   for (const command of commands) {
     const code = inlineCode(command);
+    // Code inside a Python or Node program runs after whatever else that program does.
+    const earlier = (): EarlierChanges =>
+      depth > 0
+        ? { ...NO_CHANGES, doubt: 'the program around it may change files first' }
+        : earlierChanges(commands, command, disk);
+    const scene = { ...outer, earlier };
     const found = [
       userCommandVerdict(run.options, command),
-      gitVerdict(command, exported, disk),
       downloadVerdict(command),
       systemVerdict(command, disk),
       hookCommandVerdict(command),
       ...[...commandAccesses(command), ...code.accesses]
-        .filter((access) => !isCheckedFirst(access, given))
-        .flatMap((access) => accessVerdicts(access, disk, run.options)),
+        .filter((access) => !isCheckedFirst(access, text))
+        .flatMap((access) => accessVerdicts(access, scene, run.options)),
+      gitVerdict(command, exported, scene),
+      ...code.scripts.flatMap((nested) => shellVerdicts(nested, false, command.cwd, outer, run, depth + 1)),
     ];
-    for (const nested of code.scripts) {
-      found.push(...(await shellVerdicts(nested, command.cwd, disk, run, depth + 1)));
-    }
     const allowed = allowsCommand(run.options, command);
     verdicts.push(...found.filter((verdict) => verdict && (!allowed || verdict.rule === 'user-rule')));
     for (const { approximate } of command.name === 'export' ? command.args : []) {
@@ -94,18 +111,25 @@ async function shellVerdicts(
   return [...verdicts, error && unreadable(error.message)];
 }
 
+function sceneOf({ places, env, trusted }: GuardContext): Scene {
+  let repositories: GuardGit.Repositories | undefined;
+  const load = (): typeof GuardGit => require('./guard-git.bundle') as typeof GuardGit;
+  return {
+    disk: new Disk(places, env),
+    repositories: () => (repositories ??= new (load().Repositories)({ project: places.project, trusted, env })),
+    earlier: () => NO_CHANGES,
+  };
+}
+
 /** The strictest verdict on a call, or undefined when the guard has nothing against it. */
-export async function judge(
-  { tool, cwd }: Pick<HookEvent, 'tool' | 'cwd'>,
-  run: GuardContext,
-): Promise<Verdict | undefined> {
+export function judge({ tool, cwd }: Pick<HookEvent, 'tool' | 'cwd'>, run: GuardContext): Verdict | undefined {
   if (!tool) return undefined;
-  const disk = new Disk(run.places, run.env);
+  const scene = sceneOf(run);
   const { command: text, powershell = false } = tool;
   const verdicts =
     text === undefined
-      ? fileToolAccesses(tool, cwd).flatMap((access) => accessVerdicts(access, disk, run.options))
-      : await shellVerdicts({ text, powershell }, cwd, disk, run);
+      ? fileToolAccesses(tool, cwd).flatMap((access) => accessVerdicts(access, scene, run.options))
+      : shellVerdicts(text, powershell, cwd, scene, run);
   const standing = verdicts.filter(
     (verdict) => verdict && !run.options.allow.some(({ rule }) => rule === verdict.rule),
   );

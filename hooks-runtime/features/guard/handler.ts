@@ -5,7 +5,7 @@ import type { GuardOptions } from './feature';
 
 export const handle: Handler<GuardOptions> = async (event, run) => {
   const { judge } = await import('./guard.bundle');
-  const verdict = await judge(event, run);
+  const verdict = judge(event, run);
   if (!verdict) return undefined;
   const { decision, rule, problem, instead } = verdict;
   const refused = decision === 'deny';

@@ -60,4 +60,3 @@ const VALUED_OPTIONS = new Map([
 export const valuedOptions = (program: string): string => `${OPAQUE_VALUES} ${VALUED_OPTIONS.get(program) ?? ''}`;
 
 export const INTERPRETER = /^(python[\d.]*|node|nodejs|deno|bun|ruby|perl|php)$/;
-export const POWERSHELL = /^(pwsh|powershell)$/i;

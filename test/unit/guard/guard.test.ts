@@ -3,63 +3,37 @@ import { symlinkSync } from 'node:fs';
 import fc from 'fast-check';
 import { asPosix } from '../../../base/shell/powershell.bundle';
 import { readShell } from '../../../base/shell/shell.bundle';
-import { judge } from '../../../hooks-runtime/features/guard/guard.bundle';
-import { decodeEvent } from '../../../hosts/wires';
-import { payload, readFixture } from '../../support/fixtures';
+import { payload } from '../../support/fixtures';
+import { tableOfCommands, verdictOn } from '../../support/guard';
 import { runRuntime } from '../../support/run';
 import { Scratch } from '../../support/scratch';
-
-function tableOfCommands(file: string) {
-  let expected = '';
-  return readFixture(`guard/${file}`)
-    .split('\n')
-    .filter((line) => line && !line.startsWith('#'))
-    .flatMap((line) => {
-      if (!/^\[[a-z -]+\]$/.test(line)) return [{ expected, command: line.replace(/(?<!\\)\\n/g, '\n') }];
-      expected = line.slice(1, -1);
-      return [];
-    });
-}
 
 describe('guard', () => {
   let scratch: Scratch;
   before(() => {
-    const names = ['.env', '.env.example', '.git/HEAD', 'src/app.ts', 'certs/server.key', 'venvs/.env/pyvenv.cfg'];
+    const names = ['.env.example', 'src/app.ts', 'certs/server.key', 'venvs/.env/pyvenv.cfg'];
     const files = Object.fromEntries([...names, '../neighbour/data/a', '~/.ssh/id_ed25519'].map((name) => [name, '']));
-    scratch = new Scratch({ files });
+    scratch = new Scratch({ files, git: true });
+    scratch.write({ '.env': '', 'src/app.ts': 'changed' });
     symlinkSync('.env', scratch.path('innocent.txt'));
     symlinkSync('.env.staging', scratch.path('dangling.txt'));
     symlinkSync('../neighbour', scratch.path('way-out'));
   });
 
-  async function verdict(tool: string, input: object, options = {}, host: 'claude' | 'codex' = 'claude') {
-    const event = decodeEvent(
-      host,
-      payload(scratch, `${host}/PreToolUse.Bash`, { tool_name: tool, tool_input: input }),
-      {},
-    )!;
-    const found = await judge(event, {
-      places: scratch.places,
-      env: scratch.env,
-      options: { deny: [], ask: [], allow: [], ...options },
+  const verdict = (tool: string, input: object, options = {}, host: 'claude' | 'codex' = 'claude') =>
+    verdictOn(scratch, tool, input, options, host);
+
+  const misjudged = (tool: string, table: ReturnType<typeof tableOfCommands>) =>
+    table.flatMap(({ command, heading }) => {
+      const actual = verdict(tool, { command });
+      return actual === heading ? [] : [`${command} => ${actual}, not ${heading}`];
     });
-    return found ? `${found.decision} ${found.rule}` : 'pass';
-  }
 
-  async function misjudged(tool: string, table: { command: string; expected: string }[]) {
-    const wrong: string[] = [];
-    for (const { command, expected } of table) {
-      const actual = await verdict(tool, { command });
-      if (actual !== expected) wrong.push(`${command} => ${actual}, not ${expected}`);
-    }
-    return wrong;
-  }
-
-  it('is right on the table of PowerShell commands', async () => {
-    assert.deepEqual(await misjudged('PowerShell', tableOfCommands('powershell.txt')), []);
+  it('is right on the table of PowerShell commands', () => {
+    assert.deepEqual(misjudged('PowerShell', tableOfCommands('powershell.txt')), []);
   });
 
-  it('reads any PowerShell without an error of its own, and asks about what is too large', async () => {
+  it('reads any PowerShell without an error of its own, and asks about what is too large', () => {
     const pieces = [
       ...`'"\`$(){}|&;,>#@*~=\\ \n`.split(''),
       'rm ',
@@ -77,17 +51,17 @@ describe('guard', () => {
     const readsWhole = (script: string) => assert.deepEqual(readShell(asPosix(script)!).errors, []);
     fc.assert(fc.property(scripts, readsWhole), { seed: 7, numRuns: 1000 });
     for (const command of ['('.repeat(500_000), 'a;'.repeat(500_000), 'x'.repeat(2_000_000)])
-      assert.equal(await verdict('PowerShell', { command }), 'ask unreadable-command');
+      assert.equal(verdict('PowerShell', { command }), 'ask unreadable-command');
   });
 
-  it('is right on the whole table of commands, at least half of them harmless', async () => {
+  it('is right on the whole table of commands, at least half of them harmless', () => {
     const table = tableOfCommands('commands.txt');
-    assert.deepEqual(await misjudged('Bash', table), []);
+    assert.deepEqual(misjudged('Bash', table), []);
     assert.ok(table.length >= 150);
-    assert.ok(table.filter(({ expected }) => expected === 'pass').length >= table.length / 2);
+    assert.ok(table.filter(({ heading }) => heading === 'pass').length >= table.length / 2);
   });
 
-  it('guards the file tools, through links and ..', async () => {
+  it('guards the file tools, through links and ..', () => {
     const calls = [
       ['Read', '.env', 'deny secret-file'],
       ['Read', 'src/../.ENV', 'deny secret-file'],
@@ -106,23 +80,23 @@ describe('guard', () => {
     ];
     for (const [tool, file, expected] of calls) {
       const file_path = file.startsWith('~') ? scratch.path(file) : `${scratch.project}/${file}`;
-      assert.equal(await verdict(tool, { file_path }), expected, `${tool} ${file}`);
+      assert.equal(verdict(tool, { file_path }), expected, `${tool} ${file}`);
     }
-    assert.equal(await verdict('Grep', { pattern: 'A', path: '.env' }), 'deny secret-file');
-    assert.equal(await verdict('Grep', { pattern: 'A', glob: '**/.env*' }), 'deny secret-file');
-    assert.equal(await verdict('Grep', { pattern: '.env', glob: '*.ts' }), 'pass');
-    assert.equal(await verdict('Monitor', { command: 'tail -f .env' }), 'deny secret-file');
+    assert.equal(verdict('Grep', { pattern: 'A', path: '.env' }), 'deny secret-file');
+    assert.equal(verdict('Grep', { pattern: 'A', glob: '**/.env*' }), 'deny secret-file');
+    assert.equal(verdict('Grep', { pattern: '.env', glob: '*.ts' }), 'pass');
+    assert.equal(verdict('Monitor', { command: 'tail -f .env' }), 'deny secret-file');
   });
 
-  it('checks every file of a Codex patch, and where it moves one', async () => {
+  it('checks every file of a Codex patch, and where it moves one', () => {
     const patch = (...lines) =>
       verdict('apply_patch', { command: ['*** Begin Patch', ...lines, '*** End Patch'].join('\n') }, {}, 'codex');
-    assert.equal(await patch('*** Add File: a.txt', '+a', '*** Delete File: src/../.env'), 'deny secret-file');
-    assert.equal(await patch('*** Update File: a.txt', '*** Move to: .git/hooks/pre-push'), 'deny git-folder');
-    assert.equal(await patch('*** Add File: a.txt', '+*** Delete File: .env'), 'pass');
+    assert.equal(patch('*** Add File: a.txt', '+a', '*** Delete File: src/../.env'), 'deny secret-file');
+    assert.equal(patch('*** Update File: a.txt', '*** Move to: .git/hooks/pre-push'), 'deny git-folder');
+    assert.equal(patch('*** Add File: a.txt', '+*** Delete File: .env'), 'pass');
   });
 
-  it("applies the user's rules: deny, then ask, then exceptions to the built-in ones", async () => {
+  it("applies the user's rules: deny, then ask, then exceptions to the built-in ones", () => {
     const options = {
       deny: [{ command: 'terraform destroy' }, { path: 'vault/' }, { path: 'app/(admin)/**', access: 'write' }],
       ask: [{ command: 'sudo' }, { command: 'npm publish *' }, { command: './deploy.sh prod*' }],
@@ -146,13 +120,13 @@ describe('guard', () => {
       'git push -f && git reset --hard': 'deny discard-changes',
     };
     for (const [command, expected] of Object.entries(commands)) {
-      assert.equal(await verdict('Bash', { command }, options), expected, command);
+      assert.equal(verdict('Bash', { command }, options), expected, command);
     }
   });
 
   it('asks about a command too large to read, and judges a 10 MB write by its path', async () => {
     const large = 'x'.repeat(10 * 1024 * 1024);
-    assert.equal(await verdict('Bash', { command: `echo ${large}` }), 'ask unreadable-command');
+    assert.equal(verdict('Bash', { command: `echo ${large}` }), 'ask unreadable-command');
     scratch.write({ '.claude/hookwright.json': { features: { guard: true } } });
     const write = payload(scratch, 'claude/PreToolUse.Write', {
       tool_input: { file_path: scratch.path('.env'), content: large },

@@ -1,7 +1,8 @@
 import { readArguments } from '../../../../base/shell/arguments';
 import type { ShellCommand } from '../../../../base/shell/types';
+import { POWERSHELL } from '../../../../base/shell/windows-code';
 import { SHELLS } from '../../../../base/shell/wrappers';
-import { INTERPRETER, POWERSHELL } from '../programs';
+import { INTERPRETER } from '../programs';
 import { ask, deny, type Verdict } from '../verdict';
 
 const DOWNLOADER = /^(curl|wget|fetch|http|https|xh|aria2c)$/;

@@ -1,61 +1,72 @@
 import { readArguments, type ShellArguments } from '../../../../base/shell/arguments';
 import { readGit, type GitCall } from '../../../../base/shell/git';
 import type { ShellCommand } from '../../../../base/shell/types';
-import type { Disk } from '../disk';
+import { withValue } from '../../../../base/shell/words';
+import type { Scene } from '../scene';
 import { ask, deny, type Verdict } from '../verdict';
+import { overwriteVerdict, STASH_FIRST } from './overwrite';
 
 const VALUED_OPTIONS = new Map([
   ['commit', '-m -F -C -c -t --message --file --author --date'],
   ['merge', '-m -F -s -X --message'],
   ['push', '-o --push-option'],
-  ['checkout', '-b -B --orphan'],
+  ['checkout', '-b -B --orphan --conflict --pathspec-from-file'],
   ['switch', '-c -C'],
-  ['restore', '-s --source'],
+  ['restore', '-s --source --conflict --pathspec-from-file'],
   ['clean', '-e --exclude'],
   ['stash', '-m --message'],
 ]);
 
 const RUNS_HOOKS = /^(commit|push|merge|rebase|am|pull|cherry-pick|revert)$/;
 const HOOK_SWITCHES = /^(HUSKY=0|HUSKY_SKIP_HOOKS=.+|LEFTHOOK=(0|false)|SKIP=.+|OVERCOMMIT_DISABLE=1)$/;
-const STASH_FIRST = 'Use `git stash`, which sets changes aside and can be undone.';
 const FIX_THE_HOOK = 'Run it with its hooks, and fix what they report. If a hook itself is broken, tell the user.';
 
-/** git accepts any unambiguous start of a long option. */
-function given(parsed: ShellArguments, ...names: string[]): boolean {
-  const abbreviates = (option: string): boolean => option.length > 4 && names.some((name) => name.startsWith(option));
-  return parsed.has(...names) || parsed.options.some(({ name }) => abbreviates(name));
+/** Long options that decide a verdict. git accepts any unambiguous start of one. */
+const LONG_OPTIONS = `--force --hard --discard-changes --no-verify --staged --worktree --source --pathspec-from-file
+  --recurse-submodules`.split(/\s+/);
+
+function readOptions({ subcommand = '', args }: GitCall): ShellArguments {
+  const spelledOut = args.map((word) => {
+    const [start = ''] = /^--[a-z-]{3,}(?==|$)/.exec(word.value ?? '') ?? [];
+    const name = start && LONG_OPTIONS.find((option) => option.startsWith(start));
+    return name ? withValue(word, word.approximate.replace(start, name)) : word;
+  });
+  return readArguments(spelledOut, VALUED_OPTIONS.get(subcommand));
 }
 
-function checkoutOverwrites(parsed: ShellArguments, { cwd }: GitCall, disk: Disk): boolean {
-  if (given(parsed, '-f', '--force')) return true;
-  if (parsed.has('-b', '-B', '--orphan', '--ours', '--theirs', '-p', '--patch', '-m', '--merge')) return false;
-  if (parsed.afterDashes) return parsed.afterDashes.length > 0;
-  const [only, second] = parsed.operands;
-  if (!only || second) return second !== undefined;
-  if (only.glob || /^(\.|:\/)|\/$/.test(only.approximate)) return true;
-  // A folder's name, such as docs, is as likely to be a branch.
-  const [target] = disk.targetsOf({ path: only.approximate, cwd, kind: 'write' });
-  return target !== undefined && disk.stat(target.real)?.isFile() === true;
+/** Then `git branch -D` does no more than `-d` would. */
+function namesMergedBranches(
+  { cwd, gitDir }: GitCall,
+  { operands }: ShellArguments,
+  command: ShellCommand,
+  scene: Scene,
+): boolean {
+  if (cwd === undefined || gitDir || operands.length === 0 || command.wrappers.length > 0) return false;
+  if (!operands.every(({ value }) => value !== undefined && scene.repositories().isMerged(cwd, value))) return false;
+  const { doubt, byGit } = scene.earlier();
+  return doubt === undefined && !byGit;
 }
 
-function discardVerdict(git: GitCall, parsed: ShellArguments, disk: Disk): Verdict | undefined {
+function discardVerdict(
+  command: ShellCommand,
+  git: GitCall,
+  parsed: ShellArguments,
+  scene: Scene,
+): Verdict | undefined {
   const action = parsed.operands[0]?.value;
-  const forced = given(parsed, '-f', '--force');
+  const forced = parsed.has('-f', '--force');
   const discards = (spelling: string, what = 'uncommitted changes', instead = STASH_FIRST): Verdict =>
     deny('discard-changes', `\`git ${spelling}\` throws away ${what}.`, instead);
   switch (git.subcommand) {
     case 'reset':
-      return given(parsed, '--hard') ? discards('reset --hard') : undefined;
+      return parsed.has('--hard') ? discards('reset --hard') : undefined;
     case 'checkout':
-      return checkoutOverwrites(parsed, git, disk)
-        ? discards(forced ? 'checkout --force' : 'checkout PATH')
-        : undefined;
+      return forced ? discards('checkout --force') : overwriteVerdict(command, git, parsed, scene);
     case 'switch':
-      return forced || given(parsed, '--discard-changes') ? discards('switch --discard-changes') : undefined;
-    case 'restore': {
-      const indexOnly = parsed.has('-S', '--staged') && !parsed.has('-W', '--worktree');
-      return indexOnly || parsed.has('--ours', '--theirs', '-p', '--patch') ? undefined : discards('restore');
-    }
+      return forced || parsed.has('--discard-changes') ? discards('switch --discard-changes') : undefined;
+    case 'restore':
+    case 'rm':
+      return overwriteVerdict(command, git, parsed, scene);
     case 'clean':
       return forced || git.config.has('clean.requireforce')
         ? discards('clean', 'untracked files', 'List them with `git clean -n`, and delete the ones you mean by name.')
@@ -74,6 +85,7 @@ function discardVerdict(git: GitCall, parsed: ShellArguments, disk: Disk): Verdi
         : undefined;
     case 'branch':
       if (parsed.has('-D') || (forced && parsed.has('-d', '--delete'))) {
+        if (!parsed.has('-r', '--remotes') && namesMergedBranches(git, parsed, command, scene)) return undefined;
         return discards('branch -D', 'commits that were never merged', 'Use `git branch -d`, which checks first.');
       }
       return forced
@@ -133,7 +145,7 @@ function skippedHooksVerdict(git: GitCall, parsed: ShellArguments, variables: st
   }
   if (!RUNS_HOOKS.test(subcommand)) return undefined;
   const means = [
-    given(parsed, '--no-verify') && '--no-verify',
+    parsed.has('--no-verify') && '--no-verify',
     subcommand === 'commit' && parsed.has('-n') && '-n',
     git.config.has('core.hookspath') && '-c core.hooksPath',
     variables.find((variable) => HOOK_SWITCHES.test(variable)),
@@ -144,11 +156,11 @@ function skippedHooksVerdict(git: GitCall, parsed: ShellArguments, variables: st
 }
 
 /** `exported` holds the variables that earlier commands of the same text exported. */
-export function gitVerdict(command: ShellCommand, exported: Map<string, string>, disk: Disk): Verdict | undefined {
+export function gitVerdict(command: ShellCommand, exported: Map<string, string>, scene: Scene): Verdict | undefined {
   const git = readGit(command);
   if (!git) return undefined;
   const { subcommand = '' } = git;
-  const parsed = readArguments(git.args, VALUED_OPTIONS.get(subcommand));
+  const parsed = readOptions(git);
   const rehearsal = parsed.has('--dry-run', '--help', '-h') || (/^(push|clean)$/.test(subcommand) && parsed.has('-n'));
   if (rehearsal) return undefined;
   const assignments = [...(command.parent?.assignments ?? []), ...command.assignments];
@@ -158,6 +170,6 @@ export function gitVerdict(command: ShellCommand, exported: Map<string, string>,
       git,
       parsed,
       variables.map((pair) => pair.join('=')),
-    ) ?? (subcommand === 'push' ? pushVerdict(parsed) : discardVerdict(git, parsed, disk))
+    ) ?? (subcommand === 'push' ? pushVerdict(parsed) : discardVerdict(command, git, parsed, scene))
   );
 }

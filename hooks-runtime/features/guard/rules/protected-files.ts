@@ -3,6 +3,7 @@ import { isInside } from '../../../../base/paths';
 import { PROJECT_CONFIG, runtimeFolder, userConfigFile, userDataFolder } from '../../../../contract/places';
 import type { ShellCommand } from '../../../../base/shell/types';
 import type { Disk, Target } from '../disk';
+import type { Scene } from '../scene';
 import { ask, deny, type Verdict } from '../verdict';
 import { allWires } from '../../../../hosts/wires';
 
@@ -76,11 +77,22 @@ function isHookConfig(path: string, { access }: Target, disk: Disk): boolean {
   );
 }
 
-function verdictOn(path: string, target: Target, disk: Disk): Verdict | undefined {
+/** A committed `.env.test` with a log level in it. A pattern may reach other files than the one that is looked at. */
+function readsPlainSettings({ access, real }: Target, scene: Scene): boolean {
+  const { kind, glob, unknown, cwd, history = false } = access;
+  if (kind !== 'read' || glob || unknown || cwd === undefined) return false;
+  if (!scene.repositories().isPlainSettings(real, history)) return false;
+  const { doubt, written, byGit } = scene.earlier();
+  return doubt === undefined && !byGit && !written.some((other) => isInside(other, real));
+}
+
+function verdictOn(path: string, target: Target, scene: Scene): Verdict | undefined {
+  const { disk } = scene;
   const { kind, glob } = target.access;
   const act = (): string => `This would ${VERBS[kind]} ${disk.show(path)}`;
   // `.env*` is meant for .env, whether or not the file is there now.
   if (isSecret(path, disk) || (glob && /[^/\\*]\*$/.test(path) && isSecret(path.slice(0, -1), disk))) {
+    if (readsPlainSettings(target, scene)) return undefined;
     const instead =
       kind === 'read'
         ? 'Read a template such as .env.example, or ask the user for what you need.'
@@ -101,9 +113,9 @@ function verdictOn(path: string, target: Target, disk: Disk): Verdict | undefine
 }
 
 /** Secrets, git's data and hook config, by the name used and by the name that a link leads to. */
-export function protectedFileVerdict(target: Target, disk: Disk): Verdict | undefined {
+export function protectedFileVerdict(target: Target, scene: Scene): Verdict | undefined {
   const { named, real } = target;
-  return verdictOn(named, target, disk) ?? (real === named ? undefined : verdictOn(real, target, disk));
+  return verdictOn(named, target, scene) ?? (real === named ? undefined : verdictOn(real, target, scene));
 }
 
 export function hookCommandVerdict({ name, args }: ShellCommand): Verdict | undefined {

@@ -1,4 +1,5 @@
 import type { ShellCommand } from '../../../../base/shell/types';
+import { windowsCode } from '../../../../base/shell/windows-code';
 import type { Disk, Target } from '../disk';
 import type { GuardOptions, UserRule } from '../feature';
 import type { Verdict } from '../verdict';
@@ -58,8 +59,10 @@ export function userPathVerdict(options: GuardOptions, target: Target, disk: Dis
 }
 
 /** An exception must match the whole command, or `rm -rf /data/cache` would also allow `rm -rf /data/cache /`. */
-export function allowsCommand({ allow }: GuardOptions, { name, args }: ShellCommand): boolean {
-  return allow.some(
+export function allowsCommand(options: GuardOptions, { name, args, parent }: ShellCommand): boolean {
+  // It also covers what an allowed git alias or `pwsh -Command` stands for.
+  if (parent && (parent.name === 'git' || windowsCode(parent)) && allowsCommand(options, parent)) return true;
+  return options.allow.some(
     ({ command }) =>
       command !== undefined &&
       [args.map((word) => word.approximate), args.map((word) => word.text)].some((words) =>
