@@ -67,7 +67,3 @@ export function planOf(drafts: readonly Draft[], more: Partial<Plan> = {}): Plan
     notes: [...effects.flatMap(({ notes }) => notes), ...(more.notes ?? [])],
   };
 }
-
-/** The changes that take the given ones back. */
-export const inverseOf = (changes: readonly FileChange[]): FileChange[] =>
-  changes.toReversed().map((change) => ({ ...change, before: change.after, after: change.before }));

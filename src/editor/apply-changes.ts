@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { UserError } from '../../base/errors';
-import { planAndApply, type FileChange } from '../manifests/edit/file-change';
+import { planAndApply, planAsIfSaved, type FileChange } from '../manifests/edit/file-change';
 import { realPath } from '../../base/paths';
 
 export function requireTrust(): void {
@@ -9,19 +9,27 @@ export function requireTrust(): void {
   }
 }
 
+const unsavedDocuments = (): vscode.TextDocument[] =>
+  vscode.workspace.textDocuments.filter(({ isDirty, uri }) => isDirty && uri.scheme === 'file');
+
 function unsavedDocument(changes: readonly FileChange[]): vscode.TextDocument | undefined {
-  const files = changes.filter(({ before, after }) => before !== after).map(({ file }) => realPath(file));
-  return vscode.workspace.textDocuments.find(
-    (document) => document.isDirty && document.uri.scheme === 'file' && files.includes(realPath(document.uri.fsPath)),
-  );
+  const files = changes.map(({ file }) => realPath(file));
+  return unsavedDocuments().find(({ uri }) => files.includes(realPath(uri.fsPath)));
 }
 
-/** Applies a plan on disk. A file with unsaved edits is saved first, with the user's consent, and planned anew. */
+/** Makes a plan from the files as the user sees them, saved or not. */
+export function planInEditor<Planned>(plan: () => Planned): Planned {
+  const texts = new Map(unsavedDocuments().map((document) => [realPath(document.uri.fsPath), document.getText()]));
+  return planAsIfSaved(texts, plan);
+}
+
+/** Applies a plan on disk. Unsaved edits are saved first, with the user's consent, and only if the plan works on them. */
 export async function applyInEditor<Planned extends { changes: readonly FileChange[] }>(
   plan: () => Planned,
 ): Promise<Planned> {
   requireTrust();
-  for (let unsaved = unsavedDocument(plan().changes); unsaved; unsaved = unsavedDocument(plan().changes)) {
+  const nextUnsaved = (): vscode.TextDocument | undefined => unsavedDocument(planInEditor(plan).changes);
+  for (let unsaved = nextUnsaved(); unsaved; unsaved = nextUnsaved()) {
     const question = `${vscode.workspace.asRelativePath(unsaved.uri)} has unsaved changes.`;
     const detail = 'Hookwright needs to edit this file, and will keep your changes.';
     const choice = await vscode.window.showWarningMessage(question, { modal: true, detail }, 'Save and Continue');
@@ -32,5 +40,5 @@ export async function applyInEditor<Planned extends { changes: readonly FileChan
 
 /** Whether a plan can be applied without asking, for work that the user did not start. */
 export function touchesUnsavedFile(changes: readonly FileChange[]): boolean {
-  return unsavedDocument(changes) !== undefined;
+  return unsavedDocument(changes.filter(({ before, after }) => before !== after)) !== undefined;
 }

@@ -1,9 +1,10 @@
 import * as vscode from 'vscode';
 import { UserError } from '../../../base/errors';
 import { NeedsTextEdit } from '../../editing/documents/draft';
-import { inverseOf, type Plan } from '../../editing/plan';
-import { readForEdit, type FileChange } from '../../manifests/edit/file-change';
-import { applyInEditor, requireTrust } from '../apply-changes';
+import type { Plan } from '../../editing/plan';
+import { planUndo } from '../../editing/undo';
+import type { FileChange } from '../../manifests/edit/file-change';
+import { applyInEditor, planInEditor, requireTrust } from '../apply-changes';
 import { openAt } from '../open-at';
 import { plainLabel } from '../plain-label';
 import { Projects } from '../projects/projects';
@@ -40,7 +41,7 @@ export class HookEditor implements vscode.Disposable {
   /** Makes a plan without writing it. Where the user has to step in, the line is opened for them. */
   async tryOut(makePlan: () => Plan): Promise<Plan> {
     try {
-      return makePlan();
+      return planInEditor(makePlan);
     } catch (error) {
       if (error instanceof NeedsTextEdit) await openAt(error.file, error.line);
       throw error;
@@ -49,15 +50,7 @@ export class HookEditor implements vscode.Disposable {
 
   async undo(step = this.steps.at(-1)): Promise<void> {
     if (!step || !this.steps.includes(step)) throw new UserError('There is no hook change to undo.');
-    const changes = inverseOf(step.changes);
-    await applyInEditor(() => {
-      // All files are checked before any is written, so that a move is never half undone.
-      const changed = changes.find(({ file, before }) => readForEdit(file) !== before);
-      if (!changed) return { changes };
-      throw new UserError(
-        `${changed.file} has changed since, and undoing would lose that. Undo the later change first.`,
-      );
-    });
+    const { changes } = await applyInEditor(() => planUndo(step.changes));
     this.steps.splice(this.steps.indexOf(step), 1);
     this.wrote(changes);
     vscode.window.setStatusBarMessage(plainLabel(`Undone: ${step.summary}`), 5000);

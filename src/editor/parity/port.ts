@@ -14,7 +14,7 @@ import { isComparable } from '../../parity/compare';
 import { declarationNotes, ownHookFiles, pluginManifests } from '../../parity/plugin-files';
 import { planPort, portReport, type PortPlan } from '../../parity/port';
 import { otherHost } from '../../parity/reach';
-import { applyInEditor } from '../apply-changes';
+import { applyInEditor, planInEditor } from '../apply-changes';
 import { ReportPage } from '../debug/report-page';
 import type { Project } from '../projects/projects';
 import { pick } from '../prompts';
@@ -80,7 +80,7 @@ export class Porter implements vscode.Disposable {
   async preview(project: Project): Promise<void> {
     const target = await pickTarget(project);
     const plan = (): PortPlan => planFor(target, project);
-    const planned = plan();
+    const planned = planInEditor(plan);
     const [change] = planned.changes;
     const page = this.services.get(ReportPage);
     if (!change) return page.show(portReport(planned, project.path, false), project, {});

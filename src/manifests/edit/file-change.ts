@@ -1,7 +1,9 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import * as fs from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { lock } from 'proper-lockfile';
 import { unlessMissing, UserError, writeTrouble } from '../../../base/errors';
+import { realPath } from '../../../base/paths';
 import { MAX_SETTINGS_BYTES } from '../../../contract/registration';
 import { readBytes, readText } from '../../../base/text-file';
 
@@ -22,9 +24,15 @@ export class ConcurrentChange extends UserError {}
 const BOM = '\uFEFF';
 const ATTEMPTS = 20;
 
+const unsavedTexts = new AsyncLocalStorage<ReadonlyMap<string, string>>();
+
 export function readForEdit(file: string): string | undefined {
-  return readText(file, MAX_SETTINGS_BYTES);
+  return unsavedTexts.getStore()?.get(realPath(file)) ?? readText(file, MAX_SETTINGS_BYTES);
 }
+
+/** Makes a plan as if some texts, given by their files' real paths, had been saved. */
+export const planAsIfSaved = <Planned>(texts: ReadonlyMap<string, string>, plan: () => Planned): Planned =>
+  texts.size > 0 ? unsavedTexts.run(texts, plan) : plan();
 
 export const isLink = (path: string): boolean => unlessMissing(() => fs.lstatSync(path))?.isSymbolicLink() === true;
 
