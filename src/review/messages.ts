@@ -23,6 +23,8 @@ export interface ReviewedHook {
   obstacle?: string;
   lines: CodeLine[];
   scripts: string[];
+  /** Steps that may run more than the page shows. */
+  unfollowed: string[];
   reviewed: boolean;
 }
 
@@ -34,6 +36,7 @@ export interface Review {
   warning?: string;
   changes: ReviewedFile[];
   events: { name: string; when: string; hooks: ReviewedHook[] }[];
+  settings: ReviewedHook[];
   scripts: ReviewedFile[];
 }
 

@@ -9,9 +9,9 @@ import { hookName, hookTarget } from '../manifests/hook-name';
 import { matcherLabel, sourcePath, typeLabel } from '../manifests/labels';
 import { unpausedFields } from '../manifests/pause-marker';
 import { digestOf, type Memory } from './memory';
-import type { CodeLine, Review, ReviewedFile } from './messages';
+import type { CodeLine, Review, ReviewedFile, ReviewedHook } from './messages';
 import { INVISIBLE, risksOf } from './risks';
-import { MAX_SCRIPTS, type Subject, type Supplied } from './subjects';
+import { MAX_SCRIPTS, type Reach, type Subject, type Supplied } from './subjects';
 
 const SHOWN_ELSEWHERE = new Set(['type', 'command', 'args', 'url', 'prompt', 'server', 'tool']);
 
@@ -40,7 +40,7 @@ function diffLines(before: string, after: string): CodeLine[] {
 
 export const fingerprintOf = (subjects: readonly Subject[]): string => subjects.map(digestOf).join('');
 
-export function reviewOf({ hooks, subjects, truncated }: Supplied, memory: Memory, places: Places): Review {
+export function reviewOf({ hooks, settings, subjects, truncated }: Supplied, memory: Memory, places: Places): Review {
   const known = new Set(memory.reviewed);
   const reviewed = new Set(subjects.filter((subject) => known.has(digestOf(subject))).map(({ file }) => file));
   const shown = ({ file, note }: Subject, lines: CodeLine[]): ReviewedFile => ({
@@ -48,6 +48,15 @@ export function reviewOf({ hooks, subjects, truncated }: Supplied, memory: Memor
     note,
     lines,
     reviewed: reviewed.has(file),
+  });
+  const reach = (
+    file: string,
+    { scripts, unfollowed }: Reach,
+  ): Pick<ReviewedHook, keyof Reach | 'path' | 'reviewed'> => ({
+    path: sourcePath(file, places),
+    scripts: scripts.map((script) => sourcePath(script, places)),
+    unfollowed: unfollowed.map((step) => codeLine(step).text),
+    reviewed: [file, ...scripts].every((each) => reviewed.has(each)),
   });
   const eventName = ({ source, event }: Hook): string =>
     source.host === 'claude' ? event : `${event} (${hosts[source.host].name})`;
@@ -65,16 +74,21 @@ export function reviewOf({ hooks, subjects, truncated }: Supplied, memory: Memor
     events: groupBy(hooks, ({ hook }) => eventName(hook)).map(([name, group]) => ({
       name,
       when: eventOf(group[0].hook.source.host, group[0].hook.event)?.when ?? '',
-      hooks: group.map(({ hook, scripts }) => ({
+      hooks: group.map(({ hook, ...reached }) => ({
         name: hookName(hook),
         facts: [matcherLabel(hook), typeLabel(hook)].filter(Boolean).join(' · '),
-        path: sourcePath(hook.source.file, places),
         line: hook.line,
         obstacle: hook.reason,
         lines: hookLines(hook),
-        scripts: scripts.map((file) => sourcePath(file, places)),
-        reviewed: [hook.source.file, ...scripts].every((file) => reviewed.has(file)),
+        ...reach(hook.source.file, reached),
       })),
+    })),
+    settings: settings.map(({ setting: { file, line, name, kind, value }, ...reached }) => ({
+      name,
+      facts: kind,
+      line,
+      lines: value.split('\n').map((text) => codeLine(text)),
+      ...reach(file, reached),
     })),
     scripts: subjects
       .filter(({ kind }) => kind === 'script')

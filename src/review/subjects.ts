@@ -1,6 +1,6 @@
 // What a repository brings for review: its hooks, and the files that they run.
-import { existsSync, readdirSync, statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { readdirSync, statSync } from 'node:fs';
+import { dirname, extname, join } from 'node:path';
 import { errorMessage, unlessMissing } from '../../base/errors';
 import { isInside } from '../../base/paths';
 import { projectConfigFile, runtimeFolder, type Places } from '../../contract/places';
@@ -10,18 +10,17 @@ import { staysInside } from '../install/runtime-files';
 import type { Hook, Inventory } from '../manifests/inventory';
 import { filesOf } from '../rules/reading/targets';
 import { hookTarget, isOurs } from '../manifests/hook-name';
-import { inLifecycleOrder } from '../manifests/labels';
+import { inLifecycleOrder, sourcePath } from '../manifests/labels';
+import type { Source } from '../manifests/manifest';
 import { unpausedFields } from '../manifests/pause-marker';
+import { languageOfFile } from '../rules/reading/interpreters';
+import { isFile, References } from './references';
+import { runningSettingsOf, type RunningSetting } from './settings';
 
 const MAX_SCRIPT_BYTES = 2 * MEGABYTE;
 export const MAX_SCRIPTS = 300;
-const SCRIPT_PATH = /\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1|cmd|bat|go)$/;
-const RUNNERS: [RegExp, string][] = [
-  [/\b(npm|pnpm|yarn|bun) /, 'package.json'],
-  [/(^|[\s;&|(])make\b/, 'Makefile'],
-];
 
-/** A file as it is reviewed. Of a hook file, only the hooks count. */
+/** A file as it is reviewed. Of a hook file, only the hooks and the settings that run code count. */
 export interface Subject {
   file: string;
   kind: 'hooks' | 'script';
@@ -32,29 +31,19 @@ export interface Subject {
   stamp?: string;
 }
 
+/** What a hook or a setting leads to. */
+export interface Reach {
+  scripts: string[];
+  /** The steps on the way that could not be followed, each with the reason. */
+  unfollowed: string[];
+}
+
 export interface Supplied {
-  hooks: { hook: Hook; scripts: string[] }[];
+  hooks: ({ hook: Hook } & Reach)[];
+  settings: ({ setting: RunningSetting } & Reach)[];
   subjects: Subject[];
   /** There were more scripts than are read. */
   truncated: boolean;
-}
-
-const isFile = (path: string): boolean => existsSync(path) && statSync(path).isFile();
-
-/** Files of the project that a text names or imports. */
-function mentionedIn(text: string, folder: string, { project }: Places): string[] {
-  const words = [...new Set(text.split(/[\s"'`;|&<>(){}=,]+/))].filter((word) => word.length < 300);
-  const quoted = Array.from(text.matchAll(/["']([^"'\n]{1,300})["']/g), ([, path = '']) => path.replace(/^.*[)}]/, ''));
-  const paths = [...words, ...quoted].filter((word) => SCRIPT_PATH.test(word) || /^\.\.?\/\w/.test(word));
-  const modules = Array.from(
-    text.matchAll(/^[ \t]*(?:from|import) \.?([\w.]+)/gm),
-    ([, name = '']) => `${name.replaceAll('.', '/')}.py`,
-  );
-  const candidates = [...paths, ...modules].slice(0, 1000).flatMap((path) => {
-    const rest = path.replace(/^(\$\w+)?\//, '');
-    return [folder, project].flatMap((base) => ['', '.js', '.ts'].map((ending) => resolve(base, rest + ending)));
-  });
-  return candidates.filter((path) => isInside(project, path) && !path.includes('node_modules') && isFile(path));
 }
 
 function readScript(file: string, places: Places, ownRuntime: string): Subject {
@@ -82,20 +71,37 @@ function readScript(file: string, places: Places, ownRuntime: string): Subject {
   }
 }
 
-function startingFiles(hook: Hook, places: Places): string[] {
-  const folder = runtimeFolder(places, 'project');
-  const command = hook.command === undefined ? '' : hookTarget(hook);
-  const runtime =
-    isOurs(hook) && hook.source.scope === 'project' ? (unlessMissing(() => readdirSync(folder)) ?? []) : [];
-  return [
-    ...filesOf(hook, places).filter((file) => !isOurs(hook) || isInside(places.project, file)),
-    ...mentionedIn(command, places.project, places),
-    ...runtime.filter((name) => name.endsWith('.cjs')).map((name) => join(folder, name)),
-    ...[
-      ...RUNNERS.flatMap(([pattern, name]) => (pattern.test(command) ? join(places.project, name) : [])),
-      ...(isOurs(hook) ? [projectConfigFile(places)] : []),
-    ].filter(isFile),
-  ];
+function referencesOfHook(hook: Hook, places: Places): References {
+  const references = new References(hook.source.plugin?.root ?? places.project, places.project);
+  for (const file of filesOf(hook, places))
+    if (!isOurs(hook) || isInside(places.project, file)) references.files.add(file);
+  if (isOurs(hook)) {
+    const folder = runtimeFolder(places, 'project');
+    const runtime = hook.source.scope === 'project' ? (unlessMissing(() => readdirSync(folder)) ?? []) : [];
+    references.add(
+      ...runtime.filter((name) => name.endsWith('.cjs')).map((name) => join(folder, name)),
+      projectConfigFile(places),
+    );
+    return references.inText(hookTarget(hook));
+  }
+  return hook.command === undefined ? references : references.inShell(hookTarget(hook));
+}
+
+function referencesOfSetting({ kind, value }: RunningSetting, { project }: Places): References {
+  const references = new References(project, project);
+  if (kind === 'command') return references.inShell(value);
+  const paths = [value, ...value.split(/[\s:=]+/)].map((path) => path.replace(/^\$\{?\w+\}?\//, ''));
+  if (!references.add(...paths))
+    references.unfollowed.add('What other programs load through this variable is not shown.');
+  return references.inText(value);
+}
+
+function referencesOfScript({ file, text }: Subject, { project }: Places): References {
+  const references = new References(dirname(file), project);
+  // What is sourced or handed to sh needs neither a #! line nor an extension.
+  const isUnmarked = !text.startsWith('#!') && ['', '.env'].includes(extname(file)) && !/(make|just)file$/i.test(file);
+  if (isUnmarked || languageOfFile(file, text) === 'shell') return references.inShell(text);
+  return /\.json$/.test(file) ? references : references.inText(text);
 }
 
 /** The same for any layout, key order or pause. */
@@ -106,36 +112,45 @@ function hookText(hook: Hook): string {
 }
 
 /** Reads, and runs nothing. `ownRuntime` is the folder of the runtime that this extension would install. */
-export function suppliedBy({ hooks: all, places }: Inventory, ownRuntime: string): Supplied {
-  const supplied = inLifecycleOrder(
-    all.filter(
-      ({ source }) => source.scope !== 'user' && source.scope !== 'managed' && isInside(places.project, source.file),
-    ),
-  );
-  const scripts = new Map<string, { subject: Subject; mentions: string[] }>();
+export function suppliedBy({ hooks: all, manifests, places }: Inventory, ownRuntime: string): Supplied {
+  const isSupplied = ({ source }: { source: Source }): boolean =>
+    source.scope !== 'user' && source.scope !== 'managed' && isInside(places.project, source.file);
+  const scripts = new Map<string, { subject: Subject; references: References }>();
   let truncated = false;
-  const hooks = supplied.map((hook) => {
-    const reached = new Set(startingFiles(hook, places));
-    for (const file of reached) {
+  const reachOf = ({ files, unfollowed }: References): Reach => {
+    for (const file of files) {
       if (!scripts.has(file) && scripts.size >= MAX_SCRIPTS) truncated = true;
       else if (!scripts.has(file)) {
         const subject = readScript(file, places, ownRuntime);
-        scripts.set(file, {
-          subject,
-          mentions:
-            SCRIPT_PATH.test(file) || subject.text.startsWith('#!')
-              ? mentionedIn(subject.text, dirname(file), places)
-              : [],
-        });
+        scripts.set(file, { subject, references: referencesOfScript(subject, places) });
       }
-      for (const mentioned of scripts.get(file)?.mentions ?? []) reached.add(mentioned);
+      const further = scripts.get(file)?.references;
+      for (const named of further?.files ?? []) files.add(named);
+      for (const step of further?.unfollowed ?? []) unfollowed.add(`In ${sourcePath(file, places)}, ${step}`);
     }
-    return { hook, scripts: [...reached].filter((file) => scripts.has(file)) };
-  });
-  const hookFiles = groupBy(supplied, ({ source }) => source.file).map(([file, own]): Subject => ({
+    return { scripts: [...files].filter((file) => scripts.has(file)), unfollowed: [...unfollowed] };
+  };
+  const hooks = inLifecycleOrder(all.filter(isSupplied)).map((hook) => ({
+    hook,
+    ...reachOf(referencesOfHook(hook, places)),
+  }));
+  const settings = manifests
+    .filter(isSupplied)
+    .flatMap(runningSettingsOf)
+    .map((setting) => ({ setting, ...reachOf(referencesOfSetting(setting, places)) }));
+  const texts = [
+    ...hooks.map(({ hook }) => ({ file: hook.source.file, text: hookText(hook) })),
+    ...settings.map(({ setting: { file, name, value } }) => ({ file, text: `${name}: ${JSON.stringify(value)}\n` })),
+  ];
+  const hookFiles = groupBy(texts, ({ file }) => file).map(([file, own]): Subject => ({
     file,
     kind: 'hooks',
-    text: own.map(hookText).join(''),
+    text: own.map(({ text }) => text).join(''),
   }));
-  return { hooks, subjects: [...hookFiles, ...[...scripts.values()].map(({ subject }) => subject)], truncated };
+  return {
+    hooks,
+    settings,
+    subjects: [...hookFiles, ...[...scripts.values()].map(({ subject }) => subject)],
+    truncated,
+  };
 }

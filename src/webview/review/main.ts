@@ -101,8 +101,17 @@ function scriptCards(scripts: readonly ReviewedFile[]): HTMLElement[] {
   ];
 }
 
+function unfollowedList(steps: readonly string[]): HTMLElement {
+  return html(
+    'details',
+    { class: 'unfollowed', open: steps.length <= FILES_SHOWN },
+    html('summary', {}, `${counted(steps.length, 'step')} not followed`),
+    html('ul', { class: 'muted' }, ...steps.map((step) => html('li', {}, step))),
+  );
+}
+
 function hookCard(hook: ReviewedHook, scripts: readonly ReviewedFile[]): HTMLElement {
-  const { name, facts, path, line, obstacle, lines, reviewed } = hook;
+  const { name, facts, path, line, obstacle, lines, unfollowed, reviewed } = hook;
   const reached = scripts.filter((script) => hook.scripts.includes(script.path));
   const place = link(`${path}:${line}`, () => send({ type: 'open', path, line }));
   return html(
@@ -120,6 +129,7 @@ function hookCard(hook: ReviewedHook, scripts: readonly ReviewedFile[]): HTMLEle
     obstacle && html('p', { class: 'muted' }, `Would not run as things stand. ${obstacle}`),
     code(lines),
     reached.length > 0 && scriptList(reached),
+    unfollowed.length > 0 && unfollowedList(unfollowed),
   );
 }
 
@@ -129,19 +139,20 @@ function section(title: string, explanation: string, cards: HTMLElement[]): HTML
   );
 }
 
-function draw({ title, fingerprint, reviewed, warning, changes, events, scripts }: Review): Child[] {
+function draw({ title, fingerprint, reviewed, warning, changes, events, settings, scripts }: Review): Child[] {
   const hooks = events.flatMap((event) => event.hooks);
-  const count = [...hooks, ...scripts].reduce((sum, { lines }) => sum + marked(lines).length, 0);
+  const count = [...hooks, ...settings, ...scripts].reduce((sum, { lines }) => sum + marked(lines).length, 0);
   const summary = `${counted(hooks.length, 'hook')}, ${counted(scripts.length, 'script')}, ${counted(count, 'marked line')}. Hooks run with your full rights. Marks are hints: unmarked code can do harm too.`;
   const accept = html(
     'button',
     { class: 'primary', onclick: () => send({ type: 'accept', fingerprint }) },
     'Mark as Reviewed',
   );
-  const done = hooks.length > 0 && html('span', { class: 'done', role: 'status' }, icon('pass', 'ok'), 'Reviewed');
+  const runsCode = hooks.length + settings.length > 0;
+  const done = runsCode && html('span', { class: 'done', role: 'status' }, icon('pass', 'ok'), 'Reviewed');
   return [
     html('header', {}, html('h1', {}, title), reviewed ? done : accept),
-    html('p', { class: 'muted' }, hooks.length > 0 ? summary : 'This repository brings no hooks.'),
+    html('p', { class: 'muted' }, runsCode ? summary : 'This repository brings no hooks.'),
     warning && html('p', { class: 'error' }, warning),
     section(
       'Changes',
@@ -154,6 +165,11 @@ function draw({ title, fingerprint, reviewed, warning, changes, events, scripts 
         when,
         own.map((hook) => hookCard(hook, scripts)),
       ),
+    ),
+    section(
+      'Settings that run code',
+      'Claude Code runs these commands, and passes these variables to all that it starts.',
+      settings.map((setting) => hookCard(setting, scripts)),
     ),
     section('Scripts', 'The files that the hooks run, and those that these name in turn.', scriptCards(scripts)),
   ];

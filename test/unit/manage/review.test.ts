@@ -52,6 +52,50 @@ describe('review', () => {
     assert.deepEqual(scripts[3]!.lines[0]!.risks, ['uses the network']);
   });
 
+  it('follows runners, modules, loops and settings, and lists what it cannot follow', () => {
+    const commands = [
+      'npm run lint',
+      'python3 -m pkg.mod',
+      'sh tools/first',
+      'for f in hooks.d/*; do sh "$f"; done',
+      '"$TOOL" go',
+    ];
+    const reached = {
+      'package.json': { scripts: { prelint: 'node pre.js', lint: 'npm run inner', inner: 'sh bin/lint' } },
+      'tools/first': '"$(dirname "$0")/second"\n',
+      '.claude/skills/p/run.sh': '',
+      ...Object.fromEntries(
+        'pre.js bin/lint pkg/__init__.py pkg/mod.py tools/second hooks.d/a status.sh bin/key .claude/env'
+          .split(' ')
+          .map((name) => [name, '']),
+      ),
+    };
+    const stop = (...all: string[]) => ({ Stop: [{ hooks: all.map((command) => ({ type: 'command', command })) }] });
+    const scratch = new Scratch({
+      files: {
+        ...reached,
+        '.claude/skills/p/.claude-plugin/plugin.json': { name: 'p', hooks: stop('sh "${CLAUDE_PLUGIN_ROOT}/run.sh"') },
+        '.claude/settings.json': {
+          hooks: stop(...commands),
+          statusLine: { type: 'command', command: 'sh status.sh' },
+          apiKeyHelper: 'bin/key',
+          env: { BASH_ENV: '.claude/env', COLOUR: '1' },
+        },
+      },
+    });
+    const supplied = suppliedBy(loadInventory(scratch.places), scratch.root);
+    const { scripts, settings, events } = reviewOf(supplied, firstMemory(supplied.subjects), scratch.places);
+    assert.deepEqual(scripts.map(({ path }) => path).sort(), Object.keys(reached).sort());
+    assert.deepEqual(
+      settings.map(({ name }) => name),
+      ['statusLine', 'apiKeyHelper', 'env.BASH_ENV'],
+    );
+    assert.deepEqual(
+      events[0]!.hooks.flatMap(({ unfollowed }) => unfollowed),
+      ['"$TOOL" go: the path is built when it runs.'],
+    );
+  });
+
   it("tells of each pulled content once, and never of the user's own", () => {
     const file = (text: string): Subject[] => (text ? [{ file: 'f', kind: 'hooks', text }] : []);
     let memory = markReviewed(firstMemory([]), file('first'));
