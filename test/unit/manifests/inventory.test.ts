@@ -63,6 +63,15 @@ describe('the inventory', () => {
     });
   });
 
+  it("holds the policy's http hooks to a list of URLs only when the policy has one", () => {
+    const http = (name: string, more: object) => named(name, more, { type: 'http', url: `https://${name}.invalid/` });
+    const under = (policy: object, allowedHttpHookUrls: string[]) =>
+      states({ [POLICY]: http('theirs', policy), '.claude/settings.json': http('mine', { allowedHttpHookUrls }) });
+    assert.deepEqual(under({}, []), { theirs: 'managed active', mine: 'project policy' });
+    assert.equal(under({ allowedHttpHookUrls: [] }, []).theirs, 'managed policy');
+    assert.equal(under({ allowedHttpHookUrls: [] }, ['https://theirs.*']).theirs, 'managed active');
+  });
+
   it('applies policy', () => {
     const under = (policy: object, project: object = {}) =>
       states({ [POLICY]: named('theirs', policy), '.claude/settings.json': named('mine', project) });

@@ -1,0 +1,56 @@
+import assert from 'node:assert/strict';
+import { readdirSync, readFileSync, renameSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { checkPaths } from '../../src/rules/check-paths';
+import { rules } from '../../src/rules/list';
+import { repairAll } from '../../src/rules/repair';
+import { runClaude } from '../support/claude';
+import { ROOT } from '../support/paths';
+import { PLAYS, SCRIPTS, type Play } from '../support/safe-fixes';
+import { Scratch } from '../support/scratch';
+
+const SETTINGS = '.claude/settings.json';
+
+/** Fixes the play's file, and hands the result to a plugin of its own, so that one session runs all plays apart. */
+async function fixInto(plugin: string, scratch: Scratch, play: Play): Promise<void> {
+  const text = typeof play.text === 'string' ? play.text : JSON.stringify(play.text, null, 2);
+  scratch.write({
+    ...play.files,
+    [`${plugin}/.claude-plugin/plugin.json`]: { hooks: './fixed.json', ...play.plugin, name: basename(plugin) },
+    [play.plugin ? `${plugin}/more.json` : SETTINGS]: text.replace('"PROJECT/', `"${scratch.project}/`),
+  });
+  const paths = [play.plugin ? plugin : scratch.project];
+  const { repairs } = await repairAll(() => checkPaths(paths, scratch.project, scratch.env), paths);
+  assert.ok(
+    repairs.some(({ finding }) => finding.rule === play.rule),
+    `${play.rule} did not fix ${text}`,
+  );
+  if (!play.plugin) renameSync(scratch.path(SETTINGS), join(plugin, 'fixed.json'));
+}
+
+describe('the safe fixes', () => {
+  it('each give a guard that refuses on Claude Code', async () => {
+    const scratch = new Scratch({ files: { ...SCRIPTS, 'a.txt': '' } });
+    const plugins = PLAYS.map(({ rule }, index) => scratch.path(`~/.claude/skills/${rule}-${index}`));
+    for (const [index, play] of PLAYS.entries()) await fixInto(plugins[index]!, scratch, play);
+    const { events } = await runClaude(scratch, { turns: [{ tool: 'Bash', input: { command: 'rm a.txt' } }] });
+    const refusals = events.filter(({ subtype, exit_code }) => subtype === 'hook_response' && exit_code === 2);
+    assert.deepEqual(
+      refusals.map(({ stderr }) => stderr.trim()).sort(),
+      plugins.map((plugin) => `refused by ${plugin}`).sort(),
+    );
+    assert.ok(scratch.exists('a.txt'));
+  });
+
+  // Rules that only present a host's verdict are caught by checkMarked.
+  it('are all played', () => {
+    const unplayed = readdirSync(join(ROOT, 'src/rules'), { recursive: true, encoding: 'utf8' })
+      .filter((file) => file.endsWith('.ts'))
+      .filter((file) =>
+        /(?<!Not )\bsafe(?:: (?!false)|,| \})/.test(readFileSync(join(ROOT, 'src/rules', file), 'utf8')),
+      )
+      .map((file) => basename(file, '.ts'))
+      .filter((name) => rules.some(({ id }) => id === name) && !PLAYS.some(({ rule }) => rule === name));
+    assert.deepEqual(unplayed, []);
+  });
+});
