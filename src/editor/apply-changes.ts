@@ -17,9 +17,12 @@ function unsavedDocument(changes: readonly FileChange[]): vscode.TextDocument | 
   return unsavedDocuments().find(({ uri }) => files.includes(realPath(uri.fsPath)));
 }
 
+export const unsavedTexts = (): Map<string, string> =>
+  new Map(unsavedDocuments().map((document) => [document.uri.fsPath, document.getText()]));
+
 /** Makes a plan from the files as the user sees them, saved or not. */
 export function planInEditor<Planned>(plan: () => Planned): Planned {
-  const texts = new Map(unsavedDocuments().map((document) => [realPath(document.uri.fsPath), document.getText()]));
+  const texts = new Map([...unsavedTexts()].map(([file, text]) => [realPath(file), text]));
   return planAsIfSaved(texts, plan);
 }
 

@@ -101,7 +101,7 @@ function referencesOfScript({ file, text }: Subject, { project }: Places): Refer
   // What is sourced or handed to sh needs neither a #! line nor an extension.
   const isUnmarked = !text.startsWith('#!') && ['', '.env'].includes(extname(file)) && !/(make|just)file$/i.test(file);
   if (isUnmarked || languageOfFile(file, text) === 'shell') return references.inShell(text);
-  return /\.json$/.test(file) ? references : references.inText(text);
+  return file.endsWith('.json') ? references : references.inText(text);
 }
 
 /** The same for any layout, key order or pause. */

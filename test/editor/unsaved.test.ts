@@ -15,15 +15,13 @@ describe('a hook file with unsaved edits', () => {
     await editor.openFile(SETTINGS);
     await editor.replaceText(text);
   };
-  const deleteHook = async () => {
-    await editor.runCommand('Hookwright: Delete Hook');
-    await editor.quickInput.pick('whoami');
-  };
   const saveAndContinue = () => editor.dialog.getByRole('button', { name: 'Save and Continue' }).click();
 
   it('is not saved while it is broken', async () => {
+    const view = await editor.view('Hooks');
+    await view.row('whoami').waitFor();
     await type(original.replace('{', '{ "half": '));
-    await deleteHook();
+    await view.contextMenu('whoami', 'Delete Hook');
     await editor.toast(/left alone/).waitFor();
     assert.equal(scratch.read(SETTINGS), original);
   });
@@ -32,7 +30,8 @@ describe('a hook file with unsaved edits', () => {
     await editor.openFile(SETTINGS);
     await editor.save();
     await type(original);
-    await deleteHook();
+    await editor.runCommand('Hookwright: Delete Hook');
+    await editor.quickInput.pick('whoami');
     await saveAndContinue();
     await eventually(() => assert.deepEqual(scratch.readJson(SETTINGS), { hooks: { Stop: hooks.Stop } }));
     await eventually(async () => assert.doesNotMatch((await editor.visibleLines()).join(), /whoami/));

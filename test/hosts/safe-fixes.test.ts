@@ -36,7 +36,7 @@ describe('the safe fixes', () => {
     const { events } = await runClaude(scratch, { turns: [{ tool: 'Bash', input: { command: 'rm a.txt' } }] });
     const refusals = events.filter(({ subtype, exit_code }) => subtype === 'hook_response' && exit_code === 2);
     assert.deepEqual(
-      refusals.map(({ stderr }) => stderr.trim()).sort(),
+      refusals.map(({ stderr }) => String(stderr).trim()).sort(),
       plugins.map((plugin) => `refused by ${plugin}`).sort(),
     );
     assert.ok(scratch.exists('a.txt'));

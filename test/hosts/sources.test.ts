@@ -10,7 +10,9 @@ import { Scratch } from '../support/scratch';
 const saying = (word: string) => ({ hooks: { Stop: [{ hooks: [{ type: 'command', command: `echo ${word}` }] }] } });
 
 const activeIn = (scratch: Scratch, project = scratch.project) =>
-  loadInventory({ ...scratch.places, project }).hooks.flatMap(({ active, command }) => (active ? [command] : []));
+  loadInventory({ ...scratch.places, project }).hooks.flatMap(({ active, command }) =>
+    active ? [String(command)] : [],
+  );
 
 describe('the hooks that are listed as active', () => {
   it('are those of the plugins that Claude Code runs', async () => {

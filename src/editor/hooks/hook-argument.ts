@@ -4,9 +4,10 @@ import { findAgain } from '../../editing/documents/draft';
 import { clip, hookName, isOurs } from '../../manifests/hook-name';
 import { inLifecycleOrder, matcherLabel, scopeLabel } from '../../manifests/labels';
 import type { Row } from '../../hook-tree/row';
-import type { Hook } from '../../manifests/inventory';
+import { loadInventory, type Hook } from '../../manifests/inventory';
 import { isEditable } from '../../manifests/manifest';
 import { parseManifest } from '../../manifests/parse';
+import { unsavedTexts } from '../apply-changes';
 import { openAt } from '../open-at';
 import { Projects, type Project } from '../projects/projects';
 import { chosen, type Services } from '../services';
@@ -28,6 +29,15 @@ function whyNone({ inventory: { hooks } }: Project): string {
   return hooks.some(({ source }) => isEditable(source)) ? '' : ' Go to Hook opens plugin and managed ones.';
 }
 
+/** Those of the unsaved texts, and of the saved file where a half-typed text shows none. */
+function hooksInSight({ inventory, places, hostVersions }: Project): Hook[] {
+  const unsaved = unsavedTexts();
+  if (unsaved.size === 0) return inventory.hooks;
+  const { hooks } = loadInventory(places, unsaved, hostVersions);
+  const files = new Set(hooks.map(({ source }) => source.file));
+  return [...hooks, ...inventory.hooks.filter(({ source }) => !files.has(source.file))];
+}
+
 /** The hook that an argument names, or else the user's choice among those that fit. */
 export async function chooseHook(
   services: Services,
@@ -41,7 +51,7 @@ export async function chooseHook(
     if (!hook) throw new UserError('This hook is no longer there. Choose it again in the Hooks view.');
     return { project, hook };
   }
-  const hooks = inLifecycleOrder(project.inventory.hooks.filter(fits));
+  const hooks = inLifecycleOrder(hooksInSight(project).filter(fits));
   const items = hooks
     .toSorted((a, b) => Number(isOurs(a)) - Number(isOurs(b)))
     .map((hook) => ({
