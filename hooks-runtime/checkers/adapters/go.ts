@@ -1,5 +1,6 @@
 import { devNull, homedir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
+import { errorMessage } from '../../../base/errors';
 import type { Checker, CheckerSetup, Diagnostic, Skipped, Source } from '../checker';
 import { kindOf, COMMON_WORDING } from '../tools/kinds';
 import { LanguageServer, uriOf, type ServerDiagnostic } from '../tools/language-server';
@@ -73,8 +74,9 @@ function build(launch: Launch): CheckerSetup {
   };
 }
 
-function convert({ range, source = '', code, message }: ServerDiagnostic): Diagnostic | undefined {
-  if (!SOURCES.test(source)) return undefined;
+function convert({ range, severity, source = '', code, message }: ServerDiagnostic): Diagnostic | undefined {
+  // Of `go list`, a warning only says that build tags leave the file out.
+  if (!SOURCES.test(source) || (source === 'go list' && severity !== 1)) return undefined;
   const kind = source === 'syntax' ? 'syntax' : kindOf(COMMON_WORDING, message);
   return {
     range,
@@ -103,6 +105,14 @@ class Gopls extends LanguageServer {
         ? { skipped: 'its modules are not all downloaded. Run `go mod download`.' }
         : result,
     );
+  }
+
+  /** A file that build tags leave out is in no package. */
+  protected override pull(file: string): Promise<ServerDiagnostic[]> {
+    return super.pull(file).catch((error: unknown) => {
+      if (errorMessage(error).startsWith('no package metadata')) return [];
+      throw error;
+    });
   }
 
   /** This command returns once the server has published the diagnostics of the whole workspace. */

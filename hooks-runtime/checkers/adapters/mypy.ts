@@ -9,7 +9,6 @@ import { bytePosition, readableSource } from '../source-text';
 import { JsonPeer } from '../tools/json-peer';
 import { kindOf, type Kinds } from '../tools/kinds';
 import { MYPY_WORKER } from '../tools/mypy-worker';
-import { Report } from '../tools/output-formats';
 import { findTool, pythonEnvironment, toolEnvironment, type ToolContext } from '../tools/project-tools';
 import type { Launch } from '../tools/run-tool';
 import { notApproved, notInstalled } from '../tools/unavailable';
@@ -34,9 +33,7 @@ const RULE_OPTIONS = [
   '--enable-error-code',
   '--disable-error-code',
 ];
-/** What pre-commit's mirror of mypy passes, unless the hook has arguments of its own. */
-const MIRROR_FLAGS = ['--ignore-missing-imports', '--scripts-are-modules'];
-const ERROR = /^(.+?):(\d+)(?::(\d+))?(?::(\d+):(\d+))?: error: (.*?)(?: {2}\[([\w-]+)\])?$/;
+const ERROR = /^.+?:(\d+)(?::(\d+))?(?::(\d+):(\d+))?: error: (.*?)(?: {2}\[([\w-]+)\])?$/;
 const KINDS: Kinds = {
   syntax: /^syntax$/,
   unused: /^unused-ignore$/,
@@ -68,7 +65,6 @@ export const mypy: Checker = {
       ...OUTPUT_FLAGS,
       ...args.filter((word) => RULE_FLAGS.test(word)),
       ...pickOptions(args, RULE_OPTIONS),
-      ...(args.length === 0 && hooks[0]?.source.includes('mirrors-mypy') ? MIRROR_FLAGS : []),
       ...(namesFiles ? [] : (hooks[0]?.excludes ?? []).map((pattern) => `--exclude=${pattern}`)),
       ...environmentFlags(file, context),
     ];
@@ -109,26 +105,22 @@ function pathsOf({ folder, usages }: Choice): string[] {
 }
 
 interface Answer {
-  output: string;
-  /** An error in some file stopped it before it had checked any. */
-  blocked: boolean;
-  /** The only files to report on, if it follows imports silently. */
-  only: string[] | null;
-}
-
-interface Result {
-  diagnostics: Map<string, Diagnostic[]>;
-  blocker?: Skipped;
+  /** The files in which the change since the last request made it find errors. */
+  touched: string[];
+  /** The lines that it printed about each file that was asked for. */
+  errors: string[][];
+  /** An error that stopped it before it had checked any file. */
+  blocker: string | null;
 }
 
 class Daemon implements RunningChecker {
   private readonly peer: JsonPeer;
-  /** Each check covers the whole project, so it answers for every file until one changes. By overlay. */
-  private readonly results = new Map<string, Result>();
+  /** The overlay that the daemon has caught up with. Undefined once a file has changed. */
+  private shown: string | undefined;
   private filesMoved = false;
 
   constructor(
-    private readonly launch: Launch,
+    launch: Launch,
     private readonly command: { flags: string[]; paths: string[] },
     signal: AbortSignal,
   ) {
@@ -137,54 +129,46 @@ class Daemon implements RunningChecker {
 
   filesChanged(events: readonly FileEvent[]): void {
     const own = events.filter(({ file }) => PYTHON_FILES.test(file));
-    if (own.length > 0) this.results.clear();
+    if (own.length > 0) this.shown = undefined;
     this.filesMoved ||= own.some(({ kind }) => kind !== 'changed');
   }
 
   async check(targets: readonly Source[], overlay: readonly Source[]): Promise<(Diagnostic[] | Skipped)[]> {
-    const { diagnostics, blocker } = await this.resultWith([...overlay, ...targets]);
-    return targets.map(({ file }) => diagnostics.get(file) ?? blocker ?? []);
+    const { errors, blocker } = await this.ask(
+      [...overlay, ...targets],
+      targets.map(({ file }) => file),
+    );
+    return targets.map(({ text }, index) => {
+      const printed = errors[index] ?? [];
+      if (printed.length === 0 && blocker !== null) return { skipped: `an error stops it from checking: ${blocker}` };
+      const lines = linesOf(text);
+      return printed.map((line) => convert(line, lines));
+    });
   }
 
-  async affectedBy(): Promise<string[]> {
-    return [...(await this.resultWith([])).diagnostics.keys()];
+  /** Going from the earlier texts to today's, the daemon checks just the code that depends on what differs. */
+  async affectedBy(earlier: readonly Source[]): Promise<string[]> {
+    await this.ask(earlier, []);
+    return (await this.ask([], [])).touched;
   }
 
-  private async resultWith(sources: Source[]): Promise<Result> {
+  private ask(sources: readonly Source[], files: string[]): Promise<Answer> {
     const distinct = new Map(sources.map((source) => [source.file, source]));
     const overlay = [...distinct.values()].filter(({ file, text }) => readableSource(file) !== text);
-    const key = JSON.stringify(overlay);
-    const known = this.results.get(key);
-    if (known) return known;
-    const { filesMoved } = this;
-    this.filesMoved = false;
-    // An entry that a change clears while the daemon works must not come back.
-    this.results.set(key, { diagnostics: new Map() });
-    const answer = await this.peer.request<Answer>('check', { ...this.command, overlay, filesMoved });
-    const result = convert(answer, this.launch.cwd, overlay);
-    if (this.results.has(key)) this.results.set(key, result);
-    return result;
+    const { shown, filesMoved } = this;
+    [this.shown, this.filesMoved] = [JSON.stringify(overlay), false];
+    return this.peer.request('check', { ...this.command, overlay, files, filesMoved, changed: shown !== this.shown });
   }
 }
 
-function convert({ output, blocked, only }: Answer, cwd: string, overlay: Source[]): Result {
-  const report = new Report(overlay);
-  const wanted = only && new Set(only.map((path) => resolve(cwd, path)));
-  for (const printed of linesOf(output)) {
-    const [, name, line, column, endLine = line, endColumn, message = '', rule = 'mypy'] = ERROR.exec(printed) ?? [];
-    const file = name && resolve(cwd, name);
-    if (!file || wanted?.has(file) === false) continue;
-    // Its columns count bytes, and the last one is part of the range.
-    const at = (row: number, offset: number): Diagnostic['range']['start'] => ({
-      line: Math.max(row - 1, 0),
-      character: bytePosition(report.linesOf(file)[row - 1] ?? '', offset).character,
-    });
-    const range = {
-      start: at(Number(line), Number(column ?? 1) - 1),
-      end: at(Number(endLine), Number(endColumn ?? 1e6)),
-    };
-    report.add(file, { range, severity: 'error', rule, message, kind: kindOf(KINDS, rule) });
-  }
-  const blocker = blocked ? { skipped: `an error stops it from checking the rest: ${linesOf(output)[0]}` } : undefined;
-  return { diagnostics: report.diagnostics, blocker };
+function convert(printed: string, lines: string[]): Diagnostic {
+  const [, line = 1, column = 1, endLine = line, endColumn = Infinity, message = printed, rule = 'mypy'] =
+    ERROR.exec(printed) ?? [];
+  // Its columns count bytes, and the last one is part of the range.
+  const at = (row: number, offset: number): Diagnostic['range']['start'] => ({
+    line: Math.max(row - 1, 0),
+    character: bytePosition(lines[row - 1] ?? '', offset).character,
+  });
+  const range = { start: at(Number(line), Number(column) - 1), end: at(Number(endLine), Number(endColumn)) };
+  return { range, severity: 'error', rule, message, kind: kindOf(KINDS, rule) };
 }

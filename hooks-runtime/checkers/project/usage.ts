@@ -15,13 +15,13 @@ export interface Usage {
 }
 
 export interface PreCommitHook extends Usage {
-  /** The repository that supplies it, or `local`. */
-  source: string;
   /** Python regular expressions. */
   excludes: string[];
 }
 
-export const PRE_COMMIT_CONFIG = '.pre-commit-config.yaml';
+/** By repository, what its hook passes unless the project gives arguments of its own. */
+const DEFAULT_ARGUMENTS = new Map([['mirrors-mypy', ['--ignore-missing-imports', '--scripts-are-modules']]]);
+const PRE_COMMIT_CONFIG = '.pre-commit-config.yaml';
 const TASK_FILES = ['Makefile', 'justfile', 'Justfile', 'tox.ini', 'noxfile.py', 'pyproject.toml', 'package.json'];
 
 /** Undefined for a pattern that only Python can read. */
@@ -44,7 +44,8 @@ export function preCommitHooks(names: readonly string[], file: string, project: 
       const entry = asText(valueAt(hook, 'entry'))?.split(/\s+/) ?? [];
       const program = entry.findIndex((word) => names.includes(basename(word)));
       if (program < 0 && !names.includes(asText(valueAt(hook, 'id')) ?? '')) return [];
-      const args = [...(program < 0 ? [] : entry.slice(program + 1)), ...textsIn(valueAt(hook, 'args'))];
+      const defaults = DEFAULT_ARGUMENTS.get(basename(asText(valueAt(repo, 'repo')) ?? '', '.git'));
+      const args = [...(program < 0 ? [] : entry.slice(program + 1)), ...textsIn(valueAt(hook, 'args') ?? defaults)];
       const takesFiles = valueAt(hook, 'pass_filenames') !== false;
       const patterns = (key: string): string[] =>
         takesFiles ? textsIn([valueAt(config, key), valueAt(hook, key)]) : [];
@@ -57,7 +58,7 @@ export function preCommitHooks(names: readonly string[], file: string, project: 
           !patterns('exclude').some((pattern) => matches(pattern, name))
         );
       };
-      return [{ folder, args, covers, source: asText(valueAt(repo, 'repo')) ?? '', excludes: patterns('exclude') }];
+      return [{ folder, args, covers, excludes: patterns('exclude') }];
     }),
   );
 }

@@ -140,7 +140,7 @@ export class LanguageServer implements RunningChecker {
     return lists;
   }
 
-  private async pull(file: string): Promise<ServerDiagnostic[]> {
+  protected async pull(file: string): Promise<ServerDiagnostic[]> {
     const textDocument = { uri: uriOf(file) };
     return (
       (await this.request<{ items: ServerDiagnostic[] | null }>('textDocument/diagnostic', { textDocument })).items ??

@@ -5,7 +5,7 @@
 export const MYPY_WORKER = `
 import sys
 sys.path[:] = [folder for folder in sys.path if folder]  # Nothing is imported from the project.
-import hashlib, json, os, tempfile, uuid
+import hashlib, json, os, re, tempfile, uuid
 from mypy import dmypy_server, find_sources, fscache, main
 
 answers, sys.stdout = sys.stdout, sys.stderr
@@ -49,32 +49,72 @@ def find(flags, paths):
         sources = list({source.module: source for source in reversed(found)}.values())[::-1]
     return sources, options
 
-def start(options):
-    only_named = options.follow_imports == 'silent'  # The daemon lacks this mode.
-    if only_named:
-        options.follow_imports = 'normal'
-    options.report_dirs, options.junit_xml, options.use_fine_grained_cache = {}, None, False
-    if hasattr(options, 'native_parser'):
-        options.native_parser = False  # It reads from disk.
-    server = dmypy_server.Server(options, os.path.join(tempfile.gettempdir(), uuid.uuid4().hex))
-    server.fscache = Files()
-    return server, only_named
+def by_file(lines):
+    errors = {}
+    for line in lines:
+        place = re.match(r'(.+?):[0-9][0-9:]* error: ', line)
+        if place:
+            errors.setdefault(os.path.abspath(place.group(1)), []).append(line)
+    return errors
 
-server, sources, missing = None, [], set()
+class Daemon:
+    """Left to itself, the daemon checks all code that has an old error again after every edit. Here it does so on demand."""
+
+    def __init__(self, options):
+        self.only_named = options.follow_imports == 'silent'  # The daemon lacks this mode.
+        if self.only_named:
+            options.follow_imports = 'normal'
+        options.report_dirs, options.junit_xml, options.use_fine_grained_cache = {}, None, False
+        if hasattr(options, 'native_parser'):
+            options.native_parser = False  # It reads from disk.
+        self.server = dmypy_server.Server(options, os.path.join(tempfile.gettempdir(), uuid.uuid4().hex))
+        self.server.fscache = Files()
+        self.faulty = set()  # Files that had errors when they were last looked at.
+        self.known = {}  # All the errors of some files, as they are now.
+        self.blocker = None
+
+    def catch_up(self, sources):
+        """Gives the files in which the change made it find errors."""
+        is_whole = self.server.fine_grained_manager is None
+        was_blocked = self.blocker is not None
+        if not is_whole and not was_blocked:
+            self.server.fine_grained_manager.previous_targets_with_errors = set()
+        result = self.server.check(list(sources), False, False, 10000)
+        lines = (result['out'] + result['err']).splitlines()
+        manager = self.server.fine_grained_manager
+        self.blocker = (lines or [''])[0] if manager is None or manager.blocking_error else None
+        self.named = {os.path.abspath(source.path or '') for source in sources}
+        errors = by_file(lines)
+        self.faulty.update(errors)
+        self.known = errors if is_whole or self.blocker is not None else {}
+        return list(self.faulty if was_blocked else errors)
+
+    def errors_in(self, file):
+        if file not in self.faulty or (self.only_named and file not in self.named):
+            return []
+        if file not in self.known and self.blocker is None:
+            manager = self.server.fine_grained_manager
+            manager.previous_targets_with_errors = set()
+            modules = [(id, state.path) for id, state in manager.graph.items() if os.path.abspath(state.path or '') == file]
+            self.known[file] = by_file(manager.update(modules, []) if modules else []).get(file, [])
+            self.server.flush_caches()
+            if not self.known[file]:
+                self.faulty.remove(file)
+        return self.known.get(file, [])
+
+daemon, sources, missing = None, [], set()
 for line in sys.stdin.buffer:
     request = json.loads(line)
     given = request['arguments']
     overlay = {source['file']: source['text'].encode() for source in given['overlay']}
     was_missing, missing = missing, {file for file in overlay if not os.path.exists(file)}
-    if not server or given['filesMoved'] or missing != was_missing:
+    if not daemon or given['filesMoved'] or missing != was_missing:
         sources, options = find(given['flags'], given['paths'])
-    if not server:
-        server, only_named = start(options)
-    result = server.check(list(sources), False, False, 10000)
+    daemon = daemon or Daemon(options)
     body = {
-        'output': result['out'] + result['err'],
-        'blocked': server.fine_grained_manager is None,
-        'only': [source.path for source in sources] if only_named else None,
+        'touched': daemon.catch_up(sources) if given['changed'] else [],
+        'errors': [daemon.errors_in(file) for file in given['files']],
+        'blocker': daemon.blocker if daemon.server.fine_grained_manager is None else None,
     }
     print(json.dumps({'request_seq': request['seq'], 'success': True, 'body': body}), file=answers, flush=True)
 `;

@@ -1,3 +1,4 @@
+import { groupBy } from '../../../base/group-by';
 import type { Source } from '../checker';
 import { slashed, type Compiler, type Program, type SourceFile } from './api';
 import { changedNames, EVERY_EXPORT, GLOBAL, outlineOf, withDependents, type Declaration } from './outline';
@@ -16,12 +17,13 @@ export function affectedFiles(ts: Compiler, programs: Programs, earlier: readonl
   const deleted = earlier.filter(({ file }) => programs.texts.of(slashed(file)).text === undefined);
   const changed = new Map<string, Set<string>>();
   const waiting = new Set<string>();
-  const note = (file: string, names: Iterable<string>): void => {
+  const note = (file: string, names: Iterable<string>): boolean => {
     const known = changed.get(file) ?? new Set();
     const count = known.size;
     for (const name of names) known.add(name);
     changed.set(file, known);
     if (known.size > count) waiting.add(file);
+    return known.size > count;
   };
   for (const { file, text } of earlier) {
     const current = programs.texts.of(slashed(file)).text;
@@ -32,21 +34,26 @@ export function affectedFiles(ts: Compiler, programs: Programs, earlier: readonl
   // Only a program that still has a deleted file knows who imports it.
   programs.show(deleted);
   const affected = new Set<string>();
-  for (const file of waiting) {
-    waiting.delete(file);
-    const names = changed.get(file) ?? new Set();
-    for (const config of programs.configsReaching(file)) {
+  while (waiting.size > 0) {
+    // One config at a time, because only so many programs stay loaded.
+    const pairs = [...waiting].flatMap((file) => programs.configsReaching(file).map((config) => ({ file, config })));
+    waiting.clear();
+    for (const [config, own] of groupBy(pairs, (pair) => pair.config)) {
       const program = programs.serviceOf(config).getProgram();
-      const source = program.getSourceFile(file);
-      if (!source) continue;
-      if (names.has(GLOBAL)) for (const other of program.getSourceFiles().filter(isOwn)) affected.add(other.fileName);
-      for (const [importer, exposed] of usersOf(ts, program, source, names)) {
-        affected.add(importer);
-        note(importer, exposed);
+      const queue = new Set(own.map(({ file }) => file));
+      for (const file of queue) {
+        queue.delete(file);
+        const [source, names = new Set<string>()] = [program.getSourceFile(file), changed.get(file)];
+        if (!source) continue;
+        if (names.has(GLOBAL)) for (const other of program.getSourceFiles().filter(isOwn)) affected.add(other.fileName);
+        for (const [importer, exposed] of usersOf(ts, program, source, names)) {
+          affected.add(importer);
+          if (note(importer, exposed)) queue.add(importer);
+        }
       }
     }
   }
-  return [...affected];
+  return [...affected].sort();
 }
 
 /** The files that import any of some names from a file, each with those of its own names that are built on them. */

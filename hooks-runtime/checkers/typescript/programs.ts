@@ -9,7 +9,7 @@ import { nearestFile } from '../tools/project-tools';
 import { readJson, valueAt } from '../project/config-files';
 
 /** Each holds a type checker. Parsed files are shared, so one that was dropped is quick to make again. */
-const MAX_SERVICES = 8;
+const MAX_SERVICES = 16;
 
 /** What a config's files import from outside its folder. */
 interface Reach {

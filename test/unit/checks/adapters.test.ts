@@ -157,13 +157,22 @@ describe('what an edit breaks in other files', function () {
 
   const PYTHON = { 'a.py': 'def f(n: int) -> int:\n    return n\n', 'b.py': 'from a import f\n\nf(1)\n' };
 
-  it("mypy's daemon sees a quick edit of the same size, and a deleted module", async () => {
-    const scratch = new Scratch({ tools: ['mypy'], files: { ...PYTHON, 'mypy.ini': '[mypy]\n' } });
+  it("mypy's daemon sees a quick edit of the same size, and a deleted module, and keeps an old error apart", async () => {
+    const scratch = new Scratch({
+      tools: ['mypy'],
+      files: { ...PYTHON, 'old.py': 'é: int = "é"\n', 'mypy.ini': '[mypy]\n' },
+    });
     const running = start(scratch, 'mypy', PYTHON) as RunningChecker;
     assert.deepEqual(await edit(scratch, running, 'a.py', PYTHON['a.py'].replaceAll('int', 'str')), [
       'b.py arg-type:type',
     ]);
     assert.deepEqual(await edit(scratch, running, 'a.py'), ['b.py import-not-found:unresolved']);
+    const old = { file: scratch.path('old.py'), text: scratch.read('old.py') };
+    const [errors] = (await running.check([old], [])) as Diagnostic[][];
+    assert.deepEqual(
+      errors!.map(({ rule, range }) => `${rule} ${range.start.character}-${range.end.character}`),
+      ['assignment 9-12'],
+    );
     assert.ok(!scratch.exists('.mypy_cache'));
   });
 
@@ -181,7 +190,7 @@ describe('what an edit breaks in other files', function () {
     });
   }
 
-  it('gopls finds a caller in another package', async () => {
+  it('gopls finds a caller in another package, and takes new files and build tags', async () => {
     const files = {
       'a/a.go': 'package a\n\nfunc One() int { return 1 }\n',
       'b.go': 'package m\n\nimport "m/a"\n\nvar Two = a.One() + 1\n',
@@ -190,5 +199,18 @@ describe('what an edit breaks in other files', function () {
     const running = start(scratch, 'Go', files) as RunningChecker;
     const broken = await edit(scratch, running, 'a/a.go', files['a/a.go'].replace('One', 'Uno'));
     assert.deepEqual(broken, ['b.go UndeclaredImportedName:unresolved']);
+    assert.deepEqual(await edit(scratch, running, 'a/a.go'), ['b.go BrokenImport:unresolved']);
+
+    const added = {
+      'tagged.go': '//go:build other\n\npackage m\n\nvar Two = 2\n',
+      'c/c.go': 'package c\n\nvar C int = ""\n',
+    };
+    scratch.write(added);
+    const sources = Object.entries(added).map(([file, text]) => ({ file: scratch.path(file), text }));
+    running.filesChanged!(sources.map(({ file }) => ({ file, kind: 'created' })));
+    const counts = async (texts: typeof sources) =>
+      ((await running.check(texts, texts)) as Diagnostic[][]).map(({ length }) => length);
+    assert.deepEqual(await counts(sources), [0, 1]);
+    assert.deepEqual(await counts(sources.map(({ file }) => ({ file, text: '' }))), [0, 0]);
   });
 });
