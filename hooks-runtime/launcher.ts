@@ -18,11 +18,12 @@ function compileAndKeep(bundle: Bundle): Script {
 }
 
 function load(name: string): unknown {
-  if (!name.startsWith('./')) return require(name);
   const known = loaded.get(name);
   if (known) return known.exports;
   const module = { exports: {} };
   loaded.set(name, module);
+  // Kept too: a bundle asks for a module of Node's once for each of its source files.
+  if (!name.startsWith('./')) return (module.exports = require(name));
   const bundle = new Bundle(join(__dirname, name));
   return bundle.run(isInstalled ? (bundle.restore() ?? compileAndKeep(bundle)) : bundle.compile(), load, module);
 }
