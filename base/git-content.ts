@@ -3,6 +3,12 @@
 /** `<mode> <object id>` by path. A path's characters are its bytes, as `GitRecords` gives them. */
 export type Content = Map<string, string>;
 
+/** The ids of some content: of all of it, and without the files that no test is about. */
+export interface Trees {
+  tree: string;
+  testedTree: string;
+}
+
 export const readablePath = (path: string): string => Buffer.from(path, 'latin1').toString();
 
 /** What test runs leave behind, and the agents' own set-up. No test is about them, yet many projects don't ignore them. */

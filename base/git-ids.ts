@@ -1,6 +1,7 @@
 // Git's ids for objects. Asking git for a tree's would write to the repository.
 import { createHash } from 'node:crypto';
-import { isIncidental, type Content } from './git-content';
+import { isIncidental, readablePath, type Content, type Trees } from './git-content';
+import { innerPathSelector } from './path-glob';
 
 const SHA256_ENTRY_LENGTH = '100644 '.length + 64;
 
@@ -30,4 +31,12 @@ export function treeId(content: Content): string {
     return objectId(hash, 'tree', body);
   };
   return idOf('');
+}
+
+export function treesOf(content: Content, ignored: string[]): Trees {
+  const tree = treeId(content);
+  if (ignored.length === 0) return { tree, testedTree: tree };
+  const isIgnored = innerPathSelector(ignored);
+  const tested = new Map([...content].filter(([path]) => !isIgnored(readablePath(path))));
+  return { tree, testedTree: tested.size === content.size ? tree : treeId(tested) };
 }

@@ -5,14 +5,14 @@ import { join } from 'node:path';
 import type { Checkout } from './checkout';
 import { unlessMissing, UserError, writeTrouble } from './errors';
 import { gitRecordsIn, runGit, type GitRecords, type Waiting } from './git';
-import { contentOf, isIncidental, readablePath, type Content } from './git-content';
+import { contentOf, isIncidental, readablePath, type Content, type Trees } from './git-content';
 import type { Hashed, WorkingFile } from './git-hashing';
 import { MEGABYTE } from './text-file';
 
 export const MAX_CHANGED_FILES = 50_000;
 export const MAX_UNREAD_BYTES = 2048 * MEGABYTE;
 
-const TREE_FILE = 'tree';
+const TREES_FILE = 'trees';
 const HASHES_FILE = 'files';
 
 /** Where hashes are kept between runs. */
@@ -77,19 +77,26 @@ export class WorkingFiles {
 
   /** The id of their tree. */
   async tree(): Promise<string> {
+    return (await this.trees([])).tree;
+  }
+
+  /** `ignored`: globs of the files that no test is about. */
+  async trees(ignored: string[]): Promise<Trees> {
     const changes = await this.changes();
     const { indexStamp, removed, files, links } = changes;
-    const seen = [indexStamp, ...removed, ...links, ...files.map(({ path, stamp }) => `${path}\0${stamp}`), ''].join(
-      '\0',
-    );
-    const last = this.store.readText(TREE_FILE);
+    const stamps = files.map(({ path, stamp }) => `${path}\0${stamp}`);
+    const seen = [JSON.stringify(ignored), indexStamp, ...removed, ...links, ...stamps, ''].join('\0');
+    // The editor ignores nothing, and would otherwise displace what the runtime keeps.
+    const name = `${TREES_FILE}-${ignored.length}`;
+    const last = this.store.readText(name);
     const known = last?.startsWith(seen) ? last.slice(seen.length) : '';
-    if (/^[\da-f]{40,64}$/.test(known)) return known;
+    const [, tree, testedTree] = /^([\da-f]{40,64}) ([\da-f]{40,64})$/.exec(known) ?? [];
+    if (tree && testedTree) return { tree, testedTree };
     // Only now, since loading node:crypto would be a tenth of an unchanged look.
-    const { treeId } = await import('./git-ids');
-    const tree = treeId((await this.read(changes)).working);
-    this.keep(TREE_FILE, seen + tree);
-    return tree;
+    const { treesOf } = await import('./git-ids');
+    const trees = treesOf((await this.read(changes)).working, ignored);
+    this.keep(name, `${seen}${trees.tree} ${trees.testedTree}`);
+    return trees;
   }
 
   async snapshot(): Promise<Snapshot> {

@@ -10,6 +10,9 @@ const TREES_FILE = 'working_trees.json';
 const KINDS = ['tests', 'command', 'audit'] as const;
 const STATUSES = ['pass', 'fail', 'interrupted', 'incomplete', 'unknown'] as const;
 
+/** The note of a run that ended well, yet ran nothing. */
+export const NO_TEST_RAN = 'no test ran';
+
 export interface Evidence {
   kind: (typeof KINDS)[number];
   /** The command, with secrets masked, or the auditor. */
@@ -25,6 +28,8 @@ export interface Evidence {
   head?: string;
   /** The git tree of the working files. */
   tree: string;
+  /** The same without the files that `receipts.ignore` names. */
+  testedTree?: string;
   at: number;
   exitCode?: number;
   /** Why the status is unknown or incomplete. */
@@ -60,6 +65,7 @@ export function readEvidence(state: StateStore): Evidence[] {
     branch: z.string(),
     head: z.optional(z.string()),
     tree: z.string(),
+    testedTree: z.optional(z.string()),
     at: z.number().check(z.lte(Date.now())),
     exitCode: z.optional(z.number()),
     note: z.optional(z.string()),

@@ -20,6 +20,7 @@ export function looksOnly(command: ShellCommand): boolean {
   if (git) return GIT_LOOKS_ONLY.test(git.subcommand ?? '') && !readArguments(git.args).has('--output');
   if (name === 'gh') return GH_LOOKS_ONLY.test(args[1]?.value ?? '');
   if (name === 'find') return !args.some(({ approximate }) => /^-(delete|exec|ok|fprint|fls)/.test(approximate));
+  if (name === 'source' || name === '.') return /(bin|Scripts)\/activate$/.test(args[0]?.value ?? '');
   if (name === 'sort') return !readArguments(args).has('-o', '--output');
   return !program || LOOKS_ONLY.has(name);
 }

@@ -5,8 +5,10 @@ import type { HookEvent } from '../../hosts/event';
 import { hashesOf, noteTree, recordEvidence, type Evidence } from '../../contract/evidence';
 import type { RunContext } from '../feature';
 import { gitIn, type Git } from '../../base/git';
+import type { Trees } from '../../base/git-content';
+import type { ReceiptsOptions } from '../features/receipts/feature';
 import { WorkingFiles } from '../../base/working-files';
-import { readGit, readShell, type ShellCommand } from '../../base/shell/shell.bundle';
+import { readCall, readGit, type ShellCommand } from '../../base/shell/shell.bundle';
 
 type Run = RunContext<unknown>;
 
@@ -42,10 +44,15 @@ export class Repository {
     return this.git('rev-parse', '--verify', '--quiet', '--end-of-options', revision).catch(() => undefined);
   }
 
-  async workingTree(): Promise<string> {
-    const tree = await this.files.tree();
-    noteTree(this.run.state, this.checkout.root, tree);
-    return tree;
+  /** Globs of the files that no test is about. */
+  get ignored(): string[] {
+    return (this.run.optionsOf('receipts') as ReceiptsOptions | undefined)?.ignore ?? [];
+  }
+
+  async workingTrees(): Promise<Trees> {
+    const trees = await this.files.trees(this.ignored);
+    noteTree(this.run.state, this.checkout.root, trees.tree);
+    return trees;
   }
 
   async record(evidence: Omit<Evidence, 'root' | 'branch' | 'head' | 'at'>): Promise<void> {
@@ -72,9 +79,9 @@ function gitAnswer(command: ShellCommand): string | undefined {
     : undefined;
 }
 
-/** The commands of a Bash call, in running order. */
+/** The commands of a shell call, in running order. */
 export function commandsOf(event: HookEvent, { places }: Run, text = event.tool?.command ?? ''): ShellCommand[] {
-  const { commands, truncated } = readShell(text, {
+  const { commands, truncated } = readCall(text, event.tool?.powershell ?? false, {
     cwd: event.cwd,
     env: { HOME: places.home, CLAUDE_PROJECT_DIR: places.project },
     outputOf: gitAnswer,

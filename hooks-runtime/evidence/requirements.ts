@@ -1,5 +1,6 @@
 // Whether the evidence that a gate wants exists for a tree.
-import { readEvidence, type Evidence } from '../../contract/evidence';
+import type { Trees } from '../../base/git-content';
+import { NO_TEST_RAN, readEvidence, type Evidence } from '../../contract/evidence';
 import type { RunContext } from '../feature';
 import { supports, type Wire } from '../../hosts/wire';
 import type { Objection } from './gate';
@@ -8,9 +9,15 @@ import { VERDICT_FORM } from './verdict';
 export type Requirement =
   { kind: 'tests' } | { kind: 'command'; name: string } | { kind: 'audit'; name: string; isCommand: boolean };
 
-export interface Subject {
+/** A run as far as it is known before it ends. */
+export type Run = Pick<Evidence, 'kind' | 'name' | 'folder' | 'suite'>;
+
+export interface Subject extends Trees {
   root: string;
-  tree: string;
+  /** Runs that the same call must get through first, and the files that they will see. */
+  promised?: Trees & { runs: Run[] };
+  /** The call changes files first, so what is on record does not count. */
+  edited?: boolean;
   wire: Wire;
   /** Evidence older than this lapses. */
   maxAgeSeconds: number;
@@ -35,7 +42,7 @@ function howToGet(requirement: Requirement, { wire, base }: Subject, last: Evide
 }
 
 /** The same command again, or all the tests of its runner. */
-function repeats(later: Evidence, earlier: Evidence): boolean {
+function repeats(later: Run, earlier: Run): boolean {
   const covers = later.suite?.whole === true && later.suite.runner === earlier.suite?.runner;
   return later.folder === earlier.folder && (later.name === earlier.name || covers);
 }
@@ -57,13 +64,19 @@ function shortfall(requirement: Requirement, subject: Subject, run: RunContext<u
       ask: true,
     };
   }
-  const related = readEvidence(run.state).filter(
-    ({ kind, name, root }) =>
-      root === subject.root && kind === requirement.kind && (requirement.kind === 'tests' || name === requirement.name),
-  );
-  const onTree = related.filter(({ tree }) => tree === subject.tree);
-  const found = decisive(onTree.filter(({ at }) => Date.now() - at <= subject.maxAgeSeconds * 1000));
-  if (found?.status === 'pass') return undefined;
+  const isRelated = ({ kind, name }: Run): boolean =>
+    kind === requirement.kind && (requirement.kind === 'tests' || name === requirement.name);
+  // A linter or an auditor may well judge the files that tests ignore.
+  const isOnTree = ({ tree, testedTree }: Pick<Evidence, 'tree' | 'testedTree'>): boolean =>
+    tree === subject.tree || (requirement.kind === 'tests' && testedTree === subject.testedTree);
+  const related = readEvidence(run.state).filter((one) => one.root === subject.root && isRelated(one));
+  const onTree = subject.edited ? [] : related.filter(isOnTree);
+  const current = onTree.filter(({ at }) => Date.now() - at <= subject.maxAgeSeconds * 1000);
+  const promised = (subject.promised && isOnTree(subject.promised) ? subject.promised.runs : [])
+    .filter(isRelated)
+    .filter((one) => related.find((earlier) => repeats(earlier, one))?.note !== NO_TEST_RAN);
+  const found = decisive(current.filter((earlier) => !promised.some((one) => repeats(one, earlier))));
+  if (found?.status === 'pass' || (promised.length > 0 && found?.status !== 'fail')) return undefined;
 
   const what =
     requirement.kind === 'tests'

@@ -29,7 +29,7 @@ async function start({ id, type }: Agent, event: HookEvent, run: Run): Promise<O
       : undefined;
   if (budgetSeconds === undefined) return undefined;
   const repository = judges ? Repository.at(event.cwd, run) : undefined;
-  const subject = repository && { root: repository.checkout.root, tree: await repository.workingTree() };
+  const subject = repository && { root: repository.checkout.root, tree: (await repository.workingTrees()).tree };
   const startedAt = Date.now();
   const deadline = startedAt + budgetSeconds * 1000;
   saveAudit(session, {
@@ -118,7 +118,7 @@ async function finish(audit: Audit, event: HookEvent, run: Run): Promise<Outcome
       log: { rule: 'no-verdict' },
     };
   }
-  const tree = await repository.workingTree();
+  const { tree } = await repository.workingTrees();
   const result = settle(audit, given, tree);
   await repository.record({ kind: 'audit', name: audit.type, tree, ...result });
   saveAudit(run.session, {

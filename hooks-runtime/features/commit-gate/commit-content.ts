@@ -2,13 +2,14 @@
 import { dirname, isAbsolute, resolve } from 'node:path';
 import { checkoutOf } from '../../../base/checkout';
 import { gitRecordsIn } from '../../../base/git';
-import { contentOf, isIncidental, readablePath, type Content } from '../../../base/git-content';
-import { treeId } from '../../../base/git-ids';
+import { contentOf, isIncidental, readablePath, type Content, type Trees } from '../../../base/git-content';
+import { treesOf } from '../../../base/git-ids';
 import { isInside } from '../../../base/paths';
 import type { Snapshot } from '../../../base/working-files';
 import type { Objection } from '../../evidence/gate';
 import type { Repository } from '../../evidence/repository';
 import {
+  looksOnly,
   readArguments,
   readGit,
   type GitCall,
@@ -16,16 +17,12 @@ import {
   type ShellCommand,
   type ShellWord,
 } from '../../../base/shell/shell.bundle';
-import { runsTests } from '../receipts/runners';
 import { allWires } from '../../../hosts/wires';
 
 const COMMIT_VALUES =
   '-m --message -F --file -C --reuse-message -c --reedit-message --author --date -t --template --cleanup --fixup --squash --trailer --pathspec-from-file';
-const LOOKS_ONLY =
-  /^(cd|pushd|popd|pwd|echo|printf|cat|ls|true|:|set|export|test|\[|head|tail|grep|wc|date|sleep|sort|cut|tr|which|mktemp|exit)$/;
-const GIT_LOOKS_ONLY =
-  /^(status|diff|log|show|rev-parse|rev-list|describe|ls-files|ls-remote|check-ignore|fetch|remote|config|tag|branch|commit|push)$/;
-const GH_LOOKS_ONLY = /^(status|view|list|checks|diff|setup-git)$/;
+/** These change refs or config, and no content. */
+const KEEPS_CONTENT = /^(fetch|remote|config|tag|branch|commit|push)$/;
 const SHOWN_FILES = 8;
 /** It spares the hooks themselves, which may not be committed yet. */
 const SET_ASIDE = `git stash push --keep-index --include-untracked -- :/ ${allWires.map(({ folder }) => `':/!${folder}'`).join(' ')}`;
@@ -43,7 +40,7 @@ export function branchStartedBy(call: GitCall): string | undefined {
 const stages = (call: GitCall): boolean => call.subcommand === 'add' || call.subcommand === 'stage';
 
 /** A file in no checkout, such as a message in the temporary folder, or one in git's own folder, is no content. */
-function writesContent({ redirects, cwd }: ShellCommand): boolean {
+export function writesContent({ redirects, cwd }: ShellCommand): boolean {
   return redirects.some(({ kind, target: { value } }) => {
     if (kind !== 'write') return false;
     if (value === undefined || (cwd === undefined && !isAbsolute(value))) return true;
@@ -53,13 +50,11 @@ function writesContent({ redirects, cwd }: ShellCommand): boolean {
   });
 }
 
-/** Whether a command earlier in the call leaves the content as we can work it out. */
+/** Whether a program earlier in the call leaves the content as we can work it out. */
 export function isForeseeable(command: ShellCommand): boolean {
-  if (writesContent(command)) return false;
-  if (command.name === 'gh') return GH_LOOKS_ONLY.test(valuesOf(command.args)[1] ?? '');
   const call = readGit(command);
-  if (!call) return !command.program || LOOKS_ONLY.test(command.name ?? '') || runsTests(command);
-  if (!stages(call)) return GIT_LOOKS_ONLY.test(call.subcommand ?? '') || branchStartedBy(call) !== undefined;
+  if (!call || looksOnly(command)) return looksOnly(command);
+  if (!stages(call)) return KEEPS_CONTENT.test(call.subcommand ?? '') || branchStartedBy(call) !== undefined;
   const unforeseeable = readArguments(call.args).has(
     '-p',
     '--patch',
@@ -145,8 +140,8 @@ async function committed(staged: Content, call: GitCall, repository: Repository,
   return content;
 }
 
-export interface CommitContent {
-  tree: string;
+export interface CommitContent extends Trees {
+  working: Trees;
   /** Set when the working files, which are what tests see, differ from it. */
   leftOut?: Pick<Objection, 'reason' | 'next'>;
 }
@@ -156,25 +151,35 @@ export async function commitContent(repository: Repository, call: GitCall, earli
   const snapshot = await repository.files.snapshot();
   const staged = snapshot.unfiltered(snapshot.staged);
   for (const add of earlier.filter(stages)) await applyAdd(staged, add, repository, snapshot);
-  return compared(await committed(staged, call, repository, snapshot), snapshot);
+  return compared(await committed(staged, call, repository, snapshot), snapshot, repository);
 }
 
 export async function contentOfRevision(repository: Repository, revision: string): Promise<CommitContent> {
   const snapshot = await repository.files.snapshot();
-  return compared(await revisionContent(repository, revision, snapshot), snapshot);
+  return compared(await revisionContent(repository, revision, snapshot), snapshot, repository);
 }
 
-function compared(content: Content, { working }: Snapshot): CommitContent {
-  const tree = treeId(content);
+/** Whether content differs from a revision's, and only in files that no test is about. */
+export async function differsOnlyInIgnored(
+  { tree, testedTree }: Trees,
+  repository: Repository,
+  revision: string,
+): Promise<boolean> {
+  const base = await contentOfRevision(repository, revision);
+  return tree !== base.tree && testedTree === base.testedTree;
+}
+
+function compared(content: Content, { working }: Snapshot, { ignored }: Repository): CommitContent {
+  const trees = treesOf(content, ignored);
   const files = [...new Set([...content.keys(), ...working.keys()])]
     .filter((path) => content.get(path) !== working.get(path) && content.get(path) !== UNSEEN && !isIncidental(path))
     .sort();
-  if (files.length === 0) return { tree };
+  if (files.length === 0) return { ...trees, working: trees };
   const shown = files.slice(0, SHOWN_FILES).map(readablePath).join(', ');
   const more = files.length > SHOWN_FILES ? ` and ${files.length - SHOWN_FILES} more` : '';
   const leftOut = {
     reason: `Evidence covers the working files, and these differ from what is going out: ${shown}${more}.`,
     next: `Include them, or have git ignore them. Or stage what goes out, set the rest aside with \`${SET_ASIDE}\`, and run \`git stash pop\` at the end.`,
   };
-  return { tree, leftOut };
+  return { ...trees, working: treesOf(working, ignored), leftOut };
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { SHELL_TOOLS } from '../../../hosts/event';
 import { defineFeature, option, type OptionsOf } from '../../feature';
 import { texts } from '../option-schemas';
 
@@ -35,7 +36,7 @@ export const commitGate = defineFeature<CommitGateOptions>({
   summary: 'Refuse a commit or push without passing tests for its content',
   protective: true,
   options,
-  subscriptions: () => [{ moment: 'prompt' }, { moment: 'before-tool', tools: ['shell'] }],
+  subscriptions: () => [{ moment: 'prompt' }, { moment: 'before-tool', tools: SHELL_TOOLS }],
   handler: async () => (await import('../gates.bundle')).commitGate,
   inspector: () => import('./inspect'),
 });

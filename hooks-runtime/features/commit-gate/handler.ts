@@ -11,16 +11,17 @@ import {
   commitArguments,
   commitContent,
   contentOfRevision,
-  isForeseeable,
+  differsOnlyInIgnored,
   type CommitContent,
 } from './commit-content';
 import type { CommitGateOptions } from './feature';
 import { pushArguments, pushedRefs } from './push-content';
+import { readSameCall, type SameCall } from './same-call';
 
 type Run = RunContext<CommitGateOptions>;
 
-/** One commit or push, with what precedes it in its Bash call. */
-interface Step {
+/** One commit or push, with what precedes it in its shell call. */
+interface Step extends SameCall {
   call: GitCall;
   repository: Repository;
   earlier: GitCall[];
@@ -51,21 +52,48 @@ function protectedBranch(branch: string, { options }: Run): Objection | undefine
   };
 }
 
-function lacksEvidence(
-  { repository, call }: Step,
-  { tree, leftOut }: CommitContent,
+/** What the content is new against: HEAD for a commit, and for a push the commits that the remote has. */
+async function basesOf({ repository, call }: Step, source: string): Promise<string[]> {
+  const tip = await repository.resolve(`${source}^{commit}`);
+  if (!tip || call.subcommand === 'commit') return tip ? [tip] : [];
+  const commits = await repository.git('rev-list', '--boundary', tip, '--not', '--remotes');
+  return commits === '' ? [tip] : (commits.match(/(?<=^-)\w+/gm) ?? []);
+}
+
+async function needsNoTests(step: Step, content: CommitContent, source: string): Promise<boolean> {
+  const [base, ...others] = step.edited ? [] : await basesOf(step, source);
+  return base !== undefined && others.length === 0 && differsOnlyInIgnored(content, step.repository, base);
+}
+
+async function lacksEvidence(
+  step: Step,
+  content: CommitContent,
+  source: string,
   event: HookEvent,
   run: Run,
-): Objection | undefined {
+): Promise<Objection | undefined> {
+  const { repository, call, promised, edited } = step;
+  const { tree, testedTree, working } = content;
   const { maxAge, base } = run.options;
   const subject = {
     root: repository.checkout.root,
     tree,
+    testedTree,
+    promised: { ...working, runs: promised },
+    edited,
     wire: event.wire,
     maxAgeSeconds: maxAge,
     base: call.subcommand === 'push' ? base : undefined,
   };
-  const objection = unmet(requirementsOf(run.options), subject, run);
+  const requirements = requirementsOf(run.options);
+  let objection = unmet(requirements, subject, run);
+  if (objection && (await needsNoTests(step, content, source)))
+    objection = unmet(
+      requirements.filter(({ kind }) => kind !== 'tests'),
+      subject,
+      run,
+    );
+  const { leftOut } = content;
   if (!objection || objection.ask) return objection;
   const reason = [objection.reason, leftOut?.reason].filter(Boolean).join(' ');
   return {
@@ -100,16 +128,23 @@ async function contentOfPush(step: Step, source: string): Promise<CommitContent 
 
 async function objectionTo(step: Step, event: HookEvent, run: Run): Promise<Objection | undefined> {
   if (step.call.subcommand === 'commit')
-    return protectedBranch(step.branch, run) ?? lacksEvidence(step, await contentOfCommit(step), event, run);
+    return protectedBranch(step.branch, run) ?? lacksEvidence(step, await contentOfCommit(step), 'HEAD', event, run);
   for (const { source, target } of await pushedRefs(step.repository, step.call, step.branch, step.earlier)) {
     const content = source ? await contentOfPush(step, source) : undefined;
-    const objection = protectedBranch(target, run) ?? (content && lacksEvidence(step, content, event, run));
+    const objection =
+      protectedBranch(target, run) ?? (content && (await lacksEvidence(step, content, source, event, run)));
     if (objection) return objection;
   }
   return undefined;
 }
 
-function stepOf(command: ShellCommand, call: GitCall, before: ShellCommand[], run: Run): Step | undefined {
+function stepOf(
+  command: ShellCommand,
+  call: GitCall,
+  before: ShellCommand[],
+  sameCall: SameCall,
+  run: Run,
+): Step | undefined {
   const redirected =
     call.gitDir ??
     call.workTree ??
@@ -121,31 +156,27 @@ function stepOf(command: ShellCommand, call: GitCall, before: ShellCommand[], ru
   const earlier = before
     .flatMap((other) => readGit(other) ?? [])
     .filter(({ cwd }) => cwd !== undefined && Repository.at(cwd, run)?.checkout.root === repository.checkout.root);
-  return { call, repository, earlier, branch: earlier.map(branchStartedBy).findLast(Boolean) ?? repository.branch };
+  return {
+    ...sameCall,
+    call,
+    repository,
+    earlier,
+    branch: earlier.map(branchStartedBy).findLast(Boolean) ?? repository.branch,
+  };
 }
 
 async function check(event: HookEvent, run: Run): Promise<Finding> {
-  if (!event.tool?.command?.includes('git')) return undefined;
+  if (!/git/i.test(event.tool?.command ?? '')) return undefined;
   const commands = commandsOf(event, run);
   let finding: Finding;
   for (const [index, command] of commands.entries()) {
     const call = readGit(command);
     if (!call || !isGated(call, run.options)) continue;
     // A substitution in its own words, such as its message, writes nothing.
-    const before = commands.slice(0, index).filter(({ start }) => start < command.start);
-    const unforeseen = before.find((other) => !isForeseeable(other));
-    if (unforeseen) {
-      const name = [unforeseen.name ?? unforeseen.program?.text, readGit(unforeseen)?.subcommand]
-        .filter(Boolean)
-        .join(' ');
-      const reason = `${name ? `\`${name}\`` : 'A redirection'} runs earlier in this call, and may change the content.`;
-      return {
-        rule: 'content-not-final',
-        reason,
-        next: `Run that first, then run \`git ${call.subcommand}\` as a call of its own.`,
-      };
-    }
-    const step = stepOf(command, call, before, run);
+    const before = commands.slice(0, index).filter(({ start, substituted }) => !substituted || start < command.start);
+    const sameCall = readSameCall(command, call, before, run);
+    if ('rule' in sameCall) return sameCall;
+    const step = stepOf(command, call, before, sameCall, run);
     const objection = step && (await objectionTo(step, event, run));
     if (objection) return objection;
     finding = step && 'passed';

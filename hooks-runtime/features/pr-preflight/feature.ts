@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { SHELL_TOOLS } from '../../../hosts/event';
 import { defineFeature, option, type OptionsOf } from '../../feature';
 import { regexText } from '../option-schemas';
 
@@ -49,7 +50,7 @@ export const prPreflight = defineFeature<PrPreflightOptions>({
   options,
   subscriptions: ({ timeout }) => [
     { moment: 'prompt' },
-    { moment: 'before-tool', tools: ['shell'], timeout: timeout + 60 },
+    { moment: 'before-tool', tools: SHELL_TOOLS, timeout: timeout + 60 },
   ],
   handler: async () => (await import('../gates.bundle')).prPreflight,
   inspector: () => import('./inspect'),

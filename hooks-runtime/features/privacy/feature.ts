@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { SHELL_TOOLS } from '../../../hosts/event';
 import { defineFeature, option, type OptionsOf } from '../../feature';
 import { regexText, texts } from '../option-schemas';
 
@@ -15,7 +16,10 @@ export const privacy = defineFeature<PrivacyOptions>({
   summary: 'Keep e-mail addresses and tokens out of web requests',
   protective: true,
   options,
-  subscriptions: () => [{ moment: 'prompt' }, { moment: 'before-tool', tools: ['shell', 'web-fetch', 'web-search'] }],
+  subscriptions: () => [
+    { moment: 'prompt' },
+    { moment: 'before-tool', tools: [...SHELL_TOOLS, 'web-fetch', 'web-search'] },
+  ],
   handler: async () => (await import('../gates.bundle')).privacy,
   inspector: () => import('./inspect'),
 });

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { SHELL_TOOLS } from '../../../hosts/event';
 import { defineFeature, option, type OptionsOf } from '../../feature';
 
 const options = {
@@ -28,7 +29,7 @@ export const pushWatch = defineFeature<PushWatchOptions>({
     { moment: 'prompt' },
     ...(['before-tool', 'after-tool', 'tool-failure'] as const).map((moment) => ({
       moment,
-      tools: ['shell'] as const,
+      tools: SHELL_TOOLS,
     })),
   ],
   handler: async () => (await import('../gates.bundle')).pushWatch,

@@ -1,7 +1,12 @@
 // Which commands run tests.
-import { posix } from 'node:path';
+import { posix, relative } from 'node:path';
+import { checkoutRoot } from '../../../base/checkout';
+import { maskSecrets } from '../../../base/secrets';
+import type { Run } from '../../evidence/requirements';
+import type { Watched } from './watched';
 import { readArguments, readShell, type ShellCommand } from '../../../base/shell/shell.bundle';
 
+const MAX_NAME = 200;
 const ALWAYS = /^(pytest|py\.test|jest|vitest|mocha|ava|bats|rspec|phpunit|pest|ctest|tox|nox)$/;
 const SCRIPT = String.raw`tests?([:_-](?!watch|lint|types?\b|typecheck|format)\S+)?`;
 
@@ -61,8 +66,20 @@ export function readTestRun({ name = '', args }: ShellCommand): TestRun | undefi
 
 export const runsTests = (command: ShellCommand): boolean => readTestRun(command) !== undefined;
 
+const MAY_SELECT_NOTHING =
+  /^(-run|-t|-g|-f|--(grep|fgrep|filter|example|testNamePattern|test-name-pattern|passWithNoTests|if-present))(=|$)/;
+
+/** Whether it would end well even if it found no test, so that only its output can show that one ran. */
+export function mayRunNothing(command: ShellCommand): boolean {
+  const { name, args } = command;
+  if (name === 'cargo') return readArguments(args, '-p --package -F --features --manifest-path').operands.length > 1;
+  return (
+    !/^(pnpm|turbo|make)$/.test(name ?? '') && args.some(({ approximate }) => MAY_SELECT_NOTHING.test(approximate))
+  );
+}
+
 /** Whether a command is one from the config: with `exactly`, the same words, otherwise the same first words. */
-export function isConfigured(command: ShellCommand, text: string, exactly: boolean): boolean {
+function isConfigured(command: ShellCommand, text: string, exactly: boolean): boolean {
   const wordsOf = ({ program, args }: ShellCommand): string[] => [
     posix.normalize(program?.approximate ?? ''),
     ...args.map(({ approximate }) => approximate),
@@ -71,4 +88,21 @@ export function isConfigured(command: ShellCommand, text: string, exactly: boole
   if (!wanted) return false;
   const [given, expected] = [wordsOf(command), wordsOf(wanted)];
   return expected.every((word, index) => given[index] === word) && (!exactly || given.length === expected.length);
+}
+
+export type WatchedRun = Run & { command: ShellCommand };
+
+/** As written, less the quotes that the reader puts around PowerShell's plain words. */
+const spelling = ({ words }: ShellCommand): string =>
+  words.map(({ text }) => text.replace(/^'([\w./:=@+-]+)'$/, '$1')).join(' ');
+
+/** The evidence that a command would give: as a test run, and as each of the config's commands. */
+export function watchedRuns(command: ShellCommand, watched: Watched[], env: NodeJS.ProcessEnv): WatchedRun[] {
+  const configured = watched.filter(({ kind, text }) => isConfigured(command, text, kind !== 'tests'));
+  const suite = readTestRun(command);
+  const runs = configured.filter(({ kind }) => kind !== 'tests').map(({ kind, text }) => ({ kind, name: text }));
+  if (suite || configured.some(({ kind }) => kind === 'tests'))
+    runs.unshift({ kind: 'tests', name: maskSecrets(spelling(command), env).slice(0, MAX_NAME) });
+  const { cwd = '' } = command;
+  return runs.map((run) => ({ ...run, command, suite, folder: relative(checkoutRoot(cwd) ?? cwd, cwd) || undefined }));
 }

@@ -10,6 +10,14 @@ const CLAIM = new RegExp(
   ].join('|'),
   'iu',
 );
+const PASSES = String.raw`(?: (?:now|all|still|is|are|have|has|finally|also))* (?:pass(?:es|ed|ing)?|green)`;
+/** No test is named, so nothing may follow but a word of time or place: "it now passes the id on" is no claim. */
+const BARE_CLAIM = new RegExp(
+  String.raw`\b(?:it|they|both|everything|all(?: of them)?|CI|(?:^|all (?:\w+ )?|the |every |CI )checks?)(?:['’](?:s|re))?${PASSES}(?: (?:now|again|locally|too|cleanly|as well|(?:in|on) CI))*[^\w]*$`,
+  'i',
+);
+/** "All checks passed!" is also what a linter prints. */
+const OTHER_CHECKS = /\b(?:ruff|\w*lint\w*|mypy|pyright|tsc|clippy|prettier|type[- ]?check\w*|type|format\w*)\b/i;
 const NO_FAILURES =
   /\b(?:0|no|zero|without(?: any)?)(?: \w+)? (?:fail\w*|errors?|regressions?|warnings?|skip\w*)|\bnone fail\w*|\b(?:previously|formerly|the) failing\b/gi;
 const CLEAN_RUN = new RegExp(String.raw`\bran\b.{0,20}\b${TESTS}\b.{0,30}\b(?:no|zero|0) failures`, 'i');
@@ -22,7 +30,10 @@ const MAX_SENTENCE = 1000;
 function isClaim(sentence: string): boolean {
   const text = sentence.replace(CLEAN_RUN, 'tests passed').replace(NO_FAILURES, '');
   const clauses = [text, ...(WIDE_HEDGE.test(text) ? [] : text.split(/, | [—–-] |[—(]| and /))];
-  return clauses.some((clause) => CLAIM.test(clause) && !HEDGE.test(clause));
+  const bareCounts = !OTHER_CHECKS.test(text);
+  return clauses.some(
+    (clause) => (CLAIM.test(clause) || (bareCounts && BARE_CLAIM.test(clause))) && !HEDGE.test(clause),
+  );
 }
 
 /** Whether a reply states that tests pass. Denials, conditions, questions and plans are no claim. */

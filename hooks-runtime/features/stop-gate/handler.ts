@@ -15,8 +15,8 @@ async function atPrompt(event: HookEvent, run: RunContext<StopGateOptions>): Pro
   const outcome = notePrompt(event, run.session);
   const repository = event.prompt?.machine ? undefined : Repository.at(event.cwd, run);
   // If the files cannot be read, the user hears of it when there is a reply to check.
-  const tree = await repository?.workingTree().catch(() => undefined);
-  if (tree) promptStore(run.session).write(START_TREE, { tree });
+  const trees = await repository?.workingTrees().catch(() => undefined);
+  if (trees) promptStore(run.session).write(START_TREE, trees);
   return outcome;
 }
 
@@ -27,16 +27,20 @@ async function atStop(event: HookEvent, run: RunContext<StopGateOptions>): Promi
   if (!claimed && options.when === 'claim') return undefined;
   const repository = Repository.at(event.cwd, run);
   if (!repository) throw new Error(`${event.cwd} is not in a git repository, which receipts need.`);
-  const tree = await repository.workingTree();
-  if (tree === promptStore(session).read(START_TREE, z.object({ tree: z.string() }))?.tree) return undefined;
+  const trees = await repository.workingTrees();
+  const start = promptStore(session).read(
+    START_TREE,
+    z.object({ tree: z.string(), testedTree: z.optional(z.string()) }),
+  );
+  if (trees.tree === start?.tree) return undefined;
 
   const requirements: Requirement[] = [
-    { kind: 'tests' },
+    ...(trees.testedTree === start?.testedTree ? [] : [{ kind: 'tests' } as const]),
     ...(options.auditor ? [{ kind: 'audit', name: options.auditor, isCommand: false } as const] : []),
   ];
   const objection = unmet(
     requirements,
-    { root: repository.checkout.root, tree, wire: event.wire, maxAgeSeconds: Infinity },
+    { root: repository.checkout.root, ...trees, wire: event.wire, maxAgeSeconds: Infinity },
     run,
   );
   if (!objection || activeOverride(session) !== undefined)

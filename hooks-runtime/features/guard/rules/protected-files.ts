@@ -80,10 +80,17 @@ function isHookConfig(path: string, { access }: Target, disk: Disk): boolean {
 /** A committed `.env.test` with a log level in it. A pattern may reach other files than the one that is looked at. */
 function readsPlainSettings({ access, real }: Target, scene: Scene): boolean {
   const { kind, glob, unknown, cwd, history = false } = access;
-  if (kind !== 'read' || glob || unknown || cwd === undefined) return false;
-  if (!scene.repositories().isPlainSettings(real, history)) return false;
+  return (
+    kind === 'read' && !glob && !unknown && cwd !== undefined && scene.repositories().isPlainSettings(real, history)
+  );
+}
+
+/** The file was looked at before the line starts. */
+function changedFirstVerdict({ real }: Target, scene: Scene): Verdict | undefined {
   const { doubt, written, byGit } = scene.earlier();
-  return doubt === undefined && !byGit && !written.some((other) => isInside(other, real));
+  if (doubt === undefined && !byGit && !written.some((other) => isInside(other, real))) return undefined;
+  const problem = `${scene.disk.show(real)} may hold secrets by the time that it is read: ${doubt ?? 'the line changes files first'}.`;
+  return deny('secret-file', problem, 'Read it in a call of its own.');
 }
 
 function verdictOn(path: string, target: Target, scene: Scene): Verdict | undefined {
@@ -92,7 +99,7 @@ function verdictOn(path: string, target: Target, scene: Scene): Verdict | undefi
   const act = (): string => `This would ${VERBS[kind]} ${disk.show(path)}`;
   // `.env*` is meant for .env, whether or not the file is there now.
   if (isSecret(path, disk) || (glob && /[^/\\*]\*$/.test(path) && isSecret(path.slice(0, -1), disk))) {
-    if (readsPlainSettings(target, scene)) return undefined;
+    if (readsPlainSettings(target, scene)) return changedFirstVerdict(target, scene);
     const instead =
       kind === 'read'
         ? 'Read a template such as .env.example, or ask the user for what you need.'
