@@ -16,7 +16,7 @@ export interface ToolContext {
 const ENVIRONMENT_NAMES = ['.venv', 'venv', 'env', '.env'];
 /** Variables that say where code is loaded from, or which program a tool starts. */
 const CODE_VARIABLES =
-  /^(PYTHONPATH|NODE_PATH|VIRTUAL_ENV|CONDA_PREFIX|(DY)?LD_LIBRARY_PATH|GO(FLAGS|ROOT|ENV|BIN|PATH)|CC|CXX)$/;
+  /^(PYTHONPATH|NODE_PATH|VIRTUAL_ENV|CONDA_PREFIX|(DY)?LD_LIBRARY_PATH|GO(FLAGS|ROOT|ENV)|CC|CXX)$/;
 const ENVIRONMENT_PROGRAMS = process.platform === 'win32' ? 'Scripts' : 'bin';
 
 /** Keeps tools from downloading anything, and Python from leaving compiled files in the project. */
