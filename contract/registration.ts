@@ -4,12 +4,14 @@ import { MEGABYTE } from '../base/text-file';
 
 export const MAX_SETTINGS_BYTES = 4 * MEGABYTE;
 
+/** Ends a command for a host that takes a missing runtime or Node for a refusal. Bash and PowerShell read it alike. */
+export const FAIL_OPEN = '; exit 0';
+
+const OUR_COMMAND = /hookwright[\\/]hookwright\.cjs\b.* --host (\w+) --scope (local|project|user)( --async|; exit 0)?$/;
+
 /** Whether a handler's command starts Hookwright's runtime, as this or any earlier release registers it. */
 export function isOurCommand(command: unknown): command is string {
-  if (typeof command !== 'string') return false;
-  const host = /hookwright[\\/]hookwright\.cjs\b.* --host (\w+) --scope (local|project|user)( --async)?$/.exec(
-    command,
-  )?.[1];
+  const host = typeof command === 'string' ? OUR_COMMAND.exec(command)?.[1] : undefined;
   return HOST_IDS.some((id) => id === host);
 }
 

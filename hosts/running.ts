@@ -1,6 +1,7 @@
 // How a host chooses and starts hooks, for `explain` and `run` to do the same.
 import { programsOnPath } from '../base/programs';
 import type { JsonObject } from './answer/stdout';
+import type { Verdict } from './answer/verdict';
 
 export type Shell = [file: string, ...flags: string[]];
 
@@ -16,6 +17,22 @@ export interface HookContext {
   scratch: string;
 }
 
+/** Identical handlers run once. */
+export interface Twins {
+  /** Whose settings count. */
+  keep: 'first' | 'last';
+  /** What they have in common. `owner` is the plugin or skill, and empty in a settings file. */
+  key(handler: { owner: string; target: string; args?: string[]; condition?: string; fields: JsonObject }): unknown;
+}
+
+/** How the hooks of an event run one after another. */
+export interface Sequence {
+  /** Whether a hook in a group with these fields makes all of them do so. */
+  applies(group: JsonObject): boolean;
+  /** The payload for the next hook. Undefined when the rest are not started. */
+  next(payload: JsonObject, verdict: Verdict): JsonObject | undefined;
+}
+
 export interface Running {
   /** Whether a payload has marks that only this host leaves. */
   marks(payload: JsonObject): boolean;
@@ -23,8 +40,9 @@ export interface Running {
   startFolder(payload: JsonObject, cwd: string, project: string): string;
   /** The project's hook file, if the host reads it only in the folder where it starts. */
   readOnlyAtStart?: string;
-  /** Identical handlers run once, as the last of them is written. */
-  mergesTwins?: boolean;
+  twins?: Twins;
+  /** Absent: the hooks of an event always run in parallel. */
+  sequence?: Sequence;
   /** What the user must do before the host runs a new hook. */
   trustStep?: string;
   /** Why the host would not start a command that it has loaded and matched. */
@@ -33,6 +51,10 @@ export interface Running {
   shell(fields: JsonObject, env: NodeJS.ProcessEnv): Shell;
   /** The command that a handler runs here, where that is not its `command`. */
   command?(fields: JsonObject): string | undefined;
+  /** The command once the host has put in its `values` and its own environment, where it does more than fill placeholders. */
+  expand?(command: string, values: Record<string, string>, env: NodeJS.ProcessEnv): string;
+  /** The handler's field that holds variables of its own. */
+  envField?: string;
   /** What a hook's stdin, stdout and stderr are. Linux cannot open a socket by a name such as `/dev/stdin`. */
   streams: 'sockets' | 'pipes';
   /** Hooks follow the session's `cd`. Otherwise they stay where it started. */

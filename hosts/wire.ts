@@ -18,13 +18,15 @@ export interface Reply {
 export interface Entry {
   event: string;
   matcher: string | undefined;
-  handler: { type: 'command'; command: string; timeout: number; async?: true; asyncRewake?: true };
+  handler: { type: 'command'; name?: string; command: string; timeout: number; async?: true; asyncRewake?: true };
 }
 
 /** How a host is told to start the runtime. */
 export interface Registration {
   scopes: readonly InstallScope[];
   file(places: Places, scope: InstallScope): string;
+  /** The file may have comments. */
+  takesComments?: boolean;
   /** The command line, up to the runtime's own arguments. */
   launcher(places: Places, scope: InstallScope, interpreter: Interpreter): string;
   /** In lifecycle order. No event and tool is selected by two entries. */

@@ -24,12 +24,15 @@ export const scopesOf = (host: HostId): readonly InstallScope[] => wires[host].r
 export const registrationFile = (places: Places, host: HostId, scope: InstallScope): string =>
   wires[host].registration.file(places, scope);
 
+// A parser would cost the runtime's every start more than this does.
+const STRING_OR_COMMENT = /("[^"\\]*(?:\\.[^"\\]*)*"?)|\/\/.*|\/\*[^]*?(?:\*\/|$)/g;
+
 /** Our handlers in one scope's file; none if it cannot be read. */
 export function readOurHandlers(places: Places, host: HostId, scope: InstallScope): RegisteredHandler[] {
   try {
-    const handlers = ourHandlers(
-      JSON.parse(readText(registrationFile(places, host, scope), MAX_SETTINGS_BYTES) ?? '{}'),
-    );
+    const text = readText(registrationFile(places, host, scope), MAX_SETTINGS_BYTES) ?? '{}';
+    const json = wires[host].registration.takesComments ? text.replace(STRING_OR_COMMENT, '$1') : text;
+    const handlers = ourHandlers(JSON.parse(json));
     // In the home folder, the project's file is the user's.
     return handlers.filter(({ command }) => command.includes(` --scope ${scope}`));
   } catch {

@@ -37,6 +37,8 @@ export interface AnswerRules extends AnswerShape {
   wakes?(hook: Answerer, answer: Answer): boolean;
   /** What becomes of the reasons when several hooks refuse, where some are lost. */
   severalRefusals?: string;
+  /** Whose input counts when several hooks replace it, where that is not the last one to finish. */
+  severalInputs?: string;
 }
 
 /** A way in which an answer fails to do what it seems to mean. */
@@ -84,6 +86,8 @@ export interface Verdict {
   endsTurn?: boolean;
   /** It lets the agent stop, whatever other hooks say. */
   forcesStop?: boolean;
+  /** Its decision takes the place of those of the hooks before it. */
+  overrulesEarlier?: boolean;
 }
 
 export function emptyVerdict(): Verdict {
@@ -170,11 +174,16 @@ export function failToFinish(verdict: Verdict, event: HostEvent, answer: Answer)
   }
 }
 
-/** How the answers of hooks that ran in parallel add up. */
+const LAST_TO_FINISH = 'Only the last one to finish counts, so the result can change from run to run.';
+
+/** How the answers to one event add up, given in the order in which the host lists the hooks. */
 export function combineVerdicts(
   rules: AnswerRules,
-  verdicts: readonly Verdict[],
+  all: readonly Verdict[],
+  inTurn = false,
 ): { outcome: Outcome; notes: string[] } {
+  const last = all.findLastIndex(({ overrulesEarlier }) => overrulesEarlier);
+  const verdicts = all.filter(({ endsTurn }, index) => index >= last || endsTurn);
   const count = (outcome: Outcome): number => verdicts.filter((verdict) => verdict.outcome === outcome).length;
   if (count('blocked') > 0 && verdicts.some(({ forcesStop }) => forcesStop)) {
     return { outcome: 'proceed', notes: ['One hook blocks, but "continue": false from another overrides it.'] };
@@ -184,10 +193,13 @@ export function combineVerdicts(
   const notes = [
     outcome !== 'proceed' &&
       count(outcome) < verdicts.length &&
-      'Hooks run in parallel, and the strictest answer wins.',
+      `Hooks run ${inTurn ? 'one after another' : 'in parallel'}, and the strictest answer wins.`,
+    outcome === 'proceed' &&
+      all.some((verdict) => verdict.outcome !== outcome) &&
+      'One hook blocks, but the answer of a later one replaces its decision.',
     count('blocked') > 1 && rules.severalRefusals,
     verdicts.filter(({ updatedInput }) => updatedInput).length > 1 &&
-      'Several hooks replace the input. Only the last one to finish counts, so the result can change from run to run.',
+      `Several hooks replace the input. ${rules.severalInputs ?? LAST_TO_FINISH}`,
     endsTurn && 'A hook ends the turn with "continue": false.',
   ];
   return { outcome, notes: notes.filter((note) => typeof note === 'string') };

@@ -23,7 +23,18 @@ export const claudeRunning: Running = {
     return project;
   },
   readOnlyAtStart: '.claude/settings.json',
-  mergesTwins: true,
+  twins: {
+    keep: 'last',
+    key: ({ owner, target, args, condition = '', fields }) => [
+      owner,
+      fields.type,
+      target,
+      args,
+      condition,
+      fields.shell ?? 'bash',
+      fields.input,
+    ],
+  },
   refusal({ command, args, inSettings }, startedIn) {
     if (args && /\s/.test(command) && !command.includes('${') && !existsSync(resolve(startedIn, command))) {
       return `With "args", "command" is the program alone, and no program is named "${command}".`;

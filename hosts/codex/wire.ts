@@ -1,11 +1,9 @@
-import { existsSync } from 'node:fs';
-import { dirname, join } from 'node:path';
 import { asText } from '../../base/json';
 import { paragraphs } from '../../base/paragraphs';
-import { placesOf } from '../../contract/places';
 import type { Moment, Outcome, ToolCall } from '../event';
 import { patchEdits } from '../patch';
 import { decodePayload, type RawCall } from '../payload';
+import { projectAround } from '../project-folder';
 import { replyJson } from '../reply';
 import type { Wire } from '../wire';
 import { codexHome, registration } from './registration';
@@ -82,16 +80,7 @@ export const codexWire: Wire = {
   },
   decode: (payload) => decodePayload(payload, { events, tools, readCall }),
   encode: (event, outcome) => ({ json: replyJson(event, supported(event.moment, outcome)) }),
-  // Codex names no project. The hook starts where the session did, which may be a subfolder.
-  projectFolder: (env) => {
-    const start = process.cwd();
-    const { home } = placesOf(start, env);
-    for (let folder = start; folder !== home && folder !== dirname(folder); folder = dirname(folder)) {
-      const marks = ['.git', '.claude/hookwright.json', '.claude/hooks/hookwright'];
-      if (marks.some((mark) => existsSync(join(folder, mark)))) return folder;
-    }
-    return start;
-  },
+  projectFolder: (env) => projectAround(process.cwd(), env),
   registration,
   folder: '.codex',
   home: codexHome,

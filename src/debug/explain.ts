@@ -4,6 +4,7 @@ import { isInside } from '../../base/paths';
 import { matchCondition } from '../../hosts/condition';
 import { eventOf, hosts } from '../../hosts/hosts';
 import { matchPayload, type MatchResult } from '../../hosts/matcher';
+import type { Twins } from '../../hosts/running';
 import { wires } from '../../hosts/wires';
 import { hookTarget } from '../manifests/hook-name';
 import { loadInventory, type Hook, type Inventory } from '../manifests/inventory';
@@ -126,14 +127,15 @@ function reviewOf(hook: Hook, listing: CodexListing | undefined): MatchResult | 
   return { matches: status === 'trusted', reason: advice };
 }
 
-/** Identical handlers run once, as the last of them is written. Plugins and skills keep their own. */
-function mergeTwins(explained: HookExplanation[], project: string): HookExplanation[] {
+function mergeTwins(explained: HookExplanation[], twins: Twins, project: string): HookExplanation[] {
   const keyOf = ({ hook }: HookExplanation): string => {
-    const { source, type, args, condition = '', fields } = hook;
+    const { source } = hook;
     const owner = source.plugin?.root ?? (source.kind === 'settings' ? '' : source.file);
-    return JSON.stringify([owner, type, hookTarget(hook), args, condition, fields.shell ?? 'bash', fields.input]);
+    return JSON.stringify(twins.key({ ...hook, owner, target: hookTarget(hook) }));
   };
-  const winners = new Map(explained.filter(({ fires }) => fires).map((entry) => [keyOf(entry), entry.hook]));
+  const firing = explained.filter(({ fires }) => fires);
+  if (twins.keep === 'first') firing.reverse();
+  const winners = new Map(firing.map((entry) => [keyOf(entry), entry.hook]));
   return explained.map((entry) => {
     const winner = entry.fires ? winners.get(keyOf(entry)) : undefined;
     if (!winner || winner === entry.hook) return entry;
@@ -185,6 +187,7 @@ export function explain(occurrence: Occurrence, project: Inventory, listing?: Co
   const explained = inventory.hooks
     .filter(({ source }) => source.host === occurrence.host)
     .map((hook) => explainHook(hook, occurrence, inventory, listing));
-  const hooks = hosts[occurrence.host].running.mergesTwins ? mergeTwins(explained, project.places.project) : explained;
+  const { twins } = hosts[occurrence.host].running;
+  const hooks = twins ? mergeTwins(explained, twins, project.places.project) : explained;
   return { occurrence, inventory, hooks, notes: generalNotes(occurrence, inventory) };
 }

@@ -4,7 +4,7 @@ import { hosts, variablesAt } from '../../../hosts/hosts';
 import { wires } from '../../../hosts/wires';
 import type { Inventory } from '../../manifests/inventory';
 import type { HookEntry, Scope } from '../../manifests/manifest';
-import { membersOf, nodeAt, valueOf } from '../../manifests/syntax/tree';
+import { membersOf, nodeAt, valueOf, type Member } from '../../manifests/syntax/tree';
 import type { Occurrence } from '../occurrence';
 
 const WEAKEST_FIRST: readonly Scope[] = ['user', 'project', 'local', 'managed'];
@@ -19,6 +19,9 @@ export interface Stage {
   scratch: string;
 }
 
+const variablesIn = (members: readonly Member[]): NodeJS.ProcessEnv =>
+  Object.fromEntries(members.map(({ key, value }) => [key, String(valueOf(value))]));
+
 function settingsEnv({ manifests }: Inventory): NodeJS.ProcessEnv {
   const settings = manifests.filter(
     ({ source, dropped }) => source.kind === 'settings' && !source.belongsIn && !dropped,
@@ -26,7 +29,7 @@ function settingsEnv({ manifests }: Inventory): NodeJS.ProcessEnv {
   const members = WEAKEST_FIRST.flatMap((scope) =>
     settings.filter(({ source }) => source.scope === scope).flatMap(({ root }) => membersOf(nodeAt(root, ['env']))),
   );
-  return Object.fromEntries(members.map(({ key, value }) => [key, String(valueOf(value))]));
+  return variablesIn(members);
 }
 
 /** The variables that the host adds for a hook. */
@@ -45,6 +48,8 @@ export function hostVariables(
 }
 
 export function hookEnvironment(hook: HookEntry, stage: Stage): NodeJS.ProcessEnv {
-  const fromSettings = hosts[hook.source.host].running.takesSettingsEnv ? settingsEnv(stage.inventory) : {};
-  return { ...stage.env, ...fromSettings, ...hostVariables(hook, stage) };
+  const { takesSettingsEnv, envField } = hosts[hook.source.host].running;
+  const fromSettings = takesSettingsEnv ? settingsEnv(stage.inventory) : {};
+  const own = envField ? variablesIn(membersOf(nodeAt(hook.node, [envField]))) : {};
+  return { ...stage.env, ...fromSettings, ...hostVariables(hook, stage), ...own };
 }

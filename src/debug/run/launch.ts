@@ -31,9 +31,10 @@ export function launchOf(hook: HookEntry, stage: Stage): Launch {
     text.replace(/\$\{(\w+)\}/g, (written, name: string) => (placeholders.includes(name) && values[name]) || written);
 
   const { running } = hosts[source.host];
+  const line = fill(running.command?.(fields) || command);
   const [file, ...rest] = args
     ? [fill(command), ...args.map(fill)]
-    : [...running.shell(fields, env), fill(running.command?.(fields) || command)];
+    : [...running.shell(fields, env), running.expand?.(line, values, stage.env) ?? line];
   const pipes = running.streams === 'pipes';
   return { file, args: rest, pipes, cwd: workingFolder(stage.occurrence), env, timeoutMs: timeoutSeconds(hook) * 1000 };
 }

@@ -1,11 +1,14 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { asText } from '../../../base/json';
+import { asText, isRecord } from '../../../base/json';
 import { MEGABYTE } from '../../../base/text-file';
 import { eventOf, hosts } from '../../../hosts/hosts';
 import { hookTarget } from '../../manifests/hook-name';
 import type { HookEntry } from '../../manifests/manifest';
+import { valueOf } from '../../manifests/syntax/tree';
+import type { JsonObject } from '../../../hosts/answer/stdout';
+import type { Sequence } from '../../../hosts/running';
 import { interpretAnswer } from '../../../hosts/answer/interpret';
 import { combineVerdicts, type Answer, type Outcome, type Verdict } from '../../../hosts/answer/verdict';
 import type { Explanation, HookExplanation } from '../explain';
@@ -73,18 +76,54 @@ function withTranscript(occurrence: Occurrence, scratch: string): Occurrence {
   return { ...occurrence, payload: { ...occurrence.payload, transcript_path: transcript } };
 }
 
-/** Really runs hooks, in parallel as the host does, and says what the host would make of their answers. */
+/** Each gets the payload as the hooks before it have left it. */
+async function runInTurn(
+  due: HookExplanation[],
+  sequence: Sequence,
+  stage: Stage,
+  cancel?: AbortSignal,
+): Promise<HookRun[]> {
+  const runs: HookRun[] = [];
+  let payload: JsonObject | undefined = stage.occurrence.payload;
+  for (const explained of due) {
+    if (!payload) {
+      runs.push({
+        ...explained,
+        fires: false,
+        reason: 'An earlier hook has settled the event, so this one is not started.',
+      });
+      continue;
+    }
+    const run = await runHook(explained, { ...stage, occurrence: { ...stage.occurrence, payload } }, cancel);
+    runs.push(run);
+    if (run.result) payload = sequence.next(payload, run.result.verdict);
+  }
+  return runs;
+}
+
+function sequenceOf(due: HookExplanation[], { occurrence }: Stage): Sequence | undefined {
+  const { sequence } = hosts[occurrence.host].running;
+  const groups = due.map(({ hook }) => hook.group && valueOf(hook.group));
+  return groups.some((group) => sequence?.applies(isRecord(group) ? group : {})) ? sequence : undefined;
+}
+
+/** Really runs hooks, in parallel or in turn as the host does, and says what the host would make of their answers. */
 export async function runHooks(explanation: Explanation, options: RunOptions): Promise<Run> {
   const { occurrence, inventory } = explanation;
   const { env, cancel, select = isDue } = options;
   const scratch = mkdtempSync(join(tmpdir(), 'hookwright-run-'));
   const stage = { occurrence: withTranscript(occurrence, scratch), inventory, env, scratch };
-  const hooks: HookRun[] = await Promise.all(
-    explanation.hooks.map(async (explained) => (select(explained) ? runHook(explained, stage, cancel) : explained)),
-  ).finally(() => rmSync(scratch, { recursive: true, force: true, maxRetries: 3 }));
+  const due = explanation.hooks.filter(select);
+  const sequence = sequenceOf(due, stage);
+  const running = sequence
+    ? runInTurn(due, sequence, stage, cancel)
+    : Promise.all(due.map((explained) => runHook(explained, stage, cancel)));
+  const runs = await running.finally(() => rmSync(scratch, { recursive: true, force: true, maxRetries: 3 }));
+  const byHook = new Map(runs.map((run) => [run.hook, run]));
+  const hooks = explanation.hooks.map((explained): HookRun => byHook.get(explained.hook) ?? explained);
 
   const verdicts = hooks.flatMap(({ result }) => result?.verdict ?? []);
-  const { outcome, notes } = combineVerdicts(hosts[occurrence.host].answers, verdicts);
+  const { outcome, notes } = combineVerdicts(hosts[occurrence.host].answers, verdicts, sequence !== undefined);
   if (hooks.some(({ description }) => description))
     notes.push('The outcome leaves out the handlers that were not run.');
   if (hooks.some(({ result, awaitsTrust }) => result && awaitsTrust)) {
