@@ -1,8 +1,12 @@
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 
+/** The one list of hosts. Each has the folder `hosts/<id>/`, and logs and registrations store its id. */
 export const HOST_IDS = ['claude', 'codex'] as const;
 export type HostId = (typeof HOST_IDS)[number];
+
+/** The host that is meant where none is named. */
+export const [DEFAULT_HOST] = HOST_IDS;
 
 /** In order of precedence. */
 export const INSTALL_SCOPES = ['local', 'project', 'user'] as const;

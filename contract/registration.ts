@@ -9,6 +9,9 @@ export const FAIL_OPEN = '; exit 0';
 
 const OUR_COMMAND = /hookwright[\\/]hookwright\.cjs\b.* --host (\w+) --scope (local|project|user)( --async|; exit 0)?$/;
 
+/** One of our commands without what a single entry adds to it. */
+export const baseCommand = (command: string): string => command.replace(/( --async|; exit 0)$/, '');
+
 /** Whether a handler's command starts Hookwright's runtime, as this or any earlier release registers it. */
 export function isOurCommand(command: unknown): command is string {
   const host = typeof command === 'string' ? OUR_COMMAND.exec(command)?.[1] : undefined;
@@ -18,23 +21,27 @@ export function isOurCommand(command: unknown): command is string {
 export interface RegisteredHandler {
   event: string;
   matcher: string | undefined;
-  groupIndex: number;
-  handlerIndex: number;
+  /** The position, in the event's list, of its group or of the handler itself. */
+  entryIndex: number;
+  /** The position in its group. Undefined when it stands in none. */
+  handlerIndex: number | undefined;
   command: string;
   handler: Record<string, unknown>;
 }
 
-/** Our handlers in a parsed settings file. */
+/** Our handlers in a parsed hook file, in groups or not, whatever the host calls the command's field. */
 export function ourHandlers(settings: unknown): RegisteredHandler[] {
   const events = isRecord(settings) && isRecord(settings.hooks) ? Object.entries(settings.hooks) : [];
-  return events.flatMap(([event, groups]) =>
-    asList(groups).flatMap((group, groupIndex) => {
-      if (!isRecord(group)) return [];
-      return asList(group.hooks).flatMap((handler, handlerIndex) =>
-        isRecord(handler) && isOurCommand(handler.command)
-          ? [{ event, matcher: asText(group.matcher), groupIndex, handlerIndex, command: handler.command, handler }]
-          : [],
-      );
+  return events.flatMap(([event, entries]) =>
+    asList(entries).flatMap((entry, entryIndex) => {
+      if (!isRecord(entry)) return [];
+      const isGroup = 'hooks' in entry;
+      return (isGroup ? asList(entry.hooks) : [entry]).flatMap((handler, index) => {
+        if (!isRecord(handler)) return [];
+        const command = Object.values(handler).find(isOurCommand);
+        const handlerIndex = isGroup ? index : undefined;
+        return command ? { event, matcher: asText(entry.matcher), entryIndex, handlerIndex, command, handler } : [];
+      });
     }),
   );
 }

@@ -1,5 +1,5 @@
 import { readSync } from 'node:fs';
-import { HOST_IDS, INSTALL_SCOPES, type HostId, type InstallScope } from '../contract/places';
+import { DEFAULT_HOST, HOST_IDS, INSTALL_SCOPES, type HostId, type InstallScope } from '../contract/places';
 import { MEGABYTE } from '../base/text-file';
 
 export const MAX_PAYLOAD_BYTES = 32 * MEGABYTE;
@@ -14,7 +14,7 @@ export interface Launch {
 export function readLaunch(args: string[]): Launch {
   const after = (flag: string): string | undefined => args[args.indexOf(flag) + 1];
   return {
-    host: HOST_IDS.find((host) => host === after('--host')) ?? HOST_IDS[0],
+    host: HOST_IDS.find((host) => host === after('--host')) ?? DEFAULT_HOST,
     scope: INSTALL_SCOPES.find((scope) => scope === after('--scope')) ?? 'user',
     async: args.includes('--async'),
   };

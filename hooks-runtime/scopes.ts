@@ -4,7 +4,7 @@ import { INSTALL_SCOPES, type InstallScope, type Places } from '../contract/plac
 import type { RegisteredHandler } from '../contract/registration';
 import type { StateStore } from '../contract/state-store';
 import type { Launch } from './input';
-import { readOurHandlers, scopesOf, wires } from '../hosts/wires';
+import { readOurHandlers, registrationOf, scopesOf } from '../hosts/wires';
 
 const WAIT_FOR_RIVAL_MS = 300;
 const POLL_MS = 5;
@@ -33,7 +33,7 @@ export async function actsOn(
     (rival) =>
       rival.event === event.name &&
       rival.handler.if === undefined &&
-      wires[launch.host].registration.selects(rival.matcher, event.tool?.name),
+      registrationOf(launch.host).selects(rival.matcher, event.tool?.name),
   );
   // A process that the agent waits for can do all that a background one can.
   if (launch.async && started.some(({ command }) => !command.endsWith('--async'))) return false;

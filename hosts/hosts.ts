@@ -1,7 +1,7 @@
 import { predates } from '../base/versions';
 import type { HostId } from '../contract/places';
-import { claude } from './claude/host';
-import { codex } from './codex/host';
+import type { ToolKind } from './event';
+import { hosts } from './host-list';
 import {
   isToolEvent,
   type HandlerField,
@@ -10,8 +10,11 @@ import {
   type HostEvent,
   type HostVariable,
 } from './model';
+import { wires } from './wire-list';
 
-export const hosts: Readonly<Record<HostId, Host>> = { claude, codex };
+export { hosts };
+
+export const allHosts: readonly Host[] = Object.values(hosts);
 
 export function eventOf(host: HostId, name: string): HostEvent | undefined {
   return hosts[host].events.find((event) => event.name === name);
@@ -32,13 +35,19 @@ export function hasHandlerField(host: HostId, name: string, version: string | un
 }
 
 /** The hosts whose older releases are known, and can be judged as. */
-export const versionedHosts: readonly Host[] = Object.values(hosts).filter(({ history }) => history);
+export const versionedHosts: readonly Host[] = allHosts.filter(({ history }) => history);
 
 export { isToolEvent };
 
 /** The values to offer for an event's matcher. */
 export function matcherValues(host: HostId, event: HostEvent): readonly string[] {
   return isToolEvent(event) ? hosts[host].tools : (event.matcher?.values ?? []);
+}
+
+/** The tools that a matcher names to catch all calls of one kind. */
+export function toolsOfKind(host: HostId, wanted: ToolKind): string[] {
+  const names = wires[host].tools.filter(({ kind, niche }) => kind === wanted && !niche).map(({ name }) => name);
+  return names.filter((name) => hosts[host].tools.includes(name));
 }
 
 /** The tool that a name stands for: itself, unless it is an alias. */

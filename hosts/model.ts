@@ -2,6 +2,7 @@ import type { HostId } from '../contract/places';
 import type { AnswerRules } from './answer/verdict';
 import type { Records } from './records';
 import type { Running } from './running';
+import type { Trust } from './trust';
 
 export type HandlerType = 'command' | 'http' | 'mcp_tool' | 'prompt' | 'agent';
 
@@ -92,6 +93,8 @@ export interface HandlerModel extends Versioned {
 export interface HostVariable extends Versioned {
   name: string;
   description: string;
+  /** It holds the project's folder. */
+  isProject?: true;
   /** Set only for hooks that come from a plugin. */
   pluginOnly?: true;
   /** Set only on these events. */
@@ -116,9 +119,27 @@ export interface HostHistory {
   commonAnswerSince: FirstVersions;
 }
 
+/** How hooks are kept from running without being removed. */
+export interface Pausing {
+  /** The handler's field that holds a condition, and a condition that no call meets. */
+  field: string;
+  never: string;
+  /** The setting that stops all hooks, and what else it stops, as a sentence. */
+  allOff: string;
+  sideEffect: string;
+}
+
 export interface Host {
   id: HostId;
   name: string;
+  /** Its command, and the npm package that has it. Absent when Hookwright never starts it. */
+  program?: { name: string; package: string };
+  /** Pickers and `--host all` include it even where it is not in use. */
+  alwaysOffered?: true;
+  /** What the user must do before newly installed hooks run, in sentences. */
+  afterInstall?: string;
+  trust?: Trust;
+  pausing?: Pausing;
   /** The release that this model was compared with. */
   version: string;
   /** Absent when only that release is known. */

@@ -43,8 +43,6 @@ export interface Running {
   twins?: Twins;
   /** Absent: the hooks of an event always run in parallel. */
   sequence?: Sequence;
-  /** What the user must do before the host runs a new hook. */
-  trustStep?: string;
   /** Why the host would not start a command that it has loaded and matched. */
   refusal?(hook: { command: string; args?: string[]; inSettings: boolean }, startedIn: string): string | undefined;
 
@@ -55,6 +53,8 @@ export interface Running {
   expand?(command: string, values: Record<string, string>, env: NodeJS.ProcessEnv): string;
   /** The handler's field that holds variables of its own. */
   envField?: string;
+  /** What reads a command on Windows, unless the handler says otherwise. */
+  windowsShell: 'bash' | 'powershell';
   /** What a hook's stdin, stdout and stderr are. Linux cannot open a socket by a name such as `/dev/stdin`. */
   streams: 'sockets' | 'pipes';
   /** Hooks follow the session's `cd`. Otherwise they stay where it started. */

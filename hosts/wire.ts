@@ -14,11 +14,11 @@ export interface Reply {
   wake?: string;
 }
 
-/** One matcher group with our one handler, as the host's file holds it. */
+/** One handler of ours, in the host's own fields and units. The file's layout says whether a group stands around it. */
 export interface Entry {
   event: string;
   matcher: string | undefined;
-  handler: { type: 'command'; name?: string; command: string; timeout: number; async?: true; asyncRewake?: true };
+  handler: Readonly<Record<string, unknown>>;
 }
 
 /** How a host is told to start the runtime. */
@@ -27,9 +27,15 @@ export interface Registration {
   file(places: Places, scope: InstallScope): string;
   /** The file may have comments. */
   takesComments?: boolean;
+  /** In a linked worktree the host reads the main checkout's file, provided that the worktree has the host's folder. */
+  readsMainCheckout?: true;
+  /** The entries are the same whichever features are on. */
+  fixed?: true;
+  /** The host reads the commands and agents that features bring. */
+  takesCompanions?: true;
   /** The command line, up to the runtime's own arguments. */
   launcher(places: Places, scope: InstallScope, interpreter: Interpreter): string;
-  /** In lifecycle order. No event and tool is selected by two entries. */
+  /** In lifecycle order. No event and tool is selected by two entries. `--async` or `FAIL_OPEN` may follow the command. */
   entries(subscriptions: Subscription[], command: string): Entry[];
   /** Whether the matcher of one of these entries selects a tool. */
   selects(matcher: string | undefined, tool: string | undefined): boolean;
@@ -38,6 +44,8 @@ export interface Registration {
 export interface WireTool {
   name: string;
   kind: ToolKind;
+  /** It does one special job, so hooks that mean its kind seldom name it. */
+  niche?: true;
   /** What the config file calls it, where that is not its name. */
   configNames?: readonly string[];
 }
@@ -60,7 +68,8 @@ export interface Wire {
   decode(payload: Record<string, unknown>): Omit<HookEvent, 'wire'> | undefined;
   encode(event: HookEvent, outcome: Outcome): Reply;
   projectFolder(env: NodeJS.ProcessEnv, cwd: string): string;
-  registration: Registration;
+  /** Absent when the runtime cannot be installed for this host. */
+  registration?: Registration;
 
   /** The host's folder in a project, and the user's. */
   folder: string;

@@ -1,13 +1,13 @@
+import { UserError } from '../base/errors';
 import { isRecord } from '../base/json';
 import { readText } from '../base/text-file';
 import type { HostId, InstallScope, Places } from '../contract/places';
 import { MAX_SETTINGS_BYTES, ourHandlers, type RegisteredHandler } from '../contract/registration';
-import { claudeWire } from './claude/wire';
-import { codexWire } from './codex/wire';
 import type { HookEvent } from './event';
-import type { Wire } from './wire';
+import type { Registration, Wire } from './wire';
+import { wires } from './wire-list';
 
-export const wires: Readonly<Record<HostId, Wire>> = { claude: claudeWire, codex: codexWire };
+export { wires };
 
 export const allWires: readonly Wire[] = Object.values(wires);
 
@@ -19,10 +19,16 @@ export function decodeEvent(registered: HostId, payload: unknown, env: NodeJS.Pr
   return event && { ...event, wire };
 }
 
-export const scopesOf = (host: HostId): readonly InstallScope[] => wires[host].registration.scopes;
+export const scopesOf = (host: HostId): readonly InstallScope[] => wires[host].registration?.scopes ?? [];
+
+export function registrationOf(host: HostId): Registration {
+  const { name, registration } = wires[host];
+  if (!registration) throw new UserError(`Hookwright's hooks cannot be installed for ${name}.`);
+  return registration;
+}
 
 export const registrationFile = (places: Places, host: HostId, scope: InstallScope): string =>
-  wires[host].registration.file(places, scope);
+  registrationOf(host).file(places, scope);
 
 // A parser would cost the runtime's every start more than this does.
 const STRING_OR_COMMENT = /("[^"\\]*(?:\\.[^"\\]*)*"?)|\/\/.*|\/\*[^]*?(?:\*\/|$)/g;
@@ -31,7 +37,7 @@ const STRING_OR_COMMENT = /("[^"\\]*(?:\\.[^"\\]*)*"?)|\/\/.*|\/\*[^]*?(?:\*\/|$
 export function readOurHandlers(places: Places, host: HostId, scope: InstallScope): RegisteredHandler[] {
   try {
     const text = readText(registrationFile(places, host, scope), MAX_SETTINGS_BYTES) ?? '{}';
-    const json = wires[host].registration.takesComments ? text.replace(STRING_OR_COMMENT, '$1') : text;
+    const json = registrationOf(host).takesComments ? text.replace(STRING_OR_COMMENT, '$1') : text;
     const handlers = ourHandlers(JSON.parse(json));
     // In the home folder, the project's file is the user's.
     return handlers.filter(({ command }) => command.includes(` --scope ${scope}`));

@@ -9,7 +9,8 @@ export type Generator = () => Record<string, string> | Promise<Record<string, st
 const root = join(__dirname, '..');
 
 async function main(): Promise<void> {
-  for (const module of readdirSync(join(__dirname, 'generators'))) {
+  // The other generators import the lists of hosts.
+  for (const module of new Set(['host-lists.ts', ...readdirSync(join(__dirname, 'generators'))])) {
     const { generate }: { generate: Generator } = require(`./generators/${module}`);
     for (const [name, draft] of Object.entries(await generate())) {
       const filepath = join(root, name);

@@ -1,3 +1,4 @@
+import { PAUSED_CONDITION } from '../condition';
 import { words, type Host } from '../model';
 import { claudeAnswers } from './answers';
 import { claudeEvents } from './events';
@@ -12,6 +13,14 @@ const TOOL_EVENTS = claudeEvents.filter((event) => event.matcher?.field === 'too
 export const claude: Host = {
   id: 'claude',
   name: 'Claude Code',
+  program: { name: 'claude', package: '@anthropic-ai/claude-code' },
+  alwaysOffered: true,
+  pausing: {
+    field: 'if',
+    never: PAUSED_CONDITION,
+    allOff: 'disableAllHooks',
+    sideEffect: 'This also turns off a custom status line.',
+  },
   version: '2.1.358',
   history: {
     oldestSupported: '2.1.77',
@@ -48,6 +57,7 @@ export const claude: Host = {
     {
       name: 'CLAUDE_PROJECT_DIR',
       since: '1.0.58',
+      isProject: true,
       description: 'The folder where the session started.',
       placeholder: true,
     },

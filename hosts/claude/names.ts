@@ -44,7 +44,7 @@ export const TOOLS: Wire['tools'] = [
   { name: 'Edit', kind: 'edit' },
   { name: 'Write', kind: 'edit' },
   { name: 'MultiEdit', kind: 'edit' },
-  { name: 'NotebookEdit', kind: 'edit' },
+  { name: 'NotebookEdit', kind: 'edit', niche: true },
   { name: 'Glob', kind: 'find' },
   { name: 'Grep', kind: 'search' },
   { name: 'WebFetch', kind: 'web-fetch' },

@@ -72,6 +72,7 @@ export const registration: Registration = {
     scope === 'user'
       ? join(places.claudeHome, 'settings.json')
       : join(places.project, '.claude', scope === 'local' ? 'settings.local.json' : 'settings.json'),
+  takesCompanions: true,
   launcher: (places, scope, interpreter) =>
     scope === 'project' ? `node "\${CLAUDE_PROJECT_DIR}/${PROJECT_RUNTIME}"` : userLauncher(places, interpreter, 'sh'),
   entries: (subscriptions, command) =>

@@ -48,6 +48,7 @@ export const claudeRunning: Running = {
     const bash = ON_WINDOWS ? gitBash(env) : '/bin/sh';
     return fields.shell !== 'powershell' && bash ? [bash, '-c'] : powerShell(env);
   },
+  windowsShell: 'bash',
   streams: 'sockets',
   followsCd: true,
   takesSettingsEnv: true,

@@ -3,6 +3,7 @@ import { codexAnswers } from './answers';
 import { codexEvents } from './events';
 import { codexRunning } from './running';
 import { codexSample } from './samples';
+import { codexTrust } from './trust';
 
 const STRING: Shape = { type: 'string' };
 const COUNT: Shape = { type: 'number', integer: true, min: 0 };
@@ -34,6 +35,10 @@ const pluginVariable = (name: string, description: string): HostVariable => ({
 export const codex: Host = {
   id: 'codex',
   name: 'Codex',
+  program: { name: 'codex', package: '@openai/codex' },
+  alwaysOffered: true,
+  afterInstall: `${codexTrust.step} Trust the project first, and start a new session afterwards.`,
+  trust: codexTrust,
   version: '0.177.3',
   events: codexEvents,
   handlers: [

@@ -33,6 +33,8 @@ const TIMEOUTS = {
 export const registration: Registration = {
   scopes: ['project', 'user'],
   file: (places, scope) => join(scope === 'user' ? codexHome(places) : join(places.project, '.codex'), 'hooks.json'),
+  readsMainCheckout: true,
+  fixed: true,
   launcher: (places, scope, interpreter) =>
     scope === 'project'
       ? `node -e "${FIND_RUNTIME}" --`

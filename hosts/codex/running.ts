@@ -2,8 +2,6 @@ import { userInfo } from 'node:os';
 import { asText } from '../../base/json';
 import { ON_WINDOWS, powerShell, type Running } from '../running';
 
-export const CODEX_TRUST_STEP = 'Codex skips new or changed hooks until they are trusted in /hooks.';
-
 function accountShell(): string {
   try {
     return userInfo().shell || '/bin/sh';
@@ -19,9 +17,9 @@ export const codexRunning: Running = {
     payload.tool_name === 'apply_patch' ||
     /rollout-[^\\/]*$/.test(asText(payload.transcript_path) ?? ''),
   startFolder: (_payload, cwd) => cwd,
-  trustStep: CODEX_TRUST_STEP,
   shell: (_fields, env) => (ON_WINDOWS ? powerShell(env) : [accountShell(), '-c']),
   command: (fields) => (ON_WINDOWS ? asText(fields.commandWindows ?? fields.command_windows) : undefined),
+  windowsShell: 'powershell',
   streams: 'pipes',
   variables: ({ root, dataFolder }) => ({
     PLUGIN_ROOT: root,

@@ -7,22 +7,20 @@ import { asText } from '../../base/json';
 import { HOST_IDS, placesOf, type HostId } from '../../contract/places';
 import { MEGABYTE, readText } from '../../base/text-file';
 import type { JsonObject } from '../../hosts/answer/stdout';
-import { listCodexHooks } from '../debug/codex-trust';
 import { explain, type Explanation } from '../debug/explain';
-import { loadInstalledInventory } from '../debug/host-program';
+import { askTrust, loadInstalledInventory } from '../debug/host-program';
 import { including } from '../debug/loose-file';
 import { hostOf, MAX_PAYLOAD_BYTES, occurrenceOf, parseJsonObject } from '../debug/occurrence';
 import { samplePayload } from '../debug/samples';
-import { hosts } from '../../hosts/hosts';
+import { allHosts, hosts } from '../../hosts/hosts';
 import { loadInventory, type Hook } from '../manifests/inventory';
-import { otherHost } from '../parity/reach';
 import { displayPath, isInside } from '../../base/paths';
 import { UsageError, type Invocation, type Option } from './command';
 
 export const eventOptions: Record<string, Option> = {
   payload: { type: 'string', value: 'FILE', help: "The event's JSON, as a hook receives it; - reads stdin" },
   event: { type: 'string', value: 'NAME', help: 'Use a sample of this event instead of a payload' },
-  tool: { type: 'string', value: 'NAME', help: "The sample's tool (default: Bash)" },
+  tool: { type: 'string', value: 'NAME', help: "The sample's tool (default: the host's shell)" },
   input: { type: 'string', value: 'JSON', help: "The sample's tool_input" },
   host: {
     type: 'string',
@@ -31,7 +29,14 @@ export const eventOptions: Record<string, Option> = {
   },
   'started-in': { type: 'string', value: 'FOLDER', help: 'Where the session started (default: here)' },
   file: { type: 'string', value: 'FILE', help: "Only this file's hooks, even if no host loads it yet" },
-  'ask-codex': { type: 'boolean', help: 'Start Codex to learn which of its hooks are trusted' },
+  ...Object.fromEntries(
+    allHosts
+      .filter(({ trust }) => trust)
+      .map(({ id, name }) => [
+        `ask-${id}`,
+        { type: 'boolean', help: `Start ${name} to learn which of its hooks are trusted` },
+      ]),
+  ),
 };
 
 async function readStdin(): Promise<string> {
@@ -82,14 +87,13 @@ function hints({ occurrence, hooks }: Explanation, inQuestion: readonly Hook[], 
       ({ hook, unrelated }) => !unrelated && hook.inactivity === 'plugin-disabled' && isInside(cwd, hook.source.file),
     )
     .map(({ hook }) => `To try the plugin without enabling it, add --file ${displayPath(hook.source.file, cwd)}.`);
-  const isElsewhere =
-    hooks.every(({ unrelated }) => unrelated) &&
-    inQuestion.some((hook) => hook.source.host !== host && hook.event === event);
-  const other = otherHost(host);
-  return [
-    ...new Set(unloaded),
-    ...(isElsewhere ? [`For ${hosts[other].name}'s ${event} hooks, add --host ${other}.`] : []),
-  ];
+  const elsewhere = hooks.every(({ unrelated }) => unrelated)
+    ? inQuestion.filter((hook) => hook.source.host !== host && hook.event === event)
+    : [];
+  const others = elsewhere.map(
+    ({ source }) => `For ${hosts[source.host].name}'s ${event} hooks, add --host ${source.host}.`,
+  );
+  return [...new Set([...unloaded, ...others])];
 }
 
 export async function explainInvocation(invocation: Invocation): Promise<Explanation> {
@@ -109,16 +113,17 @@ export async function explainInvocation(invocation: Invocation): Promise<Explana
   const occurrence = occurrenceOf(payload, origin, here, { host, startedIn });
 
   const places = { ...here.places, project: occurrence.startedIn };
-  const asks = invocation.flag('ask-codex') && host === 'codex';
-  const listing = asks ? await listCodexHooks(places, env) : undefined;
-  if (asks && !listing) throw new UserError('Codex is not on PATH. Install it, or leave out --ask-codex.');
+  const asks = hosts[host].trust && invocation.flag(`ask-${host}`);
+  const trustOf = asks ? await askTrust(host, places, env) : undefined;
+  if (asks && !trustOf)
+    throw new UserError(`${hosts[host].name} is not on PATH. Install it, or leave out --ask-${host}.`);
   // Only a project's own files depend on where the session started.
   const isProjects = loaded.manifests.some((manifest) => isInQuestion(manifest) && !manifest.source.plugin);
   const inventory =
     file && !isProjects && places.project !== cwd
       ? including(loadInventory(places, undefined, loaded.hostVersions), file)
       : here;
-  const whole = explain(occurrence, inventory, listing);
+  const whole = explain(occurrence, inventory, trustOf);
   const explanation = { ...whole, hooks: whole.hooks.filter(({ hook }) => isInQuestion(hook)) };
   return { ...explanation, notes: [...explanation.notes, ...hints(explanation, inQuestion, cwd)] };
 }

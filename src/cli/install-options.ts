@@ -1,26 +1,40 @@
 // What `install` and `uninstall` share.
 import { basename, dirname } from 'node:path';
-import { HOST_IDS, INSTALL_SCOPES, type HostId, type InstallScope, type Places } from '../../contract/places';
+import {
+  DEFAULT_HOST,
+  HOST_IDS,
+  INSTALL_SCOPES,
+  type HostId,
+  type InstallScope,
+  type Places,
+} from '../../contract/places';
 import { removeEmptiedFolders } from '../install/emptied-folders';
 import type { Plan } from '../install/plan';
 import { planAndApply, type FileChange } from '../manifests/edit/file-change';
 import { displayPath } from '../../base/paths';
+import { offeredHosts } from '../../hosts/offered';
+import { scopesOf } from '../../hosts/wires';
+import { missingScope } from '../install/read-settings';
 import { counted, printable } from '../wording';
 import { UsageError, type Invocation, type Option, type Result } from './command';
 import { diffText } from './diff-text';
 
+const INSTALLABLE = HOST_IDS.filter((host) => scopesOf(host).length > 0);
+
 export const targetOptions: Record<string, Option> = {
   scope: { type: 'string', choices: ['project', 'local', 'user'], help: 'Which settings file (default: project)' },
-  host: { type: 'string', choices: [...HOST_IDS, 'all'], help: 'Which agent (default: claude)' },
+  host: { type: 'string', choices: [...INSTALLABLE, 'all'], help: `Which agent (default: ${DEFAULT_HOST})` },
   'dry-run': { type: 'boolean', help: 'Show the changes and write nothing' },
 };
 
-export function targetOf(invocation: Invocation): { scope: InstallScope; hostIds: HostId[] } {
+export function targetOf(invocation: Invocation, places: Places): { scope: InstallScope; hostIds: HostId[] } {
   const scope = INSTALL_SCOPES.find((candidate) => candidate === invocation.text('scope')) ?? 'project';
-  const host = invocation.text('host') ?? 'claude';
-  if (scope === 'local' && host !== 'claude')
-    throw new UsageError('Codex has no local scope. Use --scope project or --scope user.');
-  return { scope, hostIds: HOST_IDS.filter((id) => host === 'all' || host === id) };
+  const named = invocation.text('host') ?? DEFAULT_HOST;
+  const meant: readonly string[] = named === 'all' ? offeredHosts(places) : [named];
+  const hostIds = INSTALLABLE.filter((host) => meant.includes(host));
+  const refusal = hostIds.map((host) => missingScope({ host, scope })).find(Boolean);
+  if (refusal) throw new UsageError(refusal);
+  return { scope, hostIds };
 }
 
 const actionOf = ({ before, after }: FileChange): string =>

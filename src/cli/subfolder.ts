@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { placesOf, type Places } from '../../contract/places';
+import { AGENT_FOLDERS } from '../../hosts/offered';
 import { foldersAbove } from '../install/folders-above';
 import { printable } from '../wording';
 import type { Invocation } from './command';
 
-const hasAgentFolder = ({ project }: Places): boolean =>
-  ['.claude', '.codex', '.claude-plugin', '.codex-plugin'].some((name) => existsSync(join(project, name)));
+const hasAgentFolder = ({ project }: Places): boolean => AGENT_FOLDERS.some((name) => existsSync(join(project, name)));
 
 /** For a command that acts on the current folder alone, when the user probably meant the project around it. */
 export function warnInSubfolder({ cwd, env, text }: Invocation): void {

@@ -5,12 +5,12 @@ import { matchCondition } from '../../hosts/condition';
 import { eventOf, hosts } from '../../hosts/hosts';
 import { matchPayload, type MatchResult } from '../../hosts/matcher';
 import type { Twins } from '../../hosts/running';
+import type { TrustOf } from '../../hosts/trust';
 import { wires } from '../../hosts/wires';
 import { hookTarget } from '../manifests/hook-name';
 import { loadInventory, type Hook, type Inventory } from '../manifests/inventory';
 import type { HookEntry } from '../manifests/manifest';
 import { stringAt } from '../manifests/syntax/tree';
-import { trustOf, type CodexListing } from './codex-trust';
 import { settingsMissedFrom } from './missed-settings';
 import type { Occurrence } from './occurrence';
 
@@ -68,12 +68,7 @@ function ownerIsRunning({ source }: Hook, { payload }: Occurrence, inventory: In
   return running ? undefined : no(`It runs only while the agent "${agent}" does.`);
 }
 
-function explainHook(
-  hook: Hook,
-  occurrence: Occurrence,
-  inventory: Inventory,
-  listing?: CodexListing,
-): HookExplanation {
+function explainHook(hook: Hook, occurrence: Occurrence, inventory: Inventory, trustOf?: TrustOf): HookExplanation {
   const { host, event, payload, startedIn } = occurrence;
   const silent = (reason: string, unrelated = false): HookExplanation => ({
     hook,
@@ -101,7 +96,7 @@ function explainHook(
   const obstacle = steps.find(({ matches }) => matches === false);
   if (obstacle) return silent(obstacle.reason);
 
-  const review = reviewOf(hook, listing);
+  const review = reviewOf(hook, trustOf);
   if (review) steps.push(review);
   const reason = steps.map((step) => step.reason).join(' ');
   if (review?.matches === false) return { ...silent(reason), awaitsTrust: true };
@@ -114,16 +109,13 @@ function explainHook(
   };
 }
 
-function reviewOf(hook: Hook, listing: CodexListing | undefined): MatchResult | undefined {
-  const {
-    name,
-    running: { trustStep },
-  } = hosts[hook.source.host];
-  if (!trustStep || hook.source.scope === 'managed') return undefined;
+function reviewOf(hook: Hook, trustOf: TrustOf | undefined): MatchResult | undefined {
+  const { name, trust } = hosts[hook.source.host];
+  if (!trust || hook.source.scope === 'managed') return undefined;
   if (!hook.active)
-    return no(`${name} does not trust this project yet: start it here and trust the folder. ${trustStep}`);
-  if (!listing) return { matches: undefined, reason: trustStep };
-  const { status, advice } = trustOf(listing, hook);
+    return no(`${name} does not trust this project yet: start it here and trust the folder. ${trust.step}`);
+  if (!trustOf) return { matches: undefined, reason: trust.step };
+  const { status, advice } = trustOf(hook);
   return { matches: status === 'trusted', reason: advice };
 }
 
@@ -152,7 +144,7 @@ function asSeenFrom({ host, startedIn }: Occurrence, project: Inventory): Invent
   const places = { ...project.places, project: startedIn };
   const seen = startedIn === project.places.project ? project : loadInventory(places, undefined, project.hostVersions);
   const { name, running } = hosts[host];
-  const missed = running.readOnlyAtStart && settingsMissedFrom(places, host);
+  const missed = settingsMissedFrom(places, host);
   if (!missed) return seen;
   const reason = `The session started in a subfolder, ${startedIn}, and ${name} reads ${running.readOnlyAtStart} only where it starts. Start it in ${missed.folder}.`;
   const skipped = missed.manifest.hooks.map((hook) => ({ ...hook, active: false, reason }));
@@ -182,11 +174,11 @@ function generalNotes({ host, payload, startedIn }: Occurrence, { manifests }: I
 }
 
 /** Says for each of the host's hooks whether it fires, and why. It runs nothing. */
-export function explain(occurrence: Occurrence, project: Inventory, listing?: CodexListing): Explanation {
+export function explain(occurrence: Occurrence, project: Inventory, trustOf?: TrustOf): Explanation {
   const inventory = asSeenFrom(occurrence, project);
   const explained = inventory.hooks
     .filter(({ source }) => source.host === occurrence.host)
-    .map((hook) => explainHook(hook, occurrence, inventory, listing));
+    .map((hook) => explainHook(hook, occurrence, inventory, trustOf));
   const { twins } = hosts[occurrence.host].running;
   const hooks = twins ? mergeTwins(explained, twins, project.places.project) : explained;
   return { occurrence, inventory, hooks, notes: generalNotes(occurrence, inventory) };

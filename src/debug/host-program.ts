@@ -2,6 +2,7 @@ import spawn from 'cross-spawn';
 import type { HostId, Places } from '../../contract/places';
 import { hosts, versionedHosts } from '../../hosts/hosts';
 import type { HostVersions } from '../../hosts/model';
+import type { TrustOf } from '../../hosts/trust';
 import { installedPrograms } from '../install/programs';
 import { loadInventory, type Inventory } from '../manifests/inventory';
 import type { Manifest } from '../manifests/manifest';
@@ -19,7 +20,14 @@ export interface HostProgram {
 
 /** The host's installed program. One that the project itself supplies does not count. */
 export function findHost(host: HostId, places: Places, env: NodeJS.ProcessEnv): string | undefined {
-  return installedPrograms(host, places, env)[0];
+  const { program } = hosts[host];
+  return program && installedPrograms(program.name, places, env)[0];
+}
+
+/** Which hooks the host trusts here. Undefined when it reviews none, or is not installed. */
+export async function askTrust(host: HostId, places: Places, env: NodeJS.ProcessEnv): Promise<TrustOf | undefined> {
+  const program = findHost(host, places, env);
+  return program === undefined ? undefined : hosts[host].trust?.ask(program, places, env);
 }
 
 /** Starts the host to ask for its version. Undefined when it is not installed. */

@@ -3,7 +3,7 @@ import { closest } from 'fastest-levenshtein';
 import { errorMessage, UserError } from '../../base/errors';
 import { asText, isRecord } from '../../base/json';
 import { isInside } from '../../base/paths';
-import { HOST_IDS, type HostId } from '../../contract/places';
+import { DEFAULT_HOST, HOST_IDS, type HostId } from '../../contract/places';
 import { MEGABYTE } from '../../base/text-file';
 import { eventOf, hosts, isToolEvent } from '../../hosts/hosts';
 import { shellTool } from '../../hosts/wire';
@@ -51,7 +51,7 @@ export function parseJsonObject(text: string, origin: string): JsonObject {
 /** By the payload's marks, else by which host has hooks for the event. */
 export function hostOf(payload: JsonObject, event: string, hooks: readonly HookEntry[]): HostId {
   const knowing = HOST_IDS.filter((host) => eventOf(host, event));
-  const [first = HOST_IDS[0]] = knowing;
+  const [first = DEFAULT_HOST] = knowing;
   // A later host may copy the marks of an earlier one.
   const marked = knowing.findLast((host) => hosts[host].running.marks(payload));
   return marked ?? knowing.find((host) => hooks.some(({ source }) => source.host === host)) ?? first;

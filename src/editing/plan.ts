@@ -3,7 +3,7 @@ import { hosts } from '../../hosts/hosts';
 import type { FileChange } from '../manifests/edit/file-change';
 import { isSameHook, type Draft } from './documents/draft';
 import { hookName } from '../manifests/hook-name';
-import { CODEX_TRUST_STEP } from '../../hosts/codex/running';
+import { TRUST_STEP as CODEX_TRUST_STEP } from '../../hosts/codex/trust';
 import type { Manifest, Problem } from '../manifests/manifest';
 import { judgedBy } from '../manifests/parse';
 import { nodeAt, stringAt } from '../manifests/syntax/tree';

@@ -1,9 +1,10 @@
 import { groupBy } from '../../base/group-by';
+import { DEFAULT_HOST } from '../../contract/places';
 import { eventOf, hosts } from '../../hosts/hosts';
 import type { Hook, Inventory } from '../manifests/inventory';
 import { isEditable, MODULE_EVENT, type Scope } from '../manifests/manifest';
 import { clip, isOurs } from '../manifests/hook-name';
-import { inLifecycleOrder, matcherLabel, scopeLabel, sourcePath } from '../manifests/labels';
+import { inLifecycleOrder, matcherLabel, scopeLabel, sourcePath, withHostName } from '../manifests/labels';
 import { describeEnd } from '../manifests/pause-marker';
 import { switchesOff } from '../pause/pause-all';
 import { hookRow, passesFilter, willRun } from './hook-row';
@@ -75,7 +76,9 @@ function eventRows(entries: readonly Entry[]): Row[] {
     const { host } = hook.source;
     const model = eventOf(host, event);
     const isModule = event === MODULE_EVENT;
-    const otherwise = isModule ? 'Plugin code that runs inside Claude Code.' : `${hosts[host].name} has no such event.`;
+    const otherwise = isModule
+      ? `Plugin code that runs inside ${hosts[host].name}.`
+      : `${hosts[host].name} has no such event.`;
     return {
       key: event,
       project: row.project,
@@ -92,10 +95,10 @@ function eventRows(entries: readonly Entry[]): Row[] {
   });
 }
 
-/** The level of hosts is left out while all hooks are Claude Code's. */
+/** The level of hosts is left out while all hooks are the default host's. */
 function byEvent(entries: readonly Entry[], collapsed: boolean): Row[] {
   const events = (some: readonly Entry[]): Row[] => eventRows(some).map((row) => ({ ...row, collapsed }));
-  if (entries.every(({ hook }) => hook.source.host === 'claude')) return events(entries);
+  if (entries.every(({ hook }) => hook.source.host === DEFAULT_HOST)) return events(entries);
   return groupBy(entries, ({ hook }) => hook.source.host).map(([host, group]) => ({
     key: host,
     project: group[0].row.project,
@@ -117,7 +120,7 @@ function bySource(entries: readonly Entry[], { manifests, places }: Inventory, c
       {
         key,
         project: places.project,
-        label: source.host === 'claude' ? scope : `${scope} (${hosts[source.host].name})`,
+        label: withHostName(scope, source.host),
         description: `${isEditable(source) ? '' : 'read-only · '}${sourcePath(source.file, places)}`,
         details: [source.file],
         icon: SCOPE_ICONS[source.scope],
@@ -133,10 +136,10 @@ function bySource(entries: readonly Entry[], { manifests, places }: Inventory, c
 /** What silences many hooks at once. A dropped file may have no hook that could still be read. */
 function noticeRows(inventory: Inventory): Row[] {
   const { places, manifests } = inventory;
-  const switches = switchesOff(inventory).map(({ source, line, ours, until }): Row => ({
+  const switches = switchesOff(inventory).map(({ source, setting, line, ours, until }): Row => ({
     key: `off ${source.file}`,
     project: places.project,
-    label: ours ? `All hooks paused ${describeEnd(until)}` : 'disableAllHooks is set',
+    label: ours ? `All hooks paused ${describeEnd(until)}` : `${setting} is set`,
     description: sourcePath(source.file, places),
     icon: 'debug-pause',
     tone: 'warning',

@@ -1,6 +1,6 @@
 import { loadConfig } from '../../contract/config';
 import type { Feature } from '../../hooks-runtime/feature';
-import type { Places } from '../../contract/places';
+import { DEFAULT_HOST, type Places } from '../../contract/places';
 import { features } from '../../hooks-runtime/features/list';
 import { hosts } from '../../hosts/hosts';
 import { installations, type Installation } from '../install/installations';
@@ -30,7 +30,7 @@ export class RuntimeRows {
       return {
         key: `runtime ${host} ${scope}`,
         project: this.places.project,
-        label: host === 'claude' ? 'Hookwright features' : `${hosts[host].name}: Hookwright features`,
+        label: host === DEFAULT_HOST ? 'Hookwright features' : `${hosts[host].name}: Hookwright features`,
         description: version ? `${scope} · ${on} of ${children.length} on` : `${scope} · runtime missing`,
         details: [version ? `Runtime ${version} in ${installation.runtimeFolder}` : 'Install Hooks repairs this.'],
         icon: version ? 'extensions' : 'error',
@@ -44,7 +44,9 @@ export class RuntimeRows {
 
   /** The features that can act on the event of one of our handlers. */
   featuresOf(hook: Hook): Row[] {
-    const installation = this.installed.find(({ file }) => file === hook.source.file);
+    const installation = this.installed.find(
+      ({ host, file }) => host === hook.source.host && file === hook.source.file,
+    );
     const subscribes = (feature: Feature): boolean => {
       const defaults = Object.fromEntries(Object.entries(feature.options).map(([name, spec]) => [name, spec.fallback]));
       return feature

@@ -57,13 +57,17 @@ export const interpreterMoved = ({ interpreter }: Installation): boolean =>
   interpreter !== undefined && !existsSync(interpreter.path);
 
 /** The features that a scope's registration has to serve. */
-export function featuresServedBy(places: Places, scope: InstallScope, layers: ConfigLayers): EnabledFeature<Feature>[] {
+export function featuresServedBy(
+  places: Places,
+  { host, scope }: Target,
+  layers: ConfigLayers,
+): EnabledFeature<Feature>[] {
   const enabledBy = (some: ConfigLayers): EnabledFeature<Feature>[] => mergeConfig(some, features).enabled;
   if (scope === 'user') return enabledBy({ user: layers.user });
   if (scope === 'local') return enabledBy(layers);
   // A committed file serves the whole team. It serves one user's own choices only when nothing else does.
-  const servedElsewhere = (['user', 'local'] as const).some(
-    (other) => readOurHandlers(places, 'claude', other).length > 0,
+  const servedElsewhere = scopesOf(host).some(
+    (other) => other !== scope && readOurHandlers(places, host, other).length > 0,
   );
   return [...enabledBy({ project: layers.project }), ...(servedElsewhere ? [] : enabledBy(layers))];
 }

@@ -1,6 +1,7 @@
 // What an uninstall would write. Nothing here touches the disk.
 import { asList, isRecord } from '../../base/json';
 import { runtimeFolder, type HostId, type InstallScope, type Places } from '../../contract/places';
+import { hosts } from '../../hosts/hosts';
 import { isLink, readForEdit } from '../manifests/edit/file-change';
 import { valueAt } from '../manifests/edit/json-edit';
 import { companionChanges } from './config-edit';
@@ -11,14 +12,14 @@ import { receiptChange, recordedBlanks, recordedFiles } from './receipts';
 import { removeRuntime } from './runtime-files';
 import { handlersIn, withoutRegistration } from './settings-text';
 import { placesFor, worktreeMarker } from './worktree';
-import { registrationFile } from '../../hosts/wires';
+import { registrationFile, registrationOf } from '../../hosts/wires';
 
 function shiftsOthers(text: string): boolean {
   const ours = handlersIn(text);
-  return ours.some(({ event, groupIndex }) => {
-    const later = asList(valueAt(text, ['hooks', event])).slice(groupIndex);
-    const handlers = later.flatMap((group) => (isRecord(group) ? asList(group.hooks) : []));
-    return handlers.length > ours.filter((found) => found.event === event && found.groupIndex >= groupIndex).length;
+  return ours.some(({ event, entryIndex }) => {
+    const later = asList(valueAt(text, ['hooks', event])).slice(entryIndex);
+    const handlers = later.flatMap((group) => (isRecord(group) ? asList(group.hooks ?? [group]) : []));
+    return handlers.length > ours.filter((found) => found.event === event && found.entryIndex >= entryIndex).length;
   });
 }
 
@@ -41,19 +42,21 @@ export function planUninstall(from: Places, scope: InstallScope, hostIds: readon
   const targets = hostIds.map((host) => ({ host, scope, ...placesFor(from, { host, scope }) }));
   const leaving = targets.map(({ places, host }) => registrationFile(places, host, scope));
   const registrations = targets.map(({ places, host, notes }): Plan => {
-    const { file, before } = readSettings(places, { host, scope });
-    const left = before && withoutRegistration(before, recordedBlanks(places, file));
-    if (host === 'codex' && before && shiftsOthers(before)) {
+    const { file, before, arrangement } = readSettings(places, { host, scope });
+    const left = before && withoutRegistration(before, recordedBlanks(places, file), arrangement);
+    const { name, trust } = hosts[host];
+    if (trust && before && shiftsOthers(before)) {
       notes.push(
-        `Hooks that followed Hookwright's in ${file} have moved up, so Codex no longer trusts them. Review them again with /hooks.`,
+        `Hooks that followed Hookwright's in ${file} have moved up, so ${name} no longer trusts them. Review them again with ${trust.screen}.`,
       );
     }
     const after = left === undefined && before !== undefined && isLink(file) ? '{}\n' : left;
     const sharesCompanions = installations(places).some(
-      (other) => other.host === 'claude' && other.file !== file && (other.scope === 'user') === (scope === 'user'),
+      (other) => other.host === host && other.file !== file && (other.scope === 'user') === (scope === 'user'),
     );
-    const marker = places.project === from.project ? [] : [worktreeMarker(from, undefined)];
-    const companions = host === 'claude' && !sharesCompanions ? companionChanges(places, scope, []) : [];
+    const marker = places.project === from.project ? [] : [worktreeMarker(from, host, undefined)];
+    const companions =
+      registrationOf(host).takesCompanions && !sharesCompanions ? companionChanges(places, scope, []) : [];
     return { changes: [{ file, before, after }, receiptChange(places, file), ...companions, ...marker], notes };
   });
   const runtimes = targets.map(({ places }): Plan => {

@@ -9,7 +9,7 @@ import { features } from '../../hooks-runtime/features/list';
 import type { HostVersions } from '../../hosts/model';
 import type { FileChange } from '../manifests/edit/file-change';
 import { valueAt } from '../manifests/edit/json-edit';
-import { loadInventory } from '../manifests/inventory';
+import { loadInventory, type Inventory } from '../manifests/inventory';
 import type { Entry } from '../../hosts/wire';
 import { describeBuild, installedBuild, ourBuild, stampOf, standingOf } from './builds';
 import { companionChanges, planSwitches, type Switches } from './config-edit';
@@ -23,7 +23,9 @@ import { runtimeCommand } from './registration';
 import { copyRuntime, runtimeFiles } from './runtime-files';
 import { blanksIn, withRegistration } from './settings-text';
 import { placesFor, worktreeMarker } from './worktree';
-import { CODEX_TRUST_STEP } from '../../hosts/codex/running';
+import { hosts } from '../../hosts/hosts';
+import { registrationOf } from '../../hosts/wires';
+import type { Manifest } from '../manifests/manifest';
 
 export interface Installer {
   places: Places;
@@ -40,8 +42,6 @@ export interface Plan {
   /** What the user should know or do next. */
   notes: string[];
 }
-
-const CODEX_TRUST = `${CODEX_TRUST_STEP} Trust the project first, and start a new session afterwards.`;
 
 export function joinPlans(plans: Plan[]): Plan {
   const changes = plans.flatMap((plan) => plan.changes).filter(({ before, after }) => before !== after);
@@ -62,14 +62,25 @@ function checkRoomFor(file: string, text: string | undefined, entries: Entry[]):
   if (taken) throw refusal(`"hooks.${taken.event}" is not a list`);
 }
 
+/** Refuses a text that would make a host drop a file that it loads now. Several hosts may read one file. */
+function checkReaders({ places, hostVersions }: Installer, file: string, after: Inventory): void {
+  const droppedIn = ({ manifests }: Inventory): Manifest[] =>
+    manifests.filter(({ source, dropped }) => dropped && source.file === file);
+  if (droppedIn(after).length === 0) return;
+  const already = droppedIn(loadInventory(places, undefined, hostVersions)).map(({ source }) => source.host);
+  const lost = droppedIn(after).find(({ source }) => !already.includes(source.host));
+  if (!lost) return;
+  const cause = lost.problems.find(({ effect }) => effect === 'file-dropped')?.cause;
+  throw new UserError(
+    `${file}: with Hookwright's hooks in it, ${hosts[lost.source.host].name} would ignore the whole file. ${cause} Nothing was changed. Use another scope.`,
+  );
+}
+
 /** The settings, policies and faults that would keep the new hooks from running. */
-function switchedOffNotes({ places, hostVersions }: Installer, file: string, text: string): string[] {
-  return loadInventory(places, new Map([[file, text]]), hostVersions)
-    .hooks.filter(
-      ({ source, inactivity }) =>
-        source.file === file && ['disabled', 'policy', 'file-dropped'].includes(inactivity ?? ''),
-    )
-    .filter(({ command }) => isOurCommand(command))
+function switchedOffNotes({ hooks }: Inventory, host: HostId, file: string): string[] {
+  return hooks
+    .filter(({ source, command }) => source.host === host && source.file === file && isOurCommand(command))
+    .filter(({ inactivity }) => ['disabled', 'policy', 'file-dropped'].includes(inactivity ?? ''))
     .map(({ reason }) => `The hooks will not run yet. ${reason}`);
 }
 
@@ -108,7 +119,7 @@ function planRuntime(source: string, folder: string): Plan & { keepsNewer: boole
 function planRegistration(installer: Installer, target: Target, layers: ConfigLayers, switches: Switches): Plan {
   const { host, scope } = target;
   const { places, notes } = placesFor(installer.places, target);
-  const { file, before } = readSettings(places, target);
+  const { file, before, arrangement } = readSettings(places, target);
   const existing = installationAt(places, target);
   const runtime = planRuntime(installer.runtimeSource, runtimeFolder(places, scope));
   notes.push(...runtime.notes);
@@ -116,22 +127,25 @@ function planRegistration(installer: Installer, target: Target, layers: ConfigLa
 
   const kept = existing?.interpreter && existsSync(existing.interpreter.path) ? existing.interpreter : undefined;
   const command = runtimeCommand(places, host, scope, kept ?? findInterpreter(places, installer.env));
-  const served = featuresServedBy(places, scope, layers);
+  const served = featuresServedBy(places, target, layers);
   const readers = readersOf(target, layers, installer.hostVersions);
   const entries = loadableRegistration(readers, served, command);
   checkRoomFor(file, before, entries);
-  const blanks = existing ? recordedBlanks(places, file) : blanksIn(before);
-  const after = withRegistration(before ?? '', entries, blanks);
+  const blanks = existing ? recordedBlanks(places, file) : blanksIn(before, arrangement);
+  const after = withRegistration(before ?? '', entries, blanks, arrangement);
 
   const here = { ...installer, places };
+  const installed = loadInventory(places, new Map([[file, after]]), installer.hostVersions);
+  checkReaders(here, file, installed);
   notes.push(
     ...hostNeeds(readers, served)
       .filter(({ feature, remedy }) => remedy ?? switches[feature])
       .map(({ cause, remedy = '' }) => `${cause} ${remedy}`.trim()),
-    ...switchedOffNotes(here, file, after),
+    ...switchedOffNotes(installed, host, file),
     ...gitNotes(here, scope, file, layers),
   );
-  if (host === 'codex' && after !== before) notes.push(CODEX_TRUST);
+  const { afterInstall } = hosts[host];
+  if (afterInstall && after !== before) notes.push(afterInstall);
   if (scope === 'project' && !nodeOnPath(places, installer.env)) {
     notes.push(
       `The project scope needs Node ${OLDEST_NODE} or newer on PATH, and there is none. Install it, or use the local or user scope.`,
@@ -143,8 +157,8 @@ function planRegistration(installer: Installer, target: Target, layers: ConfigLa
   return {
     changes: [
       ...runtime.changes,
-      ...(host === 'claude' ? companionChanges(places, scope, served) : []),
-      ...(places.project === installer.places.project ? [] : [worktreeMarker(installer.places, '')]),
+      ...(registrationOf(host).takesCompanions ? companionChanges(places, scope, served) : []),
+      ...(places.project === installer.places.project ? [] : [worktreeMarker(installer.places, host, '')]),
       receiptChange(places, file, needsReceipt ? blanks : undefined),
       ...(entries.length > 0 || existing ? [{ file, before, after }] : []),
     ],
@@ -163,7 +177,7 @@ export function planInstall(
   const followers = installations(installer.places).filter(
     (other) =>
       change.before !== change.after &&
-      other.host === 'claude' &&
+      !registrationOf(other.host).fixed &&
       (other.scope === 'local' || (other.scope === 'user') === (scope === 'user')),
   );
   const targets = [...hostIds.map((host) => ({ host, scope })), ...followers];

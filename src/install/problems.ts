@@ -1,9 +1,10 @@
 // Where what is installed and what is configured have come apart.
 import { predates } from '../../base/versions';
-import { mergeConfig, readConfigLayers, type ConfigLayers } from '../../contract/config';
+import { mergeConfig, readConfigLayers, type ConfigLayers, type EnabledFeature } from '../../contract/config';
 import type { Subscription } from '../../hosts/event';
-import type { HostId, Places } from '../../contract/places';
-import type { RegisteredHandler } from '../../contract/registration';
+import { DEFAULT_HOST, type HostId, type Places } from '../../contract/places';
+import { baseCommand, type RegisteredHandler } from '../../contract/registration';
+import type { Feature } from '../../hooks-runtime/feature';
 import { features } from '../../hooks-runtime/features/list';
 import { hosts } from '../../hosts/hosts';
 import { damageTo, describeBuild, ourBuild, standingOf } from './builds';
@@ -13,7 +14,7 @@ import type { Installer } from './plan';
 import { subscriptionsOf } from './registration';
 import { matchesRegistration } from './settings-text';
 import { subscribedTools } from '../../hosts/wire';
-import { wires } from '../../hosts/wires';
+import { registrationOf, scopesOf, wires } from '../../hosts/wires';
 
 /** Without these, builds of one version count as the same, and the hosts as new enough. */
 type Known = Partial<Pick<Installer, 'runtimeSource' | 'hostVersions'>>;
@@ -30,7 +31,8 @@ export interface RegistrationProblem {
 
 /** Whether some handlers start the runtime for all that a subscription would have registered. */
 function serves(host: HostId, handlers: RegisteredHandler[], subscription: Subscription): boolean {
-  const { events, tools, registration } = wires[host];
+  const { events, tools } = wires[host];
+  const registration = registrationOf(host);
   const { moment, mode = 'answer' } = subscription;
   const starts = (found: Pick<RegisteredHandler, 'event' | 'matcher'>[], tool: string | undefined): boolean =>
     found.some(({ event, matcher }) => event === events[moment] && registration.selects(matcher, tool));
@@ -41,13 +43,32 @@ function serves(host: HostId, handlers: RegisteredHandler[], subscription: Subsc
   );
 }
 
+const isUnserved = ({ host, handlers }: Installation, enabled: EnabledFeature<Feature>): boolean =>
+  !registrationOf(host).fixed && !subscriptionsOf(enabled, host).every((wanted) => serves(host, handlers, wanted));
+
+/** What a project turns on and a user's registration, which follows the user's config alone, never starts. */
+function unservedFeatures(installation: Installation, layers: ConfigLayers, known: Known): RegistrationProblem[] {
+  const { host } = installation;
+  const scope = scopesOf(host).includes('local') ? 'local' : 'project';
+  return mergeConfig(layers, features)
+    .enabled.filter((enabled) => isUnserved(installation, enabled))
+    .filter((enabled) => !predates(known.hostVersions?.[host], firstVersionFor(host, enabled)?.since))
+    .map(({ feature }) => ({
+      kind: 'unserved',
+      installation,
+      feature: feature.id,
+      cause: `This project turns on ${feature.id}, but your user install doesn't start it for all its events.`,
+      remedy: `Install in this project too: "hookwright install --scope ${scope}${host === DEFAULT_HOST ? '' : ` --host ${host}`}".`,
+    }));
+}
+
 function problemOf(
   places: Places,
   installation: Installation,
   layers: ConfigLayers,
   { runtimeSource, hostVersions }: Known,
 ): Omit<RegistrationProblem, 'installation' | 'remedy'> | undefined {
-  const { host, scope, handlers, build } = installation;
+  const { host, handlers, build } = installation;
   if (!build) {
     return {
       kind: 'runtime-missing',
@@ -80,14 +101,11 @@ function problemOf(
   if (standing === 'newer' || mergeConfig(layers, features).problems.some(({ kind }) => kind !== 'unknown'))
     return undefined;
 
-  const served = featuresServedBy(places, scope, layers);
-  const command = (handlers[0]?.command ?? '').replace(/ --async$/, '');
+  const served = featuresServedBy(places, installation, layers);
+  const command = baseCommand(handlers[0]?.command ?? '');
   const entries = loadableRegistration(readersOf(installation, layers, hostVersions), served, command);
   if (matchesRegistration(handlers, entries)) return undefined;
-  const idle =
-    host === 'claude'
-      ? served.find((enabled) => !subscriptionsOf(enabled, host).every((wanted) => serves(host, handlers, wanted)))
-      : undefined;
+  const idle = served.find((enabled) => isUnserved(installation, enabled));
   const cause = idle
     ? `${idle.feature.id} is turned on, but the registered hooks don't start it for all its events.`
     : "Hookwright's registered hooks differ from those that its config needs.";
@@ -103,19 +121,8 @@ export function registrationProblems(places: Places, known: Known = {}): Registr
     const remedy = `Run "Hookwright: Install Hooks", or "hookwright install --scope ${installation.scope} --host ${installation.host}".`;
     return problem ? [{ ...problem, installation, remedy }] : [];
   });
-
-  const [only, another] = installed.filter(({ host }) => host === 'claude');
-  if (only?.scope !== 'user' || another || problems.length > 0) return problems;
-  return mergeConfig(layers, features)
-    .enabled.filter(
-      (enabled) => !subscriptionsOf(enabled, 'claude').every((wanted) => serves(only.host, only.handlers, wanted)),
-    )
-    .filter((enabled) => !predates(known.hostVersions?.[only.host], firstVersionFor(only.host, enabled)?.since))
-    .map(({ feature }) => ({
-      kind: 'unserved',
-      installation: only,
-      feature: feature.id,
-      cause: `This project turns on ${feature.id}, but your user install doesn't start it for all its events.`,
-      remedy: 'Install in this project too: "hookwright install --scope local".',
-    }));
+  if (problems.length > 0) return problems;
+  return installed
+    .filter(({ host }) => installed.every((other) => other.host !== host || other.scope === 'user'))
+    .flatMap((installation) => unservedFeatures(installation, layers, known));
 }

@@ -5,12 +5,26 @@ import { readForEdit } from '../manifests/edit/file-change';
 import { readManifest } from '../manifests/parse';
 import { standardSource } from '../manifests/sources/standard';
 import type { Target } from './installations';
-import { registrationFile } from '../../hosts/wires';
+import { registrationFile, registrationOf } from '../../hosts/wires';
+import type { Arrangement } from './settings-text';
+
+export interface SettingsFile {
+  file: string;
+  before: string | undefined;
+  arrangement: Arrangement;
+}
+
+/** Why a host cannot be installed into a scope, if it cannot. */
+export function missingScope({ host, scope }: Target): string | undefined {
+  const { scopes } = registrationOf(host);
+  if (scopes.includes(scope)) return undefined;
+  return `${hosts[host].name} has no ${scope} scope. Use the ${scopes.join(' or ')} scope.`;
+}
 
 /** Refuses a file that the host would drop: hooks added to it would never run. */
-export function readSettings(places: Places, { host, scope }: Target): { file: string; before: string | undefined } {
-  if (host === 'codex' && scope === 'local')
-    throw new UserError('Codex has no local scope. Use the project or user scope.');
+export function readSettings(places: Places, { host, scope }: Target): SettingsFile {
+  const refusal = missingScope({ host, scope });
+  if (refusal) throw new UserError(refusal);
   const file = registrationFile(places, host, scope);
   if (scope !== 'user' && file === registrationFile(places, host, 'user')) {
     throw new UserError(`${file} is your user file, not a project's. Use the user scope, or go to a project's folder.`);
@@ -24,5 +38,5 @@ export function readSettings(places: Places, { host, scope }: Target): { file: s
       `${file}:${line}:${column}: ${fault.cause} ${hosts[host].name} ignores this whole file, so nothing was changed. ${fault.remedy}`,
     );
   }
-  return { file, before };
+  return { file, before, arrangement: { entries: ['groups'] } };
 }

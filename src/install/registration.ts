@@ -5,7 +5,7 @@ import type { Feature } from '../../hooks-runtime/feature';
 import type { Subscription } from '../../hosts/event';
 import type { Interpreter } from '../../hosts/launcher';
 import { supports, type Entry } from '../../hosts/wire';
-import { wires } from '../../hosts/wires';
+import { registrationOf, wires } from '../../hosts/wires';
 
 export function subscriptionsOf({ feature, options }: EnabledFeature<Feature>, host: HostId): Subscription[] {
   const wire = wires[host];
@@ -15,9 +15,9 @@ export function subscriptionsOf({ feature, options }: EnabledFeature<Feature>, h
 
 export function registrationFor(host: HostId, enabled: EnabledFeature<Feature>[], command: string): Entry[] {
   const subscriptions = enabled.flatMap((feature) => subscriptionsOf(feature, host));
-  return wires[host].registration.entries(subscriptions, command);
+  return registrationOf(host).entries(subscriptions, command);
 }
 
 export function runtimeCommand(places: Places, host: HostId, scope: InstallScope, interpreter: Interpreter): string {
-  return `${wires[host].registration.launcher(places, scope, interpreter)} --host ${host} --scope ${scope}`;
+  return `${registrationOf(host).launcher(places, scope, interpreter)} --host ${host} --scope ${scope}`;
 }

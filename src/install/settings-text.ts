@@ -1,5 +1,6 @@
 // Puts our entries into a settings file's text, and takes them out again.
-import { isRecord } from '../../base/json';
+import { isDeepStrictEqual } from 'node:util';
+import { asList, isRecord } from '../../base/json';
 import { ourHandlers, type RegisteredHandler } from '../../contract/registration';
 import {
   appendItem,
@@ -18,81 +19,105 @@ import type { Entry } from '../../hosts/wire';
  */
 export type Blanks = Record<string, string>;
 
-const OWN_FIELDS = ['command', 'timeout', 'async', 'asyncRewake'] as const;
-
-const isEmpty = (value: unknown): boolean =>
-  value === null || ((Array.isArray(value) || isRecord(value)) && Object.keys(value).length === 0);
-const groupPath = ({ event, groupIndex }: RegisteredHandler): JsonPath => ['hooks', event, groupIndex];
-const handlerPath = (found: RegisteredHandler): JsonPath => [...groupPath(found), 'hooks', found.handlerIndex];
-
-export function handlersIn(text: string | undefined): RegisteredHandler[] {
-  return text?.trim() ? ourHandlers(JSON.parse(text)) : [];
+/** How a host's file holds its handlers. */
+export interface Arrangement {
+  /** We write the first. */
+  entries: readonly ('groups' | 'handlers')[];
+  /** What a new file holds even without hooks. */
+  skeleton?: Readonly<Record<string, unknown>>;
 }
 
-export function blanksIn(text: string | undefined): Blanks {
+/** Ours to remove from a handler whose entry no longer has them. */
+const BACKGROUND_FIELDS = ['async', 'asyncRewake'];
+
+/** A container with a comment in it is not empty. */
+const isEmpty = (source = ''): boolean => /^(null|\[\s*\]|\{\s*\})$/.test(source);
+const entryPath = ({ event, entryIndex }: RegisteredHandler): JsonPath => ['hooks', event, entryIndex];
+const handlerPath = (found: RegisteredHandler): JsonPath =>
+  found.handlerIndex === undefined ? entryPath(found) : [...entryPath(found), 'hooks', found.handlerIndex];
+
+/** What a file of ours holds besides its hooks. */
+const headerOf = ({ skeleton: { hooks: _hooks, ...header } = {} }: Arrangement): Record<string, unknown> => header;
+
+/** Whether a file holds nothing of the user's, not even a comment. */
+const isBare = (text: string, arrangement: Arrangement): boolean =>
+  ['', '{}', JSON.stringify(headerOf(arrangement))].includes(text.replace(/\s/g, ''));
+
+export function handlersIn(text: string | undefined): RegisteredHandler[] {
+  return text?.trim() ? ourHandlers(valueAt(text, [])) : [];
+}
+
+export function blanksIn(text: string | undefined, arrangement: Arrangement): Blanks {
   if (text === undefined) return {};
-  if (text.trim() === '' || isEmpty(valueAt(text, []))) return { '': text };
+  if (isBare(text, arrangement)) return { '': text };
   const hooks = valueAt(text, ['hooks']);
   const paths = [['hooks'], ...Object.keys(isRecord(hooks) ? hooks : {}).map((event) => ['hooks', event])];
-  return Object.fromEntries(
-    paths.filter((path) => isEmpty(valueAt(text, path))).map((path) => [path.join('.'), sourceAt(text, path) ?? '']),
-  );
+  const sources = paths.map((path) => [path.join('.'), sourceAt(text, path) ?? ''] as const);
+  return Object.fromEntries(sources.filter(([, source]) => isEmpty(source)));
 }
 
 function tidy(text: string, path: string[], blanks: Blanks): string {
-  if (!isEmpty(valueAt(text, path))) return text;
+  if (!isEmpty(sourceAt(text, path))) return text;
   const original = blanks[path.join('.')];
-  return original !== undefined && /^(null|\[\s*\]|\{\s*\})$/.test(original)
-    ? setSource(text, path, original)
-    : removeValue(text, path);
+  return original !== undefined && isEmpty(original) ? setSource(text, path, original) : removeValue(text, path);
 }
 
 function removeHandlers(text: string, handlers: RegisteredHandler[], blanks: Blanks): string {
   // From the end, so that the indexes of the rest hold.
   return handlers.reduceRight((edited, found) => {
-    const siblings = valueAt(edited, [...groupPath(found), 'hooks']) as unknown[];
-    const without = removeValue(edited, siblings.length === 1 ? groupPath(found) : handlerPath(found));
+    const isAlone = asList(valueAt(edited, [...entryPath(found), 'hooks'])).length <= 1;
+    const without = removeValue(edited, isAlone ? entryPath(found) : handlerPath(found));
     return tidy(without, ['hooks', found.event], blanks);
   }, text);
 }
 
+const differingFields = (found: RegisteredHandler, { handler }: Entry): string[] =>
+  [...new Set([...Object.keys(handler), ...BACKGROUND_FIELDS])].filter(
+    (field) => !isDeepStrictEqual(found.handler[field], handler[field]),
+  );
+
+const standsFor = (found: RegisteredHandler, entry: Entry): boolean =>
+  found.event === entry.event && found.matcher === entry.matcher;
+
 /** Field by field, so that whatever else the handler holds, such as a pause, stays. */
-function updateHandler(text: string, found: RegisteredHandler, { handler }: Entry): string {
-  return OWN_FIELDS.filter((field) => found.handler[field] !== handler[field]).reduce((edited, field) => {
-    const path = [...handlerPath(found), field];
-    return handler[field] === undefined ? removeValue(edited, path) : setValue(edited, path, handler[field]);
+function updateHandler(text: string, found: RegisteredHandler, entry: Entry): string {
+  return differingFields(found, entry).reduce((edited, field) => {
+    const [path, value] = [[...handlerPath(found), field], entry.handler[field]];
+    return value === undefined ? removeValue(edited, path) : setValue(edited, path, value);
   }, text);
 }
 
-/** New groups go last and existing ones stay in place, since Codex's trust depends on position. */
-export function withRegistration(text: string, entries: Entry[], blanks: Blanks): string {
-  let edited = text;
+/** New entries go last and existing ones stay in place, since a host's trust may depend on position. */
+export function withRegistration(text: string, entries: Entry[], blanks: Blanks, arrangement: Arrangement): string {
+  const header = entries.length > 0 && isBare(text, arrangement) ? Object.entries(headerOf(arrangement)) : [];
+  let edited = header.reduce((soFar, [key, value]) => setValue(soFar, [key], value), text);
   const spare = new Set(handlersIn(text));
+  const isRead = ({ handlerIndex }: RegisteredHandler): boolean =>
+    arrangement.entries.includes(handlerIndex === undefined ? 'handlers' : 'groups');
   for (const entry of entries) {
     const { event, matcher, handler } = entry;
-    const found = [...spare].find((candidate) => candidate.event === event && candidate.matcher === matcher);
+    const found = [...spare].find((candidate) => standsFor(candidate, entry) && isRead(candidate));
     if (found) spare.delete(found);
+    const body = arrangement.entries[0] === 'groups' ? { hooks: [handler] } : handler;
     edited = found
       ? updateHandler(edited, found, entry)
-      : appendItem(edited, ['hooks', event], { ...(matcher && { matcher }), hooks: [handler] });
+      : appendItem(edited, ['hooks', event], { ...(matcher && { matcher }), ...body });
   }
   return removeHandlers(edited, [...spare], blanks);
 }
 
 /** Undefined when nothing is left of a file that we made. */
-export function withoutRegistration(text: string, blanks: Blanks): string | undefined {
+export function withoutRegistration(text: string, blanks: Blanks, arrangement: Arrangement): string | undefined {
   const handlers = handlersIn(text);
   if (handlers.length === 0) return text;
   const edited = tidy(removeHandlers(text, handlers, blanks), ['hooks'], blanks);
-  if (!isEmpty(valueAt(edited, []))) return edited;
-  return /^\s*(\{\s*\}\s*)?$/.test(blanks[''] ?? '') ? blanks[''] : undefined;
+  if (!isBare(edited, arrangement)) return edited;
+  return isBare(blanks[''] ?? '', arrangement) ? blanks[''] : undefined;
 }
 
 /** Whether the registered handlers are exactly these entries. */
 export function matchesRegistration(handlers: RegisteredHandler[], entries: Entry[]): boolean {
-  const same = (entry: Entry, found: RegisteredHandler): boolean =>
-    found.event === entry.event &&
-    found.matcher === entry.matcher &&
-    OWN_FIELDS.every((field) => found.handler[field] === entry.handler[field]);
-  return handlers.length === entries.length && entries.every((entry) => handlers.some((found) => same(entry, found)));
+  const isRegistered = (entry: Entry): boolean =>
+    handlers.some((found) => standsFor(found, entry) && differingFields(found, entry).length === 0);
+  return handlers.length === entries.length && entries.every(isRegistered);
 }

@@ -1,7 +1,7 @@
 // How hooks and their files are described, the same in the tree and on the command line.
 import { basename, dirname, relative, sep } from 'node:path';
 import { isInside } from '../../base/paths';
-import { HOST_IDS, type Places } from '../../contract/places';
+import { DEFAULT_HOST, HOST_IDS, type HostId, type Places } from '../../contract/places';
 import { eventOf, hosts, isToolEvent } from '../../hosts/hosts';
 import type { HostEvent } from '../../hosts/model';
 import type { Hook, Inactivity } from './inventory';
@@ -65,3 +65,7 @@ export function inLifecycleOrder<Entry extends HookEntry>(hooks: readonly Entry[
     (a, b) => HOST_IDS.indexOf(a.source.host) - HOST_IDS.indexOf(b.source.host) || rank(a) - rank(b),
   );
 }
+
+/** A label with its host's name after it. The default host goes unnamed. */
+export const withHostName = (label: string, host: HostId): string =>
+  host === DEFAULT_HOST ? label : `${label} (${hosts[host].name})`;

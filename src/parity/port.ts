@@ -19,7 +19,7 @@ import { compareHooks, isComparable } from './compare';
 import { obstacleTo } from './reach';
 import { signatureOf } from './signature';
 import { translateHook, type Translation } from './translate';
-import { CODEX_TRUST_STEP } from '../../hosts/codex/running';
+import { TRUST_STEP as CODEX_TRUST_STEP } from '../../hosts/codex/trust';
 
 export interface PortPlan {
   target: Source;

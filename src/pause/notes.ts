@@ -3,6 +3,7 @@ import { basename, dirname } from 'node:path';
 import { unlessMissing } from '../../base/errors';
 import { runGitSync } from '../../base/git';
 import type { Places } from '../../contract/places';
+import { hosts } from '../../hosts/hosts';
 import { installedPrograms } from '../install/programs';
 import type { Hook, Inventory } from '../manifests/inventory';
 import { sourcePath } from '../manifests/labels';
@@ -19,6 +20,14 @@ function isCommitted(file: string, places: Places, env: NodeJS.ProcessEnv): bool
 const twinKey = ({ source, event, fields }: Hook): string =>
   JSON.stringify([source.host, event, Object.entries(fields).toSorted(([a], [b]) => a.localeCompare(b))]);
 
+/** The other hosts that run a paused hook from the same file, and know no pause. */
+function unpausedReaders({ hooks }: Inventory, paused: readonly Hook[]): string[] {
+  const placeOf = ({ source, range }: Hook): string => `${source.file}:${range.start}`;
+  const places = new Set(paused.map(placeOf));
+  const running = hooks.filter((hook) => hook.active && !hosts[hook.source.host].pausing && places.has(placeOf(hook)));
+  return [...new Set(running.map(({ source }) => hosts[source.host].name))];
+}
+
 /** What the user should know about a pause. `inventory` is from before it. */
 export function pauseNotes(
   inventory: Inventory,
@@ -34,6 +43,7 @@ export function pauseNotes(
       .filter(({ file }) => isCommitted(file, inventory.places, env))
       .map(({ file }) => `${shown(file)} is a committed file: resume before you commit, or others get the pause too.`),
     ...olderHostNotes(inventory, pause.hooks),
+    ...unpausedReaders(inventory, pause.hooks).map((name) => `${name} reads this file too, and still runs the hook.`),
     ...(twin ? [`The same hook at ${shown(twin.source.file)}:${twin.line} still runs.`] : []),
     ...(pause.until === undefined
       ? []

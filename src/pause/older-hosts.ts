@@ -1,17 +1,19 @@
-// A pause is written in `if`, which older releases of a host ignore.
+// A pause is written in a field that older releases of a host ignore.
 import { UserError } from '../../base/errors';
 import { predates } from '../../base/versions';
 import { loadConfig } from '../../contract/config';
 import { features } from '../../hooks-runtime/features/list';
 import { handlerFieldOf, hosts } from '../../hosts/hosts';
 import type { Hook, Inventory } from '../manifests/inventory';
+import { pausingOf } from './pause-hooks';
 
 function releasesFor(
   { places, hostVersions }: Inventory,
-  { source: { host } }: Hook,
+  { source }: Hook,
 ): Record<'since' | 'installed' | 'team', string | undefined> {
+  const { host } = source;
   const team = loadConfig(places, features).hostVersions[host];
-  return { since: handlerFieldOf(host, 'if')?.since, installed: hostVersions[host], team };
+  return { since: handlerFieldOf(host, pausingOf(source).field)?.since, installed: hostVersions[host], team };
 }
 
 export function refuseIgnoredPause(inventory: Inventory, hooks: readonly Hook[]): void {
@@ -19,7 +21,7 @@ export function refuseIgnoredPause(inventory: Inventory, hooks: readonly Hook[])
     const { since, team, installed = team } = releasesFor(inventory, hook);
     if (!predates(installed, since)) continue;
     throw new UserError(
-      `${hosts[hook.source.host].name} ${installed} ignores "if", which a pause relies on, so the hook would still run. Nothing was changed. Update to ${since} or newer, or pause all hooks, which works on every release.`,
+      `${hosts[hook.source.host].name} ${installed} ignores "${pausingOf(hook.source).field}", which a pause relies on, so the hook would still run. Nothing was changed. Update to ${since} or newer, or pause all hooks, which works on every release.`,
     );
   }
 }

@@ -1,5 +1,6 @@
-// The switch for all hooks is the host's own `disableAllHooks`, with a marker that says how to put the file back.
+// The switch for all hooks is the host's own setting, with a marker that says how to put the file back.
 import { asText, isRecord } from '../../base/json';
+import { hosts } from '../../hosts/hosts';
 import type { FileChange } from '../manifests/edit/file-change';
 import type { Inventory } from '../manifests/inventory';
 import { isEditable, type Manifest, type Source } from '../manifests/manifest';
@@ -7,12 +8,12 @@ import { booleanAt, membersOf, nodeAt, valueOf } from '../manifests/syntax/tree'
 import { Draft } from '../editing/documents/draft';
 import { planOf, type Plan } from '../editing/plan';
 import { endOf, PAUSE_FIELD, untilField } from '../manifests/pause-marker';
-
-const SETTING = 'disableAllHooks';
+import { pausingOf } from './pause-hooks';
 
 /** A settings file in which all hooks are switched off. */
 export interface Switch {
   source: Source;
+  setting: string;
   line: number;
   /** False when someone wrote the setting themselves. */
   ours: boolean;
@@ -25,39 +26,39 @@ function markerIn({ root }: Manifest): Record<string, unknown> | undefined {
 }
 
 export function switchesOff({ manifests }: Inventory): Switch[] {
-  return manifests
-    .filter(({ source, root }) => source.kind === 'settings' && isEditable(source) && booleanAt(root, SETTING))
-    .map((manifest) => ({
-      source: manifest.source,
-      line: manifest.lines.positionAt(nodeAt(manifest.root, [SETTING])?.range.start ?? 0).line,
-      ours: markerIn(manifest) !== undefined,
-      until: endOf(markerIn(manifest)),
-    }));
+  return manifests.flatMap((manifest) => {
+    const { source, root, lines } = manifest;
+    const setting = hosts[source.host].pausing?.allOff;
+    if (!setting || source.kind !== 'settings' || !isEditable(source) || !booleanAt(root, setting)) return [];
+    const { line } = lines.positionAt(nodeAt(root, [setting])?.range.start ?? 0);
+    const marker = markerIn(manifest);
+    return { source, setting, line, ours: marker !== undefined, until: endOf(marker) };
+  });
 }
 
-function stateToRestore({ before, original }: Draft): Record<string, unknown> {
-  const setting = booleanAt(original.root, SETTING);
+function stateToRestore({ before, original }: Draft, setting: string): Record<string, unknown> {
+  const value = booleanAt(original.root, setting);
   if (before === undefined) return { createdFile: true };
   if (membersOf(original.root).length === 0) return { emptyFile: before };
-  return setting === undefined ? {} : { [SETTING]: setting };
+  return value === undefined ? {} : { [setting]: value };
 }
 
 export function planPauseAll(source: Source, until: number | undefined): Plan {
+  const { allOff, sideEffect } = pausingOf(source);
   const draft = Draft.open(source);
-  const { until: _earlier, ...kept } = markerIn(draft.original) ?? stateToRestore(draft);
-  draft.set([SETTING], true);
+  const { until: _earlier, ...kept } = markerIn(draft.original) ?? stateToRestore(draft, allOff);
+  draft.set([allOff], true);
   draft.set([PAUSE_FIELD], { ...kept, ...untilField(until) });
-  return planOf([draft], {
-    notes: ['This also turns off a custom status line. Managed hooks and Codex hooks still run.'],
-  });
+  return planOf([draft], { notes: [`${sideEffect} Managed hooks and other agents' hooks still run.`] });
 }
 
 /** Switches all hooks on again in a draft, and gives its change. */
 export function resumeAll(draft: Draft): FileChange {
+  const { allOff } = pausingOf(draft.source);
   const marker = markerIn(draft.manifest) ?? {};
   draft.remove([PAUSE_FIELD]);
-  if (typeof marker[SETTING] === 'boolean') draft.set([SETTING], marker[SETTING]);
-  else draft.remove([SETTING]);
+  if (typeof marker[allOff] === 'boolean') draft.set([allOff], marker[allOff]);
+  else draft.remove([allOff]);
   const change = draft.toChange();
   if (membersOf(draft.manifest.root).length > 0) return change;
   if (marker.createdFile === true) return { ...change, after: undefined };

@@ -1,14 +1,24 @@
-// A pause gives a handler an `if` that no call meets, and keeps the original beside it.
+// A pause gives a handler a condition that no call meets, and keeps the original beside it.
 import { UserError } from '../../base/errors';
 import { asText, isRecord } from '../../base/json';
 import { groupBy } from '../../base/group-by';
-import { PAUSED_CONDITION } from '../../hosts/condition';
-import { isEditable, type HookEntry } from '../manifests/manifest';
+import { hosts } from '../../hosts/hosts';
+import type { Pausing } from '../../hosts/model';
+import { isEditable, type HookEntry, type Source } from '../manifests/manifest';
 import { Draft } from '../editing/documents/draft';
 import { planOf, type Plan } from '../editing/plan';
 import { isPaused, PAUSE_FIELD, untilField } from '../manifests/pause-marker';
 
-export const canPause = ({ source }: HookEntry): boolean => source.host === 'claude' && isEditable(source);
+export const canPause = ({ source }: HookEntry): boolean =>
+  hosts[source.host].pausing !== undefined && isEditable(source);
+
+/** Refuses a file whose host cannot pause. */
+export function pausingOf({ host, file }: Source): Pausing {
+  const { name, pausing, trust } = hosts[host];
+  if (pausing) return pausing;
+  const remedy = trust ? `Turn it off in ${name}'s ${trust.screen}.` : 'Remove it instead.';
+  throw new UserError(`${name} has no way to pause a hook in ${file}. ${remedy}`);
+}
 
 /** Edits hooks, each in the one draft of its file. */
 export function draftsWith(hooks: readonly HookEntry[], edit: (draft: Draft, hook: HookEntry) => void): Draft[] {
@@ -20,17 +30,18 @@ export function draftsWith(hooks: readonly HookEntry[], edit: (draft: Draft, hoo
 }
 
 function pauseHook(draft: Draft, hook: HookEntry, until: number | undefined): void {
+  const { field, never } = pausingOf(hook.source);
   const [condition, marker] = [
-    [...hook.path, 'if'],
+    [...hook.path, field],
     [...hook.path, PAUSE_FIELD],
   ];
   if (isPaused(hook)) {
     const { until: _earlier, ...kept } = isRecord(hook.fields[PAUSE_FIELD]) ? hook.fields[PAUSE_FIELD] : {};
     return draft.set(marker, { ...kept, ...untilField(until) });
   }
-  const original = hook.fields.if;
+  const original = hook.fields[field];
   const spelling = draft.spellingAt(condition);
-  draft.set(condition, PAUSED_CONDITION);
+  draft.set(condition, never);
   draft.set(marker, {
     ...(original === undefined ? {} : { if: original }),
     ...(spelling === JSON.stringify(original) ? {} : { spelling }),
@@ -41,7 +52,7 @@ function pauseHook(draft: Draft, hook: HookEntry, until: number | undefined): vo
 export function resumeHook(draft: Draft, hook: HookEntry): void {
   if (!isPaused(hook)) return;
   const marker = isRecord(hook.fields[PAUSE_FIELD]) ? hook.fields[PAUSE_FIELD] : {};
-  const condition = [...hook.path, 'if'];
+  const condition = [...hook.path, pausingOf(hook.source).field];
   draft.remove([...hook.path, PAUSE_FIELD]);
   if (marker.if === undefined) draft.remove(condition);
   else draft.setSpelled(condition, marker.if, asText(marker.spelling) ?? JSON.stringify(marker.if));
@@ -49,9 +60,5 @@ export function resumeHook(draft: Draft, hook: HookEntry): void {
 
 /** Pausing a paused hook sets its new end. */
 export function planPause(hooks: readonly HookEntry[], until: number | undefined): Plan {
-  const codexHook = hooks.find(({ source }) => source.host === 'codex');
-  if (codexHook) {
-    throw new UserError(`Codex has no way to pause a hook in ${codexHook.source.file}. Turn it off in Codex's /hooks.`);
-  }
   return planOf(draftsWith(hooks, (draft, hook) => pauseHook(draft, hook, until)));
 }

@@ -1,11 +1,10 @@
 // The pauses in force in a project, of single hooks and of all, and how they end.
 import type { Hook, Inventory } from '../manifests/inventory';
-import { isEditable } from '../manifests/manifest';
 import { Draft } from '../editing/documents/draft';
 import type { Plan } from '../editing/plan';
 import { endOf, isPaused, PAUSE_FIELD } from '../manifests/pause-marker';
 import { resumeAll, switchesOff, type Switch } from './pause-all';
-import { draftsWith, resumeHook } from './pause-hooks';
+import { canPause, draftsWith, resumeHook } from './pause-hooks';
 
 export interface Pauses {
   hooks: Hook[];
@@ -18,7 +17,7 @@ const pauseEndOf = (hook: Hook): number | undefined => endOf(hook.fields[PAUSE_F
 export function pausesIn(inventory: Inventory, endedBy?: number): Pauses {
   const counts = (until: number | undefined): boolean => endedBy === undefined || (until ?? Infinity) <= endedBy;
   return {
-    hooks: inventory.hooks.filter((hook) => isPaused(hook) && isEditable(hook.source) && counts(pauseEndOf(hook))),
+    hooks: inventory.hooks.filter((hook) => isPaused(hook) && canPause(hook) && counts(pauseEndOf(hook))),
     switches: switchesOff(inventory).filter(({ ours, until }) => ours && counts(until)),
   };
 }

@@ -2,11 +2,11 @@ import { structuredPatch } from 'diff';
 import { basename } from 'node:path';
 import type { Places } from '../../contract/places';
 import { groupBy } from '../../base/group-by';
-import { eventOf, hosts } from '../../hosts/hosts';
+import { eventOf } from '../../hosts/hosts';
 import type { Hook } from '../manifests/inventory';
 import { fieldText } from '../editing/field-values';
 import { hookName, hookTarget } from '../manifests/hook-name';
-import { matcherLabel, sourcePath, typeLabel } from '../manifests/labels';
+import { matcherLabel, sourcePath, typeLabel, withHostName } from '../manifests/labels';
 import { unpausedFields } from '../manifests/pause-marker';
 import { digestOf, type Memory } from './memory';
 import type { CodeLine, Review, ReviewedFile, ReviewedHook } from './messages';
@@ -58,8 +58,7 @@ export function reviewOf({ hooks, settings, subjects, truncated }: Supplied, mem
     unfollowed: unfollowed.map((step) => codeLine(step).text),
     reviewed: [file, ...scripts].every((each) => reviewed.has(each)),
   });
-  const eventName = ({ source, event }: Hook): string =>
-    source.host === 'claude' ? event : `${event} (${hosts[source.host].name})`;
+  const eventName = ({ source, event }: Hook): string => withHostName(event, source.host);
   return {
     title: `Hooks in ${basename(places.project)}`,
     fingerprint: fingerprintOf(subjects),

@@ -5,6 +5,7 @@ import { checkoutOf } from '../../base/checkout';
 import { UserError } from '../../base/errors';
 import { isInside } from '../../base/paths';
 import type { Places } from '../../contract/places';
+import { hosts } from '../../hosts/hosts';
 import { staysInside } from '../install/runtime-files';
 import { readForEdit, type FileChange } from '../manifests/edit/file-change';
 import type { Source } from '../manifests/manifest';
@@ -41,8 +42,9 @@ export const scriptFile = ({ source }: Site, name: string): string => join(dirna
 
 function anchorFor(file: string, { source, places }: Site): [variable: string, folder: string] | undefined {
   if (source.scope === 'user') return isInside(places.home, file) ? ['$HOME', places.home] : undefined;
-  if (source.host === 'claude') return ['${CLAUDE_PROJECT_DIR}', places.project];
-  // Codex sets no variable for the project, and may start in a subfolder.
+  const variable = hosts[source.host].variables.find(({ isProject }) => isProject);
+  if (variable) return [`\${${variable.name}}`, places.project];
+  // The host may have started in a subfolder.
   const root = checkoutOf(places.project)?.root;
   return root === undefined ? undefined : ['$(git rev-parse --show-toplevel)', root];
 }
@@ -59,8 +61,9 @@ export function pathWord(file: string, site: Site): string {
 
 export function launchCommand(file: string, language: Language, site: Site): string {
   const command = `${interpreterOf(language, site)} ${pathWord(file, site)}`.trim();
-  // On Windows, Codex uses PowerShell, which would turn exit code 2 into 1.
-  return site.platform === 'win32' && site.source.host === 'codex' ? `${command}; exit $LASTEXITCODE` : command;
+  const inPowerShell = site.platform === 'win32' && hosts[site.source.host].running.windowsShell === 'powershell';
+  // PowerShell would turn exit code 2 into 1.
+  return inPowerShell ? `${command}; exit $LASTEXITCODE` : command;
 }
 
 /** The change that creates a file, or none when it is there already. Scripts are made executable. */

@@ -1,15 +1,28 @@
 import { UserError } from '../../base/errors';
+import { isRecord } from '../../base/json';
 import { predates } from '../../base/versions';
 import type { HostId } from '../../contract/places';
 import { hosts, isToolEvent } from '../../hosts/hosts';
-import type { HostEvent } from '../../hosts/model';
+import { selectValues } from '../../hosts/matcher';
+import type { Host, HostEvent } from '../../hosts/model';
+import { shellTool } from '../../hosts/wire';
+import { wires } from '../../hosts/wires';
 import { planAdd } from '../editing/hook-changes';
 import type { Plan } from '../editing/plan';
 import { DIALECTS } from './dialects';
 import { interpreterOf, isOnPath, launchCommand, newFile, type Language, type Site } from './launch';
 
-function exampleField(event: HostEvent, matcher: string | undefined): string[] {
-  if (isToolEvent(event)) return ['tool_input', /Edit|Write|Read/.test(matcher ?? '') ? 'file_path' : 'command'];
+/** The first field of the input of the first tool that the matcher selects. */
+function toolField(host: Host, event: HostEvent, matcher: string | undefined): string[] {
+  const { id, tools } = host;
+  const [tool = shellTool(wires[id])] = selectValues(id, event.name, matcher, tools) ?? [];
+  const [key = 'tool_input', input] =
+    Object.entries(host.sample(event.name, '.', tool)).find(([name]) => /^tool_?(input|args)$/i.test(name)) ?? [];
+  return [key, ...Object.keys(isRecord(input) ? input : { command: '' }).slice(0, 1)];
+}
+
+function exampleField(host: HostId, event: HostEvent, matcher: string | undefined): string[] {
+  if (isToolEvent(event)) return toolField(hosts[host], event, matcher);
   const telling = ['prompt', 'last_assistant_message', 'message', 'file_path'];
   return [telling.find((field) => event.inputFields.includes(field)) ?? event.matcher?.field ?? 'cwd'];
 }
@@ -36,8 +49,7 @@ export function scaffold(language: Language, host: HostId, event: HostEvent, mat
   const block =
     event.name === 'PermissionRequest' ? dialect.blockPermission : event.exit2.blocks && dialect.blockByExit;
   const context = event.answerFields.includes('additionalContext') && dialect.addContext(event.name);
-  // Codex sends a patch, not a path.
-  const field = exampleField(event, host === 'codex' ? undefined : matcher);
+  const field = exampleField(host, event, matcher);
   const example = dialect.example(field, block ? 'block' : context ? 'context' : 'log');
   const pieces = [
     `${dialect.shebang}\n${commented(headerOf(host, event))}\n${dialect.opening}`,

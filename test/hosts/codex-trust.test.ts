@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { listCodexHooks as askCodex, trustOf } from '../../src/debug/codex-trust';
+import { askTrust } from '../../src/debug/host-program';
 import { loadInventory } from '../../src/manifests/inventory';
 import { listCodexHooks, prepareCodex, runCodex } from '../support/codex';
 import { serveOnLoopback, type LoopbackServer } from '../support/loopback';
@@ -25,9 +25,9 @@ describe("Codex's trust, and hooks ported to it", () => {
     const env = prepareCodex(scratch, model.url, { config });
     const before = scratch.read('~/.codex/config.toml');
 
-    const listing = (await askCodex(scratch.places, env))!;
+    const trustOf = (await askTrust('codex', scratch.places, env))!;
     assert.deepEqual(
-      loadInventory(scratch.places).hooks.map((hook) => trustOf(listing, hook).status),
+      loadInventory(scratch.places).hooks.map((hook) => trustOf(hook).status),
       names,
     );
 

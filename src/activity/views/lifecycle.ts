@@ -1,4 +1,4 @@
-import { HOST_IDS, type HostId } from '../../../contract/places';
+import { DEFAULT_HOST, HOST_IDS, type HostId } from '../../../contract/places';
 import { hosts } from '../../../hosts/hosts';
 import type { Host, HostEvent } from '../../../hosts/model';
 import { isOurs } from '../../manifests/hook-name';
@@ -149,7 +149,7 @@ export function lifecycleView(query: LifecycleQuery, sources: ViewSources, findi
   const { profiler, env } = sources;
   const { attribution } = profiler;
   const withHooks = HOST_IDS.find((id) => attribution.hooks.some(({ source }) => source.host === id));
-  const host = hosts[query.host ?? sources.sessions[0]?.host ?? withHooks ?? HOST_IDS[0]];
+  const host = hosts[query.host ?? sources.sessions[0]?.host ?? withHooks ?? DEFAULT_HOST];
   const sessions = sources.sessions.filter((session) => session.host === host.id);
   const session = sessions.find(({ id }) => id === query.session) ?? sessions[0];
   const shown =
@@ -178,10 +178,17 @@ export function lifecycleView(query: LifecycleQuery, sources: ViewSources, findi
       ),
     };
   };
+  const isOffered = (id: HostId): boolean =>
+    hosts[id].alwaysOffered ??
+    [
+      host.id,
+      ...attribution.hooks.map(({ source }) => source.host),
+      ...sources.sessions.map((each) => each.host),
+    ].includes(id);
   const recent = firings.slice(-RECENT_STEPS);
   return {
     host: host.id,
-    hosts: HOST_IDS.map((id) => [id, hosts[id].name]),
+    hosts: HOST_IDS.filter(isOffered).map((id) => [id, hosts[id].name]),
     commonFields: host.commonInputFields,
     sessions: sessions.slice(0, MAX_SESSIONS).map((each) => [each.id, sessionLabel(each)]),
     session: session?.id,

@@ -29,14 +29,14 @@ export const installCommand: Command = {
     disable: { type: 'string', list: true, value: 'A,B', help: 'Features to turn off' },
   },
   run: async (invocation) => {
-    const { scope, hostIds } = targetOf(invocation);
+    const places = placesOf(invocation.cwd, invocation.env);
+    const { scope, hostIds } = targetOf(invocation, places);
     const [on, off] = [switchesOf(invocation.list('enable'), true), switchesOf(invocation.list('disable'), false)];
     const both = Object.keys(on).find((id) => id in off);
     if (both) throw new UsageError(`"${both}" is in both --enable and --disable. Name it in one.`);
-    const places = placesOf(invocation.cwd, invocation.env);
     const hostVersions = await installedVersions(places, invocation.env);
     const installer = { places, env: invocation.env, runtimeSource: RUNTIME_SOURCE, hostVersions };
-    const what = `for ${hostIds.map((host) => hosts[host].name).join(' and ')} in ${scope} scope`;
+    const what = `for ${new Intl.ListFormat('en-GB').format(hostIds.map((host) => hosts[host].name))} in ${scope} scope`;
     const words = { done: `Installed ${what}.`, unneeded: `Already installed ${what}. Nothing changed.` };
     const plan = (): Plan => {
       const { changes, notes } = planInstall(installer, scope, hostIds, { ...on, ...off });

@@ -1,4 +1,6 @@
 import { HOST_IDS, placesOf, type Places } from '../../../contract/places';
+import { allHosts } from '../../../hosts/hosts';
+import type { Host } from '../../../hosts/model';
 import { inLifecycleOrder } from '../../manifests/labels';
 import { hookRow, passesFilter } from '../../hook-tree/hook-row';
 import { loadInstalledInventory } from '../../debug/host-program';
@@ -9,7 +11,6 @@ import { repositoryOf } from '../../manifests/sources/survey';
 import { printable } from '../../wording';
 import type { Command } from '../command';
 import { hookJson } from '../hook-json';
-import { CODEX_TRUST_STEP } from '../../../hosts/codex/running';
 
 function ofHost(inventory: Inventory, host: string | undefined): Inventory {
   const wanted = ({ source }: Pick<Hook, 'source'>): boolean => (host ?? source.host) === source.host;
@@ -17,18 +18,23 @@ function ofHost(inventory: Inventory, host: string | undefined): Inventory {
 }
 
 /** Says why the hooks at the repository's root are missing from a subfolder's list. */
-function subfolderNote(places: Places): string[] {
+function subfolderNote({ id, name, running }: Host, places: Places): string[] {
   const { root } = repositoryOf(places.project);
-  if (root === places.project || root === places.home) return [];
-  const above = readManifest(standardSource({ ...places, project: root }, 'claude', 'project'));
+  if (!running.readOnlyAtStart || root === places.project || root === places.home) return [];
+  const above = readManifest(standardSource({ ...places, project: root }, id, 'project'));
   return above?.hooks.length
-    ? ['', `Claude Code runs the hooks in ${above.source.file} only when it starts in ${root}, not in this subfolder.`]
+    ? ['', `${name} runs the hooks in ${above.source.file} only when it starts in ${root}, not in this subfolder.`]
     : [];
+}
+
+function trustNote({ id, name, trust }: Host, { hooks }: Inventory): string[] {
+  const runsAny = hooks.some(({ active, source }) => active && source.host === id);
+  return trust && runsAny ? ['', `${trust.step} "hookwright doctor" asks ${name} which are.`] : [];
 }
 
 export const listCommand: Command = {
   name: 'list',
-  summary: 'List every hook of both agents for this folder, and say why any will not run',
+  summary: 'List every hook of the agents in use in this folder, and say why any will not run',
   positionals: '[WORD...]',
   options: {
     by: { type: 'string', choices: ['event', 'source'], help: 'How to group (default: event). WORDs filter the list' },
@@ -58,10 +64,8 @@ export const listCommand: Command = {
         everything.hooks.length > 0 ? 'No hook matches.' : 'No hooks. "hookwright install" adds Hookwright\'s own.',
       );
     }
-    if (text('host') !== 'codex') lines.push(...subfolderNote(everything.places));
-    if (inventory.hooks.some(({ active, source }) => active && source.host === 'codex')) {
-      lines.push('', `${CODEX_TRUST_STEP} "hookwright doctor" asks Codex which are.`);
-    }
+    for (const host of allHosts.filter(({ id }) => (text('host') ?? id) === id))
+      lines.push(...subfolderNote(host, everything.places), ...trustNote(host, inventory));
     return { exitCode: 0, text: lines.map((line) => printable(line.replaceAll('\n', ' '))).join('\n'), json: {} };
   },
 };

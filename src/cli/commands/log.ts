@@ -1,5 +1,6 @@
 import { UserError } from '../../../base/errors';
-import { placesOf, type Places } from '../../../contract/places';
+import { DEFAULT_HOST, placesOf, type Places } from '../../../contract/places';
+import { hosts } from '../../../hosts/hosts';
 import { Attribution } from '../../activity/attribution';
 import { History } from '../../activity/history';
 import { LiveHistory } from '../../activity/live-history';
@@ -95,11 +96,12 @@ async function follow(places: Places, invocation: Invocation): Promise<never> {
 }
 
 function traceCommand(places: Places): Result {
-  const args = prepareTrace(places, 'claude');
+  const args = prepareTrace(places, DEFAULT_HOST);
+  const command = hosts[DEFAULT_HOST].program?.name;
   const quoted = (word: string): string =>
     process.platform === 'win32' ? `"${word}"` : `'${word.replaceAll("'", "'\\''")}'`;
   const words = args.map((word) => (/^[\w./-]+$/.test(word) ? word : quoted(word)));
-  return { exitCode: 0, text: printable(['claude', ...words].join(' ')), json: { command: 'claude', args } };
+  return { exitCode: 0, text: printable([command, ...words].join(' ')), json: { command, args } };
 }
 
 export const logCommand: Command = {

@@ -1,5 +1,5 @@
 import { UserError } from '../../../base/errors';
-import { INSTALL_SCOPES, placesOf } from '../../../contract/places';
+import { DEFAULT_HOST, INSTALL_SCOPES, placesOf } from '../../../contract/places';
 import { hookName } from '../../manifests/hook-name';
 import { DURATION_FORMAT, parseDuration } from '../../pause/duration';
 import { describeEnd, untilField } from '../../manifests/pause-marker';
@@ -55,7 +55,7 @@ export const pauseCommand: Command = {
     const hooks = [...new Set(positionals.flatMap((word) => hooksMeant(inventory, word)))];
     refuseIgnoredPause(inventory, hooks);
     const scope = INSTALL_SCOPES.find((name) => name === invocation.text('scope')) ?? 'local';
-    const source = standardSource(places, 'claude', scope);
+    const source = standardSource(places, DEFAULT_HOST, scope);
 
     const plan = await planAndApply(() => (all ? planPauseAll(source, until) : planPause(hooks, until)));
     const end = describeEnd(until);

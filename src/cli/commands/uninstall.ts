@@ -13,8 +13,8 @@ export const uninstallCommand: Command = {
     enable: { type: 'string', list: true, value: 'A,B', help: "Has no effect; lets a script pass install's arguments" },
   },
   run: (invocation) => {
-    const { scope, hostIds } = targetOf(invocation);
     const places = placesOf(invocation.cwd, invocation.env);
+    const { scope, hostIds } = targetOf(invocation, places);
     const plan = (): Plan => {
       const { changes, notes } = planUninstall(places, scope, hostIds);
       const others = installations(places).filter((other) => other.scope !== scope || !hostIds.includes(other.host));

@@ -1,4 +1,4 @@
-import { HOST_IDS } from '../../../contract/places';
+import { DEFAULT_HOST, HOST_IDS } from '../../../contract/places';
 import { hosts } from '../../../hosts/hosts';
 import { installations } from '../../install/installations';
 import { registrationProblems } from '../../install/problems';
@@ -7,7 +7,7 @@ import { counted } from '../../wording';
 import { askHost } from '../host-program';
 import type { Report } from '../report';
 import type { Check, Finding } from './check';
-import { checkCodexTrust, checkHostVersion } from './host';
+import { checkHostVersion, checkTrust } from './host';
 import { checkInstallation, type Patient, type Probe } from './installation';
 import { checkConfig, checkDroppedFiles, checkPresence, checksFromProbe, checkSubfolder } from './project';
 import { checkFeatureNeeds, checkNewerHooks } from './releases';
@@ -15,9 +15,9 @@ import { checkFeatureNeeds, checkNewerHooks } from './releases';
 /** Examines an install from end to end. It starts the registered command and the hosts, and changes no setting. */
 export async function diagnose(given: Patient): Promise<Check[]> {
   const { places, hooks } = given.inventory;
-  const used = HOST_IDS.filter((host) => hooks.some(({ source }) => source.host === host));
+  const used = HOST_IDS.filter((host) => hosts[host].program && hooks.some(({ source }) => source.host === host));
   const programs = await Promise.all(
-    (used.length > 0 ? used : (['claude'] as const)).map(async (host) => ({
+    (used.length > 0 ? used : [DEFAULT_HOST]).map(async (host) => ({
       host,
       program: await askHost(host, places, given.env, given.cancel),
     })),
@@ -43,7 +43,7 @@ export async function diagnose(given: Patient): Promise<Check[]> {
   }
   const ofHosts = [
     ...programs.map(({ host, program }) => checkHostVersion(host, program)),
-    ...(await checkCodexTrust(patient)),
+    ...(await Promise.all(used.map((host) => checkTrust(host, patient)))).flat(),
   ];
   const ofProject = [
     ...checkDroppedFiles(inventory, installed),

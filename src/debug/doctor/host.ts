@@ -6,22 +6,20 @@ import { hookName } from '../../manifests/hook-name';
 import type { Hook } from '../../manifests/inventory';
 import { counted } from '../../wording';
 import { excerpt } from '../../../hosts/answer/stdout';
-import { listCodexHooks, trustOf, type CodexListing } from '../codex-trust';
-import type { HostProgram } from '../host-program';
+import type { TrustOf } from '../../../hosts/trust';
+import { askTrust, type HostProgram } from '../host-program';
 import { passed, type Finding } from './check';
 import type { Patient } from './installation';
-import { CODEX_TRUST_STEP } from '../../../hosts/codex/running';
 
 const NAMES_SHOWN = 10;
-const PACKAGES: Record<HostId, string> = { claude: '@anthropic-ai/claude-code', codex: '@openai/codex' };
 
 export function checkHostVersion(host: HostId, program: HostProgram | undefined): Finding {
-  const { name, version: modelled, history } = hosts[host];
+  const { name, version: modelled, history, program: known } = hosts[host];
   const about = { topic: 'host', title: name, status: 'warning' } as const;
-  const install = `"npm install -g ${PACKAGES[host]}"`;
+  const install = `"npm install -g ${known?.package}"`;
   if (!program) {
     const text = `Install it with ${install}. If you use it only through its editor extension, nothing is wrong.`;
-    return { ...about, detail: `${host} is not on PATH, so its version is unknown.`, fix: { text } };
+    return { ...about, detail: `${known?.name} is not on PATH, so its version is unknown.`, fix: { text } };
   }
   const { file, version: found, stderr } = program;
   if (!found) {
@@ -37,39 +35,42 @@ export function checkHostVersion(host: HostId, program: HostProgram | undefined)
   return { ...about, detail, fix: { text: `Update it, for example with ${install}.` } };
 }
 
-const TRUST = { topic: 'trust', title: 'Codex trust' } as const;
+/** How the user gets a host to run a project's hooks. */
+export function trustRemedy(host: HostId): string {
+  const { name, program, trust } = hosts[host];
+  const review = trust ? `, trust the hooks in ${trust.screen}` : '';
+  return `Start ${program?.name ?? name} in this folder, trust the project${review}, then start a new session.`;
+}
 
-function trustFinding(listing: CodexListing, hooks: readonly Hook[]): Finding {
+function trustFinding(host: HostId, trustOf: TrustOf, hooks: readonly Hook[]): Omit<Finding, 'topic' | 'title'> {
+  const { name } = hosts[host];
   const all = counted(hooks.length, 'hook');
-  const skipped = hooks
-    .map((hook) => ({ hook, ...trustOf(listing, hook) }))
-    .filter(({ status }) => status !== 'trusted');
-  if (skipped.length === 0) return passed(TRUST.topic, TRUST.title, `Codex trusts ${hooks.length} of ${all}`);
+  const skipped = hooks.map((hook) => ({ hook, ...trustOf(hook) })).filter(({ status }) => status !== 'trusted');
+  if (skipped.length === 0) return { status: 'ok', detail: `${name} trusts ${hooks.length} of ${all}` };
   const names = [...new Set(skipped.map(({ hook, label }) => `${hookName(hook)} (${label})`))];
   const shown = names.slice(0, NAMES_SHOWN).join(', ') + (names.length > NAMES_SHOWN ? ' and others' : '');
   return {
-    ...TRUST,
     status: skipped.every(({ status }) => status === 'disabled') ? 'warning' : 'error',
-    detail: `Codex skips ${skipped.length} of ${all}: ${shown}.`,
-    fix: {
-      text: 'Start codex in this folder, trust the project, trust the hooks in /hooks, then start a new session.',
-    },
+    detail: `${name} skips ${skipped.length} of ${all}: ${shown}.`,
+    fix: { text: trustRemedy(host) },
   };
 }
 
-/** Nothing, when Codex has no hook that it could run. */
-export async function checkCodexTrust({ inventory, env }: Patient): Promise<Finding[]> {
+/** Nothing, when the host reviews no hooks or has none that it could run. */
+export async function checkTrust(host: HostId, { inventory, env }: Patient): Promise<Finding[]> {
+  const { name, trust } = hosts[host];
   const hooks = inventory.hooks.filter(
-    ({ source, active, inactivity }) => source.host === 'codex' && (active || inactivity === 'untrusted'),
+    ({ source, active, inactivity }) => source.host === host && (active || inactivity === 'untrusted'),
   );
-  if (hooks.length === 0) return [];
-  const fix = { text: `${CODEX_TRUST_STEP} Open that list in Codex and look.` };
-  const unknown = (detail: string): Finding[] => [{ ...TRUST, status: 'warning', detail, fix }];
+  if (!trust || hooks.length === 0) return [];
+  const about = { topic: 'trust', title: `${name} trust` } as const;
+  const fix = { text: `${trust.step} Open that list in ${name} and look.` };
+  const unknown = (detail: string): Finding[] => [{ ...about, status: 'warning', detail, fix }];
   try {
-    const listing = await listCodexHooks(inventory.places, env);
-    return listing
-      ? [trustFinding(listing, hooks)]
-      : unknown('Codex is not on PATH, so it cannot be asked which hooks it trusts.');
+    const trustOf = await askTrust(host, inventory.places, env);
+    return trustOf
+      ? [{ ...about, ...trustFinding(host, trustOf, hooks) }]
+      : unknown(`${name} is not on PATH, so it cannot be asked which hooks it trusts.`);
   } catch (error) {
     if (error instanceof UserError) return unknown(error.message);
     throw error;

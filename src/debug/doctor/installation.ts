@@ -23,6 +23,8 @@ import { runProcess } from '../run/process';
 import { SAMPLE_SESSION } from '../samples';
 import { INSTALL_ACTION, passed, type Finding } from './check';
 import { programsOnPath } from '../../../base/programs';
+import { scopesOf } from '../../../hosts/wires';
+import { trustRemedy } from './host';
 
 const PROBE_TIMEOUT_MS = 30_000;
 
@@ -56,7 +58,7 @@ function checkRegistration(
       paused: 'Run "hookwright resume".',
       disabled: 'Switch hooks on again: remove that setting, or run "hookwright resume".',
       policy: 'Ask whoever manages this machine to allow your own hooks.',
-      untrusted: 'Start codex in this folder, trust the project, and review the hooks in /hooks.',
+      untrusted: trustRemedy(installation.host),
     };
     const correction = {
       text: `Correct the file; "hookwright check${version ? ` --host-version ${installation.host}@${version}` : ''}" shows where.`,
@@ -101,7 +103,7 @@ function checkInterpreter(installation: Installation, env: NodeJS.ProcessEnv, pr
   }
   const path = fixed ?? programsOnPath('node', env)[0];
   const fix = {
-    text: `Put Node ${OLDEST_NODE} or newer on the PATH that the agent starts with, or run "hookwright install --scope ${installation.host === 'claude' ? 'local' : 'user'} --host ${installation.host}", which records an absolute path.`,
+    text: `Put Node ${OLDEST_NODE} or newer on the PATH that the agent starts with, or run "hookwright install --scope ${scopesOf(installation.host).includes('local') ? 'local' : 'user'} --host ${installation.host}", which records an absolute path.`,
     action: INSTALL_ACTION,
   };
   if (!path) return { ...about, status: 'error', detail: 'There is no node on PATH.', fix };
@@ -162,7 +164,9 @@ export async function checkInstallation(
   { inventory, env, runtimeSource, cancel }: Patient,
 ): Promise<{ findings: Finding[]; probe?: Probe }> {
   const { project } = inventory.places;
-  const hooks = inventory.hooks.filter((hook) => hook.source.file === installation.file && isOurs(hook));
+  const hooks = inventory.hooks
+    .filter(({ source }) => source.host === installation.host && source.file === installation.file)
+    .filter(isOurs);
   const hook = hooks.find(({ async }) => !async) ?? hooks[0];
   const payload = { hook_event_name: PROBE_EVENT, session_id: SAMPLE_SESSION, cwd: project };
   const occurrence = { host: installation.host, event: PROBE_EVENT, payload, startedIn: project };

@@ -2,7 +2,7 @@
 import type { CheckerStatus, LanguageStatus } from '../../../contract/checker-status';
 import { loadConfig } from '../../../contract/config';
 import { features } from '../../../hooks-runtime/features/list';
-import { hosts } from '../../../hosts/hosts';
+import { allHosts, hosts } from '../../../hosts/hosts';
 import { installationsAbove, type Installation } from '../../install/installations';
 import { isOurs } from '../../manifests/hook-name';
 import type { Inventory } from '../../manifests/inventory';
@@ -18,7 +18,7 @@ const REGISTRATION = { topic: 'registration', title: 'Registration' } as const;
 export function checkDroppedFiles({ manifests, places }: Inventory, installed: Installation[]): Finding[] {
   return manifests.flatMap(({ source, problems, lines }): Finding[] => {
     const fault = problems.find(({ effect }) => effect === 'file-dropped');
-    const isExamined = installed.some(({ file }) => file === source.file);
+    const isExamined = installed.some(({ host, file }) => host === source.host && file === source.file);
     if (!fault || isExamined || source.plugin || source.kind === 'frontmatter') return [];
     const place = `${displayPath(source.file, places.project)}:${lines.positionAt(fault.range.start).line}`;
     const detail = `${hosts[source.host].name} drops a whole file. ${place}: ${fault.cause}`;
@@ -35,8 +35,9 @@ export function checkPresence({ manifests, hooks, places }: Inventory, installed
     const fix = { text: 'Run "hookwright install" in the folder where you start the agent.', action: INSTALL_ACTION };
     return [{ ...REGISTRATION, status: 'error', detail: "Hookwright's hooks are not installed for this folder.", fix }];
   }
-  // Codex's files and Claude Code's local one are read from a subfolder too.
-  const reachesHere = ({ file }: Installation): boolean => hooks.some(({ source }) => source.file === file);
+  // Some of a host's files are read from a subfolder too.
+  const reachesHere = ({ host, file }: Installation): boolean =>
+    hooks.some(({ source }) => source.host === host && source.file === file);
   const status = above.some(reachesHere) ? 'warning' : 'error';
   return above.map((installation) => {
     const [state, text] = reachesHere(installation)
@@ -49,12 +50,14 @@ export function checkPresence({ manifests, hooks, places }: Inventory, installed
 
 /** The user's own hooks that a session misses by starting here. */
 export function checkSubfolder({ places }: Inventory): Finding[] {
-  const missed = settingsMissedFrom(places, 'claude');
-  const count = missed?.manifest.hooks.filter((hook) => !isOurs(hook)).length;
-  if (!missed || !count) return [];
-  const detail = `A Claude Code session that starts in this subfolder skips ${counted(count, 'hook')} in ${missed.manifest.source.file}.`;
-  const fix = { text: `Start the agent in ${missed.folder}.` };
-  return [{ topic: 'registration', title: 'Subfolder', status: 'warning', detail, fix }];
+  return allHosts.flatMap(({ id, name }): Finding[] => {
+    const missed = settingsMissedFrom(places, id);
+    const count = missed?.manifest.hooks.filter((hook) => !isOurs(hook)).length;
+    if (!missed || !count) return [];
+    const detail = `A ${name} session that starts in this subfolder skips ${counted(count, 'hook')} in ${missed.manifest.source.file}.`;
+    const fix = { text: `Start the agent in ${missed.folder}.` };
+    return [{ topic: 'registration', title: 'Subfolder', status: 'warning', detail, fix }];
+  });
 }
 
 export function checkConfig({ places }: Inventory): Finding[] {

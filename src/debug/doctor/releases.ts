@@ -14,7 +14,7 @@ const FINDINGS_SHOWN = 10;
 
 export function checkFeatureNeeds(installation: Installation, { places, hostVersions }: Inventory): Finding[] {
   const layers = readConfigLayers(places, features);
-  const served = featuresServedBy(places, installation.scope, layers);
+  const served = featuresServedBy(places, installation, layers);
   return hostNeeds(readersOf(installation, layers, hostVersions), served).flatMap(({ feature, cause, remedy }) =>
     remedy ? { topic: 'host', title: feature, status: 'warning', detail: cause, fix: { text: remedy } } : [],
   );

@@ -1,6 +1,7 @@
 import { spawn, type ChildProcess, type ChildProcessWithoutNullStreams, type SpawnOptions } from 'node:child_process';
 import type { Readable } from 'node:stream';
 import { errorMessage } from '../../../base/errors';
+import { killTree } from '../../../base/kill-tree';
 import { programsOnPath } from '../../../base/programs';
 import { MEGABYTE } from '../../../base/text-file';
 import type { Answer } from '../../../hosts/answer/verdict';
@@ -27,20 +28,6 @@ export interface Launch {
 
 export function deadline(timeoutMs: number): AbortSignal {
   return AbortSignal.timeout(Math.min(Math.ceil(timeoutMs), MAX_TIMER_MS));
-}
-
-/** Ends a child that was started with `detached` on POSIX, and whatever it started. */
-export function killTree({ pid }: ChildProcess): void {
-  if (pid === undefined) return;
-  if (process.platform === 'win32') {
-    spawn('taskkill', ['/pid', String(pid), '/t', '/f'], { stdio: 'ignore', windowsHide: true }).on('error', () => {});
-    return;
-  }
-  try {
-    process.kill(-pid, 'SIGKILL');
-  } catch {
-    // It has ended by itself.
-  }
 }
 
 export function collect(stream: Readable): { text(): string; cut(): boolean } {

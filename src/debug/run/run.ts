@@ -127,7 +127,7 @@ export async function runHooks(explanation: Explanation, options: RunOptions): P
   if (hooks.some(({ description }) => description))
     notes.push('The outcome leaves out the handlers that were not run.');
   if (hooks.some(({ result, awaitsTrust }) => result && awaitsTrust)) {
-    notes.push(`${hosts[occurrence.host].running.trustStep} This is the outcome after that.`);
+    notes.push(`${hosts[occurrence.host].trust?.step} This is the outcome after that.`);
   }
   return { ...explanation, hooks, outcome, notes: [...explanation.notes, ...notes] };
 }

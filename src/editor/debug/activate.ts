@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { HostId } from '../../../contract/places';
+import { DEFAULT_HOST, type HostId } from '../../../contract/places';
 import type { JsonObject } from '../../../hosts/answer/stdout';
 import { diagnose, doctorReport } from '../../debug/doctor/doctor';
 import { firingEvent } from '../../debug/explain';
@@ -64,7 +64,7 @@ async function testHook(services: Services, subject: Subject): Promise<void> {
 }
 
 async function askForEvent(services: Services, project: Project): Promise<{ host: HostId; payload: JsonObject }> {
-  const choices: PayloadChoice[] = [{ label: '$(edit) Describe an event…', host: 'claude' }];
+  const choices: PayloadChoice[] = [{ label: '$(edit) Describe an event…', host: DEFAULT_HOST }];
   const { host, payload } = await pickPayload(services, project, { title: 'Explain', choices, accepts: () => true });
   return payload ? { host, payload } : describeEvent(project);
 }

@@ -1,11 +1,14 @@
 // The questions that lead to a payload.
 import * as vscode from 'vscode';
-import { HOST_IDS, type HostId } from '../../../contract/places';
+import { isRecord } from '../../../base/json';
+import { DEFAULT_HOST, HOST_IDS, type HostId } from '../../../contract/places';
 import type { Firing } from '../../activity/session';
 import type { JsonObject } from '../../../hosts/answer/stdout';
 import { sampleAbout } from '../../debug/fitting-sample';
 import { withoutSession } from '../../debug/samples';
 import { eventOf, hosts, isToolEvent, matcherValues } from '../../../hosts/hosts';
+import { shellTool } from '../../../hosts/wire';
+import { wires } from '../../../hosts/wires';
 import { clip } from '../../manifests/hook-name';
 import { counted } from '../../wording';
 import type { Inventory } from '../../manifests/inventory';
@@ -46,7 +49,7 @@ export async function pickPayload(
   const recorded = await services.get(Activity).recentEvents(project, RECORDED_CHOICES, known);
   const [only, another] = choices;
   if (only && !another && recorded.length === 0) return only;
-  const heading = { label: 'recorded', kind: vscode.QuickPickItemKind.Separator, host: 'claude' } as const;
+  const heading = { label: 'recorded', kind: vscode.QuickPickItemKind.Separator, host: DEFAULT_HOST } as const;
   const items: PayloadChoice[] = [
     ...choices,
     heading,
@@ -56,7 +59,7 @@ export async function pickPayload(
 }
 
 async function pickEvent({ hooks }: Inventory): Promise<{ host: HostId; event: string }> {
-  const used = HOST_IDS.filter((host) => host === 'claude' || hooks.some(({ source }) => source.host === host));
+  const used = HOST_IDS.filter((host) => host === DEFAULT_HOST || hooks.some(({ source }) => source.host === host));
   const items = used.flatMap((host) =>
     hosts[host].events.map(({ name, when }) => {
       const count = hooks.filter(({ source, event }) => source.host === host && event === name).length;
@@ -78,8 +81,10 @@ export async function describeEvent(project: Project): Promise<{ host: HostId; p
   const placeHolder = `Which ${model?.matcher?.field.replaceAll('_', ' ')}?`;
   const items = values.map((label) => ({ label }));
   const value = items.length > 0 ? (await pick('Explain', placeHolder, items)).label : undefined;
-  const example = value === 'Bash' ? 'git status' : ['Edit', 'Write', 'Read'].includes(value ?? '') && 'example.txt';
-  const prompt = value === 'Bash' ? 'Which command?' : 'Which file?';
+  const { tool_input: input } = sampleAbout(host, event, project.path, value);
+  const isShell = value === shellTool(wires[host]);
+  const example = isShell ? 'git status' : isRecord(input) && 'file_path' in input && 'example.txt';
+  const prompt = isShell ? 'Which command?' : 'Which file?';
   const detail = example ? await askText('Explain', prompt, example) : undefined;
   return { host, payload: sampleAbout(host, event, project.path, value, detail) };
 }

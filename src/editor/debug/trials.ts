@@ -13,7 +13,7 @@ import { Projects, type Project } from '../projects/projects';
 import { askText } from '../prompts';
 import type { Services } from '../services';
 import { CaseExplorer } from './case-explorer';
-import { CodexTrust } from './codex-trust';
+import { HostTrust } from './host-trust';
 import { trialOf, type Trial } from './payload-files';
 import { ReportPage, type ReportActions } from './report-page';
 import { agentEnvironment, cancellable } from './running';
@@ -45,12 +45,8 @@ async function prepare(
   const occurrence = occurrenceOf(parseJsonObject(document.getText(), 'The payload'), 'The payload', inventory, {
     host: trial.host,
   });
-  const asking = { location: vscode.ProgressLocation.Window, title: 'Asking Codex which hooks it trusts' };
-  const listing =
-    trial.host === 'codex'
-      ? await vscode.window.withProgress(asking, () => services.get(CodexTrust).listing(project))
-      : undefined;
-  return { trial, project, explanation: explain(occurrence, inventory, listing) };
+  const trustOf = await services.get(HostTrust).answer(project, occurrence.host);
+  return { trial, project, explanation: explain(occurrence, inventory, trustOf) };
 }
 
 export async function explainPayload(services: Services, uri: vscode.Uri): Promise<void> {

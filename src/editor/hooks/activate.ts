@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { planFeatureSwitch } from '../../install/plan';
 import type { Row } from '../../hook-tree/row';
 import type { CommandTable } from '../contributions';
-import { CodexTrust } from '../debug/codex-trust';
+import { HostTrust } from '../debug/host-trust';
 import { inEachTrustedProject } from '../each-project';
 import { applyPlan, installerFor } from '../install/installer';
 import { Projects } from '../projects/projects';
@@ -80,7 +80,7 @@ export function activateHooks(services: Services): CommandTable<typeof contribut
     'hookwright.groupBySource': () => view.arrange({ groupBy: 'source' }),
     'hookwright.groupByEvent': () => view.arrange({ groupBy: 'event' }),
     'hookwright.refreshHooks': () => {
-      services.get(CodexTrust).refresh();
+      services.get(HostTrust).refresh();
       services.get(Projects).refresh();
       services.get(HooksView).reset();
     },

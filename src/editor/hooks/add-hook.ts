@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import * as vscode from 'vscode';
-import { HOST_IDS, type HostId } from '../../../contract/places';
+import { DEFAULT_HOST, type HostId } from '../../../contract/places';
 import { eventOf, hosts } from '../../../hosts/hosts';
 import type { HandlerModel, HostEvent } from '../../../hosts/model';
+import { offeredHosts } from '../../../hosts/offered';
 import { planAdd } from '../../editing/hook-changes';
 import { sourcePath } from '../../manifests/labels';
 import { LANGUAGES, scriptFile, type Language, type Site } from '../../scaffold/launch';
@@ -48,11 +49,11 @@ async function askScriptFile(title: string, site: Site, event: HostEvent, langua
 export async function addHook(services: Services, argument: HookArgument): Promise<void> {
   requireTrust();
   const { places } = await services.get(Projects).pick(argument?.project);
-  const givenHost = argument?.host ?? 'claude';
+  const givenHost = argument?.host ?? DEFAULT_HOST;
   const givenEvent = eventOf(givenHost, argument?.event ?? '');
   const { host, event } = givenEvent
     ? { host: givenHost, event: givenEvent }
-    : await askEvent('Add Hook', argument?.host ? [argument.host] : HOST_IDS);
+    : await askEvent('Add Hook', argument?.host ? [argument.host] : offeredHosts(places));
   const title = `Add Hook: ${event.name}`;
   const matcher = await askMatcher(title, host, event);
   const { type, fields } = await askHandler(title, host, event);

@@ -5,7 +5,7 @@ import { timingOf } from '../../hook-tree/hook-row';
 import { reconcile } from '../../hook-tree/reconcile';
 import type { Row, StatusOf } from '../../hook-tree/row';
 import { Activity } from '../activity/activity';
-import { CodexTrust } from '../debug/codex-trust';
+import { HostTrust } from '../debug/host-trust';
 import { Projects, type Project } from '../projects/projects';
 import { Reviews } from '../review/reviews';
 import type { Services } from '../services';
@@ -47,7 +47,7 @@ export class HooksView implements vscode.TreeDataProvider<Row>, vscode.Disposabl
       showCollapseAll: true,
       manageCheckboxStateManually: true,
     });
-    const sources = [this.projects, services.get(HookHealth), services.get(CodexTrust), services.get(Reviews)];
+    const sources = [this.projects, services.get(HookHealth), services.get(HostTrust), services.get(Reviews)];
     this.owned = [
       ...sources.map((source) => source.onDidChange(() => this.redraw())),
       services.get(Activity).onDidChange(() => this.redrawTimings()),
@@ -166,7 +166,7 @@ export class HooksView implements vscode.TreeDataProvider<Row>, vscode.Disposabl
   private rowsOf(project: Project): Row[] {
     const health = this.services.get(HookHealth).of(project);
     const statusOf: StatusOf = (hook) => {
-      const trust = hook.active ? this.services.get(CodexTrust).stateOf(project, hook) : undefined;
+      const trust = hook.active ? this.services.get(HostTrust).stateOf(project, hook) : undefined;
       const timing = timingOf(this.services.get(Activity).profileOf(project, hook.id));
       return { timing, findings: health.get(hook.id) ?? [], skipped: trust?.status === 'trusted' ? undefined : trust };
     };

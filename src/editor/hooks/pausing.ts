@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { errorMessage, UserError } from '../../../base/errors';
+import { DEFAULT_HOST } from '../../../contract/places';
 import { hookName } from '../../manifests/hook-name';
 import { counted } from '../../wording';
 import { DURATION_FORMAT, parseDuration } from '../../pause/duration';
@@ -61,7 +62,7 @@ export async function pauseAll(services: Services, argument: HookArgument): Prom
   const until = await askEnd(`Pause all hooks in ${folder.name}`);
   await services.get(HookEditor).apply(
     `Paused all hooks in ${folder.name} ${describeEnd(until)}.`,
-    () => planPauseAll(standardSource(places, 'claude', 'local'), until),
+    () => planPauseAll(standardSource(places, DEFAULT_HOST, 'local'), until),
     (plan) => pauseNotes(inventory, { plan, hooks: [], until }, process.env),
   );
 }

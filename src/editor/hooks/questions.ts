@@ -1,7 +1,7 @@
 // The steps that Add Hook, Edit Hook, Move Hook and the recipes share.
 import * as vscode from 'vscode';
 import type { HostId, Places } from '../../../contract/places';
-import { hosts, isToolEvent, matcherValues } from '../../../hosts/hosts';
+import { hosts, isToolEvent, matcherValues, toolsOfKind } from '../../../hosts/hosts';
 import { matcherFaults } from '../../../hosts/matcher-faults';
 import type { HandlerField, HostEvent } from '../../../hosts/model';
 import { choicesOf, fieldText, readField } from '../../editing/field-values';
@@ -33,7 +33,8 @@ export async function askEvent(
 /** Offers the known values, and takes whatever is typed. Undefined matches everything. */
 export function askMatcher(title: string, host: HostId, event: HostEvent, current = ''): Promise<string | undefined> {
   if (!event.matcher) return Promise.resolve(undefined);
-  const edits = isToolEvent(event) && host === 'claude' ? ['Edit|Write'] : [];
+  const editTools = isToolEvent(event) ? toolsOfKind(host, 'edit') : [];
+  const edits = editTools.length > 1 ? [editTools.join('|')] : [];
   const values = [...edits, ...matcherValues(host, event), ...(isToolEvent(event) ? ['mcp__.*'] : [])];
   const known = [
     { label: anyValueLabel(event), matcher: undefined, alwaysShow: true },

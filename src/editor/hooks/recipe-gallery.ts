@@ -1,6 +1,6 @@
 import { createPatch, FILE_HEADERS_ONLY } from 'diff';
 import * as vscode from 'vscode';
-import type { Places } from '../../../contract/places';
+import { DEFAULT_HOST, type Places } from '../../../contract/places';
 import { sourcePath } from '../../manifests/labels';
 import type { Plan } from '../../editing/plan';
 import { recipes } from '../../recipes/gallery';
@@ -64,7 +64,7 @@ export class RecipeGallery implements vscode.Disposable {
         question.fault(text),
       );
     }
-    const source = await askSource(recipe.title, places, 'claude');
+    const source = await askSource(recipe.title, places, DEFAULT_HOST);
     const site = { source, places, platform: process.platform, env: process.env };
     const plan = (): Plan => planRecipe(recipe, answers, site, this.services.context.asAbsolutePath('media/recipes'));
     const editor = this.services.get(HookEditor);

@@ -1,3 +1,4 @@
+import { AGENT_FOLDERS } from '../../../hosts/offered';
 import type { Contributions } from '../contributions';
 
 export const contributions = {
@@ -15,9 +16,7 @@ export const contributions = {
       enablement: 'isWorkspaceTrusted',
     },
   ],
-  activationEvents: ['.claude', '.codex', '.claude-plugin', '.codex-plugin', 'hooks/hooks.json'].map(
-    (path) => `workspaceContains:${path}`,
-  ),
+  activationEvents: [...AGENT_FOLDERS, 'hooks/hooks.json'].map((path) => `workspaceContains:${path}`),
   other: {
     jsonValidation: [{ fileMatch: ['hookwright.json'], url: './schemas/hookwright.completion.json' }],
     languages: [{ id: 'jsonc', filenames: ['hookwright.json'] }],

@@ -3,13 +3,15 @@ import { mergeConfig, readConfigLayers } from '../../../contract/config';
 import type { HostId, Places } from '../../../contract/places';
 import { features } from '../../../hooks-runtime/features/list';
 import { hosts } from '../../../hosts/hosts';
+import { offeredHosts } from '../../../hosts/offered';
 import type { Switches } from '../../install/config-edit';
 import { installationAt, type Target } from '../../install/installations';
 import { pick } from '../prompts';
 import { scopeItem, scopesToOffer } from '../scope-items';
 import { chosen } from '../services';
-import { registrationFile, wires } from '../../../hosts/wires';
+import { registrationFile, scopesOf, wires } from '../../../hosts/wires';
 import { supports } from '../../../hosts/wire';
+import { withHostName } from '../../manifests/labels';
 
 const separator = (label: string): vscode.QuickPickItem => ({ label, kind: vscode.QuickPickItemKind.Separator });
 
@@ -18,7 +20,7 @@ export function targetItem(places: Places, target: Target): vscode.QuickPickItem
   return {
     ...item,
     target,
-    label: target.host === 'codex' ? `${item.label} (Codex)` : item.label,
+    label: withHostName(item.label, target.host),
     description: installationAt(places, target) ? `${item.description} · installed` : item.description,
   };
 }
@@ -28,7 +30,9 @@ export async function pickTarget(places: Places): Promise<Target> {
     separator(hosts[host].name),
     ...scopesToOffer(host).map((scope) => targetItem(places, { host, scope })),
   ];
-  const items = [...section('claude'), ...section('codex')];
+  const items = offeredHosts(places)
+    .filter((host) => scopesOf(host).length > 0)
+    .flatMap(section);
   return chosen((await pick('Install Hooks (1/2)', 'Where should the hooks be registered?', items)).target);
 }
 

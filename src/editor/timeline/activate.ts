@@ -1,5 +1,7 @@
 import * as vscode from 'vscode';
 import { UserError } from '../../../base/errors';
+import { DEFAULT_HOST } from '../../../contract/places';
+import { hosts } from '../../../hosts/hosts';
 import { prepareTrace } from '../../activity/traced-session';
 import { timelineView, type TimelineQuery, type TimelineView } from '../../activity/views/timeline';
 import { findHost } from '../../debug/host-program';
@@ -16,19 +18,20 @@ function tracedTerminal({ places, folder }: Project): vscode.Terminal {
       "A session runs this folder's hooks, so it cannot start in Restricted Mode. Trust the folder first.",
     );
   }
-  const claude = findHost('claude', places, process.env);
-  if (!claude) {
+  const { id, name, program } = hosts[DEFAULT_HOST];
+  const shellPath = findHost(id, places, process.env);
+  if (!shellPath) {
     throw new UserError(
-      'The editor\'s PATH has no "claude". Install Claude Code, or start the editor from a terminal that finds it. "hookwright log --trace" prints a command to run yourself.',
+      `The editor's PATH has no "${program?.name}". Install ${name}, or start the editor from a terminal that finds it. "hookwright log --trace" prints a command to run yourself.`,
     );
   }
   // No shell in between, so no path needs quoting. Transient, or a reload would start the same session again.
   return vscode.window.createTerminal({
-    name: 'Claude Code (traced)',
+    name: `${name} (traced)`,
     iconPath: new vscode.ThemeIcon('record'),
     cwd: folder.uri,
-    shellPath: claude,
-    shellArgs: prepareTrace(places, 'claude'),
+    shellPath,
+    shellArgs: prepareTrace(places, id),
     isTransient: true,
   });
 }

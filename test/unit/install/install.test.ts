@@ -3,11 +3,17 @@ import assert from 'node:assert/strict';
 import { chmodSync, lstatSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { mergeConfig } from '../../../contract/config';
 import { readConfigFile } from '../../../contract/config-file';
-import { ourHandlers, ourMatcherSelects } from '../../../contract/registration';
+import { FAIL_OPEN, ourHandlers, ourMatcherSelects } from '../../../contract/registration';
 import { features } from '../../../hooks-runtime/features/list';
 import { registrationProblems } from '../../../src/install/problems';
 import { registrationFor, subscriptionsOf } from '../../../src/install/registration';
-import { blanksIn, withoutRegistration, withRegistration } from '../../../src/install/settings-text';
+import {
+  blanksIn,
+  handlersIn,
+  matchesRegistration,
+  withoutRegistration,
+  withRegistration,
+} from '../../../src/install/settings-text';
 import { planUpkeep } from '../../../src/install/upkeep';
 import { applyChanges } from '../../../src/manifests/edit/file-change';
 import { payload } from '../../support/fixtures';
@@ -20,6 +26,8 @@ import { wires } from '../../../hosts/wires';
 
 const SETTINGS = '.claude/settings.json';
 const RUNTIME = '.claude/hooks/hookwright';
+const GROUPED = { entries: ['groups'] } as const;
+const FLAT = { entries: ['handlers'], skeleton: { version: 1, hooks: {} } } as const;
 const COMMAND = 'node "x/hookwright/hookwright.cjs" --host claude --scope project';
 const theirs = { matcher: 'Bash', hooks: [{ type: 'command', command: 'echo mine' }] };
 
@@ -70,22 +78,43 @@ describe('the registration', () => {
       fc.oneof({ arbitrary: laidOut(settings), weight: 9 }, fc.constantFrom('', ' \n')),
       someFeatures,
       someFeatures,
-      (text, first, second) => {
+      fc.constantFrom(GROUPED, FLAT),
+      (text, first, second, layout) => {
         fc.pre(first.length > 0 && second.length > 0);
-        const blanks = blanksIn(text);
+        const blanks = blanksIn(text, layout);
         const entries = registrationFor('claude', second, COMMAND);
         const installed = withRegistration(
-          withRegistration(text, registrationFor('claude', first, COMMAND), blanks),
+          withRegistration(text, registrationFor('claude', first, COMMAND), blanks, layout),
           entries,
           blanks,
+          layout,
         );
-        assert.deepEqual(othersIn(installed), othersIn(text));
+        if (layout === GROUPED) assert.deepEqual(othersIn(installed), othersIn(text));
         assert.equal(ourHandlers(JSON.parse(installed)).length, entries.length);
-        assert.equal(withRegistration(installed, entries, blanks), installed);
-        assert.equal(withoutRegistration(installed, blanks), text);
+        assert.equal(withRegistration(installed, entries, blanks, layout), installed);
+        assert.equal(withoutRegistration(installed, blanks, layout), text);
       },
     );
-    fc.assert(property, { seed: 4, numRuns: 60 });
+    fc.assert(property, { seed: 4, numRuns: 80 });
+  });
+
+  it('writes flat handlers in their own fields, under the version that a new file needs', () => {
+    const handler = { type: 'command', bash: COMMAND + FAIL_OPEN, timeoutSec: 5, env: { A: '1' } };
+    const entries = [{ event: 'before', matcher: 'edit', handler }];
+    const installed = withRegistration('', entries, {}, FLAT);
+    assert.deepEqual(JSON.parse(installed), { version: 1, hooks: { before: [{ matcher: 'edit', ...handler }] } });
+    assert.ok(matchesRegistration(handlersIn(installed), entries));
+    assert.equal(withoutRegistration(installed, {}, FLAT), undefined);
+  });
+
+  it("leaves a file's comments, and the file for their sake", () => {
+    const entries = [{ event: 'Stop', matcher: undefined, handler: { command: COMMAND } }];
+    for (const text of ['// mine\n{}\n', '{\n  // mine\n}\n', '{\n  "hooks": {\n    // mine\n  }\n}\n']) {
+      const blanks = blanksIn(text, GROUPED);
+      const installed = withRegistration(text, entries, blanks, GROUPED);
+      assert.equal(handlersIn(installed).length, 1);
+      assert.equal(withoutRegistration(installed, blanks, GROUPED)?.replace(/\s/g, ''), text.replace(/\s/g, ''));
+    }
   });
 });
 

@@ -1,27 +1,19 @@
+// Asks `codex app-server` which hooks Codex loads and trusts in a folder.
 import { createInterface } from 'node:readline';
 import spawn from 'cross-spawn';
 import * as z from 'zod/mini';
 import { UserError } from '../../base/errors';
+import { killTree } from '../../base/kill-tree';
+import { realPath } from '../../base/paths';
 import type { Places } from '../../contract/places';
 import { version } from '../../package.json';
-import type { HookEntry } from '../manifests/manifest';
-import { realPath } from '../../base/paths';
-import { excerpt, parseObject } from '../../hosts/answer/stdout';
-import { findHost } from './host-program';
-import { killTree } from './run/process';
-import { CODEX_TRUST_STEP } from '../../hosts/codex/running';
+import { excerpt, parseObject } from '../answer/stdout';
+import type { TrustOf, TrustState } from '../trust';
+import { TRUST_STEP } from './trust';
 
 const ANSWER_TIMEOUT_MS = 20_000;
 
-export interface TrustState {
-  status: 'trusted' | 'untrusted' | 'modified' | 'disabled' | 'unlisted';
-  /** Two or three words, for a tree row. */
-  label: string;
-  /** What it means and what to do, in sentences. */
-  advice: string;
-}
-
-const NEXT_STEP = `${CODEX_TRUST_STEP} Start a new session after that.`;
+const NEXT_STEP = `${TRUST_STEP} Start a new session after that.`;
 
 const TRUST_STATES: Record<TrustState['status'], Omit<TrustState, 'status'>> = {
   trusted: { label: 'trusted', advice: 'Codex trusts it.' },
@@ -30,7 +22,7 @@ const TRUST_STATES: Record<TrustState['status'], Omit<TrustState, 'status'>> = {
   disabled: { label: 'switched off', advice: 'It is switched off in Codex. Switch it on in /hooks.' },
   unlisted: {
     label: 'not loaded',
-    advice: `Codex does not list it: the project may be untrusted, or hooks switched off. ${CODEX_TRUST_STEP}`,
+    advice: `Codex does not list it: the project may be untrusted, or hooks switched off. ${TRUST_STEP}`,
   },
 };
 
@@ -43,9 +35,6 @@ const listedHook = z.object({
 const listingReply = z.object({
   data: z.tuple([z.object({ hooks: z.array(listedHook), warnings: z.array(z.string()) })]),
 });
-
-/** What Codex itself says that it loads in a folder. */
-export type CodexListing = z.infer<typeof listingReply>['data'][0];
 
 function requestListing(program: string, places: Places, env: NodeJS.ProcessEnv): Promise<unknown> {
   const detached = process.platform !== 'win32';
@@ -82,22 +71,18 @@ function requestListing(program: string, places: Places, env: NodeJS.ProcessEnv)
   });
 }
 
-/** Asks `codex app-server`, which runs no hook and changes no trust. Undefined when Codex is not installed. */
-export async function listCodexHooks(places: Places, env: NodeJS.ProcessEnv): Promise<CodexListing | undefined> {
-  const program = findHost('codex', places, env);
-  if (!program) return undefined;
+export async function askTrust(program: string, places: Places, env: NodeJS.ProcessEnv): Promise<TrustOf> {
   const reply = listingReply.safeParse(await requestListing(program, places, env));
   if (!reply.success) throw new UserError('This Codex lists its hooks in a form that Hookwright does not know.');
-  return reply.data.data[0];
-}
-
-export function trustOf(listing: CodexListing, hook: HookEntry): TrustState {
-  const event = hook.event.replace(/(?<=.)[A-Z]/g, '_$&').toLowerCase();
-  const position = `:${event}:${hook.path.at(-3)}:${hook.path.at(-1)}`;
-  const file = realPath(hook.source.file);
-  const listed = listing.hooks.find(({ key, sourcePath }) => key.endsWith(position) && realPath(sourcePath) === file);
-  const status = listed ? statusOf(listed) : 'unlisted';
-  return { status, ...TRUST_STATES[status] };
+  const [{ hooks }] = reply.data.data;
+  return (hook) => {
+    const event = hook.event.replace(/(?<=.)[A-Z]/g, '_$&').toLowerCase();
+    const position = `:${event}:${hook.path.at(-3)}:${hook.path.at(-1)}`;
+    const file = realPath(hook.source.file);
+    const listed = hooks.find(({ key, sourcePath }) => key.endsWith(position) && realPath(sourcePath) === file);
+    const status = listed ? statusOf(listed) : 'unlisted';
+    return { status, ...TRUST_STATES[status] };
+  };
 }
 
 function statusOf({ enabled, trustStatus }: z.infer<typeof listedHook>): TrustState['status'] {
