@@ -57,6 +57,8 @@ export interface Running {
   windowsShell: 'bash' | 'powershell';
   /** What a hook's stdin, stdout and stderr are. Linux cannot open a socket by a name such as `/dev/stdin`. */
   streams: 'sockets' | 'pipes';
+  /** How a session without a terminal is started, and the options under which it may run no hooks. */
+  headless?: { program: string; starts: readonly string[]; withoutHooks: readonly string[] };
   /** Hooks follow the session's `cd`. Otherwise they stay where it started. */
   followsCd?: boolean;
   /** Hooks get the `env` of the host's settings. */

@@ -49,6 +49,11 @@ export const claudeRunning: Running = {
     return fields.shell !== 'powershell' && bash ? [bash, '-c'] : powerShell(env);
   },
   windowsShell: 'bash',
+  headless: {
+    program: 'claude',
+    starts: ['-p', '--print'],
+    withoutHooks: ['--bare', '--safe-mode', '--settings', '--setting-sources'],
+  },
   streams: 'sockets',
   followsCd: true,
   takesSettingsEnv: true,

@@ -20,6 +20,7 @@ export const codexRunning: Running = {
   shell: (_fields, env) => (ON_WINDOWS ? powerShell(env) : [accountShell(), '-c']),
   command: (fields) => (ON_WINDOWS ? asText(fields.commandWindows ?? fields.command_windows) : undefined),
   windowsShell: 'powershell',
+  headless: { program: 'codex', starts: ['exec', 'e'], withoutHooks: ['--disable', '-c', '--config'] },
   streams: 'pipes',
   variables: ({ root, dataFolder }) => ({
     PLUGIN_ROOT: root,

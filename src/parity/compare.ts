@@ -92,6 +92,12 @@ function twinDifferences(sides: Record<HostId, HookEntry[]>, sameCommand: boolea
   return found;
 }
 
+function ownScripts({ claude: [hook], codex: [twin] }: Record<HostId, HookEntry[]>): Difference[] {
+  if (!hook || !twin) return [];
+  const message = `${nameOf(hook)} has a counterpart for patches, ${hookName(twin)}.`;
+  return [{ kind: 'known', hook, twin, label: 'own script for each host', message }];
+}
+
 /** Hooks under the same event and key, for each host. */
 function pairUp(hooks: readonly HookEntry[], keyOf: (hook: HookEntry) => string): Record<HostId, HookEntry[]>[] {
   const groups = new Map<string, Record<HostId, HookEntry[]>>();
@@ -114,12 +120,17 @@ export function compareHooks(hooks: readonly HookEntry[], places: Places): Pick<
     (hook) => signatureOf(hook, places),
   );
   const byName = pairUp(unpaired(byCommand), hookName);
+  // The hosts send edits in different shapes, so each may need a script of its own for them.
+  const onEdits = pairUp(unpaired(byName), (hook) =>
+    reachOf(hook.source.host, hook, []).join() === 'file edits' ? '' : hook.id,
+  );
   const twins = byCommand.filter(isPair).map((sides) => twinDifferences(sides, true));
   return {
     differences: [
       ...twins.flat(),
       ...byName.flatMap((sides) => twinDifferences(sides, false)),
-      ...[...unpaired(byName), ...blocked].map(lone),
+      ...onEdits.flatMap(ownScripts),
+      ...[...unpaired(onEdits), ...blocked].map(lone),
     ],
     alike: twins.filter((differences) => differences.length === 0).length,
   };

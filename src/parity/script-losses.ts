@@ -1,130 +1,90 @@
 // What a hook's own code takes for granted, and the other host does not give. Found by reading; nothing is run.
 import { basename } from 'node:path';
+import { isRecord } from '../../base/json';
 import type { HostId, Places } from '../../contract/places';
 import { eventOf, hosts, variablesAt } from '../../hosts/hosts';
 import type { HookEntry } from '../manifests/manifest';
 import type { Disk } from '../rules/engine/disk';
+import { behaviourOf, type Behaviour } from '../rules/reading/behaviour';
 import { filesOf } from '../rules/reading/targets';
+import { answersOf } from '../scripts/answers';
+import type { Place } from '../scripts/source';
+import { effectsOf } from '../scripts/summary';
 import { otherHost, reachOf } from './reach';
 
-interface Assumption {
-  from: HostId;
-  /** Absent: any event. */
-  events?: readonly string[];
-  /** Only for hooks that run on file edits. */
-  onEdits?: true;
-  sign: RegExp;
-  unless?: RegExp;
-  /** Follows the script's name. `$&` is the text that was found. */
-  loss: string;
-}
+const nameOf = (at: Place | undefined): string => (at?.source.file ? basename(at.source.file) : 'The command');
 
-const ASSUMPTIONS: readonly Assumption[] = [
-  {
-    from: 'claude',
-    sign: /\bexit\W{1,2}2\b/,
-    unless: />&2|stderr|console\.(?:error|warn)|\bwarn\b|Write-Error/i,
-    loss: 'exits 2 and seems to print no reason on stderr. Codex counts that as a failure, not a block.',
-  },
-  {
-    from: 'claude',
-    onEdits: true,
-    sign: /\b(?:file_path|filePath|notebook_path|new_string|old_string)\b|\btool_input\W{1,8}content\b/,
-    loss: 'reads $&, which Codex does not send: an edit arrives as a patch of many files in tool_input.command.',
-  },
-  {
-    from: 'claude',
-    onEdits: true,
-    sign: /["'](?:Edit|Write|MultiEdit)["']/,
-    loss: 'looks for the tool name $&, but Codex sends "apply_patch".',
-  },
-  {
-    from: 'claude',
-    events: ['PreToolUse'],
-    sign: /["']ask\\?["']/,
-    loss: 'answers "ask", which Codex counts as a failure: the tool then runs unasked.',
-  },
-  {
-    from: 'claude',
-    events: ['PreToolUse'],
-    sign: /["'](?:allow|approve)\\?["']|\bupdatedInput\b/,
-    loss: 'allows or rewrites calls. Codex takes "allow" only together with updatedInput, and otherwise counts a failure.',
-  },
-  {
-    from: 'claude',
-    events: ['PreToolUse', 'PostToolUse'],
-    sign: /\bsuppressOutput\b/,
-    loss: 'answers with suppressOutput, which voids the whole answer on a Codex tool event.',
-  },
-  {
-    from: 'claude',
-    events: ['PostToolUse'],
-    sign: /\bexit\W{1,2}2\b|["']block\\?["']/,
-    loss: "blocks after the tool has run. In Codex its reason replaces the tool's result; use additionalContext.",
-  },
-  {
-    from: 'claude',
-    events: ['PostToolUse'],
-    sign: /\btool_response\b/,
-    loss: 'reads tool_response, which in Codex is plain text with no exit code, and comes after failures too.',
-  },
-  {
-    from: 'codex',
-    onEdits: true,
-    sign: /\*\*\* |\\\*|\b(?:Add|Update) File\b|\bapply_patch\b|\btool_input\W{1,8}command\b/,
-    loss: 'reads a patch, but Claude Code sends Edit and Write with one tool_input.file_path.',
-  },
-  {
-    from: 'codex',
-    events: ['PostToolUse'],
-    sign: /\btool_response\b/,
-    loss: 'reads tool_response, which in Claude Code is an object. Failed calls go to PostToolUseFailure instead.',
-  },
-  { from: 'claude', sign: /\btranscript_path\b/, loss: 'reads the transcript, which has another format in Codex.' },
-  {
-    from: 'codex',
-    sign: /\btranscript_path\b/,
-    loss: 'reads the transcript, which has another format in Claude Code.',
-  },
-];
-
-/** The fields and variables that a host offers a hook. Plain words such as `source` say too little in a script. */
-function vocabulary(host: HostId, { event, source }: HookEntry): string[] {
-  const model = eventOf(host, event);
-  const variables = variablesAt(host, { event, inPlugin: source.plugin !== undefined }).map(({ name }) => name);
-  const { commonInputFields, commonAnswerFields } = hosts[host];
-  const fields = [
-    ...commonInputFields,
-    ...commonAnswerFields,
-    ...(model?.inputFields ?? []),
-    ...(model?.answerFields ?? []),
-  ];
-  return [...variables, ...fields].filter((name) => /[A-Z_]/.test(name));
-}
-
-function lossesIn(name: string, code: string, hook: HookEntry): string[] {
-  const from = hook.source.host;
-  const editing = reachOf(from, hook, []).includes('file edits');
-  const assumed = ASSUMPTIONS.filter(
-    (each) => each.from === from && (each.events?.includes(hook.event) ?? true) && (editing || !each.onEdits),
-  ).flatMap(({ sign, unless, loss }) => {
-    const found = sign.exec(code)?.[0];
-    return found && !unless?.test(code) ? `${name} ${loss.replace('$&', () => found)}` : [];
+/** The fields that a host's own tools send, which tell how it describes an edit. */
+function toolFieldsOf(id: HostId, event: string): string[] {
+  return hosts[id].tools.flatMap((tool) => {
+    const sample = hosts[id].sample(event, '', tool).tool_input;
+    return isRecord(sample) ? Object.keys(sample) : [];
   });
-  const offered = vocabulary(otherHost(from), hook);
-  const lacking = vocabulary(from, hook).filter(
-    (word) => !offered.includes(word) && new RegExp(`\\b${word}\\b`).test(code),
+}
+
+function readingLosses(hook: HookEntry, behaviour: Behaviour, to: HostId): string[] {
+  const { event, source } = hook;
+  const { name: there, commonInputFields } = hosts[to];
+  const offered = [...commonInputFields, ...(eventOf(to, event)?.inputFields ?? [])];
+  const had = [...hosts[source.host].commonInputFields, ...(eventOf(source.host, event)?.inputFields ?? [])];
+  const isOnEdits = reachOf(source.host, hook, []).includes('file edits');
+  const takesPatches = !toolFieldsOf(to, event).includes('file_path');
+  return effectsOf(behaviour, 'read').flatMap(({ field: [top = '', inner], at }) => {
+    const who = nameOf(at);
+    if (!offered.includes(top))
+      return had.includes(top) ? `${who} uses ${top}, which ${there} does not have on ${event}.` : [];
+    if (top === 'transcript_path') return `${who} reads the transcript, which has another format in ${there}.`;
+    if (top === 'tool_response')
+      return `${who} reads tool_response, which has another shape in ${there}, and comes for other calls.`;
+    if (!isOnEdits) return [];
+    if (top === 'tool_name') return `${who} reads the tool's name, which is another for an edit in ${there}.`;
+    if (top !== 'tool_input' || !inner || (inner === 'command') === takesPatches) return [];
+    return takesPatches
+      ? `${who} reads ${inner}, which ${there} does not send: an edit arrives as a patch of many files in tool_input.command.`
+      : `${who} reads a patch, but ${there} sends Edit and Write with one tool_input.file_path.`;
+  });
+}
+
+function variableLosses({ event, source }: HookEntry, behaviour: Behaviour, to: HostId): string[] {
+  const [had = [], offered = []] = [source.host, to].map((host) =>
+    variablesAt(host, { event, inPlugin: source.plugin !== undefined }).map(({ name }) => name),
   );
-  const there = hosts[otherHost(from)].name;
-  return [...assumed, ...lacking.map((word) => `${name} uses ${word}, which ${there} does not have on ${hook.event}.`)];
+  // The command's own variables are translated.
+  return effectsOf(behaviour, 'variable')
+    .filter(({ name, at }) => at.source.file && had.includes(name) && !offered.includes(name))
+    .map(({ name, at }) => `${nameOf(at)} uses ${name}, which ${hosts[to].name} does not have on ${event}.`);
 }
 
-/** `command` is the hook's command as it will be written. */
-export function scriptLosses(hook: HookEntry, command: string, places: Places, disk: Disk): string[] {
-  const inScripts = filesOf(hook, places).flatMap((file) => {
-    const code = disk.script(file);
-    if (code === undefined) return `${basename(file)} could not be read, so what it expects of its host is unknown.`;
-    return lossesIn(basename(file), code, hook);
+/** The same answers, as the other host would take them. */
+function answerLosses({ event }: HookEntry, behaviour: Behaviour, to: HostId): string[] {
+  const effects = [otherHost(to), to].map((host) => eventOf(host, event)?.exit2.effect);
+  return answersOf(behaviour, hosts[to].answers, { event }).flatMap(({ faults, ending }, index) => {
+    const who = nameOf(ending.at ?? ending.stdout[0]?.at);
+    const before = behaviour.answers[index]?.faults ?? [];
+    const added = faults.filter(({ kind, field }) => !before.some((old) => old.kind === kind && old.field === field));
+    if (added.length > 0 && ending.code === 2 && ending.stderr.length === 0) {
+      return `${who} exits 2 with no reason on stderr. ${hosts[to].name} counts that as a failure, not a block.`;
+    }
+    const isOtherFeedback = ending.code === 2 && !eventOf(to, event)?.canBlock && effects[0] !== effects[1];
+    return [
+      ...added.map(({ note }) => `${who}: ${note}`),
+      ...(isOtherFeedback ? [`${who} exits 2. In ${hosts[to].name}: ${effects[1]}`] : []),
+    ];
   });
-  return [...lossesIn('The command', command, hook), ...inScripts];
+}
+
+export function scriptLosses(hook: HookEntry, places: Places, disk: Disk): string[] {
+  const behaviour = behaviourOf(hook, places, disk);
+  const to = otherHost(hook.source.host);
+  const read = new Set(
+    behaviour ? [...effectsOf(behaviour, 'script'), ...effectsOf(behaviour, 'load')].map(({ file }) => file) : [],
+  );
+  const unread = filesOf(hook, places).filter((file) => !read.has(file));
+  const found = behaviour
+    ? [readingLosses, variableLosses, answerLosses].flatMap((find) => find(hook, behaviour, to))
+    : [];
+  return [
+    ...new Set(found),
+    ...unread.map((file) => `${basename(file)} could not be read, so what it expects of its host is unknown.`),
+  ];
 }

@@ -6,6 +6,7 @@ import { parseMatcher, selectValues } from '../../hosts/matcher';
 import type { HookEntry } from '../manifests/manifest';
 import type { Disk } from '../rules/engine/disk';
 import { belongsToProject, folderOf, projectOf } from '../rules/reading/anchors';
+import { firstBashism } from '../rules/reading/bashisms';
 import { REPOSITORY_ROOT } from '../rules/reading/hook-command';
 import { targetsOf } from '../rules/reading/targets';
 import { otherHost, reachOf, translateMatcher, unsharedValues } from './reach';
@@ -58,7 +59,7 @@ function translateCommand(hook: HookEntry, places: Places): string {
 
 function commandLosses(hook: HookEntry, places: Places): string[] {
   const isRelative = targetsOf(hook, places).some(({ anchor }) => anchor === 'working-folder');
-  const needsBash = hook.source.host === 'codex' && /\[\[ |<<<|&>|(?:^|[;&] *)source /.test(hook.command ?? '');
+  const needsBash = hook.source.host === 'codex' && firstBashism(hook.command ?? '') !== undefined;
   const folder =
     hook.source.host === 'claude'
       ? 'where Codex was started, maybe a subfolder'
@@ -133,7 +134,7 @@ export function translateHook(hook: HookEntry, places: Places, disk: Disk): Tran
   if (hook.type === 'command') {
     const command = translateCommand(hook, places);
     handler.command = command;
-    losses.push(...commandLosses(hook, places), ...scriptLosses(hook, command, places, disk));
+    losses.push(...commandLosses(hook, places), ...scriptLosses(hook, places, disk));
   } else {
     losses.push(`${hosts[to].name} needs the MCP server "${String(hook.fields.server)}" in its own configuration.`);
   }

@@ -6,7 +6,7 @@ import { readShell, type ShellCommand } from '../../base/shell/shell.bundle';
 import { fitsWildcard } from '../../hosts/claude/wildcard';
 import { readIndex } from '../manifests/sources/survey';
 import { stringAt } from '../manifests/syntax/tree';
-import { interpreted } from '../rules/reading/interpreters';
+import { interpreted } from '../scripts/interpreters';
 
 const SCRIPT_PATH = /\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1|cmd|bat|go)$/;
 const MAX_NAMES = 1000;

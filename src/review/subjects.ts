@@ -13,7 +13,7 @@ import { hookTarget, isOurs } from '../manifests/hook-name';
 import { inLifecycleOrder, sourcePath } from '../manifests/labels';
 import type { Source } from '../manifests/manifest';
 import { unpausedFields } from '../manifests/pause-marker';
-import { languageOfFile } from '../rules/reading/interpreters';
+import { languageOfFile } from '../scripts/interpreters';
 import { isFile, References } from './references';
 import { runningSettingsOf, type RunningSetting } from './settings';
 

@@ -11,6 +11,7 @@ import { readLooseManifest } from '../manifests/sources/classify';
 import { manifestsIn } from '../manifests/sources/folder';
 import { repositoryOf } from '../manifests/sources/survey';
 import { checkConfig, checkManifests, type CheckOptions } from './check';
+import { Disk } from './engine/disk';
 import { strayConfigFiles } from './hookwright/misplaced-config';
 import { projectOf } from './reading/anchors';
 import type { Finding } from './rule';
@@ -27,11 +28,15 @@ export const isConfigFile = (file: string): boolean => basename(file) === 'hookw
 
 function checkFiles(manifests: Manifest[], configs: string[], options: CheckOptions): Checked {
   const { places } = options;
+  const disk = new Disk();
   const findings = checkManifests(manifests, {
     ...options,
+    disk,
     inventory: loadInventory(places, undefined, options.hostVersions),
   });
   const texts = new Map(manifests.map(({ source, text }) => [source.file, text]));
+  for (const { file } of findings)
+    if (!texts.has(file)) texts.set(file, disk.script(file)?.replace(/^\uFEFF/, '') ?? '');
   for (const file of configs) {
     const config = checkConfig(file, places);
     texts.set(file, config.text);

@@ -1,3 +1,4 @@
+import { groupBy } from '../../base/group-by';
 import { isInside } from '../../base/paths';
 import { oldestOf } from '../../base/versions';
 import { loadConfig, type Config } from '../../contract/config';
@@ -98,6 +99,18 @@ function findingsOf(
     .filter((finding) => !isOurLeftover(finding));
 }
 
+/** Each hook is judged alone, and what several hooks have to say about one line is merged later. */
+function findingsInScripts(reports: RuleReport[], off: ReadonlySet<string>): Finding[] {
+  const byScript = groupBy(reports, ({ script }) => `${script?.hookId} ${script?.file}`);
+  return byScript.flatMap(([, found]) => {
+    const [{ script }] = found;
+    const findings = script
+      ? findingsOf({ file: script.file, lines: new Lines(script.text), hooks: [] }, found, off)
+      : [];
+    return findings.map((finding) => ({ ...finding, hookIds: script ? [script.hookId] : [] }));
+  });
+}
+
 /** What repairs a file for one of its readers may break it for another. */
 const withoutSafeFixes = (report: RuleReport): RuleReport => ({
   ...report,
@@ -126,7 +139,9 @@ export function checkManifests(files: readonly Manifest[], options: CheckOptions
   const findings = [...reports].flatMap(([manifest, found]) => {
     const isShared = found.some(({ fixes }) => fixes?.length) && isSharedWithOtherTool(manifest.source);
     const offered = isShared ? found.map(withoutSafeFixes) : found;
-    return findingsOf({ ...manifest, file: manifest.source.file }, offered, switchedOff(configOf(manifest)));
+    const off = switchedOff(configOf(manifest));
+    const own = offered.filter(({ script }) => !script);
+    return [...findingsOf({ ...manifest, file: manifest.source.file }, own, off), ...findingsInScripts(offered, off)];
   });
   return mergedAcrossHosts(findings);
 }

@@ -32,6 +32,8 @@ export interface Fix {
 /** What a rule says about one fault. */
 export interface Report {
   range: Range;
+  /** The hook's script that the range and the fixes lie in, if they are not in the hook file. */
+  script?: { file: string; text: string; hookId: string };
   /** The consequence, then the remedy. */
   message: string;
   /** Where it differs from the rule's own. */

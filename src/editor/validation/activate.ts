@@ -9,14 +9,14 @@ import type { CommandTable } from '../contributions';
 import type { Services } from '../services';
 import type { contributions } from './contributions';
 import { HookDiagnostics } from './diagnostics';
-import { HOOK_DOCUMENTS } from './documents';
+import { ANY_FILE } from './documents';
 import { FIX_ALL, quickFixes } from './quick-fixes';
 
 export function activateValidation(services: Services): CommandTable<typeof contributions> {
   const diagnostics = services.get(HookDiagnostics);
   const providedCodeActionKinds = [vscode.CodeActionKind.QuickFix, FIX_ALL];
   services.own(
-    vscode.languages.registerCodeActionsProvider(HOOK_DOCUMENTS, quickFixes(diagnostics), { providedCodeActionKinds }),
+    vscode.languages.registerCodeActionsProvider(ANY_FILE, quickFixes(diagnostics), { providedCodeActionKinds }),
   );
   return {
     'hookwright.showRules': (rule?: string) => {

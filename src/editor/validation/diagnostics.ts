@@ -42,12 +42,14 @@ export class HookDiagnostics implements vscode.Disposable {
   private findings = new Map<string, Finding[]>();
   /** What the JSON service had marked in each file when the findings were last shown. */
   private marked = new Map<string, string>();
+  /** The files that the last run looked at, scripts among them. */
+  private seen = new Set<string>();
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly services: Services) {
     this.projects = services.get(Projects);
     const onDocument = (document: vscode.TextDocument): void => {
-      if (this.isHookDocument(document)) this.schedule();
+      if (this.isRelevant(document)) this.schedule();
     };
     const authored = vscode.workspace.createFileSystemWatcher(AUTHORED_FILES, false, true, true);
     this.listeners = [
@@ -68,7 +70,7 @@ export class HookDiagnostics implements vscode.Disposable {
 
   /** The findings for a document's present text. */
   findingsIn(document: vscode.TextDocument): Finding[] {
-    if (this.timer && this.isHookDocument(document)) this.validate();
+    if (this.timer && this.isRelevant(document)) this.validate();
     return this.findings.get(document.uri.fsPath) ?? [];
   }
 
@@ -80,6 +82,10 @@ export class HookDiagnostics implements vscode.Disposable {
   dispose(): void {
     clearTimeout(this.timer);
     for (const owned of [...this.listeners, this.watcher, this.collection]) owned.dispose();
+  }
+
+  private isRelevant(document: vscode.TextDocument): boolean {
+    return this.seen.has(document.uri.fsPath) || this.isHookDocument(document);
   }
 
   private isHookDocument(document: vscode.TextDocument): boolean {
@@ -126,8 +132,11 @@ export class HookDiagnostics implements vscode.Disposable {
     );
     const byFile = new Map<string, Finding[]>();
     const watched: string[] = [];
+    const edited = vscode.workspace.textDocuments.filter(({ isDirty, uri }) => isDirty && this.seen.has(uri.fsPath));
+    const unsaved = new Map(edited.map((document) => [document.uri.fsPath, document.getText()]));
+    this.seen = new Set();
     for (const inventory of [...all.map((project) => project.inventory), ...outside]) {
-      const disk = new Disk();
+      const disk = new Disk(unsaved);
       const isOwn = (file: string): boolean =>
         placesFor(vscode.Uri.file(file), this.projects).project === inventory.places.project;
       const findings = checkWorkspace(
@@ -141,6 +150,7 @@ export class HookDiagnostics implements vscode.Disposable {
         if (!byFile.has(finding.file)) byFile.set(finding.file, []);
         byFile.get(finding.file)?.push(finding);
       }
+      for (const path of disk.seen) this.seen.add(path);
       watched.push(...pathsToWatch(inventory.places, disk));
     }
     this.watcher.watch(watched);

@@ -23,6 +23,15 @@ export function marketplacePlugins(survey: Survey, folder: string): Map<string, 
   );
 }
 
+/** The plugins of a Codex marketplace that lie in its own folder. */
+function catalogPlugins(survey: Survey, folder: string): string[] {
+  const entries = itemsOf(nodeAt(survey.index(join(folder, '.agents', 'plugins', 'marketplace.json')), ['plugins']));
+  return entries
+    .flatMap((entry) => stringAt(entry, 'source', 'path') ?? stringAt(entry, 'source') ?? [])
+    .map((path) => resolve(folder, path))
+    .filter((root) => isInside(folder, root));
+}
+
 function findSkillsAndAgents(survey: Survey, configFolder: string): void {
   for (const plugin of skillsFolderPlugins(survey, configFolder)) findPluginFiles(survey, 'claude', plugin);
   findFrontmatter(survey, configFolder);
@@ -48,6 +57,7 @@ export function findAuthoredFiles(survey: Survey, folder: string, places: Places
     findOwnPlugin(survey, root);
     findPluginStrays(survey, root, places);
   }
+  for (const root of catalogPlugins(survey, folder)) findOwnPlugin(survey, root);
   findPluginStrays(survey, folder, places);
   // Claude Code rewrites the user's own .claude.json all the time, so that one is judged only when it is named.
   if (folder !== places.home) addByPath(survey, folder, NEIGHBOUR_NAMES, places);

@@ -1,10 +1,11 @@
-import type { Span } from '../../../base/shell/shell.bundle';
+import { isRecord } from '../../../base/json';
 import { hosts, isToolEvent } from '../../../hosts/hosts';
-import { parseMatcher } from '../../../hosts/matcher';
-import { codeOf, mayServeOtherEvents, placeIn, rangeIn, type Code } from '../reading/code';
-import { getsPayload, jqFilterOf } from '../reading/payload-readers';
-import { inShellCode, shellRangeIn, spanOf } from '../reading/shell-code';
-import { onCommands, type Subject } from '../reading/subject';
+import { isRespelling, nearMiss } from '../../../hosts/near-miss';
+import type { HookEntry } from '../../manifests/manifest';
+import { keyOf, placeOfText, textAt } from '../../scripts/source';
+import { effectsOf, type EffectOf } from '../../scripts/summary';
+import { toolsOf } from '../reading/behaviour';
+import { onCommands, subjectOf, type Subject } from '../reading/subject';
 import type { Rule } from '../rule';
 
 /** Names that people reach for, with the path that has the value. */
@@ -21,97 +22,121 @@ const MEANT: Record<string, string> = {
   tool_output: 'tool_response',
   tool_result: 'tool_response',
   user_prompt: 'prompt',
+  user_message: 'prompt',
+  user_input: 'prompt',
+  message: 'prompt',
+  output: 'tool_response',
+  result: 'tool_response',
   sessionId: 'session_id',
 };
 
-/** The telling fields of Claude Code's most guarded tools, the main one first. */
-const TOOL_FIELDS = new Map([
-  ['Bash', ['command']],
-  ['Edit', ['file_path', 'old_string', 'new_string']],
-  ['MultiEdit', ['file_path']],
-  ['Write', ['file_path', 'content']],
-  ['Read', ['file_path']],
-]);
-const TELLING_FIELDS = new Set([...[...TOOL_FIELDS.values()].flat(), 'path', 'file', 'filename', 'cmd']);
+/** The fields by which the shell and file tools differ, and slips for them. A tool's other fields may be optional. */
+const TELLING_INPUT = /^(command|cmd|file_path|filePath|path|file|filename|content|old_string|new_string)$/;
+const FAILURE = /^(exit_?(code|status)|return_?code|is_?error|error|success)$/i;
 
-const PAYLOAD_VARIABLE =
-  /\b(\w{1,40}) ?= ?(?:json\.loads?\(sys\.stdin|JSON\.parse\([\w.()'":]{0,40}readFileSync\((?:0|["']\/dev\/stdin))/;
+type Read = EffectOf<'read'>;
 
-interface FieldRead extends Span {
-  field: string;
-  inner?: string;
+interface Absence {
+  /** Completes "This reads …". */
+  text: string;
+  /** The path that has the value. */
+  meant?: string;
 }
 
-const jqReads = inShellCode(/\bjq\b/, ({ commands }): FieldRead[] =>
-  commands.flatMap((command) => {
-    const filter = jqFilterOf(command);
-    const [, field, inner, rest = ''] = /^\s*\.(\w+)(?:\.(\w+))?(.*)$/s.exec(filter?.value ?? '') ?? [];
-    // With another path to fall back on, the author knows that this one may be missing.
-    return filter && field && !/\/\/\s*\./.test(rest) && getsPayload(command)
-      ? [{ ...spanOf(filter), field, inner }]
-      : [];
-  }),
-);
+/** Reads that say the same are reported once. */
+const kindOf = ({ field }: Read): string => (FAILURE.test(field.at(-1) ?? '') ? 'failure' : field.join());
 
-/** In Python or JavaScript: what is read straight from the variable that holds the payload. */
-function variableReads({ facts: { text } }: Code): FieldRead[] {
-  const variable = /sys\.stdin|readFileSync/.test(text) && PAYLOAD_VARIABLE.exec(text)?.[1];
-  if (!variable) return [];
-  const reads = text.matchAll(new RegExp(`(?<=(?<![\\w.])${variable}(?:\\.get\\(["']|\\[["']|\\??\\.))\\w+`, 'g'));
-  return Array.from(reads, ({ 0: field, index }) => ({ field, start: index, end: index + field.length }));
+/** A script that several hosts share may read what only one of them sends. */
+const isOfOtherHost = ({ field: [name = ''] }: Read, { hook }: Subject): boolean =>
+  Object.values(hosts).some(({ id, commonInputFields }) => id !== hook.source.host && commonInputFields.includes(name));
+
+function failureAdvice({ hook, event }: Subject): string | undefined {
+  const failure = hosts[hook.source.host].events.find(
+    (other) => isToolEvent(other) && other.inputFields.includes('error'),
+  );
+  const isOnSuccess = failure && event?.inputFields.includes('tool_response');
+  return isOnSuccess
+    ? `A call that fails fires ${failure.name}, not ${hook.event}: register the hook there.`
+    : undefined;
 }
 
-/** The rest of a sentence that starts with the code's name. */
-function toolFaultIn(inner: string, { hook, hostName }: Subject, isScript: boolean): string | undefined {
-  const { source, event, matcher } = hook;
-  if (source.host === 'codex')
-    return inner === 'file_path'
-      ? 'reads file_path, which Codex never sends. The files are named in the patch, tool_input.command.'
-      : undefined;
-  if (inner === 'filePath') return `reads filePath, which ${hostName} never sends. Use tool_input.file_path.`;
-  const parsed = parseMatcher(source.host, event, matcher);
-  // A script may serve other matchers too.
-  if (isScript || parsed.kind !== 'names' || !TELLING_FIELDS.has(inner)) return undefined;
-  const fields = parsed.names.map((tool) => TOOL_FIELDS.get(tool));
-  if (!fields.every((own) => own && !own.includes(inner))) return undefined;
-  return `reads tool_input.${inner}, which ${parsed.names.join(' or ')} never sends, so it finds nothing. Use tool_input.${fields[0]?.[0]}, or match another tool.`;
-}
-
-function faultIn({ field, inner }: FieldRead, code: Code, subject: Subject): string | undefined {
+function absenceAtTop(name: string, subject: Subject, known: string[]): Absence | undefined {
   const { hook, event } = subject;
-  if (!event) return undefined;
+  if (known.includes(name)) return undefined;
+  const usual = Object.hasOwn(MEANT, name) ? MEANT[name] : undefined;
+  const meant = usual && known.includes(usual.replace(/\..*/, '')) ? usual : nearMiss(name, known);
+  const advice = FAILURE.test(name) ? failureAdvice(subject) : undefined;
+  const remedy =
+    advice ?? (meant ? `Use ${meant}.` : `It has ${event?.inputFields.join(', ') || 'only the common fields'}.`);
+  return { text: `${name}, which the ${hook.event} payload lacks, so it finds nothing. ${remedy}`, meant };
+}
+
+function absenceInTool({ field: [holder = '', name = ''], tools: seen }: Read, subject: Subject): Absence | undefined {
+  const { hook, hostName } = subject;
   const host = hosts[hook.source.host];
-  const known = [...host.commonInputFields, ...event.inputFields];
-  const { text } = code.facts;
-  if (known.includes(field)) {
-    if (field !== 'tool_input' || !inner || !isToolEvent(event) || hook.matcher?.includes('mcp__')) return undefined;
-    const hasFallback = code.target && (inner === 'filePath' ? text.includes('file_path') : /command|patch/.test(text));
-    return hasFallback ? undefined : toolFaultIn(inner, subject, code.target !== undefined);
+  const named = seen.has(undefined) ? toolsOf(hook) : [...seen].filter((tool) => tool !== undefined);
+  if (named.length === 0 && hook.matcher?.includes('mcp__')) return undefined;
+  const tools = named.length > 0 ? named : host.tools;
+  const samples = tools.map((tool) => host.sample(hook.event, '', tool)[holder]);
+  const fields = samples.map((sample) => (isRecord(sample) ? Object.keys(sample) : []));
+  const [main] = fields[0] ?? [];
+  if (fields.flat().includes(name)) return undefined;
+  const who = named.length > 0 ? named.join(' or ') : hostName;
+  if (
+    holder === 'tool_response' &&
+    FAILURE.test(name) &&
+    (named.length > 0 ? named.every((tool) => !tool.startsWith('mcp__')) : /code|status/i.test(name))
+  ) {
+    return {
+      text: `tool_response.${name}, which ${who} never sends. ${failureAdvice(subject) ?? 'The response is plain text, with no exit code.'}`,
+    };
   }
-  const meant = Object.hasOwn(MEANT, field) ? MEANT[field] : undefined;
-  const holder = meant?.replace(/\..*/, '') ?? '';
-  // A name that no event has may be newer than our model.
-  if (!meant && !host.events.some(({ inputFields }) => inputFields.includes(field))) return undefined;
-  // A script that reads the right field too has a fallback, and one with another event's fields may only log them.
-  if (code.target && (!known.includes(holder) || new RegExp(`[."']${holder}\\b`).test(text))) return undefined;
-  const remedy = known.includes(holder)
-    ? `Use ${meant}.`
-    : `It has ${event.inputFields.join(', ') || 'only the common fields'}.`;
-  return `reads ${field}, which the ${hook.event} payload lacks, so it finds nothing. ${remedy}`;
+  const isJudged =
+    named.length > 0 ? fields.every(([first = '']) => TELLING_INPUT.test(first)) : /^file_?path$/i.test(name);
+  if (holder !== 'tool_input' || !TELLING_INPUT.test(name) || !isJudged) return undefined;
+  const meant = `tool_input.${nearMiss(name, fields.flat()) ?? main}`;
+  return {
+    text: `tool_input.${name}, which ${who} never sends, so it finds nothing. Use ${meant}, or match another tool.`,
+    meant,
+  };
 }
 
-/** Where the payload's variable is not known, only this one slip is told with certainty. */
-function resultReads({ facts: { text } }: Code): FieldRead[] {
-  const slip = /(?<=\.|\[["']|get\(["'])tool_(?:output|result)\b/.exec(text);
-  return slip ? [{ field: slip[0], start: slip.index, end: slip.index + slip[0].length }] : [];
+function absenceOf(read: Read, subject: Subject): Absence | undefined {
+  const known = [...hosts[subject.hook.source.host].commonInputFields, ...(subject.event?.inputFields ?? [])];
+  if (read.field.length === 1) return absenceAtTop(read.field.join(), subject, known);
+  return read.field.length === 2 ? absenceInTool(read, subject) : undefined;
 }
 
-function otherReads(code: Code, { hook, command }: Subject): FieldRead[] {
-  const { text } = code.facts;
-  if (!code.target && command.commands.some(({ name }) => name === 'jq')) return [];
-  const slips = hook.event === 'PostToolUse' && !text.includes('tool_response') ? resultReads(code) : [];
-  const hasFallback = ({ field }: FieldRead): boolean => text.includes(MEANT[field]?.replace(/\..*/, '') ?? '');
-  return [...slips, ...variableReads(code).filter((read) => Object.hasOwn(MEANT, read.field) && !hasFallback(read))];
+/** Whether the same line runs for another hook too, which finds the field there or is the better one to tell of it. */
+function isLeftToAnother(read: Read, absence: Absence, subject: Subject): boolean {
+  const { hook, context, behaviour } = subject;
+  const names = subject.targets.filter(({ file }) => file).map(({ name }) => name);
+  const isLoaded = effectsOf(behaviour, 'load').some(({ file }) => file === read.at.source.file);
+  const mayShare = (other: HookEntry): boolean =>
+    other !== hook &&
+    ((isLoaded && other.source === hook.source) ||
+      names.some((name) => [other.command, other.args].join().includes(name)));
+  return context.manifests.some((manifest) =>
+    manifest.hooks.filter(mayShare).some((other) => {
+      const sharer = subjectOf(other, manifest === context.manifest ? context : { ...context, manifest });
+      const same =
+        sharer &&
+        effectsOf(sharer.behaviour, 'read').find(
+          ({ at, field }) => keyOf(at) === keyOf(read.at) && field.join() === read.field.join(),
+        );
+      if (!same) return false;
+      const theirs = absenceOf(same, sharer);
+      return (
+        !theirs || (Boolean(theirs.meant) === Boolean(absence.meant) ? other.id < hook.id : theirs.meant !== undefined)
+      );
+    }),
+  );
+}
+
+/** A script that tries a field in two spellings is written for several agents, and reads what only the others send. */
+function isPortable(reads: Read[]): boolean {
+  const names = [...new Set(reads.flatMap(({ field }) => (field.length === 1 ? field : [])))];
+  return names.some((name) => names.some((other) => other !== name && isRespelling(name, other)));
 }
 
 export const absentPayloadField: Rule = {
@@ -122,16 +147,42 @@ export const absentPayloadField: Rule = {
   description:
     'jq prints `null` for a missing field and exits 0, so the hook runs and does nothing. Usual slips are `.file_path` for `.tool_input.file_path`, `.tool_output` for `.tool_response`, tool fields on `Stop`, `.tool_input.command` under an `Edit` matcher, and `file_path` under Codex, whose edits arrive as one patch. [Events](events.md) lists the fields of each payload.',
   checkHook: onCommands(function* (subject) {
-    const inShell = jqReads(subject);
-    for (const code of codeOf(subject)) {
-      const own = inShell.flatMap(([piece, read]) => (piece === code ? [read] : []));
-      for (const read of [...own, ...otherReads(code, subject)]) {
-        const fault = faultIn(read, code, subject);
-        if (!fault || mayServeOtherEvents(code, subject)) continue;
-        const range = (own.includes(read) ? shellRangeIn : rangeIn)(subject, code, read);
-        yield { range, message: `${placeIn(code, read)} ${fault}` };
-        if (code.target) break;
-      }
+    const { behaviour, event } = subject;
+    if (!event) return;
+    const reads = effectsOf(behaviour, 'read');
+    const absent = new Map(reads.map((read) => [read, absenceOf(read, subject)]));
+    const present = new Set(reads.filter((read) => !absent.get(read)).map(({ field }) => field.join('.')));
+    const ordinary = new Set(behaviour.endings.flatMap(({ isOptIn, effects }) => (isOptIn ? [] : effects)));
+    const seen = new Set<string>();
+    for (const [read, absence] of absent) {
+      if (!absence || !ordinary.has(read) || seen.has(kindOf(read))) continue;
+      // With another field to fall back on, the author knows that this one may be missing.
+      const hasFallback = [...(read.alternatives ?? [])].some((other) => other.kind === 'read' && !absent.get(other));
+      const isSlip = absence.meant !== undefined;
+      if (
+        hasFallback ||
+        present.has(absence.meant ?? '') ||
+        (read.at.source.file && isLeftToAnother(read, absence, subject))
+      )
+        continue;
+      seen.add(kindOf(read));
+      const [name = ''] = read.field.slice(-1);
+      const at = placeOfText(read.at, name);
+      const right =
+        absence.meant
+          ?.split('.')
+          .slice(read.field.length - 1)
+          .join('.') ?? '';
+      const canFix = isSlip && textAt(at) === name && (!right.includes('.') || at.source.text[at.start - 1] === '.');
+      yield {
+        ...subject.mark(read.at),
+        severity:
+          !isSlip && read.field.length === 1 && (read.isProbe || isPortable(reads) || isOfOtherHost(read, subject))
+            ? 'hint'
+            : 'warning',
+        message: `This reads ${absence.text}`,
+        fixes: canFix ? subject.offer(`Read ${absence.meant}`, at, right) : [],
+      };
     }
   }),
 };

@@ -1,5 +1,5 @@
 import { extname } from 'node:path';
-import { hasScriptExtension } from '../reading/interpreters';
+import { hasScriptExtension } from '../../scripts/interpreters';
 import { onCommands, type Subject } from '../reading/subject';
 import type { Target } from '../reading/targets';
 import type { Report, Rule } from '../rule';

@@ -1,9 +1,10 @@
 import { realpathSync } from 'node:fs';
 import { isShared } from '../reading/anchors';
-import { firstBashism, type Bashism } from '../reading/bashisms';
-import { scriptsOf } from '../reading/code';
+import { bashismInScript, firstBashism, type Bashism } from '../reading/bashisms';
 import { onCommands, type Subject } from '../reading/subject';
 import type { Fix, Rule, Severity } from '../rule';
+
+const ASKS_FOR_SH = /^#! ?(\/usr)?\/bin\/(env )?sh\s/;
 
 const consequence = ({ effect = 'it fails' }: Bashism): string =>
   `Where that is dash, as on Debian and Ubuntu, ${effect}.`;
@@ -19,7 +20,7 @@ function sourcesPortably(subject: Subject): boolean {
   return (
     subject.command.commands.every(
       ({ name, args }) => name !== 'source' || (args.length === 1 && /[/$]/.test(args[0]?.text ?? '')),
-    ) && scriptsOf(subject).every(({ target, facts }) => target?.interpreter !== 'source' || !facts.bashism())
+    ) && subject.scripts.every(({ target, text }) => target.interpreter !== 'source' || !bashismInScript(text))
   );
 }
 
@@ -66,10 +67,12 @@ Use POSIX syntax, wrap the command in \`bash -c '…'\`, or move it to a script 
         message: `${inner.what} is bash syntax, but this code is run by sh. ${consequence(inner)} Use bash -c.`,
       };
     }
-    for (const { name, span, facts, target } of scriptsOf(subject)) {
-      const bySh = target?.interpreter === 'sh';
-      const found = target && (bySh || (target.kind === 'executable' && facts.asksForSh)) ? facts.bashism() : undefined;
-      if (!target || !found) continue;
+    for (const { target, text: script } of subject.scripts) {
+      const { name, word: span } = target;
+      const bySh = target.interpreter === 'sh';
+      const found =
+        bySh || (target.kind === 'executable' && ASKS_FOR_SH.test(script)) ? bashismInScript(script) : undefined;
+      if (!found) continue;
       const { program } = target.command;
       yield {
         range: subject.rangeOf(span),

@@ -1,6 +1,6 @@
 import { SHELLS } from '../../../base/shell/shell.bundle';
 import { hostVariablesOf } from '../reading/hook-command';
-import { interpreted } from '../reading/interpreters';
+import { interpreted } from '../../scripts/interpreters';
 import { onCommands, type Subject } from '../reading/subject';
 import type { Report, Rule } from '../rule';
 

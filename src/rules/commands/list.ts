@@ -7,16 +7,23 @@ import { committedSecret } from './committed-secret';
 import { crlfScript } from './crlf-script';
 import { emptyCommand } from './empty-command';
 import { execForm } from './exec-form';
+import { fatalNoMatch } from './fatal-no-match';
+import { ignoredScript } from './ignored-script';
 import { inputReadTwice } from './input-read-twice';
 import { machinePath } from './machine-path';
 import { missingProgram } from './missing-program';
 import { missingScript } from './missing-script';
+import { moduleMismatch } from './module-mismatch';
 import { notExecutable } from './not-executable';
 import { payloadVariable } from './payload-variable';
 import { pipedDownload } from './piped-download';
+import { powershellCommand } from './powershell-command';
 import { relativePath } from './relative-path';
+import { scriptSyntax } from './script-syntax';
 import { scriptTooLong } from './script-too-long';
 import { shellSyntax } from './shell-syntax';
+import { stdinByName } from './stdin-by-name';
+import { unavailableImport } from './unavailable-import';
 import { unexpandedPath } from './unexpanded-path';
 import { unquotedPath } from './unquoted-path';
 import { unsetVariable } from './unset-variable';
@@ -47,6 +54,13 @@ export const commandRules: readonly Rule[] = [
   payloadVariable,
   absentPayloadField,
   inputReadTwice,
+  stdinByName,
+  scriptSyntax,
+  moduleMismatch,
+  fatalNoMatch,
+  unavailableImport,
+  ignoredScript,
+  powershellCommand,
   pipedDownload,
   committedSecret,
 ];

@@ -1,45 +1,52 @@
-import type { Span } from '../../../base/shell/shell.bundle';
-import { mayServeOtherEvents, placeIn, scriptsOf, type Code } from '../reading/code';
-import { interpreted } from '../reading/interpreters';
+import type { HostId } from '../../../contract/places';
+import { hosts } from '../../../hosts/hosts';
+import { textAt } from '../../scripts/source';
+import { effectsOf } from '../../scripts/summary';
+import { interpreted } from '../../scripts/interpreters';
 import { isSetInSettings } from '../reading/settings-env';
-import { inShellCode, spanOf } from '../reading/shell-code';
 import { onCommands, type Subject } from '../reading/subject';
-import { assigns, inheritedVariables, payloadFieldFor } from '../reading/variables';
-import type { Rule } from '../rule';
+import { assigns, inheritedVariables, payloadFieldFor, unsetVariablesIn } from '../reading/variables';
+import type { Report, Rule } from '../rule';
+
+const namesEditedFile = (id: HostId): boolean =>
+  hosts[id].tools.some((tool) => JSON.stringify(hosts[id].sample('PreToolUse', '', tool)).includes('"file_path"'));
 
 function remedy(field: string, { hook }: Subject): string {
   const start = 'The event arrives as JSON on standard input';
-  if (field === 'tool_input.file_path' && hook.source.host === 'codex')
+  if (field === 'tool_input.file_path' && !namesEditedFile(hook.source.host))
     return `${start}; the files are named in the patch, tool_input.command.`;
   return field ? `${start}: read it with jq -r .${field}.` : `${start}: read it with $(cat).`;
 }
 
-const INPUT_FROM_ARGUMENT =
-  /(?:file|path|command|cmd|input|prompt|tool|data)\w{0,20} ?= ?(?:"?\$\{?1|[\w.(]{0,20}(?:sys\.argv\[1\]|process\.argv\[2\](?! ?[?|=!])))/i;
+/** A name for the event's input, given to what the first argument holds. */
+const INPUT_NAME = /(?:file|path|command|cmd|input|prompt|tool|data)\w{0,20} ?= ?["\w.(]{0,20}$/i;
 
-const firstArguments = inShellCode(/\$\{?1/, ({ commands }): Span[] => {
-  if (commands.some(({ name, args }) => name === 'set' && args.some(({ value }) => value === '--'))) return [];
-  const use = commands
-    .filter(({ parent, name }) => !parent && name !== '[' && name !== 'test' && name !== 'echo')
-    .flatMap(({ words, assignments }) => [...assignments.map(({ value }) => value), ...words])
-    .flatMap(({ parts }) => parts)
-    .find(({ kind, text }) => kind === 'variable' && /^\$(1|\{1\})$/.test(text));
-  return use ? [spanOf(use)] : [];
-});
-
-/** Where a script takes its input from an argument that nobody passes. */
-function missingArgumentIn(code: Code, subject: Subject): Span | undefined {
-  const { target, facts } = code;
-  if (!target || facts.readsInput || facts.loadsOtherCode) return undefined;
-  const { words, wrappers } = target.command;
-  if (words.at(-1) !== target.word || wrappers.some(({ name }) => name === 'xargs')) return undefined;
-  const use = /\$\{?1|argv/.test(facts.text) && INPUT_FROM_ARGUMENT.exec(facts.text);
-  if (!use || mayServeOtherEvents(code, subject)) return undefined;
-  // One that counts its arguments can do without.
-  if (/\$#|len\(sys\.argv|argv\.length|\$\{1:?-/.test(facts.text)) return undefined;
-  // Within a shell function, $1 is the function's own.
-  if (use[0].includes('$')) return firstArguments(subject).find(([piece]) => piece === code)?.[1];
-  return { start: use.index, end: use.index + use[0].length };
+function* inScripts(subject: Subject): Iterable<Report> {
+  const { behaviour, hostName } = subject;
+  const fields = new Set(effectsOf(behaviour, 'read').map(({ field }) => field.join('.')));
+  const readsInput = effectsOf(behaviour, 'input').length > 0 || !behaviour.isComplete;
+  for (const { name, at } of unsetVariablesIn(subject)) {
+    const field = /^(CLAUDE|CODEX|TOOL)_/.test(name) ? payloadFieldFor(name) : undefined;
+    // A script that reads the field too keeps the variable as a fallback.
+    if (field === undefined || (field === '' || field === 'tool_input' ? readsInput : fields.has(field))) continue;
+    yield {
+      ...subject.mark(at),
+      message: `${hostName} does not set ${name}, so it is always empty. ${remedy(field, subject)}`,
+    };
+  }
+  for (const { at, isTested } of readsInput ? [] : effectsOf(behaviour, 'missing-argument').slice(0, 1)) {
+    const { file, text } = at.source;
+    if (
+      !file ||
+      (isTested && textAt(at).includes('-')) ||
+      !INPUT_NAME.test(text.slice(Math.max(0, at.start - 60), at.start))
+    )
+      continue;
+    yield {
+      ...subject.mark(at),
+      message: `This reads the first argument, and ${hostName} passes none. The event arrives as JSON on standard input.`,
+    };
+  }
 }
 
 export const payloadVariable: Rule = {
@@ -53,7 +60,7 @@ export const payloadVariable: Rule = {
 jq -r .tool_input.file_path | xargs -r prettier --write
 \`\`\`
 
-Scripts that the command names are read too, and reported when they use such a variable, or an argument that is not passed, and never read standard input.`,
+Scripts that the command names are read too, and reported when they use such a variable, or an argument that is not passed, and do not read the same from the payload.`,
   checkHook: onCommands(function* (subject) {
     const { hook, context, hostName, command } = subject;
     const text = hook.command ?? '';
@@ -90,25 +97,6 @@ Scripts that the command names are read too, and reported when they use such a v
         message: `${hostName} does not fill in ${template}. ${remedy(field, subject)}`,
       };
     }
-    for (const code of seen.size > 0 ? [] : scriptsOf(subject)) {
-      const { name: script, span, facts } = code;
-      const name = facts.readsInput
-        ? undefined
-        : facts.environment.find(
-            (read) => /^(CLAUDE|CODEX|TOOL)_/.test(read) && payloadFieldFor(read) !== undefined && isUnset(read),
-          );
-      const argument = missingArgumentIn(code, subject);
-      if (name && !name.endsWith('SESSION_ID')) {
-        yield {
-          range: subject.rangeOf(span),
-          message: `${script} reads ${name}, which ${hostName} does not set. ${remedy(payloadFieldFor(name) ?? '', subject)}`,
-        };
-      } else if (argument) {
-        yield {
-          range: subject.rangeOf(span),
-          message: `${placeIn(code, argument)} reads its first argument, and ${hostName} passes none. The event arrives as JSON on standard input.`,
-        };
-      }
-    }
+    if (seen.size === 0) yield* inScripts(subject);
   }),
 };

@@ -1,15 +1,13 @@
 import { dirname, relative } from 'node:path';
-import type { Span } from '../../../base/shell/shell.bundle';
 import { hosts } from '../../../hosts/hosts';
 import { nearMiss } from '../../../hosts/near-miss';
+import { effectsOf } from '../../scripts/summary';
 import { belongsToProject, isInPlugin, projectOf } from '../reading/anchors';
-import { placeIn, scriptsOf } from '../reading/code';
 import { pluginExpression, projectExpression } from '../reading/folder-expression';
 import { hostVariablesOf } from '../reading/hook-command';
 import { isSetInSettings } from '../reading/settings-env';
-import { inShellCode, spanOf } from '../reading/shell-code';
 import { onCommands, type Subject } from '../reading/subject';
-import { assigns, inheritedVariables } from '../reading/variables';
+import { assigns, inheritedVariables, unsetVariablesIn } from '../reading/variables';
 import type { Report, Rule } from '../rule';
 
 const PROJECT_LOOKALIKE =
@@ -62,30 +60,16 @@ function adviceOn(name: string, { hook, targets, command, context: { places, env
     : undefined;
 }
 
-/** The paths that start with a bare folder variable of Claude Code's. */
-const folderUses = inShellCode(/CLAUDE_P/, ({ commands }): (Span & { name: string })[] =>
-  commands
-    .flatMap(({ words, assignments }) => [...assignments.map(({ value }) => value), ...words])
-    .flatMap((word) => {
-      const name = /^\$\{?(CLAUDE_(?:PROJECT_DIR|PLUGIN_ROOT))\}?\//.exec(word.approximate)?.[1];
-      return name && word.parts[0]?.kind === 'variable' ? [{ ...spanOf(word), name }] : [];
-    }),
-);
-
+/** A script that tests for a variable, or gives it a default, can do without it. */
 function* unsetInScripts(subject: Subject): Iterable<Report> {
-  const { hook, context, hostName } = subject;
-  if (scriptsOf(subject).length === 0) return;
-  const available = hostVariablesOf(hook);
-  const seen = new Set<string>();
-  for (const [code, { name, ...span }] of folderUses(subject)) {
-    if (!code.target || available.includes(name) || seen.has(name)) continue;
-    seen.add(name);
-    const isProvidedFor = new RegExp(`\\b${name}(?![}"]*/)`).test(`${hook.command}\n${code.facts.text}`);
-    if (isProvidedFor || code.facts.loadsOtherCode || isSetInSettings(name, context)) continue;
+  const reads = effectsOf(subject.behaviour, 'variable');
+  for (const { name, at } of unsetVariablesIn(subject)) {
+    const advice = GENERIC_ROOT.test(name) ? undefined : adviceOn(name, subject);
+    if (!advice || reads.some((read) => read.name === name && read.isTested)) continue;
     yield {
-      range: subject.rangeOf(code.span),
+      ...subject.mark(at),
       severity: 'warning',
-      message: `${placeIn(code, span)} starts a path with ${name}, which ${hostName} does not set for this hook, so the path is not found. Start it from the script's own folder, "$(dirname "$0")".`,
+      message: `${subject.hostName} does not set ${name}${advice.where}, so it is empty here. ${advice.instead ? `Use "${advice.instead}", or start from the script's own folder.` : 'Remove it, or move the hook to where it is set.'}`,
     };
   }
 }

@@ -1,5 +1,5 @@
 import type { ShellWord } from '../../../base/shell/shell.bundle';
-import { hasScriptExtension } from '../reading/interpreters';
+import { hasScriptExtension } from '../../scripts/interpreters';
 import { onCommands } from '../reading/subject';
 import type { Rule } from '../rule';
 

@@ -1,5 +1,4 @@
-import { scriptsOf } from '../reading/code';
-import { languageOfFile, languageOfProgram } from '../reading/interpreters';
+import { languageOfFile, languageOfProgram } from '../../scripts/interpreters';
 import { onCommands } from '../reading/subject';
 import type { Rule } from '../rule';
 
@@ -14,9 +13,10 @@ export const wrongInterpreter: Rule = {
     'An interpreter that is named in the command ignores the `#!` line, so `bash guard.py` ends in a syntax error. Name the right one, or start the script by its path.',
   explains: ['bash-syntax', 'crlf-script'],
   checkHook: onCommands(function* (subject) {
-    for (const { name, span, facts, target } of scriptsOf(subject)) {
-      const [given, written] = [languageOfProgram(target?.interpreter ?? ''), languageOfFile(name, facts.source)];
-      const program = target?.command.program;
+    for (const { target, text } of subject.scripts) {
+      const { name, word: span } = target;
+      const [given, written] = [languageOfProgram(target.interpreter ?? ''), languageOfFile(name, text)];
+      const program = target.command.program;
       if (!program || !given || !written || given === written) continue;
       const right = PROGRAMS[written];
       const canFix = subject.isOutermost(program) && target.command.args[0] === target.word;

@@ -1,7 +1,7 @@
 import { readdirSync, statSync, type Stats } from 'node:fs';
 import which from 'which';
 import { MEGABYTE, readBytes } from '../../../base/text-file';
-import { Memo } from './memo';
+import { Memo } from '../../../base/memo';
 
 export const MAX_SCRIPT_BYTES = MEGABYTE;
 const MAX_LISTED_NAMES = 100;
@@ -33,6 +33,9 @@ export class Disk {
   private readonly listings = new Map<string, string[] | undefined>();
   private readonly programs = new Map<string, string | null | undefined>();
 
+  /** `unsaved` holds the open documents, which stand in for their files. */
+  constructor(private readonly unsaved: ReadonlyMap<string, string> = new Map()) {}
+
   /** Null when nothing is there; undefined when that cannot be told. */
   stat(path: string): Stats | null | undefined {
     return remembered(this.stats, path, () => statSync(path, { throwIfNoEntry: false }) ?? null);
@@ -43,6 +46,7 @@ export class Disk {
     return remembered(this.texts, file, () => {
       const stats = this.stat(file);
       if (!stats?.isFile()) return undefined;
+      if (this.unsaved.has(file)) return this.unsaved.get(file);
       // A file that has only just changed may change again within the same tick of its clock.
       if (Date.now() - stats.ctimeMs < SETTLED_MS) return readScript(file);
       return scripts.get(

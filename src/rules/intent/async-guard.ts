@@ -1,6 +1,6 @@
 import { memberOf } from '../../manifests/syntax/tree';
-import { blockingIn, codeOf, mayServeOtherEvents, placeIn } from '../reading/code';
-import { onCommands } from '../reading/subject';
+import { blockingIn, denialIn, ordinaryAnswers } from '../reading/intentions';
+import { nameOf, onCommands } from '../reading/subject';
 import type { Rule } from '../rule';
 
 export const asyncGuard: Rule = {
@@ -15,15 +15,14 @@ export const asyncGuard: Rule = {
     if (!hook.async || !event?.canBlock) return;
     const rewakes = hook.fields.asyncRewake === true;
     const flag = memberOf(hook.node, rewakes ? 'asyncRewake' : 'async');
-    for (const code of codeOf(subject)) {
-      const blocking = rewakes ? code.facts.deny[0] : blockingIn(code);
-      if (!flag || !blocking || mayServeOtherEvents(code, subject)) continue;
-      yield {
-        range: { start: flag.keyRange.start, end: flag.value.range.end },
-        message: `${placeIn(code, blocking)} tries to block, but ${subject.hostName} does not wait for a background hook, so the action goes ahead. Remove "${flag.key}".`,
-        fixes: [{ title: 'Wait for this hook', edits: [{ range: flag.value.range, text: 'false' }], safe: false }],
-      };
-      return;
-    }
+    const blocking = ordinaryAnswers(subject.behaviour)
+      .map((answer) => (!rewakes ? blockingIn(answer) : /"deny"/.test(answer.stdout) ? denialIn(answer) : undefined))
+      .find(Boolean);
+    if (!flag || !blocking) return;
+    yield {
+      range: { start: flag.keyRange.start, end: flag.value.range.end },
+      message: `${nameOf(blocking)} tries to block, but ${subject.hostName} does not wait for a background hook, so the action goes ahead. Remove "${flag.key}".`,
+      fixes: [{ title: 'Wait for this hook', edits: [{ range: flag.value.range, text: 'false' }], safe: false }],
+    };
   }),
 };

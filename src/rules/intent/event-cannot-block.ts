@@ -1,4 +1,4 @@
-import { codeOf, mayServeOtherEvents, placeIn, rangeIn } from '../reading/code';
+import { blockingIn, denialIn, ordinaryAnswers, readsAsRefusal, wordsOf } from '../reading/intentions';
 import { onCommands } from '../reading/subject';
 import type { Rule } from '../rule';
 
@@ -12,27 +12,28 @@ export const eventCannotBlock: Rule = {
   explains: ['invalid-answer', 'reason-on-stdout'],
   checkHook: onCommands(function* (subject) {
     const { hook, event } = subject;
-    if (!event || event.exit2.blocks || hook.fields.asyncRewake === true) return;
+    if (!event || hook.fields.asyncRewake === true) return;
     const tellsAgent = event.exit2.stderrTo.includes('model');
-    for (const code of codeOf(subject)) {
-      const { exits, deny, block } = code.facts;
-      const refusal = exits.find((exit) => exit.code === 2 && (exit.refuses || (event.canBlock && !exit.isUsage)));
-      const found = event.canBlock
-        ? deny.length > 0
-          ? undefined
-          : refusal
-        : (deny[0] ?? refusal ?? (tellsAgent ? undefined : block[0]));
-      if (!found || mayServeOtherEvents(code, subject)) continue;
-      const place = placeIn(code, found);
+    for (const answer of ordinaryAnswers(subject.behaviour)) {
+      const at = blockingIn(answer);
+      const fault = answer.faults.find(({ kind, field }) => kind === 'cannot-block' && !field);
+      if (!at || answer.effects.includes('block')) continue;
+      if (event.canBlock) {
+        if (!fault) continue;
+        const message = event.exit2.blocks
+          ? fault.note
+          : `This exits 2, which ${hook.event} ignores. Answer with a JSON decision, or move the hook to PreToolUse.`;
+        yield { ...subject.mark(at), message };
+        continue;
+      }
+      const isDenial = tellsAgent ? answer.stdout.includes('"deny"') : denialIn(answer) !== undefined;
+      if (!isDenial && !readsAsRefusal(answer)) continue;
       const reason = tellsAgent ? `by ${hook.event} the tool has already run` : `${hook.event} cannot be blocked`;
       yield {
-        range: rangeIn(subject, code, found),
+        ...subject.mark(at),
         // "Blocked: fix these errors first" may be meant as feedback.
-        severity:
-          tellsAgent && found === refusal && /lint|error|test|fix|fail/i.test(code.facts.text) ? 'hint' : 'warning',
-        message: event.canBlock
-          ? `${place} exits 2, which ${hook.event} ignores. Answer with a JSON decision, or move the hook to PreToolUse.`
-          : `${place} tries to block, but ${reason}. Move the guard to PreToolUse, or to UserPromptSubmit for a prompt.`,
+        severity: tellsAgent && !isDenial && /lint|error|test|fix|fail/i.test(wordsOf(answer)) ? 'hint' : 'warning',
+        message: `This tries to block, but ${reason}. Move the guard to PreToolUse, or to UserPromptSubmit for a prompt.`,
       };
     }
   }),

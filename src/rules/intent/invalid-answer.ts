@@ -1,137 +1,74 @@
-import type { Span } from '../../../base/shell/shell.bundle';
-import { eventOf } from '../../../hosts/hosts';
-import { blockingIn, codeOf, mayServeOtherEvents, placeIn, rangeIn, type Code } from '../reading/code';
-import type { Mention } from '../reading/facts';
-import { inShellCode, shellRangeIn, spanOf } from '../reading/shell-code';
-import { onCommands, type Subject } from '../reading/subject';
+import type { Fault } from '../../../hosts/answer/verdict';
+import { ownPrints, placeOfKey, printedText, unescapedIn, type Answer } from '../../scripts/answers';
+import type { Place } from '../../scripts/source';
+import { blockingIn, ordinaryAnswers } from '../reading/intentions';
+import { onCommands } from '../reading/subject';
 import type { Rule } from '../rule';
 
-const REFUSES = /deny|reject/;
+const KINDS: readonly Fault['kind'][] = ['invalid-json', 'missing-field', 'invalid-field', 'unknown-field'];
+/** Keys with which scripts try to decide or to speak. Other keys that a host ignores cost nothing. */
+const TELLING_KEY =
+  /approve|allow|block|den(y|ied)|decision|permission|proceed|abort|cancel|reject|stop|context|message|feedback|prompt|reason|input|warning|output|^(ok|action|error)$/i;
 
-/** Where the fault is, and the rest of a sentence that starts with the code's name. */
-type Fault = [found: Span, text: string];
-
-/** A script may use such words for its own ends, as in a log, or keep another agent's answer beside this host's. */
-function rejectedDecisionIn(code: Code): Mention | undefined {
-  const { text, unknownDecision, block } = code.facts;
-  const lineOf = ({ start, end }: Span): string =>
-    `${/.{0,200}$/.exec(text.slice(Math.max(0, start - 200), start))?.[0]}${/^.*/.exec(text.slice(end, end + 200))?.[0]}`;
-  const answers = unknownDecision
-    .slice(0, 20)
-    .filter((each) => !/>>|\btee\b|\blog(ger)?[_.(]/.test(lineOf(each).replace('console.log', '')));
-  const denial = block.length === 0 ? answers.find(({ value }) => REFUSES.test(value)) : undefined;
-  if (denial || unknownDecision.some(({ value }) => REFUSES.test(value))) return denial;
-  return answers.find((each) => /\b(echo|print|console\.log)\b/.test(lineOf(each)));
+function placeOf({ field }: Fault, { ending }: Answer): Place | undefined {
+  const prints = ownPrints(ending.stdout);
+  const keys =
+    field === 'hookSpecificOutput' || field === 'hookEventName'
+      ? ['hookEventName', 'hookSpecificOutput']
+      : field
+        ? [field, 'hookSpecificOutput']
+        : [];
+  const stray = prints.length > 1 ? prints.find((print) => !/^\s*[{}"]/.test(printedText([print]))) : undefined;
+  return keys.map((key) => placeOfKey(ending, key)).find(Boolean) ?? (stray ?? prints.at(-1))?.at;
 }
 
-function faultIn(code: Code, { hook, hostName }: Subject): Fault | undefined {
-  const { text, specificOutput, specificField, eventName, unknownPermission, ask, halt, loadsOtherCode } = code.facts;
-  const [[output], [field], [named], [question], [permission]] = [
-    specificOutput,
-    specificField,
-    eventName,
-    ask,
-    unknownPermission,
-  ];
-  const right = `"hookEventName": "${hook.event}"`;
-  if (hook.source.host === 'codex' && question) {
-    return [question, 'answers "ask", which Codex counts as a failed hook, so the tool runs unasked. Answer "deny".'];
-  }
-  if (loadsOtherCode) return undefined;
-  if (output && !text.includes('hookEventName')) {
-    return [
-      output,
-      `answers with hookSpecificOutput but no hookEventName, so ${hostName} rejects the answer and the action goes ahead. Add ${right}.`,
-    ];
-  }
-  if (named && eventName.every(({ value }) => value !== hook.event && eventOf(hook.source.host, value))) {
-    return [
-      named,
-      `answers as ${named.value}, but runs on ${hook.event}, so ${hostName} rejects the answer. Write ${right}.`,
-    ];
-  }
-  if (permission) {
-    return [
-      permission,
-      `answers with the permissionDecision "${permission.value}", which ${hostName} rejects, so it has no effect. Write "${permission.value === 'approve' ? 'allow' : 'deny'}".`,
-    ];
-  }
-  if (text.includes('hookSpecificOutput')) return undefined;
-  if (field && /["']/.test(text.slice(field.start, field.end))) {
-    const span = { start: field.start, end: field.start + field.value.length };
-    return [
-      span,
-      `puts ${field.value} at the top of its answer, where ${hostName} does not act on it. Move it into "hookSpecificOutput", beside ${right}.`,
-    ];
-  }
-  const decision = rejectedDecisionIn(code);
-  if (decision) {
-    const remedy = REFUSES.test(decision.value)
-      ? 'so the action goes ahead. The value that blocks is "block".'
-      : 'and shows as a hook error. To let the action go on, print nothing.';
-    return [decision, `answers with the decision "${decision.value}", which ${hostName} rejects, ${remedy}`];
-  }
-  if (hook.event !== 'PreToolUse' || !halt[0] || blockingIn(code)) return undefined;
-  return [
-    halt[0],
-    'answers "continue": false, and the tool still runs. Deny the call with "permissionDecision", or exit 2.',
-  ];
-}
-
-/** Plain text that is always printed, before an answer. */
-const textBeforeAnswer = inShellCode(/deny|block/, ({ commands, tree }): Span[] => {
-  const prints = commands.filter(
-    ({ name, redirects, substituted, pipeline, parent }) =>
-      (name === 'echo' || name === 'printf') &&
-      redirects.length === 0 &&
-      !substituted &&
-      pipeline.length === 1 &&
-      !parent,
+/** An ignored key matters when the answer has no other way to say the same. */
+function isHarmless({ kind, field = '', note }: Fault, answer: Answer): boolean {
+  if (kind !== 'unknown-field' || !note.includes('ignored')) return false;
+  const isSaidOtherwise = ['systemMessage', 'permissionDecision'].some(
+    (key) => key !== field && answer.stdout.includes(`"${key}"`) && !answer.faults.some((other) => other.field === key),
   );
-  const [first] = prints;
-  const isAlways = tree?.commands.some(({ command }) => command.type === 'Command' && command.pos === first?.start);
-  const isText = /^[^{[$%\s-]/.test(first?.args[0]?.approximate ?? '');
-  const isRedirected = commands.some(({ words }) => words[0]?.value === 'exec');
-  return first && isAlways && isText && !isRedirected ? [spanOf(first)] : [];
-});
+  return !TELLING_KEY.test(field) || answer.effects.length > 0 || isSaidOtherwise;
+}
 
 export const invalidAnswer: Rule = {
   id: 'invalid-answer',
   category: 'Intent',
   severity: 'warning',
   summary: 'The JSON that a hook prints is one that the host rejects',
-  description: `A rejected answer fails open. This is the denial that both hosts accept:
+  description: `A rejected answer fails open. This is the denial that Claude Code and Codex both accept:
 
 \`\`\`json
 { "hookSpecificOutput": { "hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": "why" } }
 \`\`\`
 
-Reported: a missing or wrong \`hookEventName\`, \`permissionDecision\` or \`additionalContext\` outside \`hookSpecificOutput\`, a value that \`decision\` or \`permissionDecision\` does not take, text that is printed before a denial, \`"continue": false\` as a denial, and under Codex \`"ask"\` and plain text on \`Stop\`.`,
+Each answer that the script can print is judged as \`hookwright run\` judges a real one. Reported: a field or value that this event or host does not take, an invented or misplaced field, text around the JSON, text that the host takes for JSON, and an \`updatedInput\` that leaves out what the tool needs. An ignored field that costs nothing is a hint.`,
   checkHook: onCommands(function* (subject) {
-    const pieces = codeOf(subject);
-    for (const code of subject.event ? pieces : []) {
-      const fault = faultIn(code, subject);
-      // One piece may wrap what another prints.
-      const isWrapped = pieces.some((other) => other !== code && other.facts.text.includes('hookSpecificOutput'));
-      if (!fault || isWrapped || mayServeOtherEvents(code, subject)) continue;
-      yield { range: rangeIn(subject, code, fault[0]), message: `${placeIn(code, fault[0])} ${fault[1]}` };
-    }
-    for (const [code, echo] of textBeforeAnswer(subject)) {
-      const { deny, block, exits } = code.facts;
-      const isDenying =
-        [...deny, ...block].some(({ start }) => start > echo.end) && !exits.some((exit) => exit.code === 2);
-      if (!isDenying || faultIn(code, subject) || mayServeOtherEvents(code, subject)) continue;
+    for (const answer of ordinaryAnswers(subject.behaviour)) {
+      const { ending, faults } = answer;
+      const isIgnoredHalt = ({ kind, field }: Fault): boolean =>
+        kind === 'cannot-block' && field !== undefined && !blockingIn(answer);
+      const found = faults.filter((fault) => KINDS.includes(fault.kind) || isIgnoredHalt(fault));
+      const fault = found.find((each) => !isHarmless(each, answer)) ?? found[0];
+      const at = fault && placeOf(fault, answer);
+      // Beside exit code 2 the output counts for nothing.
+      if (!fault || !at || ending.code === 2 || unescapedIn(ending)) continue;
+      const isText =
+        fault.kind === 'invalid-json' &&
+        !answer.stdout.trimStart().startsWith('{') &&
+        ownPrints(ending.stdout).length > 1;
+      const remedy =
+        fault.kind === 'unknown-field' &&
+        /approve|allow|block|den|proceed/i.test(fault.field ?? '') &&
+        subject.event?.exit2.blocks
+          ? ' To block, exit 2 with the reason on standard error.'
+          : '';
       yield {
-        range: shellRangeIn(subject, code, echo),
-        message: `${placeIn(code, echo)} prints text before its JSON answer, so ${subject.hostName} ignores the answer and the action goes ahead. Add >&2 to that line.`,
+        ...subject.mark(at),
+        severity: isHarmless(fault, answer) ? 'hint' : 'warning',
+        message: fault.note.replaceAll('\uFFFF', '…') + remedy,
+        fixes: isText ? subject.offerStandardError(at) : [],
       };
     }
-    const [only, another] = subject.command.commands;
-    if (subject.event?.plainStdout !== 'fails' || another || only?.name !== 'echo' || only.redirects.length > 0) return;
-    if (!/^[^{$]/.test(only.args[0]?.approximate ?? '')) return;
-    yield {
-      range: subject.rangeOf(only),
-      message: `On ${subject.hook.event}, ${subject.hostName} counts a hook that prints plain text as failed. Print {"systemMessage": "…"}, or nothing.`,
-    };
   }),
 };

@@ -1,8 +1,7 @@
-import { blockingIn, codeOf, mayServeOtherEvents, placeIn, rangeIn } from '../reading/code';
+import { effectsOf } from '../../scripts/summary';
+import { blockingIn, ordinaryAnswers } from '../reading/intentions';
 import { onCommands } from '../reading/subject';
 import type { Rule } from '../rule';
-
-const OWN_LIMIT = /max_?(iterations|attempts|retries|blocks)|\b(iteration|attempts|marker|sentinel|counter)|\btouch /i;
 
 export const stopLoop: Rule = {
   id: 'stop-loop',
@@ -17,25 +16,18 @@ export const stopLoop: Rule = {
 
 It is a hint when the script seems to count its own attempts, or loads code that Hookwright does not read.`,
   checkHook: onCommands(function* (subject) {
-    const { hook } = subject;
-    if ((hook.event !== 'Stop' && hook.event !== 'SubagentStop') || hook.async) return;
-    const pieces = codeOf(subject);
-    if (pieces.some(({ facts }) => /stop_?hook_?active/i.test(facts.text))) return;
-    // The command may block on behalf of a program that does look.
-    const hasUnread = subject.targets.some(
-      ({ kind, file }) => kind !== 'program' && !(file && subject.context.disk.script(file)),
-    );
-    for (const code of pieces) {
-      const blocking = blockingIn(code);
-      if (!blocking) continue;
-      const mayLimitItself =
-        hasUnread || code.facts.loadsOtherCode || OWN_LIMIT.test(code.facts.text) || mayServeOtherEvents(code, subject);
-      yield {
-        range: rangeIn(subject, code, blocking),
-        severity: mayLimitItself ? 'hint' : 'warning',
-        message: `${placeIn(code, blocking)} can block ${hook.event} and never looks at stop_hook_active, so it may block again after each retry, in a loop. Exit 0 when that input field is true.`,
-      };
-      return;
-    }
+    const { hook, event, behaviour } = subject;
+    if (!event?.inputFields.includes('stop_hook_active') || hook.async) return;
+    if (effectsOf(behaviour, 'read').some(({ field }) => field[0] === 'stop_hook_active')) return;
+    const at = ordinaryAnswers(behaviour).map(blockingIn).find(Boolean);
+    if (!at) return;
+    const has = (kind: string): boolean => behaviour.effects.some((effect) => effect.kind === kind);
+    // It may count its attempts in a file, or leave the looking to other code.
+    const mayLimitItself = !behaviour.isComplete || has('hand-over') || has('write');
+    yield {
+      ...subject.mark(at),
+      severity: mayLimitItself ? 'hint' : 'warning',
+      message: `This can block ${hook.event}, and the hook never looks at stop_hook_active, so it may block again after each retry, in a loop. Exit 0 when that input field is true.`,
+    };
   }),
 };

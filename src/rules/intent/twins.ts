@@ -45,7 +45,7 @@ function identity(
   ]);
 }
 
-function overlap(earlier: HookEntry, later: HookEntry): 'none' | 'some' | 'covered' {
+export function overlap(earlier: HookEntry, later: HookEntry): 'none' | 'some' | 'covered' {
   const { host } = later.source;
   const [first, second] = [earlier, later].map(({ event, matcher }) => parseMatcher(host, event, matcher));
   if (earlier.matcher === later.matcher || first?.kind === 'all' || first?.kind === 'ignored') return 'covered';
@@ -94,7 +94,7 @@ export function actionRange({ hook, manifest }: Placed): Range {
 }
 
 /** Where the earlier twin is, as seen from the later one. */
-export function placeOfEarlier({ earlier: { hook }, later }: Twins): string {
+export function placeOfEarlier({ earlier: { hook }, later }: Pick<Twins, 'earlier' | 'later'>): string {
   const { file, scope } = hook.source;
   return `line ${hook.line}${file === later.hook.source.file ? '' : ` of the ${scope} ${basename(file)}`}`;
 }

@@ -1,28 +1,64 @@
-import { interpreted } from '../reading/interpreters';
+import { ownPrints, printedText, type Answer } from '../../scripts/answers';
+import type { Print } from '../../scripts/summary';
+import { ordinaryAnswers, readsAsTrouble } from '../reading/intentions';
 import { onCommands } from '../reading/subject';
 import type { Rule } from '../rule';
+
+/** Words with which a text asks something of its reader, unlike a line for a log. */
+const ADVICE =
+  /\b(remind(er)?|remember|warning|please|consider|must|should|make sure|be sure|ensure|don'?t|do not|never|always|avoid|prefer|before (you|committing|finishing)|instead)\b|(^|[.:!] +)(run|use|update|add|check|fix|review|read|regenerate|rebuild|restart|keep)\b/im;
+
+/** The print that is most likely meant for a reader. A hook that does nothing but print means all that it says. */
+function messageIn(prints: Print[], { ending }: Answer): { print: Print; isMeant: boolean } | undefined {
+  const messages = ownPrints(prints).filter(
+    (print) => /\p{L}{3}/u.test(printedText([print])) && !readsAsTrouble(printedText([print])),
+  );
+  const advice = messages.find((print) => ADVICE.test(printedText([print])));
+  const [first] = messages;
+  const onlyPrints =
+    ending.hasMatched &&
+    !ending.effects.some(
+      (effect) =>
+        effect.kind === 'write' || (effect.kind === 'start' && !/^(jq|cat|grep|basename)$/.test(effect.program)),
+    );
+  const isSentence = first !== undefined && /^\p{Lu}\S* \S+ .*[^.][.!]\s*$/su.test(printedText([first]));
+  return first && { print: advice ?? first, isMeant: advice !== undefined || (onlyPrints && isSentence) };
+}
 
 export const unseenMessage: Rule = {
   id: 'unseen-message',
   category: 'Intent',
-  severity: 'hint',
-  summary: 'A message goes to standard error, and the hook exits 0',
+  severity: 'warning',
+  summary: 'A message is printed where nobody reads it',
   description:
-    'After exit code 0, Claude Code shows standard error to nobody. Print `{"systemMessage": "…"}` for the user, or `additionalContext` for the agent.',
+    'After exit code 0, standard error is shown to nobody, and on most events plain standard output does not reach the model. Print `{"systemMessage": "…"}` for the user, or `additionalContext` for the agent. A text that reads like advice is reported, and a line for a log is not.',
   checkHook: onCommands(function* (subject) {
-    const { hook, command } = subject;
-    const last = command.commands.at(-1);
-    if (hook.source.host !== 'claude' || !last || /exit|throw|raise/.test(hook.command ?? '')) return;
-    const echoes =
-      last.name === 'echo' && last.redirects.some(({ kind, target }) => kind === 'descriptor' && target.value === '2');
-    const { code } = interpreted(last);
-    const logs =
-      /console\.error\(|file=sys\.stderr/.test(code?.approximate ?? '') && !code?.approximate.includes('catch');
-    if (!echoes && !logs) return;
+    const { hook, event } = subject;
+    const takesContext = event?.answerFields.includes('additionalContext');
+    const remedy = takesContext
+      ? 'Print it as hookSpecificOutput.additionalContext for the agent, or as systemMessage for the user.'
+      : 'Print {"systemMessage": "…"} instead.';
+    const found = ordinaryAnswers(subject.behaviour).flatMap((answer) => {
+      const { ending, faults, effects } = answer;
+      if (ending.code !== 0 || ending.isRecovery || ending.isOpaque || effects.length > 0) return [];
+      if (answer.stdout.trimStart().startsWith('{') && /Message|Context/.test(answer.stdout)) return [];
+      return faults.flatMap(({ kind }) => {
+        const isPlain = kind === 'unread-stdout';
+        const message =
+          isPlain || kind === 'unread-stderr' ? messageIn(isPlain ? ending.stdout : ending.stderr, answer) : undefined;
+        return message ? [{ ...message, isPlain }] : [];
+      });
+    });
+    // One finding a hook: the remedy is the same for all its messages.
+    const shown =
+      found.find(({ isMeant }) => isMeant) ?? found.find(({ isPlain, print }) => !isPlain && !print.at.source.file);
+    if (!shown) return;
     yield {
-      range: subject.rangeOf(last),
-      message:
-        'This writes to standard error and exits 0, so neither you nor the agent sees it. Print {"systemMessage": "…"} instead.',
+      ...subject.mark(shown.print.at),
+      severity: shown.isMeant ? 'warning' : 'hint',
+      message: shown.isPlain
+        ? `Plain output of a ${hook.event} hook does not reach the model. ${remedy}`
+        : `After exit code 0, standard error reaches neither the model nor the user. ${remedy}`,
     };
   }),
 };

@@ -1,3 +1,4 @@
+import { Memo } from '../../../base/memo';
 import { readShell, type Span } from '../../../base/shell/shell.bundle';
 import { nodesIn, type SyntaxNode } from './syntax-nodes';
 
@@ -66,3 +67,9 @@ export function firstBashism(text: string): Bashism | undefined {
     .sort((a, b) => a.start - b.start);
   return first;
 }
+
+const inScripts = new Memo<Bashism | undefined>(8_000_000);
+
+/** A script that looks for bash starts itself again under it. */
+export const bashismInScript = (text: string): Bashism | undefined =>
+  inScripts.get(text, () => (/BASH_VERSION|exec bash/.test(text) ? undefined : firstBashism(text)));

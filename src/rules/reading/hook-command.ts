@@ -2,8 +2,8 @@ import { readShell, type ShellReading, type Span } from '../../../base/shell/she
 import { variablesAt } from '../../../hosts/hosts';
 import type { HookEntry } from '../../manifests/manifest';
 import type { JsonPath } from '../../manifests/syntax/tree';
-import { Memo } from '../engine/memo';
-import { isInPlugin, standIn } from './anchors';
+import { Memo } from '../../../base/memo';
+import { isInPlugin, standIn, type Anchor } from './anchors';
 
 export const REPOSITORY_ROOT = '$(git rev-parse --show-toplevel)';
 const ROOT_LOOKUP = /\$\(\s*git rev-parse --show-toplevel(?: 2>\s?\/dev\/null)?(?: \|\| (?:pwd|echo \.))?\s*\)/g;
@@ -14,18 +14,20 @@ export const MAX_COMMANDS = 500;
 const MAX_WORDS = 4000;
 const UNREAD: ShellReading = { commands: [], errors: [], truncated: true, tree: undefined };
 
-const FOLDER_VARIABLES: Record<string, string> = {
-  CLAUDE_PROJECT_DIR: standIn('project'),
-  CLAUDE_PLUGIN_ROOT: standIn('plugin'),
-  PLUGIN_ROOT: standIn('plugin'),
-  CLAUDE_PLUGIN_DATA: standIn('plugin-data'),
-  PLUGIN_DATA: standIn('plugin-data'),
+export const FOLDER_VARIABLES: Readonly<Record<string, Anchor>> = {
+  CLAUDE_PROJECT_DIR: 'project',
+  CLAUDE_PLUGIN_ROOT: 'plugin',
+  PLUGIN_ROOT: 'plugin',
+  CLAUDE_PLUGIN_DATA: 'plugin-data',
+  PLUGIN_DATA: 'plugin-data',
 };
 
 /** A handler's command as the shell reader sees it, with stand-ins for the host's folders. */
 export interface HookCommand extends ShellReading {
   /** `exec`: it has `args`, and starts without a shell. */
   form: 'shell' | 'exec';
+  /** The shell line that was read. */
+  text: string;
   /** The handler's string that a span of the reading lies in, and the part of it. */
   locate(span: Span): { path: JsonPath; part: Span };
 }
@@ -47,7 +49,7 @@ function read(text: string, hook: HookEntry): ShellReading {
 
 function readWith(text: string, folders: string[]): ShellReading {
   const env: Record<string, string | undefined> = { HOME: standIn('home') };
-  for (const name of folders) env[name] = FOLDER_VARIABLES[name];
+  for (const name of folders) env[name] = standIn(FOLDER_VARIABLES[name] ?? 'project');
   // The reader runs nothing, so git's answer is handed to it as a variable that takes the same room.
   const readable = text.replace(ROOT_LOOKUP, (lookup) => {
     const name = 'REPOSITORY'.padEnd(lookup.length - '${}'.length, '_');
@@ -75,7 +77,7 @@ function readExecForm(hook: HookEntry, strings: string[]): HookCommand {
       part: { start: 0, end: strings[index]?.length ?? 0 },
     };
   };
-  return { ...read(words.join(' '), hook), form: 'exec', locate };
+  return { ...read(words.join(' '), hook), text: words.join(' '), form: 'exec', locate };
 }
 
 /** Undefined when there is no POSIX command to read. */
@@ -85,5 +87,13 @@ export function readHookCommand(hook: HookEntry): HookCommand | undefined {
   if (args) return readExecForm(hook, [command, ...args]);
   if (source.host === 'claude' && fields.shell === 'powershell') return undefined;
   const { commands, errors, truncated, tree } = read(command, hook);
-  return { commands, errors, truncated, tree, form: 'shell', locate: (part) => ({ path: ['command'], part }) };
+  return {
+    commands,
+    errors,
+    truncated,
+    tree,
+    text: command,
+    form: 'shell',
+    locate: (part) => ({ path: ['command'], part }),
+  };
 }

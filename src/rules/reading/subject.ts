@@ -1,13 +1,18 @@
+import { basename } from 'node:path';
 import { isOurCommand } from '../../../contract/registration';
 import type { ShellWord, Span } from '../../../base/shell/shell.bundle';
 import { eventOf, hosts } from '../../../hosts/hosts';
 import type { HostEvent } from '../../../hosts/model';
 import type { HookEntry } from '../../manifests/manifest';
 import { nodeAt, type Range } from '../../manifests/syntax/tree';
+import { textAt, type Place } from '../../scripts/source';
 import { StringLiteral } from '../engine/string-literal';
-import type { FileContext, Replacement, Report, Rule } from '../rule';
+import type { FileContext, Fix, Replacement, Report, Rule } from '../rule';
+import { behaviourOf, type Behaviour } from './behaviour';
 import { readHookCommand, type HookCommand } from './hook-command';
 import { targetsIn, type Target } from './targets';
+
+const UNREAD: Behaviour = { endings: [], effects: [], answers: [], isComplete: false };
 
 /** A command hook, read once for all the rules that look at it. Spans are those of its reading. */
 export class Subject {
@@ -18,6 +23,7 @@ export class Subject {
   readonly words: ShellWord[];
   /** Whether the rules for commands should look at it. Hookwright's own are left to those that know its registration. */
   readonly isCheckable: boolean;
+  private known: Behaviour | undefined;
   private readonly literals = new Map<string, StringLiteral | undefined>();
 
   constructor(
@@ -33,6 +39,52 @@ export class Subject {
     this.words = [
       ...new Map(command.commands.flatMap(({ words }) => words).map((word) => [word.start, word])).values(),
     ];
+  }
+
+  /** What the command and its scripts read and answer. */
+  get behaviour(): Behaviour {
+    return (this.known ??= behaviourOf(this.hook, this.context.places, this.context.disk) ?? UNREAD);
+  }
+
+  /** The targets that are text files. */
+  get scripts(): { target: Target; text: string }[] {
+    return this.targets.flatMap((target) => {
+      const text = target.file && this.context.disk.script(target.file);
+      return text ? [{ target, text }] : [];
+    });
+  }
+
+  /** Puts a report on a script's own line, or within the command. */
+  mark(at: Place): Pick<Report, 'range' | 'script'> {
+    const {
+      source: { file, text },
+      start,
+      end,
+    } = at;
+    return file ? { range: { start, end }, script: { file, text, hookId: this.hook.id } } : { range: this.rangeOf(at) };
+  }
+
+  /** A fix that rewrites a place. It is not safe: a guard that starts to work may refuse more than was meant. */
+  offer(title: string, at: Place, text: string): Fix[] {
+    const { source, start, end } = at;
+    if (!source.file && this.hook.args) return [];
+    return [
+      { title, edits: source.file ? [{ range: { start, end }, text }] : this.rewrite([[at, text]]), safe: false },
+    ];
+  }
+
+  /** The fix that sends what a statement prints to standard error. */
+  offerStandardError(at: Place): Fix[] {
+    const written = textAt(at);
+    const isOutermost =
+      at.source.file !== undefined || this.command.commands.some(({ start, parent }) => start === at.start && !parent);
+    const text =
+      /^(echo|printf) /.test(written) && isOutermost
+        ? `${written} >&2`
+        : written
+            .replace(/^console\.log\(/, 'console.error(')
+            .replace(/^(print\(.*[^,\s])\)$/s, '$1, file=sys.stderr)');
+    return text === written ? [] : this.offer('Print to standard error', at, text);
   }
 
   rangeOf(span: Span): Range {
@@ -93,4 +145,9 @@ export function onCommands(check: (subject: Subject) => Iterable<Report>): Rule[
     const subject = subjectOf(hook, context);
     return subject?.isCheckable ? check(subject) : [];
   };
+}
+
+/** How a message in a hook file calls a place. */
+export function nameOf({ source: { file, text }, start }: Place): string {
+  return file ? `${basename(file)} (line ${text.slice(0, start).split('\n').length})` : 'This command';
 }

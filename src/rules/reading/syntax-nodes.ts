@@ -1,4 +1,4 @@
-import { forEachChild, type Span } from '../../../base/shell/shell.bundle';
+import { forEachChild } from '../../../base/shell/shell.bundle';
 
 export type SyntaxNode = Parameters<typeof forEachChild>[0];
 
@@ -8,6 +8,3 @@ export function nodesIn(root: SyntaxNode | undefined): SyntaxNode[] {
   for (const node of nodes) forEachChild(node, (child) => nodes.push(child));
   return nodes;
 }
-
-export const holds = (node: SyntaxNode | undefined, { start, end }: Span): boolean =>
-  node !== undefined && node.pos <= start && end <= node.end;

@@ -4,7 +4,7 @@ import { resolveShellPath, SHELLS, type ShellCommand, type ShellWord } from '../
 import type { HookEntry } from '../../manifests/manifest';
 import { anchorOf, folderOf, type Anchor } from './anchors';
 import { readHookCommand, type HookCommand } from './hook-command';
-import { hasScriptExtension, interpreted } from './interpreters';
+import { hasScriptExtension, interpreted } from '../../scripts/interpreters';
 
 const BUILTINS = new Set(
   `. : [ alias bg break builtin cd command continue declare disown echo eval exec exit export false fg getopts hash jobs
@@ -49,14 +49,14 @@ function rolesIn(command: ShellCommand): Role[] {
 }
 
 /** Where a word leads, if it is a path. */
-function resolveWord(
-  word: ShellWord,
+export function fileBehind(
+  word: string | undefined,
   cwd: string | undefined,
   { source }: HookEntry,
   places: Places,
 ): Pick<Target, 'file' | 'anchor'> {
-  const isForWindows = process.platform !== 'win32' && /^[A-Za-z]:[\\/]/.test(word.approximate);
-  const path = word.glob || isForWindows ? undefined : resolveShellPath(cwd, word.value);
+  const isForWindows = process.platform !== 'win32' && /^[A-Za-z]:[\\/]/.test(word ?? '');
+  const path = isForWindows ? undefined : resolveShellPath(cwd, word);
   const found = path === undefined ? undefined : anchorOf(path);
   if (!found) return { file: path };
   const folder = folderOf(found.anchor, source, places);
@@ -69,7 +69,8 @@ export function targetsIn({ commands }: HookCommand, hook: HookEntry, places: Pl
     rolesIn(command)
       .filter(({ kind, word }) => kind !== 'program' || (word.value !== undefined && !isFunction(command)))
       .map(({ kind, word, interpreter }): Target => {
-        const { file, anchor } = kind === 'program' ? {} : resolveWord(word, command.cwd, hook, places);
+        const { file, anchor } =
+          kind === 'program' || word.glob ? {} : fileBehind(word.value, command.cwd, hook, places);
         return { kind, name: word.approximate.split(/[\\/]/).at(-1) ?? '', file, anchor, interpreter, word, command };
       }),
   );

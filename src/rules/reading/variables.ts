@@ -1,4 +1,7 @@
 import type { ShellCommand, Span } from '../../../base/shell/shell.bundle';
+import { textAt } from '../../scripts/source';
+import { effectsOf, type EffectOf } from '../../scripts/summary';
+import { isSetInSettings } from './settings-env';
 import type { Subject } from './subject';
 
 export interface VariableUse extends Span {
@@ -63,4 +66,14 @@ export function inheritedVariables({ command: { commands }, hook }: Subject): re
   const uses = inheritedByReading.get(commands) ?? findInherited(commands, hook.command ?? '');
   inheritedByReading.set(commands, uses);
   return uses;
+}
+
+/** The first read of each variable that a hook's scripts name and that the settings don't give. */
+export function unsetVariablesIn({ behaviour, context }: Subject): EffectOf<'variable'>[] {
+  const seen = new Set(effectsOf(behaviour, 'assignment').map(({ name }) => name));
+  return effectsOf(behaviour, 'variable').filter(({ name, at }) => {
+    const isFirst = at.source.file !== undefined && !seen.has(name) && textAt(at).includes(name);
+    seen.add(name);
+    return isFirst && !isSetInSettings(name, context);
+  });
 }

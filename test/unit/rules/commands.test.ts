@@ -163,7 +163,7 @@ const CASES: Record<string, Case[]> = {
   'payload-variable': [
     ['cat "«$CLAUDE_FILE_PATH»" "$CLAUDE_FILE_PATH"', { message: /tool_input\.file_path/ }],
     'cat "«$1»"',
-    [`«${RUN}»`, { files: { 'run.sh': '#!/bin/sh\necho "$CLAUDE_TOOL_NAME"\n' } }],
+    [RUN, { files: { 'run.sh': '#!/bin/sh\necho "«$CLAUDE_TOOL_NAME»"\n' } }],
     'cat «{{file_path}}»',
     'FILE=$(cat); echo "$FILE"',
     'while read -r file_path; do echo "$file_path"; done',
@@ -172,9 +172,9 @@ const CASES: Record<string, Case[]> = {
   ],
   'absent-payload-field': [
     ['jq -r «.file_path»', { message: /Use tool_input\.file_path/ }],
-    [`i=$(cat); echo "$i" | jq «'.tool_name // empty'»`, { event: 'Stop' }],
+    [`i=$(cat); echo "$i" | jq '«.tool_name» // empty'`, { event: 'Stop' }],
     ['jq -r «.tool_input.file_path»', CODEX],
-    'node -e "console.log(JSON.parse(input).«tool_output»)"',
+    'node -e "console.log(«JSON.parse(fs.readFileSync(0)).tool_output»)"',
     `jq -r '.file_path // .tool_input.file_path'`,
     'jq -r .command package.json',
     'cat package.json | jq -r .command',

@@ -17,15 +17,20 @@ describe('intent rules', () => {
   it('finds a guard that refuses with exit 1', () => {
     const rule = 'exit-1-does-not-block';
     checkMarked(rule, pre('grep -q rm && «exit 1»'), { fixed: pre('grep -q rm && exit 2') });
-    checkMarked(rule, pre(`node -e "console.error('BLOCKED');process.«exit(1)»"`));
-    checkMarked(rule, pre(`«${RUN}»`), { ...script('echo "not allowed" >&2\nexit 1'), message: /run\.sh \(line 3\)/ });
+    checkMarked(rule, pre(`node -e "console.error('BLOCKED');«process.exit(1)»"`));
+    checkMarked(rule, pre(RUN), script('echo "not allowed" >&2\n«exit 1»'));
     checkMarked(rule, pre(RUN), script('# blocked below\ncd /x || exit 1'));
-    checkMarked(rule, pre(`«${RUN}»`), script('if cat | grep -q force; then\necho "Leave main alone" >&2\nexit 1\nfi'));
+    checkMarked(rule, pre(RUN), script('if cat | grep -q force; then\necho "Leave main alone" >&2\n«exit 1»\nfi'));
     checkMarked(rule, pre(RUN), script('jq . || { echo "invalid input" >&2; exit 1; }'));
-    checkMarked(rule, pre(`«${RUN}»`), script('def main():\n  print("BLOCKED")\n  return 1\nsys.exit(main())'));
-    for (const exit of ['sys.exit("Blocked: rm")', "raise SystemExit(f'{path} is protected')"])
-      checkMarked(rule, pre(`«${RUN}»`), script(exit));
-    checkMarked(rule, pre(RUN), script('sys.exit("invalid input")'));
+    const python = (body: string) =>
+      checkMarked(rule, pre(RUN.replace('.sh', '.py')), {
+        files: { 'run.py': `#!/usr/bin/python3\nimport sys\n${body}\n` },
+        also: ['bad-shebang'],
+      });
+    python('def main():\n  print("BLOCKED")\n  return 1\n«sys.exit(main())»');
+    python('«sys.exit("Blocked: rm")»');
+    python("raise «SystemExit(f'{path} is protected')»");
+    python('sys.exit("invalid input")');
     checkMarked(rule, pre(`${RUN} || exit 2`), script('echo Blocked >&2; exit 1'));
     checkMarked(rule, pre('[ -n "$P" ] || { echo "scripts not found" >&2; exit 1; }'));
     checkMarked(rule, pre({ command: 'echo Blocked >&2; exit 1', onFailure: 'block' }));
@@ -36,7 +41,10 @@ describe('intent rules', () => {
     const gate = (command: string) => pre({ command, if: 'Bash(git commit *)' });
     checkMarked(rule, gate('«npm test»'), { also: ['missing-program'] });
     checkMarked(rule, gate('npm test >&2 || exit 2'));
-    checkMarked(rule, pre(`node -e "if (JSON.parse(text).tool_input.command) process.«exit(1)»"`));
+    checkMarked(
+      rule,
+      pre(`node -e "if (/rm/.test(JSON.parse(fs.readFileSync(0)).tool_input.command)) «process.exit(1)»"`),
+    );
   });
 
   it('finds a field that the matched tools lack, and a variable in a URL', () => {
@@ -62,7 +70,10 @@ describe('intent rules', () => {
   });
 
   it('finds a guard on an event that cannot block', () => {
-    checkMarked('event-cannot-block', oneHook(`«${RUN}»`), { ...GUARD, severity: 'warning' });
+    checkMarked('event-cannot-block', oneHook(RUN), {
+      ...script('echo "Blocked: no" >&2\n«exit 2»'),
+      severity: 'warning',
+    });
     checkMarked('event-cannot-block', oneHook('echo no >&2; «exit 2»', 'PermissionRequest'), {
       message: /JSON decision/,
     });
@@ -73,17 +84,16 @@ describe('intent rules', () => {
     const answering = (answer: object) => script(`echo '${JSON.stringify(answer)}'`);
     const denial = { hookEventName: 'PreToolUse', permissionDecision: 'deny' };
     const wrong: [object, RegExp][] = [
-      [{ hookSpecificOutput: { permissionDecision: 'deny' } }, /no hookEventName/],
-      [{ hookSpecificOutput: { ...denial, hookEventName: 'PostToolUse' } }, /answers as PostToolUse/],
-      [{ permissionDecision: 'deny' }, /at the top/],
-      [{ decision: 'deny' }, /"block"/],
+      [{ '«hookSpecificOutput»': { permissionDecision: 'deny' } }, /lacks "hookEventName"/],
+      [{ hookSpecificOutput: { '«hookEventName»': 'PostToolUse', permissionDecision: 'deny' } }, /not "PostToolUse"/],
+      [{ '«permissionDecision»': 'deny' }, /inside hookSpecificOutput/],
+      [{ '«decision»': 'deny' }, /"block"/],
     ];
-    for (const [answer, message] of wrong)
-      checkMarked('invalid-answer', pre(`«${RUN}»`), { ...answering(answer), message });
+    for (const [answer, message] of wrong) checkMarked('invalid-answer', pre(RUN), { ...answering(answer), message });
     checkMarked('invalid-answer', pre(RUN), answering({ hookSpecificOutput: denial }));
     checkMarked(
       'invalid-answer',
-      pre(`echo '{"hookSpecificOutput":{"hookEventName":"PreToolUse","«permissionDecision":"ask»"}}'`),
+      pre(`echo '{"hookSpecificOutput":{"hookEventName":"PreToolUse","«permissionDecision»":"ask"}}'`),
       CODEX,
     );
     checkMarked('invalid-answer', oneHook('«echo done»', 'Stop'), CODEX);
@@ -100,8 +110,8 @@ describe('intent rules', () => {
     checkMarked('stop-loop', oneHook('false || «exit 2»', 'Stop'), { severity: 'warning' });
     checkMarked(
       'stop-loop',
-      oneHook(`«${RUN}»`, 'SubagentStop'),
-      script(`# stop_hook_active\necho '{"decision": "block"}'`),
+      oneHook(RUN, 'SubagentStop'),
+      script(`# stop_hook_active\necho '{"«decision»": "block"}'`),
     );
     checkMarked('stop-loop', oneHook(RUN, 'Stop'), script('grep -q stop_hook_active.:true && exit 0\nexit 2'));
     checkMarked('stop-loop', oneHook(RUN, 'Stop'), script('exit 0'));

@@ -10,7 +10,7 @@ import { Scratch, type Files } from '../../support/scratch';
 export interface Expectation {
   /** Where the text is saved. */
   file?: string;
-  /** What else is on disk. */
+  /** What else is on disk. Scripts may have marks too. */
   files?: Files;
   severity?: Severity;
   message?: RegExp;
@@ -40,18 +40,30 @@ export function findingsIn(scratch: Scratch, file: string, text: string): Findin
 export function checkMarked(rule: string, marked: string | object, expected: Expectation = {}): Finding[] {
   const { file = '.claude/settings.json', files, severity, message, fixed, also = [] } = expected;
   const text = asText(marked).replace(/[«»]/g, '');
-  const scratch = new Scratch({ files: { ...files, [file]: text } });
+  const scripts = Object.entries(files ?? {}).filter(
+    (entry): entry is [string, string] => typeof entry[1] === 'string' && entry[1].includes('«'),
+  );
+  const unmarked = Object.fromEntries(scripts.map(([name, script]) => [name, script.replace(/[«»]/g, '')]));
+  const scratch = new Scratch({ files: { ...files, ...unmarked, [file]: text } });
   try {
     const all = findingsIn(scratch, file, text);
     const own = all.filter((finding) => finding.rule === rule);
     const bom = text.startsWith('\uFEFF') ? '\uFEFF' : '';
     const body = text.slice(bom.length);
-    const remarked = own.reduceRight(
-      (rest, { range }) =>
-        `${rest.slice(0, range.start)}«${rest.slice(range.start, range.end)}»${rest.slice(range.end)}`,
-      body,
+    const remarked = (name: string, plain: string) =>
+      own
+        .filter((finding) => finding.file === scratch.path(name))
+        .reduceRight(
+          (rest, { range: { start, end } }) => `${rest.slice(0, start)}«${rest.slice(start, end)}»${rest.slice(end)}`,
+          plain,
+        );
+    assert.equal(bom + remarked(file, body), asText(marked));
+    for (const [name, script] of scripts) assert.equal(remarked(name, unmarked[name]!), script);
+    const places = [file, ...Object.keys(unmarked)].map((name) => scratch.path(name));
+    assert.deepEqual(
+      own.filter((finding) => !places.includes(finding.file)),
+      [],
     );
-    assert.equal(bom + remarked, asText(marked));
     const others = all.filter((finding) => ![rule, ...also].includes(finding.rule) && finding.severity !== 'hint');
     if (own.length > 0)
       assert.deepEqual(

@@ -1,4 +1,6 @@
-import { checkMarked, oneHook } from './marked';
+import assert from 'node:assert/strict';
+import { Scratch } from '../../support/scratch';
+import { checkMarked, findingsIn, oneHook } from './marked';
 
 const PYTHON = 'import json, sys\ndata = json.load(sys.stdin)\n';
 const DENIAL = `'{"hookSpecificOutput": {"hookEventName": "PreToolUse", "permissionDecision": "deny"}}'`;
@@ -111,11 +113,14 @@ describe('the rules on scripts', () => {
       const [language, body, event = 'PreToolUse'] = script;
       const isFaulty = faulty.includes(script);
       it(`${rule} ${isFaulty ? 'reports' : 'leaves'} ${JSON.stringify(body.replace(PYTHON, ''))}`, () => {
-        const path = `"$CLAUDE_PROJECT_DIR/hook.${language}"`;
-        checkMarked(rule, oneHook(isFaulty ? `«${path}»` : path, event), {
-          files: { [`hook.${language}`]: `${STARTS[language]}${body}\n` },
-          also: ['bad-shebang'],
-        });
+        const file = `hook.${language}`;
+        const scratch = new Scratch({ files: { [file]: `${STARTS[language]}${body}\n` } });
+        const settings = JSON.stringify(oneHook(`"$CLAUDE_PROJECT_DIR/${file}"`, event));
+        const found = findingsIn(scratch, '.claude/settings.json', settings).filter((finding) => finding.rule === rule);
+        assert.deepEqual(
+          found.map((finding) => finding.file),
+          isFaulty ? [scratch.path(file)] : [],
+        );
       });
     }
   }

@@ -1,5 +1,5 @@
 import { extname } from 'node:path';
-import { readArguments, SHELLS, type ShellCommand, type ShellWord } from '../../../base/shell/shell.bundle';
+import { readArguments, SHELLS, type ShellCommand, type ShellWord } from '../../base/shell/shell.bundle';
 
 interface Interpreter {
   /** Options that take a value. */
@@ -17,7 +17,11 @@ const NODE: Interpreter = {
   inline: ['-e', '--eval', '-p', '--print'],
   unless: ['--test', '--run'],
 };
-const TASK_RUNNER: Interpreter = { valued: '-e --eval -c --config', inline: ['-e', '--eval'], runsNames: true };
+const TASK_RUNNER: Interpreter = {
+  valued: '-e --eval -c --config --tsconfig',
+  inline: ['-e', '--eval'],
+  runsNames: true,
+};
 const SHELL: Interpreter = { valued: '-o -O --rcfile --init-file', unless: ['-c', '-s'] };
 
 const INTERPRETERS = new Map<string, Interpreter>([
@@ -38,7 +42,7 @@ const SCRIPT_EXTENSIONS = new Set(
 
 export const hasScriptExtension = (path: string): boolean => SCRIPT_EXTENSIONS.has(extname(path));
 
-type Language = 'shell' | 'Python' | 'JavaScript';
+export type Language = 'shell' | 'Python' | 'JavaScript';
 
 export function languageOfProgram(name: string): Language | undefined {
   if (SHELLS.has(name)) return 'shell';
@@ -51,7 +55,7 @@ export function languageOfFile(name: string, text: string): Language | undefined
     ? 'shell'
     : name.endsWith('.py')
       ? 'Python'
-      : /\.[cm]?js$/.test(name)
+      : /\.[cm]?[jt]s$/.test(name)
         ? 'JavaScript'
         : undefined;
   const program = /^#! ?\S{0,200}\/(?:env (?:-S )?)?([\w.]+)\s/.exec(text)?.[1];
@@ -60,7 +64,10 @@ export function languageOfFile(name: string, text: string): Language | undefined
 }
 
 /** What an interpreter is given to run: a file, or code on its command line. */
-export function interpreted({ name = '', args }: ShellCommand): { script?: ShellWord; code?: ShellWord } {
+export function interpreted({ name = '', args }: Pick<ShellCommand, 'name' | 'args'>): {
+  script?: ShellWord;
+  code?: ShellWord;
+} {
   if (name === 'pwsh' || name === 'powershell') {
     return { script: args.find((_, index) => /^-f(ile)?$/i.test(args[index - 1]?.value ?? '')) };
   }

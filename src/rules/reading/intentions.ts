@@ -1,0 +1,39 @@
+// What a way out is meant to do. The words that it prints are often the only sign.
+import { ownPrints, placeOfKey, printedText, type Answer } from '../../scripts/answers';
+import type { Place } from '../../scripts/source';
+import type { Behaviour } from './behaviour';
+
+const REFUSAL =
+  /(?<!non-|not |n't |un)\b(?:block(?:ed|ing)\b|(?<!permission )denied|refus(?:ed|ing)|forbidden|prohibited|rejected|disallowed|not (?:allowed|permitted)|dangerous|is protected|protected (?:file|branch|path)|(?:cannot|can't|must not|do not|don't|never) (?:edit|modify|write to|commit|push|delete|touch))/i;
+const OWN_TROUBLE =
+  /not (found|installed|set|available)|unavailable|missing|is required|please install|\bno \w+ (given|provided|found)|invalid|pars(e|ing)\b|usage|unable|could ?n|failed to|unknown|unsupported|skip|debug/i;
+
+/** All that a way out says. */
+export const wordsOf = ({ stdout, stderr }: Answer): string => `${stdout}\n${stderr}`;
+
+/** What it says last, just before it leaves. */
+const lastWordsOf = ({ ending }: Answer): string =>
+  [ending.stdout, ending.stderr]
+    .map((prints) => printedText(ownPrints(prints).slice(-8)))
+    .join('\n')
+    .slice(-2000);
+
+export const readsAsRefusal = (answer: Answer): boolean => REFUSAL.test(lastWordsOf(answer));
+
+/** A text about the hook's own trouble, rather than about the agent's work. */
+export const readsAsTrouble = (text: string): boolean => OWN_TROUBLE.test(text);
+
+/** The ways out that an ordinary call can take. */
+export const ordinaryAnswers = ({ answers }: Behaviour): Answer[] => answers.filter(({ ending }) => !ending.isOptIn);
+
+/** Where a way out refuses in JSON, whether or not the host takes it. */
+export function denialIn({ stdout, ending }: Answer): Place | undefined {
+  const key = /"(permissionDecision|behavior|decision)"\s*:\s*"(?:deny|block)"/.exec(stdout)?.[1];
+  return key === undefined ? undefined : (placeOfKey(ending, key) ?? ending.stdout[0]?.at);
+}
+
+/** Where a way out tries to stop the action. */
+export function blockingIn(answer: Answer): Place | undefined {
+  const { code, at } = answer.ending;
+  return denialIn(answer) ?? (code === 2 && !/usage/i.test(wordsOf(answer)) ? at : undefined);
+}

@@ -1,0 +1,173 @@
+// What a running program has in any language: streams, an environment, arguments, files and an exit code.
+import { isAbsolute, resolve } from 'node:path';
+import { isInside } from '../../base/paths';
+import type { Path } from './path';
+import { Scope } from './scope';
+import type { Code, Place } from './source';
+import type { Files, Print } from './summary';
+import { causeOf, concat, isFromPayload, known, partsOf, stringOf, unknown, type Value } from './values';
+
+const STDIN_NAMES = ['/dev/stdin', '/dev/fd/0', '/proc/self/fd/0'];
+
+export interface Input {
+  value: Value;
+  /** It is the host's own stream, rather than a pipe or a file of the script's. */
+  isFromHost?: boolean;
+  emptiedBy?: 'taken' | 'here-document';
+}
+
+/** An exit code, and the statement that gave it. An unknown one is truthy for a failure. */
+export interface Status {
+  code: Value;
+  at?: Place;
+}
+
+/** Thrown to end a process. */
+export class Exit {
+  constructor(readonly status: Status) {}
+}
+
+export const SUCCESS: Status = { code: known(0) };
+
+/** What the languages need from each other, and from the disk. */
+export interface System {
+  files: Files;
+  /** The code of a file. Undefined when it cannot be read. */
+  open(file: string): Code | undefined;
+  /** Parses each text once for all paths. */
+  parsed<Tree>(code: Code, parse: (code: Code) => Tree): Tree;
+  start(words: Value[], process: Process, at: Place): Status;
+}
+
+export interface Process {
+  path: Path;
+  system: System;
+  stdin: Input;
+  stdout: Print[];
+  stderr: Print[];
+  env: Scope<Value>;
+  /** The script, then its arguments. */
+  args: Value[];
+  cwd: string | undefined;
+  isBackground: boolean;
+  depth: number;
+}
+
+export function childOf(process: Process, changes: Partial<Process> = {}): Process {
+  return { ...process, env: new Scope(process.env, true), depth: process.depth + 1, ...changes };
+}
+
+/** Runs something that may exit. */
+export function untilExit(run: () => Status): Status {
+  try {
+    return run();
+  } catch (error) {
+    if (error instanceof Exit) return error.status;
+    throw error;
+  }
+}
+
+export const textOf = (prints: readonly Print[]): Value => concat(prints.map(({ value }) => value));
+
+export function print(stream: Print[], value: Value, { path }: Process, at: Place): void {
+  stream.push({ value: concat(partsOf(value).map((part) => path.settled(part))), at });
+}
+
+export function variableOf({ env, path }: Process, name: string, at: Place): Value {
+  return env.get(name) ?? path.variable(name, at);
+}
+
+export function argumentOf({ args, path }: Process, index: number, at: Place): Value {
+  const cause = index === 1 && args.length === 1 ? path.record({ kind: 'missing-argument', at }) : undefined;
+  return args[index] ?? { kind: 'known', value: undefined, cause };
+}
+
+export function readInput({ stdin, path }: Process, at: Place, isByName = false): Value {
+  if (stdin.emptiedBy) {
+    if (stdin.isFromHost) path.record({ kind: 'empty-input', cause: stdin.emptiedBy, at });
+    return unknown();
+  }
+  if (stdin.isFromHost) path.record({ kind: 'input', isByName, isFallback: path.circumstances.isRecovery, at });
+  stdin.emptiedBy = 'taken';
+  return stdin.value;
+}
+
+export function fileOf({ cwd }: Process, name: Value | undefined): string | undefined {
+  const text = stringOf(name);
+  if (!text || text.includes('\0')) return undefined;
+  return isAbsolute(text) ? resolve(text) : cwd && resolve(cwd, text);
+}
+
+export const isOwnFile = ({ path }: Process, file: string): boolean =>
+  path.setting.folders.some((folder) => isInside(folder, file));
+
+export const namesInput = (name: Value | undefined): boolean => STDIN_NAMES.includes(stringOf(name) ?? '');
+
+export function readFile(process: Process, name: Value, at: Place): Value {
+  if (stringOf(name) === '0' || stringOf(name) === '-') return readInput(process, at);
+  if (namesInput(name)) return readInput(process, (name.kind === 'known' && name.at) || at, true);
+  const file = fileOf(process, name);
+  const text = file && isOwnFile(process, file) ? process.system.files.script(file)?.trim() : undefined;
+  const isNotes = /\.(md|log|diff)$/.test(stringOf(partsOf(name).at(-1)) ?? '');
+  if (text === undefined) {
+    const { fileTexts } = process.path;
+    const key = name.kind === 'field' ? name.path.join('.') : (file ?? name);
+    const unread = fileTexts.get(key) ?? { kind: 'unknown', isFreeText: isNotes };
+    fileTexts.set(key, unread);
+    return unread;
+  }
+  return {
+    kind: 'unknown',
+    isFreeText: /["\\\n]/.test(text),
+    file: { length: text.length, isProse: /^[^[{]/.test(text), at },
+  };
+}
+
+/** A file of the project is taken to stay. One that is missing may be made at any time. */
+export function fileExists(process: Process, name: Value | undefined): Value {
+  const file = fileOf(process, name);
+  const { path, system } = process;
+  if (file && isOwnFile(process, file) && /\.\w+$/.test(file) && system.files.stat(file)) return known(true);
+  path.record({ kind: 'file-test', at: path.at });
+  return unknown();
+}
+
+export function wait({ path, isBackground }: Process, seconds: number, at: Place): void {
+  if (!isBackground && seconds > 0) path.record({ kind: 'wait', seconds, at }, `${seconds}`);
+}
+
+export function download({ path }: Process, at: Place): Value {
+  return { kind: 'unknown', isOutput: true, cause: path.record({ kind: 'download', at }) };
+}
+
+/** Notes that code runs which cannot be read. It may be a download. */
+export function runUnknownCode({ path, stdout }: Process, code: Value | undefined, at: Place): Status {
+  const [first] = code ? partsOf(code) : [];
+  const cause = first && causeOf(first);
+  if (cause?.kind === 'download') {
+    const start = cause.at.source === at.source ? Math.min(cause.at.start, at.start) : at.start;
+    path.record({ kind: 'run-download', at: { ...at, start } });
+  }
+  path.circumstances.isOpaque = true;
+  stdout.push({ value: { kind: 'unknown', isOutput: true }, at });
+  return unknownStatus(path, at);
+}
+
+/** Notes that the whole payload goes to code that may read any of it. */
+export function handOver({ path }: Process, values: readonly Value[], at: Place): void {
+  const isWhole = (value: Value): boolean =>
+    value.kind === 'json' ? isWhole(value.of) : value.kind === 'field' && value.path.length === 0;
+  if (values.flatMap(partsOf).some(isWhole)) path.record({ kind: 'hand-over', at });
+}
+
+/** The exit code of a program whose work is unknown. */
+export function unknownStatus(path: Path, at: Place, input?: Value): Status {
+  const test = (): boolean => {
+    const fails = path.decide(`status${at.start}`, false);
+    path.circumstances.followsPayload = false;
+    // A program that is given part of the payload may be judging it, either way.
+    if (input && isFromPayload(input)) path.circumstances.hasMatched = true;
+    return fails;
+  };
+  return { code: path.lazily(test), at };
+}

@@ -1,0 +1,160 @@
+// The part of Python's standard library that hooks use.
+import type { Evaluator } from '../code/evaluator';
+import { absolutePath, folderOf, joinPaths, launch, probe, type Functions } from '../code/library';
+import { callMethod, itemsOf, lengthOf, NO_NAMES, patternOf, shown } from '../code/methods';
+import {
+  download,
+  Exit,
+  fileExists,
+  namesInput,
+  print,
+  readFile,
+  readInput,
+  runUnknownCode,
+  variableOf,
+  wait,
+} from '../process';
+import type { Place } from '../source';
+import {
+  concat,
+  derived,
+  isNothing,
+  joined,
+  jsonOf,
+  known,
+  knownOr,
+  library,
+  list,
+  merged,
+  NOTHING,
+  object,
+} from '../values';
+import { parsedJson, scalarOf, stringOf, unknown, type Call, type Value } from '../values';
+
+export function standardFunctions(evaluator: Evaluator): Functions {
+  const { process } = evaluator;
+  const { path } = process;
+  const invoke = (holder: Value, method: string, args: Value[], at: Place): Value =>
+    holder.kind === 'library'
+      ? evaluator.callWith({ ...holder, name: `${holder.name}.${method}` }, args, at)
+      : callMethod(evaluator, holder, method, { args, named: NO_NAMES, at });
+  const writing =
+    (stream: 'stdout' | 'stderr'): Functions[string] =>
+    ([text = unknown()], { at }) => {
+      print(process[stream], text, process, at);
+      return NOTHING;
+    };
+  const start = (
+    [command = unknown()]: Value[],
+    { named, at }: Call,
+    isCaptured: boolean,
+    isBackground = false,
+  ): Value => {
+    const { status, output } = launch(
+      process,
+      {
+        command: command.kind === 'list' ? command.items : command,
+        isCaptured: isCaptured || named.has('capture_output') || named.has('stdout'),
+        isBackground,
+        input: named.get('input'),
+        env: named.get('env'),
+        cwd: named.get('cwd'),
+      },
+      at,
+    );
+    return object(
+      [
+        ['returncode', status.code],
+        ['stdout', output],
+      ],
+      unknown(),
+    );
+  };
+  const resultOf =
+    (name: string, isCaptured: boolean): Functions[string] =>
+    (args, call) =>
+      evaluator.member(start(args, call, isCaptured), known(name), true, call.at);
+  const search = (pattern: Value | undefined, text = NOTHING, start = '', hasFlags = false): Value => {
+    const source = hasFlags ? undefined : patternOf(pattern)?.source;
+    return path.matches(text, patternOf(knownOr(source && `${start}(?:${source})`)));
+  };
+  return {
+    print(args, { named, at }) {
+      const text = concat([joined(args.map(shown), named.get('sep') ?? known(' ')), named.get('end') ?? known('\n')]);
+      return invoke(named.get('file') ?? library('sys.stdout'), 'write', [text], at);
+    },
+    'sys.stdout.write': writing('stdout'),
+    'sys.stderr.write': writing('stderr'),
+    'logging.getLogger': () => library('logging'),
+    'logging.warning logging.error logging.critical logging.exception': (_, call) =>
+      writing('stderr')([{ kind: 'unknown', isOutput: true }], call, []),
+    'sys.stdin.read sys.stdin.readline input': (_, { at }) => readInput(process, at),
+    'sys.stdin.lines sys.stdin.readlines fileinput.input': (_, { at }) => list([readInput(process, at)]),
+    'sys.stdin.isatty': () => known(false),
+    'sys.exit exit quit os._exit SystemExit'([given = NOTHING], { at }) {
+      const isMessage = given.kind === 'text' || typeof scalarOf(given) === 'string';
+      if (isMessage) print(process.stderr, given, process, at);
+      throw new Exit({ code: isMessage ? known(1) : isNothing(given) ? known(0) : given, at });
+    },
+    'json.loads': ([text = unknown()]) => parsedJson(text),
+    'json.load': ([file = unknown()], { at }) => parsedJson(invoke(file, 'read', [], at)),
+    'json.dumps': ([value = NOTHING]) => jsonOf(value),
+    'json.dump': ([value = NOTHING, file], { named, at }) =>
+      invoke(file ?? named.get('fp') ?? unknown(), 'write', [jsonOf(value)], at),
+    'open io.open os.fdopen'([name = unknown(), mode], { named, at }) {
+      if (!/[wax]/.test(stringOf(mode ?? named.get('mode')) ?? ''))
+        return library('file', namesInput(name) || stringOf(name) === '0' ? readFile(process, name, at) : name);
+      path.record({ kind: 'write', at });
+      return unknown();
+    },
+    'file.read file.readline': (_, { at }, [name = unknown()]) =>
+      name.kind === 'json' ? name : readFile(process, name, at),
+    'os.getenv os.environ.get'([name, fallback], { at }) {
+      const value = stringOf(name) ? variableOf(process, stringOf(name) ?? '', at) : unknown();
+      if (!fallback) return value;
+      path.markTested(value);
+      return stringOf(fallback) === '' && !isNothing(value) ? value : path.truth(value) ? value : fallback;
+    },
+    'os.environ.copy': () => object([], unknown()),
+    'os.getcwd pathlib.Path.cwd': () => knownOr(process.cwd),
+    'os.path.join pathlib.Path': joinPaths,
+    'os.path.dirname': folderOf,
+    'os.path.abspath os.path.realpath os.path.normpath': (args) => absolutePath(process, args),
+    'os.path.exists os.path.isfile': ([name]) => fileExists(process, name),
+    'str textwrap.dedent': ([value = known('')]) => shown(value),
+    'list tuple set frozenset sorted': ([items = list([])]) =>
+      items.kind === 'list' ? list([...items.items], items.isOpen) : derived(items),
+    'dict copy.copy copy.deepcopy': (args, { named }) => merged([...args, object(named)]),
+    bool: ([value = NOTHING]) => known(evaluator.isTrue(value)),
+    len: ([value = NOTHING]) => lengthOf(value),
+    range: ([count, end]) =>
+      end || !(Number(scalarOf(count)) <= 60)
+        ? unknown()
+        : list(Array.from({ length: Number(scalarOf(count)) }, (_, index) => known(index))),
+    any: ([items = NOTHING]) => known(itemsOf(items).items.some((item) => evaluator.isTrue(item))),
+    all: ([items = NOTHING]) => known(itemsOf(items).items.every((item) => evaluator.isTrue(item))),
+    isinstance([value = NOTHING]) {
+      probe(value);
+      return isNothing(value) ? known(false) : value.kind === 'field' ? path.lazily(() => !path.fails()) : unknown();
+    },
+    'argparse.ArgumentParser': () => library('parser'),
+    // Which options are given is not followed, so a branch that needs one counts as an opt-in.
+    'parser.parse_args': (_, { at }) => path.variable('options', at),
+    're.compile': ([source = unknown(), flags]) => library('pattern', flags ? unknown() : source),
+    're.search re.findall': ([pattern, text, flags]) => search(pattern, text, '', flags !== undefined),
+    're.match': ([pattern, text, flags]) => search(pattern, text, '^', flags !== undefined),
+    'pattern.search pattern.findall': ([text], _, [source]) => search(source, text),
+    'pattern.match': ([text], _, [source]) => search(source, text, '^'),
+    'time.sleep asyncio.sleep'([seconds], { at }) {
+      wait(process, Number(scalarOf(seconds)), at);
+      return NOTHING;
+    },
+    'asyncio.run': ([result = NOTHING]) => result,
+    'subprocess.run': (args, call) => start(args, call, false),
+    'subprocess.Popen': (args, call) => start(args, call, false, true) && unknown(),
+    'subprocess.call subprocess.check_call os.system': resultOf('returncode', false),
+    'subprocess.check_output subprocess.getoutput os.popen': resultOf('stdout', true),
+    'urllib.request.urlopen requests.get': (_, { at }) => download(process, at),
+    'exec eval os.fork os.execv os.execvp': ([code], { at }) => runUnknownCode(process, code, at).code,
+  };
+}
