@@ -42,3 +42,12 @@ export function looseHeadOf(checkout: Checkout): string | undefined {
   const id = firstLine(join(checkout.commonDir, 'refs', 'heads', branchOf(checkout)));
   return id && /^[\da-f]{40,64}$/.test(id) ? id : undefined;
 }
+
+/** A folder outside any repository, or with a damaged `.git`, stands for itself. */
+export function repositoryOf(folder: string): Pick<Checkout, 'root' | 'main'> {
+  try {
+    return checkoutOf(folder) ?? { root: folder, main: folder };
+  } catch {
+    return { root: folder, main: folder };
+  }
+}

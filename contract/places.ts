@@ -25,6 +25,8 @@ export interface Places {
   homeVariables: Record<string, string>;
   /** Stands in for the hosts' folders of managed settings. */
   managedOverride?: string;
+  /** The PATH, on which the hosts' programs are looked for. */
+  searchPath?: string;
 }
 
 export function placesOf(project: string, env: NodeJS.ProcessEnv): Places {
@@ -37,6 +39,7 @@ export function placesOf(project: string, env: NodeJS.ProcessEnv): Places {
       Object.keys(env).flatMap((name) => (name.endsWith('_HOME') && env[name] ? [[name, resolve(env[name])]] : [])),
     ),
     managedOverride: env.HOOKWRIGHT_MANAGED_DIR || undefined,
+    searchPath: env.PATH ?? env.Path,
   };
 }
 

@@ -1,9 +1,11 @@
-import { parseCondition, PAUSED_CONDITION } from './condition';
+import type { HostId } from '../contract/places';
+import { parseCondition } from './condition';
 import { asWildcard, FILE_TOOLS, isPlainPattern, looksLikeRegex } from './condition-patterns';
 import { eventOf, hosts, isToolEvent } from './hosts';
 import { MAX_PATTERN_LENGTH, selectValues } from './matcher';
 import { matcherFaults, type TextFault } from './matcher-faults';
 import { partAt, type Part } from './matcher-parts';
+import { PAUSED_CONDITION } from './matching';
 import { isRespelling, nearMiss } from './near-miss';
 
 export type ConditionFault = TextFault<'condition-off-tool-event' | 'dead-condition' | 'unchecked-condition'>;
@@ -12,7 +14,7 @@ type Diagnosis = Pick<ConditionFault, 'cause' | 'remedy'> & Partial<ConditionFau
 
 const ONE_EACH = 'Give each its own handler.';
 
-function formFault(condition: string): Diagnosis | undefined {
+function formFault(host: HostId, condition: string): Diagnosis | undefined {
   if (/^\w+\([^()]*\)\s*(?:(?:\|\|?|,|&&|or |and )\s*)?\w+\(|^\w+\s*[|,]\s*\w+(?:$|[|,(])/.test(condition)) {
     return { cause: '"if" takes one permission rule, and this is several.', remedy: ONE_EACH };
   }
@@ -20,7 +22,7 @@ function formFault(condition: string): Diagnosis | undefined {
   const tidied = condition.trim().replace(/^(\w+) +\(/, '$1(');
   const text = /^\w+\([^()]+$/.test(tidied) ? `${tidied})` : tidied;
   const isRule = /^\w+\(.*\)$/s.test(text);
-  const { tool, pattern } = parseCondition(text);
+  const { tool, pattern } = parseCondition(host, text);
   return {
     cause: `"${condition}" is not a permission rule.`,
     remedy: isRule ? `Write "${text}".` : 'Write a tool and a pattern, such as "Bash(git *)" or "Edit(*.ts)".',
@@ -28,16 +30,16 @@ function formFault(condition: string): Diagnosis | undefined {
   };
 }
 
-function toolFault(event: string, matcher: string | undefined, condition: string): Diagnosis | undefined {
-  const { tool } = parseCondition(condition);
-  const { tools, absentTools } = hosts.claude;
+function toolFault(host: HostId, event: string, matcher: string | undefined, condition: string): Diagnosis | undefined {
+  const { tool } = parseCondition(host, condition);
+  const { name, tools, absentTools } = hosts[host];
   const part = partAt(0, condition.split('(')[0] ?? '');
   if (tool.startsWith('mcp__')) return undefined;
   if (Object.hasOwn(absentTools, tool)) {
     return {
       part,
       cost: 'nothing',
-      cause: `Claude Code has no ${tool} tool.`,
+      cause: `${name} has no ${tool} tool.`,
       remedy: 'Remove this handler.',
     };
   }
@@ -51,9 +53,9 @@ function toolFault(event: string, matcher: string | undefined, condition: string
       replacement: { text: meant, safe: isRespelling(tool, meant) },
     };
   }
-  if (selectValues('claude', event, matcher, [tool])?.length !== 0) return undefined;
+  if (selectValues(host, event, matcher, [tool])?.length !== 0) return undefined;
   // A matcher that is broken itself has its own fault.
-  if (matcherFaults('claude', event, matcher).some(({ cost }) => cost !== 'nothing')) return undefined;
+  if (matcherFaults(host, event, matcher).some(({ cost }) => cost !== 'nothing')) return undefined;
   return {
     part,
     cause: `The condition is about ${tool}, which the matcher "${matcher}" never lets through.`,
@@ -80,8 +82,8 @@ function lengthFault(condition: string): Diagnosis | undefined {
   return { kind: 'unchecked-condition', cost: 'misses', cause, remedy: 'Shorten it, and filter in the script.' };
 }
 
-function patternFault(condition: string): Diagnosis | undefined {
-  const { tool, pattern = '' } = parseCondition(condition);
+function patternFault(host: HostId, condition: string): Diagnosis | undefined {
+  const { tool, pattern = '' } = parseCondition(host, condition);
   const part = partAt(condition.indexOf('(') + 1, condition.slice(condition.indexOf('(') + 1, -1));
   if (FILE_TOOLS.includes(tool) && /\||\{[^{}]*,[^{},]*\}/.test(pattern)) {
     return {
@@ -96,19 +98,20 @@ function patternFault(condition: string): Diagnosis | undefined {
   return { part, cost: 'misses', cause, remedy: 'Name one command, and give alternatives their own handlers.' };
 }
 
-/** What keeps a Claude Code handler's `if` from ever being true. */
+/** What keeps a handler's `if` from ever being true. */
 export function conditionFault(
+  host: HostId,
   event: string,
   matcher: string | undefined,
   condition: string | undefined,
 ): ConditionFault | undefined {
-  const model = eventOf('claude', event);
+  const model = eventOf(host, event);
   if (!model || !condition || condition === PAUSED_CONDITION) return undefined;
   const diagnosis: Diagnosis | undefined = isToolEvent(model)
     ? (lengthFault(condition) ??
-      formFault(condition) ??
-      toolFault(event, matcher, condition) ??
-      patternFault(condition))
+      formFault(host, condition) ??
+      toolFault(host, event, matcher, condition) ??
+      patternFault(host, condition))
     : {
         kind: 'condition-off-tool-event',
         cause: `"if" is tested against a tool call, and ${event} has none.`,

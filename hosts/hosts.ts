@@ -1,6 +1,10 @@
+import { existsSync } from 'node:fs';
+import { programsOnPath } from '../base/programs';
 import { predates } from '../base/versions';
-import type { HostId } from '../contract/places';
+import type { HostId, Places } from '../contract/places';
 import type { ToolKind } from './event';
+import type { Layout } from './files/layout';
+import type { Source } from './files/manifest';
 import { hosts } from './host-list';
 import {
   isToolEvent,
@@ -15,6 +19,28 @@ import { wires } from './wire-list';
 export { hosts };
 
 export const allHosts: readonly Host[] = Object.values(hosts);
+
+export function isInUse(host: HostId, places: Places): boolean {
+  const { files, program } = hosts[host];
+  const hasFiles = files.signs(places).some((path) => existsSync(path));
+  return hasFiles || (program !== undefined && programsOnPath(program.name, { PATH: places.searchPath }).length > 0);
+}
+
+export const hostsInUse = (places: Places): Host[] => allHosts.filter(({ id }) => isInUse(id, places));
+
+export function layoutOf({ host, kind }: Pick<Source, 'host' | 'kind'>): Layout {
+  const layout = hosts[host].files.layouts[kind];
+  if (!layout) throw new Error(`${hosts[host].name} has no layout named "${kind}"`);
+  return layout;
+}
+
+/** How the other hosts that are in use here read a host's file. */
+export function otherReadersOf(source: Source, places: Places): Source[] {
+  if (source.owner || source.foreign || source.belongsIn) return [];
+  return allHosts
+    .flatMap(({ id, files }) => (id !== source.host && files.alsoReads?.(source, places)) || [])
+    .filter(({ host }) => isInUse(host, places));
+}
 
 export function eventOf(host: HostId, name: string): HostEvent | undefined {
   return hosts[host].events.find((event) => event.name === name);

@@ -1,7 +1,8 @@
 import type { HostId } from '../contract/places';
 import { eventOf, hosts, isToolEvent, matcherValues } from './hosts';
-import { MAX_PATTERN_LENGTH, parseMatcher, selectValues, type Matcher } from './matcher';
-import { alternativesOf, anchoredNames, namesOf, needsForeignCharacter, type Part } from './matcher-parts';
+import { MAX_PATTERN_LENGTH, parseMatcher, selectValues } from './matcher';
+import { alternativesOf, anchoredNames, namesOf, needsForeignCharacter, partsNamed, type Part } from './matcher-parts';
+import type { Matcher } from './matching';
 import type { HostEvent } from './model';
 import { isRespelling, nearMiss } from './near-miss';
 
@@ -111,7 +112,9 @@ function permissionRuleFault(host: HostId, event: HostEvent, part: Part): Matche
   const tool = /^\s*(\w+)\(.*\)\s*$/s.exec(part.text)?.[1];
   if (!tool || !isToolEvent(event) || !knownNames(host, event).includes(tool)) return undefined;
   if (selectValues(host, event.name, part.text, hosts[host].tools)?.length !== 0) return undefined;
-  const where = host === 'claude' ? `test the input in the handler's "if"` : 'test the input in the script';
+  const where = hosts[host].matching.conditions
+    ? `test the input in the handler's "if"`
+    : 'test the input in the script';
   const cause = `"${part.text.trim()}" is a permission rule, but a matcher is compared with the tool's name only.`;
   return { kind: 'rule-as-matcher', part, cost: 'misses', cause, remedy: `Match "${tool}", and ${where}.` };
 }
@@ -132,6 +135,12 @@ function branchFault(host: HostId, event: HostEvent, part: Part): MatcherFault |
 function regexFaults(host: HostId, event: HostEvent, whole: Part): MatcherFault[] {
   const anchored = anchoredNames(whole.text);
   if (anchored) return namesFaults(host, event, anchored);
+  // A host that has no lists of names reads one as a regex.
+  if (/^\w+(?:\|\w+)*$/.test(whole.text)) {
+    const isIdle = ({ text }: Part): boolean =>
+      !selectValues(host, event.name, text, matcherValues(host, event))?.length;
+    return namesFaults(host, event, namesOf(whole.text), isIdle);
+  }
   const selected = selectValues(host, event.name, whole.text, matcherValues(host, event));
   if (!selected) return [unchecked(whole, 'its regex takes too long to evaluate')];
   const fitsNone = selected.length === 0;
@@ -170,10 +179,15 @@ function regexFaults(host: HostId, event: HostEvent, whole: Part): MatcherFault[
   return settle(faults, branches.length);
 }
 
-function namesFaults(host: HostId, event: HostEvent, parts: Part[]): MatcherFault[] {
+function namesFaults(
+  host: HostId,
+  event: HostEvent,
+  parts: Part[],
+  isSuspect = (_part: Part): boolean => true,
+): MatcherFault[] {
   const all = parts.map(({ text }) => text);
   return settle(
-    parts.flatMap((part) => nameFault(host, event, part, all) ?? []),
+    parts.filter(isSuspect).flatMap((part) => nameFault(host, event, part, all) ?? []),
     parts.length,
   );
 }
@@ -240,7 +254,7 @@ function faultsOf(host: HostId, event: HostEvent, matcher: string): MatcherFault
     case 'invalid':
       return [invalidRegexFault(host, event, whole, parsed.error)];
     case 'names':
-      if (parsed.names.length > 0) return namesFaults(host, event, namesOf(matcher));
+      if (parsed.names.length > 0) return namesFaults(host, event, partsNamed(matcher, parsed.names));
       return settle([dead(whole, 'This matcher holds no name.', 'Write "*" to match everything.', '*', false)], 1);
     case 'regex':
       return regexFaults(host, event, whole);

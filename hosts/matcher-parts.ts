@@ -14,6 +14,16 @@ export function namesOf(list: string): Part[] {
   return Array.from(list.matchAll(/[\w-]+(?: +[\w-]+)*/g), (match) => partAt(match.index, match[0]));
 }
 
+/** Where each of the names that a host has read from a matcher stands in it. */
+export function partsNamed(matcher: string, names: readonly string[]): Part[] {
+  let from = 0;
+  return names.map((name) => {
+    const part = partAt(matcher.indexOf(name, from), name);
+    from = part.end;
+    return part;
+  });
+}
+
 /** The names in a regex that is only an anchored list, such as `^(Edit|Write)$`. */
 export function anchoredNames(regex: string): Part[] | undefined {
   return /^\^(?:[\w-]+|\((?:\?:)?[\w-]+(?:\|[\w-]+)*\))\$$/.test(regex) ? namesOf(regex) : undefined;

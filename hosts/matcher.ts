@@ -1,15 +1,8 @@
+import { asText } from '../base/json';
 import type { HostId } from '../contract/places';
-import { errorMessage } from '../base/errors';
 import { textsMatching } from './bounded-regex';
-import { compileRustRegex } from './codex/rust-regex';
 import { canonicalTool, eventOf, hosts, isToolEvent } from './hosts';
-
-/** How a host reads a matcher. `ignored`: the event has nothing to match on, so the hook always runs. */
-export type Matcher =
-  | { kind: 'all' | 'ignored' }
-  | { kind: 'names'; names: string[] }
-  | { kind: 'regex'; regex: RegExp }
-  | { kind: 'invalid'; error: string };
+import type { Matcher } from './matching';
 
 export interface MatchResult {
   /** Undefined when we cannot tell, as for a regex that takes too long. */
@@ -20,24 +13,10 @@ export interface MatchResult {
 /** Longer matchers and conditions are not searched for faults. */
 export const MAX_PATTERN_LENGTH = 4000;
 
-const PLAIN_NAMES = /^[\w|]+$/;
-const LOOSE_NAMES = /^[\w|, -]+$/;
-const PLAIN_NAME_EVENTS = ['FileChanged', 'StopFailure'];
-
 export function parseMatcher(host: HostId, event: string, matcher: string | undefined): Matcher {
-  if (!matcher || matcher === '*') return { kind: 'all' };
+  const parsed: Matcher = matcher ? hosts[host].matching.parse(event, matcher) : { kind: 'all' };
   const model = eventOf(host, event);
-  if (model && !model.matcher) return { kind: 'ignored' };
-  const exactForm = host === 'claude' && !PLAIN_NAME_EVENTS.includes(event) ? LOOSE_NAMES : PLAIN_NAMES;
-  if (exactForm.test(matcher)) {
-    const names = matcher.split(/[|,]/).map((name) => name.trim());
-    return { kind: 'names', names: names.filter(Boolean) };
-  }
-  try {
-    return { kind: 'regex', regex: host === 'codex' ? compileRustRegex(matcher) : new RegExp(matcher) };
-  } catch (error) {
-    return { kind: 'invalid', error: errorMessage(error).split(': ').at(-1) ?? '' };
-  }
+  return parsed.kind !== 'all' && model && !model.matcher ? { kind: 'ignored' } : parsed;
 }
 
 /** Which of the values (tool names, sources…) a matcher selects. Undefined when its regex takes too long. */
@@ -60,9 +39,7 @@ export function selectValues(
 /** The value in a payload that the event's matchers are compared with. */
 export function matchedValue(host: HostId, event: string, payload: Record<string, unknown>): string | undefined {
   const field = eventOf(host, event)?.matcher?.field;
-  const value = field && payload[field];
-  if (typeof value !== 'string') return undefined;
-  return event === 'FileChanged' ? value.split(/[\\/]/).at(-1) : value;
+  return field && (hosts[host].matching.valueIn?.(event, payload) ?? asText(payload[field]));
 }
 
 /** Whether a group's matcher lets its hooks run for a payload, and why. */

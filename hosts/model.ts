@@ -1,5 +1,7 @@
 import type { HostId } from '../contract/places';
 import type { AnswerRules } from './answer/verdict';
+import type { HostFiles } from './files/files';
+import type { Matching } from './matching';
 import type { Records } from './records';
 import type { Running } from './running';
 import type { Trust } from './trust';
@@ -158,6 +160,8 @@ export interface Host {
   /** Names that matchers still carry and the host never sends, each with the tool to use instead. */
   absentTools: Readonly<Record<string, string | undefined>>;
   variables: readonly HostVariable[];
+  files: HostFiles;
+  matching: Matching;
   answers: AnswerRules;
   running: Running;
   /** A payload in the shape that the host sends. `tool` counts only on events that carry one. */

@@ -1,8 +1,10 @@
-import { PAUSED_CONDITION } from '../condition';
+import { PAUSED_CONDITION } from '../matching';
 import { words, type Host } from '../model';
 import { claudeAnswers } from './answers';
 import { claudeEvents } from './events';
+import { claudeFiles } from './files';
 import { claudeHandlers } from './handlers';
+import { claudeMatching } from './matching';
 import { TOOL_ALIASES } from './names';
 import { claudeRecords } from './records';
 import { claudeRunning } from './running';
@@ -36,6 +38,8 @@ export const claude: Host = {
   commonInputFields: words(`hook_event_name session_id transcript_path cwd prompt_id permission_mode agent_id
     agent_type effort model context_window`),
   commonAnswerFields: Object.keys(claudeAnswers.topLevel),
+  files: claudeFiles,
+  matching: claudeMatching,
   answers: claudeAnswers,
   running: claudeRunning,
   sample: claudeSample,

@@ -1,6 +1,8 @@
 import { MCP_TOOL_FIELDS, words, type HandlerField, type Host, type HostVariable, type Shape } from '../model';
 import { codexAnswers } from './answers';
 import { codexEvents } from './events';
+import { codexFiles } from './files';
+import { codexMatching } from './matching';
 import { codexRunning } from './running';
 import { codexSample } from './samples';
 import { codexTrust } from './trust';
@@ -79,6 +81,8 @@ export const codex: Host = {
     'hook_event_name session_id transcript_path cwd model permission_mode turn_id agent_id agent_type',
   ),
   commonAnswerFields: Object.keys(codexAnswers.topLevel),
+  files: codexFiles,
+  matching: codexMatching,
   answers: codexAnswers,
   running: codexRunning,
   sample: codexSample,

@@ -1,6 +1,6 @@
 import { hosts, isToolEvent } from '../../hosts/hosts';
 import type { FirstVersions, Host, HostEvent } from '../../hosts/model';
-import { describeShape } from '../../src/manifests/verdict/shape';
+import { describeShape } from '../../hosts/files/shape';
 import type { Generator } from '../generate';
 
 const code = (names: readonly string[]): string => names.map((name) => `\`${name}\``).join(', ');

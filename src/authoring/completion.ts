@@ -1,7 +1,7 @@
 import { eventOf, handlerOf, hosts, matcherValues } from '../../hosts/hosts';
 import type { Shape } from '../../hosts/model';
 import { formatOf, type HookEntry, type Manifest } from '../manifests/manifest';
-import { membersOf, nodeAt, type Range } from '../manifests/syntax/tree';
+import { membersOf, nodeAt, type Range } from '../../base/syntax/tree';
 import { hostVariablesOf, REPOSITORY_ROOT } from '../rules/reading/hook-command';
 import { cursorAt, type Cursor } from './cursor';
 import { describeEvent, describeField, describeMatcher } from './descriptions';

@@ -1,6 +1,6 @@
 import { getLocation } from 'jsonc-parser';
 import { formatOf, type Manifest } from '../manifests/manifest';
-import type { Range } from '../manifests/syntax/tree';
+import type { Range } from '../../base/syntax/tree';
 
 /** Where in a hook file's structure someone is typing. It is read from the text, which is rarely whole just then. */
 export interface Cursor {

@@ -2,7 +2,7 @@
 import type { HostId } from '../../contract/places';
 import { defaultTimeout, hosts, isToolEvent } from '../../hosts/hosts';
 import type { HandlerField, HostEvent } from '../../hosts/model';
-import { describeShape } from '../manifests/verdict/shape';
+import { describeShape } from '../../hosts/files/shape';
 
 export const codeList = (names: readonly string[]): string => names.map((name) => `\`${name}\``).join(', ');
 

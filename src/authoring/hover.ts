@@ -2,7 +2,7 @@ import { eventOf, handlerOf, hosts, matcherValues } from '../../hosts/hosts';
 import { parseMatcher, selectValues } from '../../hosts/matcher';
 import { eventMapsOf } from '../manifests/entries';
 import type { HookEntry, Manifest } from '../manifests/manifest';
-import { memberOf, membersOf, type Range } from '../manifests/syntax/tree';
+import { memberOf, membersOf, type Range } from '../../base/syntax/tree';
 import { codeList, describeEvent, describeField, describeMatcher } from './descriptions';
 
 const MAX_LISTED = 12;

@@ -1,6 +1,6 @@
 import type { Places } from '../../contract/places';
 import type { Manifest } from '../manifests/manifest';
-import type { Range } from '../manifests/syntax/tree';
+import type { Range } from '../../base/syntax/tree';
 import { Disk } from '../rules/engine/disk';
 import { subjectOf } from '../rules/reading/subject';
 import { filesOf } from '../rules/reading/targets';

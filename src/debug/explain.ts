@@ -10,7 +10,7 @@ import { wires } from '../../hosts/wires';
 import { hookTarget } from '../manifests/hook-name';
 import { loadInventory, type Hook, type Inventory } from '../manifests/inventory';
 import type { HookEntry } from '../manifests/manifest';
-import { stringAt } from '../manifests/syntax/tree';
+import { stringAt } from '../../base/syntax/tree';
 import { settingsMissedFrom } from './missed-settings';
 import type { Occurrence } from './occurrence';
 
@@ -89,7 +89,9 @@ function explainHook(hook: Hook, occurrence: Occurrence, inventory: Inventory, t
 
   const steps = [
     matchPayload(host, event, hook.matcher, payload),
-    hook.condition === undefined ? undefined : matchCondition(event, hook.condition, payload, inventory.places),
+    hook.condition === undefined
+      ? undefined
+      : matchCondition(hook.source.host, event, hook.condition, payload, inventory.places),
     ownerIsRunning(hook, occurrence, inventory),
     launchObstacle(hook, startedIn),
   ].filter((step) => step !== undefined);

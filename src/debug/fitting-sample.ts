@@ -34,7 +34,7 @@ export function sampleFor(hook: HookEntry, project: string): JsonObject {
   const { host } = hook.source;
   const event = firingEvent(hook);
   const model = eventOf(host, event);
-  const condition = hook.condition?.includes('(') ? parseCondition(hook.condition) : undefined;
+  const condition = hook.condition?.includes('(') ? parseCondition(hook.source.host, hook.condition) : undefined;
   const spelledOut = (hook.matcher ?? '')
     .replace(/\.[*+]/g, 'example')
     .replace(/[\\^$()]/g, '')

@@ -10,8 +10,8 @@ import { shellTool } from '../../hosts/wire';
 import { wires } from '../../hosts/wires';
 import type { Inventory } from '../manifests/inventory';
 import type { HookEntry } from '../manifests/manifest';
-import { parseJson } from '../manifests/syntax/json';
-import { Lines } from '../manifests/syntax/lines';
+import { parseJson } from '../../base/syntax/json';
+import { Lines } from '../../base/syntax/lines';
 import type { JsonObject } from '../../hosts/answer/stdout';
 
 export const MAX_PAYLOAD_BYTES = 16 * MEGABYTE;

@@ -3,7 +3,7 @@ import { UserError } from '../../base/errors';
 import { eventOf } from '../../hosts/hosts';
 import type { FileChange } from '../manifests/edit/file-change';
 import type { HookEntry, Source } from '../manifests/manifest';
-import { itemsOf, membersOf, valueOf, type JsonPath } from '../manifests/syntax/tree';
+import { itemsOf, membersOf, valueOf, type JsonPath } from '../../base/syntax/tree';
 import { realPath } from '../../base/paths';
 import { Draft, isSameHook, NeedsTextEdit } from './documents/draft';
 import { hookTarget } from '../manifests/hook-name';

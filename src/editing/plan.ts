@@ -1,4 +1,4 @@
-import { PAUSED_CONDITION } from '../../hosts/condition';
+import { PAUSED_CONDITION } from '../../hosts/matching';
 import { hosts } from '../../hosts/hosts';
 import type { FileChange } from '../manifests/edit/file-change';
 import { isSameHook, type Draft } from './documents/draft';
@@ -6,7 +6,7 @@ import { hookName } from '../manifests/hook-name';
 import { TRUST_STEP as CODEX_TRUST_STEP } from '../../hosts/codex/trust';
 import type { Manifest, Problem } from '../manifests/manifest';
 import { judgedBy } from '../manifests/parse';
-import { nodeAt, stringAt } from '../manifests/syntax/tree';
+import { nodeAt, stringAt } from '../../base/syntax/tree';
 
 /** What an action would write, in order, and what the user should know about it. */
 export interface Plan {

@@ -1,59 +1,48 @@
-import { eventOf, hasHandlerField } from '../../hosts/hosts';
-import { MODULE_EVENT, type HookEntry, type Source } from './manifest';
-import type { Lines } from './syntax/lines';
+import type { Lines } from '../../base/syntax/lines';
 import {
   booleanAt,
   itemsOf,
+  listed,
   memberOf,
   membersOf,
   nodeAt,
   stringAt,
   valueOf,
-  type JsonPath,
+  type Located,
   type Member,
   type ObjectNode,
   type TreeNode,
-} from './syntax/tree';
+} from '../../base/syntax/tree';
+import { eventNamed } from '../../hosts/files/judge';
+import type { Layout } from '../../hosts/files/layout';
+import { hooksIn } from '../../hosts/files/plugins';
+import { hasHandlerField, hosts, layoutOf } from '../../hosts/hosts';
+import { MODULE_EVENT, type HookEntry, type Source } from './manifest';
 
-export interface Located {
-  node: TreeNode;
-  path: JsonPath;
-}
-
-/** A list's items with their paths. A lone value where a list belongs is read too, so that its hooks can be shown. */
-export function listed(node: TreeNode, path: JsonPath): Located[] {
-  return node.type === 'array'
-    ? node.items.map((item, index) => ({ node: item, path: [...path, index] }))
-    : [{ node, path }];
-}
-
-/** What a plugin.json has under "hooks": paths of hook files, and hooks written inline. */
-export function declaredHooks(root: TreeNode | undefined): Located[] {
-  const node = nodeAt(root, ['hooks']);
-  return node ? listed(node, ['hooks']) : [];
-}
-
-/** The values that stand where the host expects a map from events to matcher groups. */
+/** The values that stand where the host expects a map from events to their entries. */
 export function eventMapsOf(source: Source, root: TreeNode | undefined): Located[] {
-  const inner = ({ node, path }: Located): Located[] => {
-    const map = nodeAt(node, ['hooks']);
-    return map ? [{ node: map, path: [...path, 'hooks'] }] : [];
-  };
-  if (source.kind !== 'plugin-manifest') return root ? inner({ node: root, path: [] }) : [];
-  const inline = declaredHooks(root).filter(({ node }) => node.type !== 'string');
-  // Codex takes the whole of a hooks.json there, and Claude Code the map alone.
-  return source.host === 'codex' ? inline.flatMap(inner) : inline;
+  return root ? (layoutOf(source).eventMaps?.(root) ?? hooksIn({ node: root, path: [] })) : [];
 }
 
-/** Codex keeps its review records in config.toml, beside the events. */
-export function eventMembersOf(source: Source, map: TreeNode): Member[] {
-  return membersOf(map).filter(
-    ({ key }) => source.kind !== 'codex-config' || !['state', 'managed_dir', 'windows_managed_dir'].includes(key),
-  );
-}
+export const eventMembersOf = ({ reservedKeys }: Layout, map: TreeNode): Member[] =>
+  membersOf(map).filter(({ key }) => !reservedKeys?.includes(key));
 
-export const looksLikeHandler = (node: TreeNode): boolean =>
-  ['type', 'command', 'url', 'prompt'].some((key) => memberOf(node, key));
+export const looksLikeHandler = ({ handler }: Layout, node: TreeNode): boolean =>
+  ['type', 'url', 'prompt', ...handler.command].some((key) => memberOf(node, key));
+
+/** Whether the host takes an item of an event's list for a handler, and not for a group. */
+export const standsAlone = ({ entries }: Layout, node: TreeNode): boolean =>
+  entries.includes('handlers') && !(entries.includes('groups') && memberOf(node, 'hooks'));
+
+export const handlerTypeOf = ({ handler }: Layout, node: TreeNode): string | undefined =>
+  memberOf(node, 'type') ? stringAt(node, 'type') : handler.impliedType;
+
+export const unitsPerSecond = ({ handler }: Layout): number => (handler.timeoutUnit === 'milliseconds' ? 1000 : 1);
+
+/** A handler as an item of an event's list. `beside` is its matcher, and what else a group would hold. */
+export function entryOf({ entries }: Layout, handler: object, beside: object = {}): object {
+  return entries[0] === 'groups' ? { ...beside, hooks: [handler] } : { ...handler, ...beside };
+}
 
 export function readEntries(
   source: Source,
@@ -61,48 +50,62 @@ export function readEntries(
   lines: Lines,
   hostVersion?: string,
 ): HookEntry[] {
+  const layout = layoutOf(source);
+  const spelling = layout.handler;
+  const eventAt = (key: string): string | undefined => eventNamed(hosts[source.host], layout, key)?.name;
   const takesConditions = hasHandlerField(source.host, 'if', hostVersion);
-  const entry = (event: Member, node: TreeNode, path: JsonPath, group?: ObjectNode): HookEntry => {
-    const timeout = nodeAt(node, ['timeout']);
-    const args = nodeAt(node, ['args']);
-    const isClaude = source.host === 'claude';
+  const entry = (event: Member, { node, path }: Located, matcherOwner?: Located, group?: ObjectNode): HookEntry => {
+    const fieldOf = (names: readonly [string, ...string[]]): string =>
+      names.find((name) => memberOf(node, name)) ?? names[0];
+    const [commandField, timeoutField] = [fieldOf(spelling.command), fieldOf(spelling.timeout)];
+    const timeout = nodeAt(node, [timeoutField]);
+    const args = spelling.args ? nodeAt(node, [spelling.args]) : undefined;
     return {
       id: `${source.host}:${source.file}#${path.join('/')}`,
       source,
       event: event.key,
       matcher: stringAt(group ?? node, 'matcher'),
-      type: stringAt(node, 'type'),
-      command: stringAt(node, 'command'),
-      args: isClaude && args?.type === 'array' ? args.items.map((item) => stringAt(item) ?? '') : undefined,
+      type: handlerTypeOf(layout, node),
+      command: stringAt(node, commandField),
+      commandField,
+      args: args?.type === 'array' ? args.items.map((item) => stringAt(item) ?? '') : undefined,
       condition: takesConditions ? stringAt(node, 'if') : undefined,
-      timeout: timeout?.type === 'number' ? timeout.value : undefined,
-      async: booleanAt(node, 'async') === true || (isClaude && booleanAt(node, 'asyncRewake') === true),
+      timeout: timeout?.type === 'number' ? timeout.value / unitsPerSecond(layout) : undefined,
+      timeoutField,
+      async: spelling.async?.some((name) => booleanAt(node, name)) ?? false,
       fields: node.type === 'object' ? (valueOf(node) as Record<string, unknown>) : {},
       path,
       node,
       group,
+      matcherOwner,
       eventRange: event.keyRange,
       range: node.range,
       line: lines.positionAt(node.range.start).line,
     };
   };
-  const entriesOf = (event: Member, mapPath: JsonPath): HookEntry[] =>
-    listed(event.value, [...mapPath, event.key]).flatMap(({ node: group, path }) => {
+  const entriesOf = (member: Member, mapPath: Located['path']): HookEntry[] => {
+    const event = { ...member, key: eventAt(member.key) ?? member.key };
+    return listed(member.value, [...mapPath, member.key]).flatMap((item) => {
+      const { node: group, path } = item;
       const handlers = nodeAt(group, ['hooks']);
-      if (!handlers || group.type !== 'object') return looksLikeHandler(group) ? [entry(event, group, path)] : [];
+      if (!handlers || group.type !== 'object')
+        return looksLikeHandler(layout, group)
+          ? [entry(event, item, standsAlone(layout, group) ? item : undefined)]
+          : [];
       return listed(handlers, [...path, 'hooks'])
         .filter(({ node }) => node.type === 'object')
-        .map((handler) => entry(event, handler.node, handler.path, group));
+        .map((handler) => entry(event, handler, item, group));
     });
-  const modules = source.kind === 'plugin-hooks' && source.host === 'claude' ? memberOf(root, 'modules') : undefined;
+  };
+  const modules = layout.modules && memberOf(root, layout.modules);
   return [
     ...eventMapsOf(source, root).flatMap((map) =>
-      eventMembersOf(source, map.node).flatMap((event) => entriesOf(event, map.path)),
+      eventMembersOf(layout, map.node).flatMap((event) => entriesOf(event, map.path)),
     ),
-    ...membersOf(root).flatMap((stray) => (eventOf(source.host, stray.key) ? entriesOf(stray, []) : [])),
+    ...membersOf(root).flatMap((stray) => (eventAt(stray.key) ? entriesOf(stray, []) : [])),
     ...(modules
       ? itemsOf(modules.value).map((node, index) => ({
-          ...entry({ ...modules, key: MODULE_EVENT }, node, ['modules', index]),
+          ...entry({ ...modules, key: MODULE_EVENT }, { node, path: [modules.key, index] }),
           type: 'module',
           command: stringAt(node),
         }))

@@ -1,18 +1,11 @@
-import { HOST_IDS, type Places } from '../../contract/places';
+import type { HostId, Places } from '../../contract/places';
+import { allHosts } from '../../hosts/hosts';
 import type { HostVersions } from '../../hosts/model';
-import type { HookEntry, Manifest } from './manifest';
-import { obstaclesIn, type Obstacle } from './obstacles';
-import { claudeGate } from './sources/claude-gate';
-import { findClaudeSources } from './sources/claude-sources';
-import { codexGate } from './sources/codex-gate';
-import { findCodexSources } from './sources/codex-sources';
+import type { HookEntry, Manifest, Obstacle } from './manifest';
+import { obstaclesIn } from './obstacles';
 import { findAuthoredFiles } from './sources/folder';
-import { managedFolder } from './sources/managed';
 import { findMisplaced } from './sources/misplaced';
-import { Survey } from './sources/survey';
-import { codexHome } from '../../hosts/codex/registration';
-
-export type { Inactivity } from './obstacles';
+import { DiskSurvey } from './sources/survey';
 
 /** An inactive hook says why. */
 export interface Hook extends HookEntry, Partial<Obstacle> {
@@ -30,29 +23,28 @@ export interface Inventory {
   watchPaths: string[];
 }
 
-/** Every hook of both hosts for a project. `unsaved` holds text, by path, to use instead of what is on disk. */
+/** Every hook of every host for a project. `unsaved` holds text, by path, to use instead of what is on disk. */
 export function loadInventory(
   places: Places,
   unsaved?: ReadonlyMap<string, string>,
   hostVersions: HostVersions = {},
 ): Inventory {
-  const survey = new Survey(unsaved, hostVersions);
-  const codexSetup = findCodexSources(survey, places, managedFolder('codex', places));
-  const gates = {
-    claude: claudeGate(findClaudeSources(survey, places, managedFolder('claude', places))),
-    codex: codexGate(codexSetup),
-  };
-  findAuthoredFiles(survey, places.project, places);
-  for (const folder of [places.claudeHome, codexHome(places)]) findMisplaced(survey, folder, places);
+  const survey = new DiskSurvey(places, unsaved, hostVersions);
+  const setups = allHosts.map(({ id, files }) => ({ id, ...files.find(survey) }));
+  findAuthoredFiles(survey, places.project);
+  for (const { files } of allHosts) findMisplaced(survey, files.userFolder(places));
 
-  const manifests = HOST_IDS.flatMap((host) => survey.manifests.filter(({ source }) => source.host === host));
-  const broken = manifests.filter(({ dropped, source }) => dropped && !codexSetup.untrusted.has(source.file));
-  const hooks = manifests.flatMap((manifest) => {
-    const obstacleOf = obstaclesIn(manifest, broken, gates[manifest.source.host]);
-    return manifest.hooks.map((hook): Hook => {
-      const obstacle = obstacleOf(hook);
-      return { ...hook, ...obstacle, active: !obstacle };
+  const manifestsOf = (host: HostId): Manifest[] => survey.manifests.filter(({ source }) => source.host === host);
+  const hooks = setups.flatMap(({ id, gate, unopened }) => {
+    const broken = manifestsOf(id).filter(({ dropped, source }) => dropped && !unopened?.has(source.file));
+    return manifestsOf(id).flatMap((manifest) => {
+      const obstacleOf = obstaclesIn(manifest, broken, gate);
+      return manifest.hooks.map((hook): Hook => {
+        const obstacle = obstacleOf(hook);
+        return { ...hook, ...obstacle, active: !obstacle };
+      });
     });
   });
+  const manifests = allHosts.flatMap(({ id }) => manifestsOf(id));
   return { places, hostVersions, manifests, hooks, watchPaths: [...survey.watchPaths] };
 }

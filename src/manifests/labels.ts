@@ -4,8 +4,8 @@ import { isInside } from '../../base/paths';
 import { DEFAULT_HOST, HOST_IDS, type HostId, type Places } from '../../contract/places';
 import { eventOf, hosts, isToolEvent } from '../../hosts/hosts';
 import type { HostEvent } from '../../hosts/model';
-import type { Hook, Inactivity } from './inventory';
-import type { HookEntry, Source } from './manifest';
+import type { Hook } from './inventory';
+import type { HookEntry, Inactivity, Source } from './manifest';
 import { describeEnd, endOf, PAUSE_FIELD } from './pause-marker';
 
 const INACTIVITY: Record<Inactivity, string> = {

@@ -1,123 +1,13 @@
-import type { HostId } from '../../contract/places';
-import type { Lines } from './syntax/lines';
-import type { JsonPath, ObjectNode, Range, TreeNode } from './syntax/tree';
+import type { Layout } from '../../hosts/files/layout';
+import type { HookEntry, Manifest, Problem, Source } from '../../hosts/files/manifest';
+import { layoutOf } from '../../hosts/hosts';
 
-export type Scope = 'managed' | 'user' | 'project' | 'local' | 'plugin' | 'skill' | 'agent';
+export * from '../../hosts/files/manifest';
 
-export type SourceKind =
-  'settings' | 'plugin-hooks' | 'plugin-manifest' | 'frontmatter' | 'codex-hooks' | 'codex-config';
+export const formatOf = (source: Source): Layout['format'] => layoutOf(source).format;
 
-/** A file that may hold hooks, and who reads it. */
-export interface Source {
-  host: HostId;
-  scope: Scope;
-  kind: SourceKind;
-  file: string;
-  /** The plugin that the file belongs to; its skills and agents have one too. */
-  plugin?: { id: string; root: string };
-  /** Set when no host reads hooks from this place: the file where they belong. */
-  belongsIn?: string;
-  /** Set when the file is no host's that Hookwright knows: why not. It is then neither judged nor changed. */
-  foreign?: string;
-}
-
-/** What a problem costs. `ignored`: the hooks load, and only this piece has no effect. */
-export type Effect = 'file-dropped' | 'entry-dropped' | 'ignored';
-
-/** Each is presented by the rule with the same id. */
-export type ProblemKind =
-  | 'unreadable-file'
-  | 'foreign-file'
-  | 'invalid-syntax'
-  | 'byte-order-mark'
-  | 'invalid-setting'
-  | 'duplicate-key'
-  | 'misplaced-hooks'
-  | 'unread-file'
-  | 'invalid-structure'
-  | 'unknown-event'
-  | 'misspelled-event'
-  | 'unsupported-event'
-  | 'invalid-handler'
-  | 'unsupported-handler'
-  | 'needs-newer-host'
-  | 'ignored-field';
-
-/** A change that ends a problem: replacements in the text, or a key to delete. */
-export type Correction = { title: string; /** It surely does what the author meant. */ safe: boolean } & (
-  { edits: { range: Range; text: string }[] } | { remove: JsonPath }
-);
-
-/** One fault, as the host judges it when it loads the file. */
-export interface Problem {
-  kind: ProblemKind;
-  effect: Effect;
-  range: Range;
-  /** The hooks at or under this path are the ones that an `entry-dropped` problem costs. */
-  path: JsonPath;
-  cause: string;
-  /** What the host does about it. Empty when the cause says so. */
-  consequence: string;
-  remedy: string;
-  correction?: Correction;
-  /** Nothing that the author wanted is lost. */
-  harmless?: boolean;
-  /** It also costs the hooks in the plugin's other files, or in all of Codex's. */
-  spreads?: boolean;
-}
-
-/** One handler. Fields of the wrong type are undefined here; `fields` has them as written. */
-export interface HookEntry {
-  /** Host, file and position: it outlives changes to the handler's fields. */
-  id: string;
-  source: Source;
-  event: string;
-  matcher?: string;
-  /** The handler's `type`, or `module` for a plugin's in-process module, whose event is `MODULE_EVENT`. */
-  type?: string;
-  command?: string;
-  args?: string[];
-  /** `if`, where the host honours it. */
-  condition?: string;
-  timeout?: number;
-  /** `async` or `asyncRewake`, where the host honours it. */
-  async: boolean;
-  fields: Record<string, unknown>;
-  /** Usually `['hooks', event, group, 'hooks', handler]`. */
-  path: JsonPath;
-  node: TreeNode;
-  /** The matcher group; absent for a handler written outside one. */
-  group?: ObjectNode;
-  eventRange: Range;
-  range: Range;
-  line: number;
-}
-
-export const MODULE_EVENT = 'In-process';
-
-export interface Manifest {
-  source: Source;
-  /** Without a byte order mark. Empty when the file cannot be read. */
-  text: string;
-  hasByteOrderMark?: boolean;
-  /** The older release of the host that judged it. Absent: the one that the model was compared with. */
-  hostVersion?: string;
-  lines: Lines;
-  root?: TreeNode;
-  /** Every handler that could be read, whether or not the host loads it. */
-  hooks: HookEntry[];
-  problems: Problem[];
-  /** The host ignores the whole file. */
-  dropped: boolean;
-}
-
-export function formatOf({ kind }: Source): 'json' | 'toml' | 'yaml' {
-  if (kind === 'frontmatter') return 'yaml';
-  return kind === 'codex-config' ? 'toml' : 'json';
-}
-
-/** Managed and plugin files belong to someone else. */
-export const isEditable = (source: Source): boolean => source.scope !== 'managed' && !source.plugin;
+/** Managed and plugin files belong to someone else, and another host's file is edited as that host's. */
+export const isEditable = (source: Source): boolean => source.scope !== 'managed' && !source.plugin && !source.owner;
 
 /** Finds the problem that keeps the host from loading a hook of this file, if there is one. */
 export function dropsIn({ problems }: Manifest): (hook: HookEntry) => Problem | undefined {

@@ -1,27 +1,15 @@
 import { conditionFault } from '../../hosts/condition-faults';
-import { PAUSED_CONDITION } from '../../hosts/condition';
+import { PAUSED_CONDITION } from '../../hosts/matching';
 import { matcherFaults } from '../../hosts/matcher-faults';
-import { dropsIn, type HookEntry, type Manifest, type Problem, type Source } from './manifest';
-
-export type Inactivity =
-  | 'file-dropped'
-  | 'entry-dropped'
-  | 'unread'
-  | 'disabled'
-  | 'policy'
-  | 'plugin-disabled'
-  | 'untrusted'
-  | 'paused'
-  | 'never-matches';
-
-export interface Obstacle {
-  inactivity: Inactivity;
-  /** Why the hook will not run, in sentences. */
-  reason: string;
-}
-
-/** What a host's other files say about a hook: switches, policy, trust. */
-export type Gate = (hook: HookEntry) => Obstacle | undefined;
+import {
+  dropsIn,
+  type Gate,
+  type HookEntry,
+  type Manifest,
+  type Obstacle,
+  type Problem,
+  type Source,
+} from './manifest';
 
 const isAffectedBy = (source: Source, broken: Source): boolean =>
   source.host === broken.host && (broken.plugin ? broken.plugin.root === source.plugin?.root : true);
@@ -36,9 +24,10 @@ function loadObstacle(problem: Problem, manifest: Manifest, elsewhere = ''): Obs
 
 function neverMatches({ source, event, matcher, condition }: HookEntry): Obstacle | undefined {
   if (condition === PAUSED_CONDITION) return { inactivity: 'paused', reason: 'It is paused.' };
-  const fault = [...matcherFaults(source.host, event, matcher), conditionFault(event, matcher, condition)].find(
-    (each) => each?.cost === 'never-runs',
-  );
+  const fault = [
+    ...matcherFaults(source.host, event, matcher),
+    conditionFault(source.host, event, matcher, condition),
+  ].find((each) => each?.cost === 'never-runs');
   return fault && { inactivity: 'never-matches', reason: `It never matches. ${fault.cause}` };
 }
 

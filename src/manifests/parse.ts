@@ -1,18 +1,19 @@
 import { readlinkSync } from 'node:fs';
 import { errorCode, errorMessage } from '../../base/errors';
+import type { Places } from '../../contract/places';
 import { MAX_SETTINGS_BYTES } from '../../contract/registration';
 import { MEGABYTE, readBytes, readText } from '../../base/text-file';
-import { hosts } from '../../hosts/hosts';
+import { hosts, otherReadersOf } from '../../hosts/hosts';
 import { predates } from '../../base/versions';
 import { isLink } from './edit/file-change';
 import { readEntries } from './entries';
 import { formatOf, type Manifest, type Problem, type Source } from './manifest';
-import { parseFrontmatter } from './syntax/frontmatter';
-import { parseJson } from './syntax/json';
-import { Lines } from './syntax/lines';
-import { parseToml } from './syntax/toml';
-import { memberOf } from './syntax/tree';
-import { judge } from './verdict/judge';
+import { parseFrontmatter } from '../../base/syntax/frontmatter';
+import { parseJson } from '../../base/syntax/json';
+import { Lines } from '../../base/syntax/lines';
+import { parseToml } from '../../base/syntax/toml';
+import { memberOf } from '../../base/syntax/tree';
+import { verdictOn } from './verdict/verdict';
 
 const BOM = '\uFEFF';
 const PARSERS = { json: parseJson, toml: parseToml, yaml: parseFrontmatter };
@@ -59,7 +60,7 @@ export function parseManifest(source: Source, savedText: string, hostVersion?: s
   const parsed = PARSERS[formatOf(source)](text);
   const hasByteOrderMark = text !== savedText;
   const hooks = readEntries(source, parsed.root, lines, hostVersion);
-  const problems = judge(source, { ...parsed, text, hooks, hasByteOrderMark, hostVersion });
+  const problems = verdictOn(source, { ...parsed, text, hooks, hasByteOrderMark, hostVersion });
   return {
     source,
     text,
@@ -79,6 +80,17 @@ export function judgedBy(manifest: Manifest, version: string | undefined): Manif
   const hostVersion = predates(version, hosts[source.host].version) ? version : undefined;
   if (hostVersion === manifest.hostVersion || !memberOf(root, 'hooks')) return manifest;
   return parseManifest(source, hasByteOrderMark ? BOM + text : text, hostVersion);
+}
+
+/** Adds what the other hosts that are in use make of the same files. */
+export function withOtherReaders(manifests: readonly Manifest[], places: Places): Manifest[] {
+  const known = new Set(manifests.map(({ source }) => `${source.host}:${source.file}`));
+  const others = manifests.flatMap(({ source, text, hasByteOrderMark, root }) =>
+    (root ? otherReadersOf(source, places) : [])
+      .filter(({ host, file }) => !known.has(`${host}:${file}`))
+      .map((other) => parseManifest(other, hasByteOrderMark ? BOM + text : text)),
+  );
+  return [...manifests, ...others];
 }
 
 /** The manifest in a file, or undefined when there is no such file. */

@@ -1,5 +1,5 @@
 import { asText, isRecord } from '../../base/json';
-import { PAUSED_CONDITION } from '../../hosts/condition';
+import { PAUSED_CONDITION } from '../../hosts/matching';
 import type { HookEntry } from './manifest';
 
 /** The field, unknown to the host, that holds what a pause has replaced and when it ends. */

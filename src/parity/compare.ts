@@ -1,5 +1,5 @@
 import type { HostId, Places } from '../../contract/places';
-import { PAUSED_CONDITION } from '../../hosts/condition';
+import { PAUSED_CONDITION } from '../../hosts/matching';
 import { eventOf, hosts } from '../../hosts/hosts';
 import { parseMatcher } from '../../hosts/matcher';
 import { hookName, isOurs } from '../manifests/hook-name';

@@ -4,8 +4,10 @@ import type { HostId } from '../../contract/places';
 import { hosts } from '../../hosts/hosts';
 import type { Inventory } from '../manifests/inventory';
 import type { Manifest } from '../manifests/manifest';
-import { descriptorOf, namedHookFiles, standardHooksOf, type Plugin } from '../manifests/sources/plugin-files';
-import { readIndex } from '../manifests/sources/survey';
+import { descriptorOf } from '../manifests/sources/plugin-files';
+import { namedHookFiles, standardHooksOf } from '../../hosts/files/plugins';
+import { type Plugin } from '../manifests/manifest';
+import { readIndex } from '../../hosts/files/plugins';
 
 /** The files of the plugin in a folder. One that both hosts read counts as Claude Code's. */
 export function pluginManifests({ manifests }: Inventory, root: string): Manifest[] {

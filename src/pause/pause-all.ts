@@ -4,7 +4,7 @@ import { hosts } from '../../hosts/hosts';
 import type { FileChange } from '../manifests/edit/file-change';
 import type { Inventory } from '../manifests/inventory';
 import { isEditable, type Manifest, type Source } from '../manifests/manifest';
-import { booleanAt, membersOf, nodeAt, valueOf } from '../manifests/syntax/tree';
+import { booleanAt, membersOf, nodeAt, valueOf } from '../../base/syntax/tree';
 import { Draft } from '../editing/documents/draft';
 import { planOf, type Plan } from '../editing/plan';
 import { endOf, PAUSE_FIELD, untilField } from '../manifests/pause-marker';

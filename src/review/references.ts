@@ -4,8 +4,8 @@ import { join, resolve } from 'node:path';
 import { isInside } from '../../base/paths';
 import { readShell, type ShellCommand } from '../../base/shell/shell.bundle';
 import { fitsWildcard } from '../../hosts/claude/wildcard';
-import { readIndex } from '../manifests/sources/survey';
-import { stringAt } from '../manifests/syntax/tree';
+import { readIndex } from '../../hosts/files/plugins';
+import { stringAt } from '../../base/syntax/tree';
 import { interpreted } from '../scripts/interpreters';
 
 const SCRIPT_PATH = /\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1|cmd|bat|go)$/;

@@ -1,6 +1,6 @@
 // The settings, besides hooks, through which a repository makes Claude Code run something.
 import type { Manifest } from '../manifests/manifest';
-import { membersOf, nodeAt, stringAt } from '../manifests/syntax/tree';
+import { membersOf, nodeAt, stringAt } from '../../base/syntax/tree';
 
 const COMMAND_SETTINGS =
   /^(?:statusLine|subagentStatusLine|fileSuggestion|\w+Helper|(?:aws|gcp)AuthRefresh|awsCredentialExport)$/;

@@ -3,13 +3,14 @@ import { basename, dirname } from 'node:path';
 import { unlessMissing, UserError } from '../../base/errors';
 import { isInside } from '../../base/paths';
 import { placesOf, projectConfigFile, type Places } from '../../contract/places';
+import { allHosts } from '../../hosts/hosts';
 import type { HostVersions } from '../../hosts/model';
 import { loadInventory } from '../manifests/inventory';
 import type { Manifest } from '../manifests/manifest';
 import { hookFilesBelow } from '../manifests/sources/below';
 import { readLooseManifest } from '../manifests/sources/classify';
 import { manifestsIn } from '../manifests/sources/folder';
-import { repositoryOf } from '../manifests/sources/survey';
+import { repositoryOf } from '../../base/checkout';
 import { checkConfig, checkManifests, type CheckOptions } from './check';
 import { Disk } from './engine/disk';
 import { strayConfigFiles } from './hookwright/misplaced-config';
@@ -83,7 +84,7 @@ export function checkPaths(
     const stats = unlessMissing(() => statSync(path));
     if (!stats) throw new UserError(`${path} does not exist. Name a hook file, or a project's or plugin's folder.`);
     if (stats.isDirectory()) {
-      const isConfigFolder = ['.claude', '.codex'].includes(basename(path));
+      const isConfigFolder = allHosts.some(({ files }) => files.folder === basename(path));
       const folder = placesOf(isConfigFolder ? dirname(path) : path, env);
       const configs = [projectConfigFile(folder), ...strayConfigFiles(folder)].filter(
         (file) => isInside(path, file) && existsSync(file),

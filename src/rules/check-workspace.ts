@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import { isInside } from '../../base/paths';
 import { projectConfigFile, userConfigFile } from '../../contract/places';
+import { hosts } from '../../hosts/hosts';
 import { loadInventory, type Inventory } from '../manifests/inventory';
 import type { Manifest } from '../manifests/manifest';
 import { parseManifest } from '../manifests/parse';
 import { sourceAt } from '../manifests/sources/classify';
 import { manifestsIn } from '../manifests/sources/folder';
-import { isSkillsFolderPlugin } from '../manifests/sources/plugin-files';
+import { isSkillsFolderPlugin } from '../../hosts/files/plugins';
 import { checkConfig, checkManifests } from './check';
 import { isConfigFile } from './check-paths';
 import type { Disk } from './engine/disk';
@@ -30,9 +31,9 @@ export function checkWorkspace(
     open.has(source.file) ||
     !source.plugin ||
     isSkillsFolderPlugin(source.plugin) ||
-    (isInside(places.project, source.file) && !isInside(places.claudeHome, source.file));
+    (isInside(places.project, source.file) && !isInside(hosts[source.host].files.userFolder(places), source.file));
 
-  // Both hosts may read one plugin file, each in its own way.
+  // Several hosts may read one file, each in its own way.
   const found = [...manifestsIn(places.project, places), ...inventory.manifests.filter(isOwn)];
   const readings = new Map(found.map((manifest) => [`${manifest.source.host}:${manifest.source.file}`, manifest]));
   const manifests = [...readings.values()].map((manifest) =>

@@ -7,13 +7,14 @@ import type { Places } from '../../contract/places';
 import { isOurCommand } from '../../contract/registration';
 import { readText } from '../../base/text-file';
 import { features } from '../../hooks-runtime/features/list';
+import { hosts } from '../../hosts/hosts';
 import type { HostVersions } from '../../hosts/model';
 import type { Inventory } from '../manifests/inventory';
 import type { HookEntry, Manifest, Source } from '../manifests/manifest';
-import { judgedBy } from '../manifests/parse';
-import { isSharedWithOtherTool } from '../manifests/sources/other-tools';
-import { parseJson } from '../manifests/syntax/json';
-import { Lines } from '../manifests/syntax/lines';
+import { judgedBy, withOtherReaders } from '../manifests/parse';
+import { isSharedWithOtherTool } from '../../hosts/files/other-tools';
+import { parseJson } from '../../base/syntax/json';
+import { Lines } from '../../base/syntax/lines';
 import { Disk } from './engine/disk';
 import { mergedAcrossHosts, withoutEchoes, type RuleReport } from './engine/echoes';
 import { ownersAmong } from './engine/owners';
@@ -65,7 +66,8 @@ function versionReading(
   options: CheckOptions,
 ): string | undefined {
   const isPersonal =
-    ['managed', 'user', 'local'].includes(scope) || (plugin && isInside(options.places.claudeHome, file));
+    ['managed', 'user', 'local'].includes(scope) ||
+    (plugin && isInside(hosts[host].files.userFolder(options.places), file));
   return (
     options.hostVersions?.[host] ??
     oldestOf(options.inventory?.hostVersions[host], isPersonal ? undefined : config.hostVersions[host])
@@ -126,7 +128,9 @@ export function checkManifests(files: readonly Manifest[], options: CheckOptions
     configs.set(project, config);
     return config;
   };
-  const manifests = files.map((file) => judgedBy(file, versionReading(file.source, configOf(file), options)));
+  const manifests = withOtherReaders(files, options.places).map((file) =>
+    judgedBy(file, versionReading(file.source, configOf(file), options)),
+  );
   const surroundings: Surroundings = { ...options, disk: options.disk ?? new Disk(), manifests };
   const reports = new Map(manifests.map((manifest) => [manifest, reportsOn({ ...surroundings, manifest })]));
   // The inventory may hold its own reading of a file.
@@ -137,7 +141,8 @@ export function checkManifests(files: readonly Manifest[], options: CheckOptions
     }
   }
   const findings = [...reports].flatMap(([manifest, found]) => {
-    const isShared = found.some(({ fixes }) => fixes?.length) && isSharedWithOtherTool(manifest.source);
+    const { source } = manifest;
+    const isShared = found.some(({ fixes }) => fixes?.length) && (source.owner || isSharedWithOtherTool(source));
     const offered = isShared ? found.map(withoutSafeFixes) : found;
     const off = switchedOff(configOf(manifest));
     const own = offered.filter(({ script }) => !script);

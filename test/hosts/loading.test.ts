@@ -153,7 +153,7 @@ describe('what runs in a real Claude Code session', () => {
       const fires = payloads.some(
         (payload) =>
           matchPayload('claude', event, matcher, payload).matches &&
-          matchCondition(event, condition, payload, scratch.places).matches,
+          matchCondition('claude', event, condition, payload, scratch.places).matches,
       );
       const file = /"(.*ran-.*)"/.exec(command ?? '')?.[1];
       if (file) assert.equal(active && fires, existsSync(file), `${file}: ${matcher} if ${condition}`);

@@ -5,7 +5,7 @@ import { hosts } from '../../../hosts/hosts';
 import { installedVersions } from '../../debug/host-program';
 import type { Switches } from '../../install/config-edit';
 import { planInstall, type Plan } from '../../install/plan';
-import { repositoryOf } from '../../manifests/sources/survey';
+import { repositoryOf } from '../../../base/checkout';
 import { UsageError, type Command } from '../command';
 import { carryOut, targetOf, targetOptions } from '../install-options';
 import { RUNTIME_SOURCE } from '../runtime-source';

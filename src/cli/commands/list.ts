@@ -7,7 +7,7 @@ import { loadInstalledInventory } from '../../debug/host-program';
 import type { Hook, Inventory } from '../../manifests/inventory';
 import { readManifest } from '../../manifests/parse';
 import { standardSource } from '../../manifests/sources/standard';
-import { repositoryOf } from '../../manifests/sources/survey';
+import { repositoryOf } from '../../../base/checkout';
 import { printable } from '../../wording';
 import type { Command } from '../command';
 import { hookJson } from '../hook-json';

@@ -4,7 +4,7 @@ import { hosts, variablesAt } from '../../../hosts/hosts';
 import { wires } from '../../../hosts/wires';
 import type { Inventory } from '../../manifests/inventory';
 import type { HookEntry, Scope } from '../../manifests/manifest';
-import { membersOf, nodeAt, valueOf, type Member } from '../../manifests/syntax/tree';
+import { membersOf, nodeAt, valueOf, type Member } from '../../../base/syntax/tree';
 import type { Occurrence } from '../occurrence';
 
 const WEAKEST_FIRST: readonly Scope[] = ['user', 'project', 'local', 'managed'];

@@ -6,7 +6,7 @@ import { MEGABYTE } from '../../../base/text-file';
 import { eventOf, hosts } from '../../../hosts/hosts';
 import { hookTarget } from '../../manifests/hook-name';
 import type { HookEntry } from '../../manifests/manifest';
-import { valueOf } from '../../manifests/syntax/tree';
+import { valueOf } from '../../../base/syntax/tree';
 import type { JsonObject } from '../../../hosts/answer/stdout';
 import type { Sequence } from '../../../hosts/running';
 import { interpretAnswer } from '../../../hosts/answer/interpret';

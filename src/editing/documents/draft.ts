@@ -5,7 +5,7 @@ import { readForEdit, type FileChange } from '../../manifests/edit/file-change';
 import * as json from '../../manifests/edit/json-edit';
 import { formatOf, isEditable, type HookEntry, type Manifest, type Source } from '../../manifests/manifest';
 import { parseManifest } from '../../manifests/parse';
-import { nodeAt, type JsonPath, type TreeNode } from '../../manifests/syntax/tree';
+import { nodeAt, type JsonPath, type TreeNode } from '../../../base/syntax/tree';
 import { splice } from './spans';
 import type { Syntax } from './syntax';
 import { tomlSyntax } from './toml-syntax';

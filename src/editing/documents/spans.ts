@@ -1,5 +1,5 @@
 // Cutting and inserting in the line-based and the comma-separated parts of YAML and TOML.
-import { itemsOf, type Range, type TreeNode } from '../../manifests/syntax/tree';
+import { itemsOf, type Range, type TreeNode } from '../../../base/syntax/tree';
 
 export const splice = (text: string, { start, end }: Range, inserted = ''): string =>
   text.slice(0, start) + inserted + text.slice(end);

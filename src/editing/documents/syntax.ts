@@ -1,4 +1,4 @@
-import type { JsonPath, TreeNode } from '../../manifests/syntax/tree';
+import type { JsonPath, TreeNode } from '../../../base/syntax/tree';
 
 /** Edits of one file format. Each changes only the bytes meant, and gives back the whole text. */
 export interface Syntax {

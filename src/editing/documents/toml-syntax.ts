@@ -1,6 +1,6 @@
 import { getStaticTOMLValue, parseTOML } from 'toml-eslint-parser';
 import { isRecord } from '../../../base/json';
-import { itemsOf, membersOf, nodeAt, type JsonPath, type Range, type TreeNode } from '../../manifests/syntax/tree';
+import { itemsOf, membersOf, nodeAt, type JsonPath, type Range, type TreeNode } from '../../../base/syntax/tree';
 import {
   appendToCommaList,
   childIndex,

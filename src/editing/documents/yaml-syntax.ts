@@ -1,5 +1,5 @@
 import { parse, stringify } from 'yaml';
-import { nodeAt, type TreeNode } from '../../manifests/syntax/tree';
+import { nodeAt, type TreeNode } from '../../../base/syntax/tree';
 import {
   appendToCommaList,
   childIndex,

@@ -45,7 +45,7 @@ async function askNewEvent(title: string, hook: Hook): Promise<() => Plan> {
 
 async function askNewValue(title: string, hook: Hook, field: HandlerField): Promise<() => Plan> {
   const caution = (text: string): string | undefined => {
-    const fault = field.name === 'if' ? conditionFault(hook.event, hook.matcher, text) : undefined;
+    const fault = field.name === 'if' ? conditionFault(hook.source.host, hook.event, hook.matcher, text) : undefined;
     return fault && `${fault.cause} ${fault.remedy}`;
   };
   const value = await askField(title, field, hook.fields[field.name], caution);

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import * as vscode from 'vscode';
 import { placesOf, type Places } from '../../../contract/places';
-import type { Range } from '../../manifests/syntax/tree';
+import type { Range } from '../../../base/syntax/tree';
 import type { Projects } from '../projects/projects';
 
 /** By name, not language: VS Code opens these files as json, jsonc, markdown, skill or plain text. */

@@ -2,11 +2,13 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../../../base/errors';
 import type { Places } from '../../../contract/places';
+import { allHosts } from '../../../hosts/hosts';
 import { readLooseManifest, sourceAt } from './classify';
 
 const MAX_FOLDERS = 20_000;
 /** Dependencies, and the hidden folders of other tools and agents. */
-const FOREIGN_FOLDER = /^(?:node_modules$|\.(?!claude|codex))/;
+const isForeignFolder = (name: string): boolean =>
+  name === 'node_modules' || (name.startsWith('.') && !allHosts.some(({ files }) => name.startsWith(files.folder)));
 const TEMPLATE_NAME = /(?:settings|hooks).*\.json$/i;
 
 function isHookFile(file: string, name: string, places: Places): boolean {
@@ -28,7 +30,7 @@ export function hookFilesBelow(top: string, places: Places): string[] {
     for (const entry of readdirSync(folder, { withFileTypes: true })) {
       const path = join(folder, entry.name);
       if (entry.isDirectory()) {
-        if (!FOREIGN_FOLDER.test(entry.name)) folders.push(path);
+        if (!isForeignFolder(entry.name)) folders.push(path);
       } else if (isHookFile(path, entry.name, places)) {
         files.push(path);
       }

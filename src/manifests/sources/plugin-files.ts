@@ -1,71 +1,36 @@
-import { basename, dirname, join, resolve } from 'node:path';
-import { isInside } from '../../../base/paths';
+import { basename, dirname, join } from 'node:path';
+import { UserError } from '../../../base/errors';
+import { stringAt, type TreeNode } from '../../../base/syntax/tree';
 import type { HostId } from '../../../contract/places';
-import { declaredHooks } from '../entries';
-import type { Source } from '../manifest';
-import { stringAt, type TreeNode } from '../syntax/tree';
-import { findFrontmatter } from './frontmatter-files';
-import { readIndex, type Survey } from './survey';
+import type { PluginFiles } from '../../../hosts/files/files';
+import { declaredHooks, namedHookFiles, readIndex, standardHooksOf } from '../../../hosts/files/plugins';
+import { allHosts, hosts } from '../../../hosts/hosts';
+import type { Plugin, Source } from '../manifest';
 
-export type Plugin = NonNullable<Source['plugin']>;
+/** The hosts that have plugins. */
+export const pluginHosts: readonly (PluginFiles & { host: HostId })[] = allHosts.flatMap(({ id, files }) =>
+  files.plugins ? [{ ...files.plugins, host: id }] : [],
+);
 
-export const descriptorOf = (root: string, host: HostId): string => join(root, `.${host}-plugin`, 'plugin.json');
-export const standardHooksOf = (root: string): string => join(root, 'hooks', 'hooks.json');
+function pluginFilesOf(host: HostId): PluginFiles {
+  const { name, files } = hosts[host];
+  if (!files.plugins) throw new UserError(`Hookwright does not know the plugins of ${name}.`);
+  return files.plugins;
+}
+
+export const descriptorOf = (root: string, host: HostId): string => join(root, pluginFilesOf(host).descriptor);
+
+export function pluginHooksSource(host: HostId, file: string, plugin: Plugin): Source {
+  return { host, scope: 'plugin', kind: pluginFilesOf(host).kind, file, plugin };
+}
 
 /** A plugin that is being written rather than installed. */
 export function pluginAt(root: string): Plugin {
-  const nameFor = (host: HostId): string | undefined => stringAt(readIndex(descriptorOf(root, host)), 'name');
-  return { id: nameFor('claude') || nameFor('codex') || basename(root), root };
+  const names = pluginHosts.map(({ descriptor }) => stringAt(readIndex(join(root, descriptor)), 'name'));
+  return { id: names.find(Boolean) ?? basename(root), root };
 }
 
-const SKILLS_FOLDER_SUFFIX = '@skills-dir';
-
-export const isSkillsFolderPlugin = ({ id }: Plugin): boolean => id.endsWith(SKILLS_FOLDER_SUFFIX);
-
-/** A folder in `skills` that has a plugin.json is a plugin, which Claude Code loads with no install. */
-export function skillsFolderPlugins(survey: Survey, configFolder: string): Plugin[] {
-  return survey.list(join(configFolder, 'skills')).flatMap((root) => {
-    const descriptor = descriptorOf(root, 'claude');
-    survey.watchPaths.add(descriptor);
-    const isPlugin = !basename(root).startsWith('.') && survey.exists(descriptor);
-    return isPlugin ? [{ id: pluginAt(root).id + SKILLS_FOLDER_SUFFIX, root }] : [];
-  });
-}
-
-export function pluginHooksSource(host: HostId, file: string, plugin: Plugin): Source {
-  return { host, scope: 'plugin', kind: host === 'codex' ? 'codex-hooks' : 'plugin-hooks', file, plugin };
-}
-
-/** The hook files that a plugin.json names. A path cannot leave the plugin. */
-export function namedHookFiles(root: string, descriptor: TreeNode | undefined): string[] {
-  return declaredHooks(descriptor)
-    .flatMap(({ node }) => stringAt(node) ?? [])
-    .filter((path) => path.endsWith('.json'))
-    .map((path) => resolve(root, path))
-    .filter((file) => isInside(root, file));
-}
-
-/** Claude Code reads hooks/hooks.json besides what plugin.json declares; Codex reads it only when that is nothing. */
-export function findPluginFiles(survey: Survey, host: HostId, plugin: Plugin): void {
-  const { root } = plugin;
-  const own = descriptorOf(root, host);
-  const file = survey.exists(own) ? own : descriptorOf(root, 'claude');
-  const descriptor = survey.add({ host, scope: 'plugin', kind: 'plugin-manifest', file, plugin })?.root;
-  const standard = host === 'claude' || declaredHooks(descriptor).length === 0 ? [standardHooksOf(root)] : [];
-  for (const path of [...standard, ...namedHookFiles(root, descriptor)])
-    survey.add(pluginHooksSource(host, path, plugin));
-  if (host === 'claude') findFrontmatter(survey, root, plugin);
-}
-
-/** The plugin whose folder this is, for each host that it has a plugin.json for. */
-export function findOwnPlugin(survey: Survey, root: string): void {
-  for (const host of ['claude', 'codex'] as const) {
-    survey.watchPaths.add(descriptorOf(root, host));
-    if (survey.exists(descriptorOf(root, host))) findPluginFiles(survey, host, pluginAt(root));
-  }
-}
-
-export interface EnclosingPlugin {
+interface EnclosingPlugin {
   plugin: Plugin;
   descriptors: { host: HostId; root: TreeNode }[];
 }
@@ -73,10 +38,37 @@ export interface EnclosingPlugin {
 /** The nearest plugin around a file. */
 export function pluginAround(file: string, levels = 4): EnclosingPlugin | undefined {
   const folder = dirname(file);
-  const descriptors = (['claude', 'codex'] as const).flatMap((host) => {
-    const root = readIndex(descriptorOf(folder, host));
+  const descriptors = pluginHosts.flatMap(({ host, descriptor }) => {
+    const root = readIndex(join(folder, descriptor));
     return root ? [{ host, root }] : [];
   });
   if (descriptors.length > 0) return { plugin: pluginAt(folder), descriptors };
   return levels > 1 ? pluginAround(folder, levels - 1) : undefined;
+}
+
+/** The folders that hold nothing but a descriptor, and so tempt people to put hooks beside it. */
+export const DESCRIPTOR_FOLDERS = pluginHosts
+  .map(({ descriptor }) => dirname(descriptor))
+  .filter((name) => name !== '.');
+
+/** A plugin's descriptor or hook file. */
+export function pluginSource(file: string): Source | undefined {
+  for (const { host, descriptor } of pluginHosts) {
+    const root = join(file, ...descriptor.split('/').map(() => '..'));
+    if (join(root, descriptor) === file)
+      return { host, scope: 'plugin', kind: 'plugin-manifest', file, plugin: pluginAt(root) };
+  }
+  const { plugin, descriptors = [] } = pluginAround(file) ?? {};
+  const [first] = descriptors;
+  if (!plugin || !first) return undefined;
+  const standard = standardHooksOf(plugin.root);
+  const reader = descriptors.find(({ root }) => file === standard || namedHookFiles(plugin.root, root).includes(file));
+  if (reader) return pluginHooksSource(reader.host, file, plugin);
+  // At the root it may be another agent's, if the plugin declares hooks of its own.
+  const isStray =
+    DESCRIPTOR_FOLDERS.includes(basename(dirname(file))) ||
+    (dirname(file) === plugin.root && descriptors.every(({ root }) => declaredHooks(root).length === 0));
+  return isStray && basename(file) === 'hooks.json'
+    ? { ...pluginHooksSource(first.host, file, plugin), belongsIn: standard }
+    : undefined;
 }

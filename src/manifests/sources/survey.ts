@@ -1,34 +1,38 @@
-import { lstatSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
-import { checkoutOf, type Checkout } from '../../../base/checkout';
-import { MAX_SETTINGS_BYTES } from '../../../contract/registration';
-import { readText } from '../../../base/text-file';
+import { lstatSync, readdirSync, realpathSync } from 'node:fs';
+import { extname, join } from 'node:path';
+import type { TreeNode } from '../../../base/syntax/tree';
+import type { Places } from '../../../contract/places';
+import type { Survey } from '../../../hosts/files/files';
+import { readIndex } from '../../../hosts/files/plugins';
+import { hosts, isInUse } from '../../../hosts/hosts';
 import type { HostVersions } from '../../../hosts/model';
 import type { Manifest, Source } from '../manifest';
 import { judgedBy, parseManifest, readManifest, unreadable } from '../parse';
-import { parseJson } from '../syntax/json';
-import type { TreeNode } from '../syntax/tree';
+import { sourceAt } from './classify';
 
 /** Far above any real set of skills, agents and plugins; it ends a walk through a link to a huge tree. */
 const MAX_FOLDERS = 5000;
 
-/** One search for hook files. It gathers what it reads, and every path that could change the result. */
-export class Survey {
+export class DiskSurvey implements Survey {
   readonly manifests: Manifest[] = [];
   readonly watchPaths = new Set<string>();
   private readonly seen = new Set<string>();
   private folders = 0;
 
   constructor(
+    readonly places: Places,
     private readonly unsaved: ReadonlyMap<string, string> = new Map(),
     private readonly hostVersions: HostVersions = {},
   ) {}
 
-  /** Reads a file once for each host: the first source to claim it wins. */
   add(source: Source): Manifest | undefined {
     const key = `${source.host}:${source.file}`;
     if (this.seen.has(key)) return undefined;
     this.seen.add(key);
+    if (source.owner) {
+      for (const path of hosts[source.host].files.signs(this.places)) this.watchPaths.add(path);
+      if (!isInUse(source.host, this.places)) return undefined;
+    }
     const text = this.unsaved.get(source.file);
     const read = text === undefined ? readManifest(source) : parseManifest(source, text);
     const manifest = read && judgedBy(read, this.hostVersions[source.host]);
@@ -42,7 +46,27 @@ export class Survey {
     return manifest;
   }
 
-  /** A broken link counts, so that it is reported. */
+  addAt(folder: string, paths: readonly string[]): void {
+    for (const file of paths.map((path) => join(folder, path))) {
+      const source = this.exists(file) ? sourceAt(file, this.places) : undefined;
+      if (source) this.add(source);
+    }
+  }
+
+  addBelow(top: string, extension: string, sourceOf: (file: string) => Source): Manifest[] {
+    const visited = new Set<string>();
+    const walk = (folder: string): Manifest[] => {
+      if (this.folders > MAX_FOLDERS) return [];
+      const paths = this.list(folder);
+      if (this.folders > MAX_FOLDERS) return this.giveUpAt(sourceOf(folder));
+      // Links may lead back to a folder that was listed already.
+      if (paths.length === 0 || visited.has(realpathSync.native(folder))) return [];
+      visited.add(realpathSync.native(folder));
+      return paths.flatMap((path) => (extname(path) === extension ? (this.add(sourceOf(path)) ?? []) : walk(path)));
+    };
+    return walk(top);
+  }
+
   exists(path: string): boolean {
     try {
       return this.unsaved.has(path) || lstatSync(path, { throwIfNoEntry: false }) !== undefined;
@@ -51,12 +75,10 @@ export class Survey {
     }
   }
 
-  /** The paths in a folder, sorted. None when it cannot be listed, which is also how the hosts take it. */
   list(folder: string): string[] {
-    if (this.folders > MAX_FOLDERS) return [];
     try {
       const names = readdirSync(folder).sort();
-      if (++this.folders > MAX_FOLDERS) return this.giveUpAt(folder);
+      this.folders++;
       this.watchPaths.add(folder);
       return names.map((name) => join(folder, name));
     } catch {
@@ -64,34 +86,14 @@ export class Survey {
     }
   }
 
-  /** A JSON file that holds no hooks but says where they are. */
   index(file: string): TreeNode | undefined {
     this.watchPaths.add(file);
     return readIndex(file);
   }
 
-  private giveUpAt(folder: string): [] {
-    const source: Source = { host: 'claude', scope: 'skill', kind: 'frontmatter', file: folder };
+  private giveUpAt(source: Source): [] {
     const cause = `Hookwright stopped its search here, after ${MAX_FOLDERS} folders, so it may have missed hooks.`;
     this.manifests.push(unreadable(source, cause, 'Keep other files out of the folders of commands and agents.'));
     return [];
-  }
-}
-
-/** An index that cannot be read lists nothing, for the host as for us. */
-export function readIndex(file: string): TreeNode | undefined {
-  try {
-    return parseJson(readText(file, MAX_SETTINGS_BYTES) ?? '').root;
-  } catch {
-    return undefined;
-  }
-}
-
-/** A folder outside any repository, or with a damaged `.git`, stands for itself. */
-export function repositoryOf(folder: string): Pick<Checkout, 'root' | 'main'> {
-  try {
-    return checkoutOf(folder) ?? { root: folder, main: folder };
-  } catch {
-    return { root: folder, main: folder };
   }
 }

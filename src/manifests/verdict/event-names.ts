@@ -1,42 +1,37 @@
-import { eventOf, hosts } from '../../../hosts/hosts';
+import { allHosts, eventOf } from '../../../hosts/hosts';
+import { words } from '../../../hosts/model';
 import { isRespelling, nearMiss } from '../../../hosts/near-miss';
-import type { Problem } from '../manifest';
-import { memberOf, membersOf, valueOf, type JsonPath, type Member, type TreeNode } from '../syntax/tree';
+import type { Problem, Wording } from '../manifest';
+import { memberOf, membersOf, valueOf, type JsonPath, type Member, type TreeNode } from '../../../base/syntax/tree';
 import { lacking } from './older-releases';
-import { holdsGuard } from './stray-guards';
-import type { Verdict } from './verdict';
+import type { Judge } from '../../../hosts/files/judge';
 
-/** What other agents call these events, and what people guess. */
-const SYNONYMS: Record<string, string> = {
-  BeforeTool: 'PreToolUse',
-  BeforeToolUse: 'PreToolUse',
-  PreTool: 'PreToolUse',
-  PreToolCall: 'PreToolUse',
-  AfterTool: 'PostToolUse',
-  AfterToolUse: 'PostToolUse',
-  PostTool: 'PostToolUse',
-  PostToolCall: 'PostToolUse',
-  BeforeAgent: 'UserPromptSubmit',
-  BeforeSubmitPrompt: 'UserPromptSubmit',
-  PromptSubmit: 'UserPromptSubmit',
-  UserPrompt: 'UserPromptSubmit',
-  AfterAgent: 'Stop',
-  AgentStop: 'Stop',
-  SessionStop: 'SessionEnd',
-  PreCompress: 'PreCompact',
-  BeforeShellExecution: 'PreToolUse',
-  AfterShellExecution: 'PostToolUse',
-  AfterFileEdit: 'PostToolUse',
-};
+/** What the agents call one event, and what people guess. */
+const SYNONYMS = [
+  'PreToolUse BeforeTool BeforeToolUse PreTool PreToolCall BeforeShellExecution',
+  'PostToolUse AfterTool AfterToolUse PostTool PostToolCall AfterShellExecution AfterFileEdit',
+  'UserPromptSubmit BeforeAgent BeforeSubmitPrompt PromptSubmit UserPrompt',
+  'Stop AfterAgent AgentStop',
+  'SessionEnd SessionStop',
+  'PreCompact PreCompress',
+].map(words);
 
-type Wording = Pick<Problem, 'kind' | 'cause' | 'remedy'> & Partial<Problem>;
+/** The host's event that a key is a slip or another word for. `isWord`: the key is that word, give or take its case. */
+export function eventMeantBy({ host }: Judge, key: string): { meant?: string; isWord: boolean } {
+  const names = host.events.map(({ name }) => name);
+  const slip = nearMiss(key, [...names, ...SYNONYMS.flat()]) ?? '';
+  const candidates = [slip, ...(SYNONYMS.find((family) => family.includes(slip)) ?? [])];
+  const [meant] = candidates.flatMap((word) => names.filter((name) => isRespelling(word, name)));
+  return { meant, isWord: meant !== undefined && isRespelling(key, slip) };
+}
 
-function wordingOf(verdict: Verdict, map: TreeNode, { key, keyRange, value }: Member): Wording {
-  const { id, name, version, events } = verdict.host;
+function wordingOf(judge: Judge, map: TreeNode, { key, keyRange, value }: Member): Wording & Pick<Problem, 'kind'> {
+  const { id, name, version } = judge.host;
   const since = eventOf(id, key)?.since;
-  if (since) return lacking(verdict, `has no event ${key}`, since, 'remove these hooks');
-  const owner = Object.values(hosts).find((host) => eventOf(host.id, key));
-  if (owner) {
+  if (since) return lacking(judge, `has no event ${key}`, since, 'remove these hooks');
+  const { meant, isWord } = eventMeantBy(judge, key);
+  const owner = allHosts.find((host) => eventOf(host.id, key));
+  if (owner && !isWord) {
     return {
       kind: 'unsupported-event',
       cause: `${key} is an event of ${owner.name}, not of ${name}.`,
@@ -45,7 +40,7 @@ function wordingOf(verdict: Verdict, map: TreeNode, { key, keyRange, value }: Me
   }
   if (key === 'hooks' && value.type === 'object') {
     const isAlone = map.type === 'object' && map.members.length === 1;
-    const correction = isAlone ? verdict.rewrite(map, valueOf(value), 'Remove the extra "hooks" level') : undefined;
+    const correction = isAlone ? judge.rewrite(map, valueOf(value), 'Remove the extra "hooks" level') : undefined;
     return {
       kind: 'misplaced-hooks',
       cause: '"hooks" is nested in "hooks".',
@@ -61,14 +56,12 @@ function wordingOf(verdict: Verdict, map: TreeNode, { key, keyRange, value }: Me
       remedy: `Write ${event} alone, and "matcher": "${matcher}" in its groups.`,
     };
   }
-  const slip = nearMiss(key, [...events.map((known) => known.name), ...Object.keys(SYNONYMS)]);
-  const meant = slip && (SYNONYMS[slip] ?? slip);
-  if (meant && eventOf(id, meant)) {
+  if (meant) {
     // Renaming next to the right key would make a duplicate, and lose one of the two.
     const isTaken =
       memberOf(map, meant) !== undefined ||
       membersOf(map).some((other) => other.keyRange.start < keyRange.start && isRespelling(other.key, meant));
-    const correction = isTaken ? undefined : verdict.rename(keyRange, meant, isRespelling(key, meant));
+    const correction = isTaken ? undefined : judge.rename(keyRange, meant, isRespelling(key, meant));
     return {
       kind: 'misspelled-event',
       cause: `${name} has no event "${key}".`,
@@ -88,34 +81,21 @@ function wordingOf(verdict: Verdict, map: TreeNode, { key, keyRange, value }: Me
   const remedy = `Check the name, unless the event is newer than Hookwright's model of ${name}.`;
   return {
     kind: 'unknown-event',
-    cause: `${name} ${verdict.hostVersion ?? version} has no event "${key}".`,
+    cause: `${name} ${judge.hostVersion ?? version} has no event "${key}".`,
     consequence: 'That release skips these hooks.',
     remedy,
   };
 }
 
 /** A key of an event map that is none of the events of the release that reads it. */
-export function judgeEventName(verdict: Verdict, map: TreeNode, member: Member, path: JsonPath): void {
-  const { value, keyRange } = member;
-  const wording = wordingOf(verdict, map, member);
-  if (verdict.source.host === 'claude' && holdsGuard(value, { anyGroup: value.type !== 'array' })) {
-    const kind = wording.kind === 'unknown-event' ? 'misplaced-hooks' : wording.kind;
-    verdict.report({ ...wording, ...verdict.malformed(true), kind, consequence: undefined, range: keyRange, path });
-  } else if (verdict.predates(verdict.host.history?.skipsUnknownEvents)) {
-    verdict.report({
-      ...wording,
-      ...verdict.malformed(true),
-      consequence: undefined,
-      harmless: false,
-      range: keyRange,
-      path,
-    });
-  } else {
-    verdict.report({
-      ...wording,
-      effect: wording.kind === 'ignored-field' ? 'ignored' : 'entry-dropped',
-      range: keyRange,
-      path,
-    });
-  }
+export function judgeEventName(judge: Judge, map: TreeNode, member: Member, path: JsonPath): void {
+  const wording = { ...wordingOf(judge, map, member), range: member.keyRange, path };
+  const cost = judge.layout.loading.costOf(
+    { piece: 'event-name', kind: wording.kind, node: member.value, path },
+    judge,
+  );
+  if (!cost) return;
+  // The wording takes it that only this entry is lost.
+  if (cost.effect === 'file-dropped') judge.report({ ...wording, consequence: undefined, harmless: false, ...cost });
+  else judge.report({ ...wording, ...cost, ...(wording.kind === 'ignored-field' && { effect: 'ignored' }) });
 }

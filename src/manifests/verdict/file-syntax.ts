@@ -1,6 +1,5 @@
-import { formatOf } from '../manifest';
-import type { Range, SyntaxFault } from '../syntax/tree';
-import type { Verdict } from './verdict';
+import type { Range, SyntaxFault } from '../../../base/syntax/tree';
+import type { Judge } from '../../../hosts/files/judge';
 
 const START: Range = { start: 0, end: 0 };
 const TITLES = {
@@ -16,25 +15,25 @@ function withBlanks(text: string, { start, end }: Range): Range {
   return { start, end: end + (lineEnd?.[0].length ?? 0) };
 }
 
-function reportFault(verdict: Verdict, { kind, range, message }: SyntaxFault): void {
+function reportFault(judge: Judge, { kind, range, message }: SyntaxFault): void {
   const common = { effect: 'file-dropped', range, cause: `${message}.` } as const;
   if (kind === 'too-deep') {
-    verdict.report({
+    judge.report({
       ...common,
       kind: 'unreadable-file',
       consequence: 'Hookwright does not read such a file.',
       remedy: 'Flatten it.',
     });
   } else if (kind === 'malformed') {
-    const format = formatOf(verdict.source);
+    const { format } = judge.layout;
     const remedy =
       format === 'yaml'
         ? "Correct the YAML; a value that starts with * or holds quotes or a colon needs 'single quotes' around it."
         : `Correct the ${format.toUpperCase()}.`;
-    verdict.report({ ...common, kind: 'invalid-syntax', remedy });
+    judge.report({ ...common, kind: 'invalid-syntax', remedy });
   } else {
-    const edits = [{ range: kind === 'comment' ? withBlanks(verdict.text, range) : range, text: '' }];
-    verdict.report({
+    const edits = [{ range: kind === 'comment' ? withBlanks(judge.text, range) : range, text: '' }];
+    judge.report({
       ...common,
       kind: 'invalid-syntax',
       remedy: 'Remove it.',
@@ -43,13 +42,14 @@ function reportFault(verdict: Verdict, { kind, range, message }: SyntaxFault): v
   }
 }
 
-/** Whether the host can parse the file at all. Settings files alone may be empty or start with a byte order mark. */
-export function judgeSyntax(verdict: Verdict, faults: readonly SyntaxFault[], hasByteOrderMark: boolean): void {
-  const { source, text, root } = verdict;
-  for (const fault of faults) reportFault(verdict, fault);
-  if (formatOf(source) !== 'json' || source.kind === 'settings') return;
-  if (hasByteOrderMark && (source.host === 'codex' || source.kind === 'plugin-hooks')) {
-    verdict.report({
+/** Whether the host can parse the file at all. */
+export function judgeSyntax(judge: Judge, faults: readonly SyntaxFault[], hasByteOrderMark: boolean): void {
+  const { text, root } = judge;
+  const { format, tolerates = [], skeleton } = judge.layout;
+  for (const fault of faults) if (!tolerates.some((kind) => kind === fault.kind)) reportFault(judge, fault);
+  if (format !== 'json') return;
+  if (hasByteOrderMark && !tolerates.includes('byte-order-mark')) {
+    judge.report({
       kind: 'byte-order-mark',
       effect: 'file-dropped',
       range: { start: 0, end: Math.min(1, text.length) },
@@ -57,18 +57,19 @@ export function judgeSyntax(verdict: Verdict, faults: readonly SyntaxFault[], ha
       remedy: 'Save it with the encoding "UTF-8", not "UTF-8 with BOM".',
     });
   }
-  if (!root && faults.length === 0) {
+  if (!root && faults.length === 0 && !tolerates.includes('empty')) {
+    const empty = JSON.stringify({ ...skeleton, hooks: {} }, null, 1).replace(/\s+/g, ' ');
     const correction = {
       title: 'Write an empty hook file',
       safe: true,
-      edits: [{ range: START, text: '{ "hooks": {} }' }],
+      edits: [{ range: START, text: empty }],
     };
-    verdict.report({
+    judge.report({
       kind: 'invalid-syntax',
       effect: 'file-dropped',
       range: START,
       cause: 'An empty file is not JSON.',
-      remedy: 'Write { "hooks": {} }, or delete the file.',
+      remedy: `Write ${empty}, or delete the file.`,
       correction,
     });
   }

@@ -1,39 +1,38 @@
-import { handlerOf } from '../../../hosts/hosts';
+import { allHosts, handlerOf } from '../../../hosts/hosts';
 import type { HandlerModel, HostEvent, Shape } from '../../../hosts/model';
 import { isRespelling, nearMiss } from '../../../hosts/near-miss';
-import type { Located } from '../entries';
-import type { Problem } from '../manifest';
+import type { Flaw } from '../../../hosts/files/layout';
+import type { Wording } from '../manifest';
 import {
-  booleanAt,
   memberOf,
   membersOf,
   nodeAt,
   stringAt,
   valueOf,
+  type Located,
   type Member,
   type ObjectNode,
-} from '../syntax/tree';
+} from '../../../base/syntax/tree';
+import { handlerTypeOf } from '../entries';
 import { judgeHandlerFields } from './ignored-fields';
 import { lacking } from './older-releases';
-import { mismatchesOf } from './shape';
-import { markOf, type Verdict } from './verdict';
-import { explainMismatch } from './wrong-values';
-
-type Wording = Pick<Problem, 'range' | 'cause' | 'remedy' | 'correction'>;
+import { mismatchesOf } from '../../../hosts/files/shape';
+import { markOf, type Judge } from '../../../hosts/files/judge';
+import { explainMismatch } from '../../../hosts/files/wrong-values';
 
 const TYPE_BY_FIELD = { command: 'command', url: 'http', prompt: 'prompt', server: 'mcp_tool' };
 const COMMAND_SYNONYMS = ['cmd', 'run', 'script', 'bash', 'exec'];
 
-function typeFault(verdict: Verdict, handler: ObjectNode): Wording {
-  const types = verdict.host.handlers.map(({ type }) => type);
+function typeFault(judge: Judge, handler: ObjectNode): Wording {
+  const types = judge.host.handlers.map(({ type }) => type);
   const implied = Object.entries(TYPE_BY_FIELD).find(
-    ([field, type]) => memberOf(handler, field) && handlerOf(verdict.source.host, type),
+    ([field, type]) => memberOf(handler, field) && handlerOf(judge.source.host, type),
   )?.[1];
   const type = nodeAt(handler, ['type']);
   const choices = `Use ${types.map((name) => `"${name}"`).join(' or ')}.`;
   if (!type) {
     const correction = implied
-      ? verdict.rewrite(handler, { type: implied, ...(valueOf(handler) as object) }, `Add "type": "${implied}"`)
+      ? judge.rewrite(handler, { type: implied, ...(valueOf(handler) as object) }, `Add "type": "${implied}"`)
       : undefined;
     return {
       range: markOf(handler),
@@ -46,124 +45,80 @@ function typeFault(verdict: Verdict, handler: ObjectNode): Wording {
   const meant = written === undefined ? undefined : (nearMiss(written, types) ?? implied);
   const correction =
     written !== undefined && meant
-      ? verdict.rename(type.range, meant, meant === implied || isRespelling(written, meant))
+      ? judge.rename(type.range, meant, meant === implied || isRespelling(written, meant))
       : undefined;
   return {
     range: markOf(type),
-    cause: `${verdict.host.name} has no handler type ${JSON.stringify(valueOf(type))}.`,
+    cause: `${judge.host.name} has no handler type ${JSON.stringify(valueOf(type))}.`,
     remedy: meant ? `Write "${meant}".` : choices,
     correction,
   };
 }
 
 /** The handler's faults, and the misspelled keys that they already account for. */
-function fieldFaults(
-  verdict: Verdict,
-  handler: ObjectNode,
-  model: HandlerModel,
-): { faults: Wording[]; slips: Member[] } {
+function fieldFaults(judge: Judge, handler: ObjectNode, model: HandlerModel): { faults: Wording[]; slips: Member[] } {
   const faults: Wording[] = [];
   const slips: Member[] = [];
+  const { command } = judge.layout.handler;
   const check = (name: string, shape: Shape): void => {
     const node = nodeAt(handler, [name]);
-    for (const mismatch of node ? mismatchesOf(node, shape, [name]) : [])
-      faults.push(explainMismatch(verdict, mismatch));
+    for (const mismatch of node ? mismatchesOf(node, shape, [name]) : []) faults.push(explainMismatch(judge, mismatch));
   };
   for (const { name, shape, required, tolerates, since } of model.fields) {
-    if (required && !memberOf(handler, name)) {
+    const spellings = command.includes(name) ? command : [name];
+    if (required && !spellings.some((key) => memberOf(handler, key))) {
       const isStandIn = (key: string): boolean =>
-        key === 'command' || (name === 'command' && COMMAND_SYNONYMS.includes(key));
+        key === 'command' || (command.includes(name) && COMMAND_SYNONYMS.includes(key));
       const slip = membersOf(handler).find(({ key }) => nearMiss(key, [name]) ?? isStandIn(key));
       if (slip) slips.push(slip);
       faults.push({
         range: slip?.keyRange ?? nodeAt(handler, ['type'])?.range ?? markOf(handler),
         cause: `A handler of type "${model.type}" needs "${name}".`,
         remedy: slip ? `Rename "${slip.key}" to "${name}".` : 'Add it.',
-        correction: slip && verdict.rename(slip.keyRange, name, nearMiss(slip.key, [name]) !== undefined),
+        correction: slip && judge.rename(slip.keyRange, name, nearMiss(slip.key, [name]) !== undefined),
       });
-    } else if (tolerates !== 'any' && !verdict.predates(since)) {
+    } else if (tolerates !== 'any' && !judge.predates(since)) {
       check(name, tolerates ? { type: 'union', options: [shape, { type: tolerates }] } : shape);
     }
   }
   for (const [name, shape] of Object.entries(model.unpublished ?? {})) check(name, shape);
-  const twin =
-    verdict.source.host === 'codex' &&
-    model.type === 'command' &&
-    memberOf(handler, 'commandWindows') &&
-    memberOf(handler, 'command_windows');
-  if (twin)
-    faults.push({ range: twin.keyRange, cause: '"command_windows" repeats "commandWindows".', remedy: 'Keep one.' });
   return { faults, slips };
 }
 
-/** A well-formed handler that Codex skips all the same. */
-function codexRefusal(handler: ObjectNode, model: HandlerModel, event: HostEvent): Wording | undefined {
-  const blank = model.fields
-    .flatMap(({ name, required }) => (required && memberOf(handler, name)) || [])
-    .find(({ value }) => stringAt(value)?.trim() === '');
-  if (blank)
-    return {
-      range: blank.value.range,
-      cause: `"${blank.key}" is blank.`,
-      remedy: 'Fill it in, or remove the handler.',
-    };
-  const onFailure = nodeAt(handler, ['onFailure']);
-  const isAsync = model.type === 'command' && booleanAt(handler, 'async');
-  if (!onFailure || stringAt(onFailure) !== 'block' || !(isAsync || event.cannotFailClosed)) return undefined;
-  return {
-    range: onFailure.range,
-    cause: `${isAsync ? 'An async' : `A ${event.name}`} hook cannot block on failure.`,
-    remedy: 'Remove "onFailure".',
-  };
-}
-
-export function judgeHandler(verdict: Verdict, event: HostEvent, { node, path }: Located, group: ObjectNode): void {
-  const { host } = verdict.source;
-  const invalid = (wording: Wording): void =>
-    verdict.report({ kind: 'invalid-handler', ...verdict.malformed(event.strictLoading === true), path, ...wording });
+export function judgeHandler(judge: Judge, event: HostEvent, { node, path }: Located, group?: ObjectNode): void {
+  const { handler: spelling, loading } = judge.layout;
+  const flaw: Flaw = { piece: 'handler', kind: 'invalid-handler', node, path, event };
+  const invalid = (wording: Wording): void => judge.reportFlaw(flaw, wording);
   if (node.type !== 'object') {
+    const [field] = spelling.command;
     const correction =
       node.type === 'string'
-        ? verdict.rewrite(node, { type: 'command', command: node.value }, 'Make it a command hook')
+        ? judge.rewrite(node, { type: 'command', [field]: node.value }, 'Make it a command hook')
         : undefined;
-    return invalid({
-      range: markOf(node),
-      cause: 'A handler must be an object.',
-      remedy: 'Write { "type": "command", "command": "…" }.',
-      correction,
-    });
+    const remedy = `Write { "type": "command", "${field}": "…" }.`;
+    return invalid({ cause: 'A handler must be an object.', remedy, correction });
   }
-  const type = stringAt(node, 'type');
-  const model = handlerOf(host, type);
-  const unsupported = (cause: string, effect: Problem['effect']): void => {
-    const remedy = `Use a ${event.handlerTypes.map((name) => `"${name}"`).join(' or ')} handler.`;
-    verdict.report({
-      kind: 'unsupported-handler',
-      effect,
-      path,
-      range: nodeAt(node, ['type'])?.range ?? node.range,
-      cause,
-      remedy,
-    });
-  };
+  const type = handlerTypeOf(judge.layout, node);
+  const model = handlerOf(judge.host.id, type);
+  const range = nodeAt(node, ['type'])?.range ?? node.range;
+  const unsupported = (cause: string): Wording & { kind: 'unsupported-handler' } => ({
+    kind: 'unsupported-handler',
+    cause,
+    remedy: `Use a ${event.handlerTypes.map((name) => `"${name}"`).join(' or ')} handler.`,
+  });
   if (!model) {
-    if (!handlerOf('claude', type)) return invalid(typeFault(verdict, node));
-    return unsupported(`Codex has no "${type}" handlers.`, type === 'http' ? 'file-dropped' : 'entry-dropped');
+    if (!allHosts.some(({ id }) => handlerOf(id, type))) return invalid(typeFault(judge, node));
+    const wording = unsupported(`${judge.host.name} has no "${type}" handlers.`);
+    return judge.reportFlaw({ ...flaw, piece: 'foreign-handler', kind: wording.kind }, { ...wording, range });
   }
-  if (model.since && verdict.predates(model.since)) {
-    return verdict.report({
-      ...lacking(verdict, `has no "${type}" handlers`, model.since, 'use another type'),
-      ...verdict.malformed(event.strictLoading === true),
-      path,
-      range: nodeAt(node, ['type'])?.range ?? node.range,
-    });
-  }
-  const { faults, slips } = fieldFaults(verdict, node, model);
+  if (model.since && judge.predates(model.since))
+    return invalid({ ...lacking(judge, `has no "${type}" handlers`, model.since, 'use another type'), range });
+  const place = { handler: node, model, event, group, path };
+  const { faults, slips } = fieldFaults(judge, node, model);
   faults.forEach(invalid);
-  judgeHandlerFields(verdict, { handler: node, model, event, group, path }, slips);
-  if (faults.length > 0) return;
-  if (!event.handlerTypes.includes(model.type))
-    return unsupported(`${event.name} does not run "${type}" handlers.`, 'entry-dropped');
-  const refusal = host === 'codex' ? codexRefusal(node, model, event) : undefined;
-  if (refusal) verdict.report({ kind: 'invalid-handler', effect: 'entry-dropped', path, ...refusal });
+  judgeHandlerFields(judge, place, slips);
+  if (faults.length > 0 || event.handlerTypes.includes(model.type))
+    return loading.judgeHandler?.(judge, place, faults.length === 0);
+  const wording = unsupported(`${event.name} does not run "${type}" handlers.`);
+  judge.reportFlaw({ ...flaw, piece: 'handler-off-event', kind: wording.kind }, { ...wording, range });
 }

@@ -1,8 +1,10 @@
-// Both hosts pass over keys that they do not know. Most are notes; these checks find the ones that promise an effect.
+// Hosts pass over keys that they do not know. Most are notes; these checks find the ones that promise an effect.
 import { hosts } from '../../../hosts/hosts';
-import { words, type HandlerModel, type HostEvent } from '../../../hosts/model';
+import type { HandlerPlace } from '../../../hosts/files/layout';
+import { words, type HandlerModel } from '../../../hosts/model';
 import { nearMiss } from '../../../hosts/near-miss';
-import type { Problem } from '../manifest';
+import { unitsPerSecond } from '../entries';
+import type { Wording } from '../manifest';
 import {
   booleanAt,
   memberOf,
@@ -12,19 +14,9 @@ import {
   type JsonPath,
   type Member,
   type ObjectNode,
-} from '../syntax/tree';
+} from '../../../base/syntax/tree';
 import { newerFieldWording } from './older-releases';
-import type { Verdict } from './verdict';
-
-type Wording = Pick<Problem, 'cause' | 'remedy' | 'correction' | 'harmless'> & Partial<Pick<Problem, 'kind'>>;
-
-export interface HandlerPlace {
-  handler: ObjectNode;
-  model: HandlerModel;
-  event: HostEvent;
-  group: ObjectNode;
-  path: JsonPath;
-}
+import type { Judge } from '../../../hosts/files/judge';
 
 const FILTER = 'Filter with "matcher", or in the script.';
 const WISHES: readonly [keys: string[], remedy: string][] = [
@@ -42,40 +34,40 @@ const WISHES: readonly [keys: string[], remedy: string][] = [
   ],
 ];
 
+const TIMEOUT_UNITS = [
+  ['milliseconds', /^timeout_?(?:ms|millis|milliseconds)$/i],
+  ['seconds', /^timeout_?s(?:ecs?|econds)?$/i],
+] as const;
+
 const fieldNames = (model: HandlerModel): string[] => model.fields.map(({ name }) => name);
 const isFieldOf = (models: readonly HandlerModel[], key: string): boolean =>
   models.some((model) => fieldNames(model).includes(key));
 
-function wishWording(verdict: Verdict, { key, value }: Member): Wording | undefined {
-  const { name, id } = verdict.host;
+function wishWording(judge: Judge, { key, value }: Member): Wording | undefined {
+  const { name } = judge.host;
+  const remedies = new Map(Object.entries(judge.layout.loading.remedies ?? {}));
   if ((key === 'enabled' && booleanAt(value) === false) || (key === 'disabled' && booleanAt(value) === true)) {
-    const remedy =
-      id === 'claude' ? 'Pause the hook with Hookwright, or remove it.' : 'Switch it off in /hooks, or remove it.';
+    const remedy = remedies.get('enabled') ?? 'Remove the hook to stop it.';
     return { cause: `${name} ignores "${key}", so the hook still runs.`, remedy };
   }
-  const remedy = WISHES.find(([keys]) => keys.includes(key))?.[1];
+  const remedy = (key !== 'enabled' && remedies.get(key)) || WISHES.find(([keys]) => keys.includes(key))?.[1];
   return remedy === undefined ? undefined : { cause: `${name} ignores "${key}".`, remedy };
 }
 
 function slipWording(
-  verdict: Verdict,
+  judge: Judge,
   parent: ObjectNode,
   { key, keyRange }: Member,
   meant: string | undefined,
   safe = true,
 ): Wording | undefined {
   if (!meant) return undefined;
-  const cause = `${verdict.host.name} ignores "${key}".`;
+  const cause = `${judge.host.name} ignores "${key}".`;
   if (memberOf(parent, meant)) return { cause, remedy: `Remove it; "${meant}" is there already.`, harmless: true };
-  return { cause, remedy: `Did you mean "${meant}"?`, correction: verdict.rename(keyRange, meant, safe) };
+  return { cause, remedy: `Did you mean "${meant}"?`, correction: judge.rename(keyRange, meant, safe) };
 }
 
-function report(
-  verdict: Verdict,
-  path: JsonPath,
-  { key, keyRange, value }: Member,
-  wording: Wording | undefined,
-): void {
+function report(judge: Judge, path: JsonPath, { key, keyRange, value }: Member, wording: Wording | undefined): void {
   if (!wording) return;
   const correction = { title: `Remove "${key}"`, safe: false, remove: [...path, key] };
   // A switch that is off, or an empty value, asks for nothing.
@@ -83,7 +75,7 @@ function report(
     key !== 'enabled' &&
     key !== 'blocking' &&
     ['false', '""', '[]', '{}', 'null'].includes(JSON.stringify(valueOf(value)));
-  verdict.report({
+  judge.report({
     kind: 'ignored-field',
     effect: 'ignored',
     range: keyRange,
@@ -94,64 +86,34 @@ function report(
   });
 }
 
-export function judgeGroupFields(verdict: Verdict, group: ObjectNode, path: JsonPath): void {
-  const { name, handlers } = verdict.host;
+export function judgeGroupFields(judge: Judge, group: ObjectNode, path: JsonPath): void {
+  const { name, handlers } = judge.host;
   for (const member of membersOf(group)) {
     const { key } = member;
-    if (key === 'matcher' || key === 'hooks') continue;
+    if (key === 'matcher' || key === 'hooks' || judge.layout.groupFields?.includes(key)) continue;
     const meant = key === 'match' || key === 'matches' ? 'matcher' : nearMiss(key, ['matcher']);
     const isHandlerField = key !== 'tool' && isFieldOf(handlers, key);
     const misplaced = isHandlerField
       ? { cause: `${name} ignores "${key}" on a matcher group.`, remedy: 'Move it into each handler.' }
       : undefined;
-    report(
-      verdict,
-      path,
-      member,
-      misplaced ?? slipWording(verdict, group, member, meant) ?? wishWording(verdict, member),
-    );
+    report(judge, path, member, misplaced ?? slipWording(judge, group, member, meant) ?? wishWording(judge, member));
   }
 }
 
-/** A field that the handler's type has, in a place where it does nothing. */
-function idleFieldWording(
-  { source }: Verdict,
-  { event, group }: HandlerPlace,
-  { key, value }: Member,
-): Wording | undefined {
-  if (key === 'once' && booleanAt(value)) {
-    if (source.scope !== 'skill')
-      return {
-        cause: '"once" works only in a skill, so this hook runs every time.',
-        remedy: 'Remove it, or let the script remember that it ran.',
-      };
-    if (!stringAt(group, 'matcher'))
-      return {
-        cause: '"once" works only in a group that has a matcher.',
-        remedy: 'Add matcher: "*".',
-        correction: undefined,
-      };
-  }
-  if (key === 'additionalContextLimit' && !event.answerFields.includes('additionalContext')) {
-    return {
-      cause: `${event.name} hooks add no context, so Codex ignores "${key}".`,
-      remedy: 'Remove it.',
-      harmless: true,
-    };
-  }
-  if (key === 'timeout' && event.maxTimeout && Number(valueOf(value)) > event.maxTimeout) {
-    return {
-      cause: `Codex gives ${event.name} hooks ${event.maxTimeout} seconds at most.`,
-      remedy: 'Keep the hook within that, and lower the timeout.',
-      correction: undefined,
-    };
-  }
-  return undefined;
+function timeoutWording({ host, layout }: Judge, { event }: HandlerPlace, { key, value }: Member): Wording | undefined {
+  const isTimeout = layout.handler.timeout.includes(key);
+  if (!isTimeout || !event.maxTimeout || !(Number(valueOf(value)) / unitsPerSecond(layout) > event.maxTimeout))
+    return undefined;
+  return {
+    cause: `${host.name} gives ${event.name} hooks ${event.maxTimeout} seconds at most.`,
+    remedy: 'Keep the hook within that, and lower the timeout.',
+    correction: undefined,
+  };
 }
 
-function unknownFieldWording(verdict: Verdict, { handler, model }: HandlerPlace, member: Member): Wording | undefined {
+function unknownFieldWording(judge: Judge, { handler, model }: HandlerPlace, member: Member): Wording | undefined {
   const { key, value } = member;
-  const { name, handlers } = verdict.host;
+  const { name, handlers } = judge.host;
   if (key === 'matcher')
     return {
       cause: `${name} ignores "matcher" on a handler.`,
@@ -160,32 +122,38 @@ function unknownFieldWording(verdict: Verdict, { handler, model }: HandlerPlace,
     };
   if (isFieldOf(handlers, key))
     return { cause: `${name} ignores "${key}" on a handler of type "${model.type}".`, remedy: 'Remove it.' };
-  const owner = Object.values(hosts).find((host) => isFieldOf(host.handlers, key));
-  if (owner) {
-    // One plugin file often serves both hosts, and Codex's extra fields change nothing for Claude Code.
-    const harmless = owner.id === 'codex' || stringAt(value) === 'bash' || undefined;
-    const remedy = key === 'args' ? 'Put the arguments in "command".' : key === 'if' ? FILTER : 'Remove it.';
+  const { loading, handler: spelling } = judge.layout;
+  const owner = loading.borrowsFrom && hosts[loading.borrowsFrom.host];
+  if (owner && isFieldOf(owner.handlers, key)) {
+    const harmless = loading.borrowsFrom?.harmless || stringAt(value) === 'bash' || undefined;
+    const inCommand = `Put the arguments in "${spelling.command[0]}".`;
+    const remedy = key === 'args' ? inCommand : key === 'if' ? FILTER : 'Remove it.';
     return { cause: `${name} ignores "${key}", a field of ${owner.name}.`, remedy, harmless };
   }
-  if (/^timeout_?(?:ms|millis|milliseconds)$/i.test(key) && !memberOf(handler, 'timeout')) {
-    return { cause: `${name} ignores "${key}".`, remedy: 'Use "timeout", in seconds.', correction: undefined };
+  const [timeout] = spelling.timeout;
+  const unit = TIMEOUT_UNITS.find(([, form]) => form.test(key))?.[0];
+  if (unit && unit !== spelling.timeoutUnit && !memberOf(handler, timeout)) {
+    const remedy = `Use "${timeout}", in ${spelling.timeoutUnit}.`;
+    return { cause: `${name} ignores "${key}".`, remedy, correction: undefined };
   }
-  const meant = /^timeout_?s(?:ecs?|econds)?$/i.test(key) ? 'timeout' : nearMiss(key, fieldNames(model));
+  const meant = unit === spelling.timeoutUnit ? timeout : nearMiss(key, fieldNames(model));
   return (
-    wishWording(verdict, member) ??
-    slipWording(verdict, handler, member, meant, meant === 'timeout' || meant === 'statusMessage')
+    wishWording(judge, member) ??
+    slipWording(judge, handler, member, meant, meant === timeout || meant === 'statusMessage')
   );
 }
 
-export function judgeHandlerFields(verdict: Verdict, place: HandlerPlace, explained: readonly Member[]): void {
+export function judgeHandlerFields(judge: Judge, place: HandlerPlace, explained: readonly Member[]): void {
   const { handler, model, path } = place;
   for (const member of membersOf(handler)) {
-    if (member.key === 'type' || explained.includes(member) || Object.hasOwn(model.unpublished ?? {}, member.key))
-      continue;
+    const isStructure = member.key === 'type' || (member.key === 'matcher' && !place.group);
+    if (isStructure || explained.includes(member) || Object.hasOwn(model.unpublished ?? {}, member.key)) continue;
     const field = model.fields.find(({ name }) => name === member.key);
     const wording = field
-      ? (newerFieldWording(verdict, field, member.value) ?? idleFieldWording(verdict, place, member))
-      : unknownFieldWording(verdict, place, member);
-    report(verdict, path, member, wording);
+      ? (newerFieldWording(judge, field, member.value) ??
+        judge.layout.loading.idleField?.(judge, place, member) ??
+        timeoutWording(judge, place, member))
+      : unknownFieldWording(judge, place, member);
+    report(judge, path, member, wording);
   }
 }

@@ -1,13 +1,10 @@
 // What is right for the modelled release of a host, and too new for the one that reads the file.
-import { PAUSED_CONDITION } from '../../../hosts/condition';
+import { PAUSED_CONDITION } from '../../../hosts/matching';
 import { parseMatcher } from '../../../hosts/matcher';
 import type { HandlerField, HostEvent } from '../../../hosts/model';
-import type { Located } from '../entries';
-import type { Problem } from '../manifest';
-import { nodeAt, stringAt, valueOf, type TreeNode } from '../syntax/tree';
-import type { Verdict } from './verdict';
-
-type Wording = Pick<Problem, 'kind' | 'cause' | 'remedy' | 'correction' | 'harmless'>;
+import type { Problem, Wording } from '../manifest';
+import { nodeAt, stringAt, valueOf, type Located, type TreeNode } from '../../../base/syntax/tree';
+import type { Judge } from '../../../hosts/files/judge';
 
 /** What ignoring a field does, and how to do without it. */
 const WITHOUT: Record<string, [effect: string, instead: string]> = {
@@ -21,39 +18,40 @@ const PAUSE: [string, string] = ['this hook is not paused and still runs', 'resu
 /** Values that ask for what a release without the field does anyway. */
 const USUAL: Record<string, unknown> = { shell: 'bash', onFailure: 'continue' };
 
-export function lacking({ reader }: Verdict, lack: string, since: string, instead: string): Wording {
+export function lacking(
+  { reader }: Judge,
+  lack: string,
+  since: string,
+  instead: string,
+): Wording & Pick<Problem, 'kind'> {
   return { kind: 'needs-newer-host', cause: `${reader} ${lack}.`, remedy: `Use ${since} or newer, or ${instead}.` };
 }
 
-export function newerFieldWording(
-  verdict: Verdict,
-  { name, since }: HandlerField,
-  node: TreeNode,
-): Wording | undefined {
+export function newerFieldWording(judge: Judge, { name, since }: HandlerField, node: TreeNode): Wording | undefined {
   const value = valueOf(node);
-  if (!since || !verdict.predates(since) || value === USUAL[name]) return undefined;
+  if (!since || !judge.predates(since) || value === USUAL[name]) return undefined;
   const [effect, instead = 'remove it'] = (value === PAUSED_CONDITION ? PAUSE : WITHOUT[name]) ?? [];
   // Newer releases use the field, so its removal is not offered.
   return {
-    ...lacking(verdict, `ignores "${name}"${effect ? `, so ${effect}` : ''}`, since, instead),
+    ...lacking(judge, `ignores "${name}"${effect ? `, so ${effect}` : ''}`, since, instead),
     correction: undefined,
   };
 }
 
-export function judgeMatcherCommas(verdict: Verdict, event: HostEvent, { node: group, path }: Located): void {
-  const since = verdict.host.history?.commaMatchers;
+export function judgeMatcherCommas(judge: Judge, event: HostEvent, { node: group, path }: Located): void {
+  const since = judge.host.history?.commaMatchers;
   const node = nodeAt(group, ['matcher']);
   const text = stringAt(node);
-  if (!since || !verdict.predates(since) || !node || !text?.includes(',')) return;
-  const matcher = parseMatcher(verdict.source.host, event.name, text);
+  if (!since || !judge.predates(since) || !node || !text?.includes(',')) return;
+  const matcher = parseMatcher(judge.source.host, event.name, text);
   if (matcher.kind !== 'names') return;
   const list = matcher.names.join('|');
-  verdict.report({
-    ...lacking(verdict, 'matches none of the names that commas join', since, `write "${list}"`),
+  judge.report({
+    ...lacking(judge, 'matches none of the names that commas join', since, `write "${list}"`),
     effect: text.includes('|') ? 'ignored' : 'entry-dropped',
     consequence: '',
     range: node.range,
     path,
-    correction: verdict.rename(node.range, list, false),
+    correction: judge.rename(node.range, list, false),
   });
 }

@@ -1,6 +1,6 @@
 import { TOKEN_SHAPES } from '../../../base/secrets';
 import type { Manifest } from '../../manifests/manifest';
-import { itemsOf, membersOf, nodeAt, type Range, type TreeNode } from '../../manifests/syntax/tree';
+import { itemsOf, membersOf, nodeAt, type Range, type TreeNode } from '../../../base/syntax/tree';
 import { StringLiteral } from '../engine/string-literal';
 import { isShared } from '../reading/anchors';
 import type { Report, Rule } from '../rule';

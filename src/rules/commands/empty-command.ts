@@ -1,4 +1,4 @@
-import { nodeAt } from '../../manifests/syntax/tree';
+import { nodeAt } from '../../../base/syntax/tree';
 import type { Rule } from '../rule';
 
 export const emptyCommand: Rule = {

@@ -1,3 +1,4 @@
+import { allHosts } from '../../../hosts/hosts';
 import type { Finding, Report, Rule } from '../rule';
 
 export interface RuleReport extends Report {
@@ -31,12 +32,14 @@ export function withoutEchoes(reports: readonly RuleReport[]): RuleReport[] {
   return sorted.filter((report) => !dropped.has(report));
 }
 
-/** Both hosts may read one plugin file. What they would say alike is said once, for the hooks of both. */
+const HOST_NAME = new RegExp(allHosts.map(({ name }) => name).join('|'), 'g');
+
+/** Several hosts may read one file. What they would say alike is said once, for the hooks of all. */
 export function mergedAcrossHosts(findings: readonly Finding[]): Finding[] {
   const merged = new Map<string, Finding>();
   for (const finding of findings) {
     const { file, range, rule, message, hookIds } = finding;
-    const key = [file, range.start, rule, message.replace(/Claude Code|Codex/g, '')].join('\0');
+    const key = [file, range.start, rule, message.replace(HOST_NAME, '')].join('\0');
     const first = merged.get(key);
     merged.set(key, first ? { ...first, hookIds: [...first.hookIds, ...hookIds] } : finding);
   }

@@ -1,5 +1,5 @@
 import type { HookEntry } from '../../manifests/manifest';
-import type { Range } from '../../manifests/syntax/tree';
+import type { Range } from '../../../base/syntax/tree';
 
 export const contains = (outer: Range, inner: Range): boolean => outer.start <= inner.start && inner.end <= outer.end;
 

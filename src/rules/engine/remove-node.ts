@@ -1,5 +1,5 @@
 import { formatOf, type Manifest } from '../../manifests/manifest';
-import { nodeAt, type JsonPath, type Range } from '../../manifests/syntax/tree';
+import { nodeAt, type JsonPath, type Range } from '../../../base/syntax/tree';
 import type { Replacement } from '../rule';
 
 /** The edit that deletes a key or an item of a JSON file together with its comma. */

@@ -1,5 +1,5 @@
 import { formatOf, type Manifest } from '../../manifests/manifest';
-import type { Range, TreeNode } from '../../manifests/syntax/tree';
+import type { Range, TreeNode } from '../../../base/syntax/tree';
 import type { Replacement } from '../rule';
 
 const ESCAPE_LENGTHS: Record<string, number> = { u: 6, U: 10, x: 4 };

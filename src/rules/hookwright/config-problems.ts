@@ -1,5 +1,5 @@
 import type { ConfigProblem } from '../../../contract/config-file';
-import { memberOf, nodeAt, type JsonPath, type Range } from '../../manifests/syntax/tree';
+import { memberOf, nodeAt, type JsonPath, type Range } from '../../../base/syntax/tree';
 import type { ConfigContext } from '../rule';
 
 export const problemsOfKind = ({ problems }: ConfigContext, ...kinds: ConfigProblem['kind'][]): ConfigProblem[] =>

@@ -1,12 +1,15 @@
 import { basename, dirname, join } from 'node:path';
-import { projectConfigFile, userConfigFile, type Places } from '../../../contract/places';
-import { membersOf } from '../../manifests/syntax/tree';
+import { PROJECT_CONFIG, projectConfigFile, userConfigFile, type Places } from '../../../contract/places';
+import { membersOf } from '../../../base/syntax/tree';
+import { allHosts } from '../../../hosts/hosts';
 import type { Rule } from '../rule';
 
 /** Where people put a project's hookwright.json, and nothing reads it. */
 export function strayConfigFiles(places: Places): string[] {
   const name = basename(projectConfigFile(places));
-  return ['.', '.codex', '.claude/hooks']
+  const home = dirname(PROJECT_CONFIG);
+  return ['.', ...allHosts.map(({ files }) => files.folder), join(home, 'hooks')]
+    .filter((folder) => folder !== home)
     .map((folder) => join(places.project, folder, name))
     .filter((file) => dirname(file) !== dirname(userConfigFile(places)));
 }
@@ -22,8 +25,7 @@ export const misplacedConfig: Rule = {
     if (!strayConfigFiles(places).includes(file)) return;
     yield {
       range: membersOf(root)[0]?.keyRange ?? { start: 0, end: 0 },
-      message:
-        'Hookwright reads no config from this folder, so none of it applies. Move it to .claude/hookwright.json.',
+      message: `Hookwright reads no config from this folder, so none of it applies. Move it to ${PROJECT_CONFIG}.`,
     };
   },
 };

@@ -1,6 +1,6 @@
 import { isOurCommand } from '../../../contract/registration';
 import { registrationProblems, type RegistrationProblem } from '../../install/problems';
-import { nodeAt } from '../../manifests/syntax/tree';
+import { nodeAt } from '../../../base/syntax/tree';
 import type { Manifest } from '../../manifests/manifest';
 import type { Report, Surroundings } from '../rule';
 import { registrationFile } from '../../../hosts/wires';

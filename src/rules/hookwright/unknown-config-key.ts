@@ -1,5 +1,5 @@
 import { nearMiss } from '../../../hosts/near-miss';
-import { membersOf, nodeAt } from '../../manifests/syntax/tree';
+import { membersOf, nodeAt } from '../../../base/syntax/tree';
 import type { Rule } from '../rule';
 import { keyRange, problemsOfKind } from './config-problems';
 

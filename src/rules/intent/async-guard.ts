@@ -1,4 +1,4 @@
-import { memberOf } from '../../manifests/syntax/tree';
+import { memberOf } from '../../../base/syntax/tree';
 import { blockingIn, denialIn, ordinaryAnswers } from '../reading/intentions';
 import { nameOf, onCommands } from '../reading/subject';
 import type { Rule } from '../rule';

@@ -1,4 +1,4 @@
-import { memberOf } from '../../manifests/syntax/tree';
+import { memberOf } from '../../../base/syntax/tree';
 import { StringLiteral } from '../engine/string-literal';
 import type { Rule } from '../rule';
 

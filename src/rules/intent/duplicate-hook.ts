@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { itemsOf, nodeAt } from '../../manifests/syntax/tree';
+import { itemsOf, nodeAt } from '../../../base/syntax/tree';
 import { removal } from '../engine/remove-node';
 import type { Fix, Rule } from '../rule';
 import { actionRange, placeOfEarlier, twinsIn, type Twins } from './twins';

@@ -1,5 +1,5 @@
 import { formatOf, type HookEntry, type Manifest } from '../../manifests/manifest';
-import { itemsOf, memberOf, membersOf, nodeAt, stringAt } from '../../manifests/syntax/tree';
+import { itemsOf, memberOf, membersOf, nodeAt, stringAt } from '../../../base/syntax/tree';
 import { spaceBefore } from '../../manifests/edit/json-layout';
 import { StringLiteral } from '../engine/string-literal';
 import type { Replacement, Rule } from '../rule';

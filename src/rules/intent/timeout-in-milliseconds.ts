@@ -1,4 +1,4 @@
-import { memberOf } from '../../manifests/syntax/tree';
+import { memberOf } from '../../../base/syntax/tree';
 import type { Rule } from '../rule';
 
 const DAY = 24 * 3600;

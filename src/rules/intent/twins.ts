@@ -1,9 +1,9 @@
 import { basename } from 'node:path';
-import { PAUSED_CONDITION } from '../../../hosts/condition';
+import { PAUSED_CONDITION } from '../../../hosts/matching';
 import { eventOf, matcherValues } from '../../../hosts/hosts';
 import { parseMatcher, selectValues } from '../../../hosts/matcher';
 import { dropsIn, type HookEntry, type Manifest } from '../../manifests/manifest';
-import { nodeAt, type Range } from '../../manifests/syntax/tree';
+import { nodeAt, type Range } from '../../../base/syntax/tree';
 import { StringLiteral } from '../engine/string-literal';
 import { isInPlace, projectOf } from '../reading/anchors';
 import type { Surroundings } from '../rule';

@@ -1,4 +1,5 @@
-import { booleanAt, memberOf, nodeAt } from '../../manifests/syntax/tree';
+import { valueOf } from '../../../base/syntax/tree';
+import { hosts, layoutOf } from '../../../hosts/hosts';
 import type { Rule } from '../rule';
 
 export const allHooksDisabled: Rule = {
@@ -9,22 +10,13 @@ export const allHooksDisabled: Rule = {
   description:
     "`disableAllHooks` stops the hooks of every settings file and plugin, not only its own file's. Managed hooks still run, unless policy sets it. In Codex, `hooks = false` under `[features]` switches hooks off.",
   *checkFile({ manifest: { root, source, dropped } }) {
-    if (dropped) return;
-    const setting = memberOf(root, 'disableAllHooks');
-    if (source.kind === 'settings' && setting && booleanAt(setting.value)) {
-      yield {
-        range: setting.keyRange,
-        message:
-          "Claude Code runs none of your hooks while this is true, other files' included. Remove it to let them run.",
-      };
-    }
-    const features = nodeAt(root, ['features']);
-    const feature = memberOf(features, 'hooks') ?? memberOf(features, 'codex_hooks');
-    if (source.kind === 'codex-config' && feature && booleanAt(feature.value) === false) {
-      yield {
-        range: feature.keyRange,
-        message: "Codex runs none of your hooks while this is false, other files' included. Remove it to let them run.",
-      };
-    }
+    const setting = root && !dropped && layoutOf(source).offSwitch?.(root);
+    if (!setting) return;
+    const state = `while this is ${String(valueOf(setting.value))}`;
+    const effect = setting.stops ? `${setting.stops} ${state}` : `your hooks ${state}, other files' included`;
+    yield {
+      range: setting.keyRange,
+      message: `${hosts[source.host].name} runs none of ${effect}. Remove it to let them run.`,
+    };
   },
 };

@@ -1,5 +1,5 @@
 import { basename, resolve } from 'node:path';
-import { declaredHooks } from '../../manifests/entries';
+import { declaredHooks } from '../../../hosts/files/plugins';
 import type { Rule } from '../rule';
 
 export const missingHookFile: Rule = {

@@ -1,6 +1,6 @@
 import { parseCondition } from '../../../hosts/condition';
 import { parseMatcher } from '../../../hosts/matcher';
-import { itemsOf, nodeAt, stringAt } from '../../manifests/syntax/tree';
+import { itemsOf, nodeAt, stringAt } from '../../../base/syntax/tree';
 import type { Rule } from '../rule';
 
 export const conditionMissesTool: Rule = {
@@ -15,7 +15,7 @@ export const conditionMissesTool: Rule = {
   *checkHook({ source, event, matcher, condition, node, group }) {
     const written = nodeAt(node, ['if']);
     if (!condition || !written) return;
-    const { tool, pattern } = parseCondition(condition);
+    const { tool, pattern } = parseCondition(source.host, condition);
     const other = tool === 'Edit' ? 'Write' : tool === 'Write' && 'Edit';
     const parsed = parseMatcher(source.host, event, matcher);
     if (!other || !pattern || parsed.kind !== 'names' || !parsed.names.includes(other) || !parsed.names.includes(tool))

@@ -2,7 +2,7 @@ import { removal } from '../engine/remove-node';
 import { matcherRule, type GroupFixes } from './present';
 
 const removeMatcher: GroupFixes = ({ manifest, hooks: [hook] }) => {
-  const edits = removal(manifest, [...hook.path.slice(0, hook.path.lastIndexOf('hooks')), 'matcher']);
+  const edits = hook.matcherOwner && removal(manifest, [...hook.matcherOwner.path, 'matcher']);
   return edits ? [{ title: 'Remove the matcher', safe: false, edits }] : [];
 };
 

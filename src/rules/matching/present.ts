@@ -1,7 +1,7 @@
 import { conditionFault, type ConditionFault } from '../../../hosts/condition-faults';
 import { matcherFaults, type MatcherFault, type MatcherFaultKind, type TextFault } from '../../../hosts/matcher-faults';
 import type { HookEntry, Manifest } from '../../manifests/manifest';
-import { nodeAt } from '../../manifests/syntax/tree';
+import { nodeAt } from '../../../base/syntax/tree';
 import { StringLiteral } from '../engine/string-literal';
 import type { Fix, Report, Rule } from '../rule';
 
@@ -42,11 +42,12 @@ function faultyGroupsOf(manifest: Manifest): FaultyGroup[] {
   if (known) return known;
   const groups = new Map<unknown, FaultyGroup>();
   for (const hook of manifest.source.belongsIn ? [] : manifest.hooks) {
-    const literal = StringLiteral.of(manifest, nodeAt(hook.group, ['matcher']));
-    const group = groups.get(hook.group);
+    const owner = hook.matcherOwner?.node;
+    const literal = StringLiteral.of(manifest, nodeAt(owner, ['matcher']));
+    const group = groups.get(owner);
     if (group) group.hooks.push(hook);
     else if (literal)
-      groups.set(hook.group, {
+      groups.set(owner, {
         hooks: [hook],
         literal,
         faults: matcherFaults(hook.source.host, hook.event, hook.matcher),
@@ -82,7 +83,7 @@ export function conditionRule(
     ...rule,
     category: 'Matchers',
     checkHook(hook, { manifest }) {
-      const fault = conditionFault(hook.event, hook.matcher, hook.condition);
+      const fault = conditionFault(hook.source.host, hook.event, hook.matcher, hook.condition);
       const literal = fault?.kind === rule.id && StringLiteral.of(manifest, nodeAt(hook.node, ['if']));
       return literal ? [reportOf(literal, fault, fixesOf?.(hook, manifest) ?? [])] : [];
     },

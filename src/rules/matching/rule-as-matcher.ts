@@ -2,7 +2,7 @@ import { conditionFault } from '../../../hosts/condition-faults';
 import { asWildcard, isPlainPattern, looksLikeRegex } from '../../../hosts/condition-patterns';
 import { hasHandlerField } from '../../../hosts/hosts';
 import { formatOf } from '../../manifests/manifest';
-import { memberOf } from '../../manifests/syntax/tree';
+import { memberOf } from '../../../base/syntax/tree';
 import { matcherRule, type GroupFixes } from './present';
 
 const moveToCondition: GroupFixes = ({ manifest, hooks, literal }) => {
@@ -17,7 +17,7 @@ const moveToCondition: GroupFixes = ({ manifest, hooks, literal }) => {
   // A matcher is a regex, so its author may have written one between the brackets too.
   const pattern = looksLikeRegex(tool, written) ? asWildcard(written) : written;
   const condition = `${tool}(${pattern})`;
-  if (pattern === undefined || conditionFault(hooks[0].event, tool, condition)) return [];
+  if (pattern === undefined || conditionFault(manifest.source.host, hooks[0].event, tool, condition)) return [];
   const safe = isPlainPattern(tool, pattern) && pattern === written.replace(/(?<= )\.\*$/, '*');
   const insertions = hooks.flatMap(({ node }) => {
     const start = memberOf(node, 'type')?.keyRange.start;

@@ -2,7 +2,7 @@ import { basename, dirname, relative, sep } from 'node:path';
 import { isInside } from '../../../base/paths';
 import type { Places } from '../../../contract/places';
 import type { Source } from '../../manifests/manifest';
-import { repositoryOf } from '../../manifests/sources/survey';
+import { repositoryOf } from '../../../base/checkout';
 
 const ANCHORS = ['working-folder', 'project', 'repository', 'plugin', 'plugin-data', 'home'] as const;
 

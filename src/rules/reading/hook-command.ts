@@ -1,7 +1,7 @@
 import { readShell, type ShellReading, type Span } from '../../../base/shell/shell.bundle';
 import { variablesAt } from '../../../hosts/hosts';
 import type { HookEntry } from '../../manifests/manifest';
-import type { JsonPath } from '../../manifests/syntax/tree';
+import type { JsonPath } from '../../../base/syntax/tree';
 import { Memo } from '../../../base/memo';
 import { isInPlugin, standIn, type Anchor } from './anchors';
 

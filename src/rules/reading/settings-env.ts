@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path';
 import type { Manifest } from '../../manifests/manifest';
-import { memberOf, nodeAt } from '../../manifests/syntax/tree';
+import { memberOf, nodeAt } from '../../../base/syntax/tree';
 import type { FileContext } from '../rule';
 
 /** Templates that are checked together are never loaded together. */

@@ -4,7 +4,7 @@ import type { ShellWord, Span } from '../../../base/shell/shell.bundle';
 import { eventOf, hosts } from '../../../hosts/hosts';
 import type { HostEvent } from '../../../hosts/model';
 import type { HookEntry } from '../../manifests/manifest';
-import { nodeAt, type Range } from '../../manifests/syntax/tree';
+import { nodeAt, type Range } from '../../../base/syntax/tree';
 import { textAt, type Place } from '../../scripts/source';
 import { StringLiteral } from '../engine/string-literal';
 import type { FileContext, Fix, Replacement, Report, Rule } from '../rule';

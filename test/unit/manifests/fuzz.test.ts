@@ -7,9 +7,9 @@ import { matcherFaults } from '../../../hosts/matcher-faults';
 import { matchPayload } from '../../../hosts/matcher';
 import type { Source } from '../../../src/manifests/manifest';
 import { parseManifest } from '../../../src/manifests/parse';
-import { parseJson } from '../../../src/manifests/syntax/json';
-import { parseToml } from '../../../src/manifests/syntax/toml';
-import { valueOf } from '../../../src/manifests/syntax/tree';
+import { parseJson } from '../../../base/syntax/json';
+import { parseToml } from '../../../base/syntax/toml';
+import { valueOf } from '../../../base/syntax/tree';
 import { goodHooks, mutated, seededPicks } from '../../support/loading/mutations';
 import { Scratch } from '../../support/scratch';
 
@@ -122,8 +122,8 @@ describe('matchers and conditions', () => {
       const isDead = faults.some(({ cost }) => cost === 'never-runs');
       if (isDead) assert.ok(!calls.some((call) => matchPayload(host, 'PreToolUse', text, call).matches));
       for (const condition of [text, `Bash(${text})`, `Edit(${text})`]) {
-        const matches = calls.some((call) => matchCondition('PreToolUse', condition, call, places).matches);
-        assert.ok(!matches || conditionFault('PreToolUse', undefined, condition)?.cost !== 'never-runs');
+        const matches = calls.some((call) => matchCondition('claude', 'PreToolUse', condition, call, places).matches);
+        assert.ok(!matches || conditionFault('claude', 'PreToolUse', undefined, condition)?.cost !== 'never-runs');
       }
     });
     fc.assert(property, RUNS);

@@ -20,7 +20,7 @@ describe('settings files with the verdict that Claude Code gave them', () => {
   const fires = ({ active, event, matcher, condition }: Hook) =>
     active &&
     matchPayload('claude', event, matcher, SESSION).matches &&
-    matchCondition(event, condition ?? '', SESSION, scratch.places).matches;
+    matchCondition('claude', event, condition ?? '', SESSION, scratch.places).matches;
 
   for (const { name, settings, observed } of jsonFixture('claude-load-cases.json') as LoadCase[]) {
     it(name, () => {

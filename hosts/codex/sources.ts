@@ -1,11 +1,19 @@
-import { basename, dirname, join, relative } from 'node:path';
-import { realPath } from '../../../base/paths';
-import type { Places } from '../../../contract/places';
-import type { Manifest, Scope, SourceKind } from '../manifest';
-import { membersOf, nodeAt, stringAt } from '../syntax/tree';
-import { findPluginFiles } from './plugin-files';
-import { repositoryOf, type Survey } from './survey';
-import { codexHome } from '../../../hosts/codex/registration';
+import { basename, dirname, join, relative, resolve } from 'node:path';
+import { repositoryOf } from '../../base/checkout';
+import { isInside, realPath } from '../../base/paths';
+import { itemsOf, membersOf, nodeAt, stringAt } from '../../base/syntax/tree';
+import type { Survey } from '../files/files';
+import { managedFolder } from '../files/managed';
+import type { Manifest, Plugin, Scope } from '../files/manifest';
+import { declaredHooks, namedHookFiles, standardHooksOf } from '../files/plugins';
+import { codexHome } from './registration';
+
+export const DESCRIPTOR = '.codex-plugin/plugin.json';
+
+const MANAGED_FOLDERS = {
+  linux: '/etc/codex',
+  win32: join(process.env.ProgramData ?? 'C:\\ProgramData', 'OpenAI', 'Codex'),
+};
 
 export interface CodexSetup {
   /** The TOML files that load, the weakest first. */
@@ -35,19 +43,42 @@ function foldersDownTo(folder: string, root: string): string[] {
   return folder === root || folder === dirname(folder) ? [folder] : [...foldersDownTo(dirname(folder), root), folder];
 }
 
-function findPlugins(survey: Survey, places: Places, configs: readonly Manifest[]): void {
+/** Codex also takes a plugin that is made for Claude Code. It reads hooks/hooks.json only when no hooks are declared. */
+export function findPluginFiles(survey: Survey, plugin: Plugin): void {
+  const { root } = plugin;
+  const add = (kind: string, file: string): Manifest | undefined =>
+    survey.add({ host: 'codex', scope: 'plugin', kind, file, plugin });
+  const own = join(root, DESCRIPTOR);
+  const descriptor = add(
+    'plugin-manifest',
+    survey.exists(own) ? own : join(root, '.claude-plugin', 'plugin.json'),
+  )?.root;
+  const files = declaredHooks(descriptor).length === 0 ? [standardHooksOf(root)] : namedHookFiles(root, descriptor);
+  for (const file of files) add('codex-hooks', file);
+}
+
+/** The plugins of a marketplace that lie in its own folder. */
+export function catalogPlugins(survey: Survey, folder: string): string[] {
+  const entries = itemsOf(nodeAt(survey.index(join(folder, '.agents', 'plugins', 'marketplace.json')), ['plugins']));
+  return entries
+    .flatMap((entry) => stringAt(entry, 'source', 'path') ?? stringAt(entry, 'source') ?? [])
+    .map((path) => resolve(folder, path))
+    .filter((root) => isInside(folder, root));
+}
+
+function findPlugins(survey: Survey, configs: readonly Manifest[]): void {
   for (const { key: id } of configs.flatMap(({ root }) => membersOf(nodeAt(root, ['plugins'])))) {
     const [, name, marketplace] = /^([\w-][\w.-]*)@([\w-][\w.-]*)$/.exec(id) ?? [];
     if (!name || !marketplace) continue;
-    const versions = survey.list(join(codexHome(places), 'plugins', 'cache', marketplace, name));
+    const versions = survey.list(join(codexHome(survey.places), 'plugins', 'cache', marketplace, name));
     const newest = versions.toSorted((a, b) => a.localeCompare(b, 'en', { numeric: true })).at(-1);
     const root = versions.find((version) => basename(version) === 'local') ?? newest;
-    if (root) findPluginFiles(survey, 'codex', { id, root });
+    if (root) findPluginFiles(survey, { id, root });
   }
 }
 
 function worktreeConfig(survey: Survey, own: string, shared: string): Manifest[] {
-  const unread = (kind: SourceKind, name: string): Manifest | undefined =>
+  const unread = (kind: string, name: string): Manifest | undefined =>
     survey.add({ host: 'codex', scope: 'project', kind, file: join(own, name), belongsIn: join(shared, name) });
   unread('codex-hooks', 'hooks.json');
   const config = unread('codex-config', 'config.toml');
@@ -55,7 +86,9 @@ function worktreeConfig(survey: Survey, own: string, shared: string): Manifest[]
 }
 
 /** Reads every layer that Codex reads when it starts in the project's folder. */
-export function findCodexSources(survey: Survey, places: Places, managed: string): CodexSetup {
+export function findCodexSources(survey: Survey): CodexSetup {
+  const { places } = survey;
+  const managed = managedFolder(places, 'codex', MANAGED_FOLDERS);
   const config = (scope: Scope, file: string): Manifest[] => {
     const manifest = survey.add({ host: 'codex', scope, kind: 'codex-config', file });
     return manifest ? [manifest] : [];
@@ -85,6 +118,6 @@ export function findCodexSources(survey: Survey, places: Places, managed: string
     ...config('managed', join(managed, 'managed_config.toml')),
     ...config('managed', join(managed, 'requirements.toml')),
   );
-  findPlugins(survey, places, configs);
+  findPlugins(survey, configs);
   return { configs, untrusted };
 }

@@ -1,15 +1,17 @@
 // Claude Code fails closed: it drops a file in which a hook that may guard permissions stands where it cannot load.
-import { eventOf } from '../../../hosts/hosts';
-import { itemsOf, memberOf, membersOf, nodeAt, stringAt, type Member, type TreeNode } from '../syntax/tree';
+import { itemsOf, memberOf, membersOf, nodeAt, stringAt, type Member, type TreeNode } from '../../base/syntax/tree';
+import { claudeEvents } from './events';
 
 const SEARCH_DEPTH = 3;
 
-const isEvent = (key: string): boolean => eventOf('claude', key) !== undefined;
+const EVENTS = new Map(claudeEvents.map((event) => [event.name, event]));
+
+const isEvent = (key: string): boolean => EVENTS.has(key);
 
 /** A guarding event's key, with something under it. */
 export function isGuardMember({ key, value }: Member): boolean {
   const isEmpty = value.type === 'null' || (value.type === 'array' && value.items.length === 0);
-  return !isEmpty && eventOf('claude', key)?.strictLoading === true;
+  return !isEmpty && EVENTS.get(key)?.strictLoading === true;
 }
 
 export function isMatcherGroup(node: TreeNode): boolean {

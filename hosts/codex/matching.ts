@@ -1,3 +1,5 @@
+import { namesOrRegex, type Matching } from '../matching';
+
 const TOKEN =
   /\\[pPxuU]\{[^}]{0,40}\}|\\x[\da-f]{2}|\\u[\da-f]{4}|\\[pP].|\\.?|\(\?[a-zA-Z-]*[:)]|\(\?P?<[A-Za-z_]\w*>|\(\?<?[=!]|\{\d+(?:,\d*)?\}|\[:[a-z]+:\]|\[\^?\]?|./gsu;
 const POSIX_CLASSES: Record<string, string> = {
@@ -33,7 +35,7 @@ function translateInClass(token: string): string {
  * A pattern for Rust's regex crate as a JavaScript one. Throws where that crate would refuse it.
  * A flag set midway applies to the whole result, and nested classes are read as their union.
  */
-export function compileRustRegex(pattern: string): RegExp {
+function compileRustRegex(pattern: string): RegExp {
   const pieces: string[] = [];
   let flags = '';
   let classDepth = 0;
@@ -55,3 +57,7 @@ export function compileRustRegex(pattern: string): RegExp {
   }
   return new RegExp(pieces.join(''), flags.includes('i') ? 'iu' : 'u');
 }
+
+export const codexMatching: Matching = {
+  parse: (_event, matcher) => namesOrRegex(matcher, /^[\w|]+$/, compileRustRegex),
+};

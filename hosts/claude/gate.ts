@@ -1,10 +1,7 @@
-import { fitsWildcard } from '../../../hosts/claude/wildcard';
-import type { Manifest, Source } from '../manifest';
-import type { Gate, Obstacle } from '../obstacles';
-import { booleanAt, itemsOf, nodeAt, stringAt } from '../syntax/tree';
-import { notEnabled } from './claude-plugins';
-import type { ClaudeSetup } from './claude-sources';
-import type { Plugin } from './plugin-files';
+import { booleanAt, itemsOf, nodeAt, stringAt } from '../../base/syntax/tree';
+import type { Gate, Manifest, Obstacle, Plugin, Source } from '../files/manifest';
+import { notEnabled, type PluginState } from './plugins';
+import { fitsWildcard } from './wildcard';
 
 /** The file that switches a setting on, unless a stronger one switches it off. */
 function switchedOnIn(settings: readonly Manifest[], key: string): Source | undefined {
@@ -20,8 +17,8 @@ const stringsAt = (settings: readonly Manifest[], key: string): string[] =>
 
 const byPolicy = (reason: string): Obstacle => ({ inactivity: 'policy', reason });
 
-/** What Claude Code's settings, taken together, say against a hook. */
-export function claudeGate({ settings, plugins }: ClaudeSetup): Gate {
+/** What Claude Code's settings, taken together, say against a hook. The weakest file comes first. */
+export function claudeGate(settings: readonly Manifest[], plugins: ReadonlyMap<string, PluginState>): Gate {
   const policies = settings.filter(({ source }) => source.scope === 'managed');
   const disabledIn = switchedOnIn(settings, 'disableAllHooks');
   const managedOnlyIn = switchedOnIn(policies, 'allowManagedHooksOnly');

@@ -1,9 +1,10 @@
 // Other tools keep files with the same names, and some with the same layout but other units and events.
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
-import { realPath } from '../../../base/paths';
-import type { Source } from '../manifest';
-import { itemsOf, memberOf, membersOf, nodeAt, type TreeNode } from '../syntax/tree';
+import { realPath } from '../../base/paths';
+import { HOST_IDS } from '../../contract/places';
+import type { Source } from './manifest';
+import { itemsOf, memberOf, membersOf, nodeAt, type TreeNode } from '../../base/syntax/tree';
 
 /** By the word that their folders and files are named after. */
 const TOOLS = new Map(
@@ -35,7 +36,7 @@ const OWN_EVENTS = Object.entries({
 /** Reaches from `.gemini/extensions/name/hooks/`. A tool's folder further up holds whole checkouts. */
 const LEVELS = 4;
 
-export const namesOurHost = (name: string): boolean => /claude|codex/i.test(name);
+export const namesOurHost = (name: string): boolean => HOST_IDS.some((id) => name.toLowerCase().includes(id));
 
 const toolNamedIn = (name: string): string | undefined =>
   name

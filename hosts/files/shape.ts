@@ -1,5 +1,5 @@
-import type { Shape } from '../../../hosts/model';
-import { memberOf, membersOf, type JsonPath, type TreeNode } from '../syntax/tree';
+import type { Shape } from '../model';
+import { memberOf, membersOf, type JsonPath, type TreeNode } from '../../base/syntax/tree';
 
 export interface Mismatch {
   node: TreeNode;

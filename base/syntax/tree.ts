@@ -24,6 +24,11 @@ export type TreeNode = { range: Range } & (
 
 export type ObjectNode = Extract<TreeNode, { type: 'object' }>;
 
+export interface Located {
+  node: TreeNode;
+  path: JsonPath;
+}
+
 export interface SyntaxFault {
   kind: 'comment' | 'trailing-comma' | 'leading-blank' | 'malformed' | 'too-deep';
   range: Range;
@@ -66,6 +71,13 @@ export function membersOf(node: TreeNode | undefined): readonly Member[] {
 }
 
 export const itemsOf = (node: TreeNode | undefined): TreeNode[] => (node?.type === 'array' ? node.items : []);
+
+/** A list's items with their paths. A lone value counts as a list of one. */
+export function listed(node: TreeNode, path: JsonPath): Located[] {
+  return node.type === 'array'
+    ? node.items.map((item, index) => ({ node: item, path: [...path, index] }))
+    : [{ node, path }];
+}
 
 export function nodeAt(root: TreeNode | undefined, path: JsonPath): TreeNode | undefined {
   return path.reduce(

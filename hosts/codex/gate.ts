@@ -1,10 +1,9 @@
-import type { HookEntry, Manifest } from '../manifest';
-import type { Gate } from '../obstacles';
-import { booleanAt, membersOf, nodeAt } from '../syntax/tree';
-import { codexPathKey, type CodexSetup } from './codex-sources';
+import { booleanAt, membersOf, nodeAt } from '../../base/syntax/tree';
+import type { Gate, HookEntry, Manifest } from '../files/manifest';
+import { hooksSwitchIn } from './layouts';
+import { codexPathKey, type CodexSetup } from './sources';
 
-const hooksSwitch = ({ root }: Manifest): boolean | undefined =>
-  booleanAt(root, 'features', 'hooks') ?? booleanAt(root, 'features', 'codex_hooks');
+const hooksSwitch = ({ root }: Manifest): boolean | undefined => booleanAt(hooksSwitchIn(root)?.value);
 
 /** The key under which Codex records the user's review of a handler. */
 function stateKey({ source, event, path }: HookEntry): string {

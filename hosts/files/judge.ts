@@ -1,0 +1,93 @@
+import type { Parsed, Range, TreeNode } from '../../base/syntax/tree';
+import { predates } from '../../base/versions';
+import type { Host, HostEvent } from '../model';
+import type { Cost, Flaw, Layout } from './layout';
+import type { Correction, Effect, Problem, Source, Wording } from './manifest';
+
+/** The event that a key of an event map stands for. */
+export function eventNamed({ events }: Host, { eventSpellings = {} }: Layout, key: string): HostEvent | undefined {
+  const name = Object.hasOwn(eventSpellings, key) ? eventSpellings[key] : key;
+  return events.find((event) => event.name === name);
+}
+
+/** Gathers the problems of one file for one host, and has what the checks share. */
+export class Judge {
+  readonly problems: Problem[] = [];
+  /** The host's name, with the release when that is an older one. */
+  readonly reader: string;
+  readonly root: TreeNode | undefined;
+  private isUnparsable = false;
+  private spacing: { unit: string; eol: string } | undefined;
+
+  constructor(
+    readonly host: Host,
+    readonly layout: Layout,
+    readonly source: Source,
+    readonly text: string,
+    private readonly parsed: Parsed,
+    /** Set when an older release than the modelled one reads the file. */
+    readonly hostVersion?: string,
+  ) {
+    this.reader = [host.name, hostVersion].filter(Boolean).join(' ');
+    this.root = parsed.root;
+  }
+
+  eventOf(key: string): HostEvent | undefined {
+    return eventNamed(this.host, this.layout, key);
+  }
+
+  report(found: Wording & Cost & Pick<Problem, 'kind' | 'range'>): void {
+    // A hook file that cannot be parsed shows the host no guard, so the plugin's other files still load.
+    const isShared = this.layout.loading.spreads ?? (found.spreads === true && !this.isUnparsable);
+    const spreads = found.effect === 'file-dropped' && found.kind !== 'unread-file' && isShared;
+    this.isUnparsable ||= found.kind === 'invalid-syntax' || found.kind === 'byte-order-mark';
+    const consequence = found.consequence ?? this.consequenceOf(found.effect, spreads);
+    this.problems.push({ path: [], ...found, consequence, spreads });
+  }
+
+  /** Reports a flaw at the cost that the host puts on it. */
+  reportFlaw(flaw: Flaw, wording: Wording): void {
+    const cost = this.layout.loading.costOf(flaw, this);
+    if (cost) this.report({ kind: flaw.kind, path: flaw.path, range: markOf(flaw.node), ...wording, ...cost });
+  }
+
+  /** Whether the release that reads the file is from before `since`. */
+  predates(since: string | undefined): boolean {
+    return predates(this.hostVersion, since);
+  }
+
+  /** Puts another name in a key or a string, within whatever quotes it has. */
+  rename(range: Range, name: string, safe: boolean): Correction {
+    const edits = [range, ...(this.parsed.repeatedKeys?.get(range.start) ?? [])].map((place) => {
+      const quote = /^["']/.exec(this.text.charAt(place.start))?.[0] ?? '';
+      return { range: place, text: quote + name + quote };
+    });
+    return { title: `Change to "${name}"`, safe, edits };
+  }
+
+  /** Writes another value in a node's place, laid out like the file. Only for well-formed JSON. */
+  rewrite({ range }: TreeNode, value: unknown, title: string, safe = true): Correction | undefined {
+    if (this.layout.format !== 'json' || this.parsed.faults.length > 0) return undefined;
+    const { text } = this;
+    if (!text.slice(range.start, range.end).includes('\n'))
+      return { title, safe, edits: [{ range, text: JSON.stringify(value) }] };
+    this.spacing ??= { unit: /\n([ \t]+)/.exec(text)?.[1] ?? '  ', eol: text.includes('\r\n') ? '\r\n' : '\n' };
+    const margin = /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', range.start) + 1, range.start))?.[0] ?? '';
+    const written = JSON.stringify(value, null, this.spacing.unit).replaceAll('\n', this.spacing.eol + margin);
+    return { title, safe, edits: [{ range, text: written }] };
+  }
+
+  private consequenceOf(effect: Effect, spreads: boolean): string {
+    const name = this.reader;
+    if (effect !== 'file-dropped') return effect === 'entry-dropped' ? `${name} skips this entry.` : '';
+    const usual = spreads ? `${name} loads none of this plugin's hooks.` : `${name} ignores this whole file.`;
+    return this.layout.loading.whenDropped?.(this) ?? usual;
+  }
+}
+
+/** A container is marked by its first key or its bracket, so that a finding does not underline a whole block. */
+export function markOf(node: TreeNode): Range {
+  if (node.type !== 'object' && node.type !== 'array') return node.range;
+  const first = node.type === 'object' ? node.members[0]?.keyRange : undefined;
+  return first ?? { start: node.range.start, end: Math.min(node.range.start + 1, node.range.end) };
+}
