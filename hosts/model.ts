@@ -2,6 +2,7 @@ import type { HostId } from '../contract/places';
 import type { AnswerRules } from './answer/verdict';
 import type { HostFiles } from './files/files';
 import type { Matching } from './matching';
+import type { PastCalls } from './past-calls';
 import type { Records } from './records';
 import type { Running } from './running';
 import type { Trust } from './trust';
@@ -168,6 +169,8 @@ export interface Host {
   sample(event: string, project: string, tool: string): Record<string, unknown>;
   /** Absent when the host keeps no record of its hooks. */
   records?: Records;
+  /** Absent when its transcripts are not read. */
+  pastCalls?: PastCalls;
 }
 
 export const MCP_TOOL_FIELDS: readonly HandlerField[] = [

@@ -6,6 +6,7 @@ import { claudeFiles } from './files';
 import { claudeHandlers } from './handlers';
 import { claudeMatching } from './matching';
 import { TOOL_ALIASES } from './names';
+import { claudePastCalls } from './past-calls';
 import { claudeRecords } from './records';
 import { claudeRunning } from './running';
 import { claudeSample } from './samples';
@@ -44,6 +45,7 @@ export const claude: Host = {
   running: claudeRunning,
   sample: claudeSample,
   records: claudeRecords,
+  pastCalls: claudePastCalls,
   exits: {
     success: 'The action goes on, unless the JSON on stdout says otherwise. Nobody sees stderr.',
     failure: 'The action goes on and the user sees an error, unless onFailure is "block". JSON on stdout still counts.',

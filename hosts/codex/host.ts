@@ -4,6 +4,7 @@ import { codexEvents } from './events';
 import { codexFiles } from './files';
 import { codexMatching } from './matching';
 import { codexRunning } from './running';
+import { codexPastCalls } from './past-calls';
 import { codexSample } from './samples';
 import { codexTrust } from './trust';
 
@@ -86,6 +87,7 @@ export const codex: Host = {
   answers: codexAnswers,
   running: codexRunning,
   sample: codexSample,
+  pastCalls: codexPastCalls,
   exits: {
     success: 'The action goes on, unless the JSON on stdout says otherwise. An unknown key makes the hook fail.',
     failure: 'The hook counts as failed and the action goes on, unless onFailure is "block".',

@@ -9,6 +9,8 @@ export interface Option {
   choices?: readonly string[];
   /** It takes several values, joined by commas or by repeating it. Any other option refuses a second value. */
   list?: true;
+  /** It takes several values, each whole, by repeating it. */
+  repeats?: true;
 }
 
 export interface Invocation {

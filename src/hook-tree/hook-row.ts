@@ -1,5 +1,6 @@
 import type { HookProfile } from '../activity/profile';
 import { formatMoment, formatMs } from '../activity/wording';
+import { canTryOnHistory } from '../debug/history/find-calls';
 import { hosts } from '../../hosts/hosts';
 import type { Hook } from '../manifests/inventory';
 import { isEditable } from '../manifests/manifest';
@@ -27,6 +28,7 @@ function contextOf(hook: Hook): string[] {
     hook: true,
     editable,
     runnable: hook.type === 'command' || hook.type === 'http',
+    replayable: canTryOnHistory(hook),
     pausable: canPause(hook) && !isPaused(hook),
     paused: editable && isPaused(hook),
     ours: isOurs(hook),

@@ -82,6 +82,8 @@ describe('debugging hooks in the editor', () => {
   it('saves the run as a case, which the Testing view runs', async () => {
     await press('Save as Test Case…');
     await editor.quickInput.waitFor('Save as Test Case');
+    await editor.quickInput.pick('It is blocked');
+    await editor.quickInput.waitFor('Name the case');
     await editor.quickInput.type('Refuses a push');
     await editor.quickInput.accept();
     await eventually(() =>

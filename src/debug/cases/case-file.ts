@@ -19,6 +19,8 @@ const caseSchema = z.strictObject({
   /** Absent: every hook in the repository's own files that fires. */
   hook: z.optional(z.strictObject({ file: z.string(), name: z.optional(z.string()) })),
   payload: z.record(z.string(), z.unknown()),
+  /** Texts by path. With it, the case runs in a temporary project. */
+  files: z.optional(z.record(z.string(), z.string())),
   expect: z.strictObject({
     outcome: z.enum(OUTCOMES),
     fires: z.optional(z.boolean()),

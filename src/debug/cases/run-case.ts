@@ -12,6 +12,7 @@ import { occurrenceOf } from '../occurrence';
 import { isDue, runHooks, type Run, type RunOptions } from '../run/run';
 import { SAMPLE_SESSION } from '../samples';
 import { mapStrings, readCase, type TestCase } from './case-file';
+import { withOwnFiles } from './own-files';
 
 export interface CaseResult {
   file: string;
@@ -85,6 +86,22 @@ function failuresOf({ expect }: TestCase, run: Run): string[] {
   ].filter((failure) => failure !== false);
 }
 
+function playCase(testCase: TestCase, file: string, inventory: Inventory, options: RunOptions): Promise<Run> {
+  const { project: root, home } = inventory.places;
+  const payload = mapStrings(testCase.payload, (text) =>
+    text.replace(/\$\{(project|home)\}/g, (_all, folder) => (folder === 'home' ? home : root)),
+  );
+  const occurrence = occurrenceOf({ session_id: SAMPLE_SESSION, cwd: root, ...payload }, file, inventory, {
+    host: testCase.host,
+    startedIn: root,
+  });
+  // A skill's hook needs a session to fire, so it runs only when the case names it.
+  return runHooks(explain(occurrence, inventory), {
+    ...options,
+    select: (hook) => isDue(hook) || (!hook.certain && testCase.hook !== undefined),
+  });
+}
+
 /** A case that cannot be read or run is a failed one. */
 export async function runCase(
   file: string,
@@ -97,21 +114,9 @@ export async function runCase(
   try {
     const testCase = readCase(file);
     name = testCase.name;
-    const { project: root, home } = project.places;
-    const payload = mapStrings(testCase.payload, (text) =>
-      text.replace(/\$\{(project|home)\}/g, (_all, folder) => (folder === 'home' ? home : root)),
-    );
     const inventory = hooksUnderTest(testCase, project);
-    const occurrence = occurrenceOf({ session_id: SAMPLE_SESSION, cwd: root, ...payload }, file, inventory, {
-      host: testCase.host,
-      startedIn: root,
-    });
-    const explanation = explain(occurrence, inventory);
-    // A skill's hook needs a session to fire, so it runs only when the case names it.
-    const run = await runHooks(explanation, {
-      ...options,
-      select: (hook) => isDue(hook) || (!hook.certain && testCase.hook !== undefined),
-    });
+    const play = (stage: Inventory): Promise<Run> => playCase(testCase, file, stage, options);
+    const run = await (testCase.files ? withOwnFiles(testCase.files, inventory, play) : play(inventory));
     return { file, name, failures: failuresOf(testCase, run), ms: elapsed(), run };
   } catch (error) {
     if (!(error instanceof UserError) || options.cancel?.aborted) throw error;

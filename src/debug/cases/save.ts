@@ -6,11 +6,24 @@ import { hookName, hookTarget } from '../../manifests/hook-name';
 import { applyChanges } from '../../manifests/edit/file-change';
 import type { HookEntry } from '../../manifests/manifest';
 import type { JsonObject } from '../../../hosts/answer/stdout';
+import { OUTCOMES } from '../../../hosts/answer/verdict';
 import { firingEvent } from '../explain';
 import { isDue, type Run } from '../run/run';
 import { withoutSession } from '../samples';
 import { CASES_FOLDER, mapStrings, type TestCase } from './case-file';
+import { readOwnFiles } from './own-files';
 import { healthOf, travelsWithProject } from './run-case';
+
+/** `same` is just what the run gave, a failure included. */
+export const EXPECTATIONS = [...OUTCOMES, 'same'] as const;
+export type Expectation = (typeof EXPECTATIONS)[number];
+
+export interface NewCase {
+  name: string;
+  expected: Expectation;
+  /** The project's files that it brings. */
+  files?: readonly string[];
+}
 
 function portable(payload: JsonObject, project: string, home: string): JsonObject {
   const replaceFolder = (text: string, folder: string, name: string): string =>
@@ -44,7 +57,17 @@ function subjectOf(run: Run, project: string): TestCase['hook'] {
   return isAlone && hook.inactivity !== 'plugin-disabled' ? { file } : undefined;
 }
 
-function caseOf(name: string, run: Run, project: string): TestCase {
+function expectationOf(expected: Expectation, run: Run): TestCase['expect'] {
+  const ran = run.hooks.filter(({ result }) => result);
+  const health = healthOf(run);
+  if (expected !== 'same' && (expected !== run.outcome || health !== 'ok')) return { outcome: expected };
+  if (!ran.some((hook) => isDue(hook) || !hook.certain)) return { outcome: 'proceed', fires: false };
+  const only = ran.length === 1 ? ran[0] : undefined;
+  const exitCode = only?.hook.type === 'command' ? (only.result?.answer.exitCode ?? undefined) : undefined;
+  return { outcome: run.outcome, health: health === 'ok' ? undefined : health, exitCode };
+}
+
+function caseOf({ name, expected, files = [] }: NewCase, run: Run, project: string): TestCase {
   const ran = run.hooks.filter(({ result }) => result);
   const foreign = ran.find(({ hook }) => !travelsWithProject(hook, project));
   if (foreign) {
@@ -52,20 +75,14 @@ function caseOf(name: string, run: Run, project: string): TestCase {
       `${foreign.hook.source.file} is not shared with the project, so a test case could not run its hook anywhere else. Move the hook to the project's settings, or test another.`,
     );
   }
-  const [first, second] = ran;
-  const only = second ? undefined : first;
-  const fires = ran.some((hook) => isDue(hook) || !hook.certain);
-  const health = healthOf(run);
-  const exitCode = only?.hook.type === 'command' ? (only.result?.answer.exitCode ?? undefined) : undefined;
   return {
     version: 1,
     name,
     host: run.occurrence.host,
     hook: subjectOf(run, project),
     payload: portable(run.occurrence.payload, project, run.inventory.places.home),
-    expect: fires
-      ? { outcome: run.outcome, health: health === 'ok' ? undefined : health, exitCode }
-      : { outcome: 'proceed', fires },
+    files: files.length > 0 ? readOwnFiles(files, project) : undefined,
+    expect: expectationOf(expected, run),
   };
 }
 
@@ -86,10 +103,10 @@ function freeFile(name: string, project: string): string {
   }
 }
 
-/** Writes a new case that expects what the run gave, and returns its path. */
-export async function saveCase(name: string, run: Run, project: string): Promise<string> {
-  const after = `${JSON.stringify(caseOf(name, run, project), null, 2)}\n`;
-  const file = freeFile(name, project);
+/** Writes a new case with the run's payload, and returns its path. */
+export async function saveCase(newCase: NewCase, run: Run, project: string): Promise<string> {
+  const after = `${JSON.stringify(caseOf(newCase, run, project), null, 2)}\n`;
+  const file = freeFile(newCase.name, project);
   await applyChanges([{ file, before: undefined, after }]);
   return file;
 }

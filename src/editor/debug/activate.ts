@@ -4,6 +4,7 @@ import type { JsonObject } from '../../../hosts/answer/stdout';
 import { diagnose, doctorReport } from '../../debug/doctor/doctor';
 import { firingEvent } from '../../debug/explain';
 import { sampleAbout, sampleFor } from '../../debug/fitting-sample';
+import { canTryOnHistory } from '../../debug/history/find-calls';
 import { requireEvent } from '../../debug/occurrence';
 import { withoutSession } from '../../debug/samples';
 import { matchedValue } from '../../../hosts/matcher';
@@ -18,6 +19,7 @@ import type { Services } from '../services';
 import { CaseExplorer } from './case-explorer';
 import { describeEvent, pickPayload, type PayloadChoice } from './choices';
 import type { contributions } from './contributions';
+import { tryOnHistory } from './history';
 import { showLenses } from './lenses';
 import { PayloadFiles, type Trial } from './payload-files';
 import { ReportPage } from './report-page';
@@ -37,9 +39,14 @@ function trialFor(hook: Hook, project: Project): Trial {
 }
 
 /** A lens names its file, whose hook may be unsaved or not loaded by any host. */
-async function hookOf(services: Services, subject: Subject, verb: string): Promise<ChosenHook> {
+async function hookOf(
+  services: Services,
+  subject: Subject,
+  verb: string,
+  fits = ({ type }: Hook): boolean => type !== 'module',
+): Promise<ChosenHook> {
   const { file, hookId } = subject;
-  if (!file || !hookId) return chooseHook(services, subject, verb, ({ type }) => type !== 'module');
+  if (!file || !hookId) return chooseHook(services, subject, verb, fits);
   const project = await services.get(Projects).pick(subject.project);
   return { project, hook: requireHook(hooksInView(project, file), hookId) };
 }
@@ -61,6 +68,12 @@ async function testHook(services: Services, subject: Subject): Promise<void> {
   });
   const uri = await services.get(PayloadFiles).open(trial, payload);
   if (!editFirst) await runPayload(services, uri);
+}
+
+async function tryHook(services: Services, subject: Subject): Promise<void> {
+  requireTrust();
+  const { project, hook } = await hookOf(services, subject, 'try on past calls', canTryOnHistory);
+  await tryOnHistory(services, project, hook);
 }
 
 async function askForEvent(services: Services, project: Project): Promise<{ host: HostId; payload: JsonObject }> {
@@ -111,6 +124,7 @@ export function activateDebug(services: Services): CommandTable<typeof contribut
   setImmediate(() => void services.attempt(() => services.get(CaseExplorer).refresh()));
   return {
     'hookwright.testHook': (subject?: Subject | null) => testHook(services, subject ?? {}),
+    'hookwright.tryOnHistory': (subject?: Subject | null) => tryHook(services, subject ?? {}),
     'hookwright.explain': (subject?: Subject | null) => explainEvent(services, subject ?? {}),
     'hookwright.view.explain': (argument: HookArgument) => explainEvent(services, projectOnly(argument)),
     'hookwright.doctor': (subject?: Subject | null) => runDoctor(services, subject ?? {}),

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { eventOf } from '../../../hosts/hosts';
+import { canTryOnHistory } from '../../debug/history/find-calls';
 import { parseManifest } from '../../manifests/parse';
 import { sourceAt } from '../../manifests/sources/classify';
 import { Projects } from '../projects/projects';
@@ -17,7 +18,8 @@ function hookLenses(services: Services, document: vscode.TextDocument): vscode.C
   const { hooks } = parseManifest(source, document.getText());
   return hooks
     .filter(({ event }) => eventOf(source.host, event))
-    .flatMap(({ id, type, line }) => {
+    .flatMap((hook) => {
+      const { id, type, line } = hook;
       const range = new vscode.Range(line - 1, 0, line - 1, 0);
       const lens = (title: string, command: string, tooltip: string): vscode.CodeLens =>
         new vscode.CodeLens(range, {
@@ -28,9 +30,10 @@ function hookLenses(services: Services, document: vscode.TextDocument): vscode.C
         });
       const explain = lens('Explain', 'hookwright.explain', 'See whether an event fires this hook, and why');
       const runnable = vscode.workspace.isTrusted && (type === 'command' || type === 'http');
-      return runnable
-        ? [lens('Test', 'hookwright.testHook', 'Run this hook on a sample or recorded event'), explain]
-        : [explain];
+      if (!runnable) return [explain];
+      const test = lens('Test', 'hookwright.testHook', 'Run this hook on a sample or recorded event');
+      const past = lens('Try on Past Calls', 'hookwright.tryOnHistory', "Run it on this project's recorded tool calls");
+      return canTryOnHistory(hook) ? [test, past, explain] : [test, explain];
     });
 }
 

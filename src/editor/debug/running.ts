@@ -13,8 +13,8 @@ export function signalOf(token: vscode.CancellationToken): AbortSignal {
 
 export async function cancellable<Result>(
   title: string,
-  work: (cancel: AbortSignal) => Promise<Result>,
+  work: (cancel: AbortSignal, progress: vscode.Progress<{ message: string; increment: number }>) => Promise<Result>,
 ): Promise<Result> {
   const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
-  return vscode.window.withProgress(options, (_progress, token) => work(signalOf(token)));
+  return vscode.window.withProgress(options, (progress, token) => work(signalOf(token), progress));
 }

@@ -1,22 +1,20 @@
 // Explaining and running the payload in a document.
 import * as vscode from 'vscode';
 import { UserError } from '../../../base/errors';
-import { saveCase } from '../../debug/cases/save';
 import { explain, type Explanation } from '../../debug/explain';
-import { explanationReport, runReport, subjectOf } from '../../debug/hook-reports';
+import { explanationReport, runReport } from '../../debug/hook-reports';
 import { including } from '../../debug/loose-file';
 import { occurrenceOf, parseJsonObject } from '../../debug/occurrence';
-import { isDue, runHooks, type Run } from '../../debug/run/run';
+import { isDue, runHooks } from '../../debug/run/run';
 import { loadInventory, type Hook, type Inventory } from '../../manifests/inventory';
 import { requireTrust } from '../apply-changes';
 import { Projects, type Project } from '../projects/projects';
-import { askText } from '../prompts';
 import type { Services } from '../services';
-import { CaseExplorer } from './case-explorer';
 import { HostTrust } from './host-trust';
 import { trialOf, type Trial } from './payload-files';
 import { ReportPage, type ReportActions } from './report-page';
 import { agentEnvironment, cancellable } from './running';
+import { saveRun } from './save-case';
 
 /** The hooks as the user sees them: with unsaved edits, and with a file that no host loads yet. */
 export function hooksInView(project: Project, file?: string): Inventory {
@@ -74,16 +72,4 @@ export async function runPayload(services: Services, uri: vscode.Uri): Promise<v
   const actions: ReportActions = { 'Run Again': () => runPayload(services, uri) };
   if (run.hooks.some(({ result }) => result)) actions['Save as Test Case…'] = () => saveRun(services, run, project);
   services.get(ReportPage).show(runReport(run, project.path), project, actions);
-}
-
-async function saveRun(services: Services, run: Run, project: Project): Promise<void> {
-  const name = await askText(
-    'Save as Test Case',
-    'Name the case. The payload is saved in the repository, so leave no secret in it.',
-    `${subjectOf(run.occurrence).replaceAll(' · ', ' ')}: ${run.outcome}`,
-    (text) => (text.trim() ? undefined : 'A case needs a name.'),
-  );
-  const file = await saveCase(name.trim(), run, project.path);
-  services.get(CaseExplorer).refresh();
-  await vscode.window.showTextDocument(vscode.Uri.file(file), { viewColumn: vscode.ViewColumn.One, preview: false });
 }

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { renameSync, symlinkSync } from 'node:fs';
+import { renameSync, rmSync, symlinkSync } from 'node:fs';
 import { runCase } from '../../../src/debug/cases/run-case';
 import { saveCase } from '../../../src/debug/cases/save';
 import { loadInventory } from '../../../src/manifests/inventory';
@@ -42,6 +42,48 @@ describe('test cases', () => {
     );
   });
 
+  it('expect what should happen, and not what a broken guard did', async () => {
+    const scratch = new Scratch({ files: { ...FILES, 'guard.sh': FILES['guard.sh'].replace('exit 2', 'exit 1') } });
+    const save = ['run', '--event', 'PreToolUse', '--tool', 'Write', '--save', 'guard'];
+    const unsaid = await runCli(scratch, save);
+    assert.match(unsaid.stderr, /guard\.sh does not work \(Not blocked: exit 1.*--expect/);
+    assert.deepEqual([unsaid.code, scratch.exists('.claude/hook-tests')], [1, false]);
+
+    await runCli(scratch, [...save, '--expect', 'blocked']);
+    const failures = async () =>
+      (
+        await runCase(scratch.path('.claude/hook-tests/guard.json'), loadInventory(scratch.places), {
+          env: scratch.env,
+        })
+      ).failures;
+    assert.match((await failures()).join(), /Expected the outcome "blocked"/);
+    scratch.write(FILES);
+    assert.deepEqual(await failures(), []);
+  });
+
+  it('bring their own files, and then see nothing else of the working tree', async () => {
+    const scratch = new Scratch({
+      git: true,
+      files: {
+        '.claude/settings.json': {
+          hooks: { PreToolUse: [group('', '"$(git rev-parse --show-toplevel)/tools/guard.sh"')] },
+        },
+        'tools/guard.sh':
+          '#!/bin/sh\n. "$(dirname "$0")/lib.sh"\n[ -e UNLOCKED ] && exit 0\ntouch ran\nrefuse_if_marked\n',
+        'tools/lib.sh': 'refuse_if_marked() { grep -q GENERATED "$CLAUDE_PROJECT_DIR/a, b.txt" && exit 2; }\n',
+        'a, b.txt': 'GENERATED\n',
+      },
+    });
+    await runCli(scratch, ['run', '--event', 'PreToolUse', '--save', 'marked', '--with', 'a, b.txt']);
+    const saved = scratch.readJson('.claude/hook-tests/marked.json');
+    assert.deepEqual([saved.files, saved.expect.outcome], [{ 'a, b.txt': 'GENERATED\n' }, 'blocked']);
+
+    rmSync(scratch.path('ran'));
+    scratch.write({ 'a, b.txt': 'plain\n', UNLOCKED: '' });
+    assert.match((await runCli(scratch, ['test'])).stdout, /1 passed, 0 failed/);
+    assert.deepEqual([scratch.read('a, b.txt'), scratch.exists('ran')], ['plain\n', false]);
+  });
+
   const scratch = new Scratch({
     files: { ...FILES, '~/.claude/settings.json': { hooks: { PreToolUse: [group('', 'exit 2')] } } },
   });
@@ -66,6 +108,11 @@ describe('test cases', () => {
       { payload: write, expect: { outcome: 'blocked', exitcode: 2 } },
       /expect: Unrecognized key: "exitcode"/,
     ],
+    'whose file leaves the project': [
+      { ...blocked, files: { '../x': '' } },
+      /"\.\.\/x" in "files" is not a path inside/,
+    ],
+    'whose files collide': [{ ...blocked, files: { a: '', 'a/b': '' } }, /could not be laid out/],
     'in UTF-16': [Buffer.from(`\uFEFF${JSON.stringify(blocked)}`, 'utf16le'), /UTF-16/],
   };
   for (const [name, [content, failure]] of Object.entries(cases)) {
@@ -79,11 +126,14 @@ describe('test cases', () => {
   }
 
   it('are not saved for a personal hook, or through a link out of the project', async () => {
-    await assert.rejects(saveCase('x', await ran(scratch), scratch.project), /not shared with the project/);
+    await assert.rejects(
+      saveCase({ name: 'x', expected: 'same' }, await ran(scratch), scratch.project),
+      /not shared with the project/,
+    );
     const linked = new Scratch({ files: FILES });
     symlinkSync(linked.home, linked.path('.claude/hook-tests'));
     await assert.rejects(
-      saveCase('x', await ran(linked, 'claude/PreToolUse.Write'), linked.project),
+      saveCase({ name: 'x', expected: 'same' }, await ran(linked, 'claude/PreToolUse.Write'), linked.project),
       /outside the project/,
     );
   });
