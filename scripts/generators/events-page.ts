@@ -1,6 +1,7 @@
 import { hosts, isToolEvent } from '../../hosts/hosts';
 import type { FirstVersions, Host, HostEvent } from '../../hosts/model';
 import { describeShape } from '../../hosts/files/shape';
+import { PLAIN_OUTPUT } from '../../src/authoring/descriptions';
 import type { Generator } from '../generate';
 
 const code = (names: readonly string[]): string => names.map((name) => `\`${name}\``).join(', ');
@@ -9,13 +10,6 @@ function table(head: string[], rows: string[][]): string {
   const line = (cells: string[]): string => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
   return [head, head.map(() => '-'), ...rows].map(line).join('\n');
 }
-
-const PLAIN_OUTPUT: Record<HostEvent['plainStdout'], string> = {
-  context: 'reaches the model',
-  ignored: 'is ignored',
-  fails: 'makes the hook fail',
-  result: 'is the result',
-};
 
 const MATCHERS: Record<Host['id'], string> = {
   claude: `A matcher of only letters, digits, spaces and \`_ - , |\` is a list of exact names, split at \`|\` or \`,\`. On

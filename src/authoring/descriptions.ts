@@ -6,6 +6,14 @@ import { describeShape } from '../../hosts/files/shape';
 
 export const codeList = (names: readonly string[]): string => names.map((name) => `\`${name}\``).join(', ');
 
+/** What becomes of output that is not JSON. */
+export const PLAIN_OUTPUT: Record<HostEvent['plainStdout'], string> = {
+  context: 'reaches the model',
+  ignored: 'is ignored',
+  fails: 'makes the hook fail',
+  result: 'is the result',
+};
+
 export function describeMatcher(event: HostEvent): string {
   if (!event.matcher) return `${event.name} ignores it, and runs every hook.`;
   const values = isToolEvent(event) || event.matcher.values.length === 0 ? '' : `: ${codeList(event.matcher.values)}`;

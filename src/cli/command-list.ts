@@ -6,6 +6,8 @@ const COMMANDS: Record<string, () => Promise<Command>> = {
   uninstall: async () => (await import('./commands/uninstall')).uninstallCommand,
   check: async () => (await import('./commands/check')).checkCommand,
   list: async () => (await import('./commands/list')).listCommand,
+  add: async () => (await import('./commands/add')).addCommand,
+  events: async () => (await import('./commands/events')).eventsCommand,
   explain: async () => (await import('./commands/explain')).explainCommand,
   run: async () => (await import('./commands/run')).runCommand,
   test: async () => (await import('./commands/test')).testCommand,

@@ -1,3 +1,4 @@
+import { columns } from './columns';
 import type { Command, Option } from './command';
 
 export function optionsOf(command: Command): Record<string, Option> {
@@ -11,11 +12,6 @@ export function optionUsage(name: string, option: Option): string {
 
 export function usage(command: Command): string {
   return ['hookwright', command.name, '[options]', command.positionals].filter(Boolean).join(' ');
-}
-
-function columns(rows: [string, string][]): string {
-  const width = Math.max(...rows.map(([left]) => left.length));
-  return rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}`).join('\n');
 }
 
 export function commandHelp(command: Command): string {

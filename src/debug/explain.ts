@@ -68,7 +68,12 @@ function ownerIsRunning({ source }: Hook, { payload }: Occurrence, inventory: In
   return running ? undefined : no(`It runs only while the agent "${agent}" does.`);
 }
 
-export function explainHook(hook: Hook, occurrence: Occurrence, inventory: Inventory, trustOf?: TrustOf): HookExplanation {
+export function explainHook(
+  hook: Hook,
+  occurrence: Occurrence,
+  inventory: Inventory,
+  trustOf?: TrustOf,
+): HookExplanation {
   const { host, event, payload, startedIn } = occurrence;
   const silent = (reason: string, unrelated = false): HookExplanation => ({
     hook,

@@ -6,6 +6,7 @@ import { isInside } from '../../base/paths';
 import { DEFAULT_HOST, HOST_IDS, type HostId } from '../../contract/places';
 import { MEGABYTE } from '../../base/text-file';
 import { eventOf, hosts, isToolEvent } from '../../hosts/hosts';
+import type { HostEvent } from '../../hosts/model';
 import { shellTool } from '../../hosts/wire';
 import { wires } from '../../hosts/wires';
 import type { Inventory } from '../manifests/inventory';
@@ -64,8 +65,9 @@ function startFolder(host: HostId, payload: JsonObject, project: string): string
     : project;
 }
 
-export function requireEvent(host: HostId, event: string, origin: string): void {
-  if (eventOf(host, event)) return;
+export function requireEvent(host: HostId, event: string, origin: string): HostEvent {
+  const model = eventOf(host, event);
+  if (model) return model;
   const names = hosts[host].events.map(({ name }) => name);
   const shown = event.slice(0, 60);
   throw new UserError(

@@ -37,7 +37,7 @@ export function readField({ name, shape, required }: HandlerField, text: string)
       return fits ? { value } : { fault: `Enter a positive ${shape.integer ? 'whole ' : ''}number.` };
     }
     case 'boolean':
-      return { value: text === 'true' };
+      return /^(true|false)$/.test(text) ? { value: text === 'true' } : { fault: 'Enter true or false.' };
     case 'array':
       return readJson(text, (value) => Array.isArray(value) && value.every(isText), '["one", "two"]');
     case 'object':
@@ -47,6 +47,8 @@ export function readField({ name, shape, required }: HandlerField, text: string)
         '{"name": "value"}',
       );
     default: {
+      if (shape.type === 'string' && shape.values?.includes(text) === false)
+        return { fault: `Enter ${shape.values.join(' or ')}.` };
       const fault = shape.type === 'string' && shape.format === 'url' && urlFault(text);
       return fault ? { fault } : { value: text };
     }

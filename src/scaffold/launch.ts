@@ -38,6 +38,9 @@ export const interpreterOf = (language: Language, { platform }: Pick<Site, 'plat
 export const isOnPath = (program: string, { env }: Pick<Site, 'env'>): boolean =>
   which.sync(program, { path: env.PATH ?? '', nothrow: true }) !== null;
 
+export const scriptNameFault = (name: string): string | undefined =>
+  /^[\p{L}\d_][\p{L}\d_. -]*$/u.test(name) ? undefined : 'Use letters, digits, spaces, dots, hyphens and underscores.';
+
 export const scriptFile = ({ source }: Site, name: string): string => join(dirname(source.file), 'hooks', name);
 
 function anchorFor(file: string, { source, places }: Site): [variable: string, folder: string] | undefined {

@@ -7,7 +7,7 @@ import { selectValues } from '../../hosts/matcher';
 import type { Host, HostEvent } from '../../hosts/model';
 import { shellTool } from '../../hosts/wire';
 import { wires } from '../../hosts/wires';
-import { planAdd } from '../editing/hook-changes';
+import { planAdd, type NewHook } from '../editing/hook-changes';
 import type { Plan } from '../editing/plan';
 import { DIALECTS } from './dialects';
 import { interpreterOf, isOnPath, launchCommand, newFile, type Language, type Site } from './launch';
@@ -67,13 +67,15 @@ export interface NewScript {
   language: Language;
   event: HostEvent;
   matcher?: string;
+  /** Adds further fields to the handler. */
+  complete?: (handler: NewHook['handler']) => NewHook['handler'];
 }
 
-export function planScaffold({ file, language, event, matcher }: NewScript, site: Site): Plan {
+export function planScaffold({ file, language, event, matcher, complete }: NewScript, site: Site): Plan {
   const files = newFile(file, scaffold(language, site.source.host, event, matcher), site);
   if (files.length === 0) throw new UserError(`${file} exists already. Choose another name.`);
   const handler = { type: 'command', command: launchCommand(file, language, site) };
-  const plan = planAdd(site.source, { event: event.name, matcher, handler }, files);
+  const plan = planAdd(site.source, { event: event.name, matcher, handler: complete?.(handler) ?? handler }, files);
   const interpreter = interpreterOf(language, site);
   if (interpreter && !isOnPath(interpreter, site))
     plan.warnings.push(`${interpreter} is not on PATH, so the script cannot start until you install it.`);

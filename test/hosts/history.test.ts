@@ -31,7 +31,7 @@ function recording(file: string, events: string[]) {
       `${one.hook_event_name} ${one.tool_use_id}`,
       FIELDS.map((field) => one[field]),
     ]);
-    return keyed.sort();
+    return Object.fromEntries(keyed);
   };
   const replay = async () => {
     for (const event of events) assert.equal((await runCli(scratch, ['run', '--history', '--event', event])).code, 0);
@@ -63,7 +63,7 @@ describe('run --history', () => {
       threads: { SUBTASK: [bash('echo inner'), { text: 'Done.' }] },
     });
     const live = take();
-    assert.equal(live.length, 12);
+    assert.equal(Object.keys(live).length, 12);
     assert.deepEqual(await replay(), live);
   });
 
@@ -75,7 +75,7 @@ describe('run --history', () => {
       turns: [{ shell: 'echo no; exit 3' }, { patch: '*** Begin Patch\n*** Add File: n.txt\n+a\n*** End Patch\n' }],
     });
     const live = take();
-    assert.equal(live.length, 4);
+    assert.equal(Object.keys(live).length, 4);
     assert.deepEqual(await replay(), live);
   });
 });

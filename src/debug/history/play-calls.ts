@@ -46,7 +46,7 @@ export interface Replay {
 export interface PlayOptions {
   env: NodeJS.ProcessEnv;
   cancel: AbortSignal;
-  onProgress(done: number, total: number): void;
+  onProgress: (done: number, total: number) => void;
 }
 
 /** What to tell the user before anything runs. */

@@ -6,7 +6,7 @@ import type { HandlerModel, HostEvent } from '../../../hosts/model';
 import { offeredHosts } from '../../../hosts/offered';
 import { planAdd } from '../../editing/hook-changes';
 import { sourcePath } from '../../manifests/labels';
-import { LANGUAGES, scriptFile, type Language, type Site } from '../../scaffold/launch';
+import { LANGUAGES, scriptFile, scriptNameFault, type Language, type Site } from '../../scaffold/launch';
 import { planScaffold } from '../../scaffold/scaffold';
 import { requireTrust } from '../apply-changes';
 import { Projects } from '../projects/projects';
@@ -37,10 +37,8 @@ async function askLanguage(title: string): Promise<Language | undefined> {
 async function askScriptFile(title: string, site: Site, event: HostEvent, language: Language): Promise<string> {
   const { extension } = LANGUAGES[language];
   const fileOf = (name: string): string => scriptFile(site, name.endsWith(extension) ? name : name + extension);
-  const fault = (name: string): string | undefined => {
-    if (!/^[\p{L}\d_][\p{L}\d_. -]*$/u.test(name)) return 'Use letters, digits, spaces, dots, hyphens and underscores.';
-    return existsSync(fileOf(name)) ? 'This file exists already.' : undefined;
-  };
+  const fault = (name: string): string | undefined =>
+    scriptNameFault(name) ?? (existsSync(fileOf(name)) ? 'This file exists already.' : undefined);
   const suggestion = event.name.replace(/\B[A-Z]/g, '-$&').toLowerCase() + extension;
   const folder = sourcePath(scriptFile(site, '.'), site.places);
   return fileOf(await askText(title, `The name of the script, in ${folder}`, suggestion, fault));

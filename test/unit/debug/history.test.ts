@@ -64,10 +64,7 @@ describe('trying a hook on past calls', () => {
       Array.from({ length: 200 }, (_, index) => (index % 2 ? `git show ${index}` : 'ls')),
     );
     const latest = await found(scratch, 3);
-    assert.deepEqual(
-      [commandsOf(latest), latest.passedOver],
-      [['git show 195', 'git show 197', 'git show 199'], 100],
-    );
+    assert.deepEqual([commandsOf(latest), latest.passedOver], [['git show 195', 'git show 197', 'git show 199'], 100]);
     assert.equal((await found(scratch, 100)).limited, false);
   });
 
@@ -75,7 +72,7 @@ describe('trying a hook on past calls', () => {
     const scratch = project();
     recordCommands(scratch, 'one', ['git push', 'hang', 'ls']);
     const controller = new AbortController();
-    const onProgress = (done: number) => void (done === 1 && setImmediate(() => controller.abort()));
+    const onProgress = (done: number) => done === 1 && setImmediate(() => controller.abort());
     const report = replayReport(
       await playCalls(await found(scratch), { env: scratch.env, cancel: controller.signal, onProgress }),
     );
