@@ -46,6 +46,8 @@ export interface Running {
   /** Why the host would not start a command that it has loaded and matched. */
   refusal?(hook: { command: string; args?: string[]; inSettings: boolean }, startedIn: string): string | undefined;
 
+  /** Commands go to /bin/sh, and on Windows to Git Bash. Otherwise the shell may be bash or PowerShell. */
+  usesSh?: boolean;
   shell(fields: JsonObject, env: NodeJS.ProcessEnv): Shell;
   /** The command that a handler runs here, where that is not its `command`. */
   command?(fields: JsonObject): string | undefined;

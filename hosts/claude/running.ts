@@ -44,6 +44,7 @@ export const claudeRunning: Running = {
       ? 'Claude Code refuses a settings hook that names ${CLAUDE_PLUGIN_ROOT}, which only plugins have.'
       : undefined;
   },
+  usesSh: true,
   shell(fields, env) {
     const bash = ON_WINDOWS ? gitBash(env) : '/bin/sh';
     return fields.shell !== 'powershell' && bash ? [bash, '-c'] : powerShell(env);

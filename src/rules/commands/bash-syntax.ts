@@ -1,4 +1,5 @@
 import { realpathSync } from 'node:fs';
+import { hosts } from '../../../hosts/hosts';
 import { isShared } from '../reading/anchors';
 import { bashismInScript, firstBashism, type Bashism } from '../reading/bashisms';
 import { onCommands, type Subject } from '../reading/subject';
@@ -36,7 +37,7 @@ Use POSIX syntax, wrap the command in \`bash -c '…'\`, or move it to a script 
   checkHook: onCommands(function* (subject) {
     const { hook, command } = subject;
     const text = hook.command ?? '';
-    const own = hook.source.host === 'claude' && command.form === 'shell' ? firstBashism(text) : undefined;
+    const own = hosts[hook.source.host].running.usesSh && command.form === 'shell' ? firstBashism(text) : undefined;
     if (own) {
       const wrapped = subject.rewrite([[{ start: 0, end: text.length }, `bash -c '${text.replaceAll("'", `'\\''`)}'`]]);
       const posix = ({ source: '.', '==': '=' } as Record<string, string>)[own.what];
@@ -53,7 +54,7 @@ Use POSIX syntax, wrap the command in \`bash -c '…'\`, or move it to a script 
       yield {
         range: subject.rangeOf(own),
         severity: severityFor(subject),
-        message: `${own.what} is bash syntax, but Claude Code runs commands with /bin/sh. ${consequence(own)} Use POSIX syntax, or run it with bash -c.`,
+        message: `${own.what} is bash syntax, but ${subject.hostName} runs commands with /bin/sh. ${consequence(own)} Use POSIX syntax, or run it with bash -c.`,
         fixes: [fix],
       };
     }

@@ -1,4 +1,5 @@
 import { nodeAt } from '../../../base/syntax/tree';
+import { dropsIn } from '../../manifests/manifest';
 import type { Rule } from '../rule';
 
 export const emptyCommand: Rule = {
@@ -7,10 +8,11 @@ export const emptyCommand: Rule = {
   severity: 'error',
   summary: 'A command hook has nothing to run',
   description: 'A blank `command` does nothing. Write the command, or remove the handler.',
-  *checkHook({ type, command, node, source }) {
+  *checkHook(hook, { manifest }) {
+    const { type, command, node } = hook;
     const range = nodeAt(node, ['command'])?.range;
-    // Codex skips such a handler when it loads the file, which is reported there.
-    if (source.host === 'codex' || type !== 'command' || command?.trim() !== '' || !range) return;
+    // A host may skip such a handler when it loads the file, which is reported there.
+    if (type !== 'command' || command?.trim() !== '' || !range || dropsIn(manifest)(hook)) return;
     yield {
       range,
       message: 'The command is empty, so this hook does nothing. Write the command, or remove the handler.',

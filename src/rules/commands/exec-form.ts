@@ -1,4 +1,5 @@
 import { SHELLS } from '../../../base/shell/shell.bundle';
+import { handlerFieldOf } from '../../../hosts/hosts';
 import { hostVariablesOf } from '../reading/hook-command';
 import { interpreted } from '../../scripts/interpreters';
 import { onCommands, type Subject } from '../reading/subject';
@@ -63,7 +64,9 @@ A plugin's \`\${user_config.KEY}\` works in this form only.`,
   checkHook: onCommands(function* (subject) {
     const { hook, command } = subject;
     if (command.form === 'shell') {
-      const option = hook.source.host === 'claude' ? /\$\{user_config\.(\w+)\}/.exec(hook.command ?? '') : null;
+      const option = handlerFieldOf(hook.source.host, 'args')
+        ? /\$\{user_config\.(\w+)\}/.exec(hook.command ?? '')
+        : null;
       if (!option) return;
       yield {
         range: subject.rangeOf({ start: option.index, end: option.index + option[0].length }),

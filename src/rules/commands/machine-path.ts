@@ -3,7 +3,7 @@ import { checkoutOf } from '../../../base/checkout';
 import { isInside } from '../../../base/paths';
 import type { ShellWord } from '../../../base/shell/shell.bundle';
 import { isShared, projectOf } from '../reading/anchors';
-import { pathWord, pluginExpression, projectExpression } from '../reading/folder-expression';
+import { hasProjectVariable, pathWord, pluginExpression, projectExpression } from '../reading/folder-expression';
 import { onCommands, type Subject } from '../reading/subject';
 import type { Rule } from '../rule';
 
@@ -26,9 +26,9 @@ function portableForm(path: string, { hook, context: { places, disk } }: Subject
   const own = plugin?.root ?? projectOf(hook.source, places);
   const expression = plugin ? pluginExpression(hook) : projectExpression(hook);
   if (/^([\\/]|[A-Za-z]:)/.test(path) && isInside(own, path) && own !== places.home && relative(own, '/') !== '') {
-    // Codex names no project folder, so outside a repository there is no other way to write the path.
-    if (hook.source.host === 'codex' && !plugin && !checkoutOf(own)) return undefined;
-    return { expression, rest: relative(own, path), isSame: hook.source.host === 'claude' };
+    // Where the host names no project folder, outside a repository there is no other way to write the path.
+    if (!hasProjectVariable(hook) && !plugin && !checkoutOf(own)) return undefined;
+    return { expression, rest: relative(own, path), isSame: hasProjectVariable(hook) };
   }
   const home = PERSONAL_HOME.exec(path)?.[0];
   if (!home) return undefined;

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { handlerOf } from '../../../hosts/hosts';
 import { belongsToProject, isInPlace, isShared, projectOf } from '../reading/anchors';
 import { testedNames } from '../reading/expectations';
 import { pathWord, projectExpression } from '../reading/folder-expression';
@@ -39,8 +40,9 @@ function diagnose({ word, name, command }: Target, subject: Subject): Omit<Repor
   if (name.includes(' '))
     return { message: `The quotes make "${name}" one program's name, which is not found. Remove them.` };
   if (/^[A-Z][a-z]+$/.test(name) && command.args.filter(({ text }) => /^[a-z]+$/.test(text)).length >= 3) {
-    const remedy =
-      hook.source.host === 'claude' ? 'use a "prompt" handler, or print it with echo' : 'print it with echo';
+    const remedy = handlerOf(hook.source.host, 'prompt')
+      ? 'use a "prompt" handler, or print it with echo'
+      : 'print it with echo';
     return {
       message: `This reads like a sentence, and the shell looks for a program named ${name}. To address the model, ${remedy}.`,
     };

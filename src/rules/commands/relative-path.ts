@@ -1,8 +1,9 @@
 import { join, relative } from 'node:path';
+import { hosts } from '../../../hosts/hosts';
 import { belongsToProject, isInPlugin, projectOf } from '../reading/anchors';
 import { besideHookFile } from '../reading/beside';
 import { costOfMissing, hasAlternative, isTestedFor, testedNames } from '../reading/expectations';
-import { pathWord, pluginExpression, projectExpression } from '../reading/folder-expression';
+import { hasProjectVariable, pathWord, pluginExpression, projectExpression } from '../reading/folder-expression';
 import { isSetInSettings } from '../reading/settings-env';
 import { onCommands, type Subject } from '../reading/subject';
 import type { Target } from '../reading/targets';
@@ -32,17 +33,18 @@ function inPlugin(target: Target, subject: Subject, path: string): Omit<Report, 
 
 function inProject(target: Target, subject: Subject, path: string): Omit<Report, 'range'> {
   const { hook, context } = subject;
-  const isClaude = hook.source.host === 'claude';
+  const { followsCd } = hosts[hook.source.host].running;
+  const isNamed = hasProjectVariable(hook);
   const expression = projectExpression(hook);
-  const cause = isClaude
+  const cause = followsCd
     ? "the session's current folder, which moves when the agent runs cd"
-    : 'the folder where Codex was started, which may be a subfolder';
+    : `the folder where ${subject.hostName} was started, which may be a subfolder`;
   const cost = isTestedFor(target, testedNames(subject)) ? 'the hook is skipped.' : costOfMissing(target, subject);
-  // Codex can only name the repository's root, which need not be the folder that holds .codex.
-  const isRightFolder = isClaude || Boolean(context.disk.stat(join(projectOf(hook.source, context.places), '.git')));
+  // The repository's root need not be the project's folder.
+  const isRightFolder = isNamed || Boolean(context.disk.stat(join(projectOf(hook.source, context.places), '.git')));
   return {
-    severity: hasAlternative(target, subject) || (isClaude && EARLY_EVENTS.includes(hook.event)) ? 'hint' : 'warning',
-    message: `This path starts from ${cause}. There the script is not found, and ${cost} Start the path with "${isClaude ? '$CLAUDE_PROJECT_DIR' : expression}".`,
+    severity: hasAlternative(target, subject) || (followsCd && EARLY_EVENTS.includes(hook.event)) ? 'hint' : 'warning',
+    message: `This path starts from ${cause}. There the script is not found, and ${cost} Start the path with "${expression.replace(/[{}]/g, '')}".`,
     fixes: anchoring(
       target,
       subject,
@@ -66,7 +68,7 @@ function fromOwnFolder(target: Target, subject: Subject, script: string): Omit<R
   return {
     severity: 'error',
     message: `This path starts from the working folder, not from this file's, so the script is not found. Write ${pathWord(hook, expression, path)}.`,
-    fixes: canExpand ? anchoring(target, subject, expression, path, hook.source.host === 'claude') : [],
+    fixes: canExpand ? anchoring(target, subject, expression, path, hasProjectVariable(hook)) : [],
   };
 }
 

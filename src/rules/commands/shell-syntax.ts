@@ -1,3 +1,4 @@
+import { hosts } from '../../../hosts/hosts';
 import { subjectOf } from '../reading/subject';
 import type { Rule } from '../rule';
 
@@ -15,7 +16,8 @@ Long commands are easier to get right in a script, where no JSON escaping is nee
   *checkHook(hook, context) {
     const subject = subjectOf(hook, context);
     const text = hook.command ?? '';
-    if (!subject || subject.command.truncated || (hook.source.host === 'codex' && POWERSHELL.test(text))) return;
+    if (!subject || subject.command.truncated || (!hosts[hook.source.host].running.usesSh && POWERSHELL.test(text)))
+      return;
     // Code that is put together at run time may be whole by then.
     const isAssembled = (offset: number): boolean =>
       subject.command.commands.some(

@@ -1,3 +1,5 @@
+import { hosts } from '../../../hosts/hosts';
+import { hasProjectVariable } from '../reading/folder-expression';
 import { onCommands } from '../reading/subject';
 import type { Rule } from '../rule';
 
@@ -14,7 +16,7 @@ export const unexpandedPath: Rule = {
   explains: ['missing-script', 'missing-program', 'relative-path'],
   checkHook: onCommands(function* (subject) {
     if (subject.command.form === 'exec') return;
-    for (const { word } of subject.hook.source.host === 'claude' ? subject.targets : []) {
+    for (const { word } of hasProjectVariable(subject.hook) ? subject.targets : []) {
       const found = MISWRITTEN.exec(word.text);
       if (!found) continue;
       const { 0: written, 1: name, index } = found;
@@ -31,7 +33,8 @@ export const unexpandedPath: Rule = {
     for (const word of [...folders, ...subject.targets.map((target) => target.word)]) {
       const [start, name] = /^(?:~(?=\/)|\$\{?([A-Z_]+)\}?(?=\/|$))/.exec(word.value ?? '') ?? [];
       // Codex puts a plugin's folder into the text itself, before the shell sees the quotes.
-      if (!start || !word.value || (subject.hook.source.host === 'codex' && /^\$\{\w*PLUGIN_/.test(start))) continue;
+      if (!start || !word.value || (!hosts[subject.hook.source.host].running.usesSh && /^\$\{\w*PLUGIN_/.test(start)))
+        continue;
       const path = `"${name ? start : '$HOME'}${word.value.slice(start.length).replace(/["$`\\]/g, '\\$&')}"`;
       yield {
         range: subject.rangeOf(word),

@@ -3,7 +3,7 @@ import { hosts } from '../../../hosts/hosts';
 import { nearMiss } from '../../../hosts/near-miss';
 import { effectsOf } from '../../scripts/summary';
 import { belongsToProject, isInPlugin, projectOf } from '../reading/anchors';
-import { pluginExpression, projectExpression } from '../reading/folder-expression';
+import { hasProjectVariable, pluginExpression, projectExpression } from '../reading/folder-expression';
 import { hostVariablesOf } from '../reading/hook-command';
 import { isSetInSettings } from '../reading/settings-env';
 import { onCommands, type Subject } from '../reading/subject';
@@ -42,7 +42,7 @@ function adviceOn(name: string, { hook, targets, command, context: { places, env
     return { where: ' for hook commands', instead, isCertain: true };
   }
   if (PROJECT_LOOKALIKE.test(name) || nearMiss(name, ['CLAUDE_PROJECT_DIR'])) {
-    return { where: '', instead: projectExpression(hook), isCertain: source.host === 'claude' };
+    return { where: '', instead: projectExpression(hook), isCertain: hasProjectVariable(hook) };
   }
   if (GENERIC_ROOT.test(name) && !env[name] && targets.some(({ word }) => word.parts[0]?.name === name)) {
     const loadsOthers = command.commands.some(({ name: program = '' }) => ['.', 'source', 'eval'].includes(program));
@@ -55,7 +55,10 @@ function adviceOn(name: string, { hook, targets, command, context: { places, env
   if (known?.pluginOnly)
     return { where: ' outside a plugin', instead: name.endsWith('ROOT') ? projectExpression(hook) : undefined };
   if (known) return { where: ` on ${hook.event}` };
-  return hosts.claude.variables.some((variable) => variable.name === name && name !== 'CLAUDECODE')
+  return name !== 'CLAUDECODE' &&
+    Object.values(hosts).some(({ variables }) =>
+      variables.some((variable) => variable.name === name && variable.name.startsWith('CLAUDE')),
+    )
     ? { where: '' }
     : undefined;
 }
@@ -93,7 +96,8 @@ Elsewhere, Claude Code refuses to run a command that holds the text \`\${CLAUDE_
   checkHook: onCommands(function* (subject) {
     const { hook, context, hostName, targets, command } = subject;
     const text = hook.command ?? '';
-    const isClaude = hook.source.host === 'claude';
+    const { running } = hosts[hook.source.host];
+    const canRefuse = 'refusal' in running;
     const uses = inheritedVariables(subject);
     // Exec form has no shell to read variables, and the host's refusal goes by the text alone.
     const spans = hook.args ? subject.words : [{ start: 0, end: text.length }];
@@ -103,13 +107,13 @@ Elsewhere, Claude Code refuses to run a command that holds the text \`\${CLAUDE_
           hook.args ? { ...span, name } : { name, start: index, end: index + written.length },
       ),
     );
-    const all = [...(isClaude ? refused : []), ...uses];
+    const all = [...(canRefuse ? refused : []), ...uses];
     for (const name of new Set(all.map((use) => use.name))) {
       const advice = adviceOn(name, subject);
       const own = advice ? all.filter((use) => use.name === name) : [];
       const [first] = own;
       if (!advice || !first) continue;
-      const isRefused = isClaude && refused.includes(first);
+      const isRefused = canRefuse && refused.includes(first);
       const isTested = new RegExp(`-[nz] "?\\$\\{?${name}\\b`).test(text);
       if (!isRefused && (isTested || assigns(text, name) || isSetInSettings(name, context))) continue;
       const breaksPath = targets.some(({ word }) => word.approximate.includes(name));
@@ -129,7 +133,7 @@ Elsewhere, Claude Code refuses to run a command that holds the text \`\${CLAUDE_
       };
     }
     yield* unsetInScripts(subject);
-    for (const { word } of isClaude ? targets : []) {
+    for (const { word } of running.usesSh ? targets : []) {
       const [written, cmdName, powerShellName] = FOREIGN_SYNTAX.exec(subject.textOf(word)) ?? [];
       if (!written) continue;
       yield {

@@ -1,4 +1,5 @@
 import type { ShellWord } from '../../../base/shell/shell.bundle';
+import { hosts } from '../../../hosts/hosts';
 import { hasScriptExtension } from '../../scripts/interpreters';
 import { onCommands } from '../reading/subject';
 import type { Rule } from '../rule';
@@ -19,8 +20,8 @@ export const windowsBackslashes: Rule = {
     'On Windows, Claude Code runs commands in Git Bash, which reads an unquoted backslash as an escape: `C:\\Tools\\hook.exe` becomes `C:Toolshook.exe`. Forward slashes work on every system.',
   explains: ['missing-script', 'missing-program', 'relative-path'],
   checkHook: onCommands(function* (subject) {
-    // Codex uses PowerShell on Windows.
-    if (subject.hook.source.host === 'codex') return;
+    // Other hosts use PowerShell on Windows.
+    if (!hosts[subject.hook.source.host].running.usesSh) return;
     for (const word of subject.words.filter(losesSeparators)) {
       const written = subject.textOf(word);
       const edits = subject.rewrite([[word, written.replace(/\\+(?=[\w.])/g, '/')]]);

@@ -1,4 +1,4 @@
-import { eventOf } from '../../../hosts/hosts';
+import { eventOf, hosts } from '../../../hosts/hosts';
 import type { Rule } from '../rule';
 import { actionRange, placeOfEarlier, twinsIn } from './twins';
 
@@ -13,13 +13,14 @@ export const asyncTwin: Rule = {
   *checkAll(surroundings) {
     for (const twins of twinsIn(surroundings)) {
       const { hook, manifest } = twins.later;
-      if (hook.source.host !== 'claude' || !hook.async || twins.earlier.hook.async) continue;
-      const canBlock = eventOf('claude', hook.event)?.canBlock;
+      const { id, name, running } = hosts[hook.source.host];
+      if (running.twins?.keep !== 'last' || !hook.async || twins.earlier.hook.async) continue;
+      const canBlock = eventOf(id, hook.event)?.canBlock;
       yield {
         manifest,
         range: actionRange(twins.later),
         severity: canBlock ? 'error' : 'warning',
-        message: `Claude Code merges this async handler with the same command on ${placeOfEarlier(twins)}, and the last one wins, so that hook ${canBlock ? 'can no longer block' : 'is no longer waited for'}. Make the commands differ by an argument, or remove this one.`,
+        message: `${name} merges this async handler with the same command on ${placeOfEarlier(twins)}, and the last one wins, so that hook ${canBlock ? 'can no longer block' : 'is no longer waited for'}. Make the commands differ by an argument, or remove this one.`,
       };
     }
   },

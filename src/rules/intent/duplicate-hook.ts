@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { itemsOf, nodeAt } from '../../../base/syntax/tree';
+import { hosts } from '../../../hosts/hosts';
 import { removal } from '../engine/remove-node';
 import type { Fix, Rule } from '../rule';
 import { actionRange, placeOfEarlier, twinsIn, type Twins } from './twins';
@@ -9,7 +10,7 @@ function removing({ earlier, later: { hook, manifest }, isCovered }: Twins): Fix
   const edits = isCovered ? removal(manifest, isAlone ? hook.path.slice(0, -2) : hook.path) : undefined;
   // Codex trusts a handler by its position, so a removal sends those after it back for review.
   const isCopy = earlier.hook.matcher === hook.matcher && isDeepStrictEqual(earlier.hook.fields, hook.fields);
-  const safe = isCopy && hook.source.host === 'claude' && earlier.manifest === manifest;
+  const safe = isCopy && hosts[hook.source.host].running.twins !== undefined && earlier.manifest === manifest;
   return edits ? [{ title: 'Remove the duplicate', edits, safe }] : [];
 }
 
@@ -23,15 +24,16 @@ export const duplicateHook: Rule = {
   *checkAll(surroundings) {
     for (const twins of twinsIn(surroundings)) {
       const { hook, manifest } = twins.later;
-      const runsTwice = hook.source.host === 'codex';
+      const { name, running } = hosts[hook.source.host];
+      const runsTwice = !running.twins;
       if (!runsTwice && !twins.isCovered) continue;
       yield {
         manifest,
         range: actionRange(twins.later),
         severity: runsTwice ? 'warning' : 'hint',
         message: runsTwice
-          ? `This handler repeats the one on ${placeOfEarlier(twins)}, and Codex runs both. Remove one, or make their matchers differ.`
-          : `This handler repeats the one on ${placeOfEarlier(twins)}. Claude Code runs identical handlers once, so it can be removed.`,
+          ? `This handler repeats the one on ${placeOfEarlier(twins)}, and ${name} runs both. Remove one, or make their matchers differ.`
+          : `This handler repeats the one on ${placeOfEarlier(twins)}. ${name} runs identical handlers once, so it can be removed.`,
         fixes: removing(twins),
       };
     }

@@ -1,3 +1,4 @@
+import { handlerFieldOf } from '../../../hosts/hosts';
 import { formatOf, type HookEntry, type Manifest } from '../../manifests/manifest';
 import { itemsOf, memberOf, membersOf, nodeAt, stringAt } from '../../../base/syntax/tree';
 import { spaceBefore } from '../../manifests/edit/json-layout';
@@ -29,7 +30,7 @@ export const headerVariable: Rule = {
 { "type": "http", "url": "https://…", "headers": { "Authorization": "Bearer $TOKEN" }, "allowedEnvVars": ["TOKEN"] }
 \`\`\``,
   *checkHook(hook, { manifest }) {
-    if (hook.type !== 'http' || hook.source.host !== 'claude') return;
+    if (hook.type !== 'http' || !handlerFieldOf(hook.source.host, 'allowedEnvVars')) return;
     const settled = new Set(itemsOf(nodeAt(hook.node, ['allowedEnvVars'])).map((item) => stringAt(item)));
     for (const { key, value } of membersOf(nodeAt(hook.node, ['headers']))) {
       const literal = StringLiteral.of(manifest, value);

@@ -1,5 +1,5 @@
 import { readShell, type ShellReading, type Span } from '../../../base/shell/shell.bundle';
-import { variablesAt } from '../../../hosts/hosts';
+import { handlerFieldOf, variablesAt } from '../../../hosts/hosts';
 import type { HookEntry } from '../../manifests/manifest';
 import type { JsonPath } from '../../../base/syntax/tree';
 import { Memo } from '../../../base/memo';
@@ -85,7 +85,7 @@ export function readHookCommand(hook: HookEntry): HookCommand | undefined {
   const { type, command, args, fields, source } = hook;
   if (type !== 'command' || !command?.trim()) return undefined;
   if (args) return readExecForm(hook, [command, ...args]);
-  if (source.host === 'claude' && fields.shell === 'powershell') return undefined;
+  if (handlerFieldOf(source.host, 'shell') && fields.shell === 'powershell') return undefined;
   const { commands, errors, truncated, tree } = read(command, hook);
   return {
     commands,

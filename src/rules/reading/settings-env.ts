@@ -1,4 +1,5 @@
 import { basename, dirname } from 'node:path';
+import { hosts } from '../../../hosts/hosts';
 import type { Manifest } from '../../manifests/manifest';
 import { memberOf, nodeAt } from '../../../base/syntax/tree';
 import type { FileContext } from '../rule';
@@ -10,7 +11,7 @@ function isLoaded({ source: { file, scope, belongsIn } }: Manifest): boolean {
 
 /** Whether an `env` block gives a file's hooks a variable: its own, or that of settings which Claude Code loads. */
 export function isSetInSettings(name: string, { manifest, manifests, inventory }: FileContext): boolean {
-  if (manifest.source.host !== 'claude') return false;
+  if (!hosts[manifest.source.host].running.takesSettingsEnv) return false;
   const sets = ({ source, root }: Manifest): boolean =>
     source.kind === 'settings' && memberOf(nodeAt(root, ['env']), name) !== undefined;
   const gives = (other: Manifest): boolean => sets(other) && isLoaded(other);
