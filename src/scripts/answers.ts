@@ -133,6 +133,11 @@ export function abilitiesOf(summary: Summary, answers: readonly Answer[]): Abili
   const found = new Set(answers.flatMap((answer) => (isGuess(answer) ? [] : answer.effects)));
   const abilities = (['block', 'ask', 'approve', 'rewrite', 'context'] as const).filter((effect) => found.has(effect));
   const isKnown =
-    summary.isComplete && answers.every((answer) => answer.certain && !(isGuess(answer) && answer.effects.length > 0));
+    summary.isComplete &&
+    answers.every(
+      (answer) =>
+        (answer.certain || (OPEN_INPUT.test(answer.stdout) && answer.effects.includes('rewrite'))) &&
+        !(isGuess(answer) && answer.effects.length > 0),
+    );
   return !isKnown ? [...abilities, 'unknown'] : abilities.length > 0 ? abilities : ['observe'];
 }

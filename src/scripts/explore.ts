@@ -144,6 +144,7 @@ export function summarize(command: string, setting: Setting, files: Files): Summ
   return {
     endings: endings.filter((ending) => ending !== undefined),
     effects: [...exploration.effects.values()],
+    isCutShort: !planner.hasCoveredAll || endings.includes(undefined),
     isComplete: planner.hasCoveredAll && endings.every((ending) => ending?.isOpaque === false),
   };
 }

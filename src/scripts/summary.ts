@@ -94,6 +94,8 @@ export interface Summary {
   effects: Effect[];
   /** Every branch was followed both ways through code that could be read, so what is not here does not happen. */
   isComplete: boolean;
+  /** It has more branches, or longer paths, than were followed. */
+  isCutShort: boolean;
 }
 
 export function effectsOf<Kind extends Effect['kind']>(

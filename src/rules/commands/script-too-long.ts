@@ -14,6 +14,13 @@ export const scriptTooLong: Rule = {
   description: `A script of ${NOT_READ} is not read. A script with more branches than can be followed is checked on the paths that were, and rules that need all of them stay silent.`,
   checkHook: onCommands(function* (subject) {
     const { disk } = subject.context;
+    const [first] = subject.scripts;
+    if (first && subject.behaviour.isCutShort) {
+      yield {
+        range: subject.rangeOf(first.target.word),
+        message: `Hookwright checked ${first.target.name} only in part: it has more branches than can be followed.`,
+      };
+    }
     for (const { kind, file, name, word } of subject.targets) {
       if (!file || (kind !== 'script' && !hasScriptExtension(name))) continue;
       const range = subject.rangeOf(word);

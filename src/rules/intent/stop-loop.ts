@@ -1,6 +1,6 @@
 import { effectsOf } from '../../scripts/summary';
 import { blockingIn, ordinaryAnswers } from '../reading/intentions';
-import { onCommands } from '../reading/subject';
+import { nameOf, onCommands } from '../reading/subject';
 import type { Rule } from '../rule';
 
 export const stopLoop: Rule = {
@@ -24,10 +24,14 @@ It is a hint when the script seems to count its own attempts, or loads code that
     const has = (kind: string): boolean => behaviour.effects.some((effect) => effect.kind === kind);
     // It may count its attempts in a file, or leave the looking to other code.
     const mayLimitItself = !behaviour.isComplete || has('hand-over') || has('write');
+    const [script] = subject.scripts;
     yield {
-      ...subject.mark(at),
+      // What is missing is on no line of the script.
+      range: at.source.file
+        ? subject.rangeOf(script?.target.word ?? { start: 0, end: subject.command.text.length })
+        : subject.rangeOf(at),
       severity: mayLimitItself ? 'hint' : 'warning',
-      message: `This can block ${hook.event}, and the hook never looks at stop_hook_active, so it may block again after each retry, in a loop. Exit 0 when that input field is true.`,
+      message: `${nameOf(at)} can block ${hook.event} and never looks at stop_hook_active, so it may block again after each retry, in a loop. Exit 0 when that input field is true.`,
     };
   }),
 };

@@ -12,7 +12,7 @@ import { behaviourOf, type Behaviour } from './behaviour';
 import { readHookCommand, type HookCommand } from './hook-command';
 import { targetsIn, type Target } from './targets';
 
-const UNREAD: Behaviour = { endings: [], effects: [], answers: [], isComplete: false };
+const UNREAD: Behaviour = { endings: [], effects: [], answers: [], isComplete: false, isCutShort: false };
 
 /** A command hook, read once for all the rules that look at it. Spans are those of its reading. */
 export class Subject {

@@ -110,8 +110,8 @@ describe('intent rules', () => {
     checkMarked('stop-loop', oneHook('false || «exit 2»', 'Stop'), { severity: 'warning' });
     checkMarked(
       'stop-loop',
-      oneHook(RUN, 'SubagentStop'),
-      script(`# stop_hook_active\necho '{"«decision»": "block"}'`),
+      oneHook(`«${RUN}»`, 'SubagentStop'),
+      script(`# stop_hook_active\necho '{"decision": "block"}'`),
     );
     checkMarked('stop-loop', oneHook(RUN, 'Stop'), script('grep -q stop_hook_active.:true && exit 0\nexit 2'));
     checkMarked('stop-loop', oneHook(RUN, 'Stop'), script('exit 0'));

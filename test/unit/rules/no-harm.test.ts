@@ -121,7 +121,7 @@ describe('a fix that may leave the hook dead', () => {
 describe('what is past a limit', () => {
   it('is named, when it is a script', () => {
     for (const [name, text] of [
-      ['a.sh', 'true\n'.repeat(3201)],
+      ['a.sh', '[ -f a ] && exit 0\n'.repeat(400)],
       ['a.js', ' '.repeat(1024 * 1024 + 1)],
     ]) {
       const command = `${name === 'a.sh' ? 'sh' : 'node'} "$CLAUDE_PROJECT_DIR/${name}"`;

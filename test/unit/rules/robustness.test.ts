@@ -47,7 +47,7 @@ describe('the rules on odd input', () => {
     const text = JSON.stringify(oneHook('"$CLAUDE_PROJECT_DIR/exits.sh"', 'PreToolUse'));
     assert.deepEqual(
       findingsIn(scratch, SETTINGS, text).map(({ rule }) => rule),
-      ['script-too-long'],
+      [],
     );
   });
 

@@ -63,7 +63,12 @@ describe("a script's summary", () => {
       ['js', `${'['.repeat(20_000)}${']'.repeat(20_000)}`],
       ['js', 'const f = () => setTimeout(f, 0);\nf();'],
     ];
-    for (const [language, text] of scripts) assert.deepEqual(findingsIn(language, text), []);
+    for (const [language, text] of scripts) {
+      assert.deepEqual(
+        findingsIn(language, text).filter(({ rule }) => rule !== 'script-too-long'),
+        [],
+      );
+    }
   });
 
   it('survives scripts that are cut and spliced, and marks within them', () => {
