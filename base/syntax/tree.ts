@@ -79,6 +79,17 @@ export function listed(node: TreeNode, path: JsonPath): Located[] {
     : [{ node, path }];
 }
 
+/** The range of a list's item, or of an object's member with its key. */
+export function childRange(node: TreeNode, index: number): Range | undefined {
+  if (node.type !== 'object') return itemsOf(node)[index]?.range;
+  const member = node.members[index];
+  return member && { start: member.keyRange.start, end: Math.max(member.keyRange.end, member.value.range.end) };
+}
+
+export function childIndex(node: TreeNode, step: string | number | undefined): number {
+  return node.type === 'object' ? node.members.findLastIndex(({ key }) => key === step) : Number(step);
+}
+
 export function nodeAt(root: TreeNode | undefined, path: JsonPath): TreeNode | undefined {
   return path.reduce(
     (node, step) => (typeof step === 'number' ? itemsOf(node)[step] : memberOf(node, step)?.value),

@@ -1,6 +1,8 @@
-import { eventOf, handlerOf, hosts, matcherValues } from '../../hosts/hosts';
+import type { Layout } from '../../hosts/files/layout';
+import { eventOf, handlerOf, hosts, layoutOf, matcherValues } from '../../hosts/hosts';
 import type { Shape } from '../../hosts/model';
-import { formatOf, type HookEntry, type Manifest } from '../manifests/manifest';
+import { entryOf, unitsPerSecond } from '../manifests/entries';
+import type { HookEntry, Manifest } from '../manifests/manifest';
 import { membersOf, nodeAt, type Range } from '../../base/syntax/tree';
 import { hostVariablesOf, REPOSITORY_ROOT } from '../rules/reading/hook-command';
 import { cursorAt, type Cursor } from './cursor';
@@ -19,15 +21,18 @@ export interface Completion {
 interface Place extends Cursor {
   manifest: Manifest;
   offset: number;
-  format: ReturnType<typeof formatOf>;
+  layout: Layout;
+  format: Layout['format'];
 }
 
-const EVENT_BODIES = {
-  json: (matcher: boolean) =>
-    `[\n\t{\n${matcher ? '\t\t"matcher": "$1",\n' : ''}\t\t"hooks": [\n\t\t\t{\n\t\t\t\t"type": "command",\n\t\t\t\t"command": "$2"\n\t\t\t}\n\t\t]\n\t}\n]`,
-  yaml: (matcher: boolean) =>
-    `\n\t- ${matcher ? 'matcher: $1\n\t  ' : ''}hooks:\n\t  \t- type: command\n\t  \t  command: $2`,
-};
+/** An event's list, with one entry to fill in. */
+function eventBody({ layout }: Place, takesMatcher: boolean): string {
+  const [command] = layout.handler.command;
+  if (layout.format === 'yaml')
+    return `\n\t- ${takesMatcher ? 'matcher: $1\n\t  ' : ''}hooks:\n\t  \t- type: command\n\t  \t  ${command}: $2`;
+  const entry = entryOf(layout, { type: 'command', [command]: '$2' }, takesMatcher ? { matcher: '$1' } : {});
+  return JSON.stringify([entry], null, '\t');
+}
 
 /** A key, with its value too unless one is already there. */
 function keySnippet({ format, manifest: { text }, token }: Place, name: string, value: string): string {
@@ -38,10 +43,10 @@ function keySnippet({ format, manifest: { text }, token }: Place, name: string, 
   return `${key}${format === 'toml' ? ' =' : ':'}${value.startsWith('\n') ? '' : ' '}${value}${comma}`;
 }
 
-function valueSnippet({ type }: Shape, { format }: Place): string {
+function valueSnippet({ type }: Shape, { format, layout }: Place): string {
   const snippets: Partial<Record<Shape['type'], string>> = {
     boolean: '${1|true,false|}',
-    number: '${1:30}',
+    number: `\${1:${30 * unitsPerSecond(layout)}}`,
     array: '[$1]',
     object: '{$1}',
   };
@@ -60,7 +65,7 @@ function events(place: Place): Completion[] {
     documentation: describeEvent(host, event),
     range: token,
     snippet:
-      format === 'toml' ? event.name : keySnippet(place, event.name, EVENT_BODIES[format](event.matcher !== undefined)),
+      format === 'toml' ? event.name : keySnippet(place, event.name, eventBody(place, event.matcher !== undefined)),
   }));
 }
 
@@ -81,12 +86,12 @@ function fields(place: Place): Completion[] {
     range: token,
     snippet: keySnippet(place, name, valueSnippet(shape, place)),
   });
+  const matcher = model?.matcher ? [field('matcher', { type: 'string' }, `It is ${describeMatcher(model)}`)] : [];
   if (level === 'group') {
-    const matcher = model?.matcher ? [field('matcher', { type: 'string' }, `It is ${describeMatcher(model)}`)] : [];
     const list = field(
       'hooks',
       { type: 'array', items: { type: 'any' } },
-      'The handlers of this group. They run in parallel.',
+      `The handlers of this group.${hosts[host].running.sequence ? '' : ' They run in parallel.'}`,
     );
     return place.format === 'toml' ? matcher : [...matcher, list];
   }
@@ -97,7 +102,8 @@ function fields(place: Place): Completion[] {
   );
   return [
     field('type', { type: 'string' }, 'What kind of handler this is.'),
-    ...own.map((each) => field(each.name, each.shape, describeField(each, host, event, hook?.type))),
+    ...(level === 'lone-handler' ? matcher : []),
+    ...own.map((each) => field(each.name, each.shape, describeField(each, manifest.source, event, hook?.type))),
   ].filter(({ label }) => !written.includes(label));
 }
 
@@ -108,8 +114,9 @@ function variables({ manifest: { source, text }, event, offset, token }: Place):
     label: `\${${name}}`,
     documentation: hosts[source.host].variables.find((variable) => variable.name === name)?.description,
   }));
-  const root = { label: REPOSITORY_ROOT, documentation: "The repository's root. Codex has no variable for it." };
-  return [...described, ...(source.host === 'codex' ? [root] : [])].map((item) => ({
+  const host = hosts[source.host];
+  const root = { label: REPOSITORY_ROOT, documentation: `The repository's root. ${host.name} has no variable for it.` };
+  return [...described, ...(host.variables.some(({ isProject }) => isProject) ? [] : [root])].map((item) => ({
     ...item,
     kind: 'variable',
     range,
@@ -128,7 +135,7 @@ function values(place: Place, name: string): Completion[] {
     range: token,
     snippet: format === 'yaml' ? snippet : `"${snippet}"`,
   });
-  if (place.level === 'group') {
+  if (place.level === 'group' || (place.level === 'lone-handler' && name === 'matcher')) {
     const typed = manifest.text.slice(token.start, offset);
     const start = offset - (/\w*$/.exec(typed.slice(-80))?.[0].length ?? 0);
     const listed = typed.split(/\W/).slice(0, -1);
@@ -140,18 +147,16 @@ function values(place: Place, name: string): Completion[] {
       isWithin ? { label, kind: 'value', range: { start, end: offset }, snippet: label } : whole(label),
     );
   }
-  if (name === 'command' || name === 'args') return offset > token.start ? variables(place) : [];
+  if (name === 'args' || place.layout.handler.command.includes(name))
+    return offset > token.start ? variables(place) : [];
   if (name === 'type') {
     const usable = hosts[host].handlers.filter(({ type }) => model?.handlerTypes.includes(type) ?? true);
     return usable.map(({ type, description }) => whole(type, description));
   }
-  if (name === 'if' && host === 'claude') {
-    return [
-      ['Bash', 'git *'],
-      ['Edit', '*.ts'],
-      ['Write', '*.ts'],
-      ['Read', '.env'],
-    ].map(([tool, pattern]) => whole(`${tool}(${pattern})`, undefined, `${tool}(\${1:${pattern}})`));
+  if (name === 'if') {
+    return Object.entries(hosts[host].matching.conditions?.examples ?? {}).map(([tool, pattern]) =>
+      whole(`${tool}(${pattern})`, undefined, `${tool}(\${1:${pattern}})`),
+    );
   }
   const shape = handlerOf(host, handlerAt(place)?.type)?.fields.find((field) => field.name === name)?.shape;
   if (shape?.type === 'boolean') return ['true', 'false'].map((label) => ({ ...whole(label), snippet: label }));
@@ -161,7 +166,8 @@ function values(place: Place, name: string): Completion[] {
 export function completionsAt(manifest: Manifest, offset: number): Completion[] {
   const cursor = cursorAt(manifest, offset);
   if (!cursor) return [];
-  const place = { ...cursor, manifest, offset, format: formatOf(manifest.source) };
+  const layout = layoutOf(manifest.source);
+  const place = { ...cursor, manifest, offset, layout, format: layout.format };
   if (cursor.level === 'events') return cursor.field === undefined ? events(place) : [];
   return cursor.field === undefined ? fields(place) : values(place, cursor.field);
 }

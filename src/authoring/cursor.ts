@@ -1,10 +1,13 @@
 import { getLocation } from 'jsonc-parser';
-import { formatOf, type Manifest } from '../manifests/manifest';
+import { eventNamed } from '../../hosts/files/judge';
+import { hosts, layoutOf } from '../../hosts/hosts';
+import type { Manifest } from '../manifests/manifest';
 import type { Range } from '../../base/syntax/tree';
 
 /** Where in a hook file's structure someone is typing. It is read from the text, which is rarely whole just then. */
 export interface Cursor {
-  level: 'events' | 'group' | 'handler';
+  /** `lone-handler`: one that stands in no group, and so has the matcher too. */
+  level: 'events' | 'group' | 'handler' | 'lone-handler';
   event: string;
   /** The field whose value is being typed. Absent while a key is. */
   field?: string;
@@ -69,8 +72,14 @@ function inToml(text: string, offset: number): Cursor | undefined {
   );
 }
 
-export function cursorAt({ source, text, problems }: Manifest, offset: number): Cursor | undefined {
+export function cursorAt({ source, text, problems, hooks }: Manifest, offset: number): Cursor | undefined {
   // The JSON reader recurses, and a file that gave no tree may be nested too deeply for it.
   if (problems.some(({ kind }) => kind === 'unreadable-file')) return undefined;
-  return { json: inJson, yaml: inYaml, toml: inToml }[formatOf(source)](text, offset);
+  const layout = layoutOf(source);
+  const cursor = { json: inJson, yaml: inYaml, toml: inToml }[layout.format](text, offset);
+  if (!cursor) return undefined;
+  const isInGroup = hooks.some(({ group }) => group && group.range.start < offset && offset < group.range.end);
+  const isLone = cursor.level === 'group' && layout.entries.includes('handlers') && !isInGroup;
+  const event = eventNamed(hosts[source.host], layout, cursor.event)?.name ?? cursor.event;
+  return { ...cursor, event, level: isLone ? 'lone-handler' : cursor.level };
 }

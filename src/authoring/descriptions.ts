@@ -1,8 +1,10 @@
 // Markdown for hovers and completions. All of it comes from the host model, and none from a user's file.
 import type { HostId } from '../../contract/places';
-import { defaultTimeout, hosts, isToolEvent } from '../../hosts/hosts';
+import { defaultTimeout, hosts, isToolEvent, layoutOf } from '../../hosts/hosts';
 import type { HandlerField, HostEvent } from '../../hosts/model';
 import { describeShape } from '../../hosts/files/shape';
+import { unitsPerSecond } from '../manifests/entries';
+import type { Source } from '../manifests/manifest';
 
 export const codeList = (names: readonly string[]): string => names.map((name) => `\`${name}\``).join(', ');
 
@@ -39,7 +41,10 @@ export function describeEvent(host: HostId, event: HostEvent): string {
   ].join('\n');
 }
 
-export function describeField(field: HandlerField, host: HostId, event: string, type: string | undefined): string {
-  const fallback = field.name === 'timeout' ? ` The default here is ${defaultTimeout(host, event, type)}.` : '';
+export function describeField(field: HandlerField, source: Source, event: string, type: string | undefined): string {
+  const { host } = source;
+  const layout = layoutOf(source);
+  const usual = defaultTimeout(host, event, type) * unitsPerSecond(layout);
+  const fallback = layout.handler.timeout.includes(field.name) ? ` The default here is ${usual}.` : '';
   return `**${field.name}**: ${describeShape(field.shape)}${field.required ? ', required' : ''}\n\n${field.description}${fallback}`;
 }

@@ -1,4 +1,5 @@
-import { eventOf, handlerOf, hosts, matcherValues } from '../../hosts/hosts';
+import { eventNamed } from '../../hosts/files/judge';
+import { eventOf, handlerOf, hosts, layoutOf, matcherValues } from '../../hosts/hosts';
 import { parseMatcher, selectValues } from '../../hosts/matcher';
 import { eventMapsOf } from '../manifests/entries';
 import type { HookEntry, Manifest } from '../manifests/manifest';
@@ -14,19 +15,23 @@ export interface Hover {
 
 const isAt = (range: Range, offset: number): boolean => range.start <= offset && offset < range.end;
 
-function onMatcher({ source: { host }, event: name, group, matcher }: HookEntry, offset: number): Hover | undefined {
-  const member = memberOf(group, 'matcher');
+function onMatcher(
+  { source: { host }, event: name, matcherOwner, matcher }: HookEntry,
+  offset: number,
+): Hover | undefined {
+  const member = memberOf(matcherOwner?.node, 'matcher');
   const event = eventOf(host, name);
   const range = member && { start: member.keyRange.start, end: member.value.range.end };
   if (!event || !range || !isAt(range, offset)) return undefined;
-  const { kind } = parseMatcher(host, name, matcher);
+  const parsed = parseMatcher(host, name, matcher);
+  const { kind } = parsed;
   const selected =
     kind === 'names' || kind === 'regex' ? (selectValues(host, name, matcher, matcherValues(host, event)) ?? []) : [];
   const forms = {
     all: 'It selects everything.',
     ignored: '',
     names: 'It is read as a list of exact names.',
-    regex: 'It is read as an unanchored regex.',
+    regex: `It is read as ${kind === 'regex' && parsed.isAnchored ? 'a regex for the whole value' : 'an unanchored regex'}.`,
     invalid: 'It is not a valid regex.',
   };
   const more = selected.length > MAX_LISTED ? ` and ${selected.length - MAX_LISTED} more` : '';
@@ -35,11 +40,8 @@ function onMatcher({ source: { host }, event: name, group, matcher }: HookEntry,
   return { range, markdown: `**matcher**: ${describeMatcher(event)}\n\n${forms[kind]}${selects}` };
 }
 
-function inHandler(
-  { source: { host }, event, node, type }: HookEntry,
-  text: string,
-  offset: number,
-): Hover | undefined {
+function inHandler({ source, event, node, type }: HookEntry, text: string, offset: number): Hover | undefined {
+  const { host } = source;
   const handler = handlerOf(host, type);
   const member = membersOf(node).find(({ keyRange, value }) =>
     isAt({ start: keyRange.start, end: value.range.end }, offset),
@@ -53,7 +55,7 @@ function inHandler(
   }
   const field = handler.fields.find(({ name }) => name === member.key);
   if (isAt(member.keyRange, offset))
-    return field && { range: member.keyRange, markdown: describeField(field, host, event, type) };
+    return field && { range: member.keyRange, markdown: describeField(field, source, event, type) };
   const { start, end } = member.value.range;
   for (const { 0: written, 1: name, index } of text.slice(start, end).matchAll(/\$\{?(\w+)\}?/g)) {
     const range = { start: start + index, end: start + index + written.length };
@@ -67,7 +69,7 @@ export function hoverAt({ source, root, hooks, text }: Manifest, offset: number)
   const key = eventMapsOf(source, root)
     .flatMap(({ node }) => membersOf(node))
     .find(({ keyRange }) => isAt(keyRange, offset));
-  const event = key && eventOf(source.host, key.key);
+  const event = key && eventNamed(hosts[source.host], layoutOf(source), key.key);
   if (key && event) return { range: key.keyRange, markdown: describeEvent(source.host, event) };
   return hooks
     .filter(({ group, range }) => isAt(group?.range ?? range, offset) || isAt(range, offset))

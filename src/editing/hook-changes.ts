@@ -1,6 +1,8 @@
 // Add, edit, duplicate, delete and move, each as a plan.
 import { UserError } from '../../base/errors';
-import { eventOf } from '../../hosts/hosts';
+import { allHosts, eventOf, hosts } from '../../hosts/hosts';
+import type { Layout } from '../../hosts/files/layout';
+import { entryOf, unitsPerSecond } from '../manifests/entries';
 import type { FileChange } from '../manifests/edit/file-change';
 import type { HookEntry, Source } from '../manifests/manifest';
 import { itemsOf, membersOf, valueOf, type JsonPath } from '../../base/syntax/tree';
@@ -12,12 +14,32 @@ import { planOf, type Plan } from './plan';
 export interface NewHook {
   event: string;
   matcher?: string;
+  /** With `command`, and `timeout` in seconds, whatever the host calls them. */
   handler: Record<string, unknown>;
 }
 
-/** In a new group at the end, which moves no other hook. */
-function addGroup(draft: Draft, { event, matcher, handler }: NewHook, groupFields: object = {}): void {
-  draft.append(['hooks', event], { ...(matcher ? { matcher } : {}), ...groupFields, hooks: [handler] });
+/** In a new entry at the end, which moves no other hook. */
+function addEntry(draft: Draft, { event, matcher, handler }: NewHook, groupFields: object = {}): void {
+  const { layout, manifest } = draft;
+  for (const [key, value] of manifest.root ? [] : Object.entries(layout.skeleton ?? {})) draft.set([key], value);
+  draft.append(['hooks', event], entryOf(layout, handler, { ...(matcher ? { matcher } : {}), ...groupFields }));
+}
+
+/** A handler that says `command`, and `timeout` in seconds, as a layout spells it. */
+function spelledFor(layout: Layout, handler: NewHook['handler']): NewHook['handler'] {
+  const { command, timeout } = layout.handler;
+  return Object.fromEntries(
+    Object.entries(handler).map(([key, value]) => {
+      if (key === 'timeout' && typeof value === 'number') return [timeout[0], value * unitsPerSecond(layout)];
+      return [key === 'command' ? command[0] : key, value];
+    }),
+  );
+}
+
+/** The handler's fields, without a matcher that it carries itself. */
+function handlerFieldsOf({ fields, group }: HookEntry): NewHook['handler'] {
+  const { matcher: _own, ...others } = fields;
+  return group ? fields : others;
 }
 
 /** What people write beside a group's matcher, such as a description. */
@@ -28,7 +50,7 @@ function groupFieldsOf({ group }: HookEntry): object {
 
 /** Removes a handler, with the group, the event and the `hooks` key that it leaves empty. */
 function removeHook(draft: Draft, hook: HookEntry): void {
-  const shortest = draft.source.kind === 'codex-hooks' ? 2 : 1;
+  const shortest = draft.layout.skeleton?.hooks ? 2 : 1;
   let path = hook.path;
   while (path.length > shortest) {
     const parent = draft.at(path.slice(0, -1));
@@ -41,18 +63,18 @@ function removeHook(draft: Draft, hook: HookEntry): void {
 /** The list that holds a handler and its siblings. */
 function handlerListOf(draft: Draft, hook: HookEntry): JsonPath {
   const path = hook.path.slice(0, -1);
-  if (hook.group && draft.at(path)?.type === 'array') return path;
+  if (hook.matcherOwner && draft.at(path)?.type === 'array') return path;
   throw new NeedsTextEdit(
     hook.source.file,
     hook.line,
-    'This handler is not in the "hooks" list of a group. Fix that first.',
+    `This handler is not in ${draft.layout.entries[0] === 'groups' ? 'the "hooks" list of a group' : 'a list'}. Fix that first.`,
   );
 }
 
 /** `files` are written first, so the hook never names a script that is not there yet. */
 export function planAdd(source: Source, hook: NewHook, files: readonly FileChange[] = []): Plan {
   const draft = Draft.open(source);
-  addGroup(draft, hook);
+  addEntry(draft, { ...hook, handler: spelledFor(draft.layout, hook.handler) });
   const added = draft.manifest.hooks.findLast(({ event }) => event === hook.event);
   if (added && draft.original.hooks.some((other) => isSameHook(other, added))) {
     throw new UserError(`${source.file} already has this hook.`);
@@ -70,9 +92,10 @@ export function planDuplicate(listed: HookEntry): Plan {
   const draft = Draft.open(listed.source);
   const hook = draft.locate(listed);
   draft.append(handlerListOf(draft, hook), hook.fields);
-  const mergesCopies = hook.source.host === 'claude' && hook.type === 'command';
+  const { name, running } = hosts[hook.source.host];
+  const mergesCopies = running.twins && hook.type === 'command';
   return planOf([draft], {
-    notes: mergesCopies ? ['Claude Code runs identical commands once, so change the copy.'] : [],
+    notes: mergesCopies ? [`${name} runs identical commands once, so change the copy.`] : [],
   });
 }
 
@@ -91,21 +114,27 @@ export function planRetarget(listed: HookEntry, event: string, matcher: string |
   const hook = draft.locate(listed);
   const list = handlerListOf(draft, hook);
   if (event === hook.event && (matcher || '') === (hook.matcher || '')) return planOf([draft]);
-  if (event === hook.event && itemsOf(draft.at(list)).length === 1) {
-    const path = [...list.slice(0, -1), 'matcher'];
+  if (event === hook.event && hook.matcherOwner && (!hook.group || itemsOf(draft.at(list)).length === 1)) {
+    const path = [...hook.matcherOwner.path, 'matcher'];
     if (matcher) draft.set(path, matcher);
     else draft.remove(path);
   } else {
-    addGroup(draft, { event, matcher, handler: hook.fields }, groupFieldsOf(hook));
+    addEntry(draft, { event, matcher, handler: handlerFieldsOf(hook) }, groupFieldsOf(hook));
     removeHook(draft, draft.locate(hook));
   }
   return planOf([draft]);
 }
 
+function namesProjectFile(command: string): boolean {
+  const starts = ['.', ...allHosts.map(({ files }) => files.folder)].map((folder) => `${folder}/`);
+  const isRelative = (word: string): boolean => starts.some((start) => word.startsWith(start));
+  return /_PROJECT_DIR|--show-toplevel/.test(command) || command.split(/[\s"']/).some(isRelative);
+}
+
 function moveWarnings(hook: HookEntry, to: Source): string[] {
   const target = hookTarget(hook);
   const warnings: string[] = [];
-  if (to.scope === 'user' && /CLAUDE_PROJECT_DIR|--show-toplevel|(^|[\s"'])(\.\/|\.claude\/|\.codex\/)/.test(target)) {
+  if (to.scope === 'user' && namesProjectFile(target)) {
     warnings.push(
       'It names a file in the project. As a user hook it runs in every project, where that file may be missing or may be someone else’s.',
     );
@@ -128,7 +157,7 @@ export function planMove(listed: HookEntry, to: Source): Plan {
   const event = hook.source.scope === 'agent' && hook.event === 'Stop' ? 'SubagentStop' : hook.event;
   if (!eventOf(to.host, event)) throw new UserError(`${event} is not an event. Change the hook's event first.`);
   if (!into.manifest.hooks.some((other) => isSameHook(other, { ...hook, event }))) {
-    addGroup(into, { event, matcher: hook.matcher, handler: hook.fields }, groupFieldsOf(hook));
+    addEntry(into, { event, matcher: hook.matcher, handler: handlerFieldsOf(hook) }, groupFieldsOf(hook));
   }
   removeHook(from, hook);
   return planOf([into, from], { warnings: moveWarnings(hook, to) });

@@ -3,7 +3,6 @@ import { hosts } from '../../hosts/hosts';
 import type { FileChange } from '../manifests/edit/file-change';
 import { isSameHook, type Draft } from './documents/draft';
 import { hookName } from '../manifests/hook-name';
-import { TRUST_STEP as CODEX_TRUST_STEP } from '../../hosts/codex/trust';
 import type { Manifest, Problem } from '../manifests/manifest';
 import { judgedBy } from '../manifests/parse';
 import { nodeAt, stringAt } from '../../base/syntax/tree';
@@ -17,8 +16,10 @@ export interface Plan {
   notes: string[];
 }
 
-/** Codex ties its trust to a handler's content and position. */
-function codexEffects({ original, manifest }: Draft): Pick<Plan, 'warnings' | 'notes'> {
+/** For a host that ties its trust to a handler's content and position. */
+function trustEffects({ source, original, manifest }: Draft): Pick<Plan, 'warnings' | 'notes'> {
+  const { name, files, trust } = hosts[source.host];
+  if (!trust || !files.trustsByPosition) return { warnings: [], notes: [] };
   const before = new Map(original.hooks.map((hook) => [hook.id, hook]));
   const untrusted = manifest.hooks.filter((hook) => {
     const earlier = before.get(hook.id);
@@ -28,8 +29,8 @@ function codexEffects({ original, manifest }: Draft): Pick<Plan, 'warnings' | 'n
     hooks.filter((hook) => isSameHook(hook, like)).length;
   const shifted = untrusted.filter((hook) => count(original.hooks, hook) >= count(manifest.hooks, hook));
   const names = shifted.slice(0, 5).map(hookName).join(', ') + (shifted.length > 5 ? ' and more' : '');
-  const warning = `This shifts the position of other Codex hooks: ${names}. They count as changed. ${CODEX_TRUST_STEP}`;
-  const note = `${CODEX_TRUST_STEP} Then start a new session.`;
+  const warning = `This shifts the position of other ${name} hooks: ${names}. They count as changed. ${trust.step}`;
+  const note = `${trust.step} Then start a new session.`;
   return { warnings: shifted.length > 0 ? [warning] : [], notes: untrusted.length > shifted.length ? [note] : [] };
 }
 
@@ -57,10 +58,7 @@ function olderHostEffects({ source, original, manifest }: Draft): Pick<Plan, 'wa
 }
 
 export function planOf(drafts: readonly Draft[], more: Partial<Plan> = {}): Plan {
-  const effects = [
-    ...drafts.filter(({ source }) => source.host === 'codex').map(codexEffects),
-    ...drafts.map(olderHostEffects),
-  ];
+  const effects = [...drafts.map(trustEffects), ...drafts.map(olderHostEffects)];
   return {
     changes: [...(more.changes ?? []), ...drafts.map((draft) => draft.toChange())],
     warnings: [...effects.flatMap(({ warnings }) => warnings), ...(more.warnings ?? [])],

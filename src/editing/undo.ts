@@ -3,7 +3,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { applyPatch, structuredPatch } from 'diff';
 import { errorMessage, UserError } from '../../base/errors';
 import { readForEdit, type FileChange } from '../manifests/edit/file-change';
-import { removeValue, setValue, type JsonPath } from '../manifests/edit/json-edit';
+import { removeValue, setValue } from '../manifests/edit/json-edit';
+import { type JsonPath } from '../../base/syntax/tree';
 
 /** One value before the change, after it, and now. */
 type Versions<Value> = [before: Value, after: Value, now: Value];

@@ -2,15 +2,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { asList, isRecord } from '../../base/json';
 import { ourHandlers, type RegisteredHandler } from '../../contract/registration';
-import {
-  appendItem,
-  removeValue,
-  setSource,
-  setValue,
-  sourceAt,
-  valueAt,
-  type JsonPath,
-} from '../manifests/edit/json-edit';
+import { appendItem, removeValue, setSource, setValue, sourceAt, valueAt } from '../manifests/edit/json-edit';
+import { type JsonPath } from '../../base/syntax/tree';
 import type { Entry } from '../../hosts/wire';
 
 /**

@@ -1,9 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import { UserError } from '../../../base/errors';
-import { asList } from '../../../base/json';
+import { hosts, layoutOf } from '../../../hosts/hosts';
+import type { Layout } from '../../../hosts/files/layout';
 import { readForEdit, type FileChange } from '../../manifests/edit/file-change';
 import * as json from '../../manifests/edit/json-edit';
-import { formatOf, isEditable, type HookEntry, type Manifest, type Source } from '../../manifests/manifest';
+import { verifyEdit, type Intent } from '../../manifests/edit/verify';
+import { isEditable, type HookEntry, type Manifest, type Source } from '../../manifests/manifest';
 import { parseManifest } from '../../manifests/parse';
 import { nodeAt, type JsonPath, type TreeNode } from '../../../base/syntax/tree';
 import { splice } from './spans';
@@ -31,8 +33,6 @@ const jsonSyntax: Syntax = {
 
 const SYNTAXES = { json: jsonSyntax, toml: tomlSyntax, yaml: yamlSyntax };
 
-type Container = Record<string | number, unknown>;
-
 export const isSameHook = (a: HookEntry, b: HookEntry): boolean =>
   a.event === b.event && a.matcher === b.matcher && isDeepStrictEqual(a.fields, b.fields);
 
@@ -46,6 +46,7 @@ export function findAgain(hooks: readonly HookEntry[], listed: HookEntry): HookE
 export class Draft {
   readonly original: Manifest;
   manifest: Manifest;
+  readonly layout: Layout;
   private readonly syntax: Syntax;
 
   private constructor(
@@ -53,10 +54,14 @@ export class Draft {
     readonly before: string | undefined,
   ) {
     this.original = this.manifest = parseManifest(source, before ?? '');
-    this.syntax = SYNTAXES[formatOf(source)];
+    this.layout = layoutOf(source);
+    this.syntax = SYNTAXES[this.layout.format];
   }
 
   static open(source: Source): Draft {
+    if (source.owner) {
+      throw new UserError(`${source.file} is a file of ${hosts[source.owner].name}. Change the hook under that host.`);
+    }
     if (!isEditable(source)) {
       const owner = source.plugin ? `the plugin ${source.plugin.id}` : 'your administrator';
       throw new UserError(`${source.file} belongs to ${owner}, so its hooks are read-only.`);
@@ -74,7 +79,7 @@ export class Draft {
 
   /** Edits inside handlers. In JSON each is edited as a small file of its own, so that many cost one pass. */
   editHandlers(listed: readonly HookEntry[], edit: (draft: Draft, hook: HookEntry) => void): void {
-    if (formatOf(this.source) !== 'json') return listed.forEach((hook) => edit(this, this.locate(hook)));
+    if (this.layout.format !== 'json') return listed.forEach((hook) => edit(this, this.locate(hook)));
     const unclaimed = new Map(this.manifest.hooks.map((hook) => [hook.id, hook]));
     const hooks = listed.map((hook) => {
       const inPlace = unclaimed.get(hook.id);
@@ -111,43 +116,25 @@ export class Draft {
     if (path.length > 1 && this.isVacant(path.slice(0, -1))) {
       return this.set(path.slice(0, -1), { [String(path.at(-1))]: value });
     }
-    this.edit(
-      path,
-      (text, root) => this.syntax.set(text, root, path, value),
-      (parent, key) => (parent[key] = value),
-    );
+    this.edit(path, (text, root) => this.syntax.set(text, root, path, value), { set: value });
   }
 
   /** Sets an existing key to a value in the given spelling, or in the usual one if that spells something else. */
   setSpelled(path: JsonPath, value: unknown, spelling: string): void {
     const range = this.at(path)?.range;
-    const edited =
-      range &&
-      this.tried(
-        path,
-        (text) => splice(text, range, spelling),
-        (parent, key) => (parent[key] = value),
-      );
+    const edited = range && this.tried(path, (text) => splice(text, range, spelling), { set: value });
     if (edited === undefined) this.set(path, value);
     else this.manifest = parseManifest(this.source, edited);
   }
 
   append(path: JsonPath, item: unknown): void {
     if (this.isVacant(path)) return this.set(path, [item]);
-    this.edit(
-      path,
-      (text, root) => this.syntax.append(text, root, path, item),
-      (parent, key) => (parent[key] = [...asList(parent[key]), item]),
-    );
+    this.edit(path, (text, root) => this.syntax.append(text, root, path, item), { append: [item] });
   }
 
   remove(path: JsonPath): void {
     if (!this.at(path)) return;
-    this.edit(
-      path,
-      (text, root) => this.syntax.remove(text, root, path),
-      (parent, key) => (Array.isArray(parent) ? parent.splice(Number(key), 1) : delete parent[key]),
-    );
+    this.edit(path, (text, root) => this.syntax.remove(text, root, path), 'remove');
   }
 
   /** The edits so far. They are refused if the host would ignore the resulting file. */
@@ -174,22 +161,19 @@ export class Draft {
     throw new NeedsTextEdit(this.source.file, line, message);
   }
 
-  private tried(path: JsonPath, editText: TextEdit, editValue: ValueEdit): string | undefined {
+  private tried(path: JsonPath, editText: TextEdit, intent: Intent): string | undefined {
     const { text, root } = this.manifest;
     try {
-      // The copy parts what a YAML alias shares, so an edit that reaches a second hook through one is noticed.
-      const intended = plainCopy(this.syntax.read(text));
-      const parent = path.slice(0, -1).reduce((container, step) => container[step] as Container, intended);
-      editValue(parent, path.at(-1) ?? '');
       const edited = editText(text, root);
-      return isDeepStrictEqual(plainCopy(this.syntax.read(edited)), plainCopy(intended)) ? edited : undefined;
+      verifyEdit(this.syntax.read(text), this.syntax.read(edited), path, intent);
+      return edited;
     } catch {
       return undefined;
     }
   }
 
-  private edit(path: JsonPath, editText: TextEdit, editValue: ValueEdit): void {
-    const edited = this.tried(path, editText, editValue);
+  private edit(path: JsonPath, editText: TextEdit, intent: Intent): void {
+    const edited = this.tried(path, editText, intent);
     if (edited === undefined) {
       const nearest = path
         .map((_step, depth) => nodeAt(this.original.root, path.slice(0, depth + 1)))
@@ -203,6 +187,3 @@ export class Draft {
 }
 
 type TextEdit = (text: string, root: TreeNode | undefined) => string;
-type ValueEdit = (parent: Container, key: string | number) => unknown;
-
-const plainCopy = (value: unknown): Container => JSON.parse(JSON.stringify(value));

@@ -1,5 +1,5 @@
 // Cutting and inserting in the line-based and the comma-separated parts of YAML and TOML.
-import { itemsOf, type Range, type TreeNode } from '../../../base/syntax/tree';
+import { childRange, itemsOf, type Range, type TreeNode } from '../../../base/syntax/tree';
 
 export const splice = (text: string, { start, end }: Range, inserted = ''): string =>
   text.slice(0, start) + inserted + text.slice(end);
@@ -27,17 +27,8 @@ export function removeLines(text: string, { start, end }: Range): string {
   return text.slice(lineEnd(text, end)).replace(/^\r?\n/, '');
 }
 
-/** The ranges of a list's items, or of an object's members with their keys. */
 export function childRanges(node: TreeNode): Range[] {
-  if (node.type !== 'object') return itemsOf(node).map(({ range }) => range);
-  return node.members.map(({ keyRange, value }) => ({
-    start: keyRange.start,
-    end: Math.max(keyRange.end, value.range.end),
-  }));
-}
-
-export function childIndex(node: TreeNode, step: string | number | undefined): number {
-  return node.type === 'object' ? node.members.findLastIndex(({ key }) => key === step) : Number(step);
+  return (node.type === 'object' ? node.members : itemsOf(node)).flatMap((_, index) => childRange(node, index) ?? []);
 }
 
 export function appendToCommaList(text: string, list: TreeNode, item: string): string {

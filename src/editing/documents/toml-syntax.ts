@@ -1,9 +1,16 @@
 import { getStaticTOMLValue, parseTOML } from 'toml-eslint-parser';
 import { isRecord } from '../../../base/json';
-import { itemsOf, membersOf, nodeAt, type JsonPath, type Range, type TreeNode } from '../../../base/syntax/tree';
+import {
+  childIndex,
+  itemsOf,
+  membersOf,
+  nodeAt,
+  type JsonPath,
+  type Range,
+  type TreeNode,
+} from '../../../base/syntax/tree';
 import {
   appendToCommaList,
-  childIndex,
   childRanges,
   insertLinesAfter,
   lineStart,

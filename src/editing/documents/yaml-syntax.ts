@@ -1,8 +1,7 @@
 import { parse, stringify } from 'yaml';
-import { nodeAt, type TreeNode } from '../../../base/syntax/tree';
+import { childIndex, nodeAt, type TreeNode } from '../../../base/syntax/tree';
 import {
   appendToCommaList,
-  childIndex,
   childRanges,
   insertLinesAfter,
   lineStart,

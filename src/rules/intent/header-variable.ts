@@ -1,7 +1,7 @@
 import { handlerFieldOf } from '../../../hosts/hosts';
 import { formatOf, type HookEntry, type Manifest } from '../../manifests/manifest';
 import { itemsOf, memberOf, membersOf, nodeAt, stringAt } from '../../../base/syntax/tree';
-import { spaceBefore } from '../../manifests/edit/json-layout';
+import { spaceBefore } from '../../manifests/edit/json-spacing';
 import { StringLiteral } from '../engine/string-literal';
 import type { Replacement, Rule } from '../rule';
 

@@ -1,14 +1,14 @@
 import type { Node } from 'jsonc-parser';
 
 /** How a file is laid out, so that what we add looks like the rest. */
-export interface Layout {
+export interface Spacing {
   eol: string;
   indent: string;
   /** The whole document is on one line. */
   inline: boolean;
 }
 
-export function layoutOf(text: string, root: Node): Layout {
+export function spacingOf(text: string, root: Node): Spacing {
   const body = text.slice(root.offset, root.offset + root.length);
   const first = root.children?.[0];
   const indent = first ? indentAt(text, first.offset).slice(indentAt(text, root.offset).length) : '';
@@ -33,8 +33,8 @@ export function spaceBefore(text: string, offset: number): string {
 }
 
 /** A value, or with a key a property, as it would stand on a line with this margin. */
-export function render(value: unknown, key: string | undefined, layout: Layout, margin: string): string {
+export function render(value: unknown, key: string | undefined, spacing: Spacing, margin: string): string {
   const label = key === undefined ? '' : `${JSON.stringify(key)}:`;
-  if (layout.inline) return label + JSON.stringify(value);
-  return `${label && `${label} `}${JSON.stringify(value, null, layout.indent).replaceAll('\n', layout.eol + margin)}`;
+  if (spacing.inline) return label + JSON.stringify(value);
+  return `${label && `${label} `}${JSON.stringify(value, null, spacing.indent).replaceAll('\n', spacing.eol + margin)}`;
 }
