@@ -53,7 +53,7 @@ const NEEDS = {
   go: () => fromCondaForge('go', ['go', 'gopls'], 'go-nocgo=1.26.3', 'gopls=0.20.0'),
   rust: () => fromCondaForge('rust', ['cargo', 'rustc'], 'rust=1.96.0'),
   shellcheck: () => fromCondaForge('shellcheck', ['shellcheck'], 'shellcheck=0.11.0'),
-  'git-lfs': () => fromCondaForge('git-lfs', '3.7.1'),
+  'git-lfs': () => fromCondaForge('git-lfs', ['git-lfs'], 'git-lfs=3.7.1'),
   actionlint: () => fromCondaForge('actionlint', ['actionlint'], 'actionlint=1.7.12'),
   'code-server': () => fromCondaForge('code-server', ['code-server'], 'code-server=4.114.0'),
   chromium: () =>
