@@ -72,8 +72,15 @@ export function matcherValues(host: HostId, event: HostEvent): readonly string[]
 
 /** The tools that a matcher names to catch all calls of one kind. */
 export function toolsOfKind(host: HostId, wanted: ToolKind): string[] {
-  const names = wires[host].tools.filter(({ kind, niche }) => kind === wanted && !niche).map(({ name }) => name);
-  return names.filter((name) => hosts[host].tools.includes(name));
+  const { tools, porting } = hosts[host];
+  const names = [...wires[host].tools, ...(porting?.tools ?? [])]
+    .filter(({ kind, niche }) => kind === wanted && !niche)
+    .map(({ name }) => name);
+  const present = names.map((name) => canonicalTool(host, name));
+  return names.filter(
+    (name, index) =>
+      tools.includes(name) || (tools.includes(present[index] ?? '') && !names.includes(present[index] ?? '')),
+  );
 }
 
 /** The tool that a name stands for: itself, unless it is an alias. */

@@ -3,6 +3,7 @@ import type { AnswerRules } from './answer/verdict';
 import type { HostFiles } from './files/files';
 import type { Matching } from './matching';
 import type { PastCalls } from './past-calls';
+import type { Porting } from './porting';
 import type { Records } from './records';
 import type { Running } from './running';
 import type { Trust } from './trust';
@@ -143,6 +144,7 @@ export interface Host {
   afterInstall?: string;
   trust?: Trust;
   pausing?: Pausing;
+  porting?: Porting;
   /** The release that this model was compared with. */
   version: string;
   /** Absent when only that release is known. */

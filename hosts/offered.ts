@@ -1,15 +1,13 @@
+import { dirname } from 'node:path';
 import type { HostId, Places } from '../contract/places';
-import { allHosts } from './hosts';
-import { allWires } from './wires';
+import { allHosts, isInUse } from './hosts';
 
 /** The hosts that pickers list and `--host all` means: no one is shown an agent that they do not have. */
-export function offeredHosts(_places: Places): HostId[] {
-  return allHosts.filter(({ alwaysOffered }) => alwaysOffered).map(({ id }) => id);
-}
+export const offeredHosts = (places: Places): HostId[] =>
+  allHosts.filter(({ id, alwaysOffered }) => alwaysOffered ?? isInUse(id, places)).map(({ id }) => id);
 
 /** The folders that mark a project or plugin as some host's. */
 export const AGENT_FOLDERS: readonly string[] = [
-  ...allWires.map(({ folder }) => folder),
-  '.claude-plugin',
-  '.codex-plugin',
-];
+  ...allHosts.map(({ files }) => files.folder),
+  ...allHosts.flatMap(({ files }) => (files.plugins ? dirname(files.plugins.descriptor) : [])),
+].filter((folder) => folder !== '.');

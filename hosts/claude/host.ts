@@ -24,6 +24,7 @@ export const claude: Host = {
     allOff: 'disableAllHooks',
     sideEffect: 'This also turns off a custom status line.',
   },
+  porting: { mcp: { prefix: 'mcp__', separator: '__' }, failClosed: { field: 'onFailure', value: 'block' } },
   version: '2.1.358',
   history: {
     oldestSupported: '2.1.77',

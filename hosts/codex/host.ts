@@ -35,6 +35,9 @@ const pluginVariable = (name: string, description: string): HostVariable => ({
   placeholder: true,
 });
 
+const stopCaveat = (event: string): string =>
+  `On ${event}, Codex counts plain stdout as a failure, and does not limit how often a hook blocks.`;
+
 export const codex: Host = {
   id: 'codex',
   name: 'Codex',
@@ -42,6 +45,12 @@ export const codex: Host = {
   alwaysOffered: true,
   afterInstall: `${codexTrust.step} Trust the project first, and start a new session afterwards.`,
   trust: codexTrust,
+  porting: {
+    mcp: { prefix: 'mcp__', separator: '__' },
+    tools: [{ name: 'collaborationspawn_agent', kind: 'agent' }],
+    failClosed: { field: 'onFailure', value: 'block', notAsync: true },
+    caveats: { stop: stopCaveat('Stop'), 'subagent-stop': stopCaveat('SubagentStop') },
+  },
   version: '0.177.3',
   events: codexEvents,
   handlers: [

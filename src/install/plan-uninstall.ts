@@ -42,8 +42,8 @@ export function planUninstall(from: Places, scope: InstallScope, hostIds: readon
   const targets = hostIds.map((host) => ({ host, scope, ...placesFor(from, { host, scope }) }));
   const leaving = targets.map(({ places, host }) => registrationFile(places, host, scope));
   const registrations = targets.map(({ places, host, notes }): Plan => {
-    const { file, before, arrangement } = readSettings(places, { host, scope });
-    const left = before && withoutRegistration(before, recordedBlanks(places, file), arrangement);
+    const { file, before, layout } = readSettings(places, { host, scope });
+    const left = before && withoutRegistration(before, recordedBlanks(places, file), layout);
     const { name, trust } = hosts[host];
     if (trust && before && shiftsOthers(before)) {
       notes.push(

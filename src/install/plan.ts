@@ -119,7 +119,7 @@ function planRuntime(source: string, folder: string): Plan & { keepsNewer: boole
 function planRegistration(installer: Installer, target: Target, layers: ConfigLayers, switches: Switches): Plan {
   const { host, scope } = target;
   const { places, notes } = placesFor(installer.places, target);
-  const { file, before, arrangement } = readSettings(places, target);
+  const { file, before, layout } = readSettings(places, target);
   const existing = installationAt(places, target);
   const runtime = planRuntime(installer.runtimeSource, runtimeFolder(places, scope));
   notes.push(...runtime.notes);
@@ -131,8 +131,8 @@ function planRegistration(installer: Installer, target: Target, layers: ConfigLa
   const readers = readersOf(target, layers, installer.hostVersions);
   const entries = loadableRegistration(readers, served, command);
   checkRoomFor(file, before, entries);
-  const blanks = existing ? recordedBlanks(places, file) : blanksIn(before, arrangement);
-  const after = withRegistration(before ?? '', entries, blanks, arrangement);
+  const blanks = existing ? recordedBlanks(places, file) : blanksIn(before, layout);
+  const after = withRegistration(before ?? '', entries, blanks, layout);
 
   const here = { ...installer, places };
   const installed = loadInventory(places, new Map([[file, after]]), installer.hostVersions);

@@ -1,17 +1,17 @@
 import { UserError } from '../../base/errors';
 import type { Places } from '../../contract/places';
-import { hosts } from '../../hosts/hosts';
+import type { Layout } from '../../hosts/files/layout';
+import { hosts, layoutOf } from '../../hosts/hosts';
 import { readForEdit } from '../manifests/edit/file-change';
 import { readManifest } from '../manifests/parse';
 import { standardSource } from '../manifests/sources/standard';
 import type { Target } from './installations';
 import { registrationFile, registrationOf } from '../../hosts/wires';
-import type { Arrangement } from './settings-text';
 
 export interface SettingsFile {
   file: string;
   before: string | undefined;
-  arrangement: Arrangement;
+  layout: Layout;
 }
 
 /** Why a host cannot be installed into a scope, if it cannot. */
@@ -30,7 +30,8 @@ export function readSettings(places: Places, { host, scope }: Target): SettingsF
     throw new UserError(`${file} is your user file, not a project's. Use the user scope, or go to a project's folder.`);
   }
   const before = readForEdit(file);
-  const manifest = readManifest(standardSource(places, host, scope));
+  const source = { ...standardSource(places, host, scope), file };
+  const manifest = readManifest(source);
   const fault = manifest?.problems.find(({ effect }) => effect === 'file-dropped');
   if (manifest && fault) {
     const { line, column } = manifest.lines.positionAt(fault.range.start);
@@ -38,5 +39,5 @@ export function readSettings(places: Places, { host, scope }: Target): SettingsF
       `${file}:${line}:${column}: ${fault.cause} ${hosts[host].name} ignores this whole file, so nothing was changed. ${fault.remedy}`,
     );
   }
-  return { file, before, arrangement: { entries: ['groups'] } };
+  return { file, before, layout: layoutOf(source) };
 }

@@ -2,8 +2,9 @@
 import { isDeepStrictEqual } from 'node:util';
 import { asList, isRecord } from '../../base/json';
 import { ourHandlers, type RegisteredHandler } from '../../contract/registration';
+import type { JsonPath } from '../../base/syntax/tree';
+import type { Layout } from '../../hosts/files/layout';
 import { appendItem, removeValue, setSource, setValue, sourceAt, valueAt } from '../manifests/edit/json-edit';
-import { type JsonPath } from '../../base/syntax/tree';
 import type { Entry } from '../../hosts/wire';
 
 /**
@@ -12,13 +13,7 @@ import type { Entry } from '../../hosts/wire';
  */
 export type Blanks = Record<string, string>;
 
-/** How a host's file holds its handlers. */
-export interface Arrangement {
-  /** We write the first. */
-  entries: readonly ('groups' | 'handlers')[];
-  /** What a new file holds even without hooks. */
-  skeleton?: Readonly<Record<string, unknown>>;
-}
+type Arrangement = Pick<Layout, 'entries' | 'skeleton'>;
 
 /** Ours to remove from a handler whose entry no longer has them. */
 const BACKGROUND_FIELDS = ['async', 'asyncRewake'];
@@ -33,16 +28,22 @@ const handlerPath = (found: RegisteredHandler): JsonPath =>
 const headerOf = ({ skeleton: { hooks: _hooks, ...header } = {} }: Arrangement): Record<string, unknown> => header;
 
 /** Whether a file holds nothing of the user's, not even a comment. */
-const isBare = (text: string, arrangement: Arrangement): boolean =>
-  ['', '{}', JSON.stringify(headerOf(arrangement))].includes(text.replace(/\s/g, ''));
+const isBare = (text: string, layout: Arrangement): boolean =>
+  ['', '{}', JSON.stringify(headerOf(layout))].includes(text.replace(/\s/g, ''));
+
+/** Gives a new or bare file what its host wants beside the hooks, such as a version. */
+export function withHeader(text: string, layout: Arrangement): string {
+  const header = isBare(text, layout) ? Object.entries(headerOf(layout)) : [];
+  return header.reduce((edited, [key, value]) => setValue(edited, [key], value), text);
+}
 
 export function handlersIn(text: string | undefined): RegisteredHandler[] {
   return text?.trim() ? ourHandlers(valueAt(text, [])) : [];
 }
 
-export function blanksIn(text: string | undefined, arrangement: Arrangement): Blanks {
+export function blanksIn(text: string | undefined, layout: Arrangement): Blanks {
   if (text === undefined) return {};
-  if (isBare(text, arrangement)) return { '': text };
+  if (isBare(text, layout)) return { '': text };
   const hooks = valueAt(text, ['hooks']);
   const paths = [['hooks'], ...Object.keys(isRecord(hooks) ? hooks : {}).map((event) => ['hooks', event])];
   const sources = paths.map((path) => [path.join('.'), sourceAt(text, path) ?? ''] as const);
@@ -81,17 +82,16 @@ function updateHandler(text: string, found: RegisteredHandler, entry: Entry): st
 }
 
 /** New entries go last and existing ones stay in place, since a host's trust may depend on position. */
-export function withRegistration(text: string, entries: Entry[], blanks: Blanks, arrangement: Arrangement): string {
-  const header = entries.length > 0 && isBare(text, arrangement) ? Object.entries(headerOf(arrangement)) : [];
-  let edited = header.reduce((soFar, [key, value]) => setValue(soFar, [key], value), text);
+export function withRegistration(text: string, entries: Entry[], blanks: Blanks, layout: Arrangement): string {
+  let edited = entries.length > 0 ? withHeader(text, layout) : text;
   const spare = new Set(handlersIn(text));
   const isRead = ({ handlerIndex }: RegisteredHandler): boolean =>
-    arrangement.entries.includes(handlerIndex === undefined ? 'handlers' : 'groups');
+    layout.entries.includes(handlerIndex === undefined ? 'handlers' : 'groups');
   for (const entry of entries) {
     const { event, matcher, handler } = entry;
     const found = [...spare].find((candidate) => standsFor(candidate, entry) && isRead(candidate));
     if (found) spare.delete(found);
-    const body = arrangement.entries[0] === 'groups' ? { hooks: [handler] } : handler;
+    const body = layout.entries[0] === 'groups' ? { hooks: [handler] } : handler;
     edited = found
       ? updateHandler(edited, found, entry)
       : appendItem(edited, ['hooks', event], { ...(matcher && { matcher }), ...body });
@@ -100,12 +100,12 @@ export function withRegistration(text: string, entries: Entry[], blanks: Blanks,
 }
 
 /** Undefined when nothing is left of a file that we made. */
-export function withoutRegistration(text: string, blanks: Blanks, arrangement: Arrangement): string | undefined {
+export function withoutRegistration(text: string, blanks: Blanks, layout: Arrangement): string | undefined {
   const handlers = handlersIn(text);
   if (handlers.length === 0) return text;
   const edited = tidy(removeHandlers(text, handlers, blanks), ['hooks'], blanks);
-  if (!isBare(edited, arrangement)) return edited;
-  return isBare(blanks[''] ?? '', arrangement) ? blanks[''] : undefined;
+  if (!isBare(edited, layout)) return edited;
+  return isBare(blanks[''] ?? '', layout) ? blanks[''] : undefined;
 }
 
 /** Whether the registered handlers are exactly these entries. */

@@ -6,7 +6,7 @@ import type { HookEntry } from './manifest';
 
 const MAX_NAME_LENGTH = 48;
 const MAX_COMMAND_READ = 4000;
-const SCRIPT = /[^\\/]\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1|cmd|bat|lua)$/;
+export const SCRIPT = /[^\\/]\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1|cmd|bat|lua)$/;
 const INTERPRETER = /^((ba|z)?sh|node|bun|deno|python3?|ruby|perl|pwsh|powershell(\.exe)?|osascript)$/;
 const INLINE_CODE_FLAG = /^-(c|e|p|Command|-eval)$/;
 /** Programs that prepare or test, and so say little about a command's purpose. */

@@ -1,15 +1,19 @@
-import type { HostId, Places } from '../../contract/places';
-import { PAUSED_CONDITION } from '../../hosts/matching';
-import { eventOf, hosts } from '../../hosts/hosts';
-import { parseMatcher } from '../../hosts/matcher';
+import { groupBy } from '../../base/group-by';
+import { HOST_IDS, type HostId, type Places } from '../../contract/places';
+import { defaultTimeout, eventOf, handlerFieldOf, hosts, layoutOf } from '../../hosts/hosts';
 import { hookName, isOurs } from '../manifests/hook-name';
-import type { HookEntry, Manifest } from '../manifests/manifest';
+import { dropsIn, type HookEntry, type Manifest, type Source } from '../manifests/manifest';
+import { isPaused } from '../manifests/pause-marker';
 import { projectOf } from '../rules/reading/anchors';
-import { namedValues, obstacleTo, otherHost, reachOf } from './reach';
-import { signatureOf } from './signature';
+import { canFailClosed, fittedTimeout, neutralOf, type NeutralHook } from './neutral';
+import { obstacleTo } from './obstacle';
+import { pairUp, type Pair } from './pairing';
+import { reachBeyond } from './reach';
+
+const VALUES_SHOWN = 8;
 
 export interface Difference {
-  /** `drift`: the files could agree, and don't. `gap`: one host lacks a tool or a kind of handler. `known`: expected. */
+  /** `drift`: the files could agree, and don't. `gap`: one host lacks a tool, a field or a kind of handler. `known`: expected. */
   kind: 'drift' | 'gap' | 'known';
   hook: HookEntry;
   /** The same hook on the other host. Absent when it has none. */
@@ -19,11 +23,14 @@ export interface Difference {
   message: string;
 }
 
-/** The two hosts' hooks of one project or plugin. */
+export type HostPair = readonly [HostId, HostId];
+
+/** Two hosts' hooks of one project or plugin. */
 export interface Comparison {
   root: string;
   /** Absent for a project. */
   plugin?: string;
+  hosts: HostPair;
   manifests: Manifest[];
   differences: Difference[];
   /** How many hooks have an equal twin. */
@@ -32,130 +39,159 @@ export interface Comparison {
 
 const nameOf = (hook: HookEntry): string => `The ${hook.event} hook ${hookName(hook)}`;
 
-function lone(hook: HookEntry): Difference {
-  const here = hosts[hook.source.host].name;
-  const there = hosts[otherHost(hook.source.host)].name;
-  const obstacle = obstacleTo(hook);
-  if (!obstacle) {
-    const message = `${nameOf(hook)} runs in ${here} but not in ${there}. Add it there, or run "hookwright port".`;
-    return { kind: 'drift', hook, label: `missing in ${there}`, message };
-  }
-  const message = `${nameOf(hook)} runs only in ${here}: ${obstacle.reason}`;
-  return {
-    kind: obstacle.kind === 'event' || obstacle.kind === 'dead' ? 'known' : 'gap',
+export const someOf = (values: readonly string[]): string =>
+  values.slice(0, VALUES_SHOWN).join(', ') + (values.length > VALUES_SHOWN ? ' and others' : '');
+
+export const isReadBy = (host: HostId, source: Source, places: Places): boolean =>
+  hosts[host].files.alsoReads?.(source, places) !== undefined;
+
+function loneDifference(neutral: NeutralHook, other: HostId, places: Places): Difference {
+  const { hook, host } = neutral;
+  const [here, there] = [hosts[host].name, hosts[other].name];
+  const expected = (kind: Difference['kind'], reason: string): Difference => ({
+    kind,
     hook,
-    label: obstacle.reason.slice(0, -1),
-    message,
-  };
+    label: reason.slice(0, -1),
+    message: `${nameOf(hook)} has no twin in ${there}: ${reason}`,
+  });
+  const obstacle = obstacleTo(neutral, other);
+  if (obstacle)
+    return expected(obstacle.kind === 'event' || obstacle.kind === 'dead' ? 'known' : 'gap', obstacle.reason);
+  if (isPaused(hook)) return expected('known', `It is paused in ${here}.`);
+  if (isReadBy(other, hook.source, places)) return expected('known', `${there} reads this file too.`);
+  const message = `${nameOf(hook)} runs in ${here} but not in ${there}. Add it there, or run "hookwright port".`;
+  return { kind: 'drift', hook, label: `missing in ${there}`, message };
 }
 
-function reachDifference(sides: Record<HostId, HookEntry[]>, host: HostId): string[] {
-  const named = namedValues([...sides.claude, ...sides.codex]);
-  // A list of names selects none but its own.
-  const candidates = (hook: HookEntry): string[] =>
-    parseMatcher(hook.source.host, hook.event, hook.matcher).kind === 'names' ? namedValues([hook]) : named;
-  const reach = (side: HostId): Set<string> =>
-    new Set(sides[side].flatMap((hook) => reachOf(side, hook, candidates(hook))));
-  const theirs = reach(otherHost(host));
-  const extra = [...reach(host)].filter((value) => !theirs.has(value));
-  const shown = extra.map((value) => value.replace(/^mcp__any__tool$/, 'other MCP tools').replace(/__any$/, '__*'));
-  return extra.length > 0 ? [`only ${hosts[host].name} runs it for ${shown.join(', ')}`] : [];
-}
+type Finding = [kind: Difference['kind'], label: string, detail: string];
 
-/** Compares one command's handlers. A host may need several groups for what the other says in one. */
-function twinDifferences(sides: Record<HostId, HookEntry[]>, sameCommand: boolean): Difference[] {
-  const [[hook], [twin]] = [sides.claude, sides.codex];
-  if (!hook || !twin) return [];
-  const found: Difference[] = [];
-  const add = (kind: Difference['kind'], label: string, detail: string): void => {
-    const remedy = kind === 'drift' ? ' Make the two agree.' : '';
-    found.push({ kind, hook, twin, label, message: `${nameOf(hook)} differs between the hosts: ${detail}.${remedy}` });
-  };
-  const compare = (field: string, read: (entry: HookEntry) => string): void => {
-    const [ours, theirs] = [sides.claude, sides.codex].map((side) => [...new Set(side.map(read))].sort().join(' and '));
-    if (ours !== theirs) add('drift', `${field} differs`, `${field} is ${ours} in Claude Code and ${theirs} in Codex`);
-  };
-  const cap = eventOf('codex', hook.event)?.maxTimeout ?? Infinity;
-  const reach = [...reachDifference(sides, 'claude'), ...reachDifference(sides, 'codex')];
-
-  if (!sameCommand) add('drift', 'command differs', 'the commands are not the same');
-  if (reach.length > 0) add('drift', 'matcher differs', reach.join(', and '));
-  compare('timeout', ({ timeout }) => (timeout === undefined ? 'unset' : `${Math.min(Math.ceil(timeout), cap)} s`));
-  compare('async', ({ async }) => (async ? 'on' : 'off'));
-  compare('onFailure', ({ fields }) => (fields.onFailure === 'block' ? '"block"' : '"continue"'));
-  if (hook.condition === PAUSED_CONDITION) add('known', 'paused in Claude Code', 'it is paused in Claude Code');
-  else if (hook.condition)
-    add('gap', 'Codex has no "if"', `Codex has no "if", so it runs the hook beyond ${hook.condition}`);
-  if (hook.fields.asyncRewake === true && twin.async) {
-    add('known', 'async for asyncRewake', 'Codex has no asyncRewake, and runs it as async');
-  }
+/** What one host's hook asks for and the other host cannot give. */
+function lacking({ hook, host, asyncField, failsClosed }: NeutralHook, twin: NeutralHook): Finding[] {
+  const [here, there] = [hosts[host].name, hosts[twin.host].name];
+  const asyncFields = layoutOf(twin.hook.source).handler.async ?? [];
+  const found: Finding[] = [];
+  if (isPaused(hook)) found.push(['known', `paused in ${here}`, `it is paused in ${here}`]);
+  else if (hook.condition && !handlerFieldOf(twin.host, 'if'))
+    found.push(['gap', `${there} has no "if"`, `${there} has no "if", so it runs the hook beyond ${hook.condition}`]);
+  if (asyncField && asyncFields.length === 0)
+    found.push(['gap', `${there} has no async hooks`, `${there} has no async hooks, so the agent waits for it`]);
+  else if (asyncField && twin.asyncField && !asyncFields.includes(asyncField))
+    found.push(['known', `async for ${asyncField}`, `${there} has no ${asyncField}, and runs it as async`]);
+  if (failsClosed && !canFailClosed(twin.host, twin.hook.event, twin.hook.async))
+    found.push(['gap', `${there} cannot fail closed`, `in ${there} this hook cannot block when it fails`]);
   return found;
 }
 
-function ownScripts({ claude: [hook], codex: [twin] }: Record<HostId, HookEntry[]>): Difference[] {
-  if (!hook || !twin) return [];
-  const message = `${nameOf(hook)} has a counterpart for patches, ${hookName(twin)}.`;
-  return [{ kind: 'known', hook, twin, label: 'own script for each host', message }];
+/** Where twins differ in what both hosts can say. */
+function drifting(sides: Pair['sides'], twins: [NeutralHook, NeutralHook]): Finding[] {
+  const names = twins.map(({ host }) => hosts[host].name);
+  const differ = (field: string, read: (hook: NeutralHook) => string): Finding[] => {
+    const [ours, theirs] = sides.map((side) => [...new Set(side.map(read))].sort().join(' and '));
+    const detail = `${field} is ${ours} in ${names[0]} and ${theirs} in ${names[1]}`;
+    return ours === theirs ? [] : [['drift', `${field} differs`, detail]];
+  };
+  const limit = ({ host, hook: { timeout, event, type } }: NeutralHook): string => {
+    const seconds = timeout ?? defaultTimeout(host, event, type);
+    return `${twins.reduce((fitted, side) => fittedTimeout(fitted, side.host, side.hook.event), seconds)} s`;
+  };
+  const setsTimeout = sides.some((side) => side.some(({ hook }) => hook.timeout !== undefined));
+  const hasAsync = twins.every(({ hook }) => layoutOf(hook.source).handler.async?.length);
+  const hasFailClosed = sides.flat().every(({ host, hook }) => canFailClosed(host, hook.event, hook.async));
+  const reach = [reachBeyond(sides[0], sides[1]), reachBeyond(sides[1], sides[0])].flatMap((values, index) =>
+    values.length > 0 ? `only ${names[index]} runs it for ${someOf(values)}` : [],
+  );
+  const setLimit = (side: NeutralHook): string => (side.hook.timeout === undefined ? 'unset' : limit(side));
+  return [
+    ...(reach.length > 0 ? [['drift', 'matcher differs', reach.join(', and ')] satisfies Finding] : []),
+    ...(setsTimeout && differ('timeout', limit).length > 0 ? differ('timeout', setLimit) : []),
+    ...(hasAsync ? differ('async', ({ hook }) => (hook.async ? 'on' : 'off')) : []),
+    ...(hasFailClosed ? differ('onFailure', ({ failsClosed }) => (failsClosed ? '"block"' : '"continue"')) : []),
+  ];
 }
 
-/** Hooks under the same event and key, for each host. */
-function pairUp(hooks: readonly HookEntry[], keyOf: (hook: HookEntry) => string): Record<HostId, HookEntry[]>[] {
-  const groups = new Map<string, Record<HostId, HookEntry[]>>();
-  for (const hook of hooks) {
-    const key = `${hook.event}\0${keyOf(hook)}`;
-    const sides = groups.get(key) ?? { claude: [], codex: [] };
-    sides[hook.source.host].push(hook);
-    groups.set(key, sides);
-  }
-  return [...groups.values()];
+/** A guess pairs hooks that need not be the same, so their fields are not compared and Port still offers them. */
+const isGuess = ({ likeness }: Pair): boolean => likeness === 'another-moment' || likeness === 'own-script';
+
+function twinDifferences(pair: Pair): Difference[] {
+  const [[first], [second]] = pair.sides;
+  if (!first || !second) return [];
+  const [{ hook }, { hook: twin, host: other }] = [first, second];
+  const byLikeness: Record<Pair['likeness'], Finding[]> = {
+    same: [],
+    wrapped: [['known', 'started differently', 'one starts it through a wrapper or with other flags']],
+    namesake: [['drift', 'command differs', 'the commands are not the same']],
+    'another-moment': [['known', 'on another event', `${hosts[other].name} runs its own copy on ${twin.event}`]],
+    'own-script': [['known', 'own script for each host', `${hosts[other].name} runs ${hookName(twin)} on its edits`]],
+  };
+  const inFields = isGuess(pair)
+    ? []
+    : [...drifting(pair.sides, [first, second]), ...lacking(first, second), ...lacking(second, first)];
+  return [...byLikeness[pair.likeness], ...inFields].map(([kind, label, detail]) => {
+    const remedy = kind === 'drift' ? ' Make the two agree.' : '';
+    return { kind, hook, twin, label, message: `${nameOf(hook)} differs between the hosts: ${detail}.${remedy}` };
+  });
 }
 
-export function compareHooks(hooks: readonly HookEntry[], places: Places): Pick<Comparison, 'differences' | 'alike'> {
-  const isPair = ({ claude, codex }: Record<HostId, HookEntry[]>): boolean => claude.length > 0 && codex.length > 0;
-  const unpaired = (groups: Record<HostId, HookEntry[]>[]): HookEntry[] =>
-    groups.filter((sides) => !isPair(sides)).flatMap(({ claude, codex }) => [...claude, ...codex]);
-  const blocked = new Set(hooks.filter((hook) => obstacleTo(hook)));
-  const byCommand = pairUp(
-    hooks.filter((hook) => !blocked.has(hook)),
-    (hook) => signatureOf(hook, places),
+export interface Matched extends Pick<Comparison, 'differences' | 'alike'> {
+  /** How each hook that has a twin is like it. */
+  twinned: Map<HookEntry, Pair['likeness']>;
+}
+
+export function compareHooks(hooks: readonly HookEntry[], between: HostPair, places: Places): Matched {
+  const otherOf = ({ host }: NeutralHook): HostId => (host === between[0] ? between[1] : between[0]);
+  const all = hooks.map(neutralOf);
+  const blocked = new Set(all.filter((hook) => obstacleTo(hook, otherOf(hook))));
+  const { pairs, lone } = pairUp(
+    all.filter((hook) => !blocked.has(hook)),
+    between,
+    places,
   );
-  const byName = pairUp(unpaired(byCommand), hookName);
-  // The hosts send edits in different shapes, so each may need a script of its own for them.
-  const onEdits = pairUp(unpaired(byName), (hook) =>
-    reachOf(hook.source.host, hook, []).join() === 'file edits' ? '' : hook.id,
-  );
-  const twins = byCommand.filter(isPair).map((sides) => twinDifferences(sides, true));
+  const ofPairs = pairs.map(twinDifferences);
+  const alone = [...lone.flatMap((job) => job.find(({ hook }) => !isPaused(hook)) ?? job.slice(0, 1)), ...blocked];
   return {
-    differences: [
-      ...twins.flat(),
-      ...byName.flatMap((sides) => twinDifferences(sides, false)),
-      ...onEdits.flatMap(ownScripts),
-      ...[...unpaired(onEdits), ...blocked].map(lone),
-    ],
-    alike: twins.filter((differences) => differences.length === 0).length,
+    differences: [...ofPairs.flat(), ...alone.map((hook) => loneDifference(hook, otherOf(hook), places))],
+    alike: ofPairs.filter((differences) => differences.length === 0).length,
+    twinned: new Map(
+      pairs
+        .filter((pair) => !isGuess(pair))
+        .flatMap(({ sides, likeness }) => sides.flat().map(({ hook }) => [hook, likeness])),
+    ),
   };
 }
 
 /** Hookwright keeps its own registrations in step, and other rules report an unknown event. */
 export const isComparable = (hook: HookEntry): boolean =>
-  !isOurs(hook) && eventOf(hook.source.host, hook.event) !== undefined;
+  !isOurs(hook) && !hook.source.owner && eventOf(hook.source.host, hook.event) !== undefined;
 
-/** One comparison for each project or plugin whose shared files have hooks for both hosts. */
+/** The hooks to compare. One that its host skips has a finding of its own. */
+export function comparableIn(manifest: Manifest): HookEntry[] {
+  const problemOf = dropsIn(manifest);
+  return manifest.hooks.filter((hook) => isComparable(hook) && problemOf(hook)?.effect !== 'entry-dropped');
+}
+
+/** One comparison for each two hosts that have hooks in the shared files of a project or plugin. */
 export function compareHosts(manifests: readonly Manifest[], places: Places): Comparison[] {
-  const owners = new Map<string, Manifest[]>();
-  for (const manifest of manifests) {
-    const { source } = manifest;
-    if (source.belongsIn || (source.scope !== 'project' && source.scope !== 'plugin')) continue;
-    const owner = source.plugin ? `plugin:${source.plugin.root}` : `project:${projectOf(source, places)}`;
-    if (manifest.hooks.some(isComparable)) owners.set(owner, [...(owners.get(owner) ?? []), manifest]);
-  }
-  return [...owners.values()].flatMap((own) => {
-    const source = own[0]?.source;
-    const distinct = (of: (manifest: Manifest) => string): number => new Set(own.map(of)).size;
-    // One file that both hosts read cannot drift from itself.
-    if (!source || distinct((each) => each.source.host) < 2 || distinct((each) => each.source.file) < 2) return [];
-    const hooks = own.flatMap((manifest) => manifest.hooks.filter(isComparable));
-    const root = source.plugin?.root ?? projectOf(source, places);
-    return { root, plugin: source.plugin?.id, manifests: own, ...compareHooks(hooks, places) };
+  const shared = manifests.filter(
+    ({ source, hooks }) =>
+      !source.belongsIn && ['project', 'plugin'].includes(source.scope) && hooks.some(isComparable),
+  );
+  const rootOf = ({ source }: Manifest): string => source.plugin?.root ?? projectOf(source, places);
+  return groupBy(shared, (manifest) => `${manifest.source.scope}:${rootOf(manifest)}`).flatMap(([, own]) => {
+    const having = HOST_IDS.filter((host) => own.some(({ source }) => source.host === host));
+    const hostPairs = having.flatMap((host, index) => having.slice(index + 1).map((other): HostPair => [host, other]));
+    return hostPairs.flatMap((pair) => {
+      const files = own.filter(({ source }) => pair.includes(source.host));
+      // One file that both hosts read cannot drift from itself.
+      if (new Set(files.map(({ source }) => source.file)).size < 2) return [];
+      const { differences, alike } = compareHooks(files.flatMap(comparableIn), pair, places);
+      return {
+        root: rootOf(own[0]),
+        plugin: own[0].source.plugin?.id,
+        hosts: pair,
+        manifests: files,
+        differences,
+        alike,
+      };
+    });
   });
 }

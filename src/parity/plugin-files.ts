@@ -1,15 +1,16 @@
 // Which of a plugin's files a port reads and writes.
+import { existsSync } from 'node:fs';
 import { relative, sep } from 'node:path';
 import type { HostId } from '../../contract/places';
 import { hosts } from '../../hosts/hosts';
 import type { Inventory } from '../manifests/inventory';
 import type { Manifest } from '../manifests/manifest';
-import { descriptorOf } from '../manifests/sources/plugin-files';
+import { descriptorOf, pluginHosts } from '../manifests/sources/plugin-files';
 import { namedHookFiles, standardHooksOf } from '../../hosts/files/plugins';
 import { type Plugin } from '../manifests/manifest';
 import { readIndex } from '../../hosts/files/plugins';
 
-/** The files of the plugin in a folder. One that both hosts read counts as Claude Code's. */
+/** The files of the plugin in a folder. One that several hosts read counts as the first one's. */
 export function pluginManifests({ manifests }: Inventory, root: string): Manifest[] {
   const own = manifests.filter(
     ({ source }) => source.scope === 'plugin' && source.plugin?.root === root && !source.belongsIn,
@@ -17,13 +18,21 @@ export function pluginManifests({ manifests }: Inventory, root: string): Manifes
   return own.filter((manifest) => manifest === own.find(({ source }) => source.file === manifest.source.file));
 }
 
-/** The hook files, existing or not, that a plugin has for this host and not for the other. */
+function hookFilesOf(root: string, host: HostId): string[] {
+  const named = namedHookFiles(root, readIndex(descriptorOf(root, host)));
+  // A host that needs a descriptor takes the standard file only where that names none.
+  const readsStandard = hosts[host].files.plugins?.needsNoDescriptor ?? named.length === 0;
+  return readsStandard ? [standardHooksOf(root), ...named] : named;
+}
+
+/** The hook files, existing or not, that a plugin has for this host and for no other. */
 export function ownHookFiles({ root }: Plugin, host: HostId): string[] {
-  const named = (by: HostId): string[] => namedHookFiles(root, readIndex(descriptorOf(root, by)));
-  const [claude, codex] = [[standardHooksOf(root), ...named('claude')], named('codex')];
-  if (host === 'codex') return codex.filter((file) => !claude.includes(file));
-  // Where Codex is given no file, it takes the standard one.
-  return claude.filter((file) => !(codex.length > 0 ? codex : [standardHooksOf(root)]).includes(file));
+  const others = pluginHosts
+    .filter(
+      (other) => other.host !== host && (hosts[other.host].alwaysOffered ?? existsSync(descriptorOf(root, other.host))),
+    )
+    .flatMap((other) => hookFilesOf(root, other.host));
+  return hookFilesOf(root, host).filter((file) => !others.includes(file));
 }
 
 export function declarationNotes(plugin: Plugin, host: HostId, file: string): string[] {

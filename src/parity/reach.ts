@@ -1,96 +1,150 @@
-// What a matcher selects, in terms that both hosts share.
+// What a matcher selects, in terms that two hosts share: kinds of tools, MCP tools, and values such as a session's source.
 import type { HostId } from '../../contract/places';
-import { eventOf, hosts, isToolEvent, matcherValues } from '../../hosts/hosts';
+import type { ToolKind } from '../../hosts/event';
+import { canonicalTool, eventOf, hosts, isToolEvent, matcherValues, toolsOfKind } from '../../hosts/hosts';
 import { parseMatcher, selectValues } from '../../hosts/matcher';
-import type { HookEntry } from '../manifests/manifest';
+import { eventOn, type NeutralHook } from './neutral';
 
-export const otherHost = (host: HostId): HostId => (host === 'claude' ? 'codex' : 'claude');
+/** The kinds of tools that do the same job on every host that has them, each with its name in messages. */
+const KINDS = {
+  shell: 'shell commands',
+  edit: 'file edits',
+  read: 'file reads',
+  find: 'file listings',
+  search: 'text searches',
+  'web-fetch': 'web fetches',
+  'web-search': 'web searches',
+  agent: 'subagent starts',
+} satisfies Partial<Record<ToolKind, string>>;
 
-/** Tools that do the same job, under a name for messages. */
-const SHARED_TOOLS: readonly ({ name: string } & Record<HostId, readonly string[]>)[] = [
-  { name: 'Bash', claude: ['Bash'], codex: ['Bash'] },
-  { name: 'file edits', claude: ['Edit', 'Write'], codex: ['apply_patch'] },
-  { name: 'subagent starts', claude: ['Agent'], codex: ['collaborationspawn_agent'] },
-];
+export const FILE_EDITS = KINDS.edit;
 
-const ANY_MCP_TOOL = 'mcp__any__tool';
+/** Stands for whatever a wildcard would match. No real name holds it. */
+const ANY = '∗';
+const MCP = 'mcp__';
+const ANY_MCP_TOOL = `${MCP}${ANY}__${ANY}`;
+const ANY_OTHER_VALUE = 'any other value';
+/** The one value of an event that has nothing to match on. */
+const ALWAYS = '';
+/** Past this many regexes, only as many values are tried on them all, so that the cost stays linear. */
+const MOST_TRIED = 64;
 
-type Matched = Pick<HookEntry, 'event' | 'matcher'>;
+const toolsByLabel = new Map<HostId, Map<string, string[]>>();
 
-/** Values that no host lists, such as MCP tools and agent types, as far as some matchers spell them out. */
-export function namedValues(hooks: readonly Matched[]): string[] {
-  const named = hooks.flatMap(({ event, matcher = '' }) => {
-    if (isToolEvent(eventOf('claude', event))) {
-      const tools = matcher.replace(/\.[*+]/g, 'any').match(/mcp__[\w-]+/g) ?? [];
-      return [ANY_MCP_TOOL, ...tools.map((tool) => tool.replace(/__$/, '__any'))];
-    }
-    return eventOf('claude', event)?.matcher?.closed ? [] : (matcher.match(/[\w-]+/g) ?? []);
-  });
-  return [...new Set(named)];
+function kindsOf(host: HostId): Map<string, string[]> {
+  const known = toolsByLabel.get(host);
+  if (known) return known;
+  const kinds = Object.entries(KINDS).map(([kind, label]) => [label, toolsOfKind(host, kind as ToolKind)] as const);
+  const found = new Map(kinds.filter(([, tools]) => tools.length > 0));
+  toolsByLabel.set(host, found);
+  return found;
 }
 
-/** What a matcher selects of the things that exist on both hosts. An event without matchers gives one empty name. */
-export function reachOf(host: HostId, { event, matcher }: Matched, named: readonly string[]): string[] {
-  const [here, there] = [eventOf(host, event), eventOf(otherHost(host), event)];
-  if (!here?.matcher || !there?.matcher) return [''];
-  const select = (values: readonly string[]): string[] => selectValues(host, event, matcher, values) ?? [];
-  if (isToolEvent(here)) {
-    return [...SHARED_TOOLS.filter((tool) => select(tool[host]).length > 0).map(({ name }) => name), ...select(named)];
+/** A shared value under a host's own names. */
+function namesOn(host: HostId, value: string): string[] {
+  const { mcp } = hosts[host].porting ?? {};
+  if (mcp && value.startsWith(MCP)) return [mcp.prefix + value.slice(MCP.length).replace('__', mcp.separator)];
+  return kindsOf(host).get(value) ?? [value];
+}
+
+/** The MCP tools that a matcher spells out. */
+function mcpToolsIn({ host, hook: { matcher = '' } }: NeutralHook): string[] {
+  const { mcp } = hosts[host].porting ?? {};
+  if (!mcp) return [];
+  const words = matcher.replace(/\.[*+]/g, ANY).match(/[\w∗-]+/g) ?? [];
+  return words
+    .filter((word) => word.startsWith(mcp.prefix))
+    .map((word) => MCP + word.slice(mcp.prefix.length).replace(mcp.separator, '__'))
+    .map((tool) => (tool === MCP || tool === MCP + ANY ? ANY_MCP_TOOL : tool.replace(/__$/, `__${ANY}`)));
+}
+
+function selected({ host, hook }: Pick<NeutralHook, 'host' | 'hook'>, values: readonly string[]): string[] {
+  // A wildcard's stand-in has to pass for a name.
+  const probes = (value: string): string[] =>
+    namesOn(host, value).map((name) => canonicalTool(host, name.replaceAll(ANY, 'any')));
+  const hits = new Set(selectValues(host, hook.event, hook.matcher, values.flatMap(probes)));
+  return values.filter((value) => probes(value).some((name) => hits.has(name)));
+}
+
+/** The values that both hosts have at a hook's moment, as far as its own matcher tells them apart. */
+function sharedValues(neutral: NeutralHook, other: HostId): string[] | undefined {
+  const { host, hook, onlyTool } = neutral;
+  const [here, there] = [host, other].map((id) => eventOf(id, eventOn(id, neutral) ?? hook.event));
+  if (!here?.matcher || !there?.matcher) return undefined;
+  if (onlyTool || isToolEvent(here)) {
+    const kinds = [...kindsOf(host).keys()].filter((label) => kindsOf(other).has(label));
+    const sharesMcp = hosts[host].porting?.mcp && hosts[other].porting?.mcp;
+    return [...new Set([...kinds, ...(sharesMcp ? [ANY_MCP_TOOL, ...mcpToolsIn(neutral)] : [])])];
   }
-  if (!here.matcher.closed && !there.matcher.closed) return select([...named, 'any other value']);
-  return select(here.matcher.values.filter((value) => there.matcher?.values.includes(value)));
+  if (!here.matcher.closed && !there.matcher.closed)
+    return [...new Set(hook.matcher?.match(/[\w-]+/g)), ANY_OTHER_VALUE];
+  return here.matcher.values.filter((value) => there.matcher?.values.includes(value));
+}
+
+/** What a hook runs for, of the things that another host has too. */
+export function reachOf(neutral: NeutralHook, other: HostId): string[] {
+  const values = sharedValues(neutral, other);
+  if (!values) return [ALWAYS];
+  const { onlyTool } = neutral;
+  const label = Object.entries(KINDS).find(([kind]) => kind === onlyTool)?.[1];
+  if (!onlyTool) return selected(neutral, values);
+  return values.filter((value) => (onlyTool === 'mcp' ? value === ANY_MCP_TOOL : value === label));
+}
+
+/** What some hooks run for and their twins on another host do not, for a message. */
+export function reachBeyond(ours: readonly NeutralHook[], theirs: readonly NeutralHook[]): string[] {
+  const [host, other] = [ours[0]?.host, theirs[0]?.host];
+  if (!host || !other) return [];
+  const spelledOut = new Set(theirs.flatMap((twin) => reachOf(twin, host)));
+  const left = [...new Set(ours.flatMap((hook) => reachOf(hook, other)))].filter((value) => !spelledOut.has(value));
+  if (left.length === 0) return [];
+  // A list of names selects none but its own, while a pattern may select what only the other side names.
+  const patterns = theirs.filter(
+    ({ hook, onlyTool }) => !onlyTool && parseMatcher(other, hook.event, hook.matcher).kind !== 'names',
+  );
+  const tried = patterns.length > MOST_TRIED ? left.slice(0, MOST_TRIED) : left;
+  const covered = new Set(patterns.flatMap((twin) => selected(twin, tried)));
+  return tried
+    .filter((value) => !covered.has(value))
+    .map((value) => (value === ANY_MCP_TOOL ? 'other MCP tools' : value.replaceAll(ANY, '*')));
 }
 
 /** The tools or values that a matcher picks out and the other host does not have. */
-export function unsharedValues(host: HostId, { event, matcher }: Matched): string[] {
-  const [here, there] = [eventOf(host, event), eventOf(otherHost(host), event)];
-  if (!here || !there?.matcher) return [];
+export function unsharedValues(neutral: NeutralHook, other: HostId): string[] {
+  const { host, hook, onlyTool } = neutral;
+  const [here, shared] = [eventOf(host, hook.event), sharedValues(neutral, other)];
+  if (onlyTool) return reachOf(neutral, other).length > 0 ? [] : [onlyTool];
+  if (!here || !shared || !(isToolEvent(here) || here.matcher?.closed)) return [];
   const all = matcherValues(host, here);
-  const selected = selectValues(host, event, matcher, all) ?? [];
-  if (selected.length === all.length || !(isToolEvent(here) || here.matcher?.closed)) return [];
-  const shared = isToolEvent(here) ? SHARED_TOOLS.flatMap((tool) => tool[host]) : there.matcher.values;
-  return selected.filter((value) => !shared.includes(value));
+  const picked = selectValues(host, hook.event, hook.matcher, all) ?? [];
+  if (picked.length === all.length) return [];
+  const names = new Set(shared.flatMap((value) => namesOn(host, value)).map((name) => canonicalTool(host, name)));
+  return picked.filter((value) => !names.has(value));
 }
 
-/** A matcher that selects the same on the other host. Undefined selects everything. */
-export function translateMatcher(host: HostId, hook: Matched): string | undefined {
-  const to = otherHost(host);
-  const { event, matcher = '' } = hook;
-  const parsed = parseMatcher(host, event, matcher);
-  if ((parsed.kind !== 'names' && parsed.kind !== 'regex') || !eventOf(to, event)?.matcher) return undefined;
-  const named = namedValues([hook]);
-  const reach = reachOf(host, hook, named);
-  if (parsed.kind === 'regex' && String(reachOf(to, hook, named)) === String(reach)) return matcher;
+/** The MCP tools that a matcher names, where the other host's names for them are not known. */
+export const untranslatedTools = (neutral: NeutralHook, other: HostId): string[] =>
+  hosts[other].porting?.mcp ? [] : mcpToolsIn(neutral).map((tool) => tool.replaceAll(ANY, '*'));
 
-  const isSpelledOut = (value: string): boolean => parsed.kind === 'names' || !value.startsWith('mcp__');
-  const names = reach
-    .filter(isSpelledOut)
-    .flatMap((value) => SHARED_TOOLS.find(({ name }) => name === value)?.[to] ?? value);
-  const patterns = reach.filter((value) => !isSpelledOut(value));
-  const parts = [
-    ...names,
-    ...patterns.map((tool) => (tool === ANY_MCP_TOOL ? 'mcp__.*' : tool.replace(/(?<=__)any|any$/g, '.*'))),
-  ];
-  // Anything but plain names makes Codex read a regex, which is not anchored.
-  return /^[\w|]+$/.test(parts.join('|')) ? parts.join('|') : `^(${parts.join('|')})$`;
-}
+/** Matchers that together select the same on another host. Undefined selects everything. */
+export function translateMatcher(neutral: NeutralHook, to: HostId, event: string): (string | undefined)[] {
+  const { host, hook, onlyTool } = neutral;
+  const { kind } = parseMatcher(host, hook.event, hook.matcher);
+  const values = sharedValues(neutral, to);
+  if (!values || (!onlyTool && kind !== 'names' && kind !== 'regex')) return [undefined];
+  const reach = reachOf(neutral, to);
+  const selectsSame = (matcher: string | undefined): boolean =>
+    String(selected({ host: to, hook: { ...hook, event, matcher } }, values)) === String(reach);
+  if (!onlyTool && kind === 'regex' && selectsSame(hook.matcher)) return [hook.matcher];
 
-export interface Obstacle {
-  /** What the other host lacks. `dead`: the hook never runs on its own host, which the matcher rules report. */
-  kind: 'event' | 'handler' | 'matcher' | 'dead';
-  reason: string;
-}
-
-/** Why a hook can have no twin on the other host. */
-export function obstacleTo(hook: HookEntry): Obstacle | undefined {
-  const { source, event, type } = hook;
-  const { name } = hosts[otherHost(source.host)];
-  const there = eventOf(otherHost(source.host), event);
-  if (!there) return { kind: 'event', reason: `${name} has no ${event} event.` };
-  if (!there.handlerTypes.some((known) => known === type))
-    return { kind: 'handler', reason: `${name} has no ${type} handlers.` };
-  if (reachOf(source.host, hook, namedValues([hook])).length > 0) return undefined;
-  const lacking = unsharedValues(source.host, hook).join(', ');
-  if (!lacking) return { kind: 'dead', reason: `Its matcher "${hook.matcher}" selects nothing on either host.` };
-  return { kind: 'matcher', reason: `${name} has no ${lacking} ${isToolEvent(there) ? 'tool' : `on ${event}`}.` };
+  const parts = reach
+    .flatMap((value) => namesOn(to, value === ANY_MCP_TOOL ? MCP + ANY : value))
+    .map((name) => name.replaceAll(ANY, '.*'));
+  const list = parts.join('|');
+  const there = parseMatcher(to, event, list);
+  // An unanchored regex would select longer names too.
+  const isExact = there.kind !== 'regex' || there.isAnchored;
+  const joined = isExact && /^[\w|]+$/.test(list) ? list : `^(${list})$`;
+  // Some events take one exact value only.
+  return selectsSame(joined) || !parts.every((part) => /^[\w-]+$/.test(part)) ? [joined] : parts;
 }

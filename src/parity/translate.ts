@@ -1,45 +1,59 @@
+// A neutral hook, written for another host.
 import { existsSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import type { HostId, Places } from '../../contract/places';
-import { defaultTimeout, eventOf, handlerOf, hosts } from '../../hosts/hosts';
+import { canonicalTool, defaultTimeout, eventOf, handlerOf, hosts, layoutOf, toolsOfKind } from '../../hosts/hosts';
 import { parseMatcher, selectValues } from '../../hosts/matcher';
-import type { HookEntry } from '../manifests/manifest';
+import { unitsPerSecond } from '../manifests/entries';
+import type { HookEntry, Source } from '../manifests/manifest';
 import type { Disk } from '../rules/engine/disk';
 import { belongsToProject, folderOf, projectOf } from '../rules/reading/anchors';
 import { firstBashism } from '../rules/reading/bashisms';
 import { REPOSITORY_ROOT } from '../rules/reading/hook-command';
 import { targetsOf } from '../rules/reading/targets';
-import { otherHost, reachOf, translateMatcher, unsharedValues } from './reach';
+import { someOf } from './compare';
+import { canFailClosed, eventOn, fittedTimeout, type NeutralHook } from './neutral';
+import { translateMatcher, unsharedValues, untranslatedTools } from './reach';
 import { scriptLosses } from './script-losses';
+import { projectVariablesOf, variablePattern } from './signature';
 
 export interface Translation {
-  matcher: string | undefined;
+  event: string;
+  /** Usually one. Undefined selects everything. */
+  matchers: (string | undefined)[];
   handler: Record<string, unknown>;
   /** Each way in which the twin will behave differently. */
   losses: string[];
 }
 
-const PROJECT_VARIABLE = /\$\{CLAUDE_PROJECT_DIR(?::-(?:\$\{\w+\}|[^{}])*)?\}|\$CLAUDE_PROJECT_DIR\b/g;
-const HOST_PLACEHOLDER = /(\$\{CLAUDE_(?:PROJECT_DIR|PLUGIN_ROOT|PLUGIN_DATA)\})/;
+/** Where a hook is going. */
+interface Destination {
+  host: HostId;
+  name: string;
+  event: string;
+  source: Source;
+}
 
-const DROPPED_FIELDS: Record<string, (value: unknown) => string | false> = {
+const DROPPED_FIELDS: Record<string, (value: unknown, host: string) => string | false> = {
   if: (value) => `"if": ${JSON.stringify(value)} is dropped, so the hook runs for every call that its matcher selects.`,
-  asyncRewake: (value) => value === true && '"asyncRewake" becomes "async": exit 2 no longer wakes the agent.',
-  shell: (value) => value === 'powershell' && '"shell" is dropped: Codex uses PowerShell only on Windows.',
-  // Neither has an effect to lose: arguments join the command, and `once` is ignored outside skills.
-  args: () => false,
+  shell: (value, host) => value === 'powershell' && `"shell" is dropped: ${host} uses PowerShell only on Windows.`,
+  // It is ignored outside skills.
   once: () => false,
 };
 
 /** One argument as a shell word in which only the host's placeholders expand. */
-function shellWord(argument: string): string {
+function shellWord(argument: string, host: HostId): string {
   if (/^[\w@%+:,./-]+$/.test(argument)) return argument;
-  const parts = argument.split(HOST_PLACEHOLDER);
-  return `"${parts.map((part, index) => (index % 2 ? part : part.replace(/["$`\\]/g, '\\$&'))).join('')}"`;
+  const isPlaceholder = (part: string): boolean =>
+    hosts[host].variables.some(({ name, placeholder }) => placeholder && part === `\${${name}}`);
+  const parts = argument.split(/(\$\{\w+\})/);
+  return `"${parts.map((part) => (isPlaceholder(part) ? part : part.replace(/["$`\\]/g, '\\$&'))).join('')}"`;
 }
 
-/** Codex has no variable for the project, and may start in a subfolder. */
-function projectLookup({ source }: HookEntry, places: Places): string {
+/** How a host's commands find the project. One that has no variable for it may start in a subfolder. */
+function projectLookup({ source }: HookEntry, to: HostId, places: Places): string {
+  const variable = hosts[to].variables.find(({ isProject }) => isProject);
+  if (variable) return `\${${variable.name}}`;
   const repository = folderOf('repository', source, places) ?? places.project;
   if (!belongsToProject(source, places) || !existsSync(join(repository, '.git'))) {
     return '$(git rev-parse --show-toplevel 2>/dev/null || pwd)';
@@ -48,95 +62,132 @@ function projectLookup({ source }: HookEntry, places: Places): string {
   return inner ? `${REPOSITORY_ROOT}/${inner.replace(/["$`\\]/g, '\\$&')}` : REPOSITORY_ROOT;
 }
 
-function translateCommand(hook: HookEntry, places: Places): string {
+function translateCommand(hook: HookEntry, to: HostId, places: Places): string {
   const { command = '', args, source } = hook;
-  if (source.host === 'codex') return command.replace(/(?<=\$\{?)PLUGIN_(?=ROOT\b|DATA\b)/g, 'CLAUDE_PLUGIN_');
-  const line = args ? [command, ...args].map(shellWord).join(' ') : command;
-  return line.replace(PROJECT_VARIABLE, (written, offset: number) =>
-    line[offset - 1] === '\\' ? written : projectLookup(hook, places),
+  const line = args ? [command, ...args].map((word) => shellWord(word, source.host)).join(' ') : command;
+  const offered = hosts[to].variables.map(({ name }) => name);
+  const withPlugin = line.replace(/(?<=\$\{?)(?:[A-Z]+_)?(PLUGIN_(?:ROOT|DATA))\b/g, (written, folder: string) =>
+    offered.includes(written) ? written : (offered.find((name) => name.endsWith(folder)) ?? written),
   );
+  const variables = projectVariablesOf(hook);
+  return variables.length > 0
+    ? withPlugin.replace(variablePattern(variables), () => projectLookup(hook, to, places))
+    : withPlugin;
 }
 
-function commandLosses(hook: HookEntry, places: Places): string[] {
+function commandLosses({ hook }: NeutralHook, to: Destination, places: Places): string[] {
+  const { running, variables } = hosts[to.host];
   const isRelative = targetsOf(hook, places).some(({ anchor }) => anchor === 'working-folder');
-  const needsBash = hook.source.host === 'codex' && firstBashism(hook.command ?? '') !== undefined;
-  const folder =
-    hook.source.host === 'claude'
-      ? 'where Codex was started, maybe a subfolder'
-      : "at the session's current folder, which follows cd";
+  const start = running.followsCd
+    ? "at the session's current folder, which follows cd"
+    : !variables.some(({ isProject }) => isProject) && `where ${to.name} was started, maybe a subfolder`;
+  const bashism = hook.args ? undefined : firstBashism(hook.command ?? '');
   return [
-    isRelative && `Its relative path will start ${folder}.`,
-    needsBash && "The command uses bash syntax. Claude Code runs /bin/sh, not the account's shell.",
+    isRelative && start && `Its relative path will start ${start}.`,
+    bashism && running.shell({}, {})[0] === '/bin/sh' && `The command uses bash syntax. ${to.name} runs /bin/sh.`,
+  ].filter((loss) => typeof loss === 'string');
+}
+
+function matcherLosses(neutral: NeutralHook, to: Destination): string[] {
+  const { host, hook, onlyTool } = neutral;
+  const { event, matcher } = hook;
+  const isSelective = ['names', 'regex'].includes(parseMatcher(host, event, matcher).kind);
+  if (!isSelective) return [];
+  if (onlyTool) return [`Its matcher is dropped, so the hook runs for every ${onlyTool} call.`];
+  if (!eventOf(to.host, to.event)?.matcher)
+    return [`${to.name} has no matcher on ${to.event}, so the hook always runs.`];
+  const [unshared, unknown] = [unsharedValues(neutral, to.host), untranslatedTools(neutral, to.host)];
+  const editTools = toolsOfKind(host, 'edit').map((tool) => canonicalTool(host, tool));
+  const edits = selectValues(host, event, matcher, editTools) ?? [];
+  const [onlyEditTool, another] = toolsOfKind(to.host, 'edit');
+  const widening = onlyEditTool && !another ? `${to.name} has one tool for all edits` : 'Its matcher selects all edits';
+  return [
+    unshared.length > 0 && `${to.name} has no ${someOf(unshared)}, so the matcher leaves that out.`,
+    unknown.length > 0 && `It is not known what ${to.name} calls ${someOf(unknown)}, so the matcher leaves that out.`,
+    edits.length > 0 &&
+      edits.length < editTools.length &&
+      `${widening}, so the hook runs for more than ${edits.join(', ')}.`,
   ].filter((loss) => loss !== false);
 }
 
-function matcherLosses(hook: HookEntry, to: HostId): string[] {
-  const { source, event, matcher } = hook;
-  const { name } = hosts[to];
-  const unshared = unsharedValues(source.host, hook);
-  const edits = source.host === 'claude' && reachOf('claude', hook, []).includes('file edits');
-  const [onlyEdit, bothEdits] = edits ? (selectValues('claude', event, matcher, ['Edit', 'Write']) ?? []) : [];
-  const isSelective = ['names', 'regex'].includes(parseMatcher(source.host, event, matcher).kind);
-  return [
-    unshared.length > 0 &&
-      `${name} has no ${unshared.slice(0, 8).join(', ')}${unshared.length > 8 ? ' and others' : ''}, so the matcher leaves that out.`,
-    onlyEdit !== undefined &&
-      !bothEdits &&
-      `Codex has one tool for all edits, so the hook runs for more than ${onlyEdit}.`,
-    isSelective && !eventOf(to, event)?.matcher && `${name} has no matcher on ${event}, so the hook always runs.`,
-  ].filter((loss) => loss !== false);
+type Part = { fields?: Record<string, unknown>; loss?: string | false };
+
+function timeoutPart({ host, hook: { event, type, timeout } }: NeutralHook, to: Destination): Part {
+  const layout = layoutOf(to.source);
+  const before = Math.min(timeout ?? defaultTimeout(host, event, type), eventOf(host, event)?.maxTimeout ?? Infinity);
+  const fitted = timeout === undefined ? undefined : fittedTimeout(timeout, to.host, to.event);
+  const after = fitted ?? defaultTimeout(to.host, to.event, type);
+  return {
+    fields: fitted === undefined ? {} : { [layout.handler.timeout[0]]: fitted * unitsPerSecond(layout) },
+    loss: after < before && `Its time limit falls from ${before} s to ${after} s.`,
+  };
 }
 
-/** Makes the values of a handler's fields acceptable to the other host, and returns what that costs. */
-function fitValues(handler: Record<string, unknown>, hook: HookEntry, to: HostId): string[] {
-  const { event, type, timeout, source } = hook;
-  const losses: string[] = [];
-  const before = Math.min(
-    timeout ?? defaultTimeout(source.host, event, type),
-    eventOf(source.host, event)?.maxTimeout ?? Infinity,
-  );
-  const limit = eventOf(to, event)?.maxTimeout ?? Infinity;
-  if (timeout !== undefined) handler.timeout = Math.min(Math.max(Math.ceil(timeout), 1), limit);
-  const after = Number(handler.timeout ?? defaultTimeout(to, event, type));
-  if (after < before) losses.push(`Its time limit falls from ${before} s to ${after} s.`);
-  if (hook.async) handler.async = true;
-  if (to === 'codex' && handler.onFailure === 'block' && (hook.async || event === 'SessionEnd')) {
-    delete handler.onFailure;
-    losses.push('"onFailure": "block" is dropped: Codex would skip this hook for it.');
-  }
-  if (to === 'codex' && (event === 'Stop' || event === 'SubagentStop')) {
-    losses.push(`On ${event}, Codex counts plain stdout as a failure, and does not limit how often a hook blocks.`);
-  }
-  return losses;
+function asyncPart({ asyncField }: NeutralHook, to: Destination): Part {
+  if (!asyncField) return {};
+  const [field] = layoutOf(to.source).handler.async ?? [];
+  if (!field) return { loss: `"${asyncField}" is dropped: in ${to.name} the agent waits for every hook.` };
+  const loss = field !== asyncField && `"${asyncField}" becomes "${field}": exit 2 no longer wakes the agent.`;
+  return { fields: { [field]: true }, loss };
 }
 
-/** A hook as the other host would have it. The hook must have no `obstacleTo` that. */
-export function translateHook(hook: HookEntry, places: Places, disk: Disk): Translation {
-  const to = otherHost(hook.source.host);
-  const known = (host: HostId): string[] => [
-    'type',
-    ...(handlerOf(host, hook.type)?.fields ?? []).map(({ name }) => name),
+function failClosedPart({ host, hook, failsClosed }: NeutralHook, to: Destination): Part {
+  const [ours, theirs] = [host, to.host].map((id) => hosts[id].porting?.failClosed);
+  if (!failsClosed || !ours) return {};
+  if (theirs && canFailClosed(to.host, to.event, hook.async)) return { fields: { [theirs.field]: theirs.value } };
+  const why = theirs ? 'would skip this hook for it' : 'has no such field';
+  return { loss: `"${ours.field}": ${JSON.stringify(ours.value)} is dropped: ${to.name} ${why}.` };
+}
+
+/** The fields that no neutral part covers: kept where both hosts have them. */
+function otherParts({ host, hook }: NeutralHook, to: Destination): Part[] {
+  const { async = [], args } = layoutOf(hook.source).handler;
+  const covered = [
+    hook.commandField,
+    hook.timeoutField,
+    ...async,
+    args,
+    'matcher',
+    hosts[host].porting?.failClosed?.field,
   ];
-  const fields = Object.entries(hook.fields).filter(
-    ([name, value]) => known(hook.source.host).includes(name) && value !== null,
-  );
-  const handler = Object.fromEntries(fields.filter(([name]) => known(to).includes(name)));
-  const dropped = fields
-    .filter(([name]) => !known(to).includes(name))
-    .map(
-      ([name, value]) => DROPPED_FIELDS[name]?.(value) ?? `"${name}" is dropped: ${hosts[to].name} has no such field.`,
+  const has = (id: HostId, field: string): boolean =>
+    handlerOf(id, hook.type)?.fields.some(({ name }) => name === field) ?? false;
+  return Object.entries(hook.fields)
+    .filter(([field, value]) => value !== null && has(host, field) && !covered.includes(field))
+    .map(([field, value]) =>
+      has(to.host, field)
+        ? { fields: { [field]: value } }
+        : { loss: DROPPED_FIELDS[field]?.(value, to.name) ?? `"${field}" is dropped: ${to.name} has no such field.` },
     );
-  const losses = [
-    ...dropped.filter((loss) => loss !== false),
-    ...fitValues(handler, hook, to),
-    ...matcherLosses(hook, to),
+}
+
+/** A hook as a file of another host would have it. The hook must have no `obstacleTo` that host. */
+export function translateHook(neutral: NeutralHook, source: Source, places: Places, disk: Disk): Translation {
+  const { hook, moment } = neutral;
+  const { id: host, name, porting } = hosts[source.host];
+  const to: Destination = { host, name, source, event: eventOn(host, neutral) ?? hook.event };
+  const isCommand = hook.type === 'command';
+  const parts: Part[] = [
+    { fields: isCommand ? { [layoutOf(source).handler.command[0]]: translateCommand(hook, host, places) } : {} },
+    ...otherParts(neutral, to),
+    timeoutPart(neutral, to),
+    asyncPart(neutral, to),
+    failClosedPart(neutral, to),
+    { loss: moment && porting?.caveats?.[moment] },
+    {
+      loss:
+        hook.type === 'mcp_tool' &&
+        `${name} needs the MCP server "${String(hook.fields.server)}" in its own configuration.`,
+    },
   ];
-  if (hook.type === 'command') {
-    const command = translateCommand(hook, places);
-    handler.command = command;
-    losses.push(...commandLosses(hook, places), ...scriptLosses(hook, places, disk));
-  } else {
-    losses.push(`${hosts[to].name} needs the MCP server "${String(hook.fields.server)}" in its own configuration.`);
-  }
-  return { matcher: translateMatcher(hook.source.host, hook), handler, losses };
+  return {
+    event: to.event,
+    matchers: translateMatcher(neutral, host, to.event),
+    handler: Object.assign({ type: hook.type }, ...parts.map(({ fields }) => fields)),
+    losses: [
+      ...parts.flatMap(({ loss }) => loss || []),
+      ...matcherLosses(neutral, to),
+      ...(isCommand ? [...commandLosses(neutral, to, places), ...scriptLosses(neutral, to, places, disk)] : []),
+    ],
+  };
 }

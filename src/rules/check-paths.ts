@@ -4,7 +4,6 @@ import { unlessMissing, UserError } from '../../base/errors';
 import { isInside } from '../../base/paths';
 import { placesOf, projectConfigFile, type Places } from '../../contract/places';
 import { allHosts } from '../../hosts/hosts';
-import type { HostVersions } from '../../hosts/model';
 import { loadInventory } from '../manifests/inventory';
 import type { Manifest } from '../manifests/manifest';
 import { hookFilesBelow } from '../manifests/sources/below';
@@ -75,7 +74,7 @@ export function checkPaths(
   paths: readonly string[],
   cwd: string,
   env: NodeJS.ProcessEnv,
-  hostVersions?: HostVersions,
+  asked: Pick<CheckOptions, 'hostVersions' | 'parity'> = {},
 ): Checked {
   const results: Checked[] = [];
   const places = placesOf(cwd, env);
@@ -89,7 +88,7 @@ export function checkPaths(
       const configs = [projectConfigFile(folder), ...strayConfigFiles(folder)].filter(
         (file) => isInside(path, file) && existsSync(file),
       );
-      results.push(checkFiles(manifestsIn(path, folder), configs, { places: folder, env, hostVersions }));
+      results.push(checkFiles(manifestsIn(path, folder), configs, { places: folder, env, ...asked }));
     } else {
       files.push(path);
     }
@@ -107,7 +106,7 @@ export function checkPaths(
       checkFiles(manifests, project === cwd ? unseen.filter(isConfigFile) : [], {
         places: { ...places, project },
         env,
-        hostVersions,
+        ...asked,
       }),
     );
   }

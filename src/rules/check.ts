@@ -22,7 +22,7 @@ import { rules } from './list';
 import { projectOf } from './reading/anchors';
 import type { FileContext, Finding, Severity, Surroundings } from './rule';
 
-export interface CheckOptions extends Pick<Surroundings, 'places' | 'env' | 'inventory'> {
+export interface CheckOptions extends Pick<Surroundings, 'places' | 'env' | 'inventory' | 'parity'> {
   disk?: Disk;
   /** Releases to judge as, whatever the config says. */
   hostVersions?: HostVersions;

@@ -1,6 +1,6 @@
-import { hostParity } from '../parity/rule';
 import { commandRules } from './commands/list';
 import { hookwrightRules } from './hookwright/list';
+import { hostParity } from './intent/host-parity';
 import { intentRules } from './intent/list';
 import { loadingRules } from './loading/list';
 import { matchingRules } from './matching/list';

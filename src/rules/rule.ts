@@ -49,7 +49,11 @@ export interface Surroundings {
   manifests: readonly Manifest[];
   /** Absent when loose files are checked. */
   inventory?: Inventory;
+  /** Compares the hosts. Only a check that was asked for parity has it. */
+  parity?: Advice;
 }
+
+export type Advice = (context: Surroundings) => Iterable<Report & { manifest: Manifest }>;
 
 export interface FileContext extends Surroundings {
   manifest: Manifest;

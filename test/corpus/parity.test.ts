@@ -39,21 +39,29 @@ describe('parity, on public hook files', () => {
     ['settings', 'claude', 'codex'],
     ['codex', 'codex', 'claude'],
   ] as const) {
-    it(`ports every ${kind} file to one that ${to} loads, with no hook left to port`, () => {
+    it(`ports every ${kind} file to one that ${to} loads, with no drift and no hook left to port`, () => {
       const { places } = new Scratch({ git: true });
       const target = standardSource(places, to, 'project');
       let ported = 0;
       for (const name of readdirSync(join(CORPUS, kind))) {
         const source = parseManifest(standardSource(places, from, 'project'), read(kind, name));
-        const plan = planPort([source], target, places);
+        const plan = planPort([source], from, target, places);
         const written = parseManifest(target, plan.changes[0]?.after ?? '{}');
         assert.deepEqual(
           written.problems.map(({ cause }) => cause),
           [],
           name,
         );
+        const differences = compareHosts([source, written], places).flatMap((each) => each.differences);
+        const drift = source.dropped ? [] : differences.filter(({ kind }) => kind === 'drift');
+        assert.deepEqual(
+          drift.map(({ message }) => message),
+          [],
+          name,
+        );
         const again = planPort(
           [source, { ...written, source: { ...target, file: `${target.file}.copy` } }],
+          from,
           target,
           places,
         );

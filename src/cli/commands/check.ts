@@ -1,15 +1,22 @@
-import { resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { displayPath } from '../../../base/paths';
 import { isVersion } from '../../../base/versions';
+import { loadConfig } from '../../../contract/config';
+import { placesOf, PROJECT_CONFIG } from '../../../contract/places';
+import { features } from '../../../hooks-runtime/features/list';
 import { versionedHosts } from '../../../hosts/hosts';
 import type { HostVersions } from '../../../hosts/model';
 import { checkPaths, currentProject, namedPaths } from '../../rules/check-paths';
+import { hostParity } from '../../rules/intent/host-parity';
 import { findingAsJson } from '../../rules/output/json';
 import { formatSarif } from '../../rules/output/sarif';
 import { formatText } from '../../rules/output/text';
 import { repairAll } from '../../rules/repair';
 import { printable } from '../../wording';
-import { UsageError, type Command } from '../command';
+import { UsageError, type Command, type Invocation } from '../command';
+
+const EXAMPLES = versionedHosts.map(({ id, history }) => `${id}@${history?.oldestSupported}`).join(' or ');
 
 function wantsColour(env: NodeJS.ProcessEnv): boolean {
   if (env.FORCE_COLOR) return env.FORCE_COLOR !== '0';
@@ -22,15 +29,20 @@ function hostVersionsOf(words: readonly string[]): HostVersions {
     const [, id, version] = /^([^@]*)@v?(.*)$/.exec(word) ?? [];
     const host = versionedHosts.find((candidate) => candidate.id === id);
     if (!host || !isVersion(version)) {
-      const examples = versionedHosts.map((each) => `${each.id}@${each.history?.oldestSupported}`).join(' or ');
       throw new UsageError(
-        `--host-version takes a host whose older releases Hookwright knows and a full version, such as ${examples}; not "${word}".`,
+        `--host-version takes a host whose older releases Hookwright knows and a full version, such as ${EXAMPLES}; not "${word}".`,
       );
     }
     if (versions[host.id]) throw new UsageError(`--host-version names two releases of ${host.name}. Name the oldest.`);
     versions[host.id] = version;
   }
   return versions;
+}
+
+function wantsParity({ cwd, env, flag }: Invocation, paths: readonly string[]): boolean {
+  const isOnIn = (project: string): boolean =>
+    loadConfig(placesOf(project, env), features).rules[hostParity.id] === 'on';
+  return flag('parity') || [cwd, ...paths.filter((path) => existsSync(join(path, PROJECT_CONFIG)))].some(isOnIn);
 }
 
 export const checkCommand: Command = {
@@ -41,11 +53,12 @@ export const checkCommand: Command = {
   options: {
     fix: { type: 'boolean', help: 'Apply the safe fixes, then report what is left' },
     strict: { type: 'boolean', help: 'Exit 1 on warnings too' },
+    parity: { type: 'boolean', help: "Also report where the hosts' hooks have drifted apart" },
     'host-version': {
       type: 'string',
       list: true,
       value: 'HOST@VERSION',
-      help: 'Judge as that release would, such as claude@2.1.77',
+      help: `Judge as that release would, such as ${EXAMPLES}`,
     },
   },
   async run(invocation) {
@@ -53,7 +66,8 @@ export const checkCommand: Command = {
     const hostVersions = hostVersionsOf(invocation.list('host-version'));
     const paths = positionals.length > 0 ? positionals.map((path) => resolve(cwd, path)) : [currentProject(cwd, env)];
     const targets = positionals.length > 0 ? paths.flatMap((path) => namedPaths(path, env)) : paths;
-    const check = (): ReturnType<typeof checkPaths> => checkPaths(targets, cwd, env, hostVersions);
+    const parity = wantsParity(invocation, paths) ? (await import('../../parity/findings')).parityReports : undefined;
+    const check = (): ReturnType<typeof checkPaths> => checkPaths(targets, cwd, env, { hostVersions, parity });
     const { texts, findings, repairs } = invocation.flag('fix')
       ? await repairAll(check, [cwd, ...paths])
       : { ...check(), repairs: [] };

@@ -11,7 +11,6 @@ import { standardSource } from '../../manifests/sources/standard';
 import { isComparable } from '../../parity/compare';
 import { declarationNotes, ownHookFiles, pluginManifests } from '../../parity/plugin-files';
 import { planPort, portReport, type PortPlan } from '../../parity/port';
-import { otherHost } from '../../parity/reach';
 import { displayPath } from '../../../base/paths';
 import { printable } from '../../wording';
 import { UsageError, type Command, type Invocation } from '../command';
@@ -20,33 +19,39 @@ import { entryJson } from '../hook-json';
 import { reportText } from '../report-text';
 import { warnInSubfolder } from '../subfolder';
 
-function nothingToPort(manifests: readonly Manifest[], from?: HostId): UserError {
-  const broken = manifests.find(({ source, dropped }) => dropped && source.host === (from ?? source.host));
+function nothingToPort(manifests: readonly Manifest[], from?: HostId, to?: HostId): UserError {
+  const broken = manifests.find(({ source, dropped }) => dropped && (from ? source.host === from : source.host !== to));
   const remedy = broken
     ? `${broken.source.file} cannot be loaded: "hookwright check" says why.`
     : 'Check --scope and --file.';
-  return new UserError(`No ${from ? `${hosts[from].name} ` : ''}hooks were found to port. ${remedy}`);
+  return new UserError(
+    `No ${from ? `${hosts[from].name} ` : ''}hooks were found to port${to ? ` to ${hosts[to].name}` : ''}. ${remedy}`,
+  );
 }
 
-function destination(invocation: Invocation, manifests: readonly Manifest[]): HostId {
+function direction(invocation: Invocation, manifests: readonly Manifest[]): { from: HostId; to: HostId } {
   const having = HOST_IDS.filter((host) =>
     manifests.some(({ source, hooks }) => source.host === host && hooks.some(isComparable)),
   );
-  const to = HOST_IDS.find((host) => host === invocation.text('to'));
-  if (to && !having.includes(otherHost(to))) throw nothingToPort(manifests, otherHost(to));
-  if (to) return to;
-  if (!having[0]) throw nothingToPort(manifests);
-  if (having[1]) throw new UsageError('Both hosts have hooks. Say which way with --to claude or --to codex.');
-  return otherHost(having[0]);
+  const [namedFrom, namedTo] = ['from', 'to'].map((option) => HOST_IDS.find((id) => id === invocation.text(option)));
+  if (namedFrom && namedFrom === namedTo) throw new UsageError('--from and --to name the same host.');
+  const from = having.find((host) => (namedFrom ? host === namedFrom : host !== namedTo));
+  if (!from) throw nothingToPort(manifests, namedFrom, namedTo);
+  const to = namedTo ?? HOST_IDS.find((host) => hosts[host].alwaysOffered && !having.includes(host));
+  if (to) return { from, to };
+  const choices = having.filter((host) => host !== namedFrom).map((host) => `--to ${host}`);
+  throw new UsageError(
+    `${having.length > 2 ? 'Several' : 'Both'} hosts have hooks. Say which way with ${choices.join(' or ')}.`,
+  );
 }
 
-/** Both hosts' files of the scope, or else of the plugin in this folder. */
+/** The hosts' files of the scope, or else of the plugin in this folder. */
 function manifestsToPort(invocation: Invocation, inventory: Inventory, file: string | undefined): Manifest[] {
   if (file)
     return including(inventory, file)
       .manifests.filter(({ source }) => source.file === file)
       .slice(0, 1);
-  const loaded = inventory.manifests.filter(({ source }) => !source.belongsIn);
+  const loaded = inventory.manifests.filter(({ source }) => !source.belongsIn && !source.owner);
   const inScope = loaded.filter(({ source }) => source.scope === (invocation.text('scope') ?? 'project'));
   if (invocation.text('scope') || inScope.some(({ hooks, dropped }) => dropped || hooks.some(isComparable)))
     return inScope;
@@ -59,7 +64,7 @@ function plan(invocation: Invocation, places: Places): PortPlan {
     .map((path) => path && resolve(invocation.cwd, path));
   const inventory = loadInventory(places);
   const manifests = manifestsToPort(invocation, inventory, file);
-  const to = destination(invocation, manifests);
+  const { from, to } = direction(invocation, manifests);
   if (
     into &&
     (extname(into) !== '.json' || manifests.some(({ source }) => source.file === into && source.host !== to))
@@ -69,7 +74,7 @@ function plan(invocation: Invocation, places: Places): PortPlan {
   const plugin = manifests[0]?.source.plugin;
   if (!plugin) {
     const standard = standardSource(places, to, invocation.text('scope') === 'user' ? 'user' : 'project');
-    return planPort(manifests, into ? { ...standard, file: into } : standard, places);
+    return planPort(manifests, from, into ? { ...standard, file: into } : standard, places);
   }
   const targetFile = into ?? ownHookFiles(plugin, to)[0];
   if (!targetFile) {
@@ -77,14 +82,19 @@ function plan(invocation: Invocation, places: Places): PortPlan {
       `The plugin has no hook file that only ${hosts[to].name} reads. Name one, such as --into hooks/${to}-hooks.json.`,
     );
   }
-  const planned = planPort(manifests, pluginHooksSource(to, targetFile, plugin), places);
+  const planned = planPort(manifests, from, pluginHooksSource(to, targetFile, plugin), places);
   return { ...planned, notes: [...planned.notes, ...declarationNotes(plugin, to, targetFile)] };
 }
 
 export const portCommand: Command = {
   name: 'port',
-  summary: "Convert one host's hooks for the other and name every loss; only a preview without --write",
+  summary: "Convert one host's hooks for another and name every loss; only a preview without --write",
   options: {
+    from: {
+      type: 'string',
+      choices: HOST_IDS,
+      help: 'The host whose hooks to convert (default: the first that has any)',
+    },
     to: { type: 'string', choices: HOST_IDS, help: 'The host to add hooks to (default: the one that has none)' },
     scope: {
       type: 'string',
@@ -92,7 +102,7 @@ export const portCommand: Command = {
       help: "Whose hooks (default: the project's, else the plugin's in this folder)",
     },
     file: { type: 'string', value: 'FILE', help: "Convert this file's hooks instead" },
-    into: { type: 'string', value: 'FILE', help: "Add them to this JSON file instead of the other host's own" },
+    into: { type: 'string', value: 'FILE', help: "Add them to this JSON file instead of that host's own" },
     write: { type: 'boolean', help: 'Make the change' },
   },
   async run(invocation) {
@@ -113,9 +123,9 @@ export const portCommand: Command = {
         to: planned.target.host,
         file,
         written: write && change !== undefined,
-        ported: planned.ported.map(({ hook, matcher = null, handler, losses }) => ({
+        ported: planned.ported.map(({ hook, event, matchers, handler, losses }) => ({
           ...entryJson(hook, cwd),
-          becomes: { matcher, handler },
+          becomes: { event, matcher: matchers.join('|') || null, handler },
           losses,
         })),
         skipped: planned.skipped.map(({ hook, reason }) => ({ ...entryJson(hook, cwd), reason })),

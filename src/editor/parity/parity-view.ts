@@ -66,7 +66,7 @@ function comparisonRows({ differences, alike }: Comparison): Row[] {
   ];
 }
 
-/** How the two hosts' hooks differ. The view shows only where a project or plugin has both. */
+/** How each two hosts' hooks differ. The view shows only where a project or plugin has hooks for two. */
 export class ParityView implements vscode.TreeDataProvider<Row>, vscode.Disposable {
   private readonly changes = new vscode.EventEmitter<undefined>();
   readonly onDidChangeTreeData = this.changes.event;
@@ -84,7 +84,7 @@ export class ParityView implements vscode.TreeDataProvider<Row>, vscode.Disposab
     const comparisons = all.flatMap(({ inventory, places }) => compareHosts(inventory.manifests, places));
     const groups = comparisons.map((comparison) => ({
       label: basename(comparison.root),
-      description: comparison.plugin ? 'plugin' : 'project',
+      description: `${comparison.hosts.map((id) => hosts[id].name).join(' and ')} · ${comparison.plugin ? 'plugin' : 'project'}`,
       children: comparisonRows(comparison),
       collapsibleState: Expanded,
     }));

@@ -2,8 +2,9 @@ import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import { UserError } from '../../../base/errors';
 import { isInside } from '../../../base/paths';
-import { HOST_IDS } from '../../../contract/places';
+import { HOST_IDS, type HostId } from '../../../contract/places';
 import { hosts } from '../../../hosts/hosts';
+import { offeredHosts } from '../../../hosts/offered';
 import { sourcePath } from '../../manifests/labels';
 import { counted } from '../../wording';
 import { loadInventory, type Inventory } from '../../manifests/inventory';
@@ -13,7 +14,6 @@ import { standardSource } from '../../manifests/sources/standard';
 import { isComparable } from '../../parity/compare';
 import { declarationNotes, ownHookFiles, pluginManifests } from '../../parity/plugin-files';
 import { planPort, portReport, type PortPlan } from '../../parity/port';
-import { otherHost } from '../../parity/reach';
 import { applyInEditor, planInEditor } from '../apply-changes';
 import { ReportPage } from '../debug/report-page';
 import type { Project } from '../projects/projects';
@@ -22,50 +22,57 @@ import type { Services } from '../services';
 
 const PREVIEW_SCHEME = 'hookwright-port';
 
-/** Both hosts' files for the project, the user or the plugin that a target belongs to. */
+/** The hosts' files for the project, the user or the plugin that a target belongs to. */
 function manifestsBeside({ scope, plugin }: Source, inventory: Inventory): Manifest[] {
   if (plugin) return pluginManifests(inventory, plugin.root);
   return inventory.manifests.filter(({ source }) => source.scope === scope && !source.plugin && !source.belongsIn);
 }
 
 /** For each plugin that is written in the project, the file that each host has or would get. */
-function pluginTargets(inventory: Inventory): Source[] {
+function pluginTargets(inventory: Inventory, among: readonly HostId[]): Source[] {
   const plugins = inventory.manifests.flatMap(({ source: { plugin } }) =>
     plugin && isInside(inventory.places.project, plugin.root) ? plugin : [],
   );
   return [...new Map(plugins.map((plugin) => [plugin.root, plugin])).values()].flatMap((plugin) =>
-    HOST_IDS.map((host) => {
-      const file = ownHookFiles(plugin, host)[0] ?? join(plugin.root, 'hooks', `${host}-hooks.json`);
-      return pluginHooksSource(host, file, plugin);
-    }),
+    among
+      .filter((host) => hosts[host].files.plugins)
+      .map((host) => {
+        const file = ownHookFiles(plugin, host)[0] ?? join(plugin.root, 'hooks', `${host}-hooks.json`);
+        return pluginHooksSource(host, file, plugin);
+      }),
   );
 }
 
-function planFor(target: Source, { places }: Project): PortPlan {
-  const plan = planPort(manifestsBeside(target, loadInventory(places)), target, places);
+interface Direction {
+  from: HostId;
+  target: Source;
+}
+
+function planFor({ from, target }: Direction, { places }: Project): PortPlan {
+  const plan = planPort(manifestsBeside(target, loadInventory(places)), from, target, places);
   const declaration = target.plugin ? declarationNotes(target.plugin, target.host, target.file) : [];
   return { ...plan, notes: [...plan.notes, ...declaration] };
 }
 
-async function pickTarget(project: Project): Promise<Source> {
-  const { places } = project;
+async function pickDirection({ places }: Project): Promise<Direction> {
   const inventory = loadInventory(places);
+  const offered = offeredHosts(places);
   const standard = (['project', 'user'] as const).flatMap((scope) =>
-    HOST_IDS.map((host) => standardSource(places, host, scope)),
+    offered.map((host) => standardSource(places, host, scope)),
   );
-  const items = [...pluginTargets(inventory), ...standard]
-    .filter((target) =>
-      manifestsBeside(target, inventory).some(
-        ({ source, hooks }) => source.host !== target.host && hooks.some(isComparable),
-      ),
-    )
-    .map((target) => ({
-      label: `${hosts[otherHost(target.host)].name} → ${hosts[target.host].name}`,
-      description: `${target.scope} · ${sourcePath(target.file, places)}`,
-      target,
-    }));
+  const items = [...pluginTargets(inventory, offered), ...standard].flatMap((target) => {
+    const having = manifestsBeside(target, inventory).filter(({ hooks }) => hooks.some(isComparable));
+    return HOST_IDS.filter((from) => from !== target.host && having.some(({ source }) => source.host === from)).map(
+      (from) => ({
+        label: `${hosts[from].name} → ${hosts[target.host].name}`,
+        description: `${target.scope} · ${sourcePath(target.file, places)}`,
+        from,
+        target,
+      }),
+    );
+  });
   if (items.length === 0) throw new UserError('There are no project, plugin or user hooks to port.');
-  return (await pick('Port Hooks', 'Which way? A preview comes first.', items)).target;
+  return pick('Port Hooks', 'Which way? A preview comes first.', items);
 }
 
 /** Shows what porting would write and lose, and writes it on request. */
@@ -78,8 +85,9 @@ export class Porter implements vscode.Disposable {
   constructor(private readonly services: Services) {}
 
   async preview(project: Project): Promise<void> {
-    const target = await pickTarget(project);
-    const plan = (): PortPlan => planFor(target, project);
+    const direction = await pickDirection(project);
+    const { target } = direction;
+    const plan = (): PortPlan => planFor(direction, project);
     const planned = planInEditor(plan);
     const [change] = planned.changes;
     const page = this.services.get(ReportPage);

@@ -21,7 +21,7 @@ const on = (event: string, fields = {}, matcher?: string) => ({
   hooks: { [event]: [{ matcher, hooks: [{ type: 'command', command: 'true', ...fields }] }] },
 });
 const findingsAt = (scratch: Scratch, claude?: string) =>
-  checkPaths([scratch.project], scratch.project, scratch.env, { claude })
+  checkPaths([scratch.project], scratch.project, scratch.env, { hostVersions: { claude } })
     .findings.map(({ rule, message }) => `${rule}: ${message}`)
     .join('\n');
 const isDroppedAt = (scratch: Scratch, claude: string) =>

@@ -1,9 +1,13 @@
 import assert from 'node:assert/strict';
+import fc from 'fast-check';
 import { HOST_IDS, type HostId } from '../../../contract/places';
+import { hosts, isToolEvent, layoutOf } from '../../../hosts/hosts';
+import { PAUSED_CONDITION } from '../../../hosts/matching';
 import { loadInventory } from '../../../src/manifests/inventory';
 import { parseManifest } from '../../../src/manifests/parse';
 import { standardSource } from '../../../src/manifests/sources/standard';
 import { diffText } from '../../../src/cli/diff-text';
+import { entryOf, unitsPerSecond } from '../../../src/manifests/entries';
 import { compareHosts } from '../../../src/parity/compare';
 import { planPort } from '../../../src/parity/port';
 import { runCli } from '../../support/run';
@@ -50,6 +54,37 @@ describe('parity', () => {
       before(group('Bash', 'sh a.sh')),
       ['drift: command differs'],
     ],
+    'a wrapper on one side': [
+      { Stop: [group('', 'cd $CLAUDE_PROJECT_DIR && make stop')] },
+      { Stop: [group('', 'cd "$(git rev-parse --show-toplevel)" && .codex/hooks/adapt.sh make stop')] },
+      ['known: started differently'],
+    ],
+    "an interpreter's flags": [
+      { Stop: [group('', 'python3 .claude/hooks/a.py')] },
+      { Stop: [group('', 'python3 -X utf8 .codex/hooks/a.py')] },
+      ['known: started differently'],
+    ],
+    "each host's own copy on another event": [
+      before(group('Agent', 'python3 .claude/hooks/a.py')),
+      { SubagentStart: [group('', 'python3 .codex/hooks/a.py')] },
+      ['known: on another event'],
+    ],
+    'a timeout that is the default': [before(group('Bash', { command: 'a', timeout: 600 })), same, []],
+    'one missing hook in three groups': [
+      { ...same, SessionStart: ['startup', 'clear', 'compact'].map((source) => group(source, 'b')) },
+      same,
+      ['drift: missing in Codex'],
+    ],
+    'a paused hook, and one that its host skips': [
+      { ...same, Stop: [group('', { command: 'b', if: PAUSED_CONDITION }, { command: 'c', timeout: '5' })] },
+      same,
+      ['known: It is paused in Claude Code'],
+    ],
+    'a pattern that covers the names on the other side': [
+      before(group('mcp__git__.*', 'a')),
+      before(group('mcp__git__log', 'a'), group('^mcp__git__.+', 'a')),
+      [],
+    ],
     'a condition': [before(group('Bash', { command: 'a', if: 'Bash(git *)' })), same, ['gap: Codex has no "if"']],
     'what Codex lacks': [
       {
@@ -77,7 +112,7 @@ describe('parity', () => {
 
 describe('port', () => {
   const script = (name: string) => `sh "$CLAUDE_PROJECT_DIR/${name}"`;
-  const hooks: Record<HostId, object> = {
+  const hooks = {
     claude: {
       PreToolUse: [
         group('Bash', { command: script('quiet.sh'), if: 'Bash(git *)' }, { type: 'prompt', prompt: 'Safe?' }),
@@ -95,10 +130,10 @@ describe('port', () => {
       PreModelRequest: [group('', 'a')],
     },
   };
-  const planFor = (to: HostId) => {
+  const planFor = (to: 'claude' | 'codex') => {
     const from = to === 'claude' ? 'codex' : 'claude';
     const source = manifestOf(from, hooks[from]);
-    return { source, ...planPort([source], standardSource(scratch.places, to, 'project'), scratch.places) };
+    return { source, ...planPort([source], from, standardSource(scratch.places, to, 'project'), scratch.places) };
   };
 
   it('names every loss on the way to Codex', () => {
@@ -112,7 +147,7 @@ describe('port', () => {
       [undefined, /from 30 s to 3 s/],
     ] as const;
     assert.deepEqual(
-      ported.map(({ matcher }) => matcher),
+      ported.map(({ matchers }) => matchers[0]),
       expected.map(([matcher]) => matcher),
     );
     expected.forEach(([, loss], index) => assert.match(ported[index]!.losses.join('\n'), loss));
@@ -126,7 +161,7 @@ describe('port', () => {
   it('names every loss on the way to Claude Code', () => {
     const { ported, skipped } = planFor('claude');
     assert.deepEqual(
-      ported.map(({ matcher }) => matcher),
+      ported.map(({ matchers }) => matchers[0]),
       ['Edit|Write', 'startup|resume'],
     );
     assert.match(ported[0]!.losses.join(), /commandWindows.*reads a patch/);
@@ -134,25 +169,28 @@ describe('port', () => {
     assert.match(skipped[0]!.reason, /no PreModelRequest event/);
   });
 
-  for (const to of HOST_IDS) {
-    it(`writes a file that ${to} loads, and that has every twin`, () => {
+  for (const to of ['claude', 'codex'] as const) {
+    it(`writes a file that ${to} loads, with no drift`, () => {
       const { source, target, changes } = planFor(to);
       const written = parseManifest(target, changes[0]!.after!);
       assert.deepEqual(written.problems, []);
       assert.deepEqual(
-        compareHosts([source, written], scratch.places)[0]!.differences.filter(
-          ({ kind, twin }) => kind === 'drift' && !twin,
-        ),
+        compareHosts([source, written], scratch.places)[0]!.differences.filter(({ kind }) => kind === 'drift'),
         [],
       );
     });
   }
 
   it('does not pass a namesake off as a hook that is there already', () => {
-    const [ours, theirs] = HOST_IDS.map((host, index) =>
+    const [ours, theirs] = (['claude', 'codex'] as const).map((host, index) =>
       manifestOf(host, { Stop: [group('', `sh dir${index}/a.sh`)] }),
     );
-    const { skipped } = planPort([ours!, theirs!], { ...theirs!.source, file: scratch.path('b.json') }, scratch.places);
+    const { skipped } = planPort(
+      [ours!, theirs!],
+      'claude',
+      { ...theirs!.source, file: scratch.path('b.json') },
+      scratch.places,
+    );
     assert.deepEqual(
       skipped.map(({ reason, present }) => [reason, present]),
       [['Codex has a hook of this name with another command.', undefined]],
@@ -167,9 +205,80 @@ describe('port', () => {
   it('ports a thousand hooks with as many matchers', () => {
     const groups = Array.from({ length: 1000 }, (_, index) => group(`mcp__notes__tool${index}`, 'date'));
     const target = standardSource(scratch.places, 'codex', 'project');
-    const { changes } = planPort([manifestOf('claude', { PreToolUse: groups })], target, scratch.places);
+    const { changes } = planPort([manifestOf('claude', { PreToolUse: groups })], 'claude', target, scratch.places);
     assert.deepEqual(JSON.parse(changes[0]!.after!).hooks, { PreToolUse: groups });
     assert.match(diffText(changes[0]!, scratch.project), /too many to show/);
+  });
+
+  it('leaves no drift and nothing more to port, between any two hosts', () => {
+    const { places } = scratch;
+    const hookOf = (host: HostId) => {
+      const { events, tools, variables, porting } = hosts[host];
+      const project = variables.find(({ isProject }) => isProject)?.name;
+      const { prefix = '', separator = '' } = porting?.mcp ?? {};
+      const mcp = porting?.mcp ? [`${prefix}git${separator}log`, `${prefix}git${separator}.*`, `${prefix}.*`] : [];
+      return fc.constantFrom(...events).chain((event) =>
+        fc.record({
+          event: fc.constant(event.name),
+          names: fc.subarray([
+            ...(isToolEvent(event) ? [...tools.slice(0, 7), ...mcp] : (event.matcher?.values ?? [])),
+          ]),
+          command: fc.constantFrom('a', 'sh ./b.sh x', `node "${project ? `\${${project}}` : '.'}/c d.js"`),
+          timeout: fc.constantFrom(undefined, 2, 30, 900),
+          async: fc.boolean(),
+          failsClosed: fc.boolean(),
+        }),
+      );
+    };
+    for (const [from, to] of HOST_IDS.flatMap((a) => HOST_IDS.flatMap((b) => (a === b ? [] : [[a, b] as const])))) {
+      const [source, target] = [standardSource(places, from, 'project'), standardSource(places, to, 'project')];
+      const layout = layoutOf(source);
+      const { failClosed } = hosts[from].porting ?? {};
+      let ported = 0;
+      const property = fc.property(fc.array(hookOf(from), { minLength: 1, maxLength: 8 }), (wanted) => {
+        const hooks = {};
+        for (const { event, names, command, timeout, async, failsClosed } of wanted) {
+          const handler = {
+            type: 'command',
+            [layout.handler.command[0]]: command,
+            [layout.handler.timeout[0]]: timeout && timeout * unitsPerSecond(layout),
+            ...(async && layout.handler.async && { [layout.handler.async.at(-1)!]: true }),
+            ...(failsClosed && failClosed && { [failClosed.field]: failClosed.value }),
+          };
+          (hooks[event] ??= []).push(entryOf(layout, handler, names.length > 0 ? { matcher: names.join('|') } : {}));
+        }
+        const original = parseManifest(source, JSON.stringify({ ...layout.skeleton, hooks }));
+        const plan = planPort([original], from, target, places);
+        if (!plan.changes[0]) return;
+        ported += plan.ported.length;
+        const written = parseManifest(target, plan.changes[0].after!);
+        assert.deepEqual(
+          written.problems.filter(({ effect }) => effect !== 'ignored'),
+          [],
+        );
+        const drift = compareHosts([original, written], places)[0]!.differences.filter(({ kind }) => kind === 'drift');
+        assert.deepEqual(
+          drift.map(({ message }) => message),
+          [],
+        );
+        const elsewhere = { ...target, file: scratch.path('other.json') };
+        assert.deepEqual(planPort([original, written], from, elsewhere, places).ported, []);
+      });
+      fc.assert(property, { seed: 5, numRuns: 60 });
+      assert.ok(ported > 10, `${from} to ${to}`);
+    }
+  });
+
+  it('reports drift in check only on request', async () => {
+    const hooks = (command: string) => ({ hooks: { Stop: [group('', command)] } });
+    const project = new Scratch({ files: { [FILES.claude]: hooks('date'), [FILES.codex]: hooks('true') } });
+    const rules = async (...flags: string[]) =>
+      (await runCli(project, ['check', '--format', 'json', ...flags])).json.findings.map(({ rule }) => rule);
+    assert.deepEqual(await rules(), []);
+    assert.deepEqual(await rules('--parity'), ['host-parity', 'host-parity']);
+    project.write({ '.claude/hookwright.json': { rules: { 'host-parity': 'on' } } });
+    assert.deepEqual(await rules(), ['host-parity', 'host-parity']);
+    assert.doesNotMatch((await runCli(project, ['list'])).stdout, /warning/);
   });
 
   it('reports no drift from a file that its host drops', async () => {
@@ -177,7 +286,7 @@ describe('port', () => {
     const project = new Scratch({
       files: { [FILES.claude]: { model: 5, hooks: hooks('date') }, [FILES.codex]: { hooks: hooks('true') } },
     });
-    const { findings } = (await runCli(project, ['check', '--format', 'json'])).json;
+    const { findings } = (await runCli(project, ['check', '--parity', '--format', 'json'])).json;
     assert.deepEqual(
       findings.filter(({ severity }) => severity !== 'hint').map(({ rule }) => rule),
       ['invalid-setting'],
@@ -190,7 +299,9 @@ describe('port', () => {
       files: { [FILES.claude]: { hooks: { Stop: [group('', 'date', 'true')] } }, [FILES.codex]: own },
     });
     const drift = async () =>
-      (await runCli(project, ['check', '--format', 'json'])).json.findings.filter(({ rule }) => rule === 'host-parity');
+      (await runCli(project, ['check', '--parity', '--format', 'json'])).json.findings.filter(
+        ({ rule }) => rule === 'host-parity',
+      );
     assert.match((await drift())[0].message, /date runs in Claude Code but not in Codex/);
     assert.match((await runCli(project, ['port', '--to', 'codex'])).stdout, /^\+.*"date"[^]*Nothing was written/m);
     assert.equal(project.read(FILES.codex), own);
@@ -199,9 +310,9 @@ describe('port', () => {
     assert.ok(project.read(FILES.codex).startsWith(own.slice(0, own.lastIndexOf(']'))));
     assert.deepEqual(await drift(), []);
     const target = standardSource(project.places, 'codex', 'project');
-    assert.deepEqual(planPort(loadInventory(project.places).manifests, target, project.places).changes, []);
+    assert.deepEqual(planPort(loadInventory(project.places).manifests, 'claude', target, project.places).changes, []);
 
     project.write({ [FILES.codex]: '{"$schema": "x", "hooks": {}}' });
-    assert.throws(() => planPort([], target, project.places), /would not load, so nothing was changed/);
+    assert.throws(() => planPort([], 'claude', target, project.places), /would not load, so nothing was changed/);
   });
 });
