@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 
 /** The one list of hosts. Each has the folder `hosts/<id>/`, and logs and registrations store its id. */
-export const HOST_IDS = ['claude', 'codex'] as const;
+export const HOST_IDS = ['claude', 'codex', 'copilot'] as const;
 export type HostId = (typeof HOST_IDS)[number];
 
 /** The host that is meant where none is named. */

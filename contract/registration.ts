@@ -7,14 +7,25 @@ export const MAX_SETTINGS_BYTES = 4 * MEGABYTE;
 /** Ends a command for a host that takes a missing runtime or Node for a refusal. Bash and PowerShell read it alike. */
 export const FAIL_OPEN = '; exit 0';
 
-const OUR_COMMAND = /hookwright[\\/]hookwright\.cjs\b.* --host (\w+) --scope (local|project|user)( --async|; exit 0)?$/;
+/** The same for other hosts that run Claude Code's registration. Claude Code itself still gets the exit code, and shows it. */
+export const FAIL_OPEN_FOR_GUESTS = '; exit "0${CLAUDECODE:+$?}"';
+
+const OUR_COMMAND = /hookwright[\\/]hookwright\.cjs\b.* --host (\w+) --scope (local|project|user)( --async)?$/;
+
+/** A command up to the last of the runtime's arguments. */
+export function withoutEnding(command: string): string {
+  const ending = [FAIL_OPEN, FAIL_OPEN_FOR_GUESTS].find((text) => command.endsWith(text));
+  return ending ? command.slice(0, -ending.length) : command;
+}
+
+export const isAsyncCommand = (command: string): boolean => withoutEnding(command).endsWith(' --async');
 
 /** One of our commands without what a single entry adds to it. */
-export const baseCommand = (command: string): string => command.replace(/( --async|; exit 0)$/, '');
+export const baseCommand = (command: string): string => withoutEnding(command).replace(/ --async$/, '');
 
 /** Whether a handler's command starts Hookwright's runtime, as this or any earlier release registers it. */
 export function isOurCommand(command: unknown): command is string {
-  const host = typeof command === 'string' ? OUR_COMMAND.exec(command)?.[1] : undefined;
+  const host = typeof command === 'string' ? OUR_COMMAND.exec(withoutEnding(command))?.[1] : undefined;
   return HOST_IDS.some((id) => id === host);
 }
 

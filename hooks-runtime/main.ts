@@ -27,7 +27,7 @@ async function run(env: NodeJS.ProcessEnv): Promise<Reply> {
   if (!event) return {};
 
   const places = placesOf(event.wire.projectFolder(env, event.cwd), env);
-  const rivals = readRivals(places, launch);
+  const rivals = readRivals(places, launch, event.wire);
   const layers = readConfigLayers(places, features);
   const userInstalled = launch.scope === 'user' || rivals.some(({ scope }) => scope === 'user');
   const weaken = !userInstalled || approvalOf(places, layers, features) === 'approved';

@@ -2,6 +2,7 @@
 import type { HostId } from '../contract/places';
 import { claude } from './claude/host';
 import { codex } from './codex/host';
+import { copilot } from './copilot/host';
 import type { Host } from './model';
 
-export const hosts: Readonly<Record<HostId, Host>> = { claude, codex };
+export const hosts: Readonly<Record<HostId, Host>> = { claude, codex, copilot };

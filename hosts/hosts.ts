@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { programsOnPath } from '../base/programs';
 import { predates } from '../base/versions';
 import type { HostId, Places } from '../contract/places';
-import type { ToolKind } from './event';
+import type { Moment, ToolKind } from './event';
 import type { Layout } from './files/layout';
 import type { Source } from './files/manifest';
 import { hosts } from './host-list';
@@ -14,6 +14,7 @@ import {
   type HostEvent,
   type HostVariable,
 } from './model';
+import { momentOf } from './wire';
 import { wires } from './wire-list';
 
 export { hosts };
@@ -46,6 +47,18 @@ export function eventOf(host: HostId, name: string): HostEvent | undefined {
   return hosts[host].events.find((event) => event.name === name);
 }
 
+/** An event's name as the host itself spells it. */
+export const ownSpelling = (host: HostId, name: string): string => eventOf(host, name)?.spellingOf ?? name;
+
+export const isSameEvent = (host: HostId, one: string, other: string): boolean =>
+  one === other || ownSpelling(host, one) === ownSpelling(host, other);
+
+/** The moment that an event marks, under any of its spellings. */
+export function momentOfEvent(host: HostId, name: string): Moment | undefined {
+  const { events } = wires[host];
+  return momentOf(events, Object.values(events).find((event) => isSameEvent(host, event, name)) ?? name);
+}
+
 export function handlerOf(host: HostId, type: string | undefined): HandlerModel | undefined {
   return hosts[host].handlers.find((handler) => handler.type === type);
 }
@@ -67,7 +80,21 @@ export { isToolEvent };
 
 /** The values to offer for an event's matcher. */
 export function matcherValues(host: HostId, event: HostEvent): readonly string[] {
-  return isToolEvent(event) ? hosts[host].tools : (event.matcher?.values ?? []);
+  return takesHostTools(event) ? hosts[host].tools : (event.matcher?.values ?? []);
+}
+
+const takesHostTools = (event: HostEvent | undefined): boolean => event?.matcher?.field === 'tool_name';
+
+/** The other names under which an event's matcher finds a tool. */
+export const aliasesOn = (host: HostId, event: HostEvent | undefined): string[] =>
+  takesHostTools(event) ? Object.keys(hosts[host].toolAliases) : [];
+
+/** What an event's matcher calls a tool, which may be several names under another spelling of the event. */
+export function toolNamesOn(host: HostId, event: HostEvent | undefined, tool: string): string[] {
+  const canonical = canonicalTool(host, tool);
+  const own = takesHostTools(event) ? [] : (event?.matcher?.values ?? []);
+  const renamed = own.filter((name) => canonicalTool(host, name) === canonical);
+  return renamed.length > 0 ? renamed : [canonical];
 }
 
 /** The tools that a matcher names to catch all calls of one kind. */

@@ -25,7 +25,8 @@ export function userLauncher(places: Places, { path, isEditor }: Interpreter, sh
 /** The absolute interpreter in one of our commands. Undefined in project scope, which uses the `node` on PATH. */
 export function interpreterOf(command: string): Interpreter | undefined {
   const [, editor, sh, powerShell] =
-    /^((?:\$env:)?ELECTRON_RUN_AS_NODE=1;? )?(?:"((?:[^"\\]|\\.)+)"|& '((?:[^']|'')+)')/.exec(command) ?? [];
+    /^((?:\$env:)?ELECTRON_RUN_AS_NODE=1;? )?(?:command )?(?:"((?:[^"\\]|\\.)+)"|& '((?:[^']|'')+)')/.exec(command) ??
+    [];
   const path = sh?.replace(/\\(.)/g, '$1') ?? powerShell?.replaceAll("''", "'");
   return path === undefined ? undefined : { path, isEditor: editor !== undefined };
 }

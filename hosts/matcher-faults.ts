@@ -1,5 +1,5 @@
 import type { HostId } from '../contract/places';
-import { eventOf, hosts, isToolEvent, matcherValues } from './hosts';
+import { aliasesOn, canonicalTool, eventOf, hosts, isToolEvent, matcherValues } from './hosts';
 import { MAX_PATTERN_LENGTH, parseMatcher, selectValues } from './matcher';
 import { alternativesOf, anchoredNames, namesOf, needsForeignCharacter, partsNamed, type Part } from './matcher-parts';
 import type { Matcher } from './matching';
@@ -32,8 +32,7 @@ export type MatcherFault = TextFault<MatcherFaultKind>;
 const quoted = (names: readonly string[]): string => names.map((name) => `"${name}"`).join(', ');
 
 function knownNames(host: HostId, event: HostEvent): readonly string[] {
-  const aliases = isToolEvent(event) ? Object.keys(hosts[host].toolAliases) : [];
-  return [...matcherValues(host, event), ...aliases];
+  return [...matcherValues(host, event), ...aliasesOn(host, event)];
 }
 
 function dead(part: Part, cause: string, remedy: string, text?: string, safe = true): MatcherFault {
@@ -82,6 +81,15 @@ function nameFault(host: HostId, event: HostEvent, part: Part, all: readonly str
   }
   const special = onTools ? toolNameFault(host, part, all.length > 1) : undefined;
   if (special || (onTools && part.text.startsWith('mcp__'))) return special;
+  // The name that the tool has under the event's other spelling.
+  const renamed = onTools ? known.filter((name) => canonicalTool(host, name) === part.text).join('|') : '';
+  if (renamed)
+    return dead(
+      part,
+      `On ${event.name}, the tool "${part.text}" goes by "${renamed}".`,
+      `Write "${renamed}".`,
+      renamed,
+    );
   const meant = nearMiss(part.text, known);
   if (meant) {
     const safe = isRespelling(part.text, meant);
@@ -111,7 +119,7 @@ function nameFault(host: HostId, event: HostEvent, part: Part, all: readonly str
 function permissionRuleFault(host: HostId, event: HostEvent, part: Part): MatcherFault | undefined {
   const tool = /^\s*(\w+)\(.*\)\s*$/s.exec(part.text)?.[1];
   if (!tool || !isToolEvent(event) || !knownNames(host, event).includes(tool)) return undefined;
-  if (selectValues(host, event.name, part.text, hosts[host].tools)?.length !== 0) return undefined;
+  if (selectValues(host, event.name, part.text, matcherValues(host, event))?.length !== 0) return undefined;
   const where = hosts[host].matching.conditions
     ? `test the input in the handler's "if"`
     : 'test the input in the script';
@@ -198,12 +206,15 @@ function settle(faults: MatcherFault[], parts: number): MatcherFault[] {
   return isDead ? faults.map((fault) => ({ ...fault, cost: 'never-runs' })) : faults;
 }
 
+const everything = (host: HostId, { name }: HostEvent): string =>
+  parseMatcher(host, name, '*').kind === 'invalid' ? '.*' : '*';
+
 function invalidRegexFault(host: HostId, event: HostEvent, whole: Part, error: string): MatcherFault {
   const rule = alternativesOf(whole.text)
     .map((part) => permissionRuleFault(host, event, part))
     .find(Boolean);
   if (rule) return { ...rule, cost: 'never-runs' };
-  const asRegex = /^\*+$/.test(whole.text) ? '*' : whole.text.replace(/(^|\|)\*+(?=\w|$)/g, '$1.*');
+  const asRegex = /^\*+$/.test(whole.text) ? everything(host, event) : whole.text.replace(/(^|\|)\*+(?=\w|$)/g, '$1.*');
   const isGlob = parseMatcher(host, event.name, asRegex).kind !== 'invalid';
   const fallback =
     /\*\./.test(whole.text) && isToolEvent(event)

@@ -1,7 +1,7 @@
 import { asText } from '../base/json';
 import type { HostId } from '../contract/places';
 import { textsMatching } from './bounded-regex';
-import { canonicalTool, eventOf, hosts, isToolEvent } from './hosts';
+import { aliasesOn, canonicalTool, eventOf, hosts } from './hosts';
 import type { Matcher } from './matching';
 
 export interface MatchResult {
@@ -29,7 +29,8 @@ export function selectValues(
   const parsed = parseMatcher(host, event, matcher);
   if (parsed.kind === 'invalid') return [];
   if (parsed.kind !== 'names' && parsed.kind !== 'regex') return [...values];
-  const aliases = isToolEvent(eventOf(host, event)) ? Object.keys(hosts[host].toolAliases) : [];
+  const skipsAliases = parsed.kind === 'regex' && hosts[host].matching.aliasesOnlyInLists;
+  const aliases = skipsAliases ? [] : aliasesOn(host, eventOf(host, event));
   const spellings = [...values, ...aliases.filter((alias) => values.includes(canonicalTool(host, alias)))];
   const hits = parsed.kind === 'names' ? parsed.names : textsMatching(parsed.regex, spellings);
   const selected = new Set(hits?.flatMap((hit) => (aliases.includes(hit) ? [hit, canonicalTool(host, hit)] : [hit])));

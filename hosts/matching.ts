@@ -21,6 +21,8 @@ export interface Conditions {
 export interface Matching {
   /** Reads a matcher that is not empty. */
   parse(event: string, matcher: string): Matcher;
+  /** A regex is not tried on a tool's aliases. */
+  aliasesOnlyInLists?: true;
   /** The value to compare with, where that is not the payload's field as it stands. */
   valueIn?(event: string, payload: JsonObject): string | undefined;
   conditions?: Conditions;

@@ -44,6 +44,8 @@ export type FirstVersions = Readonly<Record<string, string>>;
 
 export interface HostEvent extends Versioned {
   name: string;
+  /** The event that this is another spelling of. They fire together, and may differ in payload, matcher and answer. */
+  spellingOf?: string;
   phase: Phase;
   /** When it fires, as a sentence. */
   when: string;
@@ -52,9 +54,11 @@ export interface HostEvent extends Versioned {
   /** Whether a hook can stop what is about to happen, by exit code or by its answer. */
   canBlock: boolean;
   exit2: { blocks: boolean; stderrTo: readonly ('model' | 'user')[]; effect: string };
+  /** A hook that fails refuses the action, as exit 2 does. */
+  failsClosed?: true;
   /** What becomes of output that is not JSON, on exit 0. */
   plainStdout: 'context' | 'ignored' | 'fails' | 'result';
-  /** Fields of `hookSpecificOutput`, besides `hookEventName`. */
+  /** Fields of `hookSpecificOutput`, besides `hookEventName`, unless the host `answersAtTopLevel`. */
   answerFields: readonly string[];
   answerSince?: FirstVersions;
   /** Payload fields, besides the host's `commonInputFields`. */
@@ -72,7 +76,8 @@ export interface HostEvent extends Versioned {
   cannotFailClosed?: true;
 }
 
-export const isToolEvent = (event: HostEvent | undefined): boolean => event?.matcher?.field === 'tool_name';
+export const isToolEvent = (event: HostEvent | undefined): boolean =>
+  event?.matcher?.field === 'tool_name' || event?.matcher?.field === 'toolName';
 
 export interface HandlerField extends Versioned {
   name: string;
@@ -155,6 +160,8 @@ export interface Host {
   commonInputFields: readonly string[];
   /** Top-level fields of an answer. */
   commonAnswerFields: readonly string[];
+  /** An event's `answerFields` stand at the top level too. */
+  answersAtTopLevel?: true;
   /** What exit 0, and any code but 0 and 2, do. */
   exits: { success: string; failure: string };
   tools: readonly string[];

@@ -13,6 +13,8 @@ export interface HookContext {
   /** Of the plugin or skill that the hook belongs to. */
   root: string | undefined;
   dataFolder: string;
+  /** The folder of the hook's file. */
+  folder: string;
   /** A folder for files that only a live session has. */
   scratch: string;
 }
@@ -33,6 +35,14 @@ export interface Sequence {
   next(payload: JsonObject, verdict: Verdict): JsonObject | undefined;
 }
 
+/** For a host whose events have several spellings, each with a form of payload. */
+export interface Spellings {
+  /** The event that a payload without `hook_event_name` announces. */
+  eventIn(payload: JsonObject): string | undefined;
+  /** A payload of any form as the hooks under this spelling get it. */
+  payloadFor(event: string, payload: JsonObject): JsonObject;
+}
+
 export interface Running {
   /** Whether a payload has marks that only this host leaves. */
   marks(payload: JsonObject): boolean;
@@ -40,6 +50,7 @@ export interface Running {
   startFolder(payload: JsonObject, cwd: string, project: string): string;
   /** The project's hook file, if the host reads it only in the folder where it starts. */
   readOnlyAtStart?: string;
+  spellings?: Spellings;
   twins?: Twins;
   /** Absent: the hooks of an event always run in parallel. */
   sequence?: Sequence;
@@ -55,6 +66,8 @@ export interface Running {
   expand?(command: string, values: Record<string, string>, env: NodeJS.ProcessEnv): string;
   /** The handler's field that holds variables of its own. */
   envField?: string;
+  /** The handler's field that names the folder where it starts. */
+  cwdField?: string;
   /** What reads a command on Windows, unless the handler says otherwise. */
   windowsShell: 'bash' | 'powershell';
   /** What a hook's stdin, stdout and stderr are. Linux cannot open a socket by a name such as `/dev/stdin`. */

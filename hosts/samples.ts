@@ -1,6 +1,13 @@
+import { asText } from '../base/json';
 import type { JsonObject } from './answer/stdout';
 
 export const SAMPLE_SESSION = 'hookwright-sample';
+
+export const toolIn = (payload: JsonObject): string | undefined => asText(payload.tool_name ?? payload.toolName);
+
+/** The field in which a payload holds a call's input. */
+export const inputFieldOf = (payload: JsonObject): string =>
+  ['toolArgs', 'toolInput'].find((field) => field in payload) ?? 'tool_input';
 
 export interface SampleCall {
   input: JsonObject;

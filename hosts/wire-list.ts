@@ -2,6 +2,7 @@
 import type { HostId } from '../contract/places';
 import { claudeWire } from './claude/wire';
 import { codexWire } from './codex/wire';
+import { copilotWire } from './copilot/wire';
 import type { Wire } from './wire';
 
-export const wires: Readonly<Record<HostId, Wire>> = { claude: claudeWire, codex: codexWire };
+export const wires: Readonly<Record<HostId, Wire>> = { claude: claudeWire, codex: codexWire, copilot: copilotWire };

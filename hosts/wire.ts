@@ -62,8 +62,14 @@ export interface Wire {
   /** The first release that takes a feature's answer, by feature. What its events need follows from them. */
   featureSince?: Readonly<Record<string, string>>;
 
-  /** For a host that also runs another host's registration: whether a payload is its own. */
-  recognises?(payload: Record<string, unknown>, env: NodeJS.ProcessEnv): boolean;
+  /** The other host whose registration this one runs too, in which scopes, and whether a payload there is its own. */
+  guestOf?: {
+    host: HostId;
+    scopes: readonly InstallScope[];
+    recognises(payload: Record<string, unknown>, env: NodeJS.ProcessEnv): boolean;
+  };
+  /** It starts a hook only when the one before has ended. */
+  runsInTurn?: true;
   /** Undefined for anything that is not an event of this host. */
   decode(payload: Record<string, unknown>): Omit<HookEvent, 'wire'> | undefined;
   encode(event: HookEvent, outcome: Outcome): Reply;
@@ -74,6 +80,8 @@ export interface Wire {
   /** The host's folder in a project, and the user's. */
   folder: string;
   home(places: Places): string;
+  /** What is the host's in a project's `folder`, where that serves other ends too. */
+  ownInFolder?: readonly string[];
   /** What decides which hooks run, inside either folder. */
   hookFiles: readonly string[];
   /** Globs of the files that hold its credentials. */
@@ -93,6 +101,10 @@ export const supports = ({ events, abilities }: Wire, need: Moment | Ability | u
 
 export const momentOf = (events: Wire['events'], name: string): Moment | undefined =>
   (Object.keys(events) as Moment[]).find((moment) => events[moment] === name);
+
+/** The folders of a project that are wholly the host's. */
+export const ownFolders = ({ folder, ownInFolder }: Wire): string[] =>
+  ownInFolder?.map((name) => `${folder}/${name}`) ?? [folder];
 
 export const shellTool = ({ tools }: Wire): string => tools.find(({ kind }) => kind === 'shell')?.name ?? '';
 

@@ -14,7 +14,9 @@ export const allWires: readonly Wire[] = Object.values(wires);
 /** The event in a payload that came through one host's registration, which another host may have run. */
 export function decodeEvent(registered: HostId, payload: unknown, env: NodeJS.ProcessEnv): HookEvent | undefined {
   if (!isRecord(payload)) return undefined;
-  const wire = allWires.find((other) => other.recognises?.(payload, env)) ?? wires[registered];
+  const wire =
+    allWires.find(({ guestOf }) => guestOf?.host === registered && guestOf.recognises(payload, env)) ??
+    wires[registered];
   const event = wire.decode(payload);
   return event && { ...event, wire };
 }

@@ -19,7 +19,8 @@ export function excerpt(text: string): string {
   return `"${line.length > EXCERPT_LENGTH ? `${line.slice(0, EXCERPT_LENGTH)}…` : line}"`;
 }
 
-const ANSWER_KEY = /\{\s*"(?:hookSpecificOutput|decision|reason|continue|stopReason|systemMessage|suppressOutput)"/;
+const ANSWER_KEY =
+  /\{\s*"(?:hookSpecificOutput|permissionDecision|additionalContext|decision|reason|continue|stopReason|systemMessage|suppressOutput)"/;
 
 /** Whether output holds something that was probably meant as an answer. */
 export const resemblesAnswer = (stdout: string): boolean => ANSWER_KEY.test(stdout);

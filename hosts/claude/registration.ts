@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { MCP_TOOLS } from '../../contract/config-names';
 import { INSTALL_SCOPES } from '../../contract/places';
-import { MCP_MATCHER, ourMatcherSelects } from '../../contract/registration';
+import { FAIL_OPEN_FOR_GUESTS, MCP_MATCHER, ourMatcherSelects } from '../../contract/registration';
 import { isToolMoment, type Subscription } from '../event';
 import { PROJECT_RUNTIME, userLauncher } from '../launcher';
 import { momentOf, subscribedTools, type Entry, type Registration } from '../wire';
@@ -39,9 +39,11 @@ function matchersOf(tools: string[] | undefined): (string | undefined)[] {
 }
 
 function entriesFor(event: string, subscriptions: Subscription[], command: string): Entry[] {
-  const handler = { type: 'command', command, timeout: timeoutOf(event, subscriptions) } as const;
+  // Another host that reads this file refuses a call when a hook before it fails, as ours would without Node.
+  const ending = event === EVENTS['before-tool'] || event === EVENTS['permission-request'] ? FAIL_OPEN_FOR_GUESTS : '';
+  const handler = { type: 'command', command: command + ending, timeout: timeoutOf(event, subscriptions) } as const;
   // The host merges identical commands and the last wins, so a background one must differ.
-  const background = { ...handler, command: `${command} --async` };
+  const background = { ...handler, command: `${command} --async${ending}` };
   const answering = subscriptions.filter(({ mode = 'answer' }) => mode === 'answer');
   if (!isToolMoment(momentOf(EVENTS, event))) {
     const wakes = answering.length === 0 && subscriptions.some(({ mode }) => mode === 'wake');
@@ -73,8 +75,12 @@ export const registration: Registration = {
       ? join(places.claudeHome, 'settings.json')
       : join(places.project, '.claude', scope === 'local' ? 'settings.local.json' : 'settings.json'),
   takesCompanions: true,
-  launcher: (places, scope, interpreter) =>
-    scope === 'project' ? `node "\${CLAUDE_PROJECT_DIR}/${PROJECT_RUNTIME}"` : userLauncher(places, interpreter, 'sh'),
+  launcher(places, scope, interpreter) {
+    if (scope === 'project') return `node "\${CLAUDE_PROJECT_DIR}/${PROJECT_RUNTIME}"`;
+    // Such a host gives it to PowerShell on Windows, which cannot parse a line that starts with two quoted words.
+    const lead = process.platform === 'win32' && scope === 'local' && !interpreter.isEditor ? 'command ' : '';
+    return lead + userLauncher(places, interpreter, 'sh');
+  },
   entries: (subscriptions, command) =>
     Object.entries(EVENTS).flatMap(([moment, event]) => {
       const own = subscriptions.filter((subscription) => subscription.moment === moment);

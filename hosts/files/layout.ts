@@ -16,6 +16,10 @@ export interface HandlerSpelling {
   async?: readonly string[];
   /** The list of arguments that makes the command a program. */
   args?: string;
+  /** The one of `command` that names a program, where the others never do. */
+  program?: string;
+  /** Those of `command` that PowerShell reads. */
+  powershell?: readonly string[];
 }
 
 export interface Layout {
@@ -24,6 +28,8 @@ export interface Layout {
   tolerates?: readonly ('comment' | 'trailing-comma' | 'byte-order-mark' | 'empty')[];
   /** What an event lists: matcher groups, or handlers that carry their own matcher. We write the first. */
   entries: readonly ['groups' | 'handlers', ...('groups' | 'handlers')[]];
+  /** A handler in a group may have a matcher of its own, which then counts instead. */
+  matchersInGroups?: true;
   handler: HandlerSpelling;
   /** A group's fields besides `matcher` and `hooks`. */
   groupFields?: readonly string[];

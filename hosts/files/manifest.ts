@@ -50,9 +50,13 @@ export type ProblemKind =
   | 'ignored-field';
 
 /** A change that ends a problem: replacements in the text, or a key to delete. */
-export type Correction = { title: string; /** It surely does what the author meant. */ safe: boolean } & (
-  { edits: { range: Range; text: string }[] } | { remove: JsonPath }
-);
+export type Correction = {
+  title: string;
+  /** It surely does what the author meant. */
+  safe: boolean;
+  /** It changes nothing for the file's other readers. */
+  suitsAll?: true;
+} & ({ edits: { range: Range; text: string }[] } | { remove: JsonPath });
 
 /** One fault, as the host judges it when it loads the file. */
 export interface Problem {

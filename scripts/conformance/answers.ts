@@ -1,8 +1,7 @@
-import { HOST_IDS } from '../../contract/places';
 import { hosts } from '../../hosts/hosts';
 import { disagreementsOn } from '../../test/support/answers/compare';
 import { LOAD_CASES, loadCaseDisagreements } from '../../test/support/answers/load-cases';
-import { ANSWER_CASES } from '../../test/support/answers/table';
+import { ANSWER_CASES, ANSWERING_HOSTS } from '../../test/support/answers/table';
 import type { Comparison, Conformance } from '../conformance';
 
 export const conformance: Conformance = async () => {
@@ -13,7 +12,7 @@ export const conformance: Conformance = async () => {
       disagreements: loadCaseDisagreements(),
     },
   ];
-  for (const host of HOST_IDS) {
+  for (const host of ANSWERING_HOSTS) {
     const cases = ANSWER_CASES.filter((answerCase) => answerCase.hosts.includes(host));
     comparisons.push({
       name: `run, on ${hosts[host].name}`,

@@ -1,5 +1,6 @@
+import { isSameEvent } from '../../hosts/hosts';
 import type { HostId } from '../../contract/places';
-import { isOurCommand } from '../../contract/registration';
+import { isOurCommand, withoutEnding } from '../../contract/registration';
 import { selectValues } from '../../hosts/matcher';
 import { hookTarget } from '../manifests/hook-name';
 import type { Hook } from '../manifests/inventory';
@@ -22,7 +23,7 @@ const withoutTwins = (hooks: Hook[]): Hook[] =>
   hooks.filter((hook, index) => hooks.findIndex((other) => identity(other) === identity(hook)) === index);
 
 function goesBy(hook: Hook, { recordedIn, label }: RecordedRun): boolean {
-  if (recordedIn === 'log') return isOurCommand(hook.command) && hook.command.endsWith(label);
+  if (recordedIn === 'log') return isOurCommand(hook.command) && withoutEnding(hook.command).endsWith(label);
   return label !== '' && (label === hookTarget(hook) || label === hook.fields.statusMessage);
 }
 
@@ -102,8 +103,8 @@ export class Attribution {
     const bySubject = entryOf(byEvent, event, () => new Map<string | undefined, Selection>());
     return entryOf(bySubject, subject, () => ({
       hooks: this.hooks
-        .filter((hook) => hook.source.host === host && hook.event === event)
-        .filter((hook) => !subject || selectValues(host, event, hook.matcher, [subject])?.length !== 0)
+        .filter((hook) => hook.source.host === host && isSameEvent(host, hook.event, event))
+        .filter((hook) => !subject || selectValues(host, hook.event, hook.matcher, [subject])?.length !== 0)
         .reverse()
         .sort((a, b) => Number(b.active) - Number(a.active)),
       owners: new Map(),

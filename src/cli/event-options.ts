@@ -1,16 +1,16 @@
 // The options with which `explain` and `run` are told about an event.
+import { inputFieldOf } from '../../hosts/samples';
 import { isUtf8 } from 'node:buffer';
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { unlessMissing, UserError } from '../../base/errors';
-import { asText } from '../../base/json';
 import { HOST_IDS, placesOf, type HostId } from '../../contract/places';
 import { MEGABYTE, readText } from '../../base/text-file';
 import type { JsonObject } from '../../hosts/answer/stdout';
 import { explain, type Explanation } from '../debug/explain';
 import { askTrust, loadInstalledInventory } from '../debug/host-program';
 import { including } from '../debug/loose-file';
-import { hostOf, MAX_PAYLOAD_BYTES, occurrenceOf, parseJsonObject } from '../debug/occurrence';
+import { eventIn, hostOf, MAX_PAYLOAD_BYTES, occurrenceOf, parseJsonObject, requireEvent } from '../debug/occurrence';
 import { samplePayload } from '../debug/samples';
 import { allHosts, hosts } from '../../hosts/hosts';
 import { loadInventory, type Hook } from '../manifests/inventory';
@@ -69,14 +69,16 @@ async function describedEvent(invocation: Invocation, hooks: readonly Hook[]): P
     const json = file === '-' ? await readStdin() : readText(resolve(cwd, file), MAX_PAYLOAD_BYTES);
     if (json === undefined) throw new UserError(`${file} does not exist. Name a JSON file that holds a hook's input.`);
     const payload = parseJsonObject(json, origin);
-    return { payload, origin, host: named ?? hostOf(payload, asText(payload.hook_event_name) ?? '', hooks) };
+    return { payload, origin, host: named ?? hostOf(payload, eventIn(payload) ?? '', hooks) };
   }
   if (file !== undefined || event === undefined) {
     throw new UsageError('Give either --payload FILE, or --event NAME with an optional --tool and --input.');
   }
   const host = named ?? hostOf({ tool_name: tool }, event, hooks);
-  const given = input === undefined ? {} : { tool_input: parseJsonObject(input, '--input') };
-  return { payload: { ...samplePayload(host, event, cwd, tool), ...given }, origin: '--event', host };
+  requireEvent(host, event, '--event');
+  const sample = samplePayload(host, event, cwd, tool);
+  const given = input === undefined ? {} : { [inputFieldOf(sample)]: parseJsonObject(input, '--input') };
+  return { payload: { ...sample, ...given }, origin: '--event', host };
 }
 
 /** How to get at the hooks that the user probably meant. */

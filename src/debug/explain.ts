@@ -2,7 +2,7 @@ import { basename, relative } from 'node:path';
 import { asText } from '../../base/json';
 import { isInside } from '../../base/paths';
 import { matchCondition } from '../../hosts/condition';
-import { eventOf, hosts } from '../../hosts/hosts';
+import { eventOf, hosts, isSameEvent } from '../../hosts/hosts';
 import { matchPayload, type MatchResult } from '../../hosts/matcher';
 import type { Twins } from '../../hosts/running';
 import type { TrustOf } from '../../hosts/trust';
@@ -12,7 +12,7 @@ import { loadInventory, type Hook, type Inventory } from '../manifests/inventory
 import type { HookEntry } from '../manifests/manifest';
 import { stringAt } from '../../base/syntax/tree';
 import { settingsMissedFrom } from './missed-settings';
-import type { Occurrence } from './occurrence';
+import { payloadFor, type Occurrence } from './occurrence';
 
 export interface HookExplanation {
   hook: Hook;
@@ -74,7 +74,8 @@ export function explainHook(
   inventory: Inventory,
   trustOf?: TrustOf,
 ): HookExplanation {
-  const { host, event, payload, startedIn } = occurrence;
+  const { host, event, startedIn } = occurrence;
+  const payload = payloadFor(occurrence, hook);
   const silent = (reason: string, unrelated = false): HookExplanation => ({
     hook,
     fires: false,
@@ -85,7 +86,7 @@ export function explainHook(
   const inactive = hook.active ? undefined : (hook.reason ?? 'It is not loaded.');
   if (hook.type === 'module')
     return silent(inactive ?? 'It is an in-process module, whose code picks its events.', true);
-  if (firingEvent(hook) !== event) {
+  if (!isSameEvent(host, firingEvent(hook), event)) {
     // A misspelt event may well be the one that the user expects.
     const isReal = eventOf(host, hook.event) !== undefined;
     return silent((!isReal && inactive) || `It is registered for ${hook.event}, not ${event}.`, isReal);
@@ -93,7 +94,7 @@ export function explainHook(
   if (inactive && hook.inactivity !== 'untrusted') return silent(inactive);
 
   const steps = [
-    matchPayload(host, event, hook.matcher, payload),
+    matchPayload(host, firingEvent(hook), hook.matcher, payload),
     hook.condition === undefined
       ? undefined
       : matchCondition(hook.source.host, event, hook.condition, payload, inventory.places),

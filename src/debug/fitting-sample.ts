@@ -1,8 +1,9 @@
+import { inputFieldOf, toolIn } from '../../hosts/samples';
 import { join, resolve } from 'node:path';
 import { isRecord } from '../../base/json';
 import type { HostId } from '../../contract/places';
 import { parseCondition } from '../../hosts/condition';
-import { eventOf, isToolEvent, matcherValues } from '../../hosts/hosts';
+import { canonicalTool, eventOf, isToolEvent, matcherValues } from '../../hosts/hosts';
 import { selectValues } from '../../hosts/matcher';
 import { shellTool } from '../../hosts/wire';
 import { wires } from '../../hosts/wires';
@@ -22,9 +23,9 @@ export function sampleAbout(host: HostId, event: string, project: string, value?
     return { ...samplePayload(host, event, project), ...matched };
   }
   const sample = samplePayload(host, event, project, value);
-  const input = sample.tool_input;
+  const input = sample[inputFieldOf(sample)];
   if (detail === undefined || !isRecord(input)) return sample;
-  if (sample.tool_name === shellTool(wires[host])) input.command = detail;
+  if (canonicalTool(host, toolIn(sample) ?? '') === shellTool(wires[host])) input.command = detail;
   else if ('file_path' in input) input.file_path = resolve(project, detail);
   return sample;
 }

@@ -1,3 +1,4 @@
+import { toolIn } from '../../hosts/samples';
 import { isAbsolute } from 'node:path';
 import { closest } from 'fastest-levenshtein';
 import { errorMessage, UserError } from '../../base/errors';
@@ -5,7 +6,7 @@ import { asText, isRecord } from '../../base/json';
 import { isInside } from '../../base/paths';
 import { DEFAULT_HOST, HOST_IDS, type HostId } from '../../contract/places';
 import { MEGABYTE } from '../../base/text-file';
-import { eventOf, hosts, isToolEvent } from '../../hosts/hosts';
+import { allHosts, eventOf, hosts, isSameEvent, isToolEvent } from '../../hosts/hosts';
 import type { HostEvent } from '../../hosts/model';
 import { shellTool } from '../../hosts/wire';
 import { wires } from '../../hosts/wires';
@@ -49,6 +50,19 @@ export function parseJsonObject(text: string, origin: string): JsonObject {
   return value;
 }
 
+/** The event that a payload names, or that some host's payload announces by its fields. */
+export function eventIn(payload: JsonObject): string | undefined {
+  return (
+    asText(payload.hook_event_name) ?? allHosts.map(({ running }) => running.spellings?.eventIn(payload)).find(Boolean)
+  );
+}
+
+/** What a hook gets, which may be registered under another spelling of the event. */
+export function payloadFor({ host, event, payload }: Occurrence, hook: HookEntry): JsonObject {
+  const isRespelled = hook.event !== event && isSameEvent(host, hook.event, event);
+  return (isRespelled && hosts[host].running.spellings?.payloadFor(hook.event, payload)) || payload;
+}
+
 /** By the payload's marks, else by which host has hooks for the event. */
 export function hostOf(payload: JsonObject, event: string, hooks: readonly HookEntry[]): HostId {
   const knowing = HOST_IDS.filter((host) => eventOf(host, event));
@@ -81,11 +95,11 @@ export function occurrenceOf(
   inventory: Inventory,
   known: { host?: HostId; startedIn?: string } = {},
 ): Occurrence {
-  const event = asText(payload.hook_event_name);
+  const event = eventIn(payload);
   if (!event) throw new UserError(`${origin} has no "hook_event_name". Add one, such as "PreToolUse".`);
   const host = known.host ?? hostOf(payload, event, inventory.hooks);
   requireEvent(host, event, origin);
-  if (isToolEvent(eventOf(host, event)) && !asText(payload.tool_name)) {
+  if (isToolEvent(eventOf(host, event)) && !toolIn(payload)) {
     throw new UserError(
       `${origin} has no "tool_name", which ${event} always carries. Add one, such as "${shellTool(wires[host])}".`,
     );

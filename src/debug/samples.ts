@@ -14,6 +14,7 @@ export function samplePayload(host: HostId, event: string, project: string, tool
 
 /** A recorded payload cut loose from its session, so that a replay changes no state that hooks keep for it. */
 export function withoutSession(payload: JsonObject): JsonObject {
-  const transcripts = Object.keys(payload).filter((key) => key.endsWith('transcript_path') && payload[key]);
-  return { ...payload, session_id: SAMPLE_SESSION, ...Object.fromEntries(transcripts.map((key) => [key, ''])) };
+  const transcripts = Object.keys(payload).filter((key) => /transcript_?path$/i.test(key) && payload[key]);
+  const session = 'sessionId' in payload ? 'sessionId' : 'session_id';
+  return { ...payload, [session]: SAMPLE_SESSION, ...Object.fromEntries(transcripts.map((key) => [key, ''])) };
 }

@@ -3,7 +3,7 @@ import { predates } from '../../base/versions';
 import { mergeConfig, readConfigLayers, type ConfigLayers, type EnabledFeature } from '../../contract/config';
 import type { Subscription } from '../../hosts/event';
 import { DEFAULT_HOST, type HostId, type Places } from '../../contract/places';
-import { baseCommand, type RegisteredHandler } from '../../contract/registration';
+import { baseCommand, isAsyncCommand, type RegisteredHandler } from '../../contract/registration';
 import type { Feature } from '../../hooks-runtime/feature';
 import { features } from '../../hooks-runtime/features/list';
 import { hosts } from '../../hosts/hosts';
@@ -37,7 +37,7 @@ function serves(host: HostId, handlers: RegisteredHandler[], subscription: Subsc
   const starts = (found: Pick<RegisteredHandler, 'event' | 'matcher'>[], tool: string | undefined): boolean =>
     found.some(({ event, matcher }) => event === events[moment] && registration.selects(matcher, tool));
   const needed = registration.entries([subscription], '');
-  const usable = handlers.filter(({ command }) => mode !== 'answer' || !command.endsWith('--async'));
+  const usable = handlers.filter(({ command }) => mode !== 'answer' || !isAsyncCommand(command));
   return (subscribedTools(tools, subscription) ?? [undefined]).every(
     (tool) => !starts(needed, tool) || starts(usable, tool),
   );

@@ -32,7 +32,7 @@ export const looksLikeHandler = ({ handler }: Layout, node: TreeNode): boolean =
 
 /** Whether the host takes an item of an event's list for a handler, and not for a group. */
 export const standsAlone = ({ entries }: Layout, node: TreeNode): boolean =>
-  entries.includes('handlers') && !(entries.includes('groups') && memberOf(node, 'hooks'));
+  entries.includes('handlers') && !(entries.includes('groups') && nodeAt(node, ['hooks'])?.type === 'array');
 
 export const handlerTypeOf = ({ handler }: Layout, node: TreeNode): string | undefined =>
   memberOf(node, 'type') ? stringAt(node, 'type') : handler.impliedType;
@@ -59,16 +59,18 @@ export function readEntries(
       names.find((name) => memberOf(node, name)) ?? names[0];
     const [commandField, timeoutField] = [fieldOf(spelling.command), fieldOf(spelling.timeout)];
     const timeout = nodeAt(node, [timeoutField]);
-    const args = spelling.args ? nodeAt(node, [spelling.args]) : undefined;
+    const list = spelling.args ? nodeAt(node, [spelling.args]) : undefined;
+    const isProgram = spelling.program ? commandField === spelling.program : list?.type === 'array';
+    const hasOwnMatcher = layout.matchersInGroups && memberOf(node, 'matcher');
     return {
       id: `${source.host}:${source.file}#${path.join('/')}`,
       source,
       event: event.key,
-      matcher: stringAt(group ?? node, 'matcher'),
+      matcher: stringAt(hasOwnMatcher ? node : (group ?? node), 'matcher'),
       type: handlerTypeOf(layout, node),
       command: stringAt(node, commandField),
       commandField,
-      args: args?.type === 'array' ? args.items.map((item) => stringAt(item) ?? '') : undefined,
+      args: isProgram ? itemsOf(list).map((item) => stringAt(item) ?? '') : undefined,
       condition: takesConditions ? stringAt(node, 'if') : undefined,
       timeout: timeout?.type === 'number' ? timeout.value / unitsPerSecond(layout) : undefined,
       timeoutField,
@@ -77,7 +79,7 @@ export function readEntries(
       path,
       node,
       group,
-      matcherOwner,
+      matcherOwner: hasOwnMatcher ? { node, path } : matcherOwner,
       eventRange: event.keyRange,
       range: node.range,
       line: lines.positionAt(node.range.start).line,
@@ -88,7 +90,7 @@ export function readEntries(
     return listed(member.value, [...mapPath, member.key]).flatMap((item) => {
       const { node: group, path } = item;
       const handlers = nodeAt(group, ['hooks']);
-      if (!handlers || group.type !== 'object')
+      if (!handlers || group.type !== 'object' || standsAlone(layout, group))
         return looksLikeHandler(layout, group)
           ? [entry(event, item, standsAlone(layout, group) ? item : undefined)]
           : [];

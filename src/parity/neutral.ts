@@ -1,8 +1,7 @@
 // A hook in terms that belong to no host. Each host maps to these, so porting and parity need no mapping for a pair.
 import type { HostId } from '../../contract/places';
 import type { Moment, ToolKind } from '../../hosts/event';
-import { eventOf, hosts, layoutOf } from '../../hosts/hosts';
-import { momentOf } from '../../hosts/wire';
+import { eventOf, hosts, layoutOf, momentOfEvent } from '../../hosts/hosts';
 import { wires } from '../../hosts/wires';
 import type { HookEntry } from '../manifests/manifest';
 
@@ -26,7 +25,7 @@ export function neutralOf(hook: HookEntry): NeutralHook {
   return {
     hook,
     host: source.host,
-    moment: variant?.of ?? momentOf(wires[source.host].events, event),
+    moment: variant?.of ?? momentOfEvent(source.host, event),
     onlyTool: variant?.tool,
     failsClosed: failClosed !== undefined && fields[failClosed.field] === failClosed.value,
     asyncField: hook.async ? layoutOf(source).handler.async?.findLast((field) => fields[field] === true) : undefined,

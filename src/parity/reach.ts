@@ -1,7 +1,7 @@
 // What a matcher selects, in terms that two hosts share: kinds of tools, MCP tools, and values such as a session's source.
 import type { HostId } from '../../contract/places';
 import type { ToolKind } from '../../hosts/event';
-import { canonicalTool, eventOf, hosts, isToolEvent, matcherValues, toolsOfKind } from '../../hosts/hosts';
+import { canonicalTool, eventOf, hosts, isToolEvent, matcherValues, toolNamesOn, toolsOfKind } from '../../hosts/hosts';
 import { parseMatcher, selectValues } from '../../hosts/matcher';
 import { eventOn, type NeutralHook } from './neutral';
 
@@ -61,7 +61,7 @@ function mcpToolsIn({ host, hook: { matcher = '' } }: NeutralHook): string[] {
 function selected({ host, hook }: Pick<NeutralHook, 'host' | 'hook'>, values: readonly string[]): string[] {
   // A wildcard's stand-in has to pass for a name.
   const probes = (value: string): string[] =>
-    namesOn(host, value).map((name) => canonicalTool(host, name.replaceAll(ANY, 'any')));
+    namesOn(host, value).flatMap((name) => toolNamesOn(host, eventOf(host, hook.event), name.replaceAll(ANY, 'any')));
   const hits = new Set(selectValues(host, hook.event, hook.matcher, values.flatMap(probes)));
   return values.filter((value) => probes(value).some((name) => hits.has(name)));
 }
@@ -119,7 +119,7 @@ export function unsharedValues(neutral: NeutralHook, other: HostId): string[] {
   const picked = selectValues(host, hook.event, hook.matcher, all) ?? [];
   if (picked.length === all.length) return [];
   const names = new Set(shared.flatMap((value) => namesOn(host, value)).map((name) => canonicalTool(host, name)));
-  return picked.filter((value) => !names.has(value));
+  return picked.filter((value) => !names.has(canonicalTool(host, value)));
 }
 
 /** The MCP tools that a matcher names, where the other host's names for them are not known. */

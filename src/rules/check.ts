@@ -116,7 +116,7 @@ function findingsInScripts(reports: RuleReport[], off: ReadonlySet<string>): Fin
 /** What repairs a file for one of its readers may break it for another. */
 const withoutSafeFixes = (report: RuleReport): RuleReport => ({
   ...report,
-  fixes: report.fixes?.map((fix) => ({ ...fix, safe: fix.safe && fix.edits.length === 0 })),
+  fixes: report.fixes?.map((fix) => ({ ...fix, safe: fix.safe && (fix.suitsAll ?? fix.edits.length === 0) })),
 });
 
 /** Runs every rule on some files. It reads the scripts that their hooks name, and runs nothing. */

@@ -27,6 +27,8 @@ export interface Fix {
   script?: ScriptRepair;
   /** It does what the author meant, so `--fix` applies it unasked. The editor offers the others too. */
   safe: boolean;
+  /** It changes nothing for the file's other readers. */
+  suitsAll?: true;
 }
 
 /** What a rule says about one fault. */

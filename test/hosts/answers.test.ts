@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
-import { HOST_IDS } from '../../contract/places';
 import { disagreementsOn } from '../support/answers/compare';
-import { ANSWER_CASES } from '../support/answers/table';
+import { ANSWER_CASES, ANSWERING_HOSTS } from '../support/answers/table';
 
 // `npm run conformance` runs the whole table.
 const SLICE = [
@@ -24,7 +23,7 @@ const SLICE = [
   .concat('Stop: exit 2 about a missing file', 'WorktreeCreate: silence');
 
 describe('run, held against the real hosts', () => {
-  for (const host of HOST_IDS) {
+  for (const host of ANSWERING_HOSTS) {
     it(`predicts what ${host} does with an answer`, async () => {
       const cases = ANSWER_CASES.filter(({ name, hosts }) => SLICE.includes(name) && hosts.includes(host));
       assert.ok(cases.length >= 10);

@@ -17,6 +17,7 @@ import {
   type ShellCommand,
   type ShellWord,
 } from '../../../base/shell/shell.bundle';
+import { ownFolders } from '../../../hosts/wire';
 import { allWires } from '../../../hosts/wires';
 
 const COMMIT_VALUES =
@@ -25,7 +26,10 @@ const COMMIT_VALUES =
 const KEEPS_CONTENT = /^(fetch|remote|config|tag|branch|commit|push)$/;
 const SHOWN_FILES = 8;
 /** It spares the hooks themselves, which may not be committed yet. */
-const SET_ASIDE = `git stash push --keep-index --include-untracked -- :/ ${allWires.map(({ folder }) => `':/!${folder}'`).join(' ')}`;
+const SET_ASIDE = `git stash push --keep-index --include-untracked -- :/ ${allWires
+  .flatMap(ownFolders)
+  .map((folder) => `':/!${folder}'`)
+  .join(' ')}`;
 
 export const commitArguments = (call: GitCall): ShellArguments => readArguments(call.args, COMMIT_VALUES);
 

@@ -1,5 +1,5 @@
 import { DEFAULT_HOST, HOST_IDS, type HostId } from '../../../contract/places';
-import { hosts } from '../../../hosts/hosts';
+import { hosts, isSameEvent, momentOfEvent, ownSpelling } from '../../../hosts/hosts';
 import type { Host, HostEvent } from '../../../hosts/model';
 import { isOurs } from '../../manifests/hook-name';
 import type { Hook } from '../../manifests/inventory';
@@ -10,8 +10,6 @@ import type { Firing, Session } from '../session';
 import { formatMoment, formatMs, shortId } from '../wording';
 import { commandOf, nameOf, outcomeOf, type Tone, type ViewSources } from './runs';
 import type { Moment } from '../../../hosts/event';
-import { momentOf } from '../../../hosts/wire';
-import { wires } from '../../../hosts/wires';
 
 export interface LifecycleQuery {
   /** Absent: the host of the latest session. */
@@ -132,7 +130,7 @@ function stepCard(firing: Firing, step: number, attribution: Attribution): StepC
   const tone = worst(outcomes.map((outcome) => outcome.tone));
   return {
     step,
-    event: firing.event,
+    event: ownSpelling(firing.host, firing.event),
     subject: [firing.subject, firing.summary].filter(Boolean).join(' '),
     at: firing.at,
     outcome: tone === 'ok' ? undefined : outcomes.find((outcome) => outcome.tone === tone),
@@ -159,12 +157,12 @@ export function lifecycleView(query: LifecycleQuery, sources: ViewSources, findi
 
   const eventCard = (event: HostEvent): EventCard => {
     const hooks = attribution.hooks
-      .filter((hook) => hook.source.host === host.id && hook.event === event.name)
+      .filter((hook) => hook.source.host === host.id && isSameEvent(host.id, hook.event, event.name))
       .sort((a, b) => Number(isOurs(a)) - Number(isOurs(b)))
       .map((hook) => hookCard(hook, profiles.get(hook.id), findingsOf(hook), env));
     return {
       name: event.name,
-      moment: momentOf(wires[host.id].events, event.name),
+      moment: momentOfEvent(host.id, event.name),
       when: event.when,
       canBlock: event.canBlock,
       fields: event.inputFields,
@@ -173,7 +171,7 @@ export function lifecycleView(query: LifecycleQuery, sources: ViewSources, findi
       hooks: hooks.sort((a, b) => WORST_FIRST.indexOf(a.tone) - WORST_FIRST.indexOf(b.tone)),
       tone: worst(hooks.map(({ tone }) => tone)),
       ...timings(
-        firings.filter((firing) => firing.event === event.name),
+        firings.filter((firing) => isSameEvent(host.id, firing.event, event.name)),
         attribution,
       ),
     };
@@ -194,6 +192,6 @@ export function lifecycleView(query: LifecycleQuery, sources: ViewSources, findi
     session: session?.id,
     steps: session?.firings.length ?? 0,
     recent: recent.map((firing, index) => stepCard(firing, firings.length - recent.length + index + 1, attribution)),
-    events: host.events.map(eventCard),
+    events: host.events.filter(({ spellingOf }) => !spellingOf).map(eventCard),
   };
 }

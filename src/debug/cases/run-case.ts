@@ -1,3 +1,4 @@
+import { isSameEvent } from '../../../hosts/hosts';
 import { basename, resolve } from 'node:path';
 import { UserError } from '../../../base/errors';
 import { isInside } from '../../../base/paths';
@@ -8,7 +9,7 @@ import { counted } from '../../wording';
 import type { Verdict } from '../../../hosts/answer/verdict';
 import { explain, firingEvent } from '../explain';
 import { including } from '../loose-file';
-import { occurrenceOf } from '../occurrence';
+import { eventIn, occurrenceOf } from '../occurrence';
 import { isDue, runHooks, type Run, type RunOptions } from '../run/run';
 import { SAMPLE_SESSION } from '../samples';
 import { mapStrings, readCase, type TestCase } from './case-file';
@@ -43,11 +44,10 @@ function hooksUnderTest({ hook: wanted, payload }: TestCase, project: Inventory)
   const isNamed = (hook: Hook): boolean =>
     wanted.name === undefined || [hookName(hook), hookTarget(hook)].includes(wanted.name);
   const hooks = inventory.hooks.filter((hook) => hook.source.file === file && isNamed(hook));
-  if (hooks.some((hook) => firingEvent(hook) === payload.hook_event_name)) return { ...inventory, hooks };
+  const event = eventIn(payload) ?? '';
+  if (hooks.some((hook) => isSameEvent(hook.source.host, firingEvent(hook), event))) return { ...inventory, hooks };
   const named = wanted.name === undefined ? '' : ` named "${wanted.name}"`;
-  throw new UserError(
-    `${wanted.file} has no ${String(payload.hook_event_name)} hook${named}. Correct "hook" in the case.`,
-  );
+  throw new UserError(`${wanted.file} has no ${event} hook${named}. Correct "hook" in the case.`);
 }
 
 /** Each different verdict once, with the hooks that gave it where there are several. */

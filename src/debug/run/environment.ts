@@ -42,7 +42,14 @@ export function hostVariables(
   const realData = source.plugin && join(home, 'plugins', 'data', source.plugin.id.replace(/[^\w-]/g, '-'));
   const dataFolder = realData && existsSync(realData) ? realData : scratch;
   const { startedIn, payload } = occurrence;
-  const values = hosts[source.host].running.variables({ startedIn, payload, root, dataFolder, scratch });
+  const values = hosts[source.host].running.variables({
+    startedIn,
+    payload,
+    root,
+    dataFolder,
+    folder: dirname(source.file),
+    scratch,
+  });
   const variables = variablesAt(source.host, { event: occurrence.event, inPlugin: root !== undefined });
   return Object.fromEntries(variables.map(({ name }) => [name, values[name] ?? '']));
 }

@@ -35,6 +35,7 @@ export function launchOf(hook: HookEntry, stage: Stage): Launch {
   const [file, ...rest] = args
     ? [fill(command), ...args.map(fill)]
     : [...running.shell(fields, env), running.expand?.(line, values, stage.env) ?? line];
+  const cwd = resolve(workingFolder(stage.occurrence), (running.cwdField && asText(fields[running.cwdField])) || '.');
   const pipes = running.streams === 'pipes';
-  return { file, args: rest, pipes, cwd: workingFolder(stage.occurrence), env, timeoutMs: timeoutSeconds(hook) * 1000 };
+  return { file, args: rest, pipes, cwd, env, timeoutMs: timeoutSeconds(hook) * 1000 };
 }

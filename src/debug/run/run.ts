@@ -1,9 +1,10 @@
+import { toolIn } from '../../../hosts/samples';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { asText, isRecord } from '../../../base/json';
+import { isRecord } from '../../../base/json';
 import { MEGABYTE } from '../../../base/text-file';
-import { eventOf, hosts } from '../../../hosts/hosts';
+import { eventOf, hosts, isSameEvent } from '../../../hosts/hosts';
 import { hookTarget } from '../../manifests/hook-name';
 import type { HookEntry } from '../../manifests/manifest';
 import { valueOf } from '../../../base/syntax/tree';
@@ -12,7 +13,7 @@ import type { Sequence } from '../../../hosts/running';
 import { interpretAnswer } from '../../../hosts/answer/interpret';
 import { combineVerdicts, type Answer, type Outcome, type Verdict } from '../../../hosts/answer/verdict';
 import type { Explanation, HookExplanation } from '../explain';
-import type { Occurrence } from '../occurrence';
+import { payloadFor, type Occurrence } from '../occurrence';
 import { hookEnvironment, type Stage } from './environment';
 import { postPayload } from './http';
 import { launchOf, timeoutSeconds } from './launch';
@@ -54,15 +55,17 @@ function describeUnrunnable(hook: HookEntry): string {
 async function runHook(explained: HookExplanation, stage: Stage, cancel?: AbortSignal): Promise<HookRun> {
   const { hook } = explained;
   if (hook.type !== 'command' && hook.type !== 'http') return { ...explained, description: describeUnrunnable(hook) };
-  const input = JSON.stringify(stage.occurrence.payload);
+  const payload = payloadFor(stage.occurrence, hook);
+  const input = JSON.stringify(payload);
   const started = performance.now();
   const answer = await (hook.type === 'http'
     ? postPayload(hook, input, hookEnvironment(hook, stage), cancel)
     : runProcess(launchOf(hook, stage), `${input}\n`, cancel));
   const ms = Math.round(performance.now() - started);
-  const { host, event, payload } = stage.occurrence;
+  const { host } = stage.occurrence;
+  const event = isSameEvent(host, hook.event, stage.occurrence.event) ? hook.event : stage.occurrence.event;
   const { type, fields } = hook;
-  const answerer = { event, tool: asText(payload.tool_name), type, fields, async: hook.async && type === 'command' };
+  const answerer = { event, tool: toolIn(payload), type, fields, async: hook.async && type === 'command' };
   const verdict = interpretAnswer(hosts[host].answers, answerer, answer);
   if (answer.cut) verdict.notes.push(`Only the first ${MAX_OUTPUT_BYTES / MEGABYTE} MB of the output were read.`);
   return { ...explained, result: { answer, ms, verdict } };
@@ -70,10 +73,11 @@ async function runHook(explained: HookExplanation, stage: Stage, cancel?: AbortS
 
 /** A sample has no session, and a hook may well open its transcript, so it gets an empty one. */
 function withTranscript(occurrence: Occurrence, scratch: string): Occurrence {
-  if (occurrence.payload.transcript_path !== '') return occurrence;
+  const field = ['transcript_path', 'transcriptPath'].find((name) => occurrence.payload[name] === '');
+  if (!field) return occurrence;
   const transcript = join(scratch, 'transcript.jsonl');
   writeFileSync(transcript, '');
-  return { ...occurrence, payload: { ...occurrence.payload, transcript_path: transcript } };
+  return { ...occurrence, payload: { ...occurrence.payload, [field]: transcript } };
 }
 
 /** Each gets the payload as the hooks before it have left it. */

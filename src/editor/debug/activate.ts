@@ -5,7 +5,7 @@ import { diagnose, doctorReport } from '../../debug/doctor/doctor';
 import { firingEvent } from '../../debug/explain';
 import { sampleAbout, sampleFor } from '../../debug/fitting-sample';
 import { canTryOnHistory } from '../../debug/history/find-calls';
-import { requireEvent } from '../../debug/occurrence';
+import { eventIn, requireEvent } from '../../debug/occurrence';
 import { withoutSession } from '../../debug/samples';
 import { matchedValue } from '../../../hosts/matcher';
 import { hookName } from '../../manifests/hook-name';
@@ -95,7 +95,7 @@ async function payloadToExplain(services: Services, project: Project, subject: S
     ];
   }
   const answer = await askForEvent(services, project);
-  return [{ project: project.path, host: answer.host, event: String(answer.payload.hook_event_name) }, answer.payload];
+  return [{ project: project.path, host: answer.host, event: eventIn(answer.payload) ?? '' }, answer.payload];
 }
 
 async function explainEvent(services: Services, subject: Subject): Promise<void> {

@@ -146,7 +146,8 @@ function unknownFieldWording(judge: Judge, { handler, model }: HandlerPlace, mem
 export function judgeHandlerFields(judge: Judge, place: HandlerPlace, explained: readonly Member[]): void {
   const { handler, model, path } = place;
   for (const member of membersOf(handler)) {
-    const isStructure = member.key === 'type' || (member.key === 'matcher' && !place.group);
+    const isStructure =
+      member.key === 'type' || (member.key === 'matcher' && (!place.group || judge.layout.matchersInGroups));
     if (isStructure || explained.includes(member) || Object.hasOwn(model.unpublished ?? {}, member.key)) continue;
     const field = model.fields.find(({ name }) => name === member.key);
     const wording = field

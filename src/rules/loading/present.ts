@@ -4,7 +4,9 @@ import type { Fix, Report, Rule, Severity } from '../rule';
 
 function fixesOf(manifest: Manifest, correction: Correction | undefined): Fix[] {
   const edits = correction && ('remove' in correction ? removal(manifest, correction.remove) : correction.edits);
-  return correction && edits ? [{ title: correction.title, safe: correction.safe, edits }] : [];
+  if (!correction || !edits) return [];
+  const { title, safe, suitsAll } = correction;
+  return [{ title, safe, edits, ...(suitsAll && { suitsAll }) }];
 }
 
 function severityOf({ effect, harmless }: Problem, most: Severity): Severity {

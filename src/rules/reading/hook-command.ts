@@ -1,5 +1,5 @@
 import { readShell, type ShellReading, type Span } from '../../../base/shell/shell.bundle';
-import { handlerFieldOf, variablesAt } from '../../../hosts/hosts';
+import { handlerFieldOf, layoutOf, variablesAt } from '../../../hosts/hosts';
 import type { HookEntry } from '../../manifests/manifest';
 import type { JsonPath } from '../../../base/syntax/tree';
 import { Memo } from '../../../base/memo';
@@ -86,6 +86,7 @@ export function readHookCommand(hook: HookEntry): HookCommand | undefined {
   if (type !== 'command' || !command?.trim()) return undefined;
   if (args) return readExecForm(hook, [command, ...args]);
   if (handlerFieldOf(source.host, 'shell') && fields.shell === 'powershell') return undefined;
+  if (layoutOf(source).handler.powershell?.includes(hook.commandField)) return undefined;
   const { commands, errors, truncated, tree } = read(command, hook);
   return {
     commands,
@@ -94,6 +95,6 @@ export function readHookCommand(hook: HookEntry): HookCommand | undefined {
     tree,
     text: command,
     form: 'shell',
-    locate: (part) => ({ path: ['command'], part }),
+    locate: (part) => ({ path: [hook.commandField], part }),
   };
 }

@@ -33,7 +33,9 @@ export class Subject {
   ) {
     this.hostName = hosts[hook.source.host].name;
     this.event = eventOf(hook.source.host, hook.event);
-    const isOurs = isOurCommand(hook.command) && command.commands.filter(({ program }) => program).length === 1;
+    const isOurs =
+      isOurCommand(hook.command) &&
+      command.commands.filter(({ program, name }) => program && name !== 'exit').length === 1;
     this.isCheckable = !isOurs && !command.truncated && command.errors.length === 0;
     this.targets = targetsIn(command, hook, context.places);
     this.words = [

@@ -181,3 +181,6 @@ export const ANSWER_CASES: AnswerCase[] = [
     'JSON without a path': { stdout: { suppressOutput: true } },
   }),
 ];
+
+/** The hosts that this table is about. Another host's answers take other forms, and have a table of their own. */
+export const ANSWERING_HOSTS: readonly HostId[] = [...new Set(ANSWER_CASES.flatMap(({ hosts }) => hosts))];

@@ -3,7 +3,7 @@ import assert from 'node:assert/strict';
 import { chmodSync, lstatSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { mergeConfig } from '../../../contract/config';
 import { readConfigFile } from '../../../contract/config-file';
-import { FAIL_OPEN, ourHandlers, ourMatcherSelects } from '../../../contract/registration';
+import { FAIL_OPEN, ourHandlers, ourMatcherSelects, withoutEnding } from '../../../contract/registration';
 import { features } from '../../../hooks-runtime/features/list';
 import { registrationProblems } from '../../../src/install/problems';
 import { registrationFor, subscriptionsOf } from '../../../src/install/registration';
@@ -62,7 +62,7 @@ describe('the registration', () => {
         }
       }
       for (const { handler } of entries)
-        assert.equal(handler.command !== COMMAND, Boolean(handler.async ?? handler.asyncRewake));
+        assert.equal(withoutEnding(String(handler.command)) !== COMMAND, Boolean(handler.async ?? handler.asyncRewake));
     });
     fc.assert(property, { seed: 3, numRuns: 150 });
   });

@@ -180,7 +180,7 @@ describe('files named to be checked', () => {
     for (const file of [
       '.vscode/settings.json',
       '.cursor/hooks.json',
-      '.github/hooks/hooks.json',
+      '.github/labels.json',
       'docs/agents/a.md',
       'config.toml',
     ]) {

@@ -5,6 +5,7 @@ import type { ShellCommand } from '../../../../base/shell/types';
 import type { Disk, Target } from '../disk';
 import type { Scene } from '../scene';
 import { ask, deny, type Verdict } from '../verdict';
+import type { Wire } from '../../../../hosts/wire';
 import { allWires } from '../../../../hosts/wires';
 
 const SECRET_FILES = [
@@ -70,8 +71,9 @@ function isHookConfig(path: string, { access }: Target, disk: Disk): boolean {
     userDataFolder(places),
     runtimeFolder(places, 'user'),
   ];
-  const takesFolder =
-    access.kind === 'delete' && access.recursive !== 'some' && allWires.some(({ folder }) => folder === basename(path));
+  const holdsHooks = ({ folder, ownInFolder }: Wire): boolean =>
+    folder === basename(path) && (ownInFolder?.some((name) => disk.stat(resolve(path, name))) ?? true);
+  const takesFolder = access.kind === 'delete' && access.recursive !== 'some' && allWires.some(holdsHooks);
   return (
     takesFolder || files.some((file) => isInside(file, path)) || HOOK_CONFIG.some((glob) => disk.selects(glob, path))
   );

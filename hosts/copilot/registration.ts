@@ -1,0 +1,44 @@
+// A file of our own, computed from the enabled features. Copilot waits for every hook, so none runs in the background.
+import { join, resolve } from 'node:path';
+import { MCP_TOOLS } from '../../contract/config-names';
+import type { Places } from '../../contract/places';
+import { FAIL_OPEN, ourMatcherSelects } from '../../contract/registration';
+import { isToolMoment, type Subscription } from '../event';
+import { PROJECT_RUNTIME, userLauncher } from '../launcher';
+import { subscribedTools, type Registration } from '../wire';
+import { EVENTS, TOOLS } from './names';
+
+const DEFAULT_TIMEOUT = 60;
+
+export const copilotHome = ({ home, homeVariables }: Places): string =>
+  homeVariables.COPILOT_HOME ?? resolve(home, '.copilot');
+
+/** Undefined for every tool. Those of MCP servers have no prefix by which a matcher could find them. */
+function matcherOf(subscriptions: Subscription[]): string | undefined {
+  const names = subscriptions.flatMap((subscription) => subscribedTools(TOOLS, subscription) ?? MCP_TOOLS);
+  if (names.includes(MCP_TOOLS)) return undefined;
+  // Any other character would turn the whole matcher into a regular expression.
+  return [...new Set(names.filter((name) => /^[\w-]+$/.test(name)))].sort().join('|');
+}
+
+export const registration: Registration = {
+  scopes: ['project', 'user'],
+  // The editor would take a file named hookwright.json for our config.
+  file: (places, scope) =>
+    join(scope === 'user' ? copilotHome(places) : join(places.project, '.github'), 'hooks', 'hookwright-hooks.json'),
+  // Hooks start at the top of the repository, and bash and PowerShell read this path alike.
+  launcher: (places, scope, interpreter) =>
+    scope === 'project'
+      ? `node ${PROJECT_RUNTIME}`
+      : userLauncher(places, interpreter, process.platform === 'win32' ? 'powershell' : 'sh'),
+  entries: (subscriptions, command) =>
+    Object.entries(EVENTS).flatMap(([moment, event]) => {
+      const own = subscriptions.filter((subscription) => subscription.moment === moment);
+      const matcher = isToolMoment(own[0]?.moment) ? matcherOf(own) : undefined;
+      if (own.length === 0 || matcher === '') return [];
+      const timeout = Math.ceil(Math.max(DEFAULT_TIMEOUT, ...own.map((subscription) => subscription.timeout ?? 0)));
+      // Copilot refuses a tool when its hook fails, as ours would without Node or the runtime.
+      return { event, matcher, handler: { type: 'command', command: command + FAIL_OPEN, timeout } };
+    }),
+  selects: ourMatcherSelects,
+};

@@ -1,0 +1,39 @@
+import { asText } from '../../base/json';
+import { ON_WINDOWS, powerShell, type Running } from '../running';
+import { inputFieldOf } from '../samples';
+import { eventIn, payloadFor } from './payloads';
+
+const BY_SYSTEM: Partial<Record<NodeJS.Platform, string[]>> = {
+  win32: ['windows', 'powershell'],
+  darwin: ['osx', 'bash'],
+};
+
+/** The fields that can hold a handler's command on this system, strongest first. */
+export const COMMAND_FIELDS_HERE = ['exec', ...(BY_SYSTEM[process.platform] ?? ['linux', 'bash']), 'command'];
+
+export const copilotRunning: Running = {
+  marks: (payload) => 'timestamp' in payload,
+  startFolder: (_payload, _cwd, project) => project,
+  spellings: { eventIn, payloadFor },
+  sequence: {
+    applies: () => true,
+    next(payload, { outcome, updatedInput }) {
+      const field = inputFieldOf(payload);
+      if (outcome === 'blocked' && field in payload) return undefined;
+      return updatedInput ? { ...payload, [field]: updatedInput } : payload;
+    },
+  },
+  shell: (_fields, env) => (ON_WINDOWS ? powerShell(env) : ['/bin/bash', '--norc', '--noprofile', '-c']),
+  command: (fields) => COMMAND_FIELDS_HERE.map((name) => asText(fields[name])).find(Boolean),
+  envField: 'env',
+  cwdField: 'cwd',
+  windowsShell: 'powershell',
+  headless: { program: 'copilot', starts: ['-p', '--prompt'], withoutHooks: [] },
+  streams: 'pipes',
+  variables: ({ startedIn, folder }) => ({
+    COPILOT_CLI: '1',
+    COPILOT_PROJECT_DIR: startedIn,
+    CLAUDE_PROJECT_DIR: startedIn,
+    COPILOT_HOOK_DIR: folder,
+  }),
+};
