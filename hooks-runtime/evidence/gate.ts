@@ -20,7 +20,7 @@ export interface Objection {
 }
 
 /** `passed`: the call was the gate's business and is fine. Undefined: it was not. */
-export type Finding = Objection | 'passed' | undefined;
+export type GateResult = Objection | 'passed' | undefined;
 
 /** Starts a new epoch on a prompt that a person typed, once however many gates see it. */
 export function notePrompt({ prompt, turnId }: HookEvent, session: StateStore): Outcome | undefined {
@@ -47,7 +47,7 @@ function countRefusal(session: StateStore, id: string, reason: string): number {
   }
 }
 
-export function respond(id: string, finding: Finding, event: HookEvent, session: StateStore): Outcome | undefined {
+export function respond(id: string, finding: GateResult, event: HookEvent, session: StateStore): Outcome | undefined {
   if (finding === undefined) return undefined;
   const override = activeOverride(session);
   if (finding === 'passed' || override !== undefined) {
@@ -75,7 +75,7 @@ export function respond(id: string, finding: Finding, event: HookEvent, session:
 
 export function gate<Own>(
   id: string,
-  check: (event: HookEvent, run: RunContext<Own>) => Promise<Finding>,
+  check: (event: HookEvent, run: RunContext<Own>) => Promise<GateResult>,
 ): Handler<Own> {
   return async (event, run) => {
     if (event.prompt) return notePrompt(event, run.session);

@@ -6,7 +6,6 @@ import { hashesOf, noteTree, recordEvidence, type Evidence } from '../../contrac
 import type { RunContext } from '../feature';
 import { gitIn, type Git } from '../../base/git';
 import type { Trees } from '../../base/git-content';
-import type { ReceiptsOptions } from '../features/receipts/feature';
 import { WorkingFiles } from '../../base/working-files';
 import { readCall, readGit, type ShellCommand } from '../../base/shell/shell.bundle';
 
@@ -46,7 +45,7 @@ export class Repository {
 
   /** Globs of the files that no test is about. */
   get ignored(): string[] {
-    return (this.run.optionsOf('receipts') as ReceiptsOptions | undefined)?.ignore ?? [];
+    return (this.run.optionsOf('receipts') as { ignore: string[] } | undefined)?.ignore ?? [];
   }
 
   async workingTrees(): Promise<Trees> {

@@ -11,7 +11,7 @@ const MAX_FINDING_LENGTH = 400;
 const SEARCHED = 64 * 1024;
 const MAX_TRIES = 64;
 
-export type Verdict = Required<Pick<Evidence, 'status' | 'findings' | 'advisories'>>;
+export type AuditResult = Required<Pick<Evidence, 'status' | 'findings' | 'advisories'>>;
 
 function lastObjectWithVerdict(text: string): Record<string, unknown> | undefined {
   const tail = text.slice(-SEARCHED);
@@ -36,7 +36,7 @@ const isMinor = (finding: unknown): boolean =>
   isRecord(finding) && /^(low|medium|minor|info)$/i.test(asText(finding.severity) ?? '');
 
 /** The verdict at the end of an auditor's reply. A blocking finding makes it a failure, whatever the auditor calls it. */
-export function readVerdict(text: string, env: NodeJS.ProcessEnv): Verdict | undefined {
+export function readVerdict(text: string, env: NodeJS.ProcessEnv): AuditResult | undefined {
   const given = lastObjectWithVerdict(text);
   const word = asText(given?.verdict)?.toLowerCase();
   if (!given || (word !== 'pass' && word !== 'fail' && word !== 'incomplete')) return undefined;

@@ -63,13 +63,13 @@ function loneDifference(neutral: NeutralHook, other: HostId, places: Places): Di
   return { kind: 'drift', hook, label: `missing in ${there}`, message };
 }
 
-type Finding = [kind: Difference['kind'], label: string, detail: string];
+type Mismatch = [kind: Difference['kind'], label: string, detail: string];
 
 /** What one host's hook asks for and the other host cannot give. */
-function lacking({ hook, host, asyncField, failsClosed }: NeutralHook, twin: NeutralHook): Finding[] {
+function lacking({ hook, host, asyncField, failsClosed }: NeutralHook, twin: NeutralHook): Mismatch[] {
   const [here, there] = [hosts[host].name, hosts[twin.host].name];
   const asyncFields = layoutOf(twin.hook.source).handler.async ?? [];
-  const found: Finding[] = [];
+  const found: Mismatch[] = [];
   if (isPaused(hook)) found.push(['known', `paused in ${here}`, `it is paused in ${here}`]);
   else if (hook.condition && !handlerFieldOf(twin.host, 'if'))
     found.push(['gap', `${there} has no "if"`, `${there} has no "if", so it runs the hook beyond ${hook.condition}`]);
@@ -83,9 +83,9 @@ function lacking({ hook, host, asyncField, failsClosed }: NeutralHook, twin: Neu
 }
 
 /** Where twins differ in what both hosts can say. */
-function drifting(sides: Pair['sides'], twins: [NeutralHook, NeutralHook]): Finding[] {
+function drifting(sides: Pair['sides'], twins: [NeutralHook, NeutralHook]): Mismatch[] {
   const names = twins.map(({ host }) => hosts[host].name);
-  const differ = (field: string, read: (hook: NeutralHook) => string): Finding[] => {
+  const differ = (field: string, read: (hook: NeutralHook) => string): Mismatch[] => {
     const [ours, theirs] = sides.map((side) => [...new Set(side.map(read))].sort().join(' and '));
     const detail = `${field} is ${ours} in ${names[0]} and ${theirs} in ${names[1]}`;
     return ours === theirs ? [] : [['drift', `${field} differs`, detail]];
@@ -102,7 +102,7 @@ function drifting(sides: Pair['sides'], twins: [NeutralHook, NeutralHook]): Find
   );
   const setLimit = (side: NeutralHook): string => (side.hook.timeout === undefined ? 'unset' : limit(side));
   return [
-    ...(reach.length > 0 ? [['drift', 'matcher differs', reach.join(', and ')] satisfies Finding] : []),
+    ...(reach.length > 0 ? [['drift', 'matcher differs', reach.join(', and ')] satisfies Mismatch] : []),
     ...(setsTimeout && differ('timeout', limit).length > 0 ? differ('timeout', setLimit) : []),
     ...(hasAsync ? differ('async', ({ hook }) => (hook.async ? 'on' : 'off')) : []),
     ...(hasFailClosed ? differ('onFailure', ({ failsClosed }) => (failsClosed ? '"block"' : '"continue"')) : []),
@@ -116,7 +116,7 @@ function twinDifferences(pair: Pair): Difference[] {
   const [[first], [second]] = pair.sides;
   if (!first || !second) return [];
   const [{ hook }, { hook: twin, host: other }] = [first, second];
-  const byLikeness: Record<Pair['likeness'], Finding[]> = {
+  const byLikeness: Record<Pair['likeness'], Mismatch[]> = {
     same: [],
     wrapped: [['known', 'started differently', 'one starts it through a wrapper or with other flags']],
     namesake: [['drift', 'command differs', 'the commands are not the same']],

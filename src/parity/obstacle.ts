@@ -3,14 +3,14 @@ import { eventOf, hosts, isToolEvent } from '../../hosts/hosts';
 import { eventOn, type NeutralHook } from './neutral';
 import { reachOf, unsharedValues, untranslatedTools } from './reach';
 
-export interface Obstacle {
+export interface PortObstacle {
   /** What the other host lacks. `dead`: the hook never runs on its own host, which the matcher rules report. */
   kind: 'event' | 'handler' | 'matcher' | 'dead';
   reason: string;
 }
 
 /** Why a hook can have no twin on another host. */
-export function obstacleTo(neutral: NeutralHook, to: HostId): Obstacle | undefined {
+export function obstacleTo(neutral: NeutralHook, to: HostId): PortObstacle | undefined {
   const { event, type, matcher } = neutral.hook;
   const { name } = hosts[to];
   const there = eventOf(to, eventOn(to, neutral) ?? '');

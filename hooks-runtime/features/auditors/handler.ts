@@ -7,7 +7,7 @@ import { safeName } from '../../../contract/state-store';
 import { formatDuration } from '../../../contract/turns';
 import { notePrompt, respond } from '../../evidence/gate';
 import { Repository } from '../../evidence/repository';
-import { readVerdict, VERDICT_FORM, type Verdict } from '../../evidence/verdict';
+import { readVerdict, VERDICT_FORM, type AuditResult } from '../../evidence/verdict';
 import type { AuditorsOptions } from './feature';
 
 type Run = RunContext<AuditorsOptions>;
@@ -88,9 +88,9 @@ function beforeTool(audit: Audit, event: HookEvent, { session, options }: Run): 
 
 function settle(
   audit: Audit,
-  given: Verdict | undefined,
+  given: AuditResult | undefined,
   tree: string,
-): Partial<Verdict> & Pick<Verdict, 'status'> & { note?: string } {
+): Partial<AuditResult> & Pick<AuditResult, 'status'> & { note?: string } {
   if (tree !== audit.subject?.tree) return { status: 'unknown', note: 'files changed while it ran' };
   if (!given) return { status: 'incomplete', note: 'it gave no verdict' };
   return given.status === 'pass' && Date.now() > audit.deadline

@@ -1,7 +1,7 @@
 import { UserError } from '../../../base/errors';
 import type { HookEvent } from '../../../hosts/event';
 import type { RunContext } from '../../feature';
-import { gate, type Finding, type Objection } from '../../evidence/gate';
+import { gate, type GateResult, type Objection } from '../../evidence/gate';
 import { commandsOf, Repository } from '../../evidence/repository';
 import { unmet, type Requirement } from '../../evidence/requirements';
 import { readGit, type GitCall, type ShellCommand } from '../../../base/shell/shell.bundle';
@@ -165,10 +165,10 @@ function stepOf(
   };
 }
 
-async function check(event: HookEvent, run: Run): Promise<Finding> {
+async function check(event: HookEvent, run: Run): Promise<GateResult> {
   if (!/git/i.test(event.tool?.command ?? '')) return undefined;
   const commands = commandsOf(event, run);
-  let finding: Finding;
+  let finding: GateResult;
   for (const [index, command] of commands.entries()) {
     const call = readGit(command);
     if (!call || !isGated(call, run.options)) continue;

@@ -3,13 +3,13 @@ import { branchOf, checkoutOf } from '../../../base/checkout';
 import type { FileEdit } from '../../../hosts/event';
 import type { RunContext } from '../../feature';
 import { isInside } from '../../../base/paths';
-import { gate, type Finding } from '../../evidence/gate';
+import { gate, type GateResult } from '../../evidence/gate';
 import { selectsBranch, selectsFile } from '../repository-globs';
 import { DESIGN_FOLDER, designOf } from './design';
 import type { DesignGateOptions } from './feature';
 import { allWires } from '../../../hosts/wires';
 
-function findingFor({ path }: FileEdit, { places, options }: RunContext<DesignGateOptions>): Finding {
+function findingFor({ path }: FileEdit, { places, options }: RunContext<DesignGateOptions>): GateResult {
   const checkout = checkoutOf(dirname(path));
   // The agent keeps its plans and notes in these folders, which may lie in a repository of dotfiles.
   if (!checkout || allWires.some((wire) => isInside(wire.home(places), path))) return undefined;

@@ -18,22 +18,22 @@ import { hookCommandVerdict, protectedFileVerdict } from './rules/protected-file
 import { systemVerdict } from './rules/system';
 import { allowsCommand, allowsPath, userCommandVerdict, userPathVerdict } from './rules/user-rules';
 import type { Scene } from './scene';
-import { ask, type Verdict } from './verdict';
+import { ask, type GuardDecision } from './verdict';
 
 export type GuardContext = Pick<RunContext<GuardOptions>, 'options' | 'places' | 'env' | 'trusted'>;
 
-type Verdicts = (Verdict | undefined)[];
+type Decisions = (GuardDecision | undefined)[];
 
 const MAX_CODE_DEPTH = 3;
 
-const unreadable = (cause: string): Verdict =>
+const unreadable = (cause: string): GuardDecision =>
   ask(
     'unreadable-command',
     `The guard cannot tell what this runs (${cause}).`,
     'Correct the command, or split it into simpler ones.',
   );
 
-function accessVerdicts(access: Access, scene: Scene, options: GuardOptions): Verdicts {
+function accessVerdicts(access: Access, scene: Scene, options: GuardOptions): Decisions {
   const { disk } = scene;
   const targets = disk.targetsOf(access);
   const guarded = targets.filter((target) => !allowsPath(options, target, disk));
@@ -64,7 +64,7 @@ function shellVerdicts(
   outer: Scene,
   run: GuardContext,
   depth = 0,
-): Verdicts {
+): Decisions {
   if (depth > MAX_CODE_DEPTH) return [unreadable('it is too deeply nested')];
   const { readCall } = require('../../../base/shell/shell.bundle') as typeof Shell;
   const { disk } = outer;
@@ -79,7 +79,7 @@ function shellVerdicts(
     outputOf,
     expand: (command) => aliases.expand(command),
   });
-  const verdicts: Verdicts = [];
+  const verdicts: Decisions = [];
   const exported = new Map<string, string>();
   for (const command of commands) {
     const code = inlineCode(command);
@@ -122,7 +122,7 @@ function sceneOf({ places, env, trusted }: GuardContext): Scene {
 }
 
 /** The strictest verdict on a call, or undefined when the guard has nothing against it. */
-export function judge({ tool, cwd }: Pick<HookEvent, 'tool' | 'cwd'>, run: GuardContext): Verdict | undefined {
+export function judge({ tool, cwd }: Pick<HookEvent, 'tool' | 'cwd'>, run: GuardContext): GuardDecision | undefined {
   if (!tool) return undefined;
   const scene = sceneOf(run);
   const { command: text, powershell = false } = tool;

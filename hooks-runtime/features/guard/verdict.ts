@@ -13,7 +13,7 @@ export const BUILT_IN_RULES = [
 
 export type BuiltInRule = (typeof BUILT_IN_RULES)[number];
 
-export interface Verdict {
+export interface GuardDecision {
   decision: 'deny' | 'ask';
   rule: BuiltInRule | 'user-rule';
   /** What the call would do, as a sentence. */
@@ -22,10 +22,10 @@ export interface Verdict {
   instead: string;
 }
 
-export function deny(rule: Verdict['rule'], problem: string, instead: string): Verdict {
+export function deny(rule: GuardDecision['rule'], problem: string, instead: string): GuardDecision {
   return { decision: 'deny', rule, problem, instead };
 }
 
-export function ask(rule: Verdict['rule'], problem: string, instead: string): Verdict {
+export function ask(rule: GuardDecision['rule'], problem: string, instead: string): GuardDecision {
   return { decision: 'ask', rule, problem, instead };
 }

@@ -3,7 +3,7 @@ import { UserError } from '../../../base/errors';
 import type { HookEvent } from '../../../hosts/event';
 import type { Handler, RunContext } from '../../feature';
 import { activeOverride, promptStore } from '../../../contract/gates';
-import { gate, type Finding } from '../../evidence/gate';
+import { gate, type GateResult } from '../../evidence/gate';
 import { readPullRequest, type PullRequestCall } from '../../evidence/pull-request';
 import { askInEditor } from '../../evidence/question';
 import { commandsOf, Repository } from '../../evidence/repository';
@@ -19,7 +19,7 @@ const subjectOf = async (repository: Repository): Promise<string> =>
   `${repository.branch}@${await repository.resolve('HEAD')}`;
 
 /** A confirmation is about one commit on one branch, and is spent when used. */
-async function acknowledgement({ action }: PullRequestCall, repository: Repository, run: Run): Promise<Finding> {
+async function acknowledgement({ action }: PullRequestCall, repository: Repository, run: Run): Promise<GateResult> {
   const subject = await subjectOf(repository);
   const prompt = promptStore(run.session);
   if (prompt.read(TYPED_ACK, z.object({ subject: z.string() }))?.subject === subject) {
@@ -48,7 +48,7 @@ async function acknowledgement({ action }: PullRequestCall, repository: Reposito
   };
 }
 
-async function check(event: HookEvent, run: Run): Promise<Finding> {
+async function check(event: HookEvent, run: Run): Promise<GateResult> {
   if (!event.tool?.command?.includes('gh')) return undefined;
   const commands = commandsOf(event, run);
   const calls = commands

@@ -3,7 +3,7 @@ import type { HookEvent } from '../../../hosts/event';
 import type { RunContext } from '../../feature';
 import { gitIn } from '../../../base/git';
 import { TOKEN_SHAPES } from '../../../base/secrets';
-import { gate, type Finding } from '../../evidence/gate';
+import { gate, type GateResult } from '../../evidence/gate';
 import { commandsOf, gitEnvironment } from '../../evidence/repository';
 import { readGit, type ShellCommand } from '../../../base/shell/shell.bundle';
 import type { PrivacyOptions } from './feature';
@@ -55,7 +55,7 @@ function outgoingText(event: HookEvent, run: RunContext<PrivacyOptions>): string
     .join('\n');
 }
 
-async function check(event: HookEvent, run: RunContext<PrivacyOptions>): Promise<Finding> {
+async function check(event: HookEvent, run: RunContext<PrivacyOptions>): Promise<GateResult> {
   const { agentTypes, patterns, allow } = run.options;
   if (agentTypes.length > 0 && !agentTypes.includes(event.agent?.type ?? '')) return undefined;
   const outgoing = unescape(outgoingText(event, run));

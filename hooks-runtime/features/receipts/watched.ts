@@ -1,6 +1,5 @@
 import type { Evidence } from '../../../contract/evidence';
 import type { RunContext } from '../../feature';
-import type { CommitGateOptions } from '../commit-gate/feature';
 import type { ReceiptsOptions } from './feature';
 
 /** A command from the config whose result is evidence. */
@@ -11,7 +10,7 @@ export interface Watched {
 
 export function watchedCommands({ optionsOf }: RunContext<unknown>): Watched[] {
   const receipts = optionsOf('receipts') as ReceiptsOptions | undefined;
-  const gate = optionsOf('commit-gate') as CommitGateOptions | undefined;
+  const gate = optionsOf('commit-gate') as { commands: string[]; auditCommand?: string } | undefined;
   return [
     ...(receipts?.testCommands ?? []).map((text): Watched => ({ kind: 'tests', text })),
     ...(gate?.commands ?? []).map((text): Watched => ({ kind: 'command', text })),

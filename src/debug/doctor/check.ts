@@ -22,9 +22,9 @@ export interface Check {
   fix?: ReportRow['fix'];
 }
 
-export type Finding = Omit<Check, 'group'>;
+export type CheckResult = Omit<Check, 'group'>;
 
-export const passed = (topic: Check['topic'], title: string, detail: string): Finding => ({
+export const passed = (topic: Check['topic'], title: string, detail: string): CheckResult => ({
   topic,
   status: 'ok',
   title,

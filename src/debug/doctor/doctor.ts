@@ -6,7 +6,7 @@ import { loadInventory } from '../../manifests/inventory';
 import { counted } from '../../wording';
 import { askHost } from '../host-program';
 import type { Report } from '../report';
-import type { Check, Finding } from './check';
+import type { Check, CheckResult } from './check';
 import { checkHostVersion, checkTrust } from './host';
 import { checkInstallation, type Patient, type Probe } from './installation';
 import { checkConfig, checkDroppedFiles, checkPresence, checksFromProbe, checkSubfolder } from './project';
@@ -27,7 +27,7 @@ export async function diagnose(given: Patient): Promise<Check[]> {
   const patient = { ...given, inventory };
   const installed = installations(places);
   const problems = registrationProblems(places, { runtimeSource: patient.runtimeSource, hostVersions });
-  const under = (group: string, findings: Finding[]): Check[] => findings.map((finding) => ({ group, ...finding }));
+  const under = (group: string, findings: CheckResult[]): Check[] => findings.map((finding) => ({ group, ...finding }));
   const checks: Check[] = [];
   let probe: Probe | undefined;
   for (const installation of installed) {

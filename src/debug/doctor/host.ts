@@ -8,12 +8,12 @@ import { counted } from '../../wording';
 import { excerpt } from '../../../hosts/answer/stdout';
 import type { TrustOf } from '../../../hosts/trust';
 import { askTrust, type HostProgram } from '../host-program';
-import { passed, type Finding } from './check';
+import { passed, type CheckResult } from './check';
 import type { Patient } from './installation';
 
 const NAMES_SHOWN = 10;
 
-export function checkHostVersion(host: HostId, program: HostProgram | undefined): Finding {
+export function checkHostVersion(host: HostId, program: HostProgram | undefined): CheckResult {
   const { name, version: modelled, history, program: known } = hosts[host];
   const about = { topic: 'host', title: name, status: 'warning' } as const;
   const install = `"npm install -g ${known?.package}"`;
@@ -42,7 +42,7 @@ export function trustRemedy(host: HostId): string {
   return `Start ${program?.name ?? name} in this folder, trust the project${review}, then start a new session.`;
 }
 
-function trustFinding(host: HostId, trustOf: TrustOf, hooks: readonly Hook[]): Omit<Finding, 'topic' | 'title'> {
+function trustFinding(host: HostId, trustOf: TrustOf, hooks: readonly Hook[]): Omit<CheckResult, 'topic' | 'title'> {
   const { name } = hosts[host];
   const all = counted(hooks.length, 'hook');
   const skipped = hooks.map((hook) => ({ hook, ...trustOf(hook) })).filter(({ status }) => status !== 'trusted');
@@ -57,7 +57,7 @@ function trustFinding(host: HostId, trustOf: TrustOf, hooks: readonly Hook[]): O
 }
 
 /** Nothing, when the host reviews no hooks or has none that it could run. */
-export async function checkTrust(host: HostId, { inventory, env }: Patient): Promise<Finding[]> {
+export async function checkTrust(host: HostId, { inventory, env }: Patient): Promise<CheckResult[]> {
   const { name, trust } = hosts[host];
   const hooks = inventory.hooks.filter(
     ({ source, active, inactivity }) => source.host === host && (active || inactivity === 'untrusted'),
@@ -65,7 +65,7 @@ export async function checkTrust(host: HostId, { inventory, env }: Patient): Pro
   if (!trust || hooks.length === 0) return [];
   const about = { topic: 'trust', title: `${name} trust` } as const;
   const fix = { text: `${trust.step} Open that list in ${name} and look.` };
-  const unknown = (detail: string): Finding[] => [{ ...about, status: 'warning', detail, fix }];
+  const unknown = (detail: string): CheckResult[] => [{ ...about, status: 'warning', detail, fix }];
   try {
     const trustOf = await askTrust(host, inventory.places, env);
     return trustOf

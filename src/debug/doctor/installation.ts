@@ -21,7 +21,7 @@ import { hookEnvironment, type Stage } from '../run/environment';
 import { launchOf } from '../run/launch';
 import { runProcess } from '../run/process';
 import { SAMPLE_SESSION } from '../samples';
-import { INSTALL_ACTION, passed, type Finding } from './check';
+import { INSTALL_ACTION, passed, type CheckResult } from './check';
 import { programsOnPath } from '../../../base/programs';
 import { scopesOf } from '../../../hosts/wires';
 import { trustRemedy } from './host';
@@ -38,7 +38,7 @@ export interface Patient {
   cancel?: AbortSignal;
 }
 
-const reinstall = ({ scope, host }: Installation): Finding['fix'] => ({
+const reinstall = ({ scope, host }: Installation): CheckResult['fix'] => ({
   text: `Run "hookwright install --scope ${scope} --host ${host}".`,
   action: INSTALL_ACTION,
 });
@@ -48,7 +48,7 @@ function checkRegistration(
   hooks: Hook[],
   problem: RegistrationProblem | undefined,
   { places, hostVersions }: Inventory,
-): Finding {
+): CheckResult {
   const about = { topic: 'registration', title: 'Registration' } as const;
   const file = displayPath(installation.file, places.project);
   const version = hostVersions[installation.host];
@@ -79,7 +79,7 @@ function checkRegistration(
   return passed(about.topic, about.title, `${counted(installation.handlers.length, 'handler')} in ${file}`);
 }
 
-function checkRuntime(installation: Installation, problem: RegistrationProblem | undefined, ours: Build): Finding {
+function checkRuntime(installation: Installation, problem: RegistrationProblem | undefined, ours: Build): CheckResult {
   const about = { topic: 'runtime', title: 'Runtime' } as const;
   const { build, runtimeFolder } = installation;
   if (!build)
@@ -95,7 +95,7 @@ function checkRuntime(installation: Installation, problem: RegistrationProblem |
   return { ...about, status: 'warning', detail, fix };
 }
 
-function checkInterpreter(installation: Installation, env: NodeJS.ProcessEnv, probe: Probe | undefined): Finding {
+function checkInterpreter(installation: Installation, env: NodeJS.ProcessEnv, probe: Probe | undefined): CheckResult {
   const about = { topic: 'interpreter', title: 'Interpreter' } as const;
   const fixed = installation.interpreter?.path;
   if (fixed && !existsSync(fixed)) {
@@ -118,7 +118,7 @@ function checkInterpreter(installation: Installation, env: NodeJS.ProcessEnv, pr
 }
 
 /** An install that git ignores as a whole is simply a private one. */
-function checkSharing({ scope, file, runtimeFolder }: Installation, places: Places, env: NodeJS.ProcessEnv): Finding[] {
+function checkSharing({ scope, file, runtimeFolder }: Installation, places: Places, env: NodeJS.ProcessEnv): CheckResult[] {
   const needed = [...runtimeFiles(runtimeFolder), projectConfigFile(places)].filter((path) => existsSync(path));
   const gap = scope === 'project' ? sharingGap(places, file, needed, env) : undefined;
   if (!gap?.partial) return [];
@@ -131,7 +131,7 @@ async function roundTrip(
   hook: Hook,
   stage: Stage,
   cancel?: AbortSignal,
-): Promise<{ finding: Finding; probe?: Probe }> {
+): Promise<{ finding: CheckResult; probe?: Probe }> {
   const about = { topic: 'round-trip', title: 'Round trip' } as const;
   const started = performance.now();
   const launch = { ...launchOf(hook, stage), timeoutMs: PROBE_TIMEOUT_MS };
@@ -162,7 +162,7 @@ export async function checkInstallation(
   installation: Installation,
   problem: RegistrationProblem | undefined,
   { inventory, env, runtimeSource, cancel }: Patient,
-): Promise<{ findings: Finding[]; probe?: Probe }> {
+): Promise<{ findings: CheckResult[]; probe?: Probe }> {
   const { project } = inventory.places;
   const hooks = inventory.hooks
     .filter(({ source }) => source.host === installation.host && source.file === installation.file)

@@ -9,14 +9,14 @@ import type { Inventory } from '../../manifests/inventory';
 import { displayPath } from '../../../base/paths';
 import { counted } from '../../wording';
 import { settingsMissedFrom } from '../missed-settings';
-import { INSTALL_ACTION, passed, type Finding } from './check';
+import { INSTALL_ACTION, passed, type CheckResult } from './check';
 import type { Probe } from './installation';
 
 const REGISTRATION = { topic: 'registration', title: 'Registration' } as const;
 
 /** Files that a host drops, and that may hold a registration. */
-export function checkDroppedFiles({ manifests, places }: Inventory, installed: Installation[]): Finding[] {
-  return manifests.flatMap(({ source, problems, lines }): Finding[] => {
+export function checkDroppedFiles({ manifests, places }: Inventory, installed: Installation[]): CheckResult[] {
+  return manifests.flatMap(({ source, problems, lines }): CheckResult[] => {
     const fault = problems.find(({ effect }) => effect === 'file-dropped');
     const isExamined = installed.some(({ host, file }) => host === source.host && file === source.file);
     if (!fault || isExamined || source.plugin || source.kind === 'frontmatter') return [];
@@ -27,7 +27,7 @@ export function checkDroppedFiles({ manifests, places }: Inventory, installed: I
 }
 
 /** Where Hookwright is installed, when that is not here. */
-export function checkPresence({ manifests, hooks, places }: Inventory, installed: Installation[]): Finding[] {
+export function checkPresence({ manifests, hooks, places }: Inventory, installed: Installation[]): CheckResult[] {
   const isInDroppedFile = manifests.some((manifest) => manifest.dropped && manifest.hooks.some(isOurs));
   if (installed.length > 0 || isInDroppedFile) return [];
   const above = installationsAbove(places);
@@ -49,8 +49,8 @@ export function checkPresence({ manifests, hooks, places }: Inventory, installed
 }
 
 /** The user's own hooks that a session misses by starting here. */
-export function checkSubfolder({ places }: Inventory): Finding[] {
-  return allHosts.flatMap(({ id, name }): Finding[] => {
+export function checkSubfolder({ places }: Inventory): CheckResult[] {
+  return allHosts.flatMap(({ id, name }): CheckResult[] => {
     const missed = settingsMissedFrom(places, id);
     const count = missed?.manifest.hooks.filter((hook) => !isOurs(hook)).length;
     if (!missed || !count) return [];
@@ -60,7 +60,7 @@ export function checkSubfolder({ places }: Inventory): Finding[] {
   });
 }
 
-export function checkConfig({ places }: Inventory): Finding[] {
+export function checkConfig({ places }: Inventory): CheckResult[] {
   const { problems, enabled } = loadConfig(places, features);
   if (problems.length === 0)
     return [passed('config', 'Config', `On: ${enabled.map(({ feature }) => feature.id).join(', ') || 'nothing'}`)];
@@ -73,7 +73,7 @@ export function checkConfig({ places }: Inventory): Finding[] {
   }));
 }
 
-function checkerFinding({ name, file, problem }: CheckerStatus): Finding {
+function checkerFinding({ name, file, problem }: CheckerStatus): CheckResult {
   if (problem === undefined) return passed('checker', name, `Found for files such as ${file}`);
   // The runtime words its advice for the model.
   const [cause, remedy = `Install or repair ${name}.`] = problem.split(' The user can ');
@@ -87,16 +87,16 @@ function checkerFinding({ name, file, problem }: CheckerStatus): Finding {
   };
 }
 
-function languageFinding({ name, file, checkers }: LanguageStatus): Finding {
+function languageFinding({ name, file, checkers }: LanguageStatus): CheckResult {
   if (checkers.length > 0) return passed('language', name, `Checked by ${checkers.join(', ')}`);
   const fix = { text: 'Install its checker, or name one in checks.servers or checks.commands.' };
   return { topic: 'language', title: name, status: 'warning', detail: `Nothing checks files such as ${file}.`, fix };
 }
 
 /** The runtime reports these itself, since they depend on its user, PATH and approval. */
-export function checksFromProbe(probe: Probe): Finding[] {
+export function checksFromProbe(probe: Probe): CheckResult[] {
   const fix = { text: 'Make .claude/state a real folder that you can write to, on a disk with free space.' };
-  const state: Finding = probe.stateProblem
+  const state: CheckResult = probe.stateProblem
     ? { topic: 'state', title: 'State', status: 'error', detail: probe.stateProblem, fix }
     : passed('state', 'State', '.claude/state is writable');
   return [state, ...(probe.checkers ?? []).map(checkerFinding), ...(probe.languages ?? []).map(languageFinding)];

@@ -8,11 +8,11 @@ import type { Inventory } from '../../manifests/inventory';
 import { checkManifests } from '../../rules/check';
 import { scriptNeedsNewerHost } from '../../rules/intent/script-needs-newer-host';
 import { needsNewerHost } from '../../rules/loading/needs-newer-host';
-import type { Finding } from './check';
+import type { CheckResult } from './check';
 
 const FINDINGS_SHOWN = 10;
 
-export function checkFeatureNeeds(installation: Installation, { places, hostVersions }: Inventory): Finding[] {
+export function checkFeatureNeeds(installation: Installation, { places, hostVersions }: Inventory): CheckResult[] {
   const layers = readConfigLayers(places, features);
   const served = featuresServedBy(places, installation, layers);
   return hostNeeds(readersOf(installation, layers, hostVersions), served).flatMap(({ feature, cause, remedy }) =>
@@ -21,7 +21,7 @@ export function checkFeatureNeeds(installation: Installation, { places, hostVers
 }
 
 /** A file that the installed host drops has a check of its own. */
-export function checkNewerHooks(inventory: Inventory, env: NodeJS.ProcessEnv): Finding[] {
+export function checkNewerHooks(inventory: Inventory, env: NodeJS.ProcessEnv): CheckResult[] {
   const { places } = inventory;
   const loaded = inventory.manifests.filter(({ dropped, source }) => !dropped && !source.plugin);
   return checkManifests(loaded, { places, env, inventory })

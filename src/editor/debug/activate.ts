@@ -12,7 +12,7 @@ import { hookName } from '../../manifests/hook-name';
 import { loadInventory, type Hook } from '../../manifests/inventory';
 import { requireTrust } from '../apply-changes';
 import type { CommandTable } from '../contributions';
-import { chooseHook, projectOnly, type ChosenHook, type HookArgument } from '../hooks/hook-argument';
+import { chooseHook, projectOnly, type ChosenHook, type HookArgument } from '../projects/hook-argument';
 import { runtimeSourceOf } from '../install/installer';
 import { Projects, type Project } from '../projects/projects';
 import type { Services } from '../services';
@@ -23,7 +23,7 @@ import { tryOnHistory } from './history';
 import { showLenses } from './lenses';
 import { PayloadFiles, type Trial } from './payload-files';
 import { ReportPage } from './report-page';
-import { agentEnvironment, cancellable } from './running';
+import { agentEnvironment, cancellable } from '../running';
 import { explainPayload, hooksInView, requireHook, runPayload } from './trials';
 
 /** A hook, from a tree row or a lens, or a recorded event. The palette passes nothing. */

@@ -11,7 +11,7 @@ import { plainLabel } from '../plain-label';
 import { Projects, type Project } from '../projects/projects';
 import type { Services } from '../services';
 import { PathWatcher } from '../watch';
-import { agentEnvironment, signalOf } from './running';
+import { agentEnvironment, signalOf } from '../running';
 
 const FIRST_LINE = new vscode.Range(0, 0, 0, 0);
 

@@ -9,7 +9,7 @@ import { requireTrust } from '../apply-changes';
 import type { Project } from '../projects/projects';
 import { chosen, plainNotice, type Services } from '../services';
 import { ReportPage } from './report-page';
-import { agentEnvironment, cancellable } from './running';
+import { agentEnvironment, cancellable } from '../running';
 import { hooksInView, requireHook } from './trials';
 
 /** Plays the project's recorded tool calls to a hook as it is written now, once the user has agreed. */

@@ -10,10 +10,10 @@ import { loadInventory, type Hook, type Inventory } from '../../manifests/invent
 import { requireTrust } from '../apply-changes';
 import { Projects, type Project } from '../projects/projects';
 import type { Services } from '../services';
-import { HostTrust } from './host-trust';
+import { HostTrust } from '../projects/host-trust';
 import { trialOf, type Trial } from './payload-files';
 import { ReportPage, type ReportActions } from './report-page';
-import { agentEnvironment, cancellable } from './running';
+import { agentEnvironment, cancellable } from '../running';
 import { saveRun } from './save-case';
 
 /** The hooks as the user sees them: with unsaved edits, and with a file that no host loads yet. */

@@ -12,8 +12,8 @@ import { requireTrust } from '../apply-changes';
 import { Projects } from '../projects/projects';
 import { askText, pick } from '../prompts';
 import type { Services } from '../services';
-import type { HookArgument } from './hook-argument';
-import { HookEditor } from './hook-editor';
+import type { HookArgument } from '../projects/hook-argument';
+import { HookEditor } from '../projects/hook-editor';
 import { askEvent, askField, askMatcher, askSource } from './questions';
 
 async function askHandler(title: string, host: HostId, event: HostEvent): Promise<HandlerModel> {

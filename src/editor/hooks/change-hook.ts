@@ -17,8 +17,8 @@ import { openAt } from '../open-at';
 import { plainLabel } from '../plain-label';
 import { pick } from '../prompts';
 import type { Services } from '../services';
-import { chooseHook, openHook, type ChosenHook, type HookArgument } from './hook-argument';
-import { HookEditor } from './hook-editor';
+import { chooseHook, openHook, type ChosenHook, type HookArgument } from '../projects/hook-argument';
+import { HookEditor } from '../projects/hook-editor';
 import { askEvent, askField, askMatcher, askSource } from './questions';
 
 /** Our own handlers are computed from the enabled features, so Install would undo a change to one. */

@@ -5,7 +5,7 @@ import { timingOf } from '../../hook-tree/hook-row';
 import { reconcile } from '../../hook-tree/reconcile';
 import type { Row, StatusOf } from '../../hook-tree/row';
 import { Activity } from '../activity/activity';
-import { HostTrust } from '../debug/host-trust';
+import { HostTrust } from '../projects/host-trust';
 import { Projects, type Project } from '../projects/projects';
 import { Reviews } from '../review/reviews';
 import type { Services } from '../services';

@@ -17,8 +17,8 @@ import { touchesUnsavedFile } from '../apply-changes';
 import { Projects, type Project } from '../projects/projects';
 import { askText, pick } from '../prompts';
 import type { Services } from '../services';
-import { chooseHook, type HookArgument } from './hook-argument';
-import { HookEditor } from './hook-editor';
+import { chooseHook, type HookArgument } from '../projects/hook-argument';
+import { HookEditor } from '../projects/hook-editor';
 
 /** Timers stand still while a computer sleeps, so the clock is read at least this often. */
 const LONGEST_WAIT_MS = 30_000;

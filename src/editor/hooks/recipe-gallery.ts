@@ -10,8 +10,8 @@ import { Projects } from '../projects/projects';
 import { askText, pick } from '../prompts';
 import { plainNotice, type Services } from '../services';
 import { RECIPE_SCHEME } from './contributions';
-import type { HookArgument } from './hook-argument';
-import { HookEditor } from './hook-editor';
+import type { HookArgument } from '../projects/hook-argument';
+import { HookEditor } from '../projects/hook-editor';
 import { askSource } from './questions';
 
 interface Preview {

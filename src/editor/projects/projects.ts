@@ -4,7 +4,7 @@ import { placesOf, type Places } from '../../../contract/places';
 import type { HostVersions } from '../../../hosts/model';
 import { installedVersions } from '../../debug/host-program';
 import { loadInventory, type Hook, type Inventory } from '../../manifests/inventory';
-import { agentEnvironment } from '../debug/running';
+import { agentEnvironment } from '../running';
 import { PathWatcher } from '../watch';
 
 /** A workspace folder. Its inventory is what the hosts see: the files on disk, read when first asked for. */

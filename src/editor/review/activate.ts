@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { isInside } from '../../../base/paths';
 import type { FromPage, Review } from '../../review/messages';
 import type { CommandTable } from '../contributions';
-import type { HookArgument } from '../hooks/hook-argument';
+import type { HookArgument } from '../projects/hook-argument';
 import { openAt } from '../open-at';
 import { Projects } from '../projects/projects';
 import type { Services } from '../services';

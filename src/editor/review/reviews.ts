@@ -19,7 +19,7 @@ import { cameFromElsewhere } from '../../review/origin';
 import { fingerprintOf, reviewOf } from '../../review/page';
 import { suppliedBy, type Subject, type Supplied } from '../../review/subjects';
 import { applyChanges } from '../../manifests/edit/file-change';
-import { HookEditor } from '../hooks/hook-editor';
+import { HookEditor } from '../projects/hook-editor';
 import { Projects, type Project } from '../projects/projects';
 import { plainNotice, type Services } from '../services';
 import { PathWatcher } from '../watch';

@@ -1,7 +1,7 @@
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 import { isInside } from '../../../../base/paths';
 import type { Disk, Target } from '../disk';
-import { ask, deny, type Verdict } from '../verdict';
+import { ask, deny, type GuardDecision } from '../verdict';
 
 /** Below a temporary folder, unless the project or the home folder lives in that same corner of it. */
 function isScratch(path: string, disk: Disk): boolean {
@@ -28,7 +28,7 @@ function knownPartBounds({ access, real }: Target, disk: Disk): boolean {
   return !known.endsWith('/') || ![disk.project, ...disk.temporaryFolders].includes(folder.slice(0, -1));
 }
 
-export function deletionVerdict(target: Target, disk: Disk): Verdict | undefined {
+export function deletionVerdict(target: Target, disk: Disk): GuardDecision | undefined {
   const { access, real } = target;
   const takesAll = Boolean(access.glob) && /^\*+(\.\*)?$/.test(basename(real));
   if (access.kind !== 'delete' || !(access.recursive || takesAll)) return undefined;

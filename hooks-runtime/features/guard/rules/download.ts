@@ -3,7 +3,7 @@ import type { ShellCommand } from '../../../../base/shell/types';
 import { POWERSHELL } from '../../../../base/shell/windows-code';
 import { SHELLS } from '../../../../base/shell/wrappers';
 import { INTERPRETER } from '../programs';
-import { ask, deny, type Verdict } from '../verdict';
+import { ask, deny, type GuardDecision } from '../verdict';
 
 const DOWNLOADER = /^(curl|wget|fetch|http|https|xh|aria2c)$/;
 const DECODER = /^(base64|base32|xxd|openssl)$/;
@@ -30,7 +30,7 @@ function codeSources({ name = '', program, args, redirects, pipedFrom }: ShellCo
   return [...upstream, ...redirects.flatMap(({ kind, target }) => (kind === 'write' ? [] : target.substitutions))];
 }
 
-export function downloadVerdict(command: ShellCommand): Verdict | undefined {
+export function downloadVerdict(command: ShellCommand): GuardDecision | undefined {
   const sources = codeSources(command).map(({ name }) => name ?? '');
   const downloader = sources.find((name) => DOWNLOADER.test(name));
   if (downloader) {

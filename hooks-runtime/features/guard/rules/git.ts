@@ -3,7 +3,7 @@ import { readGit, type GitCall } from '../../../../base/shell/git';
 import type { ShellCommand } from '../../../../base/shell/types';
 import { withValue } from '../../../../base/shell/words';
 import type { Scene } from '../scene';
-import { ask, deny, type Verdict } from '../verdict';
+import { ask, deny, type GuardDecision } from '../verdict';
 import { overwriteVerdict, STASH_FIRST } from './overwrite';
 
 const VALUED_OPTIONS = new Map([
@@ -52,10 +52,10 @@ function discardVerdict(
   git: GitCall,
   parsed: ShellArguments,
   scene: Scene,
-): Verdict | undefined {
+): GuardDecision | undefined {
   const action = parsed.operands[0]?.value;
   const forced = parsed.has('-f', '--force');
-  const discards = (spelling: string, what = 'uncommitted changes', instead = STASH_FIRST): Verdict =>
+  const discards = (spelling: string, what = 'uncommitted changes', instead = STASH_FIRST): GuardDecision =>
     deny('discard-changes', `\`git ${spelling}\` throws away ${what}.`, instead);
   switch (git.subcommand) {
     case 'reset':
@@ -123,7 +123,7 @@ function discardVerdict(
   }
 }
 
-function pushVerdict(parsed: ShellArguments): Verdict | undefined {
+function pushVerdict(parsed: ShellArguments): GuardDecision | undefined {
   const hasRefspec = (pattern: RegExp): boolean => parsed.operands.some((word) => pattern.test(word.approximate));
   if (parsed.has('-f', '--force', '--mirror') || hasRefspec(/^\+/)) {
     const instead = 'Use `git push --force-with-lease`, which refuses when someone else has pushed.';
@@ -134,7 +134,7 @@ function pushVerdict(parsed: ShellArguments): Verdict | undefined {
     : undefined;
 }
 
-function skippedHooksVerdict(git: GitCall, parsed: ShellArguments, variables: string[]): Verdict | undefined {
+function skippedHooksVerdict(git: GitCall, parsed: ShellArguments, variables: string[]): GuardDecision | undefined {
   const { subcommand = '' } = git;
   if (subcommand === 'config') {
     const [key, value] = parsed.operands.map((word) => word.approximate).filter((word) => word !== 'set');
@@ -156,7 +156,7 @@ function skippedHooksVerdict(git: GitCall, parsed: ShellArguments, variables: st
 }
 
 /** `exported` holds the variables that earlier commands of the same text exported. */
-export function gitVerdict(command: ShellCommand, exported: Map<string, string>, scene: Scene): Verdict | undefined {
+export function gitVerdict(command: ShellCommand, exported: Map<string, string>, scene: Scene): GuardDecision | undefined {
   const git = readGit(command);
   if (!git) return undefined;
   const { subcommand = '' } = git;

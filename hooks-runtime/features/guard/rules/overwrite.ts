@@ -5,7 +5,7 @@ import type { ShellCommand, ShellWord } from '../../../../base/shell/types';
 import { FEEDERS } from '../../../../base/shell/wrappers';
 import type { Overwrite } from '../guard-git.bundle';
 import type { Scene } from '../scene';
-import { ask, deny, type Verdict } from '../verdict';
+import { ask, deny, type GuardDecision } from '../verdict';
 
 export const STASH_FIRST = 'Use `git stash`, which sets changes aside and can be undone.';
 const SHOWN_FILES = 5;
@@ -78,7 +78,7 @@ function pathspecsOf({ paths }: Request, cwd: string, { disk }: Scene): string[]
   });
 }
 
-function refusal({ spelling }: Request, lost: string[], { disk }: Scene): Verdict {
+function refusal({ spelling }: Request, lost: string[], { disk }: Scene): GuardDecision {
   const shown = lost.slice(0, SHOWN_FILES).map((file) => disk.show(file));
   const more = lost.length > SHOWN_FILES ? ` and ${lost.length - SHOWN_FILES} more` : '';
   const problem = `\`git ${spelling}\` throws away uncommitted changes to ${shown.join(', ')}${more}.`;
@@ -90,11 +90,11 @@ export function overwriteVerdict(
   git: GitCall,
   parsed: ShellArguments,
   scene: Scene,
-): Verdict | undefined {
+): GuardDecision | undefined {
   const request = requestOf(command, git, parsed, scene);
   if (!request) return undefined;
   const { spelling, source, mayBeHarmless } = request;
-  const unsure = (cause: string): Verdict =>
+  const unsure = (cause: string): GuardDecision =>
     (mayBeHarmless ? ask : deny)(
       'discard-changes',
       `\`git ${spelling}\` may throw away uncommitted changes: ${cause}.`,

@@ -4,7 +4,7 @@ import { PROJECT_CONFIG, runtimeFolder, userConfigFile, userDataFolder } from '.
 import type { ShellCommand } from '../../../../base/shell/types';
 import type { Disk, Target } from '../disk';
 import type { Scene } from '../scene';
-import { ask, deny, type Verdict } from '../verdict';
+import { ask, deny, type GuardDecision } from '../verdict';
 import type { Wire } from '../../../../hosts/wire';
 import { allWires } from '../../../../hosts/wires';
 
@@ -88,14 +88,14 @@ function readsPlainSettings({ access, real }: Target, scene: Scene): boolean {
 }
 
 /** The file was looked at before the line starts. */
-function changedFirstVerdict({ real }: Target, scene: Scene): Verdict | undefined {
+function changedFirstVerdict({ real }: Target, scene: Scene): GuardDecision | undefined {
   const { doubt, written, byGit } = scene.earlier();
   if (doubt === undefined && !byGit && !written.some((other) => isInside(other, real))) return undefined;
   const problem = `${scene.disk.show(real)} may hold secrets by the time that it is read: ${doubt ?? 'the line changes files first'}.`;
   return deny('secret-file', problem, 'Read it in a call of its own.');
 }
 
-function verdictOn(path: string, target: Target, scene: Scene): Verdict | undefined {
+function verdictOn(path: string, target: Target, scene: Scene): GuardDecision | undefined {
   const { disk } = scene;
   const { kind, glob } = target.access;
   const act = (): string => `This would ${VERBS[kind]} ${disk.show(path)}`;
@@ -122,12 +122,12 @@ function verdictOn(path: string, target: Target, scene: Scene): Verdict | undefi
 }
 
 /** Secrets, git's data and hook config, by the name used and by the name that a link leads to. */
-export function protectedFileVerdict(target: Target, scene: Scene): Verdict | undefined {
+export function protectedFileVerdict(target: Target, scene: Scene): GuardDecision | undefined {
   const { named, real } = target;
   return verdictOn(named, target, scene) ?? (real === named ? undefined : verdictOn(real, target, scene));
 }
 
-export function hookCommandVerdict({ name, args }: ShellCommand): Verdict | undefined {
+export function hookCommandVerdict({ name, args }: ShellCommand): GuardDecision | undefined {
   const action = args[0]?.value ?? '';
   if (!CHANGES_HOOKS.test(`${name} ${action}`)) return undefined;
   if (args.some((word) => word.value === '--dry-run' || word.value === '--help')) return undefined;

@@ -2,7 +2,7 @@ import type { ShellCommand } from '../../../../base/shell/types';
 import { windowsCode } from '../../../../base/shell/windows-code';
 import type { Disk, Target } from '../disk';
 import type { GuardOptions, UserRule } from '../feature';
-import type { Verdict } from '../verdict';
+import type { GuardDecision } from '../verdict';
 
 /** `*` stands for any text, slashes and spaces too. */
 function wildcardMatches(pattern: string, text: string): boolean {
@@ -39,7 +39,7 @@ function selects({ path, access: limitedTo }: UserRule, { access }: Target, file
   return path !== undefined && (limitedTo ?? kind) === kind && disk.selects(path, file);
 }
 
-function firstVerdict(options: GuardOptions, applies: (rule: UserRule) => boolean): Verdict | undefined {
+function firstVerdict(options: GuardOptions, applies: (rule: UserRule) => boolean): GuardDecision | undefined {
   for (const decision of ['deny', 'ask'] as const) {
     const rule = options[decision].find(applies);
     if (!rule) continue;
@@ -50,11 +50,11 @@ function firstVerdict(options: GuardOptions, applies: (rule: UserRule) => boolea
   return undefined;
 }
 
-export function userCommandVerdict(options: GuardOptions, command: ShellCommand): Verdict | undefined {
+export function userCommandVerdict(options: GuardOptions, command: ShellCommand): GuardDecision | undefined {
   return firstVerdict(options, (rule) => rule.command !== undefined && containsWords(rule.command, command));
 }
 
-export function userPathVerdict(options: GuardOptions, target: Target, disk: Disk): Verdict | undefined {
+export function userPathVerdict(options: GuardOptions, target: Target, disk: Disk): GuardDecision | undefined {
   return firstVerdict(options, (rule) => [target.named, target.real].some((file) => selects(rule, target, file, disk)));
 }
 

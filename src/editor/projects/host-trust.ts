@@ -6,7 +6,7 @@ import type { TrustOf, TrustState } from '../../../hosts/trust';
 import { askTrust } from '../../debug/host-program';
 import type { Inventory } from '../../manifests/inventory';
 import type { HookEntry } from '../../manifests/manifest';
-import { Projects, type Project } from '../projects/projects';
+import { Projects, type Project } from './projects';
 import type { Services } from '../services';
 
 interface Inquiry {

@@ -9,7 +9,7 @@ import { isEditable } from '../../manifests/manifest';
 import { parseManifest } from '../../manifests/parse';
 import { unsavedTexts } from '../apply-changes';
 import { openAt } from '../open-at';
-import { Projects, type Project } from '../projects/projects';
+import { Projects, type Project } from './projects';
 import { chosen, type Services } from '../services';
 import { plainLabel } from '../plain-label';
 

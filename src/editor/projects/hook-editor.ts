@@ -7,7 +7,7 @@ import type { FileChange } from '../../manifests/edit/file-change';
 import { applyInEditor, planInEditor, requireTrust } from '../apply-changes';
 import { openAt } from '../open-at';
 import { plainLabel } from '../plain-label';
-import { Projects } from '../projects/projects';
+import { Projects } from './projects';
 import { chosen, plainNotice, type Services } from '../services';
 
 interface Step {
