@@ -6,14 +6,8 @@ import type { Moment, ToolKind } from './event';
 import type { Layout } from './files/layout';
 import type { Source } from './files/manifest';
 import { hosts } from './host-list';
-import {
-  isToolEvent,
-  type HandlerField,
-  type HandlerModel,
-  type Host,
-  type HostEvent,
-  type HostVariable,
-} from './model';
+import type { Host } from './host';
+import { isToolEvent, type HandlerField, type HandlerModel, type HostEvent, type HostVariable } from './model';
 import { momentOf } from './wire';
 import { wires } from './wire-list';
 

@@ -1,12 +1,5 @@
+// The tables in which a host is described: events, handlers, variables and releases.
 import type { HostId } from '../contract/places';
-import type { AnswerRules } from './answer/verdict';
-import type { HostFiles } from './files/files';
-import type { Matching } from './matching';
-import type { PastCalls } from './past-calls';
-import type { Porting } from './porting';
-import type { Records } from './records';
-import type { Running } from './running';
-import type { Trust } from './trust';
 
 export type HandlerType = 'command' | 'http' | 'mcp_tool' | 'prompt' | 'agent';
 
@@ -128,28 +121,10 @@ export interface HostHistory {
   commonAnswerSince: FirstVersions;
 }
 
-/** How hooks are kept from running without being removed. */
-export interface Pausing {
-  /** The handler's field that holds a condition, and a condition that no call meets. */
-  field: string;
-  never: string;
-  /** The setting that stops all hooks, and what else it stops, as a sentence. */
-  allOff: string;
-  sideEffect: string;
-}
-
-export interface Host {
+/** What a hook file is judged against. */
+export interface HostModel {
   id: HostId;
   name: string;
-  /** Its command, and the npm package that has it. Absent when Hookwright never starts it. */
-  program?: { name: string; package: string };
-  /** Pickers and `--host all` include it even where it is not in use. */
-  alwaysOffered?: true;
-  /** What the user must do before newly installed hooks run, in sentences. */
-  afterInstall?: string;
-  trust?: Trust;
-  pausing?: Pausing;
-  porting?: Porting;
   /** The release that this model was compared with. */
   version: string;
   /** Absent when only that release is known. */
@@ -157,29 +132,6 @@ export interface Host {
   /** In lifecycle order. */
   events: readonly HostEvent[];
   handlers: readonly HandlerModel[];
-  commonInputFields: readonly string[];
-  /** Top-level fields of an answer. */
-  commonAnswerFields: readonly string[];
-  /** An event's `answerFields` stand at the top level too. */
-  answersAtTopLevel?: true;
-  /** What exit 0, and any code but 0 and 2, do. */
-  exits: { success: string; failure: string };
-  tools: readonly string[];
-  /** Other names under which a matcher finds a tool: alias to tool. */
-  toolAliases: Readonly<Record<string, string>>;
-  /** Names that matchers still carry and the host never sends, each with the tool to use instead. */
-  absentTools: Readonly<Record<string, string | undefined>>;
-  variables: readonly HostVariable[];
-  files: HostFiles;
-  matching: Matching;
-  answers: AnswerRules;
-  running: Running;
-  /** A payload in the shape that the host sends. `tool` counts only on events that carry one. */
-  sample(event: string, project: string, tool: string): Record<string, unknown>;
-  /** Absent when the host keeps no record of its hooks. */
-  records?: Records;
-  /** Absent when its transcripts are not read. */
-  pastCalls?: PastCalls;
 }
 
 export const MCP_TOOL_FIELDS: readonly HandlerField[] = [

@@ -2,7 +2,7 @@
 import { MCP_TOOLS } from '../contract/config-names';
 import type { HostId, InstallScope, Places } from '../contract/places';
 import type { HookEvent, Moment, Outcome, Subscription, ToolCall, ToolKind } from './event';
-import type { Interpreter } from './launcher';
+import type { Interpreter } from './wiring/launcher';
 
 /** What only some hosts let a hook do. */
 export type Ability = 'ask' | 'see-exit-code' | 'replace-output';

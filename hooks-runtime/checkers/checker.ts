@@ -1,5 +1,5 @@
 import type { Finding } from '../../contract/findings';
-import type { ToolContext } from './tools/project-tools';
+import type { ToolContext } from './project/project-tools';
 
 /** A file, by its absolute path, with the text to check. */
 export interface Source {

@@ -6,7 +6,7 @@ import { groupBy } from '../../base/group-by';
 import type { Checker } from './checker';
 import { languageOf } from './languages';
 import { enabledCheckers, type CheckerSettings } from './list';
-import type { ToolContext } from './tools/project-tools';
+import type { ToolContext } from './project/project-tools';
 
 const MAX_FOLDERS = 300;
 const FILES_PER_CHECKER = 30;

@@ -1,4 +1,4 @@
-import { toolEnvironment } from '../checkers/tools/project-tools';
+import { toolEnvironment } from '../checkers/project/project-tools';
 import { branchOf, checkoutOf, looseHeadOf, type Checkout } from '../../base/checkout';
 import { UserError } from '../../base/errors';
 import type { HookEvent } from '../../hosts/event';

@@ -1,5 +1,5 @@
 import { parse, type Command } from 'unbash';
-import { fitsWildcard } from './wildcard';
+import { fitsWildcard } from '../../base/wildcard';
 
 /** Claude Code looks through these at the command that they start. */
 const WRAPPERS = /^(?:(?:timeout [\d.]+[smhd]?|nice(?: -n -?\d+)?|nohup|time) )+/;

@@ -1,7 +1,7 @@
 import { booleanAt, itemsOf, nodeAt, stringAt } from '../../base/syntax/tree';
 import type { Gate, Manifest, Obstacle, Plugin, Source } from '../files/manifest';
 import { notEnabled, type PluginState } from './plugins';
-import { fitsWildcard } from './wildcard';
+import { fitsWildcard } from '../../base/wildcard';
 
 /** The file that switches a setting on, unless a stronger one switches it off. */
 function switchedOnIn(settings: readonly Manifest[], key: string): Source | undefined {

@@ -1,5 +1,6 @@
-import { PAUSED_CONDITION } from '../matching';
-import { words, type Host } from '../model';
+import { PAUSED_CONDITION } from '../behaviour/matching';
+import type { Host } from '../host';
+import { words } from '../model';
 import { claudeAnswers } from './answers';
 import { claudeEvents } from './events';
 import { claudeFiles } from './files';

@@ -1,5 +1,5 @@
 import { asText } from '../../base/json';
-import { namesOrRegex, type Matching } from '../matching';
+import { namesOrRegex, type Matching } from '../behaviour/matching';
 import { matchesBashRule } from './bash-rule';
 import { matchesPathRule } from './path-rule';
 

@@ -5,7 +5,7 @@ import { asList, asText, isRecord } from '../../base/json';
 import { isInside, realPath } from '../../base/paths';
 import type { Places } from '../../contract/places';
 import { parseObject, type JsonObject } from '../answer/stdout';
-import { timeOf, transcriptsBelow, type PastCall, type PastCalls } from '../past-calls';
+import { timeOf, transcriptsBelow, type PastCall, type PastCalls } from '../behaviour/past-calls';
 import { claudeRecords, transcriptFolderName } from './records';
 
 const WORTH_PARSING = /"(?:tool_use|tool_result|permissionMode)"/;

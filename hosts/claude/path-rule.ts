@@ -2,7 +2,7 @@ import { relative, resolve, sep } from 'node:path';
 import picomatch from 'picomatch';
 import { isInside } from '../../base/paths';
 import type { Places } from '../../contract/places';
-import { textsMatching } from '../bounded-regex';
+import { textsMatching } from '../../base/bounded-regex';
 
 /** Whether the gitignore-style pattern of `Edit(pattern)` fits a file. Undefined when it takes too long to tell. */
 export function matchesPathRule(pattern: string, path: string, cwd: string, places: Places): boolean | undefined {

@@ -1,6 +1,6 @@
 // What Claude Code's transcripts and traces have in common.
 import type { Answer } from '../answer/verdict';
-import { runOutcome, type RunOutcome } from '../records';
+import { runOutcome, type RunOutcome } from '../behaviour/records';
 import { claudeAnswers } from './answers';
 
 /** `PreToolUse:Bash` as its event and subject. */

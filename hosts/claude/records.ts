@@ -1,7 +1,7 @@
 import { basename, dirname, join } from 'node:path';
 import { realPath } from '../../base/paths';
 import { userDataFolder, type Places } from '../../contract/places';
-import type { Records } from '../records';
+import type { Records } from '../behaviour/records';
 import { traceReader } from './trace';
 import { transcriptReader } from './transcript';
 

@@ -4,7 +4,7 @@ import { MCP_TOOLS } from '../../contract/config-names';
 import { INSTALL_SCOPES } from '../../contract/places';
 import { FAIL_OPEN_FOR_GUESTS, MCP_MATCHER, ourMatcherSelects } from '../../contract/registration';
 import { isToolMoment, type Subscription } from '../event';
-import { PROJECT_RUNTIME, userLauncher } from '../launcher';
+import { PROJECT_RUNTIME, userLauncher } from '../wiring/launcher';
 import { momentOf, subscribedTools, type Entry, type Registration } from '../wire';
 import { EVENTS, presentName, TOOLS } from './names';
 

@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { asText } from '../../base/json';
 import { isInside } from '../../base/paths';
 import { programsOnPath } from '../../base/programs';
-import { ON_WINDOWS, powerShell, type Running } from '../running';
+import { ON_WINDOWS, powerShell, type Running } from '../behaviour/running';
 import { transcriptFolderName } from './records';
 
 function gitBash(env: NodeJS.ProcessEnv): string | undefined {

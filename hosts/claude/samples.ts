@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { JsonObject } from '../answer/stdout';
-import { commonFields, sharedFields, type SampleCall } from '../samples';
+import { commonFields, sharedFields, type SampleCall } from '../behaviour/samples';
 
 function callOf(tool: string, project: string): SampleCall {
   const file = join(project, 'example.txt');

@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
 import { asText, isRecord } from '../../base/json';
 import type { FileRead, ToolCall, ToolResult } from '../event';
-import type { RawCall } from '../payload';
+import type { RawCall } from '../wiring/payload';
 
 const responseOf = ({ payload }: RawCall): Record<string, unknown> =>
   isRecord(payload.tool_response) ? payload.tool_response : {};

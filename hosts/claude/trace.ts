@@ -1,6 +1,6 @@
 // The file that `claude --debug-file` writes. Its format is not published; these lines are those of Claude Code 2.1.
 import { asText } from '../../base/json';
-import { MAX_OUTPUT, type LineReader, type RecordedRun, type RecordedEvent } from '../records';
+import { MAX_OUTPUT, type LineReader, type RecordedRun, type RecordedEvent } from '../behaviour/records';
 import { outcomeOf, splitHookName } from './recorded-run';
 
 const LINE = /^(\d{4}-\S{19}) \[[A-Z]+\] ("?(?:Hooks?:? |[A-Z]\w+(?::\S*)? \[).*)$/s;

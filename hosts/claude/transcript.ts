@@ -2,7 +2,14 @@
 // Of the conversation itself only times and tool names are kept.
 import { asList, asText, isRecord } from '../../base/json';
 import { parseObject } from '../answer/stdout';
-import { asMs, MAX_OUTPUT, type LineReader, type RecordedRun, type RunOutcome, type RecordedEvent } from '../records';
+import {
+  asMs,
+  MAX_OUTPUT,
+  type LineReader,
+  type RecordedRun,
+  type RunOutcome,
+  type RecordedEvent,
+} from '../behaviour/records';
 import { outcomeOf, splitHookName } from './recorded-run';
 
 type Fields = Record<string, unknown>;

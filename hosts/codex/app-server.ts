@@ -8,7 +8,7 @@ import { realPath } from '../../base/paths';
 import type { Places } from '../../contract/places';
 import { version } from '../../package.json';
 import { excerpt, parseObject } from '../answer/stdout';
-import type { TrustOf, TrustState } from '../trust';
+import type { TrustOf, TrustState } from '../behaviour/trust';
 import { TRUST_STEP } from './trust';
 
 const ANSWER_TIMEOUT_MS = 20_000;

@@ -1,4 +1,5 @@
-import { MCP_TOOL_FIELDS, words, type HandlerField, type Host, type HostVariable, type Shape } from '../model';
+import type { Host } from '../host';
+import { MCP_TOOL_FIELDS, words, type HandlerField, type HostVariable, type Shape } from '../model';
 import { codexAnswers } from './answers';
 import { codexEvents } from './events';
 import { codexFiles } from './files';

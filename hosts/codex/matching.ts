@@ -1,4 +1,4 @@
-import { namesOrRegex, type Matching } from '../matching';
+import { namesOrRegex, type Matching } from '../behaviour/matching';
 
 const TOKEN =
   /\\[pPxuU]\{[^}]{0,40}\}|\\x[\da-f]{2}|\\u[\da-f]{4}|\\[pP].|\\.?|\(\?[a-zA-Z-]*[:)]|\(\?P?<[A-Za-z_]\w*>|\(\?<?[=!]|\{\d+(?:,\d*)?\}|\[:[a-z]+:\]|\[\^?\]?|./gsu;

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { asText, isRecord } from '../../base/json';
 import { isInside, realPath } from '../../base/paths';
 import { parseObject, type JsonObject } from '../answer/stdout';
-import { timeOf, transcriptsBelow, type PastCall, type PastCalls } from '../past-calls';
+import { timeOf, transcriptsBelow, type PastCall, type PastCalls } from '../behaviour/past-calls';
 import { codexHome } from './registration';
 
 const WORTH_PARSING = /"(?:session_meta|turn_context|(?:function|custom_tool)_call(?:_output)?)"/;

@@ -2,7 +2,7 @@
 import { join, resolve } from 'node:path';
 import type { Places } from '../../contract/places';
 import { ourMatcherSelects } from '../../contract/registration';
-import { PROJECT_RUNTIME, userLauncher } from '../launcher';
+import { PROJECT_RUNTIME, userLauncher } from '../wiring/launcher';
 import type { Registration } from '../wire';
 
 export const codexHome = ({ home, homeVariables }: Places): string =>

@@ -1,6 +1,6 @@
 import { userInfo } from 'node:os';
 import { asText } from '../../base/json';
-import { ON_WINDOWS, powerShell, type Running } from '../running';
+import { ON_WINDOWS, powerShell, type Running } from '../behaviour/running';
 
 function accountShell(): string {
   try {

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../answer/stdout';
-import { commonFields, sharedFields, type SampleCall } from '../samples';
+import { commonFields, sharedFields, type SampleCall } from '../behaviour/samples';
 
 const SAMPLE_PATCH = '*** Begin Patch\n*** Update File: example.txt\n@@\n-before\n+after\n*** End Patch\n';
 

@@ -1,4 +1,4 @@
-import type { Trust } from '../trust';
+import type { Trust } from '../behaviour/trust';
 
 export const TRUST_STEP = 'Codex skips new or changed hooks until they are trusted in /hooks.';
 

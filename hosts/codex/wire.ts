@@ -1,10 +1,10 @@
 import { asText } from '../../base/json';
 import { paragraphs } from '../../base/paragraphs';
 import type { Moment, Outcome, ToolCall } from '../event';
-import { patchEdits } from '../patch';
-import { decodePayload, type RawCall } from '../payload';
-import { projectAround } from '../project-folder';
-import { replyJson } from '../reply';
+import { patchEdits } from '../wiring/patch';
+import { decodePayload, type RawCall } from '../wiring/payload';
+import { projectAround } from '../wiring/project-folder';
+import { replyJson } from '../wiring/reply';
 import type { Wire } from '../wire';
 import { codexHome, registration } from './registration';
 

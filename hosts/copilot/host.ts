@@ -1,4 +1,5 @@
-import type { HandlerField, Host, Shape } from '../model';
+import type { Host } from '../host';
+import type { HandlerField, Shape } from '../model';
 import { copilotAnswers } from './answers';
 import { copilotEvents, UNRENAMED_TOOLS } from './events';
 import { copilotFiles } from './files';

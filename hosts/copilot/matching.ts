@@ -1,5 +1,5 @@
 import { asText } from '../../base/json';
-import { regexMatcher, type Matching } from '../matching';
+import { regexMatcher, type Matching } from '../behaviour/matching';
 import { copilotEvents } from './events';
 import { borrowedName } from './names';
 

@@ -1,7 +1,7 @@
 // One occurrence of an event reaches the hooks of both its spellings, each in the form that goes with it.
 import { asText, isRecord } from '../../base/json';
 import type { JsonObject } from '../answer/stdout';
-import { SAMPLE_SESSION } from '../samples';
+import { SAMPLE_SESSION } from '../behaviour/samples';
 import { borrowedField, copilotEvents, KEEP_OWN_FORM, ownSpelling } from './events';
 import { borrowedName, ownName } from './names';
 

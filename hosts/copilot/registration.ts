@@ -4,7 +4,7 @@ import { MCP_TOOLS } from '../../contract/config-names';
 import type { Places } from '../../contract/places';
 import { FAIL_OPEN, ourMatcherSelects } from '../../contract/registration';
 import { isToolMoment, type Subscription } from '../event';
-import { PROJECT_RUNTIME, userLauncher } from '../launcher';
+import { PROJECT_RUNTIME, userLauncher } from '../wiring/launcher';
 import { subscribedTools, type Registration } from '../wire';
 import { EVENTS, TOOLS } from './names';
 

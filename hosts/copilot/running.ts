@@ -1,6 +1,6 @@
 import { asText } from '../../base/json';
-import { ON_WINDOWS, powerShell, type Running } from '../running';
-import { inputFieldOf } from '../samples';
+import { ON_WINDOWS, powerShell, type Running } from '../behaviour/running';
+import { inputFieldOf } from '../behaviour/samples';
 import { eventIn, payloadFor } from './payloads';
 
 const BY_SYSTEM: Partial<Record<NodeJS.Platform, string[]>> = {

@@ -2,8 +2,8 @@ import { statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { asList, asText, isRecord } from '../../base/json';
 import type { FileEdit, FileRead, ToolCall, ToolResult } from '../event';
-import { patchEdits } from '../patch';
-import type { RawCall } from '../payload';
+import { patchEdits } from '../wiring/patch';
+import type { RawCall } from '../wiring/payload';
 import { isMcpTool } from './names';
 
 /** The last line of a shell tool's result. */

@@ -1,11 +1,11 @@
 import type { Parsed, Range, TreeNode } from '../../base/syntax/tree';
 import { predates } from '../../base/versions';
-import type { Host, HostEvent } from '../model';
+import type { HostEvent, HostModel } from '../model';
 import type { Cost, Flaw, Layout } from './layout';
 import type { Correction, Effect, Problem, Source, Wording } from './manifest';
 
 /** The event that a key of an event map stands for. */
-export function eventNamed({ events }: Host, { eventSpellings = {} }: Layout, key: string): HostEvent | undefined {
+export function eventNamed({ events }: HostModel, { eventSpellings = {} }: Layout, key: string): HostEvent | undefined {
   const name = Object.hasOwn(eventSpellings, key) ? eventSpellings[key] : key;
   return events.find((event) => event.name === name);
 }
@@ -20,7 +20,7 @@ export class Judge {
   private spacing: { unit: string; eol: string } | undefined;
 
   constructor(
-    readonly host: Host,
+    readonly host: HostModel,
     readonly layout: Layout,
     readonly source: Source,
     readonly text: string,

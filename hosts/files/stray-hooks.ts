@@ -1,5 +1,5 @@
 import { memberOf, membersOf, valueOf, type Member, type ObjectNode } from '../../base/syntax/tree';
-import { nearMiss } from '../near-miss';
+import { nearMiss } from '../../base/near-miss';
 import type { Judge } from './judge';
 import type { Wording } from './manifest';
 

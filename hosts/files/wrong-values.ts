@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import type { Shape } from '../model';
-import { isRespelling, nearMiss } from '../near-miss';
+import { isRespelling, nearMiss } from '../../base/near-miss';
 import type { Correction, Problem } from './manifest';
 import { valueOf, type TreeNode } from '../../base/syntax/tree';
 import { describeShape, mismatchesOf, type Mismatch } from './shape';

@@ -1,5 +1,6 @@
 import { hosts, isToolEvent } from '../../hosts/hosts';
-import type { FirstVersions, Host, HostEvent } from '../../hosts/model';
+import type { Host } from '../../hosts/host';
+import type { FirstVersions, HostEvent } from '../../hosts/model';
 import { describeShape } from '../../hosts/files/shape';
 import { PLAIN_OUTPUT } from '../../src/authoring/descriptions';
 import type { Generator } from '../generate';

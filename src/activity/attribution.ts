@@ -1,10 +1,10 @@
 import { isSameEvent } from '../../hosts/hosts';
 import type { HostId } from '../../contract/places';
 import { isOurCommand, withoutEnding } from '../../contract/registration';
-import { selectValues } from '../../hosts/matcher';
+import { selectValues } from '../../hosts/matchers/matcher';
 import { hookTarget } from '../manifests/hook-name';
 import type { Hook } from '../manifests/inventory';
-import type { RecordedRun, RunOutcome } from '../../hosts/records';
+import type { RecordedRun, RunOutcome } from '../../hosts/behaviour/records';
 import type { Firing } from './session';
 
 /** A run with what all its sources know. `hook` is absent when today's settings have no such hook. */

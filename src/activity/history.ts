@@ -7,7 +7,7 @@ import { hosts } from '../../hosts/hosts';
 import { filesIn, newestFirst, RECENT_SESSIONS, tracesIn, vettedTranscript } from './records/locations';
 import { RecordFile } from './records/record-file';
 import { readLogLine } from './records/runtime-log';
-import type { LineReader, Records } from '../../hosts/records';
+import type { LineReader, Records } from '../../hosts/behaviour/records';
 import { joined, sessionOf, type Session } from './session';
 
 type Readers = Map<string, () => LineReader>;

@@ -2,7 +2,7 @@ import { isOurCommand } from '../../contract/registration';
 import { eventOf, isToolEvent } from '../../hosts/hosts';
 import type { Hook } from '../manifests/inventory';
 import type { Attribution, HookRun } from './attribution';
-import type { RunOutcome } from '../../hosts/records';
+import type { RunOutcome } from '../../hosts/behaviour/records';
 import { joined, type Session } from './session';
 
 export const SLOW_MS = 500;

@@ -1,6 +1,6 @@
 // Up to three sources record one firing of an event, and only some of them know its id. The rest is matched by time.
 import type { HostId } from '../../contract/places';
-import type { RecordedRun, RecordedEvent } from '../../hosts/records';
+import type { RecordedRun, RecordedEvent } from '../../hosts/behaviour/records';
 import { wires } from '../../hosts/wires';
 
 /** One firing of an event, with the hook runs that it started in parallel. */

@@ -4,8 +4,9 @@ import type { Expected } from '../../hosts/answer/fields';
 import { interpretAnswer } from '../../hosts/answer/interpret';
 import type { JsonObject } from '../../hosts/answer/stdout';
 import type { Fault } from '../../hosts/answer/verdict';
-import { ANSWER_MEANINGS, PAYLOAD_MEANINGS } from '../../hosts/field-meanings';
-import type { Host, HostEvent } from '../../hosts/model';
+import { ANSWER_MEANINGS, PAYLOAD_MEANINGS } from '../../hosts/answer/field-meanings';
+import type { Host } from '../../hosts/host';
+import type { HostEvent } from '../../hosts/model';
 
 export interface Field {
   name: string;

@@ -1,6 +1,6 @@
 import { eventNamed } from '../../hosts/files/judge';
 import { eventOf, handlerOf, hosts, layoutOf, matcherValues } from '../../hosts/hosts';
-import { parseMatcher, selectValues } from '../../hosts/matcher';
+import { parseMatcher, selectValues } from '../../hosts/matchers/matcher';
 import { eventMapsOf } from '../manifests/entries';
 import type { HookEntry, Manifest } from '../manifests/manifest';
 import { memberOf, membersOf, type Range } from '../../base/syntax/tree';

@@ -1,5 +1,5 @@
 // The options with which `explain` and `run` are told about an event.
-import { inputFieldOf } from '../../hosts/samples';
+import { inputFieldOf } from '../../hosts/behaviour/samples';
 import { isUtf8 } from 'node:buffer';
 import { statSync } from 'node:fs';
 import { resolve } from 'node:path';

@@ -2,7 +2,7 @@
 import { parseArgs } from 'node:util';
 import { errorCode, errorMessage, UserError } from '../../base/errors';
 import { version } from '../../package.json';
-import { nearMiss } from '../../hosts/near-miss';
+import { nearMiss } from '../../base/near-miss';
 import { printable } from '../wording';
 import { UsageError, type Command, type Invocation } from './command';
 import { allCommands, commandNamed, commandNames } from './command-list';

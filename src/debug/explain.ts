@@ -1,11 +1,11 @@
 import { basename, relative } from 'node:path';
 import { asText } from '../../base/json';
 import { isInside } from '../../base/paths';
-import { matchCondition } from '../../hosts/condition';
+import { matchCondition } from '../../hosts/matchers/condition';
 import { eventOf, hosts, isSameEvent } from '../../hosts/hosts';
-import { matchPayload, type MatchResult } from '../../hosts/matcher';
-import type { Twins } from '../../hosts/running';
-import type { TrustOf } from '../../hosts/trust';
+import { matchPayload, type MatchResult } from '../../hosts/matchers/matcher';
+import type { Twins } from '../../hosts/behaviour/running';
+import type { TrustOf } from '../../hosts/behaviour/trust';
 import { wires } from '../../hosts/wires';
 import { hookTarget } from '../manifests/hook-name';
 import { loadInventory, type Hook, type Inventory } from '../manifests/inventory';

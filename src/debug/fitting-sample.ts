@@ -1,10 +1,10 @@
-import { inputFieldOf, toolIn } from '../../hosts/samples';
+import { inputFieldOf, toolIn } from '../../hosts/behaviour/samples';
 import { join, resolve } from 'node:path';
 import { isRecord } from '../../base/json';
 import type { HostId } from '../../contract/places';
-import { parseCondition } from '../../hosts/condition';
+import { parseCondition } from '../../hosts/matchers/condition';
 import { canonicalTool, eventOf, isToolEvent, matcherValues } from '../../hosts/hosts';
-import { selectValues } from '../../hosts/matcher';
+import { selectValues } from '../../hosts/matchers/matcher';
 import { shellTool } from '../../hosts/wire';
 import { wires } from '../../hosts/wires';
 import type { HookEntry } from '../manifests/manifest';

@@ -1,5 +1,5 @@
 import { hosts } from '../../hosts/hosts';
-import { matchedValue } from '../../hosts/matcher';
+import { matchedValue } from '../../hosts/matchers/matcher';
 import { hookName } from '../manifests/hook-name';
 import { displayPath } from '../../base/paths';
 import { counted } from '../wording';

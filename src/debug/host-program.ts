@@ -2,7 +2,7 @@ import spawn from 'cross-spawn';
 import type { HostId, Places } from '../../contract/places';
 import { hosts, versionedHosts } from '../../hosts/hosts';
 import type { HostVersions } from '../../hosts/model';
-import type { TrustOf } from '../../hosts/trust';
+import type { TrustOf } from '../../hosts/behaviour/trust';
 import { installedPrograms } from '../install/programs';
 import { loadInventory, type Inventory } from '../manifests/inventory';
 import type { Manifest } from '../manifests/manifest';

@@ -1,4 +1,4 @@
-import { toolIn } from '../../hosts/samples';
+import { toolIn } from '../../hosts/behaviour/samples';
 import { isAbsolute } from 'node:path';
 import { closest } from 'fastest-levenshtein';
 import { errorMessage, UserError } from '../../base/errors';

@@ -1,7 +1,7 @@
 import type { HostId } from '../../contract/places';
 import type { JsonObject } from '../../hosts/answer/stdout';
 import { hosts } from '../../hosts/hosts';
-import { SAMPLE_SESSION } from '../../hosts/samples';
+import { SAMPLE_SESSION } from '../../hosts/behaviour/samples';
 import { shellTool } from '../../hosts/wire';
 import { wires } from '../../hosts/wires';
 

@@ -1,4 +1,4 @@
-import { PAUSED_CONDITION } from '../../hosts/matching';
+import { PAUSED_CONDITION } from '../../hosts/behaviour/matching';
 import { hosts } from '../../hosts/hosts';
 import type { FileChange } from '../manifests/edit/file-change';
 import { isSameHook, type Draft } from './documents/draft';

@@ -3,7 +3,7 @@ import { mergeConfig, type ConfigLayers, type EnabledFeature } from '../../contr
 import { HOST_IDS, runtimeFolder, type HostId, type InstallScope, type Places } from '../../contract/places';
 import { type RegisteredHandler } from '../../contract/registration';
 import { features } from '../../hooks-runtime/features/list';
-import { interpreterOf, type Interpreter } from '../../hosts/launcher';
+import { interpreterOf, type Interpreter } from '../../hosts/wiring/launcher';
 import { installedBuild, type Build } from './builds';
 import { foldersAbove } from './folders-above';
 import { readOurHandlers, registrationFile, scopesOf } from '../../hosts/wires';

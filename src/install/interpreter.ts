@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { realpathSync } from 'node:fs';
 import type { Places } from '../../contract/places';
-import type { Interpreter } from '../../hosts/launcher';
+import type { Interpreter } from '../../hosts/wiring/launcher';
 import { installedPrograms } from './programs';
 
 export const OLDEST_NODE = 20;

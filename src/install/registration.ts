@@ -3,7 +3,7 @@ import type { EnabledFeature } from '../../contract/config';
 import type { HostId, InstallScope, Places } from '../../contract/places';
 import type { Feature } from '../../hooks-runtime/feature';
 import type { Subscription } from '../../hosts/event';
-import type { Interpreter } from '../../hosts/launcher';
+import type { Interpreter } from '../../hosts/wiring/launcher';
 import { supports, type Entry } from '../../hosts/wire';
 import { registrationOf, wires } from '../../hosts/wires';
 

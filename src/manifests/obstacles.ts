@@ -1,6 +1,6 @@
-import { conditionFault } from '../../hosts/condition-faults';
-import { PAUSED_CONDITION } from '../../hosts/matching';
-import { matcherFaults } from '../../hosts/matcher-faults';
+import { conditionFault } from '../../hosts/matchers/condition-faults';
+import { PAUSED_CONDITION } from '../../hosts/behaviour/matching';
+import { matcherFaults } from '../../hosts/matchers/matcher-faults';
 import {
   dropsIn,
   type Gate,

@@ -1,5 +1,5 @@
 import { asText, isRecord } from '../../base/json';
-import { PAUSED_CONDITION } from '../../hosts/matching';
+import { PAUSED_CONDITION } from '../../hosts/behaviour/matching';
 import type { HookEntry } from './manifest';
 
 /** The field, unknown to the host, that holds what a pause has replaced and when it ends. */

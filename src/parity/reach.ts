@@ -2,7 +2,7 @@
 import type { HostId } from '../../contract/places';
 import type { ToolKind } from '../../hosts/event';
 import { canonicalTool, eventOf, hosts, isToolEvent, matcherValues, toolNamesOn, toolsOfKind } from '../../hosts/hosts';
-import { parseMatcher, selectValues } from '../../hosts/matcher';
+import { parseMatcher, selectValues } from '../../hosts/matchers/matcher';
 import { eventOn, type NeutralHook } from './neutral';
 
 /** The kinds of tools that do the same job on every host that has them, each with its name in messages. */

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import type { HostId, Places } from '../../contract/places';
 import { canonicalTool, defaultTimeout, eventOf, handlerOf, hosts, layoutOf, toolsOfKind } from '../../hosts/hosts';
-import { parseMatcher, selectValues } from '../../hosts/matcher';
+import { parseMatcher, selectValues } from '../../hosts/matchers/matcher';
 import { unitsPerSecond } from '../manifests/entries';
 import type { HookEntry, Source } from '../manifests/manifest';
 import type { Disk } from '../rules/engine/disk';

@@ -3,7 +3,7 @@ import { UserError } from '../../base/errors';
 import { asText, isRecord } from '../../base/json';
 import { groupBy } from '../../base/group-by';
 import { hosts } from '../../hosts/hosts';
-import type { Pausing } from '../../hosts/model';
+import type { Pausing } from '../../hosts/host';
 import { isEditable, type HookEntry, type Source } from '../manifests/manifest';
 import { Draft } from '../editing/documents/draft';
 import { planOf, type Plan } from '../editing/plan';

@@ -3,7 +3,7 @@ import { readdirSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { isInside } from '../../base/paths';
 import { readShell, type ShellCommand } from '../../base/shell/shell.bundle';
-import { fitsWildcard } from '../../hosts/claude/wildcard';
+import { fitsWildcard } from '../../base/wildcard';
 import { readIndex } from '../../hosts/files/plugins';
 import { stringAt } from '../../base/syntax/tree';
 import { interpreted } from '../scripts/interpreters';

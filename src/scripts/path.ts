@@ -1,5 +1,5 @@
 // One path through a hook's code. The languages run as plain interpreters, and ask here whenever a value is unknown.
-import { textsMatching } from '../../hosts/bounded-regex';
+import { textsMatching } from '../../base/bounded-regex';
 import { keyOf, type Place } from './source';
 import type { Circumstances, Effect, EffectOf, Setting } from './summary';
 import { causeOf, derived, HOLE, isFromPayload, known, partsOf, sketchOf, stringOf } from './values';

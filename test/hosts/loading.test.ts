@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { matchCondition } from '../../hosts/condition';
+import { matchCondition } from '../../hosts/matchers/condition';
 import { hosts } from '../../hosts/hosts';
-import { matchPayload } from '../../hosts/matcher';
+import { matchPayload } from '../../hosts/matchers/matcher';
 import type { Shape } from '../../hosts/model';
 import { loadInventory } from '../../src/manifests/inventory';
 import { runClaude } from '../support/claude';

@@ -4,7 +4,7 @@ import { SCRIPT_FILES } from '../source-text';
 import { fromDisk } from '../tools/file-by-file';
 import { kindOf, SCRIPT_LINT_RULES } from '../tools/kinds';
 import { parseLines } from '../tools/output-formats';
-import { findTool, nearestFile, repositoryRoot, toolEnvironment } from '../tools/project-tools';
+import { findTool, nearestFile, repositoryRoot, toolEnvironment } from '../project/project-tools';
 import { runTool, toolFailure } from '../tools/run-tool';
 import { notApproved, notInstalled } from '../tools/unavailable';
 

@@ -10,7 +10,7 @@ import { isListed } from '../project/scope';
 import { codePointPosition } from '../source-text';
 import { kindOf, type Kinds } from '../tools/kinds';
 import { Report } from '../tools/output-formats';
-import { findTool, packageFolders, toolEnvironment } from '../tools/project-tools';
+import { findTool, packageFolders, toolEnvironment } from '../project/project-tools';
 import { runTool, toolFailure, type Launch } from '../tools/run-tool';
 import { notApproved, notInstalled } from '../tools/unavailable';
 

@@ -5,7 +5,7 @@ import type { Places } from '../../../contract/places';
 import type { Checker, Diagnostic } from '../checker';
 import { fromDisk } from '../tools/file-by-file';
 import { matchesSomeLine, parseLines, parseSarif, type Run } from '../tools/output-formats';
-import { configuredProgram, repositoryRoot, toolEnvironment } from '../tools/project-tools';
+import { configuredProgram, repositoryRoot, toolEnvironment } from '../project/project-tools';
 import { runTool, toolFailure, type ToolOutput } from '../tools/run-tool';
 import { notApproved } from '../tools/unavailable';
 

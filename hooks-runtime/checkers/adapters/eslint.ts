@@ -8,7 +8,7 @@ import { readableSource, SCRIPT_FILES, SCRIPT_IMPORT } from '../source-text';
 import type { LintRequest } from '../tools/eslint-worker.bundle';
 import { JsonPeer } from '../tools/json-peer';
 import { OpenDocuments } from '../tools/open-documents';
-import { findPackage, findTool, packageFolders, toolEnvironment, type ToolContext } from '../tools/project-tools';
+import { findPackage, findTool, packageFolders, toolEnvironment, type ToolContext } from '../project/project-tools';
 import { nodeLaunch } from '../tools/run-tool';
 import { notApproved, notInstalled } from '../tools/unavailable';
 

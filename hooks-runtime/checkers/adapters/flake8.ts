@@ -7,7 +7,7 @@ import { optionValues, pickOptions } from '../project/usage';
 import { fileByFile } from '../tools/file-by-file';
 import { kindOf, PYTHON_LINT_CODES } from '../tools/kinds';
 import { parseLines } from '../tools/output-formats';
-import { findTool, toolEnvironment } from '../tools/project-tools';
+import { findTool, toolEnvironment } from '../project/project-tools';
 import { runTool, toolFailure } from '../tools/run-tool';
 import { notApproved, notInstalled } from '../tools/unavailable';
 

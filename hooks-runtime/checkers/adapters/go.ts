@@ -5,7 +5,7 @@ import type { Checker, CheckerSetup, Diagnostic, Skipped, Source } from '../chec
 import { kindOf, COMMON_WORDING } from '../tools/kinds';
 import { LanguageServer, uriOf, type ServerDiagnostic } from '../tools/language-server';
 import { parseLines } from '../tools/output-formats';
-import { findTool, nearestFile, toolEnvironment, type ToolContext } from '../tools/project-tools';
+import { findTool, nearestFile, toolEnvironment, type ToolContext } from '../project/project-tools';
 import { runTool, toolFailure, type Launch } from '../tools/run-tool';
 import { notInstalled } from '../tools/unavailable';
 

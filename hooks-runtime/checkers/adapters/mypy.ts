@@ -9,7 +9,7 @@ import { bytePosition, readableSource } from '../source-text';
 import { JsonPeer } from '../tools/json-peer';
 import { kindOf, type Kinds } from '../tools/kinds';
 import { MYPY_WORKER } from '../tools/mypy-worker';
-import { findTool, pythonEnvironment, toolEnvironment, type ToolContext } from '../tools/project-tools';
+import { findTool, pythonEnvironment, toolEnvironment, type ToolContext } from '../project/project-tools';
 import type { Launch } from '../tools/run-tool';
 import { notApproved, notInstalled } from '../tools/unavailable';
 

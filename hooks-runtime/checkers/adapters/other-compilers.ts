@@ -4,7 +4,7 @@ import { UserError } from '../../../base/errors';
 import { isInside } from '../../../base/paths';
 import type { Checker } from '../checker';
 import { readableSource, SCRIPT_FILES } from '../source-text';
-import { nearestFile } from '../tools/project-tools';
+import { nearestFile } from '../project/project-tools';
 import { CONFIG_NAMES } from '../typescript/configs';
 
 const DENO_SIGNS = /^#!.*\bdeno\b|\b(from|import) *["'](npm:|jsr:|https?:\/\/)|\bDeno\.serve\(/;

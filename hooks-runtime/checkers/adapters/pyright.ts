@@ -8,7 +8,7 @@ import { isListed } from '../project/scope';
 import { pathsAmong } from '../project/usage';
 import { kindOf, type Kinds } from '../tools/kinds';
 import { LanguageServer, type ServerDiagnostic } from '../tools/language-server';
-import { findTool, nearestFile, pythonEnvironment, toolEnvironment, type ToolContext } from '../tools/project-tools';
+import { findTool, nearestFile, pythonEnvironment, toolEnvironment, type ToolContext } from '../project/project-tools';
 import { sitePackages } from '../tools/python-config';
 import { nodeLaunch, type Launch } from '../tools/run-tool';
 import { notInstalled } from '../tools/unavailable';

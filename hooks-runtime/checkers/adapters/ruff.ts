@@ -7,7 +7,7 @@ import { pickOptions } from '../project/usage';
 import { codePointPosition, notebookCells } from '../source-text';
 import { fileByFile } from '../tools/file-by-file';
 import { kindOf, PYTHON_LINT_CODES } from '../tools/kinds';
-import { findTool, foldersAbove, toolEnvironment } from '../tools/project-tools';
+import { findTool, foldersAbove, toolEnvironment } from '../project/project-tools';
 import { runTool, toolFailure } from '../tools/run-tool';
 import { notInstalled } from '../tools/unavailable';
 

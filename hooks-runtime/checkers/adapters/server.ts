@@ -8,7 +8,7 @@ import type { Checker, Diagnostic, FileEvent, ProjectFiles, Source } from '../ch
 import { readableSource } from '../source-text';
 import { COMMON_WORDING, kindOf } from '../tools/kinds';
 import { LanguageServer, type LanguageServerOptions, type ServerDiagnostic } from '../tools/language-server';
-import { configuredProgram, nearestFile, toolEnvironment } from '../tools/project-tools';
+import { configuredProgram, nearestFile, toolEnvironment } from '../project/project-tools';
 import { notApproved } from '../tools/unavailable';
 
 /** A checker from the `servers` option. */

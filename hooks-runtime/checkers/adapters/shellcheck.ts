@@ -6,7 +6,7 @@ import { optionValues, pickOptions, preCommitHooks } from '../project/usage';
 import { codePointPosition, readableSource } from '../source-text';
 import { fileByFile } from '../tools/file-by-file';
 import { kindOf, type Kinds } from '../tools/kinds';
-import { findTool, foldersAbove, nearestFile, toolEnvironment } from '../tools/project-tools';
+import { findTool, foldersAbove, nearestFile, toolEnvironment } from '../project/project-tools';
 import { runTool, toolFailure } from '../tools/run-tool';
 import { notInstalled } from '../tools/unavailable';
 

@@ -2,7 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { dirname, extname, join } from 'node:path';
 import type { Checker } from '../checker';
 import { SCRIPT_FILES } from '../source-text';
-import { findPackage, findTool, nearestFile, toolEnvironment, type ToolContext } from '../tools/project-tools';
+import { findPackage, findTool, nearestFile, toolEnvironment, type ToolContext } from '../project/project-tools';
 import { nodeLaunch } from '../tools/run-tool';
 import { notApproved, notInstalled } from '../tools/unavailable';
 import { CompilerWorker } from '../typescript/compiler-worker';

@@ -5,7 +5,7 @@ import type { Actor, CheckoutKind } from '../../../contract/findings-service';
 import { runGit } from '../../../base/git';
 import { linesOf } from '../../../base/line-map';
 import type { Source } from '../checker';
-import { toolEnvironment } from '../tools/project-tools';
+import { toolEnvironment } from '../project/project-tools';
 import type { AgentEdit, Workbench } from './examination';
 import { statsOf, type FileChange } from './workspace';
 

@@ -3,7 +3,7 @@ import { parse } from 'jsonc-parser';
 import { isRecord } from '../../../base/json';
 import { isInside } from '../../../base/paths';
 import { readableSource, readSource, SCRIPT_FILES, SCRIPT_IMPORT } from '../source-text';
-import { nearestFile } from '../tools/project-tools';
+import { nearestFile } from '../project/project-tools';
 import type { Entry } from './snapshot';
 
 const MAX_DIRECT = 1000;

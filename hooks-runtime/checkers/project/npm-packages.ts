@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { packageFolders } from '../tools/project-tools';
+import { packageFolders } from './project-tools';
 import { readJson, valueAt } from './config-files';
 
 /** Whether a folder's package.json asks for a package itself. One that merely lies in node_modules may be anyone's. */

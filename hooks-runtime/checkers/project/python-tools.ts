@@ -1,7 +1,7 @@
 // Which Python tools a project has chosen, by its config files, its dependencies and its pre-commit config.
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { packageFolders } from '../tools/project-tools';
+import { packageFolders } from './project-tools';
 import { entriesIn, readIni, readPlain, readToml, valueAt } from './config-files';
 import { commandsWithPaths, preCommitHooks, type Usage } from './usage';
 

@@ -4,7 +4,7 @@ import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { asList, asText } from '../../../base/json';
 import { linesOf } from '../../../base/line-map';
 import { isInside } from '../../../base/paths';
-import { nearestFile } from '../tools/project-tools';
+import { nearestFile } from './project-tools';
 import { entriesIn, readPlain, readYaml, textsIn, valueAt } from './config-files';
 
 /** One way in which the project runs a tool. */

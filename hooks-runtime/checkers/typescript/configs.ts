@@ -3,7 +3,7 @@ import { basename, dirname, join, resolve } from 'node:path';
 import { unlessMissing } from '../../../base/errors';
 import { isInside } from '../../../base/paths';
 import { entriesIn, readJson, textsIn, valueAt } from '../project/config-files';
-import { packageFolders, repositoryRoot } from '../tools/project-tools';
+import { packageFolders, repositoryRoot } from '../project/project-tools';
 import { slashed, type Compiler, type Config, type Options } from './api';
 
 export const CONFIG_NAMES = ['tsconfig.json', 'jsconfig.json'];

@@ -1,7 +1,7 @@
 import type { Diagnostic, Skipped, Source } from '../checker';
 import { SCRIPT_FILES } from '../source-text';
 import { LanguageServer, uriOf } from '../tools/language-server';
-import { nearestFile } from '../tools/project-tools';
+import { nearestFile } from '../project/project-tools';
 import type { Launch } from '../tools/run-tool';
 import { CONFIG_NAMES } from './configs';
 import { convertError } from './diagnostics';

@@ -5,7 +5,7 @@ import { SCRIPT_IMPORT } from '../source-text';
 import { slashed, type Compiler, type LanguageService } from './api';
 import { Configs, LOOSE } from './configs';
 import { Texts } from './texts';
-import { nearestFile } from '../tools/project-tools';
+import { nearestFile } from '../project/project-tools';
 import { readJson, valueAt } from '../project/config-files';
 
 /** Each holds a type checker. Parsed files are shared, so one that was dropped is quick to make again. */

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync, writeFileSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
-import { findTool, toolEnvironment, type ToolContext } from '../../checkers/tools/project-tools';
+import { findTool, toolEnvironment, type ToolContext } from '../../checkers/project/project-tools';
 import { runTool, toolFailure } from '../../checkers/tools/run-tool';
 import { errorMessage } from '../../../base/errors';
 import type { Handler, RunContext } from '../../feature';

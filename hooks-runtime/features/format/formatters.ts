@@ -2,7 +2,7 @@ import { dirname, extname, join, resolve } from 'node:path';
 import { readJson, textsIn, valueAt } from '../../checkers/project/config-files';
 import { dependsOn } from '../../checkers/project/python-tools';
 import { preCommitHooks } from '../../checkers/project/usage';
-import { nearestFile, packageFolders, type ToolContext } from '../../checkers/tools/project-tools';
+import { nearestFile, packageFolders, type ToolContext } from '../../checkers/project/project-tools';
 import { MEGABYTE, readBytes } from '../../../base/text-file';
 
 export interface Formatter {

@@ -1,6 +1,6 @@
 // The files that a shell command reads, writes and deletes, as far as its words tell.
 import { basename, join } from 'node:path';
-import { patchEdits } from '../../../hosts/patch';
+import { patchEdits } from '../../../hosts/wiring/patch';
 import { readArguments, type ShellArguments } from '../../../base/shell/arguments';
 import { readGit } from '../../../base/shell/git';
 import type { ShellCommand, ShellWord } from '../../../base/shell/types';

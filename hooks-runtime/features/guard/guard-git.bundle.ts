@@ -4,7 +4,7 @@ import { basename, dirname, join } from 'node:path';
 import { errorCode, UserError } from '../../../base/errors';
 import { runGitSync } from '../../../base/git';
 import { isInside } from '../../../base/paths';
-import { toolEnvironment, type ToolContext } from '../../checkers/tools/project-tools';
+import { toolEnvironment, type ToolContext } from '../../checkers/project/project-tools';
 import { holdsNoSecret, isPlainFile } from './plain-settings';
 
 /** A guard that runs into the host's time limit lets the call through, so it stops asking well before. */

@@ -1,5 +1,5 @@
 import { isAbsolute, join } from 'node:path';
-import { findTool, toolEnvironment } from '../../checkers/tools/project-tools';
+import { findTool, toolEnvironment } from '../../checkers/project/project-tools';
 import { runTool } from '../../checkers/tools/run-tool';
 import { errorMessage, UserError } from '../../../base/errors';
 import type { RunContext } from '../../feature';

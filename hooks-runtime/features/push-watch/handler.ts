@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
-import { findTool } from '../../checkers/tools/project-tools';
+import { findTool } from '../../checkers/project/project-tools';
 import type { HookEvent } from '../../../hosts/event';
 import type { Handler, Outcome, RunContext } from '../../feature';
 import { safeName } from '../../../contract/state-store';

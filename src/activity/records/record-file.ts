@@ -1,7 +1,7 @@
 import { constants } from 'node:fs';
 import { lstat, open } from 'node:fs/promises';
 import { MEGABYTE } from '../../../base/text-file';
-import type { LineReader, RecordedEvent } from '../../../hosts/records';
+import type { LineReader, RecordedEvent } from '../../../hosts/behaviour/records';
 
 /** Of a longer file only the end is read. */
 const MAX_RECORD_BYTES = 32 * MEGABYTE;

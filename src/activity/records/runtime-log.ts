@@ -2,7 +2,7 @@ import { asList, asText, isRecord } from '../../../base/json';
 import type { LogRecord } from '../../../contract/log';
 import { HOST_IDS, type HostId } from '../../../contract/places';
 import { parseObject } from '../../../hosts/answer/stdout';
-import { asMs, MAX_OUTPUT, runOutcome, type LineReader, type RunOutcome } from '../../../hosts/records';
+import { asMs, MAX_OUTPUT, runOutcome, type LineReader, type RunOutcome } from '../../../hosts/behaviour/records';
 import { hosts } from '../../../hosts/hosts';
 import { momentOf } from '../../../hosts/wire';
 import { wires } from '../../../hosts/wires';

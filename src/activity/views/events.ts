@@ -2,7 +2,7 @@ import type { HostId } from '../../../contract/places';
 import type { Hook } from '../../manifests/inventory';
 import type { HookRun } from '../attribution';
 import { keyOf, slowest } from '../profile';
-import type { RunOutcome } from '../../../hosts/records';
+import type { RunOutcome } from '../../../hosts/behaviour/records';
 import { firingKey, type Firing } from '../session';
 import { detailsOf, expectedDetails, nameOf, outcomeOf, type RunDetails, type Tone, type ViewSources } from './runs';
 

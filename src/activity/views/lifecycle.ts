@@ -1,6 +1,7 @@
 import { DEFAULT_HOST, HOST_IDS, type HostId } from '../../../contract/places';
 import { hosts, isSameEvent, momentOfEvent, ownSpelling } from '../../../hosts/hosts';
-import type { Host, HostEvent } from '../../../hosts/model';
+import type { Host } from '../../../hosts/host';
+import type { HostEvent } from '../../../hosts/model';
 import { isOurs } from '../../manifests/hook-name';
 import type { Hook } from '../../manifests/inventory';
 import { counted } from '../../wording';

@@ -7,7 +7,7 @@ import { eventOf, hosts } from '../../../hosts/hosts';
 import { clip, hookName, hookTarget } from '../../manifests/hook-name';
 import type { Hook } from '../../manifests/inventory';
 import type { HookRun } from '../attribution';
-import { MAX_OUTPUT, type RunOutcome, type RecordSource } from '../../../hosts/records';
+import { MAX_OUTPUT, type RunOutcome, type RecordSource } from '../../../hosts/behaviour/records';
 import type { Profiler } from '../profile';
 import type { Firing, Session } from '../session';
 

@@ -3,7 +3,7 @@ import { UserError } from '../../../base/errors';
 import { displayPath } from '../../../base/paths';
 import { DEFAULT_HOST, HOST_IDS, INSTALL_SCOPES, placesOf } from '../../../contract/places';
 import { hosts } from '../../../hosts/hosts';
-import { matcherFaults } from '../../../hosts/matcher-faults';
+import { matcherFaults } from '../../../hosts/matchers/matcher-faults';
 import type { HostEvent } from '../../../hosts/model';
 import { scopesOf } from '../../../hosts/wires';
 import { parseJsonObject, requireEvent } from '../../debug/occurrence';

@@ -1,6 +1,7 @@
 import { DEFAULT_HOST, HOST_IDS } from '../../../contract/places';
 import { defaultTimeout, hosts, isToolEvent } from '../../../hosts/hosts';
-import type { Host, HostEvent } from '../../../hosts/model';
+import type { Host } from '../../../hosts/host';
+import type { HostEvent } from '../../../hosts/model';
 import { shellTool } from '../../../hosts/wire';
 import { wires } from '../../../hosts/wires';
 import { PLAIN_OUTPUT } from '../../authoring/descriptions';

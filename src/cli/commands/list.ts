@@ -1,6 +1,6 @@
 import { HOST_IDS, placesOf, type Places } from '../../../contract/places';
 import { allHosts } from '../../../hosts/hosts';
-import type { Host } from '../../../hosts/model';
+import type { Host } from '../../../hosts/host';
 import { inLifecycleOrder } from '../../manifests/labels';
 import { hookRow, passesFilter } from '../../hook-tree/hook-row';
 import { loadInstalledInventory } from '../../debug/host-program';

@@ -6,7 +6,7 @@ import { hookName } from '../../manifests/hook-name';
 import type { Hook } from '../../manifests/inventory';
 import { counted } from '../../wording';
 import { excerpt } from '../../../hosts/answer/stdout';
-import type { TrustOf } from '../../../hosts/trust';
+import type { TrustOf } from '../../../hosts/behaviour/trust';
 import { askTrust, type HostProgram } from '../host-program';
 import { passed, type CheckResult } from './check';
 import type { Patient } from './installation';

@@ -118,7 +118,11 @@ function checkInterpreter(installation: Installation, env: NodeJS.ProcessEnv, pr
 }
 
 /** An install that git ignores as a whole is simply a private one. */
-function checkSharing({ scope, file, runtimeFolder }: Installation, places: Places, env: NodeJS.ProcessEnv): CheckResult[] {
+function checkSharing(
+  { scope, file, runtimeFolder }: Installation,
+  places: Places,
+  env: NodeJS.ProcessEnv,
+): CheckResult[] {
   const needed = [...runtimeFiles(runtimeFolder), projectConfigFile(places)].filter((path) => existsSync(path));
   const gap = scope === 'project' ? sharingGap(places, file, needed, env) : undefined;
   if (!gap?.partial) return [];

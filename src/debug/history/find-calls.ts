@@ -3,7 +3,7 @@ import { createReadStream, lstatSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { unlessMissing, UserError } from '../../../base/errors';
 import { hosts } from '../../../hosts/hosts';
-import type { PastCall, PastCalls } from '../../../hosts/past-calls';
+import type { PastCall, PastCalls } from '../../../hosts/behaviour/past-calls';
 import { newestFirst } from '../../activity/records/locations';
 import { hookName } from '../../manifests/hook-name';
 import type { Hook, Inventory } from '../../manifests/inventory';

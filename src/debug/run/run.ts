@@ -1,4 +1,4 @@
-import { toolIn } from '../../../hosts/samples';
+import { toolIn } from '../../../hosts/behaviour/samples';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -9,7 +9,7 @@ import { hookTarget } from '../../manifests/hook-name';
 import type { HookEntry } from '../../manifests/manifest';
 import { valueOf } from '../../../base/syntax/tree';
 import type { JsonObject } from '../../../hosts/answer/stdout';
-import type { Sequence } from '../../../hosts/running';
+import type { Sequence } from '../../../hosts/behaviour/running';
 import { interpretAnswer } from '../../../hosts/answer/interpret';
 import { combineVerdicts, type Answer, type Outcome, type Verdict } from '../../../hosts/answer/verdict';
 import type { Explanation, HookExplanation } from '../explain';

@@ -7,7 +7,7 @@ import { sampleAbout, sampleFor } from '../../debug/fitting-sample';
 import { canTryOnHistory } from '../../debug/history/find-calls';
 import { eventIn, requireEvent } from '../../debug/occurrence';
 import { withoutSession } from '../../debug/samples';
-import { matchedValue } from '../../../hosts/matcher';
+import { matchedValue } from '../../../hosts/matchers/matcher';
 import { hookName } from '../../manifests/hook-name';
 import { loadInventory, type Hook } from '../../manifests/inventory';
 import { requireTrust } from '../apply-changes';

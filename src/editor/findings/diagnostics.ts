@@ -4,6 +4,7 @@ import type { Finding } from '../../../contract/findings';
 import { mapLines, type LineMap } from '../../../base/line-map';
 import { MEGABYTE, readText } from '../../../base/text-file';
 import { existsInside } from '../../../base/paths';
+import { allHosts } from '../../../hosts/hosts';
 
 const SOURCE_SUFFIX = ' via Hookwright';
 
@@ -46,7 +47,7 @@ function toDiagnostic(project: string, finding: Finding, range: vscode.Range): v
   // The record may come with a repository, and a link could run a command.
   diagnostic.code = url && /^https:\/\/\w/.test(url) ? { value: rule, target: vscode.Uri.parse(url) } : rule;
 
-  const agent = `${cause.host === 'codex' ? 'Codex' : 'Claude Code'}${cause.agent ? '’s subagent' : ''}`;
+  const agent = `${allHosts.find(({ id }) => id === cause.host)?.name ?? cause.host}${cause.agent ? '’s subagent' : ''}`;
   const time = new Date(cause.time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
   const edited = join(project, cause.file);
   const place =

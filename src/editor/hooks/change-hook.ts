@@ -1,6 +1,6 @@
 // Edit, duplicate, delete and move.
 import { UserError } from '../../../base/errors';
-import { conditionFault } from '../../../hosts/condition-faults';
+import { conditionFault } from '../../../hosts/matchers/condition-faults';
 import { eventOf, handlerOf } from '../../../hosts/hosts';
 import type { HandlerField } from '../../../hosts/model';
 import { fieldText } from '../../editing/field-values';

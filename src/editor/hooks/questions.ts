@@ -2,7 +2,7 @@
 import * as vscode from 'vscode';
 import type { HostId, Places } from '../../../contract/places';
 import { hosts, isToolEvent, matcherValues, toolsOfKind } from '../../../hosts/hosts';
-import { matcherFaults } from '../../../hosts/matcher-faults';
+import { matcherFaults } from '../../../hosts/matchers/matcher-faults';
 import type { HandlerField, HostEvent } from '../../../hosts/model';
 import { choicesOf, fieldText, readField } from '../../editing/field-values';
 import { anyValueLabel } from '../../manifests/labels';

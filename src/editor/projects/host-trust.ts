@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { errorMessage } from '../../../base/errors';
 import type { HostId } from '../../../contract/places';
 import { hosts } from '../../../hosts/hosts';
-import type { TrustOf, TrustState } from '../../../hosts/trust';
+import type { TrustOf, TrustState } from '../../../hosts/behaviour/trust';
 import { askTrust } from '../../debug/host-program';
 import type { Inventory } from '../../manifests/inventory';
 import type { HookEntry } from '../../manifests/manifest';

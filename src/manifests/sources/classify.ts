@@ -7,7 +7,7 @@ import { CLUES, type Guess, type LooseFile } from '../../../hosts/files/files';
 import { namesOurHost, otherToolAt, otherToolOfContent, otherToolOfPlugin } from '../../../hosts/files/other-tools';
 import { readIndex, standardHooksOf } from '../../../hosts/files/plugins';
 import { allHosts, hosts } from '../../../hosts/hosts';
-import { nearMiss } from '../../../hosts/near-miss';
+import { nearMiss } from '../../../base/near-miss';
 import type { Manifest, Source } from '../manifest';
 import { readManifest } from '../parse';
 import { misplacedSource } from './misplaced';

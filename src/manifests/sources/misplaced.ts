@@ -2,7 +2,7 @@ import { basename, dirname, join } from 'node:path';
 import type { Places } from '../../../contract/places';
 import type { Survey } from '../../../hosts/files/files';
 import { allHosts } from '../../../hosts/hosts';
-import type { Host } from '../../../hosts/model';
+import type { Host } from '../../../hosts/host';
 import type { Source } from '../manifest';
 
 /** The host whose configuration folder this is. */

@@ -11,7 +11,7 @@ import {
 import { markOf, type Judge } from '../../../hosts/files/judge';
 import type { Flaw } from '../../../hosts/files/layout';
 import type { HostEvent } from '../../../hosts/model';
-import { nearMiss } from '../../../hosts/near-miss';
+import { nearMiss } from '../../../base/near-miss';
 import { entryOf, eventMembersOf, looksLikeHandler, standsAlone } from '../entries';
 import type { Wording } from '../manifest';
 import { eventMeantBy, judgeEventName } from './event-names';

@@ -1,6 +1,6 @@
 import { allHosts, eventOf } from '../../../hosts/hosts';
 import { words } from '../../../hosts/model';
-import { isRespelling, nearMiss } from '../../../hosts/near-miss';
+import { isRespelling, nearMiss } from '../../../base/near-miss';
 import type { Problem, Wording } from '../manifest';
 import { memberOf, membersOf, valueOf, type JsonPath, type Member, type TreeNode } from '../../../base/syntax/tree';
 import { lacking } from './older-releases';

@@ -1,6 +1,6 @@
 import { allHosts, handlerOf } from '../../../hosts/hosts';
 import type { HandlerModel, HostEvent, Shape } from '../../../hosts/model';
-import { isRespelling, nearMiss } from '../../../hosts/near-miss';
+import { isRespelling, nearMiss } from '../../../base/near-miss';
 import type { Flaw } from '../../../hosts/files/layout';
 import type { Wording } from '../manifest';
 import {

@@ -2,7 +2,7 @@
 import { hosts } from '../../../hosts/hosts';
 import type { HandlerPlace } from '../../../hosts/files/layout';
 import { words, type HandlerModel } from '../../../hosts/model';
-import { nearMiss } from '../../../hosts/near-miss';
+import { nearMiss } from '../../../base/near-miss';
 import { unitsPerSecond } from '../entries';
 import type { Wording } from '../manifest';
 import {

@@ -1,6 +1,6 @@
 // What is right for the modelled release of a host, and too new for the one that reads the file.
-import { PAUSED_CONDITION } from '../../../hosts/matching';
-import { parseMatcher } from '../../../hosts/matcher';
+import { PAUSED_CONDITION } from '../../../hosts/behaviour/matching';
+import { parseMatcher } from '../../../hosts/matchers/matcher';
 import type { HandlerField, HostEvent } from '../../../hosts/model';
 import type { Problem, Wording } from '../manifest';
 import { nodeAt, stringAt, valueOf, type Located, type TreeNode } from '../../../base/syntax/tree';

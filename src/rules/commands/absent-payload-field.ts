@@ -1,6 +1,6 @@
 import { isRecord } from '../../../base/json';
 import { hosts, isToolEvent } from '../../../hosts/hosts';
-import { isRespelling, nearMiss } from '../../../hosts/near-miss';
+import { isRespelling, nearMiss } from '../../../base/near-miss';
 import type { HookEntry } from '../../manifests/manifest';
 import { keyOf, placeOfText, textAt } from '../../scripts/source';
 import { effectsOf, type EffectOf } from '../../scripts/summary';

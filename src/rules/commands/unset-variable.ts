@@ -1,6 +1,6 @@
 import { dirname, relative } from 'node:path';
 import { hosts } from '../../../hosts/hosts';
-import { nearMiss } from '../../../hosts/near-miss';
+import { nearMiss } from '../../../base/near-miss';
 import { effectsOf } from '../../scripts/summary';
 import { belongsToProject, isInPlugin, projectOf } from '../reading/anchors';
 import { hasProjectVariable, pluginExpression, projectExpression } from '../reading/folder-expression';

@@ -1,4 +1,4 @@
-import { nearMiss } from '../../../hosts/near-miss';
+import { nearMiss } from '../../../base/near-miss';
 import { membersOf, nodeAt } from '../../../base/syntax/tree';
 import type { Rule } from '../rule';
 import { keyRange, problemsOfKind } from './config-problems';

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
-import { PAUSED_CONDITION } from '../../../hosts/matching';
+import { PAUSED_CONDITION } from '../../../hosts/behaviour/matching';
 import { eventOf, matcherValues } from '../../../hosts/hosts';
-import { parseMatcher, selectValues } from '../../../hosts/matcher';
+import { parseMatcher, selectValues } from '../../../hosts/matchers/matcher';
 import { dropsIn, type HookEntry, type Manifest } from '../../manifests/manifest';
 import { nodeAt, type Range } from '../../../base/syntax/tree';
 import { StringLiteral } from '../engine/string-literal';

@@ -1,5 +1,5 @@
-import { parseCondition } from '../../../hosts/condition';
-import { parseMatcher } from '../../../hosts/matcher';
+import { parseCondition } from '../../../hosts/matchers/condition';
+import { parseMatcher } from '../../../hosts/matchers/matcher';
 import { itemsOf, nodeAt, stringAt } from '../../../base/syntax/tree';
 import type { Rule } from '../rule';
 

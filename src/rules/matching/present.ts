@@ -1,5 +1,10 @@
-import { conditionFault, type ConditionFault } from '../../../hosts/condition-faults';
-import { matcherFaults, type MatcherFault, type MatcherFaultKind, type TextFault } from '../../../hosts/matcher-faults';
+import { conditionFault, type ConditionFault } from '../../../hosts/matchers/condition-faults';
+import {
+  matcherFaults,
+  type MatcherFault,
+  type MatcherFaultKind,
+  type TextFault,
+} from '../../../hosts/matchers/matcher-faults';
 import type { HookEntry, Manifest } from '../../manifests/manifest';
 import { nodeAt } from '../../../base/syntax/tree';
 import { StringLiteral } from '../engine/string-literal';

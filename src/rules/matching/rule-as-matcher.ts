@@ -1,5 +1,5 @@
-import { conditionFault } from '../../../hosts/condition-faults';
-import { asWildcard, isPlainPattern, looksLikeRegex } from '../../../hosts/condition-patterns';
+import { conditionFault } from '../../../hosts/matchers/condition-faults';
+import { asWildcard, isPlainPattern, looksLikeRegex } from '../../../hosts/matchers/condition-patterns';
 import { hasHandlerField } from '../../../hosts/hosts';
 import { formatOf } from '../../manifests/manifest';
 import { memberOf } from '../../../base/syntax/tree';

@@ -1,4 +1,4 @@
-import { MAX_PATTERN_LENGTH } from '../../../hosts/matcher';
+import { MAX_PATTERN_LENGTH } from '../../../hosts/matchers/matcher';
 import { conditionRule, matcherRule } from './present';
 
 export const uncheckedMatcher = matcherRule({

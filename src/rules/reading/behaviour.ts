@@ -2,7 +2,7 @@
 import { Memo } from '../../../base/memo';
 import type { Places } from '../../../contract/places';
 import { canonicalTool, eventOf, hosts, isToolEvent } from '../../../hosts/hosts';
-import { parseMatcher } from '../../../hosts/matcher';
+import { parseMatcher } from '../../../hosts/matchers/matcher';
 import type { HookEntry } from '../../manifests/manifest';
 import { abilitiesOf, answersOf, type Ability, type Answer } from '../../scripts/answers';
 import { summarize } from '../../scripts/explore';

@@ -1,4 +1,4 @@
-import { parseMatcher } from '../../../hosts/matcher';
+import { parseMatcher } from '../../../hosts/matchers/matcher';
 import { dropsIn, type Manifest } from '../../../src/manifests/manifest';
 import { readManifest } from '../../../src/manifests/parse';
 import { sourceAt } from '../../../src/manifests/sources/classify';

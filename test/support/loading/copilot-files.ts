@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
 import { hosts, ownSpelling } from '../../../hosts/hosts';
-import { parseMatcher } from '../../../hosts/matcher';
+import { parseMatcher } from '../../../hosts/matchers/matcher';
 import { loadInventory, type Hook } from '../../../src/manifests/inventory';
 import { Scratch } from '../scratch';
 import { disagreement } from './compare';

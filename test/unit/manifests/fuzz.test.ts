@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { stringify } from 'yaml';
-import { conditionFault } from '../../../hosts/condition-faults';
-import { matchCondition } from '../../../hosts/condition';
-import { matcherFaults } from '../../../hosts/matcher-faults';
-import { matchPayload } from '../../../hosts/matcher';
+import { conditionFault } from '../../../hosts/matchers/condition-faults';
+import { matchCondition } from '../../../hosts/matchers/condition';
+import { matcherFaults } from '../../../hosts/matchers/matcher-faults';
+import { matchPayload } from '../../../hosts/matchers/matcher';
 import type { Source } from '../../../src/manifests/manifest';
 import { parseManifest } from '../../../src/manifests/parse';
 import { parseJson } from '../../../base/syntax/json';

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { matchCondition } from '../../../hosts/condition';
-import { matchPayload } from '../../../hosts/matcher';
+import { matchCondition } from '../../../hosts/matchers/condition';
+import { matchPayload } from '../../../hosts/matchers/matcher';
 import { loadInventory, type Hook } from '../../../src/manifests/inventory';
 import { checkInventory } from '../../../src/rules/check';
 import { jsonFixture } from '../../support/fixtures';

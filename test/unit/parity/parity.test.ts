@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { HOST_IDS, type HostId } from '../../../contract/places';
 import { hosts, isToolEvent, layoutOf } from '../../../hosts/hosts';
-import { PAUSED_CONDITION } from '../../../hosts/matching';
+import { PAUSED_CONDITION } from '../../../hosts/behaviour/matching';
 import { loadInventory } from '../../../src/manifests/inventory';
 import { parseManifest } from '../../../src/manifests/parse';
 import { standardSource } from '../../../src/manifests/sources/standard';

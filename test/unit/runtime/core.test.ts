@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { mkdirSync, readdirSync, symlinkSync, utimesSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { patchEdits } from '../../../hosts/patch';
+import { patchEdits } from '../../../hosts/wiring/patch';
 import { decodeEvent } from '../../../hosts/wires';
 import { mergeConfig } from '../../../contract/config';
 import { readConfigFile } from '../../../contract/config-file';

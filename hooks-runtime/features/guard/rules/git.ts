@@ -156,7 +156,11 @@ function skippedHooksVerdict(git: GitCall, parsed: ShellArguments, variables: st
 }
 
 /** `exported` holds the variables that earlier commands of the same text exported. */
-export function gitVerdict(command: ShellCommand, exported: Map<string, string>, scene: Scene): GuardDecision | undefined {
+export function gitVerdict(
+  command: ShellCommand,
+  exported: Map<string, string>,
+  scene: Scene,
+): GuardDecision | undefined {
   const git = readGit(command);
   if (!git) return undefined;
   const { subcommand = '' } = git;

@@ -8,7 +8,10 @@ const DISK_DEVICE = /^(of=)?\/dev\/(sd|hd|vd|xvd|nvme|mmcblk|r?disk|mapper\/)/;
 const INSTEAD = 'If it is really needed, ask the user to run it.';
 
 /** Overwriting a disk, and changing the owner or mode of a whole tree outside the project. */
-export function systemVerdict({ name = '', args, redirects, cwd }: ShellCommand, disk: Disk): GuardDecision | undefined {
+export function systemVerdict(
+  { name = '', args, redirects, cwd }: ShellCommand,
+  disk: Disk,
+): GuardDecision | undefined {
   const written = [
     ...redirects.filter(({ kind }) => kind === 'write').map(({ target }) => target),
     ...(/^(dd|tee|shred|wipefs|blkdiscard|mkfs(\.\w+)?|mkswap)$/.test(name) ? args : []),

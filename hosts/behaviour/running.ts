@@ -1,7 +1,7 @@
 // How a host chooses and starts hooks, for `explain` and `run` to do the same.
-import { programsOnPath } from '../base/programs';
-import type { JsonObject } from './answer/stdout';
-import type { Verdict } from './answer/verdict';
+import { programsOnPath } from '../../base/programs';
+import type { JsonObject } from '../answer/stdout';
+import type { Verdict } from '../answer/verdict';
 
 export type Shell = [file: string, ...flags: string[]];
 

@@ -1,6 +1,6 @@
 // Pieces of the command lines that start the runtime. A host's trust may cover them, so their text must never change.
 import { join } from 'node:path';
-import { RUNTIME_ENTRY, runtimeFolder, type Places } from '../contract/places';
+import { RUNTIME_ENTRY, runtimeFolder, type Places } from '../../contract/places';
 
 export interface Interpreter {
   path: string;

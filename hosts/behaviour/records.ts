@@ -1,7 +1,7 @@
 // What is on record about past sessions, and how a host's own records are found and read.
-import type { HostId, Places } from '../contract/places';
-import { interpretAnswer } from './answer/interpret';
-import type { Answer, Answerer, AnswerRules } from './answer/verdict';
+import type { HostId, Places } from '../../contract/places';
+import { interpretAnswer } from '../answer/interpret';
+import type { Answer, Answerer, AnswerRules } from '../answer/verdict';
 
 /** Hookwright's log, the host's transcript, or the debug file of a traced session. */
 export type RecordSource = 'log' | 'transcript' | 'trace';

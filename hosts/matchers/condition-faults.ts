@@ -1,12 +1,12 @@
-import type { HostId } from '../contract/places';
+import type { HostId } from '../../contract/places';
 import { parseCondition } from './condition';
 import { asWildcard, FILE_TOOLS, isPlainPattern, looksLikeRegex } from './condition-patterns';
-import { eventOf, hosts, isToolEvent } from './hosts';
+import { eventOf, hosts, isToolEvent } from '../hosts';
 import { MAX_PATTERN_LENGTH, selectValues } from './matcher';
 import { matcherFaults, type TextFault } from './matcher-faults';
 import { partAt, type Part } from './matcher-parts';
-import { PAUSED_CONDITION } from './matching';
-import { isRespelling, nearMiss } from './near-miss';
+import { PAUSED_CONDITION } from '../behaviour/matching';
+import { isRespelling, nearMiss } from '../../base/near-miss';
 
 export type ConditionFault = TextFault<'condition-off-tool-event' | 'dead-condition' | 'unchecked-condition'>;
 

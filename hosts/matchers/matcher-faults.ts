@@ -1,10 +1,10 @@
-import type { HostId } from '../contract/places';
-import { aliasesOn, canonicalTool, eventOf, hosts, isToolEvent, matcherValues } from './hosts';
+import type { HostId } from '../../contract/places';
+import { aliasesOn, canonicalTool, eventOf, hosts, isToolEvent, matcherValues } from '../hosts';
 import { MAX_PATTERN_LENGTH, parseMatcher, selectValues } from './matcher';
 import { alternativesOf, anchoredNames, namesOf, needsForeignCharacter, partsNamed, type Part } from './matcher-parts';
-import type { Matcher } from './matching';
-import type { HostEvent } from './model';
-import { isRespelling, nearMiss } from './near-miss';
+import type { Matcher } from '../behaviour/matching';
+import type { HostEvent } from '../model';
+import { isRespelling, nearMiss } from '../../base/near-miss';
 
 export type MatcherFaultKind =
   | 'invalid-regex'

@@ -1,7 +1,7 @@
 // How a host decides which hooks an event reaches.
-import { errorMessage } from '../base/errors';
-import type { Places } from '../contract/places';
-import type { JsonObject } from './answer/stdout';
+import { errorMessage } from '../../base/errors';
+import type { Places } from '../../contract/places';
+import type { JsonObject } from '../answer/stdout';
 
 /** How a host reads a matcher. `ignored`: the event has nothing to match on, so the hook always runs. */
 export type Matcher =

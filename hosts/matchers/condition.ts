@@ -1,5 +1,5 @@
-import type { HostId, Places } from '../contract/places';
-import { canonicalTool, eventOf, hosts, isToolEvent } from './hosts';
+import type { HostId, Places } from '../../contract/places';
+import { canonicalTool, eventOf, hosts, isToolEvent } from '../hosts';
 import { MAX_PATTERN_LENGTH, type MatchResult } from './matcher';
 
 /** A permission rule: `Tool` or `Tool(pattern)`. Any other text is taken for a tool's name. */

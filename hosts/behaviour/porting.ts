@@ -1,6 +1,6 @@
 // What porting and parity need to know of a host, besides its wire's moments and tools and its files' layouts.
-import type { Moment, ToolKind } from './event';
-import type { WireTool } from './wire';
+import type { Moment, ToolKind } from '../event';
+import type { WireTool } from '../wire';
 
 export interface Porting {
   /** An MCP tool's name is the prefix, the server, the separator and the tool. Absent: its matchers are not translated. */

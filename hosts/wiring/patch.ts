@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import type { FileEdit } from './event';
+import type { FileEdit } from '../event';
 
 const HEADER = /^\*\*\* (Add File|Delete File|Update File|Move to): (.+)$/s;
 

@@ -1,9 +1,9 @@
 // How the tool calls of past sessions are read back from a host's transcripts, to be played to a hook.
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { unlessMissing } from '../base/errors';
-import type { Places } from '../contract/places';
-import type { JsonObject } from './answer/stdout';
+import { unlessMissing } from '../../base/errors';
+import type { Places } from '../../contract/places';
+import type { JsonObject } from '../answer/stdout';
 
 /** One tool call, as one event announced it. */
 export interface PastCall {

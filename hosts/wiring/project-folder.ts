@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { placesOf } from '../contract/places';
+import { placesOf } from '../../contract/places';
 
 const MARKS = ['.git', '.claude/hookwright.json', '.claude/hooks/hookwright'];
 

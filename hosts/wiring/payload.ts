@@ -1,7 +1,7 @@
 // The form of payload that Claude Code began, and that other hosts follow.
-import { asList, asText, isRecord } from '../base/json';
-import type { HookEvent, Moment, ToolCall } from './event';
-import { momentOf, type Wire } from './wire';
+import { asList, asText, isRecord } from '../../base/json';
+import type { HookEvent, Moment, ToolCall } from '../event';
+import { momentOf, type Wire } from '../wire';
 
 const CAUSE_FIELDS = ['source', 'trigger', 'notification_type', 'command_name', 'load_reason', 'reason', 'error'];
 

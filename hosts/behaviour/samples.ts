@@ -1,5 +1,5 @@
-import { asText } from '../base/json';
-import type { JsonObject } from './answer/stdout';
+import { asText } from '../../base/json';
+import type { JsonObject } from '../answer/stdout';
 
 export const SAMPLE_SESSION = 'hookwright-sample';
 

@@ -1,5 +1,5 @@
 // For a host that runs a hook only after the user has reviewed it there.
-import type { Places } from '../contract/places';
+import type { Places } from '../../contract/places';
 
 export interface TrustState {
   status: 'trusted' | 'untrusted' | 'modified' | 'disabled' | 'unlisted';

@@ -1,5 +1,5 @@
 // The form of answer that Claude Code began, and that other hosts follow.
-import type { HookEvent, Outcome } from './event';
+import type { HookEvent, Outcome } from '../event';
 
 /** Hosts cut context near 10,000 characters. */
 const MAX_CONTEXT = 9500;

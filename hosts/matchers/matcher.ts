@@ -1,8 +1,8 @@
-import { asText } from '../base/json';
-import type { HostId } from '../contract/places';
-import { textsMatching } from './bounded-regex';
-import { aliasesOn, canonicalTool, eventOf, hosts } from './hosts';
-import type { Matcher } from './matching';
+import { asText } from '../../base/json';
+import type { HostId } from '../../contract/places';
+import { textsMatching } from '../../base/bounded-regex';
+import { aliasesOn, canonicalTool, eventOf, hosts } from '../hosts';
+import type { Matcher } from '../behaviour/matching';
 
 export interface MatchResult {
   /** Undefined when we cannot tell, as for a regex that takes too long. */
