@@ -2,6 +2,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import { MEGABYTE, readText } from './text-file';
+import { upperDrive } from './paths';
 
 export interface Checkout {
   root: string;
@@ -16,7 +17,7 @@ const firstLine = (file: string): string | undefined => readText(file, MEGABYTE)
 
 /** The nearest folder with a `.git`, from a path that need not exist. */
 export function checkoutRoot(path: string): string | undefined {
-  if (existsSync(join(path, '.git'))) return path;
+  if (existsSync(join(path, '.git'))) return upperDrive(path);
   return dirname(path) === path ? undefined : checkoutRoot(dirname(path));
 }
 

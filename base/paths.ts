@@ -1,8 +1,15 @@
 import { realpathSync } from 'node:fs';
-import { isAbsolute, relative, sep } from 'node:path';
+import { isAbsolute, relative, resolve, sep } from 'node:path';
 import { unlessMissing } from './errors';
 
 const leavesFolder = (inner: string): boolean => inner === '..' || inner.startsWith(`..${sep}`) || isAbsolute(inner);
+
+/** Programs write a drive letter in either case. Paths are compared and stored with the upper one. */
+export const upperDrive = (path: string): string =>
+  process.platform === 'win32' ? path.replace(/^[a-z]:/, (drive) => drive.toUpperCase()) : path;
+
+/** `resolve`, for a path that comes from a host, a shell or the user. */
+export const absolutePath = (...parts: string[]): string => upperDrive(resolve(...parts));
 
 export const isInside = (folder: string, path: string): boolean => !leavesFolder(relative(folder, path));
 

@@ -1,5 +1,6 @@
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
+import { absolutePath, upperDrive } from '../base/paths';
 
 /** The one list of hosts. Each has the folder `hosts/<id>/`, and logs and registrations store its id. */
 export const HOST_IDS = ['claude', 'codex', 'copilot'] as const;
@@ -30,13 +31,15 @@ export interface Places {
 }
 
 export function placesOf(project: string, env: NodeJS.ProcessEnv): Places {
-  const home = (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || homedir();
+  const home = upperDrive((process.platform === 'win32' ? env.USERPROFILE : env.HOME) || homedir());
   return {
-    project,
+    project: upperDrive(project),
     home,
-    claudeHome: resolve(env.CLAUDE_CONFIG_DIR || join(home, '.claude')),
+    claudeHome: absolutePath(env.CLAUDE_CONFIG_DIR || join(home, '.claude')),
     homeVariables: Object.fromEntries(
-      Object.keys(env).flatMap((name) => (name.endsWith('_HOME') && env[name] ? [[name, resolve(env[name])]] : [])),
+      Object.keys(env).flatMap((name) =>
+        name.endsWith('_HOME') && env[name] ? [[name, absolutePath(env[name])]] : [],
+      ),
     ),
     managedOverride: env.HOOKWRIGHT_MANAGED_DIR || undefined,
     searchPath: env.PATH ?? env.Path,

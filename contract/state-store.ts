@@ -5,6 +5,7 @@ import { isInside } from '../base/paths';
 import { stateFolder, type Places } from './places';
 import { MEGABYTE, readBytes } from '../base/text-file';
 import type { Schema } from '../base/flat-record';
+import { retryWhileHeld } from '../base/held-files';
 
 export const STATE_VERSION = 1;
 export const MAX_STATE_BYTES = 16 * MEGABYTE;
@@ -99,7 +100,7 @@ export class StateStore {
     if (statOf(draft)) fs.unlinkSync(draft);
     try {
       fs.writeFileSync(draft, text, { flag: 'wx', mode: 0o600 });
-      fs.renameSync(draft, this.path(name));
+      retryWhileHeld(() => fs.renameSync(draft, this.path(name)));
     } catch (error) {
       fs.rmSync(draft, { force: true });
       throw error;
@@ -143,7 +144,8 @@ export class StateStore {
   rename(name: string, newName: string): boolean {
     if (!this.has(name)) return false;
     this.create();
-    return unlessMissing(() => fs.renameSync(this.path(name), this.path(newName)) ?? true) ?? false;
+    const rename = (): true => retryWhileHeld(() => fs.renameSync(this.path(name), this.path(newName))) ?? true;
+    return unlessMissing(rename) ?? false;
   }
 
   remove(...names: string[]): void {

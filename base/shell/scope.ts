@@ -1,5 +1,6 @@
-import { isAbsolute, resolve } from 'node:path';
+import { isAbsolute } from 'node:path';
 import type { ShellCommand, ShellOptions, ShellWord } from './types';
+import { absolutePath } from '../paths';
 
 export type Variable = Pick<ShellWord, 'value' | 'glob' | 'substitutions'>;
 
@@ -9,8 +10,8 @@ export const UNKNOWN: Variable = { value: undefined, glob: false, substitutions:
 export function resolveShellPath(cwd: string | undefined, path: string | undefined): string | undefined {
   if (path === undefined) return undefined;
   const native = process.platform === 'win32' ? path.replace(/^\/([a-z])(?:\/|$)/i, '$1:/') : path;
-  if (isAbsolute(native)) return resolve(native);
-  return cwd === undefined ? undefined : resolve(cwd, native);
+  if (isAbsolute(native)) return absolutePath(native);
+  return cwd === undefined ? undefined : absolutePath(cwd, native);
 }
 
 /** What one shell process knows: its folder, variables and options. */

@@ -60,6 +60,8 @@ export interface Running {
   /** Commands go to /bin/sh, and on Windows to Git Bash. Otherwise the shell may be bash or PowerShell. */
   usesSh?: boolean;
   shell(fields: JsonObject, env: NodeJS.ProcessEnv): Shell;
+  /** What the host makes of a command that it gives to PowerShell, where it changes it. */
+  forPowerShell?(command: string): string;
   /** The command that a handler runs here, where that is not its `command`. */
   command?(fields: JsonObject): string | undefined;
   /** The command once the host has put in its `values` and its own environment, where it does more than fill placeholders. */
@@ -84,7 +86,9 @@ export interface Running {
 
 export const ON_WINDOWS = process.platform === 'win32';
 
-export function powerShell(env: NodeJS.ProcessEnv): Shell {
+export const isPowerShell = (shell: Shell): boolean => shell.at(-1) === '-Command';
+
+export function powerShell(env: NodeJS.ProcessEnv, ...flags: string[]): Shell {
   const program = programsOnPath('pwsh', env)[0] ?? (ON_WINDOWS ? 'powershell.exe' : 'pwsh');
-  return [program, '-NoProfile', '-NonInteractive', '-Command'];
+  return [program, '-NoProfile', '-NonInteractive', ...flags, '-Command'];
 }

@@ -75,12 +75,8 @@ export const registration: Registration = {
       ? join(places.claudeHome, 'settings.json')
       : join(places.project, '.claude', scope === 'local' ? 'settings.local.json' : 'settings.json'),
   takesCompanions: true,
-  launcher(places, scope, interpreter) {
-    if (scope === 'project') return `node "\${CLAUDE_PROJECT_DIR}/${PROJECT_RUNTIME}"`;
-    // Such a host gives it to PowerShell on Windows, which cannot parse a line that starts with two quoted words.
-    const lead = process.platform === 'win32' && scope === 'local' && !interpreter.isEditor ? 'command ' : '';
-    return lead + userLauncher(places, interpreter, 'sh');
-  },
+  launcher: (places, scope, interpreter) =>
+    scope === 'project' ? `node "\${CLAUDE_PROJECT_DIR}/${PROJECT_RUNTIME}"` : userLauncher(places, interpreter, 'sh'),
   entries: (subscriptions, command) =>
     Object.entries(EVENTS).flatMap(([moment, event]) => {
       const own = subscriptions.filter((subscription) => subscription.moment === moment);

@@ -6,9 +6,12 @@ import { programsOnPath } from '../../base/programs';
 import { ON_WINDOWS, powerShell, type Running } from '../behaviour/running';
 import { transcriptFolderName } from './records';
 
+const PLACEHOLDER = /\$\{(CLAUDE_(?:PROJECT_DIR|PLUGIN_ROOT|PLUGIN_DATA))\}/g;
+
 function gitBash(env: NodeJS.ProcessEnv): string | undefined {
   const besideGit = programsOnPath('git', env).map((git) => join(git, '..', '..', 'bin', 'bash.exe'));
-  return env.CLAUDE_CODE_GIT_BASH_PATH ?? besideGit.find((file) => existsSync(file));
+  const usual = env.ProgramFiles ? [join(env.ProgramFiles, 'Git', 'bin', 'bash.exe')] : [];
+  return env.CLAUDE_CODE_GIT_BASH_PATH || [...usual, ...besideGit].find((file) => existsSync(file));
 }
 
 export const claudeRunning: Running = {
@@ -47,8 +50,11 @@ export const claudeRunning: Running = {
   usesSh: true,
   shell(fields, env) {
     const bash = ON_WINDOWS ? gitBash(env) : '/bin/sh';
-    return fields.shell !== 'powershell' && bash ? [bash, '-c'] : powerShell(env);
+    return fields.shell !== 'powershell' && bash ? [bash, '-c'] : powerShell(env, '-ExecutionPolicy', 'Bypass');
   },
+  // Left to itself, PowerShell would read a placeholder as a variable of its own, and turn exit code 2 into 1.
+  forPowerShell: (command) =>
+    `${command.replace(PLACEHOLDER, '$${env:$1}')}\n; if (-not $?) { if ($LASTEXITCODE -eq 2) { exit 2 } }`,
   windowsShell: 'bash',
   headless: {
     program: 'claude',

@@ -1,7 +1,8 @@
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { asText, isRecord } from '../../base/json';
 import type { FileRead, ToolCall, ToolResult } from '../event';
 import type { RawCall } from '../wiring/payload';
+import { absolutePath } from '../../base/paths';
 
 const responseOf = ({ payload }: RawCall): Record<string, unknown> =>
   isRecord(payload.tool_response) ? payload.tool_response : {};
@@ -53,7 +54,7 @@ function particulars(call: RawCall): Partial<ToolCall> {
       const path = text('file_path', 'notebook_path');
       const response = responseOf(call);
       const before = response.type === 'create' ? '' : asText(response.originalFile ?? response.original_file);
-      return { edits: path ? [{ path: resolve(call.cwd, path), change: 'write', before }] : [] };
+      return { edits: path ? [{ path: absolutePath(call.cwd, path), change: 'write', before }] : [] };
     }
     case 'web-fetch':
     case 'web-search':

@@ -1,5 +1,5 @@
-import { resolve } from 'node:path';
 import type { FileEdit } from '../event';
+import { absolutePath } from '../../base/paths';
 
 const HEADER = /^\*\*\* (Add File|Delete File|Update File|Move to): (.+)$/s;
 
@@ -11,7 +11,10 @@ export function patchEdits(patch: string, cwd: string): FileEdit[] {
     // Headers may be padded, except in an update, where a line that starts with a space is context.
     const [, action, path] = HEADER.exec(updating ? line.trimEnd() : line.trim()) ?? [];
     if (!path) continue;
-    const edit: FileEdit = { path: resolve(cwd, path.trim()), change: action === 'Delete File' ? 'delete' : 'write' };
+    const edit: FileEdit = {
+      path: absolutePath(cwd, path.trim()),
+      change: action === 'Delete File' ? 'delete' : 'write',
+    };
     if (action === 'Move to' && updating) updating.change = 'delete';
     updating = action === 'Update File' || action === 'Move to' ? edit : undefined;
     edits.push(edit);

@@ -2,6 +2,7 @@
 import { asList, asText, isRecord } from '../../base/json';
 import type { HookEvent, Moment, ToolCall } from '../event';
 import { momentOf, type Wire } from '../wire';
+import { upperDrive } from '../../base/paths';
 
 const CAUSE_FIELDS = ['source', 'trigger', 'notification_type', 'command_name', 'load_reason', 'reason', 'error'];
 
@@ -48,7 +49,7 @@ export function decodePayload(payload: Record<string, unknown>, dialect: Dialect
   const sessionId = asText(payload.session_id);
   if (!name || !sessionId) return undefined;
   const moment = momentOf(dialect.events, name);
-  const cwd = asText(payload.cwd) || process.cwd();
+  const cwd = upperDrive(asText(payload.cwd) || process.cwd());
   const agentId = asText(payload.agent_id);
   const tool = toolCall(dialect, { payload, moment, cwd });
   const stop = {

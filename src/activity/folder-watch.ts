@@ -1,4 +1,5 @@
 import { statSync, unwatchFile, watch, watchFile, type FSWatcher } from 'node:fs';
+import { realPath } from '../../base/paths';
 
 const POLL_MS = 1000;
 const SETTLE_MS = 15;
@@ -40,7 +41,10 @@ export class FolderWatch {
     const arm = (): void => {
       watcher?.close();
       try {
-        watcher = statSync(folder).isDirectory() ? watch(folder, this.hint).on('error', this.hint) : undefined;
+        // On Windows, Node aborts at the first change in a folder that is watched by its 8.3 name.
+        watcher = statSync(folder).isDirectory()
+          ? watch(realPath(folder), this.hint).on('error', this.hint)
+          : undefined;
       } catch {
         watcher = undefined;
       }

@@ -2,7 +2,6 @@
 import { inputFieldOf } from '../../hosts/behaviour/samples';
 import { isUtf8 } from 'node:buffer';
 import { statSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { unlessMissing, UserError } from '../../base/errors';
 import { HOST_IDS, placesOf, type HostId } from '../../contract/places';
 import { MEGABYTE, readText } from '../../base/text-file';
@@ -14,7 +13,7 @@ import { eventIn, hostOf, MAX_PAYLOAD_BYTES, occurrenceOf, parseJsonObject, requ
 import { samplePayload } from '../debug/samples';
 import { allHosts, hosts } from '../../hosts/hosts';
 import { loadInventory, type Hook } from '../manifests/inventory';
-import { displayPath, isInside } from '../../base/paths';
+import { absolutePath, displayPath, isInside } from '../../base/paths';
 import { UsageError, type Invocation, type Option } from './command';
 
 export const eventOptions: Record<string, Option> = {
@@ -66,7 +65,7 @@ async function describedEvent(invocation: Invocation, hooks: readonly Hook[]): P
   const named = HOST_IDS.find((id) => id === invocation.text('host'));
   if (file !== undefined && (event ?? tool ?? input) === undefined) {
     const origin = file === '-' ? 'The payload' : file;
-    const json = file === '-' ? await readStdin() : readText(resolve(cwd, file), MAX_PAYLOAD_BYTES);
+    const json = file === '-' ? await readStdin() : readText(absolutePath(cwd, file), MAX_PAYLOAD_BYTES);
     if (json === undefined) throw new UserError(`${file} does not exist. Name a JSON file that holds a hook's input.`);
     const payload = parseJsonObject(json, origin);
     return { payload, origin, host: named ?? hostOf(payload, eventIn(payload) ?? '', hooks) };
@@ -102,7 +101,7 @@ export async function explainInvocation(invocation: Invocation): Promise<Explana
   const { cwd, env } = invocation;
   const [file, startedIn] = ['file', 'started-in'].map((option) => {
     const path = invocation.text(option);
-    return path === undefined ? undefined : resolve(cwd, path);
+    return path === undefined ? undefined : absolutePath(cwd, path);
   });
   if (startedIn && !unlessMissing(() => statSync(startedIn))?.isDirectory()) {
     throw new UserError(`--started-in: ${startedIn} is not a folder. Name the one where the session started.`);

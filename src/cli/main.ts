@@ -7,6 +7,7 @@ import { printable } from '../wording';
 import { UsageError, type Command, type Invocation } from './command';
 import { allCommands, commandNamed, commandNames } from './command-list';
 import { commandHelp, generalHelp, optionsOf } from './help';
+import { upperDrive } from '../../base/paths';
 
 function suggestion(word: string, known: readonly string[]): string {
   const meant = nearMiss(word, known);
@@ -46,7 +47,15 @@ function parseInvocation(command: Command, args: string[]): Invocation {
     }
   }
   const flag = (name: string): boolean => values[name] === true;
-  return { cwd: process.cwd(), env: process.env, format: text('format') ?? 'text', positionals, text, list, flag };
+  return {
+    cwd: upperDrive(process.cwd()),
+    env: process.env,
+    format: text('format') ?? 'text',
+    positionals,
+    text,
+    list,
+    flag,
+  };
 }
 
 function print(text: string): 0 {

@@ -1,7 +1,6 @@
 // `run --history`.
-import { resolve } from 'node:path';
 import { UserError } from '../../base/errors';
-import { displayPath } from '../../base/paths';
+import { absolutePath, displayPath } from '../../base/paths';
 import { placesOf } from '../../contract/places';
 import { canTryOnHistory, DEFAULT_CALL_LIMIT, findCalls } from '../debug/history/find-calls';
 import { playCalls, replayWarning } from '../debug/history/play-calls';
@@ -79,7 +78,7 @@ export async function runOnHistory(invocation: Invocation): Promise<Result> {
   const limit = limitOf(invocation);
   warnInSubfolder(invocation);
   const named = text('file');
-  const file = named && resolve(cwd, named);
+  const file = named && absolutePath(cwd, named);
   const loaded = await loadInstalledInventory(placesOf(cwd, env), env);
   const inventory = file ? including(loaded, file) : loaded;
   const hook = chosenHook(invocation, inventory, file);

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { UserError } from '../../base/errors';
 import { planAndApply, planAsIfSaved, type FileChange } from '../manifests/edit/file-change';
 import { realPath } from '../../base/paths';
+import { pathOf } from './path-of';
 
 export function requireTrust(): void {
   if (!vscode.workspace.isTrusted) {
@@ -14,11 +15,11 @@ const unsavedDocuments = (): vscode.TextDocument[] =>
 
 function unsavedDocument(changes: readonly FileChange[]): vscode.TextDocument | undefined {
   const files = changes.map(({ file }) => realPath(file));
-  return unsavedDocuments().find(({ uri }) => files.includes(realPath(uri.fsPath)));
+  return unsavedDocuments().find(({ uri }) => files.includes(realPath(pathOf(uri))));
 }
 
 export const unsavedTexts = (): Map<string, string> =>
-  new Map(unsavedDocuments().map((document) => [document.uri.fsPath, document.getText()]));
+  new Map(unsavedDocuments().map((document) => [pathOf(document.uri), document.getText()]));
 
 /** Makes a plan from the files as the user sees them, saved or not. */
 export function planInEditor<Planned>(plan: () => Planned): Planned {

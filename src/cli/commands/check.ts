@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { displayPath } from '../../../base/paths';
+import { join } from 'node:path';
+import { absolutePath, displayPath } from '../../../base/paths';
 import { isVersion } from '../../../base/versions';
 import { loadConfig } from '../../../contract/config';
 import { placesOf, PROJECT_CONFIG } from '../../../contract/places';
@@ -64,7 +64,8 @@ export const checkCommand: Command = {
   async run(invocation) {
     const { cwd, env, format, positionals } = invocation;
     const hostVersions = hostVersionsOf(invocation.list('host-version'));
-    const paths = positionals.length > 0 ? positionals.map((path) => resolve(cwd, path)) : [currentProject(cwd, env)];
+    const paths =
+      positionals.length > 0 ? positionals.map((path) => absolutePath(cwd, path)) : [currentProject(cwd, env)];
     const targets = positionals.length > 0 ? paths.flatMap((path) => namedPaths(path, env)) : paths;
     const parity = wantsParity(invocation, paths) ? (await import('../../parity/findings')).parityReports : undefined;
     const check = (): ReturnType<typeof checkPaths> => checkPaths(targets, cwd, env, { hostVersions, parity });

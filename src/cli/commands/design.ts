@@ -1,8 +1,8 @@
-import { resolve } from 'node:path';
 import { bindDesign, unbindDesign } from '../../../contract/designs';
 import { placesOf } from '../../../contract/places';
 import { printable } from '../../wording';
 import { UsageError, type Command } from '../command';
+import { absolutePath } from '../../../base/paths';
 
 export const designCommand: Command = {
   name: 'design',
@@ -18,7 +18,7 @@ export const designCommand: Command = {
       unbindDesign(places);
       return { exitCode: 0, text: 'No design is bound to this branch now.', json: { design: null } };
     }
-    const design = bindDesign(places, resolve(cwd, file));
+    const design = bindDesign(places, absolutePath(cwd, file));
     return { exitCode: 0, text: printable(`Bound ${design.path} to ${design.branch}.`), json: { design } };
   },
 };

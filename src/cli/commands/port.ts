@@ -1,4 +1,4 @@
-import { extname, resolve } from 'node:path';
+import { extname } from 'node:path';
 import { UserError } from '../../../base/errors';
 import { HOST_IDS, placesOf, type HostId, type Places } from '../../../contract/places';
 import { including } from '../../debug/loose-file';
@@ -11,7 +11,7 @@ import { standardSource } from '../../manifests/sources/standard';
 import { isComparable } from '../../parity/compare';
 import { declarationNotes, ownHookFiles, pluginManifests } from '../../parity/plugin-files';
 import { planPort, portReport, type PortPlan } from '../../parity/port';
-import { displayPath } from '../../../base/paths';
+import { absolutePath, displayPath } from '../../../base/paths';
 import { printable } from '../../wording';
 import { UsageError, type Command, type Invocation } from '../command';
 import { diffText } from '../diff-text';
@@ -61,7 +61,7 @@ function manifestsToPort(invocation: Invocation, inventory: Inventory, file: str
 function plan(invocation: Invocation, places: Places): PortPlan {
   const [file, into] = ['file', 'into']
     .map((option) => invocation.text(option))
-    .map((path) => path && resolve(invocation.cwd, path));
+    .map((path) => path && absolutePath(invocation.cwd, path));
   const inventory = loadInventory(places);
   const manifests = manifestsToPort(invocation, inventory, file);
   const { from, to } = direction(invocation, manifests);

@@ -1,9 +1,8 @@
-import { resolve } from 'node:path';
 import { UserError } from '../../../base/errors';
 import { EXPECTATIONS, saveCase } from '../../debug/cases/save';
 import { runReport } from '../../debug/hook-reports';
 import { runHooks, type HookRun, type Run } from '../../debug/run/run';
-import { displayPath } from '../../../base/paths';
+import { absolutePath, displayPath } from '../../../base/paths';
 import { hookName } from '../../manifests/hook-name';
 import { printable } from '../../wording';
 import { UsageError, type Command, type Invocation } from '../command';
@@ -32,7 +31,7 @@ async function save(name: string, run: Run, { cwd, text, list }: Invocation): Pr
       `No case was saved, because ${hookName(broken.hook)} does not work (${broken.result?.verdict.summary}). Say what should happen with --expect ${EXPECTATIONS.join('|')}.`,
     );
   }
-  const files = list('with').map((file) => resolve(cwd, file));
+  const files = list('with').map((file) => absolutePath(cwd, file));
   return displayPath(await saveCase({ name, expected: given ?? 'same', files }, run, cwd), cwd);
 }
 

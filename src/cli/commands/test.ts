@@ -7,14 +7,14 @@ import { runCase, type CaseResult } from '../../debug/cases/run-case';
 import type { Report, ReportRow } from '../../debug/report';
 import { foldersAbove } from '../../install/folders-above';
 import { loadInventory } from '../../manifests/inventory';
-import { displayPath } from '../../../base/paths';
+import { absolutePath, displayPath } from '../../../base/paths';
 import { currentProject } from '../../rules/check-paths';
 import type { Command } from '../command';
 import { untilInterrupted } from '../interrupt';
 import { reportText } from '../report-text';
 
 function caseFilesAt(path: string, cwd: string): string[] {
-  const absolute = resolve(cwd, path);
+  const absolute = absolutePath(cwd, path);
   if (unlessMissing(() => statSync(absolute))?.isFile()) return [absolute];
   const files = caseFilesIn(absolute);
   if (files.length === 0)

@@ -1,3 +1,4 @@
+import type { Target } from '../../install/installations';
 import type { ReportRow } from '../report';
 
 export interface Check {
@@ -32,3 +33,8 @@ export const passed = (topic: Check['topic'], title: string, detail: string): Ch
 });
 
 export const INSTALL_ACTION = { title: 'Install Hooks', command: 'hookwright.install' };
+
+export const reinstall = ({ scope, host }: Target): CheckResult['fix'] => ({
+  text: `Run "hookwright install --scope ${scope} --host ${host}".`,
+  action: INSTALL_ACTION,
+});

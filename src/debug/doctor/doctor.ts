@@ -8,9 +8,10 @@ import { askHost } from '../host-program';
 import type { Report } from '../report';
 import type { Check, CheckResult } from './check';
 import { checkHostVersion, checkTrust } from './host';
-import { checkInstallation, type Patient, type Probe } from './installation';
+import { checkInstallation, type Patient } from './installation';
 import { checkConfig, checkDroppedFiles, checkPresence, checksFromProbe, checkSubfolder } from './project';
 import { checkFeatureNeeds, checkNewerHooks } from './releases';
+import type { Probe } from './round-trip';
 
 /** Examines an install from end to end. It starts the registered command and the hosts, and changes no setting. */
 export async function diagnose(given: Patient): Promise<Check[]> {

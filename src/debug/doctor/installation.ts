@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { PROBE_EVENT, type ProbeAnswer } from '../../../contract/probe';
-import { isRecord } from '../../../base/json';
+import { PROBE_EVENT } from '../../../contract/probe';
 import { projectConfigFile, type Places } from '../../../contract/places';
 import { predates } from '../../../base/versions';
 import { eventOf } from '../../../hosts/hosts';
@@ -15,20 +14,13 @@ import { isOurs } from '../../manifests/hook-name';
 import type { Hook, Inventory } from '../../manifests/inventory';
 import { displayPath } from '../../../base/paths';
 import { counted } from '../../wording';
-import { launchFault } from '../../../hosts/answer/launch-faults';
-import { excerpt, parseObject } from '../../../hosts/answer/stdout';
-import { hookEnvironment, type Stage } from '../run/environment';
-import { launchOf } from '../run/launch';
-import { runProcess } from '../run/process';
+import { hookEnvironment } from '../run/environment';
 import { SAMPLE_SESSION } from '../samples';
-import { INSTALL_ACTION, passed, type CheckResult } from './check';
+import { INSTALL_ACTION, passed, reinstall, type CheckResult } from './check';
 import { programsOnPath } from '../../../base/programs';
 import { scopesOf } from '../../../hosts/wires';
 import { trustRemedy } from './host';
-
-const PROBE_TIMEOUT_MS = 30_000;
-
-export type Probe = ProbeAnswer['hookwright'];
+import { roundTrip, type Probe } from './round-trip';
 
 export interface Patient {
   inventory: Inventory;
@@ -37,11 +29,6 @@ export interface Patient {
   runtimeSource?: string;
   cancel?: AbortSignal;
 }
-
-const reinstall = ({ scope, host }: Installation): CheckResult['fix'] => ({
-  text: `Run "hookwright install --scope ${scope} --host ${host}".`,
-  action: INSTALL_ACTION,
-});
 
 function checkRegistration(
   installation: Installation,
@@ -129,39 +116,6 @@ function checkSharing(
   return [{ topic: 'runtime', title: 'Git', status: 'warning', detail: gap.cause, fix: { text: gap.remedy } }];
 }
 
-/** Sends a probe through the registered command, just as the host would start it. */
-async function roundTrip(
-  installation: Installation,
-  hook: Hook,
-  stage: Stage,
-  cancel?: AbortSignal,
-): Promise<{ finding: CheckResult; probe?: Probe }> {
-  const about = { topic: 'round-trip', title: 'Round trip' } as const;
-  const started = performance.now();
-  const launch = { ...launchOf(hook, stage), timeoutMs: PROBE_TIMEOUT_MS };
-  const answer = await runProcess(launch, JSON.stringify(stage.occurrence.payload), cancel);
-  const reply = parseObject(answer.stdout)?.hookwright;
-  if (answer.exitCode === 0 && isRecord(reply) && typeof reply.node === 'string') {
-    const detail = `The registered command answered in ${Math.round(performance.now() - started)} ms`;
-    return { finding: passed(about.topic, about.title, detail), probe: reply as Probe };
-  }
-  const noisy = answer.stdout.includes('{"hookwright":');
-  const complaint = /^\w*Error\b.*/m.exec(answer.stderr)?.[0] ?? (answer.stderr.trim() || answer.stdout.trim());
-  const ending = answer.timedOut
-    ? 'It timed out'
-    : `It ended with ${answer.exitCode === null ? 'no exit code' : `exit ${answer.exitCode}`}`;
-  const cause =
-    launchFault(answer) ??
-    answer.startError ??
-    `${ending} and ${complaint ? `said ${excerpt(complaint)}` : 'said nothing'}.`;
-  const fix = noisy
-    ? { text: "Make the shell's start-up files print nothing when it is not interactive." }
-    : reinstall(installation);
-  return {
-    finding: { ...about, status: 'error', detail: `The registered command gave no clean answer. ${cause}`, fix },
-  };
-}
-
 export async function checkInstallation(
   installation: Installation,
   problem: RegistrationProblem | undefined,
@@ -175,7 +129,7 @@ export async function checkInstallation(
   const payload = { hook_event_name: PROBE_EVENT, session_id: SAMPLE_SESSION, cwd: project };
   const occurrence = { host: installation.host, event: PROBE_EVENT, payload, startedIn: project };
   const stage = { occurrence, inventory, env, scratch: tmpdir() };
-  const trip = hook && (await roundTrip(installation, hook, stage, cancel));
+  const trip = hook && (await roundTrip(installation, problem, hook, stage, cancel));
   const findings = [
     checkRegistration(installation, hooks, problem, inventory),
     checkRuntime(installation, problem, ourBuild(runtimeSource)),

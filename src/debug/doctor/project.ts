@@ -10,7 +10,7 @@ import { displayPath } from '../../../base/paths';
 import { counted } from '../../wording';
 import { settingsMissedFrom } from '../missed-settings';
 import { INSTALL_ACTION, passed, type CheckResult } from './check';
-import type { Probe } from './installation';
+import type { Probe } from './round-trip';
 
 const REGISTRATION = { topic: 'registration', title: 'Registration' } as const;
 

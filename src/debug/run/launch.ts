@@ -7,6 +7,7 @@ import type { HookEntry } from '../../manifests/manifest';
 import type { Occurrence } from '../occurrence';
 import { hookEnvironment, hostVariables, type Stage } from './environment';
 import type { Launch } from './process';
+import { isPowerShell } from '../../../hosts/behaviour/running';
 
 export function timeoutSeconds({ source, event, type, timeout }: HookEntry): number {
   const seconds = timeout === undefined ? defaultTimeout(source.host, event, type) : timeout || 1;
@@ -31,10 +32,12 @@ export function launchOf(hook: HookEntry, stage: Stage): Launch {
     text.replace(/\$\{(\w+)\}/g, (written, name: string) => (placeholders.includes(name) && values[name]) || written);
 
   const { running } = hosts[source.host];
-  const line = fill(running.command?.(fields) || command);
+  const shell = running.shell(fields, env);
+  const written = running.command?.(fields) || command;
+  const line = fill((isPowerShell(shell) && running.forPowerShell?.(written)) || written);
   const [file, ...rest] = args
     ? [fill(command), ...args.map(fill)]
-    : [...running.shell(fields, env), running.expand?.(line, values, stage.env) ?? line];
+    : [...shell, running.expand?.(line, values, stage.env) ?? line];
   const cwd = resolve(workingFolder(stage.occurrence), (running.cwdField && asText(fields[running.cwdField])) || '.');
   const pipes = running.streams === 'pipes';
   return { file, args: rest, pipes, cwd, env, timeoutMs: timeoutSeconds(hook) * 1000 };

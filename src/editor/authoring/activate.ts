@@ -11,6 +11,7 @@ import { Projects } from '../projects/projects';
 import type { Services } from '../services';
 import { editorRange, HOOK_DOCUMENTS, placesFor } from '../validation/documents';
 import type { contributions } from './contributions';
+import { pathOf } from '../path-of';
 
 const KINDS = {
   event: vscode.CompletionItemKind.Event,
@@ -37,7 +38,7 @@ function itemOf(document: vscode.TextDocument, completion: Completion, index: nu
 export function activateAuthoring(services: Services): CommandTable<typeof contributions> {
   const projects = services.get(Projects);
   const manifestOf = (document: vscode.TextDocument): Manifest | undefined => {
-    const source = sourceAt(document.uri.fsPath, placesFor(document.uri, projects));
+    const source = sourceAt(pathOf(document.uri), placesFor(document.uri, projects));
     const text = source && document.getText();
     return source && text && text.length <= MAX_SETTINGS_BYTES ? parseManifest(source, text) : undefined;
   };

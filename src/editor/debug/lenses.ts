@@ -8,11 +8,12 @@ import type { Services } from '../services';
 import { HOOK_DOCUMENTS } from '../validation/documents';
 import { PAYLOAD_SCHEME } from './contributions';
 import { trialOf } from './payload-files';
+import { pathOf } from '../path-of';
 
 function hookLenses(services: Services, document: vscode.TextDocument): vscode.CodeLens[] {
   const projects = services.get(Projects);
   const project = projects.containing(document.uri) ?? projects.all[0];
-  const file = document.uri.fsPath;
+  const file = pathOf(document.uri);
   const source = project && sourceAt(file, project.places);
   if (!source || !vscode.workspace.getConfiguration('hookwright').get('codeLens')) return [];
   const { hooks } = parseManifest(source, document.getText());

@@ -15,11 +15,12 @@ import { trialOf, type Trial } from './payload-files';
 import { ReportPage, type ReportActions } from './report-page';
 import { agentEnvironment, cancellable } from '../running';
 import { saveRun } from './save-case';
+import { pathOf } from '../path-of';
 
 /** The hooks as the user sees them: with unsaved edits, and with a file that no host loads yet. */
 export function hooksInView(project: Project, file?: string): Inventory {
   const dirty = vscode.workspace.textDocuments.filter(({ isDirty, uri }) => isDirty && uri.scheme === 'file');
-  const unsaved = new Map(dirty.map((document) => [document.uri.fsPath, document.getText()]));
+  const unsaved = new Map(dirty.map((document) => [pathOf(document.uri), document.getText()]));
   const inventory = loadInventory(project.places, unsaved, project.hostVersions);
   return file === undefined ? inventory : including(inventory, file, unsaved.get(file));
 }

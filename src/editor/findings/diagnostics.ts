@@ -5,13 +5,14 @@ import { mapLines, type LineMap } from '../../../base/line-map';
 import { MEGABYTE, readText } from '../../../base/text-file';
 import { existsInside } from '../../../base/paths';
 import { allHosts } from '../../../hosts/hosts';
+import { pathOf } from '../path-of';
 
 const SOURCE_SUFFIX = ' via Hookwright';
 
 /** A file's findings as the editor should show them now, by document: a notebook has one for each cell. */
 export function diagnosticsOf(project: string, file: string, findings: Finding[]): [vscode.Uri, vscode.Diagnostic[]][] {
   const uri = vscode.Uri.file(join(project, file));
-  if (!existsInside(project, uri.fsPath)) return [];
+  if (!existsInside(project, pathOf(uri))) return [];
   const notebook = vscode.workspace.notebookDocuments.find((open) => open.uri.toString() === uri.toString());
   const unsaved = unsavedChanges(uri);
   return findings.flatMap((finding): [vscode.Uri, vscode.Diagnostic[]][] => {
@@ -33,7 +34,7 @@ export function diagnosticsOf(project: string, file: string, findings: Finding[]
 function unsavedChanges(uri: vscode.Uri): LineMap | undefined {
   const document = vscode.workspace.textDocuments.find((open) => open.uri.toString() === uri.toString());
   try {
-    return document?.isDirty ? mapLines(readText(uri.fsPath, MEGABYTE) ?? '', document.getText()) : undefined;
+    return document?.isDirty ? mapLines(readText(pathOf(uri), MEGABYTE) ?? '', document.getText()) : undefined;
   } catch {
     return undefined;
   }

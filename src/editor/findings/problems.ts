@@ -9,6 +9,7 @@ import type { Services } from '../services';
 import { PathWatcher } from '../watch';
 import { diagnosticsOf } from './diagnostics';
 import { recheck } from './recheck';
+import { pathOf } from '../path-of';
 
 const MAX_WATCHED_FILES = 200;
 const REDRAW_MS = 100;
@@ -85,7 +86,7 @@ export class FindingsInProblems implements vscode.Disposable {
 
   private saved(uri: vscode.Uri): void {
     const project = this.projects.containing(uri);
-    if (project && existsSync(stateFolder(project.places))) void this.verify(project, [uri.fsPath]);
+    if (project && existsSync(stateFolder(project.places))) void this.verify(project, [pathOf(uri)]);
   }
 
   private verifyOutdated(): void {

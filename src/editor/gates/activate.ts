@@ -12,6 +12,7 @@ import { askText, pick } from '../prompts';
 import { plainNotice, type Services } from '../services';
 import type { contributions } from './contributions';
 import { TreeFollower } from './tree-follower';
+import { pathOf } from '../path-of';
 
 interface Argument {
   project?: string;
@@ -40,9 +41,10 @@ async function bind(project: Project): Promise<void> {
     MAX_DOCUMENTS,
   );
   if (found.length === 0) throw new UserError(`${project.folder.name} has no Markdown file. Write the design first.`);
-  const open = vscode.window.activeTextEditor?.document.uri.fsPath;
+  const active = vscode.window.activeTextEditor?.document;
+  const open = active && pathOf(active.uri);
   const items = found
-    .map((uri) => ({ label: vscode.workspace.asRelativePath(uri, false), file: uri.fsPath }))
+    .map((uri) => ({ label: vscode.workspace.asRelativePath(uri, false), file: pathOf(uri) }))
     .sort((a, b) => Number(b.file === open) - Number(a.file === open) || a.label.localeCompare(b.label));
   const { file } = await pick('Bind Design Document', 'Which design do you approve for this branch?', items);
   const { path, branch } = bindDesign(project.places, file);

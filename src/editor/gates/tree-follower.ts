@@ -7,6 +7,7 @@ import { WorkingFiles } from '../../../base/working-files';
 import { StateStore } from '../../../contract/state-store';
 import type { Project } from '../projects/projects';
 import type { Services } from '../services';
+import { pathOf } from '../path-of';
 
 const SETTLE_MS = 1500;
 const NOT_CONTENT = /(^|[\\/])(\.git|node_modules|\.claude[\\/]state)([\\/]|$)/;
@@ -23,7 +24,7 @@ export class TreeFollower implements vscode.Disposable {
   ) {
     this.watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(project.folder, '**'));
     for (const event of [this.watcher.onDidCreate, this.watcher.onDidChange, this.watcher.onDidDelete]) {
-      event(({ fsPath }) => NOT_CONTENT.test(relative(project.path, fsPath)) || this.schedule());
+      event((uri) => NOT_CONTENT.test(relative(project.path, pathOf(uri))) || this.schedule());
     }
     this.schedule();
   }

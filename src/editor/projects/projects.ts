@@ -6,6 +6,7 @@ import { installedVersions } from '../../debug/host-program';
 import { loadInventory, type Hook, type Inventory } from '../../manifests/inventory';
 import { agentEnvironment } from '../running';
 import { PathWatcher } from '../watch';
+import { pathOf } from '../path-of';
 
 /** A workspace folder. Its inventory is what the hosts see: the files on disk, read when first asked for. */
 export class Project implements vscode.Disposable {
@@ -20,7 +21,7 @@ export class Project implements vscode.Disposable {
     readonly folder: vscode.WorkspaceFolder,
     private readonly onChange: (project: Project) => void,
   ) {
-    this.path = folder.uri.fsPath;
+    this.path = pathOf(folder.uri);
     this.places = placesOf(this.path, process.env);
   }
 
@@ -87,7 +88,7 @@ export class Projects implements vscode.Disposable {
 
   containing(uri: vscode.Uri): Project | undefined {
     const folder = vscode.workspace.getWorkspaceFolder(uri);
-    return folder && this.at(folder.uri.fsPath);
+    return folder && this.at(pathOf(folder.uri));
   }
 
   /** The project at a path, else the only one, else the user's choice. Cancelling ends the command in silence. */
@@ -100,7 +101,7 @@ export class Projects implements vscode.Disposable {
       placeHolder: 'Choose a project',
       ignoreFocusOut: true,
     });
-    const chosen = folder && this.at(folder.uri.fsPath);
+    const chosen = folder && this.at(pathOf(folder.uri));
     if (!chosen) throw new vscode.CancellationError();
     return chosen;
   }
@@ -116,7 +117,7 @@ export class Projects implements vscode.Disposable {
   private followFolders(): void {
     const folders = (vscode.workspace.workspaceFolders ?? []).filter(({ uri }) => uri.scheme === 'file');
     const current = folders.map(
-      (folder) => this.at(folder.uri.fsPath) ?? new Project(folder, (project) => this.changes.fire(project)),
+      (folder) => this.at(pathOf(folder.uri)) ?? new Project(folder, (project) => this.changes.fire(project)),
     );
     for (const project of this.projects) if (!current.includes(project)) project.dispose();
     this.projects = current;

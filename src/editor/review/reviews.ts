@@ -23,6 +23,7 @@ import { HookEditor } from '../projects/hook-editor';
 import { Projects, type Project } from '../projects/projects';
 import { plainNotice, type Services } from '../services';
 import { PathWatcher } from '../watch';
+import { pathOf } from '../path-of';
 
 /** Long enough for git to finish the command that changed a file. */
 const SETTLE_MS = 1200;
@@ -45,7 +46,7 @@ export class Reviews implements vscode.Disposable {
       services.get(Projects).onDidChange(() => this.lookSoon()),
       services.get(HookEditor).onDidWrite((changes) => this.noteOwnWrites(changes)),
       vscode.workspace.onDidSaveTextDocument(
-        ({ uri }) => uri.scheme === 'file' && this.noteOwnWrites([{ file: uri.fsPath }]),
+        ({ uri }) => uri.scheme === 'file' && this.noteOwnWrites([{ file: pathOf(uri) }]),
       ),
     ];
     this.lookSoon();
@@ -85,7 +86,7 @@ export class Reviews implements vscode.Disposable {
   /** In the editor's own storage, where no repository can put a review of itself. */
   private memoryFile({ path }: Project): string {
     return join(
-      this.services.context.globalStorageUri.fsPath,
+      pathOf(this.services.context.globalStorageUri),
       'reviews',
       `${createHash('sha256').update(path).digest('hex')}.json`,
     );

@@ -11,6 +11,7 @@ import { PathWatcher } from '../watch';
 import { HOOK_DOCUMENTS, placesFor } from './documents';
 import { pathsToWatch } from './hook-health';
 import { besideMarkers, markedRules } from './json-service';
+import { pathOf } from '../path-of';
 
 const SETTLE_MS = 150;
 /** Hook files that may appear in a workspace without being in any inventory yet. */
@@ -61,8 +62,8 @@ export class HookDiagnostics implements vscode.Disposable {
       vscode.workspace.onDidSaveTextDocument(onDocument),
       vscode.workspace.onDidCloseTextDocument(onDocument),
       vscode.languages.onDidChangeDiagnostics(({ uris }) => {
-        const ours = uris.filter(({ scheme, fsPath }) => scheme === 'file' && this.findings.has(fsPath));
-        if (!this.timer && ours.some((uri) => markedRules(uri).join() !== this.marked.get(uri.fsPath))) this.show();
+        const ours = uris.filter((uri) => uri.scheme === 'file' && this.findings.has(pathOf(uri)));
+        if (!this.timer && ours.some((uri) => markedRules(uri).join() !== this.marked.get(pathOf(uri)))) this.show();
       }),
     ];
     this.schedule();
@@ -71,7 +72,7 @@ export class HookDiagnostics implements vscode.Disposable {
   /** The findings for a document's present text. */
   findingsIn(document: vscode.TextDocument): Finding[] {
     if (this.timer && this.isRelevant(document)) this.validate();
-    return this.findings.get(document.uri.fsPath) ?? [];
+    return this.findings.get(pathOf(document.uri)) ?? [];
   }
 
   schedule(): void {
@@ -85,14 +86,14 @@ export class HookDiagnostics implements vscode.Disposable {
   }
 
   private isRelevant(document: vscode.TextDocument): boolean {
-    return this.seen.has(document.uri.fsPath) || this.isHookDocument(document);
+    return this.seen.has(pathOf(document.uri)) || this.isHookDocument(document);
   }
 
   private isHookDocument(document: vscode.TextDocument): boolean {
     if (vscode.languages.match(HOOK_DOCUMENTS, document) === 0) return false;
     const { uri } = document;
-    if (isConfigFile(uri.fsPath) || this.findings.has(uri.fsPath)) return true;
-    return sourceAt(uri.fsPath, placesFor(uri, this.projects)) !== undefined;
+    if (isConfigFile(pathOf(uri)) || this.findings.has(pathOf(uri))) return true;
+    return sourceAt(pathOf(uri), placesFor(uri, this.projects)) !== undefined;
   }
 
   private validate(): void {
@@ -111,9 +112,9 @@ export class HookDiagnostics implements vscode.Disposable {
     const shown = new Map(this.findings);
     for (const document of vscode.workspace.textDocuments) {
       const { uri } = document;
-      if (uri.scheme !== 'file' || !this.marked.get(uri.fsPath)) continue;
-      const findings = this.findings.get(uri.fsPath) ?? [];
-      shown.set(uri.fsPath, besideMarkers(document, findings, placesFor(uri, this.projects)));
+      if (uri.scheme !== 'file' || !this.marked.get(pathOf(uri))) continue;
+      const findings = this.findings.get(pathOf(uri)) ?? [];
+      shown.set(pathOf(uri), besideMarkers(document, findings, placesFor(uri, this.projects)));
     }
     this.collection.clear();
     this.collection.set([...shown].map(([file, findings]) => [vscode.Uri.file(file), findings.map(diagnosticOf)]));
@@ -123,17 +124,17 @@ export class HookDiagnostics implements vscode.Disposable {
     // A document's text leaves out the byte order mark, which Codex does not accept.
     const textOf = (document: vscode.TextDocument): string =>
       (document.encoding === 'utf8bom' ? '\uFEFF' : '') + document.getText();
-    const texts = new Map(documents.map((document) => [document.uri.fsPath, textOf(document)]));
+    const texts = new Map(documents.map((document) => [pathOf(document.uri), textOf(document)]));
     const { all } = this.projects;
     const outside = all.length === 0 && documents[0] ? [loadInventory(placesFor(documents[0].uri, this.projects))] : [];
     // VS Code's JSON service reports this one itself, and we have nothing to add.
     const reportedElsewhere = new Set(
-      documents.filter(({ languageId }) => languageId === 'jsonc').map(({ uri }) => uri.fsPath),
+      documents.filter(({ languageId }) => languageId === 'jsonc').map(({ uri }) => pathOf(uri)),
     );
     const byFile = new Map<string, Finding[]>();
     const watched: string[] = [];
-    const edited = vscode.workspace.textDocuments.filter(({ isDirty, uri }) => isDirty && this.seen.has(uri.fsPath));
-    const unsaved = new Map(edited.map((document) => [document.uri.fsPath, document.getText()]));
+    const edited = vscode.workspace.textDocuments.filter(({ isDirty, uri }) => isDirty && this.seen.has(pathOf(uri)));
+    const unsaved = new Map(edited.map((document) => [pathOf(document.uri), document.getText()]));
     this.seen = new Set();
     for (const inventory of [...all.map((project) => project.inventory), ...outside]) {
       const disk = new Disk(unsaved);

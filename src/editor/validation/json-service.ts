@@ -4,6 +4,7 @@ import type { Places } from '../../../contract/places';
 import { parseManifest } from '../../manifests/parse';
 import { sourceAt } from '../../manifests/sources/classify';
 import type { Finding } from '../../rules/rule';
+import { pathOf } from '../path-of';
 
 /** In JSON with comments it is only a warning, as the faults against a schema are. */
 const TRAILING_COMMA = 519;
@@ -25,7 +26,7 @@ export function besideMarkers(document: vscode.TextDocument, findings: Finding[]
   const marked = markedRules(document.uri);
   const others = findings.filter(({ rule }) => !marked.includes(rule));
   if (document.isDirty || others.length === findings.length) return others;
-  const source = sourceAt(document.uri.fsPath, places);
+  const source = sourceAt(pathOf(document.uri), places);
   const problems = source ? parseManifest(source, document.getText()).problems : [];
   const syntaxCost = problems.find(({ kind }) => kind === 'invalid-syntax')?.consequence;
   const keyCosts = new Map(

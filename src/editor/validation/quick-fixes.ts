@@ -3,6 +3,7 @@ import { applyFixes } from '../../rules/engine/apply-fixes';
 import type { Finding, Fix } from '../../rules/rule';
 import { diagnosticOf, type HookDiagnostics } from './diagnostics';
 import { editorRange } from './documents';
+import { pathOf } from '../path-of';
 
 const { QuickFix, SourceFixAll } = vscode.CodeActionKind;
 export const FIX_ALL = SourceFixAll.append('hookwright');
@@ -37,7 +38,8 @@ function actionsFor(document: vscode.TextDocument, finding: Finding, all: Findin
     vscode.workspace.isTrusted
       ? [{ title, kind: QuickFix, diagnostics, command: { title, command, arguments: args } }]
       : [];
-  const project = vscode.workspace.getWorkspaceFolder(document.uri)?.uri.fsPath;
+  const folder = vscode.workspace.getWorkspaceFolder(document.uri);
+  const project = folder && pathOf(folder.uri);
   return [
     ...fixes.flatMap((fix) =>
       fix.script

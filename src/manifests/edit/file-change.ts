@@ -6,6 +6,7 @@ import { unlessMissing, UserError, writeTrouble } from '../../../base/errors';
 import { realPath } from '../../../base/paths';
 import { MAX_SETTINGS_BYTES } from '../../../contract/registration';
 import { readBytes, readText } from '../../../base/text-file';
+import { retryWhileHeld } from '../../../base/held-files';
 
 /** One file's text before and after, without its byte order mark. Undefined: the file does not exist. */
 export interface FileChange {
@@ -63,9 +64,11 @@ function replaceFile(target: string, change: FileChange, text: string): void {
     fs.writeFileSync(draft, bom + text, { flag: 'wx', mode: stats?.mode ?? change.mode, flush: true });
     if (stats) fs.chmodSync(draft, stats.mode);
     if (stats && process.getuid?.() === 0) fs.chownSync(draft, stats.uid, stats.gid);
-    // The hosts don't take our lock, so look once more at the last moment.
-    checkUnchanged(change);
-    fs.renameSync(draft, target);
+    retryWhileHeld(() => {
+      // The hosts don't take our lock, so look once more at the last moment.
+      checkUnchanged(change);
+      fs.renameSync(draft, target);
+    });
   } finally {
     fs.rmSync(draft, { force: true });
   }

@@ -35,7 +35,7 @@ export class Subject {
     this.event = eventOf(hook.source.host, hook.event);
     const isOurs =
       isOurCommand(hook.command) &&
-      command.commands.filter(({ program, name }) => program && name !== 'exit').length === 1;
+      command.commands.filter(({ program, name }) => program && name !== 'exit' && name !== 'set').length === 1;
     this.isCheckable = !isOurs && !command.truncated && command.errors.length === 0;
     this.targets = targetsIn(command, hook, context.places);
     this.words = [
