@@ -1,6 +1,7 @@
 import { statSync, type Stats } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod/mini';
+import { groupBy } from '../base/group-by';
 import { stateFolder, type Places } from './places';
 import { MEGABYTE, readText } from '../base/text-file';
 
@@ -23,6 +24,11 @@ const cause = z.object({
   time: z.number(),
 });
 
+/** What an agent knows of a finding. `held` waits until it moves on, or if it is about something unused, until it stops. */
+const status = z.enum(['new', 'held', 'told', 'reminded']);
+
+const recipient = z.object({ session: z.string(), agent: z.optional(z.string()), status });
+
 const finding = z.object({
   /** From the project's root, with forward slashes. */
   file: z.string(),
@@ -41,8 +47,10 @@ const finding = z.object({
   message: z.string(),
   url: z.optional(z.string()),
   cause,
-  /** What the agent knows. `held` waits for the end of the turn. */
-  status: z.enum(['new', 'held', 'told', 'reminded']),
+  status,
+  kind: z.optional(z.enum(['syntax', 'security', 'type', 'unresolved', 'unused'])),
+  /** Where the author is not certain: all who may be. `cause` and `status` are then the first one's. */
+  suspects: z.optional(z.array(recipient).check(z.minLength(1))),
 });
 
 const skip = z.object({
@@ -58,6 +66,7 @@ export type Severity = (typeof SEVERITIES)[number];
 export type Position = z.infer<typeof position>;
 export type Cause = z.infer<typeof cause>;
 export type Finding = z.infer<typeof finding>;
+export type Recipient = z.infer<typeof recipient>;
 export type Skip = z.infer<typeof skip>;
 export type FindingsRecord = z.infer<typeof findingsRecord>;
 
@@ -93,6 +102,35 @@ export function compareFindings(a: Finding, b: Finding): number {
     a.range.start.character - b.range.start.character
   );
 }
+
+function isSameFault(a: Finding, b: Finding): boolean {
+  if (a.kind || b.kind) return a.kind === b.kind || (a.rule !== '' && a.rule === b.rule);
+  return (
+    a.range.start.character === b.range.start.character &&
+    (a.message === b.message || (a.rule !== '' && a.rule === b.rule))
+  );
+}
+
+/** Groups the findings in which several checkers describe one fault: alike, on one line, and nearest to each other. */
+export function faultsOf(findings: readonly Finding[]): [Finding, ...Finding[]][] {
+  const lines = groupBy(findings, ({ file, cell, range }) => `${file} ${cell} ${range.start.line}`);
+  return lines.flatMap(([, onLine]) => {
+    const faults: [Finding, ...Finding[]][] = [];
+    for (const finding of onLine) {
+      const distance = ([{ range }]: [Finding, ...Finding[]]): number =>
+        Math.abs(range.start.character - finding.range.start.character);
+      const [nearest] = faults
+        .filter((fault) => isSameFault(fault[0], finding) && fault.every(({ checker }) => checker !== finding.checker))
+        .toSorted((a, b) => distance(a) - distance(b));
+      if (nearest) nearest.push(finding);
+      else faults.push([finding]);
+    }
+    return faults;
+  });
+}
+
+/** One finding for each fault. */
+export const distinctFindings = (findings: readonly Finding[]): Finding[] => faultsOf(findings).map(([first]) => first);
 
 export const stampOf = ({ mtimeMs, ctimeMs, size, ino }: Stats): string => `${mtimeMs} ${ctimeMs} ${size} ${ino}`;
 

@@ -1,6 +1,6 @@
 import { version } from '../package.json';
 import type { Config } from '../contract/config';
-import type { CheckOptions } from '../contract/findings-service';
+import type { CheckOptions } from './checkers/options';
 import type { ProbeAnswer } from '../contract/probe';
 import type { SharedContext } from './dispatch';
 import { stateProblem } from './notices';

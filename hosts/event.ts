@@ -70,6 +70,8 @@ export interface FileEdit {
   change: 'write' | 'delete';
   /** The file's earlier text, where the host gives it. */
   before?: string;
+  /** The tool wrote the whole file, not a part of it. */
+  whole?: boolean;
 }
 
 /** How a call ended, as far as the host reveals it. */

@@ -16,12 +16,10 @@ export interface Source {
  * - `unresolved`: a name, import, export, member or parameter that does not exist, or a required one that is missing.
  * - `unused`: an import, variable or function that nothing uses yet.
  */
-export type DiagnosticKind = 'syntax' | 'security' | 'type' | 'unresolved' | 'unused';
+export type DiagnosticKind = NonNullable<Finding['kind']>;
 
 /** One without a kind is an ordinary lint finding. */
-export type Diagnostic = Pick<Finding, 'range' | 'cell' | 'severity' | 'rule' | 'message' | 'url'> & {
-  kind?: DiagnosticKind;
-};
+export type Diagnostic = Pick<Finding, 'range' | 'cell' | 'severity' | 'rule' | 'message' | 'url' | 'kind'>;
 
 /** A file that should be checked but cannot be. The reason completes "Hookwright skipped <checker>: ". */
 export interface Skipped {
@@ -43,10 +41,8 @@ export interface Checker {
   configFiles?: RegExp;
   /** Names of the files that set its rules, besides a `[tool.<name>]` table of a TOML file. */
   ruleFiles?: RegExp;
-  /** Replaced by `affectedBy`. */
-  followsImports?: boolean;
-  /** Replaced by a diagnostic's `kind`. */
-  heldRules?: RegExp;
+  /** It starts a `ProjectChecker`, and so is first run at a prompt, for a baseline. */
+  wholeProject?: boolean;
   /**
    * Undefined where the project doesn't use the checker. Throws a UserError where it should run, but can't. The file
    * may be a deleted one, or one that the checker only depends on.
@@ -75,8 +71,6 @@ export interface ProjectFiles {
  * error it is started again.
  */
 export interface RunningChecker {
-  /** Replaced by `ProjectChecker`. */
-  diskOnly?: boolean;
   /**
    * One result for each target, as if the targets and the overlay were on disk. Either may hold the last text of a
    * deleted file. A file outside the checker's own scope has no diagnostics.

@@ -1,4 +1,4 @@
-import type { CheckOptions } from '../../contract/findings-service';
+import type { CheckOptions } from './options';
 import type { Places } from '../../contract/places';
 import { biome } from './adapters/biome';
 import { cargo } from './adapters/cargo';

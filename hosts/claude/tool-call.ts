@@ -54,7 +54,8 @@ function particulars(call: RawCall): Partial<ToolCall> {
       const path = text('file_path', 'notebook_path');
       const response = responseOf(call);
       const before = response.type === 'create' ? '' : asText(response.originalFile ?? response.original_file);
-      return { edits: path ? [{ path: absolutePath(call.cwd, path), change: 'write', before }] : [] };
+      const whole = 'content' in call.input || undefined;
+      return { edits: path ? [{ path: absolutePath(call.cwd, path), change: 'write', before, whole }] : [] };
     }
     case 'web-fetch':
     case 'web-search':

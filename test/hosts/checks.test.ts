@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
-import { openFindings, reported, serviceProcesses, stillRunning } from '../support/checks';
+import { configureChecks, openFindings, reported, serviceProcesses, stillRunning } from '../support/checks';
 import { runClaude } from '../support/claude';
 import { runCodex } from '../support/codex';
 import { eventually } from '../support/eventually';
@@ -81,6 +81,35 @@ describe('checks with real hosts', function () {
     await uninstallEndsEverything(scratch, 'claude');
   });
 
+  it('tells the subagent whose command wrote an error, and not the one that ran another meanwhile', async () => {
+    const scratch = new Scratch({ tools: ['ruff'], files: { 'a.py': 'a = 1\n' } });
+    configureChecks(scratch, { disable: ['pyright'] });
+    await runCli(scratch, ['install']);
+    const bash = (command: string) => ({ tool: 'Bash', input: { command } });
+    const until = (file: string) => `until test -e ${file}; do sleep 0.1; done`;
+    const spawn = (prompt: string) => ({
+      tool: 'Agent',
+      input: { description: 'Work', prompt, run_in_background: false },
+    });
+
+    const { requests } = await runClaude(scratch, {
+      turns: [{ tools: [spawn('WRITER'), spawn('LOOKER')] }, { text: 'Done.' }, { text: 'No.' }],
+      threads: {
+        WRITER: [
+          bash(`echo 'b = missing' >> a.py; touch written; ${until('looked')}`),
+          { text: 'Done.' },
+          { text: 'No.' },
+        ],
+        LOOKER: [bash(`${until('written')}; ls`), bash('ls'), bash('touch looked'), { text: 'Done.' }],
+      },
+    });
+
+    const toldIn = (thread: string) =>
+      requests.flatMap((request) => (request.thread === thread ? [request.told] : [])).join('\n');
+    assert.match(toldIn('WRITER'), /your changes .*\na\.py:2:5 F821/);
+    assert.doesNotMatch(toldIn('LOOKER'), /Hookwright/);
+  });
+
   it('tells Codex about a patch of several files, and a command on a file that was already dirty', async () => {
     const scratch = new Scratch({ tools: ['ruff', 'pyright'], files: FILES, git: true });
     scratch.commit('Start');
@@ -104,15 +133,13 @@ describe('checks with real hosts', function () {
       turns: [{ patch }, { shell: `sed -i.bak 's/= 1/= "one"/' dirty.py; false` }, { text: 'Done.' }, { text: 'No.' }],
     });
 
-    const fromPatch = [
-      'app.py:3:13 reportAssignmentType',
-      'app.py:4:9 S301',
-      'older.py:1:9 F821',
-      'older.py:1:9 reportUndefinedVariable',
-    ];
+    const fromPatch = ['app.py:3:13 reportAssignmentType', 'app.py:4:9 S301'];
     const plain = told.map((text) => text.replace(/<[^>\n]*>/g, '\n'));
     assert.deepEqual(allReported([plain[1]!]), fromPatch);
-    assert.deepEqual(allReported([plain[3]!]), [...fromPatch, 'dirty.py:2:13 reportAssignmentType'].sort());
+    assert.deepEqual(
+      allReported([plain[3]!]),
+      [...fromPatch, 'dirty.py:2:13 reportAssignmentType', 'older.py:1:9 F821'].sort(),
+    );
     assert.equal(told.length, 4, 'one reminder, and no loop');
     await uninstallEndsEverything(scratch, 'codex');
   });

@@ -12,10 +12,16 @@ export class Agent {
   constructor(
     private readonly scratch: Scratch,
     private readonly options: Parameters<typeof runRuntime>[2] = {},
+    /** Payload fields that make it another session or a subagent. */
+    private readonly identity: object = {},
   ) {}
 
   async send(name: Parameters<typeof payload>[1], overrides: object = {}) {
-    const { stdout } = await runRuntime(this.scratch, payload(this.scratch, name, overrides), this.options);
+    const { stdout } = await runRuntime(
+      this.scratch,
+      payload(this.scratch, name, { ...this.identity, ...overrides }),
+      this.options,
+    );
     const answer = JSON.parse(stdout || '{}');
     return { answer, told: (answer.reason ?? answer.hookSpecificOutput?.additionalContext ?? '') as string };
   }
@@ -36,6 +42,12 @@ export class Agent {
 
   async write(file: string, content: string) {
     return (await this.send('claude/PostToolUse.Write', this.writeCall(file, content))).told;
+  }
+
+  async edit(file: string, from: string, to: string) {
+    const { tool_response } = this.writeCall(file, this.scratch.read(file).replace(from, to));
+    const tool_input = { file_path: this.scratch.path(file), old_string: from, new_string: to };
+    return (await this.send('claude/PostToolUse.Edit', { tool_input, tool_response })).told;
   }
 
   async shell(command: string) {

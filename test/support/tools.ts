@@ -1,5 +1,5 @@
 import { existsSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import which from 'which';
 import { CACHE, TOOL_MODULES } from './paths';
 
@@ -13,6 +13,12 @@ function fromCondaOrPath(name: string, folder = name) {
   const cached = join(CACHE, folder, 'bin', name);
   return () => (existsSync(cached) ? cached : onPath(name));
 }
+
+/** rustup's stand-ins look for a toolchain in the home folder, and a scratch home has none. */
+const unlessRustup = (locate: () => string | null | undefined) => () => {
+  const path = locate();
+  return path && which.sync('rustup', { path: dirname(path), nothrow: true }) ? undefined : path;
+};
 
 // Not node_modules/.bin: there, basedpyright takes the name "pyright".
 const LOCATORS = {
@@ -35,8 +41,8 @@ const LOCATORS = {
   flake8: fromCondaOrPath('flake8', 'mypy'),
   go: fromCondaOrPath('go'),
   gopls: fromCondaOrPath('gopls', 'go'),
-  cargo: fromCondaOrPath('cargo', 'rust'),
-  rustc: fromCondaOrPath('rustc', 'rust'),
+  cargo: unlessRustup(fromCondaOrPath('cargo', 'rust')),
+  rustc: unlessRustup(fromCondaOrPath('rustc', 'rust')),
   'git-lfs': fromCondaOrPath('git-lfs'),
   shellcheck: fromCondaOrPath('shellcheck'),
   actionlint: fromCondaOrPath('actionlint'),

@@ -18,7 +18,6 @@ export const biome: Checker = {
   reads: (file) => SCRIPT_FILES.test(file),
   configFiles: /^\.?biome\.jsonc?$/,
   ruleFiles: /^\.?biome\.jsonc?$/,
-  heldRules: /noUnused(Imports|Variables)$/,
   locate(file, context) {
     const config = nearestFile(file, context.project, ['biome.json', 'biome.jsonc', '.biome.json', '.biome.jsonc']);
     if (!config) return undefined;

@@ -44,6 +44,7 @@ const KINDS: Kinds = {
 
 export const cargo: Checker = {
   name: 'Cargo',
+  wholeProject: true,
   reads: (file) => file.endsWith('.rs'),
   dependsOn: (file) => /^Cargo\.(toml|lock)$/.test(basename(file)),
   locate(file, context) {

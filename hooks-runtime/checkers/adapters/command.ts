@@ -1,6 +1,6 @@
 import { UserError } from '../../../base/errors';
 import { selectsPath } from '../../../base/path-glob';
-import type { CheckCommand } from '../../../contract/findings-service';
+import type { CheckCommand } from '../options';
 import type { Places } from '../../../contract/places';
 import type { Checker, Diagnostic } from '../checker';
 import { fromDisk } from '../tools/file-by-file';
@@ -30,6 +30,7 @@ export function commandChecker({ name, command, files, pattern }: CheckCommand, 
   const isPerFile = template.some((word) => word.includes('{file}')) || pattern?.includes('<file>') === false;
   return {
     name,
+    wholeProject: !isPerFile,
     reads: (file) => files.some((glob) => selectsPath(glob, file, places)),
     locate(file, context) {
       // Even the user's own command may load the project's config or plugins.

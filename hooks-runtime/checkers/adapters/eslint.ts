@@ -20,7 +20,6 @@ export const eslint: Checker = {
   reads: (file) => SCRIPT_FILES.test(file) || /\.(vue|svelte|astro)$/.test(file),
   configFiles: /eslint|^(tsconfig.*\.json|package\.json|node_modules)$/,
   ruleFiles: /^(eslint\.config\.|\.eslintrc)/,
-  heldRules: /no-unused-(vars|imports)$/,
   locate(file, context) {
     const { config, root } = discover(file, context) ?? {};
     if (!config || !root) return undefined;

@@ -23,7 +23,6 @@ export const oxlint: Checker = {
   reads: (file) => SCRIPT_FILES.test(file),
   configFiles: /oxlint/,
   ruleFiles: /^(\.oxlintrc|oxlint\.config)\./,
-  heldRules: /no-unused-vars/,
   locate(file, context) {
     // It needs no config, so depending on it counts as using it.
     const sign = nearestFile(file, context.project, CONFIG_NAMES) ?? manifestWith('oxlint', file, context.project);

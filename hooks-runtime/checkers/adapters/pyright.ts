@@ -7,6 +7,7 @@ import { argumentsFor, choiceOf, dependsOn, hasChosenTools, PYTHON_FILES, type C
 import { isListed } from '../project/scope';
 import { pathsAmong } from '../project/usage';
 import { kindOf, type Kinds } from '../tools/kinds';
+import { withImporters } from '../tools/importers';
 import { LanguageServer, type ServerDiagnostic } from '../tools/language-server';
 import { findTool, nearestFile, pythonEnvironment, toolEnvironment, type ToolContext } from '../project/project-tools';
 import { sitePackages } from '../tools/python-config';
@@ -30,8 +31,6 @@ export const pyright: Checker = {
   reads: (file) => PYTHON_FILES.test(file),
   configFiles: /^(pyrightconfig.*\.json|pyproject\.toml|pyvenv\.cfg|site-packages)$/,
   ruleFiles: /^pyrightconfig\.json$/,
-  followsImports: true,
-  heldRules: /^reportUnused(Import|Variable|Function|Class)$/,
   locate(file, context) {
     const { project, env } = context;
     if (env.CHECK_PYRIGHT === '0') return undefined;
@@ -44,16 +43,19 @@ export const pyright: Checker = {
     const settings = settingsFor(file, context, choice !== undefined);
     return {
       key: [launch.program, launch.args, root, settings],
-      start: (signal) =>
-        new LanguageServer(
-          {
-            launch,
-            root,
-            settings,
-            reads: (path) => PYTHON_FILES.test(path),
-            convert: (diagnostic) => convert(diagnostic, choice !== undefined),
-          },
-          signal,
+      start: (signal, files) =>
+        withImporters(
+          new LanguageServer(
+            {
+              launch,
+              root,
+              settings,
+              reads: (path) => PYTHON_FILES.test(path),
+              convert: (diagnostic) => convert(diagnostic, choice !== undefined),
+            },
+            signal,
+          ),
+          { project, files, reads: (path) => pyright.reads(path) },
         ),
     };
   },

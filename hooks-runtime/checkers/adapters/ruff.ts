@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
 import { linesOf } from '../../../base/line-map';
-import type { PythonPreset } from '../../../contract/findings-service';
+import type { PythonPreset } from '../options';
 import type { Checker, Diagnostic, Source } from '../checker';
 import { argumentsFor, choiceOf, configOf, hasChosenTools } from '../project/python-tools';
 import { pickOptions } from '../project/usage';
@@ -42,7 +42,6 @@ export const ruff = (preset: PythonPreset): Checker => ({
   reads: (file) => /\.(pyi?|ipynb)$/.test(file),
   configFiles: /^(\.?ruff|pyproject)\.toml$/,
   ruleFiles: /^\.?ruff\.toml$/,
-  heldRules: /^(F401|F841)$/,
   locate(file, context) {
     const rules = context.env.CHECK_RUFF === '0' ? undefined : rulesFor(file, context.project, preset);
     if (!rules) return undefined;

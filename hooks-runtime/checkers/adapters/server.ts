@@ -2,7 +2,7 @@ import { basename, dirname, extname } from 'node:path';
 import { UserError } from '../../../base/errors';
 import { selectsPath } from '../../../base/path-glob';
 import { isInside } from '../../../base/paths';
-import type { CheckServer } from '../../../contract/findings-service';
+import type { CheckServer } from '../options';
 import type { Places } from '../../../contract/places';
 import type { Checker, Diagnostic, FileEvent, ProjectFiles, Source } from '../checker';
 import { readableSource } from '../source-text';

@@ -2,6 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { dirname, extname, join } from 'node:path';
 import type { Checker } from '../checker';
 import { SCRIPT_FILES } from '../source-text';
+import { withImporters } from '../tools/importers';
 import { findPackage, findTool, nearestFile, toolEnvironment, type ToolContext } from '../project/project-tools';
 import { nodeLaunch } from '../tools/run-tool';
 import { notApproved, notInstalled } from '../tools/unavailable';
@@ -16,8 +17,6 @@ export const typescript: Checker = {
   dependsOn: (file) => file.endsWith('.json'),
   configFiles: /^([jt]sconfig.*\.json|package\.json|node_modules)$/,
   ruleFiles: /^[jt]sconfig.*\.json$/,
-  followsImports: true,
-  heldRules: /^TS(6133|6138|6192|6196|6198|6199)$/,
   locate(file, context) {
     const { project } = context;
     const needsConfig = extname(file).includes('j');
@@ -33,7 +32,11 @@ export const typescript: Checker = {
       start: (signal, files) =>
         existsSync(join(home, 'lib', 'tsserver.js'))
           ? new CompilerWorker(worker, files, signal)
-          : new NativeServer(server, project, signal),
+          : withImporters(new NativeServer(server, project, signal), {
+              project,
+              files,
+              reads: (path) => typescript.reads(path),
+            }),
     };
   },
 };

@@ -1,193 +1,231 @@
-import { createHash } from 'node:crypto';
-import { basename, dirname, join, relative, sep } from 'node:path';
-import { checkoutRoot } from '../../../base/checkout';
-import type { Actor, CheckoutKind } from '../../../contract/findings-service';
-import { runGit } from '../../../base/git';
+import { basename } from 'node:path';
+import { groupBy } from '../../../base/group-by';
 import { linesOf } from '../../../base/line-map';
-import type { Source } from '../checker';
-import { toolEnvironment } from '../project/project-tools';
-import type { AgentEdit, Workbench } from './examination';
-import { statsOf, type FileChange } from './workspace';
+import { agentKey, type Actor, type EditedFile } from '../service/protocol';
+import { MAX_SILENCE_MS } from './agents';
+import { GitHistory } from './git-history';
+import { authorKey, authorsOf, hasDirectClaim, isPending, type Change, type Claim } from './journal';
+import { names, timesNamed, type ShellEffects } from './shell-effects';
+import type { Workbench } from './workbench';
+import { statsOf } from './workspace';
 
-export interface ShellWindow {
-  /** Changes found by an earlier scan, or made at an earlier time, are someone else's. */
-  afterScan: number;
-  since: number;
-  checksOut?: CheckoutKind;
+/** A command that has run. */
+export interface Command extends Pick<ShellEffects, 'writes' | 'checksOut'> {
+  text: string;
+  /** Undefined where the host gives no timing, and for one in the background. */
+  startedAt: number | undefined;
+  /** It cannot have written before this. */
+  notBefore: number;
+  endedAt: number;
 }
 
-type Deleted = [file: string, text: string];
-
-const GENERATED_FOLDERS = /(^|\/)(dist|build|out|coverage|target)\//;
+export const MAX_FILES_PER_COMMAND = 300;
+/** The host's usual delay in starting a hook, and the longest that is allowed for. */
+const [USUAL_DELAY_MS, LONGEST_DELAY_MS] = [300, 2000];
+/** File times come from a coarser clock. */
+const CLOCK_TICK_MS = 10;
 const MAX_COMPARED = 20;
 
-function blobId(text: string, idLength: number): string {
-  const hash = createHash(idLength === 40 ? 'sha1' : 'sha256');
-  return hash.update(`blob ${Buffer.byteLength(text)}\0${text}`).digest('hex');
-}
+const isByTool = ({ claims }: Change): boolean => claims.some(({ evidence }) => evidence === 'tool');
+const isPersons = ({ decided, claims }: Change): boolean => decided === true && claims.length === 0;
+const normalized = (text = ''): string => text.replace(/^\ufeff/, '').replaceAll('\r\n', '\n');
 
-/** A missing file matches a missing blob. */
-function isBlob(text: string | undefined, id: string | undefined): boolean {
-  if (id === undefined || text === undefined) return id === text;
-  // Git may have converted the line ends, and reading dropped any byte order mark.
-  return [text, text.replaceAll('\r\n', '\n'), `\ufeff${text}`].some((form) => blobId(form, id.length) === id);
-}
-
-/** Decides which changes are an agent's. A scan finds them, and a tool call claims them. */
+/** Decides who made each change. Tool calls claim changes; the strongest claim wins, whichever comes first. */
 export class Authorship {
-  private readonly unclaimed = new Map<string, FileChange & { scan: number }>();
+  /** Decided changes that have been claimed again. */
+  private readonly contested = new Set<Change>();
 
-  constructor(private readonly bench: () => Workbench) {}
+  constructor(private readonly bench: Workbench) {}
 
-  notice(changes: readonly FileChange[], scan: number): void {
-    for (const change of changes) {
-      if (this.bench().selection.tracking(change.file) === 'text') this.unclaimed.set(change.file, { ...change, scan });
-    }
+  private get git(): GitHistory {
+    return new GitHistory(this.bench.selection.settings);
   }
 
-  /** A checkout's first scan has no earlier one to differ from, so its commit stands in. */
-  async noticeUncommitted(root: string, limit: number): Promise<void> {
-    const { workspace, selection } = this.bench();
-    const names = await this.git(['ls-files', '--modified', '--others', '--exclude-standard', '-z'], '', root);
-    const files = (names?.split('\0') ?? []).map((name) => join(root, name));
-    for (const file of files
-      .filter((one) => workspace.entries.has(one) && selection.tracking(one) === 'text')
-      .slice(0, limit)) {
-      const committed = await this.committedText(file);
-      const before = { meta: '', text: () => committed };
-      this.notice([{ file, kind: 'changed', before, changedAt: statsOf(file)?.ctimeMs ?? 0 }], Date.now());
+  /** A checkout's first walk has no earlier one to differ from, so its commit stands in. False without one. */
+  async noticeUncommitted(root: string, wanted: (file: string) => boolean): Promise<boolean> {
+    const { workspace, journal } = this.bench;
+    const files = await this.git.uncommitted(root);
+    const sources = files?.filter((file) => wanted(file) && workspace.textOf(file) !== undefined) ?? [];
+    for (const file of sources.slice(0, MAX_FILES_PER_COMMAND)) {
+      journal.add(file, await this.git.committedText(file), statsOf(file)?.ctimeMs ?? 0);
     }
+    return files !== undefined;
   }
 
-  /** A person saved these. */
+  /** A person has just saved these. */
   disown(files: readonly string[]): void {
-    for (const file of files) this.unclaimed.delete(file);
-  }
-
-  /** `unknown` are the files that the snapshot did not hold before this scan. */
-  async claimEdit(files: { path: string; before?: string }[], unknown: string[], actor: Actor): Promise<AgentEdit[]> {
-    const befores = new Map<string, string>();
-    for (const { path, before } of files.filter((file) => this.bench().selection.tracking(file.path) === 'text')) {
-      const change = this.unclaimed.get(path);
-      const unseen = !change && unknown.includes(path);
-      const text = before ?? (unseen ? ((await this.committedText(path)) ?? '') : change && textBefore(change));
-      if (text !== undefined) befores.set(path, text);
+    for (const change of files.flatMap((file) => this.bench.journal.of(file).slice(-1))) {
+      if (!change.decided) this.bench.journal.update(change, { claims: [], decided: true });
     }
-    return this.claim(befores, actor);
   }
 
-  async claimShell(window: ShellWindow, actor: Actor): Promise<AgentEdit[]> {
-    const { afterScan, since, checksOut } = window;
-    const changes = [...this.unclaimed.values()].filter(
-      ({ scan, changedAt }) => scan > afterScan && changedAt >= since,
-    );
-    if (changes.length === 0) return [];
-    const files = changes.map(({ file }) => file);
-    const foreign = new Set([
-      ...(await this.generated(files)),
-      ...(checksOut ? await this.asCommitted(files, window) : []),
-    ]);
-    this.disown([...foreign]);
-    const own = changes.filter(({ file }) => !foreign.has(file));
-    return this.claim(new Map(own.map((change) => [change.file, textBefore(change)])), actor);
-  }
-
-  private claim(befores: Map<string, string>, actor: Actor): AgentEdit[] {
-    const { workspace, ledger } = this.bench();
-    this.disown([...befores.keys()]);
-    const deleted = [...befores].filter(([file]) => !workspace.entries.has(file));
-    const time = Date.now();
-    return [...befores].map(([file, before]) => {
-      const text = before === '' && deleted.length > 0 ? workspace.textOf(file) : undefined;
-      const origin = text === undefined ? undefined : movedFrom({ file, text }, deleted);
-      if (origin) {
-        ledger.rename(origin[0], file);
-        ledger.follow(file, origin[1], text ?? '');
+  /** `unknown` are the files that the workspace did not hold before this call. */
+  async claimEdit(files: EditedFile[], unknown: string[], actor: Actor, at: number): Promise<Change[]> {
+    const changes: Change[] = [];
+    for (const file of files.filter(({ path }) => this.bench.selection.tracking(path) === 'text')) {
+      for (const change of await this.changesOf(file, unknown.includes(file.path), at)) {
+        this.bench.journal.update(change, { whole: file.whole });
+        this.claim(change, { actor, evidence: 'tool' });
+        changes.push(change);
       }
-      return { file, before: origin?.[1] ?? before, cause: { ...actor, file: ledger.nameOf(file), time } };
-    });
-  }
-
-  /** Build output: what git ignores, or outside a repository, the usual folders. */
-  private async generated(files: string[]): Promise<string[]> {
-    const ignored = await this.git(['check-ignore', '--stdin', '-z'], files.join('\0'));
-    return ignored?.split('\0') ?? files.filter((file) => GENERATED_FOLDERS.test(this.bench().ledger.nameOf(file)));
-  }
-
-  /** What a checkout put there was written by someone else. A clone, worktree or submodule has its own commits. */
-  private async asCommitted(files: string[], window: ShellWindow): Promise<string[]> {
-    const { workspace } = this.bench();
-    const listings = new Map<string, Map<string, string> | undefined>();
-    const found: string[] = [];
-    for (const file of files) {
-      const root = checkoutRoot(dirname(file));
-      if (root === undefined) continue;
-      if (!listings.has(root)) listings.set(root, await this.checkedOutIds(root, window));
-      const ids = listings.get(root);
-      if (ids && isBlob(workspace.textOf(file), ids.get(relative(root, file).split(sep).join('/')))) found.push(file);
     }
-    return found;
+    this.findMoves(changes);
+    return changes;
   }
 
-  /** Blob ids by path. What the command itself committed has an empty one, which no text matches. */
-  private async checkedOutIds(root: string, window: ShellWindow): Promise<Map<string, string> | undefined> {
-    // A squash, or a checkout of paths, reaches only the index, but so does a file that the command stages.
-    const stages = window.checksOut === 'and-stages';
-    const listing = await this.git(stages ? ['ls-tree', '-r', '-z', 'HEAD'] : ['ls-files', '--stage', '-z'], '', root);
-    if (listing === undefined) return undefined;
-    const ids = new Map(
-      listing
-        .split('\0')
-        .map((entry) => [entry.slice(entry.indexOf('\t') + 1), entry.split(/\s/)[stages ? 2 : 1] ?? '']),
-    );
-    const own = stages ? await this.committedSince(root, Math.max(window.since, window.afterScan)) : '';
-    // Each change is `:<modes> <old id> <new id> <status>\0<path>\0`, and a deletion's new id is all zeros.
-    for (const [, id = '', name = ''] of own.matchAll(/ ([\da-f]{40,64}) [A-Z]\0([^\0]+)/g)) {
-      if (ids.get(name) === (/^0+$/.test(id) ? undefined : id)) ids.set(name, '');
+  async claimCommand(command: Command, actor: Actor): Promise<Change[]> {
+    const { journal, workspace, ledger } = this.bench;
+    const open = journal.all.filter((change) => !isByTool(change) && !isPersons(change));
+    const candidates = open.filter((change) => evidenceOf(command, change));
+    if (candidates.length === 0) return [];
+
+    const files = [...new Set(candidates.map(({ file }) => file))];
+    const checkout = { stages: command.checksOut === 'and-stages', since: command.startedAt ?? command.notBefore };
+    const [generated, foreign] = await Promise.all([
+      this.git.generated(files),
+      command.checksOut && this.git.checkedOut(files, (file) => workspace.textOf(file), checkout),
+    ]);
+    const isForeign = (file: string): boolean => foreign?.has(file) === true && !generated.has(file);
+    const own = files.filter((file) => !isForeign(file) && !generated.has(file));
+    if (own.length > MAX_FILES_PER_COMMAND) {
+      const reason = `one command changed ${own.length}, and only ${MAX_FILES_PER_COMMAND} are checked.`;
+      ledger.skip(actor.session, 'some files', reason);
     }
-    return ids;
-  }
-
-  /** The reflog tells a commit made here from one that was pulled or picked. */
-  private async committedSince(root: string, time: number): Promise<string> {
-    const commits = [
-      '--walk-reflogs',
-      `--since=@${Math.floor(time / 1000)}`,
-      '--grep-reflog=^commit:',
-      '--grep-reflog=^commit .amend',
-    ];
-    const format = ['--no-show-signature', '--no-renames', '--raw', '--no-abbrev', '--format=', '-z'];
-    return (await this.git(['log', ...commits, ...format], '', root)) ?? '';
-  }
-
-  private committedText(file: string): Promise<string | undefined> {
-    return this.git(['cat-file', 'blob', `HEAD:./${basename(file)}`], '', dirname(file));
-  }
-
-  /** Undefined outside a repository. Exit code 1 is an answer: nothing matched. */
-  private async git(args: string[], input?: string, folder?: string): Promise<string | undefined> {
-    const { places, env } = this.bench().selection.settings;
-    const { project } = places;
-    const { exitCode, stdout } = await runGit(
-      folder ?? project,
-      toolEnvironment({ project, trusted: false, env }),
-      args,
-      input,
+    const taken = new Set([...own, ...generated].slice(0, MAX_FILES_PER_COMMAND));
+    for (const change of candidates) if (!taken.has(change.file) && !change.decided) journal.remove(change);
+    const claimed = new Set(
+      groupBy(candidates, ({ file }) => file).flatMap(([file, changes]) =>
+        taken.has(file) ? this.claimFile(command, changes, actor, generated.has(file)) : [],
+      ),
     );
-    return exitCode === 0 || exitCode === 1 ? stdout : undefined;
+    const inOrder = candidates.filter((change) => claimed.has(change));
+    this.findMoves(inOrder);
+    return inOrder;
+  }
+
+  /** A file that changed more often than the command names it had another writer too. */
+  private claimFile(command: Command, changes: [Change, ...Change[]], actor: Actor, generated: boolean): Change[] {
+    const unexplained = changes.filter((change) => !hasDirectClaim(change));
+    // Filling a file that was emptied is the second half of one write.
+    const writes = unexplained.filter((change) => change.created || this.bench.journal.before(change));
+    const isShared = writes.length > Math.max(timesNamed(command.writes, changes[0].file), 1);
+    const own = unexplained.length > 0 ? unexplained : changes;
+    for (const change of own) {
+      const evidence = (!isShared && evidenceOf(command, change)) || 'possible';
+      this.claim(change, { actor, evidence }, { generated });
+    }
+    return own;
+  }
+
+  /**
+   * A command that was merely running is the author only once every other agent has been heard from, since theirs may
+   * be running still. An agent that stops cannot wait for that.
+   */
+  decide(stopping: Actor | undefined): void {
+    const { journal, agents, ledger, originals } = this.bench;
+    const { active } = agents;
+    for (const change of journal.all.filter(({ claims }) => claims.length > 0)) {
+      const [authors, previous] = [authorsOf(change), authorKey(change)];
+      const keys = authors.map(agentKey);
+      const others = active.filter(({ actor, startedAt }) => !keys.includes(agentKey(actor)) && startedAt < change.at);
+      const isFinal = hasDirectClaim(change) || others.every(({ heardAt }) => heardAt >= change.at);
+      if (!isFinal && !change.decided && !(stopping && keys.includes(agentKey(stopping)))) continue;
+      const certain = isFinal && keys.length === 1 && change.claims.some(({ evidence }) => evidence !== 'possible');
+      if (change.decided && certain === change.certain && !this.contested.delete(change)) continue;
+      journal.update(change, { decided: true, certain });
+      if (previous) ledger.reassign(change);
+      else originals.noteEdit(change.file, journal.before(change) ?? '');
+    }
+  }
+
+  /** What a subagent leaves unchecked becomes its parent's. */
+  passToParent(subagent: Actor): void {
+    for (const change of this.bench.journal.all.filter(isPending)) {
+      const claims = change.claims.map((claim) =>
+        agentKey(claim.actor) === agentKey(subagent)
+          ? { ...claim, actor: { ...claim.actor, agent: undefined } }
+          : claim,
+      );
+      this.bench.journal.update(change, { claims });
+    }
+  }
+
+  /** Drops the changes that are checked or can no longer be claimed, unless an earlier one still needs them. */
+  prune(): void {
+    const { journal, agents } = this.bench;
+    const earliestStart = Math.min(Date.now() - LONGEST_DELAY_MS, ...agents.active.map(({ startedAt }) => startedAt));
+    const claimableFrom = Math.max(earliestStart - CLOCK_TICK_MS, Date.now() - MAX_SILENCE_MS);
+    let isNeeded = false;
+    for (const change of journal.all) {
+      const isOver = change.checked === 'affected' && isByTool(change);
+      const isWanted = isPending(change) || (change.claims.length > 0 && !change.decided);
+      const isOpen = !isOver && (isWanted || change.at >= claimableFrom);
+      if (isOver || !(isOpen || isNeeded)) journal.remove(change);
+      isNeeded ||= isOpen;
+    }
+    journal.mergeChecked();
+  }
+
+  private claim(change: Change, claim: Claim, fields: Partial<Change> = {}): void {
+    const isSame = ({ actor, evidence }: Claim): boolean =>
+      evidence === claim.evidence && agentKey(actor) === agentKey(claim.actor);
+    if (change.claims.some(isSame)) return;
+    if (change.decided) this.contested.add(change);
+    this.bench.journal.update(change, { ...fields, claims: [...change.claims, claim] });
+  }
+
+  /** The changes that a file tool made. By the host's earlier text, another writer's part is told from the tool's. */
+  private async changesOf({ path, before }: EditedFile, isUnknown: boolean, at: number): Promise<Change[]> {
+    const { journal, workspace } = this.bench;
+    const open = journal.of(path).filter((change) => !isByTool(change));
+    if (before !== undefined) {
+      const match = open.findLast((change) => normalized(journal.before(change)) === normalized(before));
+      const isUnchanged = before === workspace.textOf(path);
+      return match ? [match] : isUnchanged ? [] : [journal.add(path, before || undefined, at)];
+    }
+    // A formatter's change may follow the tool's.
+    const recent = open.filter((change) => !isPersons(change) && change.at > at - LONGEST_DELAY_MS);
+    if (open.length > 0 || !isUnknown) return recent.length > 0 ? recent : open.slice(-1);
+    return [journal.add(path, await this.git.committedText(path), at)];
+  }
+
+  /** A new file that has most of a deleted one's lines was moved, and brings its errors along. */
+  private findMoves(changes: readonly Change[]): void {
+    const { journal, workspace, ledger } = this.bench;
+    const deleted = changes
+      .filter(({ file, created }) => !created && !workspace.entries.has(file))
+      .map((change) => ({ file: change.file, text: journal.before(change) ?? '' }));
+    for (const change of deleted.length > 0 ? changes.filter((one) => one.created && !one.movedFrom) : []) {
+      const text = workspace.textOf(change.file) ?? '';
+      const near = deleted.filter(
+        ({ file }) => deleted.length <= MAX_COMPARED || basename(file) === basename(change.file),
+      );
+      const origin =
+        deleted.find((old) => old.text === text) ?? near.slice(0, MAX_COMPARED).find((old) => isAlike(old.text, text));
+      if (!origin) continue;
+      journal.update(change, { movedFrom: origin.file, whole: false });
+      journal.setBefore(change, origin.text);
+      ledger.rename(origin.file, change.file);
+      ledger.follow(change.file, origin.text, text);
+    }
   }
 }
 
-/** A new file that has most of a deleted one's lines was moved, and brings its errors along. */
-function movedFrom({ file, text }: Source, deleted: Deleted[]): Deleted | undefined {
+function evidenceOf(command: Command, { file, at }: Change): Claim['evidence'] | undefined {
+  const { text, writes, startedAt, notBefore, endedAt } = command;
+  const earliest = Math.max(notBefore - CLOCK_TICK_MS, (startedAt ?? 0) - LONGEST_DELAY_MS);
+  if (at < earliest || at > endedAt + CLOCK_TICK_MS) return undefined;
+  const isTimely = startedAt !== undefined && at >= startedAt - USUAL_DELAY_MS;
+  if (names(writes, file)) return isTimely || isUntimed(command) ? 'named' : 'possible';
+  if (!writes.unknown) return undefined;
+  return isTimely && text.includes(basename(file)) ? 'mentioned' : 'possible';
+}
+
+/** Without timing, a name is the best evidence there is. A command in the background has no end, and never qualifies. */
+const isUntimed = ({ startedAt, endedAt }: Command): boolean => startedAt === undefined && endedAt !== Infinity;
+
+function isAlike(old: string, text: string): boolean {
   const lines = new Set(linesOf(text));
-  const isAlike = (old: string): boolean => {
-    const oldLines = linesOf(old).filter((line) => line.trim());
-    return oldLines.filter((line) => lines.has(line)).length * 2 >= Math.max(oldLines.length, 1);
-  };
-  const candidates =
-    deleted.length > MAX_COMPARED ? deleted.filter(([old]) => basename(old) === basename(file)) : deleted;
-  return deleted.find(([, old]) => old === text) ?? candidates.slice(0, MAX_COMPARED).find(([, old]) => isAlike(old));
+  const oldLines = linesOf(old).filter((line) => line.trim());
+  return oldLines.filter((line) => lines.has(line)).length * 2 >= Math.max(oldLines.length, 1);
 }
-
-const textBefore = ({ before }: FileChange): string => before?.text() ?? '';

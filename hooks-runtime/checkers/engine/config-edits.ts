@@ -1,13 +1,14 @@
 // A checker reads its config from disk, so there is no earlier result to compare with. That is said, not passed over.
 import { basename } from 'node:path';
-import type { Actor } from '../../../contract/findings-service';
+import type { Actor } from '../service/protocol';
 import type { Checker } from '../checker';
 import { readableSource } from '../source-text';
-import type { Workbench } from './examination';
+import type { Workbench } from './workbench';
 
 /** The part of a file that sets a checker's rules. */
 function rulesIn({ name, ruleFiles }: Checker, file: string, text: string): string {
-  if (basename(file) !== 'pyproject.toml') return ruleFiles?.test(basename(file)) ? text : '';
+  if (ruleFiles?.test(basename(file))) return text;
+  if (!file.endsWith('.toml')) return '';
   const isOwn = (table: string): boolean => /^\[+tool\.(?:based)?(\w+)/.exec(table)?.[1] === name.toLowerCase();
   return text
     .split(/^(?=\[)/m)

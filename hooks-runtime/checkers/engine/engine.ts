@@ -1,288 +1,326 @@
-import { realpathSync, writeFileSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
-import { errorMessage, unlessMissing } from '../../../base/errors';
-import { isCurrent, type Cause } from '../../../contract/findings';
+import type { Finding } from '../../../contract/findings';
+import { StateStore } from '../../../contract/state-store';
 import {
+  agentKey,
   budgetOf,
-  configuredPrograms,
-  hookCommandsFile,
   type Actor,
-  type CheckoutKind,
+  type AgentTask,
   type CheckReply,
   type CheckRequest,
-  type CheckTask,
-} from '../../../contract/findings-service';
-import { isInside } from '../../../base/paths';
+} from '../service/protocol';
+import { Agents } from './agents';
 import { Authorship } from './authorship';
-import { noteConfigEdits } from './config-edits';
-import { Examination, type AgentEdit, type Workbench } from './examination';
-import { Importers } from './importers';
-import { Ledger } from './ledger';
+import { Intake, realPath, type Activity } from './intake';
+import { authorsOf, isPending, Journal, type Change } from './journal';
+import { Ledger, withRecipients } from './ledger';
+import type { MemoryBudget } from './memory-budget';
 import { Originals } from './originals';
 import { Pool } from './pool';
-import { report, type Occasion } from './report';
+import { dueFaults, report, type Occasion } from './report';
+import { Scheduler, type Job } from './scheduler';
 import { Selection, type Settings } from './selection';
 import type { Snapshot } from './snapshot';
-import { MAX_ENTRIES, Workspace } from './workspace';
+import { Watcher } from './watcher';
+import type { Workbench } from './workbench';
+import { Workspace, type FileChange } from './workspace';
 
-interface Turn {
-  startedAt: number;
-  /** When the first command began that may write after its call has ended. */
-  lingersSince?: number;
-  reminders: number;
-  ended?: boolean;
+export interface Asker {
+  /** False once the hook is gone, and nothing can be told. */
+  isAwaited(): boolean;
+  send(reply: CheckReply): void;
 }
 
-const WORKTREE = /^.*[\\/]\.claude[\\/]worktrees[\\/][^\\/]+/;
-const MAX_FILES_PER_COMMAND = 300;
-/** Between tool calls, more callers than this would hold up the next edit. They wait for the end of the turn. */
-const MAX_QUIET_CALLERS = 40;
+/** Changes are read as they happen, which keeps two writers of one file apart. */
+const SYNC_DELAY_MS = 15;
+const QUIET_MS = 1500;
+/** Other agents may change a file while its findings are being confirmed. */
+const CONFIRMATION_ROUNDS = 3;
+/** Up to this many files, each prompt also compares them all: a network drive reports no changes made elsewhere. */
+const CHEAP_WALK_FILES = 3000;
 
-/** A path with the links resolved, also when the file is gone. */
-const realPath = (path: string): string =>
-  unlessMissing(() => realpathSync.native(path)) ??
-  (dirname(path) === path ? path : join(realPath(dirname(path)), basename(path)));
-
-/** Does one project's checks, one task at a time. The service keeps it alive; a cold run uses it once. */
+/** Does one project's checks. Events are taken in one at a time; the checkers then work side by side. */
 export class Engine {
   private readonly bench: Workbench;
-  private readonly authorship = new Authorship(() => this.bench);
-  private readonly importers: Importers;
+  private readonly watcher: Watcher;
+  private readonly authorship: Authorship;
+  private readonly intake: Intake;
+  private readonly pool: Pool;
+  private readonly scheduler: Scheduler;
   private readonly project: string;
-  private notedCommands: string | undefined;
-  private queue: Promise<void> = Promise.resolve();
+  /** The edits whose hooks are waiting. Where subagents have no ids, each call still gets its own file's findings. */
+  private readonly awaitedEdits = new Set<Activity>();
+  private queue: Promise<unknown> = Promise.resolve();
+  private syncTimer: NodeJS.Timeout | undefined;
+  private activeAt = Date.now();
+  private verifiedRevision = 0;
+  private isMaintaining = false;
+  private hasTakenBaselines = false;
 
-  constructor(
-    first: CheckRequest,
-    private readonly snapshot: Snapshot,
-    private readonly staysAlive: boolean,
-  ) {
-    this.project = realPath(first.places.project);
+  constructor(first: CheckRequest, snapshot: Snapshot, budget: MemoryBudget, scratchFolder: string) {
+    const project = (this.project = realPath(first.places.project));
     const selection = new Selection(this.settingsOf(first));
+    const { places } = selection.settings;
+    const markerFolder = (): string => StateStore.of(places, this.bench.ledger.trusted).create();
+    this.watcher = new Watcher(project, markerFolder, () => this.syncSoon());
     // Nobody wants their whole home folder read.
-    const workspace = new Workspace(snapshot, this.project === realPath(first.places.home) ? [] : [this.project]);
-    const ledger = new Ledger(selection.settings.places);
+    const roots = project === realPath(places.home) ? [] : [project];
+    if (roots.length === 0) this.watcher.close();
+    const workspace = new Workspace(snapshot, this.watcher, roots, (change) => this.notice(change));
+    workspace.track(selection.tracking);
     this.bench = {
       workspace,
       selection,
-      pool: new Pool(() => workspace.entries.keys()),
-      ledger,
+      journal: new Journal(snapshot),
+      agents: new Agents(snapshot),
+      ledger: new Ledger(places),
       originals: new Originals(snapshot),
+      sync: () => this.inTurn(() => workspace.update([])),
     };
-    this.importers = new Importers(this.project, workspace.entries);
+    this.authorship = new Authorship(this.bench);
+    this.intake = new Intake(this.bench, this.authorship);
+    this.pool = new Pool(this.bench, budget, scratchFolder);
+    this.scheduler = new Scheduler(this.bench, this.pool);
   }
 
-  /** While a turn is open, the snapshot is the only record of the files before its next command. */
   get hasOpenTurn(): boolean {
-    return [...this.snapshot.table<Turn>('turns').values()].some(({ meta }) => !meta.ended);
+    return this.bench.agents.active.length > 0;
   }
 
-  get finished(): Promise<void> {
-    return this.queue;
+  get isBusy(): boolean {
+    return this.pool.all.some(({ lane }) => lane.isBusy) || this.bench.journal.all.some(isPending);
   }
 
   /** Answers when the work is done or its budget is spent. Work that is left goes on, and a later answer reports it. */
-  async handle(request: CheckRequest): Promise<CheckReply> {
+  async handle(request: CheckRequest, asker: Asker): Promise<void> {
     const { task } = request;
-    const work = this.enqueue(() => this.perform(request), task.kind === 'recheck' ? undefined : task.actor);
-    const waits = task.kind !== 'shell' || !this.staysAlive;
-    const late = waits && !(await endsWithin(work, budgetOf(request)));
-    if (task.kind === 'recheck') return { late, metrics: { findingsTold: 0, findingsOpen: 0 } };
-    if (late && (task.kind === 'stop' || !this.staysAlive)) {
-      this.bench.ledger.skip(task.actor.session, 'some checks', 'they ran out of time.');
+    const deadline = Math.max(request.at, Date.now() - 2000) + budgetOf(request);
+    if (task.kind === 'recheck') {
+      const late = !(await endsBy(this.recheck(task.saved), deadline));
+      return asker.send({ late, metrics: { findingsTold: 0, findingsOpen: 0 } });
     }
-    return { late, ...(task.kind === 'stop' ? this.endTurn(task) : report(this.bench, task.actor, 'news')) };
+    const taken = this.inTurn(async () => {
+      this.adopt(request);
+      return { activity: await this.intake.take(task, request.at), revision: this.bench.workspace.revision };
+    });
+    // Only a first walk or git can take long, and the request must stay on disk until it is taken in.
+    if (!(await endsBy(taken, deadline + 1000))) {
+      const skipped = task.kind === 'stop' ? 'Hookwright skipped some checks: they ran out of time.' : undefined;
+      asker.send({ skipped, late: true, metrics: { findingsTold: 0, findingsOpen: 0 } });
+      await taken;
+      return;
+    }
+    const { activity, revision } = await taken;
+    const occasion = this.occasionOf(task, activity);
+    if (task.kind === 'edit') this.awaitedEdits.add(activity);
+    try {
+      const late = !(await this.work(request, task, { activity, revision, occasion, deadline }));
+      if (asker.isAwaited()) this.answer(request, task, { activity, revision, occasion, late }, asker);
+    } finally {
+      this.awaitedEdits.delete(activity);
+      this.activeAt = Date.now();
+      this.bench.ledger.save();
+    }
   }
 
-  /** Uses a pause in the agent's work to look for broken callers. */
-  useQuietTime(): void {
-    if (this.snapshot.table('unswept').size === 0) return;
-    void this.enqueue(async () => {
-      await this.scan([]);
-      await this.checkCallers(MAX_QUIET_CALLERS);
-    }, undefined);
+  /** Call regularly. Watches over the checkers, and uses a pause in the agents' work to look for broken callers. */
+  async maintain(): Promise<void> {
+    if (this.isMaintaining) return;
+    this.isMaintaining = true;
+    await this.pool.observe();
+    this.pool.evict();
+    const { journal, ledger, workspace } = this.bench;
+    void this.inTurn(async () => {
+      this.isMaintaining = false;
+      this.authorship.decide(undefined);
+      this.authorship.prune();
+      if (Date.now() - this.activeAt < QUIET_MS || this.awaitedEdits.size > 0) return;
+      this.scheduler.check(journal.all.filter(isPending), 'affected');
+      if (this.verifiedRevision === workspace.revision || this.pool.all.some(({ lane }) => lane.isBusy)) return;
+      const revision = (this.verifiedRevision = workspace.revision);
+      const jobs = this.scheduler.verify(
+        ledger.findings.filter((one) => !this.scheduler.isConfirmed(one, revision)),
+        true,
+      );
+      ledger.save();
+      // A checker that writes into the project must not call for its own next run.
+      if (jobs.length > 0) void allDone(jobs).then(() => (this.verifiedRevision = workspace.revision));
+    });
   }
 
   close(): void {
-    this.bench.pool.close();
+    this.pool.close();
   }
 
-  private enqueue(work: () => Promise<void>, actor: Actor | undefined): Promise<void> {
-    this.queue = this.queue
-      .then(work)
-      .catch((error: unknown) => actor && this.bench.ledger.skip(actor.session, 'some checks', errorMessage(error)))
-      .then(() => this.bench.pool.trim());
-    return this.queue;
+  private inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+    const result = this.queue.then(work);
+    this.queue = result.catch(() => {});
+    return result;
+  }
+
+  private syncSoon(): void {
+    if (this.syncTimer) return;
+    this.syncTimer = setTimeout(() => {
+      void this.bench.sync().catch(() => {});
+      this.syncTimer = undefined;
+    }, SYNC_DELAY_MS);
+  }
+
+  private notice(change: FileChange): void {
+    const { journal, originals, ledger, selection } = this.bench;
+    for (const diagnoser of this.pool.all) diagnoser.notice(change);
+    if (selection.tracking(change.file) !== 'text') return;
+    this.activeAt = Date.now();
+    journal.notice(change);
+    originals.notice(change);
+    ledger.notice(change);
   }
 
   private settingsOf({ places, trusted, env, options }: CheckRequest): Settings {
     return { places: { ...places, project: this.project }, trusted, env, options };
   }
 
-  private async perform(request: CheckRequest): Promise<void> {
-    const { task } = request;
-    const { selection, ledger } = this.bench;
-    // The editor's PATH and trust may differ from the agent's, whose findings it asks about.
-    const settings = task.kind === 'recheck' ? selection.settings : this.settingsOf(request);
-    if (JSON.stringify(settings) !== JSON.stringify(selection.settings)) this.bench.selection = new Selection(settings);
-    ledger.trusted = settings.trusted;
-
-    if (task.kind !== 'recheck' && settings.trusted) this.noteHookCommands(request);
-
-    if (task.kind === 'edit') return this.checkEdit(task);
-    const entered = task.kind === 'shell' ? this.enterWorktree(realPath(task.cwd)) : undefined;
-    await this.scan(ledger.current.findings.map(({ file }) => join(this.project, file)));
-    if (entered) await this.authorship.noticeUncommitted(entered, MAX_FILES_PER_COMMAND);
-    if (task.kind === 'recheck') {
-      this.authorship.disown(task.saved.map(realPath));
-      return this.verifyOpen(task.saved.length > 0);
+  private adopt(request: CheckRequest): void {
+    const { bench } = this;
+    const [settings, old] = [this.settingsOf(request), bench.selection];
+    if (JSON.stringify(settings) !== JSON.stringify(old.settings)) bench.selection = new Selection(settings);
+    if (bench.selection.trackingKey !== old.trackingKey) bench.workspace.track(bench.selection.tracking);
+    if (request.task.kind === 'prompt' && bench.workspace.entries.size < CHEAP_WALK_FILES) {
+      bench.workspace.track(bench.selection.tracking);
     }
-    const turn = this.turnOf(task.actor.session);
-    if (task.kind === 'prompt') {
-      if (task.startsTurn) this.startTurn(task.actor.session);
-      // The prompt does not wait for this.
-      if (this.staysAlive) void this.enqueue(() => this.verifyOpen(false), undefined);
-    } else if (task.kind === 'shell') {
-      // Without a duration, there is no telling whether the command has ended.
-      if (task.lingers || task.since === 0) {
-        this.snapshot.put('turns', task.actor.session, { lingersSince: task.since, ...turn });
-      }
-      const since = Math.min(task.since, turn.lingersSince ?? Infinity);
-      await this.checkShellWrites(task.actor, since, task.checksOut);
-      await this.verifyOpen(false);
-    } else {
-      if (turn.lingersSince !== undefined) await this.checkShellWrites(task.actor, turn.lingersSince);
-      await this.checkCallers(Infinity);
-      await this.verifyOpen(true);
-    }
+    bench.ledger.trusted = settings.trusted;
+    bench.ledger.reload();
   }
 
-  /** Claude Code's worktrees lie in a folder that scans skip. Gives the one that holds a path, if it was never scanned. */
-  private enterWorktree(path: string): string | undefined {
-    const root = WORKTREE.exec(path)?.[0];
-    return root && isInside(this.project, root) && this.bench.workspace.addRoot(root) ? root : undefined;
-  }
-
-  private startTurn(session: string): void {
-    const { ledger, originals } = this.bench;
-    this.snapshot.put('turns', session, { startedAt: Date.now(), reminders: 0 });
-    // An error that is still open may be hiding old ones.
-    originals.keepOnly(new Set(ledger.current.findings.map(({ file }) => join(this.project, file))));
-  }
-
-  private noteHookCommands({ places, options }: CheckRequest): void {
-    const commands = configuredPrograms(options);
-    try {
-      if (commands !== this.notedCommands) writeFileSync(hookCommandsFile(places.project), commands, { mode: 0o600 });
-      this.notedCommands = commands;
-    } catch {
-      // The editor then checks again with the user's own tools only.
-    }
-  }
-
-  private async scan(named: readonly string[]): Promise<void> {
-    const { workspace, selection, pool, ledger, originals } = this.bench;
-    const changes = await workspace.scan(selection.tracking, named);
-    pool.filesChanged(changes);
-    originals.notice(changes);
-    this.authorship.notice(changes, Date.now());
-    const withFindings = new Set(ledger.current.findings.map(({ file }) => join(this.project, file)));
-    for (const { file, before } of changes.filter((change) => withFindings.has(change.file))) {
-      // A deleted file's findings keep their lines, in case it was moved.
-      if (workspace.entries.has(file)) ledger.follow(file, before?.text() ?? '', workspace.textOf(file) ?? '');
-    }
-  }
-
-  private async checkEdit({ files, actor }: Extract<CheckTask, { kind: 'edit' }>): Promise<void> {
-    const inside = files
-      .map(({ path, before }) => ({ path: realPath(path), before }))
-      .filter(({ path }) => isInside(this.project, path));
-    const paths = inside.map(({ path }) => path);
-    const unknown = paths.filter((path) => !this.bench.workspace.entries.has(path));
-    for (const path of paths) this.enterWorktree(path);
-    await this.scan(paths);
-    noteConfigEdits(this.bench, inside, actor);
-    await this.examine(await this.authorship.claimEdit(inside, unknown, actor));
-  }
-
-  private async checkShellWrites(actor: Actor, since: number, checksOut?: CheckoutKind): Promise<void> {
-    const { workspace, ledger } = this.bench;
-    const afterScan = this.turnOf(actor.session).startedAt;
-    const edits = await this.authorship.claimShell({ afterScan, since, checksOut }, actor);
-    if (!workspace.complete) {
-      ledger.skip(actor.session, 'files written by commands', `the project has over ${MAX_ENTRIES} files.`);
-    }
-    if (edits.length > MAX_FILES_PER_COMMAND) {
-      const reason = `one command changed ${edits.length}, and only ${MAX_FILES_PER_COMMAND} are checked.`;
-      ledger.skip(actor.session, 'some files', reason);
-    }
-    await this.examine(edits.slice(0, MAX_FILES_PER_COMMAND));
-  }
-
-  private async examine(edits: AgentEdit[]): Promise<void> {
-    const unswept = this.snapshot.table<Cause>('unswept');
-    for (const { file, before, cause } of edits) {
-      this.bench.originals.noteEdit(file, before);
-      this.snapshot.put('unswept', file, cause, unswept.get(file)?.text() ?? before);
-    }
-    await new Examination(this.bench, edits).run(edits.map(({ file }) => file));
-  }
-
-  /** Compares the importers of all that agents changed since the last time with how they were before it. */
-  private async checkCallers(limit: number): Promise<void> {
-    const unswept = [...this.snapshot.table<Cause>('unswept')];
-    if (unswept.length === 0) return;
-    const edits = unswept.map(([file, entry]) => ({ file, before: entry.text() ?? '', cause: entry.meta }));
-    const callers = this.importers.of(edits.map(({ file }) => file));
-    if (callers.length > limit) return;
-    await new Examination(this.bench, edits).run(callers, ({ followsImports }) => followsImports === true);
-    for (const { file } of edits) this.snapshot.put('unswept', file, null);
-  }
-
-  /** Moves or clears open findings: all of them, or those whose files have changed. */
-  private async verifyOpen(all: boolean): Promise<void> {
-    const { ledger, selection } = this.bench;
-    const fileOf = (name: string): string => join(this.project, name);
-    ledger.revise((open) =>
-      selection.checkersFor(fileOf(open.file)).some(({ name }) => name === open.checker) ? open : undefined,
+  /** The editor's PATH and trust may differ from the agent's, whose findings it asks about, so the settings stay. */
+  private async recheck(saved: string[]): Promise<void> {
+    const { ledger, workspace } = this.bench;
+    await this.inTurn(async () => {
+      ledger.reload();
+      await workspace.update(ledger.findings.map(({ file }) => ledger.pathOf(file)));
+      this.authorship.disown(saved.map(realPath));
+    });
+    await allDone(
+      this.scheduler.verify(ledger.findings.filter((one) => saved.length > 0 || !this.scheduler.isCurrent(one))),
     );
-    const doubtful = ledger.current.findings.filter((open) => all || !isCurrent(this.project, open));
-    const wanted = new Set(doubtful.map(({ checker, file }) => `${checker} ${fileOf(file)}`));
-    const files = [...new Set(doubtful.map(({ file }) => fileOf(file)))];
-    await new Examination(this.bench, []).run(files, ({ name }, file) => wanted.has(`${name} ${file}`));
-  }
-
-  private turnOf(owner: string): Turn {
-    return this.snapshot.table<Turn>('turns').get(owner)?.meta ?? { startedAt: 0, reminders: 0 };
+    ledger.save();
   }
 
   /** One reminder, and one more message if the agent's answer to it brought errors that it never heard of. */
-  private endTurn({ actor, continued }: Extract<CheckTask, { kind: 'stop' }>): Omit<CheckReply, 'late'> {
-    const owner = actor.agent === undefined ? actor.session : `${actor.session} ${actor.agent}`;
-    const turn = this.turnOf(owner);
-    const reminders = continued ? turn.reminders : 0;
-    const occasions: Occasion[] = ['reminder', 'last call'];
-    const reply = report(this.bench, actor, occasions[reminders] ?? 'none');
-    const ended = reply.findings === undefined;
-    this.snapshot.put('turns', owner, { ...turn, reminders: reminders + (ended ? 0 : 1), ended });
-    if (ended && actor.agent !== undefined) {
-      // What a subagent leaves open becomes its parent's.
-      this.bench.ledger.revise((open) =>
-        open.cause.agent === actor.agent
-          ? { ...open, status: 'held', cause: { ...open.cause, agent: undefined } }
-          : open,
+  private occasionOf(task: AgentTask, { movesOn }: Activity): Occasion {
+    if (task.kind === 'subagent-start') return 'none';
+    if (task.kind !== 'stop') return movesOn ? 'moving on' : 'news';
+    const reminders = task.continued ? this.bench.agents.turnOf(task.actor).reminders : 0;
+    return (['reminder', 'last call'] as const)[reminders] ?? 'none';
+  }
+
+  /** Checks the agent's changes and confirms what is to be told. False if time ran out. */
+  private async work(
+    { options }: CheckRequest,
+    { kind, actor }: AgentTask,
+    {
+      activity,
+      revision,
+      occasion,
+      deadline,
+    }: { activity: Activity; revision: number; occasion: Occasion; deadline: number },
+  ): Promise<boolean> {
+    const { journal, ledger } = this.bench;
+    const { scheduler } = this;
+    if (kind === 'prompt' && options.warm) this.takeBaselines();
+    const isOwn = (change: Change): boolean => authorsOf(change).some((author) => agentKey(author) === agentKey(actor));
+    const ownChanges = (): Change[] => journal.all.filter((change) => isPending(change) && isOwn(change));
+    let jobs =
+      kind === 'edit'
+        ? scheduler.check(activity.changes, 'file')
+        : scheduler.check(occasion === 'news' ? activity.changes.filter(isPending) : ownChanges(), 'affected');
+    // An edit may have fixed what another was told of, and the editor is to show that.
+    const edited = new Set(activity.changes.map(({ file }) => ledger.nameOf(file)));
+    const isOutdated = (one: Finding): boolean => !scheduler.isCurrent(one) && !edited.has(one.file);
+    const outdated = kind === 'edit' ? [] : scheduler.verify(ledger.findings.filter(isOutdated));
+    if (!options.warm) jobs.push(...outdated);
+
+    // A checker that has outlasted one call's budget is not waited for again, except at the end.
+    const isPrompt = ({ lane }: Job): boolean =>
+      kind === 'stop' || Date.now() - (lane.busySince ?? Infinity) < options.budgetMs;
+    let isOnTime = true;
+    for (let round = 0; round < CONFIRMATION_ROUNDS; round++) {
+      const due = dueFaults(ledger, actor, occasion).flat();
+      const doubtful = due.filter(
+        (one) => !scheduler.isConfirmed(one, revision) && !(round === 0 && edited.has(one.file)),
       );
+      jobs.push(...scheduler.verify(doubtful));
+      if (jobs.length === 0 && round > 0) break;
+      const awaited = jobs.filter(isPrompt);
+      if (!(await endsBy(allDone(awaited), deadline))) return false;
+      isOnTime &&= awaited.length === jobs.length;
+      jobs = [];
     }
-    return reply;
+    return isOnTime;
+  }
+
+  private answer(
+    { options }: CheckRequest,
+    { kind, actor, ...task }: AgentTask,
+    { activity, revision, occasion, late }: { activity: Activity; revision: number; occasion: Occasion; late: boolean },
+    asker: Asker,
+  ): void {
+    const { ledger, agents, workspace } = this.bench;
+    const othersEdits = [...this.awaitedEdits].filter((other) => other !== activity && kind === 'edit');
+    const reserved = new Set(othersEdits.flatMap(({ changes }) => changes.map(({ at }) => at)));
+    for (const { at } of activity.changes) reserved.delete(at);
+    const due = dueFaults(ledger, actor, occasion).filter((fault) =>
+      fault.some(({ file, cause }) => workspace.entries.has(ledger.pathOf(file)) && !reserved.has(cause.time)),
+    );
+    const faults = due
+      .map((fault) => fault.filter((finding) => this.scheduler.isConfirmed(finding, revision)))
+      .filter((fault) => fault.length > 0);
+    if (late && (kind === 'stop' || !options.warm))
+      ledger.skipAgain(actor.session, 'some checks', 'they ran out of time.');
+    const { reply, markTold } = report(ledger, faults, { actor, occasion, limit: options.maxFindings });
+    // The editor is to be no later than the agent, and a kill in between is to repeat a finding rather than lose it.
+    ledger.save();
+    asker.send({ ...reply, late });
+    if (kind !== 'subagent-start') markTold();
+    if (!('continued' in task)) return;
+    const ended = reply.findings === undefined;
+    const reminders = task.continued ? agents.turnOf(actor).reminders : 0;
+    agents.update(actor, { reminders: reminders + (ended ? 0 : 1), ended });
+    if (ended && actor.agent !== undefined) this.passToParent(actor);
+  }
+
+  /** What a subagent leaves open becomes its parent's. */
+  private passToParent(subagent: Actor): void {
+    this.authorship.passToParent(subagent);
+    this.bench.ledger.revise((finding) =>
+      withRecipients(finding, (one) =>
+        agentKey(one) === agentKey(subagent) ? { session: one.session, status: 'held' } : one,
+      ),
+    );
+  }
+
+  /** Whole-project checkers run at a prompt: the first time, one of each kind, and later those that are warm. */
+  private takeBaselines(): void {
+    const { selection, workspace } = this.bench;
+    const known = this.pool.all.filter(({ scope, lane }) => scope === 'project' && lane.isRunning && !lane.isBusy);
+    const kinds = this.hasTakenBaselines ? [] : selection.checkers.filter(({ wholeProject }) => wholeProject);
+    this.hasTakenBaselines = true;
+    const first = kinds.flatMap((checker) => {
+      const file = [...workspace.entries.keys()].find((candidate) => checker.reads(candidate));
+      return (file && this.scheduler.locate(checker, file, [])) || [];
+    });
+    for (const diagnoser of new Set([...known, ...first])) this.scheduler.takeBaseline(diagnoser);
   }
 }
 
-function endsWithin(work: Promise<void>, ms: number): Promise<boolean> {
+const allDone = (jobs: readonly Job[]): Promise<unknown> => Promise.all(jobs.map(({ done }) => done));
+
+function endsBy(work: Promise<unknown>, deadline: number): Promise<boolean> {
   return new Promise((resolve) => {
-    const timer = setTimeout(resolve, ms, false);
-    void work.then(() => {
+    const timer = setTimeout(resolve, Math.max(deadline - Date.now(), 0), false);
+    const end = (): void => {
       clearTimeout(timer);
       resolve(true);
-    });
+    };
+    work.then(end, end);
   });
 }

@@ -1,231 +1,241 @@
-import { errorMessage, UserError } from '../../../base/errors';
-import { findingStamp, type Cause, type Finding } from '../../../contract/findings';
-import type { Checker, Source } from '../checker';
-import { importedNames, moduleNames } from './importers';
-import type { Ledger } from './ledger';
+import { basename, dirname } from 'node:path';
 import { linesOf, mapLines } from '../../../base/line-map';
+import { findingStamp, type Finding } from '../../../contract/findings';
+import type { Diagnostic, Source } from '../checker';
+import { concerns, type Diagnoser } from './diagnoser';
+import { authorsOf, runsOf, type Change, type PastState } from './journal';
+import { followLines } from './ledger';
 import {
   countByKind,
-  hashLine,
   introduced,
   kindOf,
   locate,
+  reworded,
   stillOpen,
   touchesOldLine,
   withoutReturned,
   type Located,
 } from './matching';
-import type { Originals } from './originals';
-import { keyOf, type Assignment, type Pool } from './pool';
-import type { Selection } from './selection';
-import type { Workspace } from './workspace';
+import type { Results } from './result-cache';
+import { firstStatus, likeliestCause, type Step } from './step';
+import type { Workbench } from './workbench';
 
-/** What an agent did to one file. A new file was empty before. */
-export interface AgentEdit {
-  file: string;
-  before: string;
-  cause: Cause;
-}
-
-export interface Workbench {
-  workspace: Workspace;
-  pool: Pool;
-  ledger: Ledger;
-  selection: Selection;
-  originals: Originals;
-}
-
-interface Comparison {
-  target: Source;
+/** A file being examined. */
+interface Subject extends Source {
   current: Located[];
-  fresh: Located[];
+  /** The open findings among them. */
+  known: Map<Located, Finding>;
+  /** Its diagnostics that are no open findings, and whose cause is still looked for. */
+  unexplained: Located[];
+  /** The step in which each new diagnostic first appeared. */
+  arrivals: Map<Located, Step>;
+  earlierText?: string;
 }
 
-/** Keeps one request to a checker short, and lets findings arrive as they come. */
-const FILES_AT_ONCE = 30;
+export interface Outcome {
+  /** The files whose findings are now up to date. */
+  confirmed: string[];
+  skipped: string[];
+}
+
 const MAX_FINDINGS_PER_FILE = 200;
+const RELATIVE_PATH = /[\s'"(<]\.{1,2}[\w/\s]/;
 
 /**
- * Checks files as they are, and where that finds something, also as they were before some edits. The difference goes
- * into the ledger. With no edits, it only moves and clears the open findings.
+ * Checks files as they are, and where that finds something unknown, as they were before each author's changes. A
+ * diagnostic belongs to the step in which it first appeared. With no changes, it only moves and clears open findings.
  */
 export class Examination {
-  private readonly edits: Map<string, AgentEdit>;
-
   constructor(
     private readonly bench: Workbench,
-    edits: readonly AgentEdit[],
-  ) {
-    this.edits = new Map(edits.map((edit) => [edit.file, edit]));
+    private readonly diagnoser: Diagnoser,
+    /** The id of the first change in question. */
+    private readonly since: number,
+  ) {}
+
+  async run(files: readonly string[]): Promise<Outcome> {
+    const { workspace } = this.bench;
+    const read = (): Source[] => files.map((file) => ({ file, text: workspace.textOf(file) ?? '' }));
+    // A whole-project run waits for the files to settle, so their texts are read after it.
+    const whole = (await this.diagnoser.learnScope()) === 'project' ? await this.diagnoser.diagnose([]) : undefined;
+    const targets = read();
+    const results = whole ?? (await this.diagnoser.diagnose(targets));
+
+    const skipped = new Set<string>();
+    const subjects = targets.flatMap((target): Subject[] => {
+      const result = results.get(target.file) ?? [];
+      if (!Array.isArray(result)) return skipped.add(result.skipped) && [];
+      const { severities } = this.bench.selection.settings.options;
+      const current = locate(
+        result.filter(({ severity }) => severities.includes(severity)),
+        target,
+      );
+      const known = stillOpen(this.openIn(target.file), current);
+      return [
+        { ...target, current, known, unexplained: current.filter((one) => !known.has(one)), arrivals: new Map() },
+      ];
+    });
+    await this.explain(subjects.filter(({ unexplained }) => unexplained.length > 0));
+    return { confirmed: subjects.filter((one) => this.record(one)).map(({ file }) => file), skipped: [...skipped] };
   }
 
-  async run(files: readonly string[], uses: (checker: Checker, file: string) => boolean = () => true): Promise<void> {
-    const { workspace, selection } = this.bench;
-    const { places, trusted, env } = selection.settings;
-    const groups = new Map<string, { assignment: Assignment; targets: Source[] }>();
-    for (const file of files) {
-      const text = workspace.textOf(file);
-      for (const checker of selection.checkersFor(file).filter((candidate) => uses(candidate, file))) {
-        try {
-          const setup = workspace.entries.has(file) && checker.locate(file, { project: places.project, trusted, env });
-          if (setup && text === undefined) {
-            throw new UserError(`${this.bench.ledger.nameOf(file)} is over 1 MB, unreadable or not UTF-8.`);
-          }
-          if (!setup || text === undefined) this.record(checker, { file, text: '' }, [], []);
-          else {
-            const group = groups.get(keyOf({ checker, setup })) ?? { assignment: { checker, setup }, targets: [] };
-            group.targets.push({ file, text });
-            groups.set(keyOf(group.assignment), group);
-          }
-        } catch (error) {
-          this.skip(checker, [{ file, text: text ?? '' }], error);
-        }
+  private openIn(file: string): Finding[] {
+    return this.bench.ledger.findingsIn(file).filter(({ checker }) => checker === this.diagnoser.checker.name);
+  }
+
+  private async explain(subjects: Subject[]): Promise<void> {
+    const steps = subjects.length > 0 ? this.steps() : [];
+    for (const [index, step] of steps.entries()) {
+      const open = subjects.filter(({ unexplained }) => unexplained.length > 0);
+      const baselines = await this.baselines(open, step.before, steps);
+      const startedAt = Math.min(...step.changes.map(({ firstAt, at }) => firstAt ?? at));
+      for (const subject of open) {
+        // A finding that came later must not take the place of an old error that reads the same.
+        const candidates = subject.current.filter((one) => (subject.known.get(one)?.cause.time ?? 0) < startedAt);
+        const { text, diagnostics } = baselines.get(subject) ?? { text: '', diagnostics: [] };
+        const absent = new Set(introduced(diagnostics, text, candidates, subject.text));
+        subject.unexplained = subject.unexplained.filter((one) => absent.has(one));
+        for (const diagnostic of subject.unexplained) subject.arrivals.set(diagnostic, step);
+        if (index === 0) subject.earlierText = text;
       }
     }
-    await Promise.all([...groups.values()].map(({ assignment, targets }) => this.runChecker(assignment, targets)));
+    if (steps[0]) await this.excuseReturned(subjects, steps[0].before);
   }
 
-  private async runChecker(assignment: Assignment, targets: Source[]): Promise<void> {
-    try {
-      for (let start = 0; start < targets.length; start += FILES_AT_ONCE) {
-        await this.compare(assignment, targets.slice(start, start + FILES_AT_ONCE));
-      }
-    } catch (error) {
-      this.skip(assignment.checker, targets, error);
-    }
+  private steps(): Step[] {
+    const { journal, workspace } = this.bench;
+    const changes = journal.all.filter(({ id, file }) => id >= this.since && concerns(this.diagnoser.checker, file));
+    let after: PastState = new Map();
+    const steps = runsOf(changes)
+      .toReversed()
+      .map(([, run]): Step => {
+        const later = after;
+        const texts = new Map(
+          run.map((change) => [
+            change.file,
+            later.has(change.file) ? later.get(change.file) : workspace.textOf(change.file),
+          ]),
+        );
+        const origins = new Map(run.flatMap(({ file, movedFrom }) => (movedFrom ? [[file, movedFrom]] : [])));
+        after = new Map([...later, ...journal.stateBefore(run)]);
+        return { changes: run, before: after, after: texts, origins };
+      });
+    return steps.toReversed();
   }
 
-  private async compare(assignment: Assignment, targets: Source[]): Promise<void> {
-    const { pool, selection } = this.bench;
-    const earlier = ({ file, text }: Source): Source => ({ file, text: this.edits.get(file)?.before ?? text });
-    const [only] = targets;
-    const isLoneEdit = only && targets.length === 1 && this.edits.size === 1 && this.edits.has(only.file);
-    const remembered = isLoneEdit ? pool.remembered(assignment, earlier(only)) : undefined;
-
-    const lists = await pool.check(assignment, targets, []);
-    const results = targets.map((target, index) => {
-      const wanted = lists[index]?.filter(({ severity }) => selection.settings.options.severities.includes(severity));
-      return { target, old: earlier(target), current: locate(wanted ?? [], target) };
+  /** Each subject's text and diagnostics in a past state. A file that did not exist then is left out. */
+  private async baselines(
+    subjects: readonly Subject[],
+    state: PastState,
+    steps: readonly Step[] = [],
+  ): Promise<Map<Subject, { text: string; diagnostics: Located[] }>> {
+    const { workspace } = this.bench;
+    const origins = new Map(steps.flatMap((step) => [...step.origins]));
+    const pasts = subjects.flatMap((subject) => {
+      const { file } = subject;
+      const origin = state.has(file) && state.get(file) === undefined ? origins.get(file) : undefined;
+      const text = state.has(file) ? state.get(origin ?? file) : subject.text;
+      const isUnaffected = this.diagnoser.scope === 'file' && !state.has(file);
+      return text === undefined ? [] : [{ subject, text, origin, isUnaffected }];
     });
-    const inDoubt = results.filter(({ current, old }) => this.edits.size > 0 && current.length > 0 && old.text !== '');
-    const baselines =
-      remembered !== undefined
-        ? [remembered]
-        : inDoubt.length === 0 || pool.isDiskOnly(assignment)
-          ? []
-          : await pool.check(
-              assignment,
-              inDoubt.map(({ old }) => old),
-              this.earlierSources(assignment.checker),
-            );
+    const targets = pasts.flatMap(({ subject: { file }, text, origin, isUnaffected }) =>
+      isUnaffected ? [] : [{ file, text }, ...(origin ? [{ file: origin, text }] : [])],
+    );
+    const results: Results = targets.length > 0 ? await this.diagnoser.diagnose(targets, state) : new Map();
+    const listOf = (file = ''): Diagnostic[] => [results.get(file) ?? []].flat().filter((one) => 'range' in one);
+    // A checker that takes texts may not find a deleted file again, and then misses it in the past too.
+    const deleted =
+      this.diagnoser.scope === 'imports' ? [...state.keys()].filter((one) => !workspace.entries.has(one)) : [];
+    const lostNames = new Set(deleted.flatMap((file) => [basename(file).replace(/\..*/, ''), basename(dirname(file))]));
 
-    const comparisons = results.map((result): Comparison => {
-      const { target, old, current } = result;
-      const baseline = baselines[inDoubt.indexOf(result)];
-      const fresh = baseline
-        ? introduced(
-            this.withoutLostImports(locate(baseline, old), old, [...this.edits.values()]),
-            old.text,
-            current,
-            target.text,
-          )
-        : onChangedLines(current, old.text, target.text);
-      return { target, current, fresh: this.edits.size > 0 ? fresh : [] };
-    });
-    const originals = await this.originalDiagnostics(assignment, comparisons);
-    for (const { target, current, fresh } of comparisons) {
-      const original = originals.get(target.file);
-      this.record(assignment.checker, target, current, original ? withoutReturned(fresh, current, original) : fresh);
-    }
-  }
-
-  /** What the files had when the turn began. That costs a check, so only where an error seems new on an old line. */
-  private async originalDiagnostics(assignment: Assignment, all: Comparison[]): Promise<Map<string, Located[]>> {
-    const { pool, originals } = this.bench;
-    const suspects = all.flatMap(({ target, fresh }): Source[] => {
-      if (fresh.length === 0) return [];
-      const original = { file: target.file, text: originals.textOf(target.file) ?? target.text };
-      return original.text !== '' && touchesOldLine(fresh, target, original) ? [original] : [];
-    });
-    if (suspects.length === 0 || pool.isDiskOnly(assignment)) return new Map();
-    const overlay = originals.edited((file) => assignment.checker.reads(file));
-    if (overlay.every(({ file, text }) => this.edits.get(file)?.before === text)) return new Map();
-    const lists = await pool.check(assignment, suspects, overlay);
     return new Map(
-      suspects.map((old, index) => [old.file, this.withoutLostImports(locate(lists[index] ?? [], old), old, overlay)]),
+      pasts.map(({ subject, text, origin, isUnaffected }) => {
+        if (isUnaffected) return [subject, { text, diagnostics: subject.current }];
+        const lines = linesOf(text);
+        const isAtOrigin = listOf(origin).length > 0;
+        const isArtefact = ({ kind, range }: Diagnostic): boolean => {
+          const line = lines[range.start.line] ?? '';
+          if (kind !== 'unresolved' || this.diagnoser.scope !== 'imports') return false;
+          if (origin && !isAtOrigin && RELATIVE_PATH.test(line)) return true;
+          return line.split(/[^\p{L}\p{N}_-]+/u).some((word) => lostNames.has(word));
+        };
+        const found = listOf(isAtOrigin ? origin : subject.file).filter((one) => !isArtefact(one));
+        return [subject, { text, diagnostics: locate(found, { file: subject.file, text }) }];
+      }),
     );
   }
 
-  private earlierSources(checker: Checker): Source[] {
-    return [...this.edits.values()]
-      .filter(({ file }) => checker.reads(file))
-      .map(({ file, before }) => ({ file, text: before }));
-  }
-
-  /** A checker cannot be shown a deleted file again, so the baseline too would miss it. */
-  private withoutLostImports(baseline: Located[], { file, text }: Source, edits: { file: string }[]): Located[] {
-    const { workspace, selection } = this.bench;
-    const lost = edits
-      .map((edit) => edit.file)
-      .filter((edited) => !workspace.entries.has(edited))
-      .flatMap((deleted) => moduleNames(deleted, selection.settings.places.project));
-    if (lost.length === 0) return baseline;
-    const lines = linesOf(text);
-    return baseline.filter(({ range }) =>
-      importedNames(file, lines[range.start.line] ?? '').every((name) => !lost.includes(name)),
-    );
-  }
-
-  /** The edit of a file that this one imports, when its callers are being checked; else its own. */
-  private causeOf({ file, text }: Source): Cause | undefined {
-    const latestFirst = [...this.edits.values()].toSorted((a, b) => b.cause.time - a.cause.time);
-    const own = this.edits.get(file);
-    if (own && own.cause.time === latestFirst[0]?.cause.time) return own.cause;
-    const imported = new Set(importedNames(file, text));
-    const { project } = this.bench.selection.settings.places;
-    const culprit = latestFirst.find((edit) => moduleNames(edit.file, project).some((name) => imported.has(name)));
-    return (culprit ?? own ?? latestFirst[0])?.cause;
-  }
-
-  private record(checker: Checker, target: Source, current: Located[], fresh: Located[]): void {
-    const { ledger, workspace, selection } = this.bench;
-    const file = ledger.nameOf(target.file);
-    const isHere = (finding: Finding): boolean => finding.file === file && finding.checker === checker.name;
-    const pairs = stillOpen(ledger.current.findings.filter(isHere), current);
-    if (fresh.length === 0 && !ledger.current.findings.some(isHere)) return;
-
-    const cause = fresh.length > 0 ? this.causeOf(target) : undefined;
-    const agents = new Set([...pairs.keys(), ...fresh]);
-    const twins = countByKind(current.filter((diagnostic) => !agents.has(diagnostic)));
-    const open = [...agents].slice(0, MAX_FINDINGS_PER_FILE).flatMap((diagnostic): Finding[] => {
-      const status = checker.heldRules?.test(diagnostic.rule) ? 'held' : 'new';
-      const history = pairs.get(diagnostic) ?? (cause && ({ cause, status } as const));
-      if (!history) return [];
-      const stamp = findingStamp(selection.settings.places.project, { file, ...history }, workspace.stampOf);
-      const twinCount = twins.get(kindOf(diagnostic)) ?? 0;
-      return [{ ...history, ...diagnostic, file, checker: checker.name, twins: twinCount, stamp }];
+  /** Drops what the files had when the turn began. That costs a check, so only where an error seems new on an old line. */
+  private async excuseReturned(subjects: Subject[], known: PastState): Promise<void> {
+    const { originals } = this.bench;
+    const doubtful = subjects.filter(({ file, text, arrivals }) => {
+      const original = arrivals.size > 0 ? (originals.textOf(file) ?? text) : '';
+      return original !== '' && touchesOldLine([...arrivals.keys()], { file, text }, { file, text: original });
     });
-    ledger.update(({ findings }) => ({ findings: [...findings.filter((finding) => !isHere(finding)), ...open] }));
-  }
-
-  /** Says so, and drops the findings whose line is gone, since nothing can verify them. */
-  private skip(checker: Checker, targets: Source[], error: unknown): void {
-    const { ledger } = this.bench;
-    const reason = error instanceof UserError ? error.message : `it failed: ${errorMessage(error)}`;
-    for (const session of new Set([...this.edits.values()].map(({ cause }) => cause.session))) {
-      ledger.skip(session, checker.name, reason);
+    if (doubtful.length === 0) return;
+    const state = originals.state((file) => concerns(this.diagnoser.checker, file));
+    if ([...state].every(([file, text]) => known.has(file) && known.get(file) === text)) return;
+    const moved = (file: string): boolean => this.bench.journal.of(file).some(({ movedFrom }) => movedFrom);
+    const staying = doubtful.filter(({ file }) => !moved(file));
+    for (const [{ arrivals, current }, { diagnostics }] of await this.baselines(staying, state)) {
+      const fresh = new Set(withoutReturned([...arrivals.keys()], current, diagnostics));
+      for (const diagnostic of arrivals.keys()) if (!fresh.has(diagnostic)) arrivals.delete(diagnostic);
     }
-    const texts = new Map(targets.map(({ file, text }) => [ledger.nameOf(file), text]));
-    ledger.revise((finding) => {
-      const text = finding.checker === checker.name ? texts.get(finding.file) : undefined;
-      if (text === undefined) return finding;
-      return hashLine(linesOf(text)[finding.range.start.line] ?? '') === finding.lineHash ? finding : undefined;
-    });
   }
-}
 
-function onChangedLines(diagnostics: Located[], before: string, after: string): Located[] {
-  if (before === '' || diagnostics.length === 0) return diagnostics;
-  const lines = mapLines(before, after);
-  return diagnostics.filter(({ range }) => lines.placeOfNew(range.start.line) < 0);
+  /** False if the file has changed in the meantime. */
+  private record(subject: Subject): boolean {
+    const { ledger, workspace, selection } = this.bench;
+    const { file, text, current, arrivals, earlierText } = subject;
+    const [open, checker] = [this.openIn(file), this.diagnoser.checker.name];
+    if (open.length + arrivals.size === 0) return true;
+    const histories = new Map<Located, Pick<Finding, 'cause' | 'status' | 'suspects'>>(stillOpen(open, current));
+    if (earlierText !== undefined) {
+      const [kept, lines] = [new Set(histories.values()), mapLines(earlierText, text)];
+      const rewritten = current.filter(
+        (one) => !histories.has(one) && !arrivals.has(one) && lines.placeOfNew(one.range.start.line) < 0,
+      );
+      for (const [one, finding] of reworded(
+        open.filter((old) => !kept.has(old)),
+        rewritten,
+      ))
+        histories.set(one, finding);
+    }
+    for (const [diagnostic, step] of arrivals) {
+      if (histories.size >= MAX_FINDINGS_PER_FILE) break;
+      const history = histories.get(diagnostic) ?? this.historyOf(diagnostic, subject, step);
+      if (history) histories.set(diagnostic, history);
+    }
+    const twins = countByKind(current.filter((diagnostic) => !histories.has(diagnostic)));
+    const now = workspace.textOf(file) ?? '';
+    const findings = [...histories].map(([diagnostic, { cause, status, suspects }]): Finding => {
+      const place = { file: ledger.nameOf(file), cause };
+      const stamp = now === text ? findingStamp(selection.settings.places.project, place, workspace.stampOf) : '';
+      return { ...diagnostic, ...place, checker, status, suspects, stamp, twins: twins.get(kindOf(diagnostic)) ?? 0 };
+    });
+    const others = ledger.findingsIn(file).filter((finding) => finding.checker !== checker);
+    ledger.set(file, [...others, ...(now === text ? findings : followLines(findings, text, now))]);
+    return now === text;
+  }
+
+  /** Undefined for what no agent has claimed. */
+  private historyOf(
+    diagnostic: Located,
+    subject: Subject,
+    step: Step,
+  ): Pick<Finding, 'cause' | 'status' | 'suspects'> | undefined {
+    const change: Change = likeliestCause(step, diagnostic, subject);
+    const authors = change.decided ? authorsOf(change) : [];
+    if (!authors[0]) return undefined;
+    const { timing } = this.bench.selection.settings.options;
+    const status = firstStatus(step, diagnostic, subject, {
+      timing,
+      isWholeProject: this.diagnoser.scope === 'project',
+    });
+    return {
+      cause: { ...authors[0], file: this.bench.ledger.nameOf(change.file), time: change.at },
+      status,
+      suspects: change.certain ? undefined : authors.map(({ session, agent }) => ({ session, agent, status })),
+    };
+  }
 }

@@ -9,7 +9,7 @@ export type Located = Diagnostic & Pick<Finding, 'lineHash'>;
 
 const MAX_MESSAGE_LENGTH = 500;
 
-export const hashLine = (line: string): string => createHash('sha256').update(line.trim()).digest('hex').slice(0, 12);
+const hashLine = (line: string): string => createHash('sha256').update(line.trim()).digest('hex').slice(0, 12);
 
 const cellsOf = ({ file, text }: Source): string[][] =>
   file.endsWith('.ipynb') ? notebookCells(text) : [linesOf(text)];
@@ -77,6 +77,17 @@ function pair<Old extends Located>(old: readonly Old[], current: readonly Locate
 
 const sameLineText: Key = (one) => `${kindOf(one)} ${one.lineHash}`;
 
+const WORD = /[\p{L}_$][\p{L}\p{N}_$]*/gu;
+
+export const wordsOf = (text: string): string[] => text.match(WORD) ?? [];
+
+/** Blanks the names that a text uses more than once and another never: those that a rename has replaced. */
+function renameMask(text: string, other: string): (words: string) => string {
+  const [seen, kept, renamed] = [new Set<string>(), new Set(wordsOf(other)), new Set<string>()];
+  for (const word of wordsOf(text)) if (!kept.has(word)) (seen.has(word) ? renamed : seen).add(word);
+  return (words) => words.replace(WORD, (word) => (renamed.has(word) ? '#' : word));
+}
+
 /** The diagnostics of a text that its earlier version did not have. */
 export function introduced(old: readonly Located[], before: string, current: Located[], after: string): Located[] {
   if (old.length === 0) return current;
@@ -84,6 +95,14 @@ export function introduced(old: readonly Located[], before: string, current: Loc
   const place: Key = ({ cell, range: { start } }, isOld) =>
     cell === undefined ? `${isOld ? lines.placeOfOld(start.line) : lines.placeOfNew(start.line)}` : 'notebook';
   const spot: Key = (one, isOld) => `${place(one, isOld)} ${one.range.start.character} ${one.lineHash}`;
+  const [oldSide, newSide] = [
+    { lines: linesOf(before), mask: renameMask(before, after) },
+    { lines: linesOf(after), mask: renameMask(after, before) },
+  ];
+  const unnamed: Key = (one, isOld) => {
+    const { lines: texts, mask } = isOld ? oldSide : newSide;
+    return `${one.rule} ${place(one, isOld)} ${mask(`${one.message} ${texts[one.range.start.line]}`)}`;
+  };
   const pairs = pair(old, current, [
     (one, isOld) => `${kindOf(one)} ${spot(one, isOld)}`,
     // Its line was moved or indented.
@@ -92,6 +111,8 @@ export function introduced(old: readonly Located[], before: string, current: Loc
     (one, isOld) => `${kindOf(one)} ${place(one, isOld)}`,
     // Its wording changed, as when a type is renamed.
     (one, isOld) => `${one.rule} ${spot(one, isOld)}`,
+    // A rename changed both its line and its wording.
+    unnamed,
     // It is about the whole file, so it stays at the start whatever is written there.
     (one, isOld) => (one.range.start.line + one.range.start.character === 0 ? kindOf(one) : `${isOld}`),
   ]);
@@ -128,3 +149,7 @@ export function stillOpen(open: readonly Finding[], current: readonly Located[])
   const sameLine: Key = (one) => `${kindOf(one)} ${one.range.start.line}`;
   return new Map([...pairs, ...pair(wanderers, rest, [sameLine, sameLineText, kindOf])]);
 }
+
+/** Open findings whose line and wording a rename has changed, by the diagnostic that now stands for each. */
+export const reworded = (open: readonly Finding[], rewritten: readonly Located[]): Map<Located, Finding> =>
+  pair(open, rewritten, [({ rule, range }) => `${rule} ${range.start.line}`]);

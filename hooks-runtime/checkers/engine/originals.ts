@@ -1,4 +1,4 @@
-import type { Source } from '../checker';
+import type { PastState } from './journal';
 import type { Entry, Snapshot } from './snapshot';
 import type { FileChange } from './workspace';
 
@@ -14,11 +14,8 @@ export class Originals {
     return this.snapshot.table<boolean>('originals');
   }
 
-  notice(changes: readonly FileChange[]): void {
-    for (const { file, before } of changes) {
-      const text = this.entries.has(file) ? undefined : before?.text();
-      if (text !== undefined) this.snapshot.put('originals', file, false, text);
-    }
+  notice({ file, before }: FileChange): void {
+    if (before !== undefined && !this.entries.has(file)) this.snapshot.put('originals', file, false, before);
   }
 
   noteEdit(file: string, before: string): void {
@@ -30,10 +27,10 @@ export class Originals {
     return this.entries.get(file)?.text();
   }
 
-  edited(wanted: (file: string) => boolean): Source[] {
-    return [...this.entries]
-      .filter(([file, { meta }]) => meta && wanted(file))
-      .map(([file, entry]) => ({ file, text: entry.text() ?? '' }));
+  /** The project without what agents have done to the wanted files. */
+  state(wanted: (file: string) => boolean): PastState {
+    const edited = [...this.entries].filter(([file, { meta }]) => meta && wanted(file));
+    return new Map(edited.map(([file, entry]) => [file, entry.text() || undefined]));
   }
 
   keepOnly(files: ReadonlySet<string>): void {

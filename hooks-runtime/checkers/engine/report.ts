@@ -1,58 +1,100 @@
-import { compareFindings, findingPlace, isCurrent, type Finding } from '../../../contract/findings';
-import type { Actor, CheckReply } from '../../../contract/findings-service';
-import type { Workbench } from './examination';
+import { compareFindings, faultsOf, findingPlace, type Finding } from '../../../contract/findings';
+import { agentKey, type Actor, type CheckReply } from '../service/protocol';
+import { recipientsOf, withRecipients, type Ledger } from './ledger';
 
-/** `news` is for the middle of a turn, `reminder` for its end, and `last call` for the end after a reminder. */
-export type Occasion = 'news' | 'reminder' | 'last call' | 'none';
+/**
+ * `news` is for the middle of the agent's edits, `moving on` for a command after them, `reminder` for the end of its
+ * turn, and `last call` for the end after a reminder.
+ */
+export type Occasion = 'news' | 'moving on' | 'reminder' | 'last call' | 'none';
+
+/** Stands in a skip's `checker` where no checker took a file. Only the user is told. */
+export const UNCHECKED = 'unchecked files';
 
 const MAX_LINE_LENGTH = 300;
+const MAX_NOTES = 6;
 
-function isDue({ status, severity }: Finding, occasion: Occasion): boolean {
+const isAtStop = (occasion: Occasion): boolean => occasion === 'reminder' || occasion === 'last call';
+
+const statusFor = (finding: Finding, actor: Actor): Finding['status'] | undefined =>
+  recipientsOf(finding).find((one) => agentKey(one) === agentKey(actor))?.status;
+
+function isDue(finding: Finding, actor: Actor, occasion: Occasion): boolean {
+  const status = statusFor(finding, actor);
   if (occasion === 'none' || status === 'reminded') return false;
-  if (status === 'told') return occasion === 'reminder' && severity === 'error';
-  return status === 'new' || occasion !== 'news';
+  if (status === 'told') return occasion === 'reminder' && finding.severity === 'error';
+  return status === 'new' || isAtStop(occasion) || (occasion === 'moving on' && finding.kind !== 'unused');
+}
+
+/** The faults that an agent should hear of now, each with the findings of all checkers that saw it. */
+export function dueFaults(ledger: Ledger, actor: Actor, occasion: Occasion): Finding[][] {
+  const isHeard = (finding: Finding): boolean => ['told', 'reminded'].includes(statusFor(finding, actor) ?? '');
+  return faultsOf(ledger.findings.filter((finding) => statusFor(finding, actor))).filter((fault) =>
+    (fault.some(isHeard) ? fault.filter(isHeard) : fault).some((finding) => isDue(finding, actor, occasion)),
+  );
 }
 
 function describe(finding: Finding): string {
-  const { rule, message, severity, file, cause } = finding;
+  const { rule, message, severity, file, cause, suspects } = finding;
   const text = [findingPlace(finding), rule, message].filter(Boolean).join(' ');
-  const notes = [severity === 'warning' && 'warning', cause.file !== file && `after your edit of ${cause.file}`];
+  const origin = cause.file !== file && `after ${suspects ? 'a change' : 'your edit'} of ${cause.file}`;
+  const notes = [severity === 'warning' && 'warning', origin].filter(Boolean);
   const shown = text.length > MAX_LINE_LENGTH ? `${text.slice(0, MAX_LINE_LENGTH)}…` : text;
-  return notes.some(Boolean) ? `${shown} (${notes.filter(Boolean).join(', ')})` : shown;
+  return notes.length > 0 ? `${shown} (${notes.join(', ')})` : shown;
 }
 
-function summarize(findings: Finding[], occasion: Occasion, limit: number): string {
-  const problems = `${findings.length} ${findings.length === 1 ? 'problem' : 'problems'}`;
-  const heading =
-    occasion === 'news'
-      ? `Hookwright: your changes introduced ${problems}.`
-      : `Hookwright: your changes leave ${problems} open. Fix what you can, or tell the user why not.`;
+function heading(count: number, isCertain: boolean, occasion: Occasion): string {
+  const problems = `${count} ${count === 1 ? 'problem' : 'problems'}`;
+  if (!isCertain) {
+    const are = count === 1 ? 'is' : 'are';
+    return `Hookwright: ${problems} ${are} new. The cause may be a command that you ran, or someone else. Fix only what is yours.`;
+  }
+  return isAtStop(occasion)
+    ? `Hookwright: your changes leave ${problems} open. Fix what you can, or tell the user why not.`
+    : `Hookwright: your changes introduced ${problems}.`;
+}
+
+function summarize(findings: Finding[], occasion: Occasion, limit: number): string[] {
+  if (findings.length === 0) return [];
   const more = findings.length > limit ? [`…and ${findings.length - limit} more.`] : [];
-  return [heading, ...findings.toSorted(compareFindings).slice(0, limit).map(describe), ...more].join('\n');
+  const lines = findings.toSorted(compareFindings).slice(0, limit).map(describe);
+  return [heading(findings.length, !findings[0]?.suspects, occasion), ...lines, ...more];
 }
 
-/** What an agent should hear now, which from then on counts as told. */
-export function report({ ledger, selection }: Workbench, actor: Actor, occasion: Occasion): Omit<CheckReply, 'late'> {
-  const { places, options } = selection.settings;
-  const { findings, skips } = ledger.current;
-  const inSession = findings.filter(({ cause }) => cause.session === actor.session);
-  const due = new Set(
-    inSession.filter(
-      (open) => open.cause.agent === actor.agent && isDue(open, occasion) && isCurrent(places.project, open),
+/** The message about these faults and what was skipped, and what makes them count as told once it is sent. */
+export function report(
+  ledger: Ledger,
+  faults: Finding[][],
+  { actor, occasion, limit }: { actor: Actor; occasion: Occasion; limit: number },
+): { reply: Omit<CheckReply, 'late'>; markTold: () => void } {
+  const firsts = faults.flatMap(
+    (fault) => fault.toSorted((a, b) => compareFindings(a, b) || a.rule.localeCompare(b.rule))[0] ?? [],
+  );
+  const lines = [false, true].flatMap((isShared) =>
+    summarize(
+      firsts.filter(({ suspects }) => Boolean(suspects) === isShared),
+      occasion,
+      limit,
     ),
   );
-  const untold = skips.filter(({ session, told }) => session === actor.session && !told);
-  const status = occasion === 'news' ? 'told' : 'reminded';
-  if (due.size + untold.length > 0) {
-    ledger.update(() => ({
-      findings: findings.map((finding) => (due.has(finding) ? { ...finding, status } : finding)),
-      skips: skips.map((skip) => (untold.includes(skip) ? { ...skip, told: true } : skip)),
-    }));
-  }
-  const notes = untold.slice(0, 6).map(({ checker, reason }) => `Hookwright skipped ${checker}: ${reason}`);
+  const untold = ledger.skips.filter(({ session, told }) => session === actor.session && !told).slice(0, MAX_NOTES);
+  const notes = (forUser: boolean): string | undefined =>
+    untold
+      .filter(({ checker }) => (checker === UNCHECKED) === forUser)
+      .map(({ checker, reason }) => (forUser ? `Hookwright: ${reason}` : `Hookwright skipped ${checker}: ${reason}`))
+      .join('\n') || undefined;
+  const findingsOpen = faultsOf(ledger.findings.filter(({ cause }) => cause.session === actor.session)).length;
+  const metrics = { findingsTold: faults.length, findingsOpen };
   return {
-    findings: due.size > 0 ? summarize([...due], occasion, options.maxFindings) : undefined,
-    skipped: notes.join('\n') || undefined,
-    metrics: { findingsTold: due.size, findingsOpen: inSession.length },
+    reply: { findings: lines.join('\n') || undefined, skipped: notes(false), notice: notes(true), metrics },
+    markTold() {
+      const [told, status] = [new Set(faults.flat()), isAtStop(occasion) ? 'reminded' : 'told'] as const;
+      ledger.markTold(untold);
+      ledger.revise((finding) =>
+        told.has(finding)
+          ? withRecipients(finding, (one) => (agentKey(one) === agentKey(actor) ? { ...one, status } : one))
+          : finding,
+      );
+    },
   };
 }

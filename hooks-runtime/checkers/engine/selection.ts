@@ -1,20 +1,25 @@
 import { basename } from 'node:path';
-import type { CheckRequest } from '../../../contract/findings-service';
+import type { CheckRequest } from '../service/protocol';
+import { concerns } from './diagnoser';
 import { isInside } from '../../../base/paths';
 import { selectsPath } from '../../../base/path-glob';
 import type { Checker } from '../checker';
 import { enabledCheckers } from '../list';
 import type { Tracking } from './workspace';
 
-export type Settings = Omit<CheckRequest, 'task'>;
+export type Settings = Omit<CheckRequest, 'task' | 'at'>;
 
 /** Which checkers run, and on which files. */
 export class Selection {
   readonly checkers: Checker[];
+  /** Equal for selections that track the same files. */
+  readonly trackingKey: string;
   private readonly tracked = new Map<string, ReturnType<Tracking>>();
 
   constructor(readonly settings: Settings) {
     this.checkers = enabledCheckers(settings);
+    const { commands, servers } = settings.options;
+    this.trackingKey = JSON.stringify([this.checkers.map(({ name }) => name), commands, servers]);
   }
 
   /** An excluded file is tracked too: it may be imported by one that isn't. */
@@ -24,14 +29,24 @@ export class Selection {
   };
 
   checkersFor(file: string): Checker[] {
+    return this.includes(file) ? this.checkers.filter((checker) => checker.reads(file)) : [];
+  }
+
+  /** Whether a file is wanted, but in a language that no checker reads, not even one that is turned off. */
+  lacksChecker(file: string): boolean {
+    const all = enabledCheckers({ ...this.settings, env: {}, options: { ...this.settings.options, disable: [] } });
+    return this.includes(file) && !all.some((checker) => checker.reads(file));
+  }
+
+  private includes(file: string): boolean {
     const { options, places } = this.settings;
     const selects = (glob: string): boolean => selectsPath(glob, file, places) || selectsPath(`${glob}/`, file, places);
     const wanted = (options.include.length === 0 || options.include.some(selects)) && !options.exclude.some(selects);
-    return wanted && isInside(places.project, file) ? this.checkers.filter((checker) => checker.reads(file)) : [];
+    return wanted && isInside(places.project, file);
   }
 
   private classify(file: string): ReturnType<Tracking> {
-    if (this.checkers.some((checker) => checker.reads(file))) return 'text';
+    if (this.checkers.some((checker) => concerns(checker, file))) return 'text';
     const name = basename(file);
     return name.endsWith('.json') || this.checkers.some(({ configFiles }) => configFiles?.test(name))
       ? 'stamp'

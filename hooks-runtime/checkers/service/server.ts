@@ -1,132 +1,170 @@
-import { existsSync, rmSync } from 'node:fs';
-import { connect, createServer, type Server, type Socket } from 'node:net';
-import { once } from 'node:events';
-import { createInterface } from 'node:readline';
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync, utimesSync, watch, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { lock } from 'proper-lockfile';
+import { errorMessage } from '../../../base/errors';
+import { isRunning } from '../../../base/processes';
 import { fileStamp } from '../../../contract/findings';
-import {
-  inboxFolder,
-  serviceAddress,
-  servicePath,
-  type CheckReply,
-  type CheckRequest,
-} from '../../../contract/findings-service';
 import { HOST_IDS, type Places } from '../../../contract/places';
-import { Engine } from '../engine/engine';
-import { Snapshot } from '../engine/snapshot';
-import { openInbox } from './inbox';
 import { readOurHandlers, scopesOf } from '../../../hosts/wires';
+import { Engine } from '../engine/engine';
+import { MemoryBudget } from '../engine/memory-budget';
+import { Snapshot } from '../engine/snapshot';
+import { listFolder, statsOf } from '../engine/workspace';
+import { configuredPrograms } from '../options';
+import { reapTools } from '../tools/process-groups';
+import { isFrozen, servicePid } from './client';
+import type { ServiceLaunch } from './launch';
+import { hookCommandsFile, inboxFolder, pidFile, type CheckReply, type CheckRequest } from './protocol';
+import { replaceReleasedService } from './released-service';
 
-const WATCH_MS = 500;
-const QUIET_MS = 1500;
+const TICK_MS = 500;
+/** How often the inbox is read where it cannot be watched. */
+const POLL_MS = 20;
 const FIRST_REQUEST_MS = 30_000;
+const ABANDONED_MS = 60 * 60_000;
 
-export const snapshotFile = (project: string): string => `${servicePath(project)}.snapshot`;
+const snapshotFile = (folder: string): string => join(folder, 'snapshot');
+const copiesFolder = (folder: string): string => join(folder, 'copies');
 
 const isRegistered = (places: Places): boolean =>
   HOST_IDS.some((host) => scopesOf(host).some((scope) => readOurHandlers(places, host, scope).length > 0));
 
-function isAnswering(address: string): Promise<boolean> {
-  const socket = connect(address);
-  return once(socket, 'connect')
-    .then(
-      () => true,
-      () => false,
-    )
-    .finally(() => socket.destroy());
+/** Deletes the sources' text that killed services have left, in any project. */
+function removeAbandoned(userFolder: string): void {
+  for (const folder of listFolder(userFolder).map(({ name }) => join(userFolder, name))) {
+    const isOld = Date.now() - (statsOf(snapshotFile(folder))?.mtimeMs ?? Infinity) > ABANDONED_MS;
+    if (!isOld || servicePid(folder)) continue;
+    for (const path of [snapshotFile(folder), copiesFolder(folder)]) rmSync(path, { recursive: true, force: true });
+  }
 }
 
-/** Keeps one project's engine alive until it is idle, uninstalled or upgraded, or the project is gone. */
-export class CheckServer {
-  private readonly address: string;
-  private readonly inbox: string;
-  private readonly snapshotFile: string;
+/** Keeps one project's engine alive until it is idle, evicted, uninstalled or upgraded, or the project is gone. */
+export class CheckService {
+  private readonly folder: string;
   private readonly runtimeStamp: string;
-  private readonly server: Server = createServer((socket) => this.accept(socket));
-  private socketStamp = '';
+  private readonly budget: MemoryBudget;
+  /** The requests being answered. */
+  private readonly taken = new Set<string>();
   private engine: Engine | undefined;
   private registeredIn: Places | undefined;
-  private active = 0;
-  private idleTimer: NodeJS.Timeout | undefined;
-  private quietTimer: NodeJS.Timeout | undefined;
+  private notedCommands: string | undefined;
+  private usedAt = Date.now();
+  private idleMs = FIRST_REQUEST_MS;
+  /** The editor started it, or `warm` is off. */
+  private isBrief = false;
 
-  constructor(
-    private readonly project: string,
-    private readonly runtimeFile: string,
-  ) {
-    this.address = serviceAddress(project);
-    this.inbox = inboxFolder(project);
-    this.snapshotFile = snapshotFile(project);
-    this.runtimeStamp = fileStamp(runtimeFile);
+  constructor(private readonly launch: ServiceLaunch) {
+    this.folder = launch.folder;
+    this.runtimeStamp = fileStamp(launch.bundle);
+    this.budget = new MemoryBudget(this.folder, () => ({
+      megabytes: process.memoryUsage.rss() / 2 ** 20,
+      usedAt: this.usedAt + TICK_MS,
+      busy: this.isBusy || this.engine?.hasOpenTurn !== false,
+      end: () => this.exit(false),
+    }));
   }
 
-  /** Of several that start at once, one listens and the others end. */
+  private get isBusy(): boolean {
+    return this.taken.size > 0 || this.engine?.isBusy === true;
+  }
+
+  /** Of several that start at once, one serves and the others end. */
   async start(): Promise<void> {
+    const { folder } = this;
     const retries = { retries: 100, factor: 1, minTimeout: 40 };
-    const release = await lock(this.snapshotFile, { realpath: false, stale: 2000, retries, onCompromised: () => {} });
+    const release = await lock(pidFile(folder), { realpath: false, stale: 2000, retries, onCompromised: () => {} });
     try {
-      if (await isAnswering(this.address)) return;
-      if (process.platform !== 'win32') rmSync(this.address, { force: true });
-      await once(this.server.listen(this.address), 'listening');
-      this.socketStamp = this.stampOfSocket();
-      openInbox(this.inbox, (request, send) => this.answer(request, send));
+      if (servicePid(folder) && !isFrozen(folder)) return;
+      writeFileSync(pidFile(folder), `${process.pid}`);
     } finally {
       await release().catch(() => {});
     }
-    this.idleTimer = setTimeout(() => this.exit(true), FIRST_REQUEST_MS);
-    setInterval(() => this.exitIfObsolete(), WATCH_MS);
+    reapTools();
+    rmSync(copiesFolder(folder), { recursive: true, force: true });
+    removeAbandoned(dirname(folder));
     for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, () => this.exit(true));
     process.on('exit', () => this.engine?.close());
-  }
-
-  private accept(socket: Socket): void {
-    createInterface({ input: socket })
-      .on('error', () => {})
-      .once('line', (line) => {
-        const send = (reply: CheckReply): unknown => socket.end(`${JSON.stringify(reply)}\n`);
-        // A hook that is killed leaves half a line.
-        const answer = async (): Promise<void> => this.answer(JSON.parse(line) as CheckRequest, send);
-        answer().catch(() => socket.destroy());
-      });
-    socket.on('error', () => {});
-  }
-
-  private async answer(request: CheckRequest, send: (reply: CheckReply) => void): Promise<void> {
-    // The hook then starts the new version.
-    if (fileStamp(this.runtimeFile) !== this.runtimeStamp) this.exit(true);
-    if (!this.engine && isRegistered(request.places)) this.registeredIn = request.places;
-    const engine = (this.engine ??= new Engine(request, new Snapshot(this.snapshotFile), true));
-    this.active++;
-    clearTimeout(this.idleTimer);
-    clearTimeout(this.quietTimer);
+    setInterval(() => this.tick(), TICK_MS);
     try {
-      send(await engine.handle(request));
-      await engine.finished;
-    } finally {
-      if (--this.active === 0) {
-        this.quietTimer = setTimeout(() => engine.useQuietTime(), QUIET_MS);
-        this.idleTimer = setTimeout(() => this.exit(engine.hasOpenTurn), request.options.idleSeconds * 1000);
-      }
+      watch(inboxFolder(folder), (_kind, name) => name?.endsWith('.ask') && this.readInbox()).on('error', () => {});
+    } catch {
+      setInterval(() => this.readInbox(), POLL_MS);
+    }
+    setImmediate(() => this.readInbox());
+  }
+
+  private tick(): void {
+    const { project, bundle } = this.launch;
+    const uninstalled = this.registeredIn !== undefined && !isRegistered(this.registeredIn);
+    if (uninstalled || !existsSync(project) || !existsSync(bundle)) this.exit(false);
+    if (servicePid(this.folder) !== process.pid) this.exit(true);
+    utimesSync(pidFile(this.folder), new Date(), new Date());
+    this.readInbox();
+    if (this.isBusy) this.usedAt = Date.now();
+    else if (Date.now() - this.usedAt > this.idleMs) this.exit(false);
+    void this.engine?.maintain();
+  }
+
+  private readInbox(): void {
+    // The hook then starts the new version, which finds the request.
+    if (fileStamp(this.launch.bundle) !== this.runtimeStamp) this.exit(existsSync(this.launch.bundle));
+    const inbox = inboxFolder(this.folder);
+    for (const name of existsSync(inbox) ? readdirSync(inbox).toSorted() : []) {
+      const [, id = '', pid, ending] = /^(\d+-(\d+))\.(ask|reply)$/.exec(name) ?? [];
+      const letter = join(inbox, id);
+      const isAwaited = (): boolean => isRunning(Number(pid));
+      if (ending === 'reply' && !isAwaited()) rmSync(`${letter}.reply`, { force: true });
+      if (ending !== 'ask' || this.taken.has(letter)) continue;
+      this.taken.add(letter);
+      void this.answer(letter, isAwaited);
     }
   }
 
-  private exitIfObsolete(): void {
-    const uninstalled = this.registeredIn !== undefined && !isRegistered(this.registeredIn);
-    if (uninstalled || !existsSync(this.project) || !existsSync(this.runtimeFile)) this.exit(false);
-    if (fileStamp(this.runtimeFile) !== this.runtimeStamp || this.stampOfSocket() !== this.socketStamp) this.exit(true);
+  private async answer(letter: string, isAwaited: () => boolean): Promise<void> {
+    const send = (reply: CheckReply): void => {
+      writeFileSync(letter, JSON.stringify(reply));
+      renameSync(letter, `${letter}.reply`);
+    };
+    try {
+      const request = JSON.parse(readFileSync(`${letter}.ask`, 'utf8')) as CheckRequest;
+      await this.engineFor(request).handle(request, { isAwaited, send });
+    } catch (error) {
+      const skipped = `Hookwright skipped the checks: ${errorMessage(error)}`;
+      send({ skipped, late: false, metrics: { findingsTold: 0, findingsOpen: 0 } });
+    }
+    rmSync(`${letter}.ask`, { force: true });
+    this.taken.delete(letter);
+    this.usedAt = Date.now();
+    if (this.isBrief && this.taken.size === 0) this.exit(this.engine?.hasOpenTurn === true);
   }
 
-  /** To look at a Windows pipe is to connect to it. */
-  private stampOfSocket(): string {
-    return process.platform === 'win32' ? '' : fileStamp(this.address);
+  private engineFor(request: CheckRequest): Engine {
+    const { places, options, task, trusted } = request;
+    const { folder } = this;
+    if (task.kind !== 'recheck' || !this.engine) {
+      this.isBrief = task.kind === 'recheck' || !options.warm;
+      this.idleMs = options.idleSeconds * 1000;
+      this.budget.limit = options.memoryMb;
+    }
+    if (task.kind !== 'recheck' && trusted && this.notedCommands !== configuredPrograms(options)) {
+      this.notedCommands = configuredPrograms(options);
+      writeFileSync(hookCommandsFile(folder), this.notedCommands, { mode: 0o600 });
+    }
+    if (this.engine) return this.engine;
+    if (isRegistered(places)) this.registeredIn = places;
+    if (task.kind !== 'recheck') replaceReleasedService(places.project, snapshotFile(folder));
+    return (this.engine = new Engine(request, new Snapshot(snapshotFile(folder)), this.budget, copiesFolder(folder)));
   }
 
   private exit(keepSnapshot: boolean): never {
-    if (!keepSnapshot) rmSync(this.snapshotFile, { force: true });
-    // A newer service may have taken over both.
-    if (this.stampOfSocket() === this.socketStamp) {
-      rmSync(this.inbox, { recursive: true, force: true });
-      if (this.socketStamp) rmSync(this.address, { force: true });
+    // A newer service may have taken over.
+    if (servicePid(this.folder) === process.pid) {
+      const own = [
+        copiesFolder(this.folder),
+        ...(keepSnapshot ? [] : [snapshotFile(this.folder)]),
+        pidFile(this.folder),
+      ];
+      for (const path of own) rmSync(path, { recursive: true, force: true });
     }
     process.exit(0);
   }

@@ -16,8 +16,6 @@ import { isInside } from '../../../base/paths';
 import type { Diagnostic, RunningChecker, Source } from '../checker';
 import { readSource } from '../source-text';
 
-export const COPY_PREFIX = 'hookwright_before_';
-
 /** A checker that starts anew for each file. */
 export function fileByFile(checkOne: (source: Source) => Promise<Diagnostic[]>): RunningChecker {
   return {

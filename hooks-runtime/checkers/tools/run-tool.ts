@@ -2,6 +2,7 @@ import spawn from 'cross-spawn';
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { basename } from 'node:path';
 import { MEGABYTE } from '../../../base/text-file';
+import { trackGroup } from './process-groups';
 
 export interface Launch {
   program: string;
@@ -45,6 +46,7 @@ export class ToolProcess {
       detached: OWN_PROCESS_GROUP,
       windowsHide: true,
     }) as ChildProcessWithoutNullStreams;
+    trackGroup(this.child, signal);
     // A tool may exit without reading its input; its exit code tells the story.
     this.child.stdin.on('error', () => {});
     this.child.stderr.setEncoding('utf8').on('data', (text: string) => {

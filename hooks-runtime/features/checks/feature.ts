@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { SHELL_TOOLS } from '../../../hosts/event';
 import { defineFeature, option } from '../../feature';
-import { PYTHON_PRESETS, type CheckOptions } from '../../../contract/findings-service';
+import { PYTHON_PRESETS, type CheckOptions } from '../../checkers/options';
 import { regexText, texts } from '../option-schemas';
 
 export const checks = defineFeature<CheckOptions>({
@@ -70,11 +70,21 @@ export const checks = defineFeature<CheckOptions>({
       'ignore',
     ),
     environment: option(texts, [], 'Names of further environment variables to pass to the checkers.', 'ignore'),
+    timing: option(
+      () => z.enum(['quiet', 'immediate']),
+      'quiet',
+      '`quiet` holds what the next edits may settle until the agent runs a command or stops. `immediate` tells it at once.',
+    ),
     maxFindings: option(() => z.int().check(z.gte(1), z.lte(40)), 10, 'The most findings in one message.'),
     budgetMs: option(
       () => z.int().check(z.gte(0), z.lte(45_000)),
       10_000,
       'How long an edit waits for the checkers. Later findings arrive with a later event.',
+    ),
+    memoryMb: option(
+      () => z.int().check(z.gte(100)),
+      1500,
+      'The memory for the checkers of all your projects together. Past it, those idle longest are ended.',
     ),
     warm: option(() => z.boolean(), true, 'Keep the checkers running between edits.'),
     idleSeconds: option(
@@ -87,6 +97,7 @@ export const checks = defineFeature<CheckOptions>({
     { moment: 'prompt' },
     { moment: 'after-tool', tools: ['edit', ...SHELL_TOOLS] },
     { moment: 'tool-failure', tools: SHELL_TOOLS },
+    { moment: 'subagent-start' },
     { moment: 'subagent-stop' },
     { moment: 'stop' },
   ],

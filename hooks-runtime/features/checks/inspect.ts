@@ -1,14 +1,20 @@
 import { join } from 'node:path';
 import type { Inspector, StateItem } from '../../feature';
-import { compareFindings, findingPlace, readFindings, type Finding } from '../../../contract/findings';
-import type { CheckOptions } from '../../../contract/findings-service';
+import {
+  compareFindings,
+  distinctFindings,
+  findingPlace,
+  readFindings,
+  type Finding,
+} from '../../../contract/findings';
+import type { CheckOptions } from '../../checkers/options';
 import { safeName } from '../../../contract/state-store';
 
 const MAX_ROWS = 100;
 
 function findingRow(project: string, finding: Finding): StateItem {
   const { file, cell, range, rule, message, severity, checker, status } = finding;
-  const waiting = status === 'held' ? '\nHeld until the turn ends.' : '';
+  const waiting = status === 'held' ? '\nThe agent has not been told yet.' : '';
   const place = cell === undefined ? { line: range.start.line + 1, column: range.start.character + 1 } : {};
   return {
     label: findingPlace(finding),
@@ -22,7 +28,7 @@ function findingRow(project: string, finding: Finding): StateItem {
 
 export const inspect: Inspector<CheckOptions> = {
   project: ({ places }) => {
-    const findings = readFindings(places).findings.toSorted(compareFindings);
+    const findings = distinctFindings(readFindings(places).findings).toSorted(compareFindings);
     const [worst] = findings;
     if (!worst) return [{ label: 'Open findings', description: 'none', icon: 'checklist' }];
     const children = findings.slice(0, MAX_ROWS).map((finding) => findingRow(places.project, finding));

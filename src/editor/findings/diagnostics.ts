@@ -56,7 +56,10 @@ function toDiagnostic(project: string, finding: Finding, range: vscode.Range): v
       ? new vscode.Location(vscode.Uri.file(edited), new vscode.Position(0, 0))
       : new vscode.Location(vscode.Uri.file(join(project, file)), range);
   diagnostic.relatedInformation = [
-    new vscode.DiagnosticRelatedInformation(place, `Introduced by ${agent}: ${cause.tool} on ${cause.file}, ${time}`),
+    new vscode.DiagnosticRelatedInformation(
+      place,
+      `${finding.suspects ? 'Perhaps introduced' : 'Introduced'} by ${agent}: ${cause.tool} on ${cause.file}, ${time}`,
+    ),
   ];
   return diagnostic;
 }

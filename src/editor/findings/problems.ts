@@ -2,7 +2,14 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { errorMessage } from '../../../base/errors';
-import { findingsFile, findingStamp, isCurrent, readFindings, type Finding } from '../../../contract/findings';
+import {
+  distinctFindings,
+  findingsFile,
+  findingStamp,
+  isCurrent,
+  readFindings,
+  type Finding,
+} from '../../../contract/findings';
 import { stateFolder } from '../../../contract/places';
 import { Projects, type Project } from '../projects/projects';
 import type { Services } from '../services';
@@ -61,7 +68,7 @@ export class FindingsInProblems implements vscode.Disposable {
 
   private load(): void {
     this.open = this.projects.all.flatMap((project) => {
-      const { findings } = readFindings(project.places);
+      const findings = distinctFindings(readFindings(project.places).findings);
       const files = [...new Set(findings.map(({ file }) => file))];
       return files.map((file) => ({ project, file, findings: findings.filter((finding) => finding.file === file) }));
     });

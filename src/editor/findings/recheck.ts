@@ -1,17 +1,16 @@
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { setTimeout as nap } from 'node:timers/promises';
 import { join } from 'node:path';
 import { mergeConfig, readConfigLayers, type ConfigLayers } from '../../../contract/config';
 import { readFindings } from '../../../contract/findings';
+import { configuredPrograms, serviceEnvironment, type CheckOptions } from '../../../hooks-runtime/checkers/options';
+import { askService, servicePid } from '../../../hooks-runtime/checkers/service/client';
+import { launchService } from '../../../hooks-runtime/checkers/service/launch';
 import {
-  configuredPrograms,
   hookCommandsFile,
   SERVICE_BUNDLE,
-  serviceEnvironment,
-  type CheckOptions,
+  serviceFolder,
   type CheckRequest,
-} from '../../../contract/findings-service';
-import { askService } from '../../../contract/findings-socket';
+} from '../../../hooks-runtime/checkers/service/protocol';
 import type { Places } from '../../../contract/places';
 import { MEGABYTE, readText } from '../../../base/text-file';
 import { approvalOf } from '../../../contract/trust';
@@ -31,27 +30,21 @@ function mayRunProjectTools(places: Places, layers: ConfigLayers): boolean {
   return (
     hasOwnInstall &&
     options !== undefined &&
-    readText(hookCommandsFile(places.project), MEGABYTE) === configuredPrograms(options)
+    readText(hookCommandsFile(serviceFolder(places)), MEGABYTE) === configuredPrograms(options)
   );
 }
 
-/** Has the open findings verified: by the agent's service if it is running, else by one cold run of our own runtime. */
+/** Has the open findings verified: by the agent's service if it is running, else by a brief one of our own runtime. */
 export async function recheck(places: Places, saved: string[], runtimeFolder: string): Promise<void> {
   const layers = readConfigLayers(places, features);
   const trusted = mayRunProjectTools(places, layers);
   const options = optionsOf(layers, trusted);
   if (!options) return;
   const env = serviceEnvironment(process.env, options);
-  const request: CheckRequest = { places, trusted, env, options, task: { kind: 'recheck', saved } };
-  if ((await askService(request)) || readFindings(places).findings.length === 0) return;
-
-  const run = spawn(process.execPath, [join(runtimeFolder, SERVICE_BUNDLE), 'once'], {
-    cwd: runtimeFolder,
-    env: { ...env, ELECTRON_RUN_AS_NODE: '1' },
-    stdio: ['pipe', 'ignore', 'ignore'],
-    windowsHide: true,
-  });
-  run.stdin.on('error', () => {}).end(JSON.stringify(request));
-  const [code] = (await once(run, 'exit')) as [number | null];
-  if (code !== 0) throw new Error(`The check ended with status ${code}`);
+  const folder = serviceFolder(places);
+  if (!servicePid(folder) && readFindings(places).findings.length === 0) return;
+  const request: CheckRequest = { places, trusted, env, options, task: { kind: 'recheck', saved }, at: Date.now() };
+  const launch = { bundle: join(runtimeFolder, SERVICE_BUNDLE), project: places.project, folder, env };
+  const { skipped } = await askService(folder, request, { start: (frozen) => launchService(launch, frozen), nap });
+  if (skipped) throw new Error(skipped);
 }

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { relative } from 'node:path';
 import { loadConfig } from '../../../contract/config';
-import type { CheckOptions } from '../../../contract/findings-service';
+import type { CheckOptions } from '../../../hooks-runtime/checkers/options';
 import type { Diagnostic, RunningChecker } from '../../../hooks-runtime/checkers/checker';
 import { enabledCheckers } from '../../../hooks-runtime/checkers/list';
 import { nodeLaunch } from '../../../hooks-runtime/checkers/tools/run-tool';

@@ -52,7 +52,11 @@ describe('whose error it is', function () {
     const tree = '.claude/worktrees/w';
     scratch.git('worktree', 'add', tree, 'other');
     scratch.write({ [`${tree}/a.py`]: 'x = theirs\ny = mine\n', [`${tree}/sub/b.py`]: 'y = mine\n' });
-    await agent.send('claude/PostToolUse.Bash', { cwd: scratch.path(`${tree}/sub`), duration_ms: 30_000 });
+    await agent.send('claude/PostToolUse.Bash', {
+      tool_input: { command: 'make' },
+      cwd: scratch.path(`${tree}/sub`),
+      duration_ms: 30_000,
+    });
     assert.deepEqual((await errorsAfter()).sort(), [`${tree}/a.py:2:5 F821`, `${tree}/sub/b.py:1:5 F821`]);
   });
 

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { importedNames } from '../../../hooks-runtime/checkers/engine/importers';
+import { importedNames } from '../../../hooks-runtime/checkers/tools/importers';
 import { introduced, locate } from '../../../hooks-runtime/checkers/engine/matching';
 import { positionAt } from '../../../hooks-runtime/checkers/source-text';
 

@@ -104,7 +104,7 @@ describe('checks of Python', function () {
     assert.equal(await withEnv({ CLAUDE_SKIP_PYTHON_VALIDATION: '1' }, 'c.py'), '');
     configureChecks(scratch, { exclude: ['vendor/**'], feedback: 'block', maxFindings: 1 });
     assert.equal(await agent.write('vendor/d.py', source), '');
-    const { answer } = await agent.send('claude/PostToolUse.Write', agent.writeCall('e.py', source));
+    const { answer } = await agent.send('claude/PostToolUse.Write', agent.writeCall('e.py', `${source}b = absent\n`));
     assert.equal(answer.decision, 'block');
     assert.match(answer.reason, /2 problems\.\ne\.py:1:5 .*\n…and 1 more\.$/);
   });

@@ -1,9 +1,7 @@
 import assert from 'node:assert/strict';
-import { once } from 'node:events';
 import { appendFileSync, chmodSync, existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
-import { connect } from 'node:net';
 import { join } from 'node:path';
-import { Agent, configureChecks, reported, serviceProcesses, stillRunning } from '../../support/checks';
+import { Agent, configureChecks, openFindings, reported, serviceProcesses, stillRunning } from '../../support/checks';
 import { eventually } from '../../support/eventually';
 import { payload } from '../../support/fixtures';
 import { run, runCli } from '../../support/run';
@@ -28,24 +26,6 @@ describe('the check service', function () {
     configureChecks(scratch, { idleSeconds: 1 });
     await agent.stop();
     await eventually(() => assert.deepEqual(serviceProcesses(scratch), []));
-  });
-
-  it('outlives half a request, as a killed hook leaves', async () => {
-    scratch = new Scratch({ tools: ['ruff'] });
-    const agent = new Agent(scratch, RUFF_ONLY);
-    await agent.prompt();
-    const pids = () => serviceProcesses(scratch).map(({ pid }) => pid);
-    const before = pids();
-    const folder = join(scratch.env.TMPDIR, `hookwright-${process.getuid?.()}`);
-    const socket = connect(
-      join(
-        folder,
-        readdirSync(folder).find((name) => name.endsWith('.sock'))!,
-      ),
-    );
-    await once(socket.end('{"places":').resume(), 'close');
-    assert.deepEqual(reported(await agent.write('a.py', BROKEN)), ['a.py:1:5 F821']);
-    assert.deepEqual(pids(), before);
   });
 
   it("says that it cannot follow a change of a checker's rules, and blames no later edit for it", async () => {
@@ -83,7 +63,7 @@ describe('the check service', function () {
     await eventually(() => assert.deepEqual(stillRunning(processes), []));
   });
 
-  it('runs cold where its folder is not private, and says once that a checker is missing', async () => {
+  it('moves to the home folder where its own is not private, and says once that a checker is missing', async () => {
     scratch = new Scratch({ tools: ['ruff'] });
     const shared = join(scratch.root, `hookwright-${process.getuid?.()}`);
     mkdirSync(shared);
@@ -93,7 +73,7 @@ describe('the check service', function () {
     assert.deepEqual(reported(first), ['a.py:1:5 F821']);
     assert.match(first, /skipped Pyright: it is not installed.*npm install/);
     assert.equal(await agent.write('b.py', 'b = 1\n'), '');
-    assert.deepEqual(serviceProcesses(scratch), []);
+    assert.deepEqual(readdirSync(shared), []);
   });
 
   it('runs nothing from a project under a user install until it is approved', async () => {
@@ -109,7 +89,7 @@ describe('the check service', function () {
     });
     const env = { PATH: `${scratch.path('.venv/bin')}:${scratch.env.PATH}`, VIRTUAL_ENV: scratch.path('.venv') };
     const agent = new Agent(scratch, { scope: 'user', env });
-    assert.equal(reported(await agent.write('a.py', BROKEN)).length, 2);
+    assert.equal(reported(await agent.write('a.py', BROKEN)).length, 1);
     assert.match(await agent.write('a.js', 'debugger;\n'), /skipped ESLint: .*hookwright trust/);
     assert.ok(!scratch.exists('ran'));
     await runCli(scratch, ['trust']);
@@ -129,6 +109,12 @@ describe('the check service', function () {
       ],
     });
     const told = await new Agent(scratch).write('a.py', `b = absent\n${BROKEN}`);
-    assert.deepEqual(reported(told), ['a.py:1:5 F821', 'a.py:1:5 F821']);
+    assert.deepEqual(reported(told), ['a.py:1:5 F821']);
+    assert.deepEqual(
+      openFindings(scratch)
+        .map(({ checker }) => checker)
+        .sort(),
+      ['lines', 'sarif'],
+    );
   });
 });

@@ -18,11 +18,12 @@ describe('checks of ordinary Python', () => {
     const edits = [{ old_string: 'return 0', new_string: 'return size + missing' }];
     const originalFile = 'size = 1\n\n\ndef total():\n    return 0\n';
     scratch.write({ 'multi.py': originalFile.replace(edits[0].old_string, edits[0].new_string) });
-    const { told } = await agent.send('claude/PostToolUse.Edit', {
+    await agent.send('claude/PostToolUse.Edit', {
       tool_name: 'MultiEdit',
       tool_input: { file_path: scratch.path('multi.py'), edits },
       tool_response: { originalFile },
     });
+    const told = await agent.shell('ls');
     assert.match(told, /^multi\.py:5:19 F821 Undefined name `missing`$/m);
     assert.equal(reported(told).length, 1);
   });

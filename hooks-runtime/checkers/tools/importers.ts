@@ -1,19 +1,21 @@
+// For checkers that cannot say what an edit affects: Python's and JavaScript's imports, read from the files.
 import { basename, dirname, extname, sep } from 'node:path';
+import { setImmediate as breathe } from 'node:timers/promises';
+import { groupBy } from '../../../base/group-by';
 import { parse } from 'jsonc-parser';
 import { isRecord } from '../../../base/json';
 import { isInside } from '../../../base/paths';
-import { readableSource, readSource, SCRIPT_FILES, SCRIPT_IMPORT } from '../source-text';
+import { readableSource, readSource, SCRIPT_IMPORT } from '../source-text';
 import { nearestFile } from '../project/project-tools';
-import type { Entry } from './snapshot';
+import type { ProjectFiles, RunningChecker } from '../checker';
 
-const MAX_DIRECT = 1000;
-const MAX_INDIRECT = 200;
+const FILES_BETWEEN_PAUSES = 200;
 
 const PYTHON_IMPORT = /^[ \t]*(?:from[ \t]+[^\s(]+[ \t]+import[ \t]*\([^()]*|(?:from|import)[ \t](?:.*\\\r?\n)*.*)/gm;
 const ALIAS_FILES = /[\\/](package|[jt]sconfig[^\\/]*)\.json$/;
 
 const isPython = (file: string): boolean => /\.pyi?$/.test(file);
-const stemOf = (path: string): string => basename(path).replace(/(\.d)?\.([cm]?[jt]sx?|pyi?)$/, '');
+const stemOf = (path: string): string => basename(path).replace(/(\.d)?\.([cm]?[jt]sx?|pyi?|json)$/, '');
 const inLanguageOf = (file: string, name: string): string => `${isPython(file) ? 'py' : 'js'}:${name}`;
 
 /** The last names of what a text imports. Names need no resolver, and a wrong guess only costs a check. */
@@ -31,7 +33,7 @@ export function importedNames(file: string, text: string): string[] {
 }
 
 /** The names by which a file can be imported. */
-export function moduleNames(file: string, project: string): string[] {
+function moduleNames(file: string, project: string): string[] {
   const stem = stemOf(file);
   if (stem !== 'index' && stem !== '__init__') return [inLanguageOf(file, stem)];
   const names = [stem, basename(dirname(file)), ...(extname(file).includes('p') ? [] : packageName(file, project))];
@@ -86,37 +88,40 @@ function aliasesIn(config: string): Alias[] {
   return aliases(entries, (file) => isInside(dirname(config), file));
 }
 
-/** Finds the files that a change can break. */
-export class Importers {
-  private readonly names = new WeakMap<Entry<string>, string[]>();
-  private readonly aliases = new WeakMap<Entry<string>, Alias[]>();
+/** Past the direct importers, this many more are followed: a re-export or an inferred type carries a change further. */
+const MAX_INDIRECT = 200;
+
+/** Who imports which name. Each file is read once, and again when it changes. */
+class Importers {
+  private readonly byName = new Map<string, Set<string>>();
+  private readonly names = new Map<string, string[]>();
+  private readonly aliases = new Map<string, Alias[]>();
+  private unread: Set<string> | undefined;
 
   constructor(
     private readonly project: string,
-    private readonly files: ReadonlyMap<string, Entry<string>>,
+    private readonly files: ProjectFiles,
+    private readonly reads: (file: string) => boolean,
   ) {}
 
-  /** Direct importers first, then theirs: a re-export or an inferred type carries a change further. */
-  of(changed: readonly string[]): string[] {
-    const byName = new Map<string, string[]>();
-    const byStem = new Map<string, Alias[]>();
-    for (const [file, entry] of this.files) {
-      if (ALIAS_FILES.test(file)) {
-        const aliases = this.aliases.get(entry) ?? aliasesIn(file);
-        this.aliases.set(entry, aliases);
-        for (const alias of aliases) if (!byStem.get(alias.stem)?.push(alias)) byStem.set(alias.stem, [alias]);
-      }
-      if (!isPython(file) && !SCRIPT_FILES.test(file)) continue;
-      const names = this.names.get(entry) ?? [...new Set(importedNames(file, entry.text() ?? ''))];
-      this.names.set(entry, names);
-      for (const name of names) if (!byName.get(name)?.push(file)) byName.set(name, [file]);
+  notice(file: string): void {
+    this.unread?.add(file);
+  }
+
+  async of(changed: readonly string[]): Promise<string[]> {
+    let count = 0;
+    for (const file of (this.unread ??= new Set(this.files.list()))) {
+      this.unread.delete(file);
+      this.read(file);
+      if (++count % FILES_BETWEEN_PAUSES === 0) await breathe();
     }
+    const aliases = new Map(groupBy([...this.aliases.values()].flat(), ({ stem }) => stem));
     const importersOf = (file: string): string[] => {
-      const aliases = (byStem.get(stemOf(file)) ?? []).filter((alias) => alias.fits(file));
-      const names = [...moduleNames(file, this.project), ...aliases.map(({ name }) => inLanguageOf(file, name))];
-      return [...new Set(names)].flatMap((name) => byName.get(name) ?? []);
+      const fitting = (aliases.get(stemOf(file)) ?? []).filter((alias) => alias.fits(file));
+      const names = [...moduleNames(file, this.project), ...fitting.map(({ name }) => inLanguageOf(file, name))];
+      return [...new Set(names)].flatMap((name) => [...(this.byName.get(name) ?? [])]);
     };
-    const found = new Set([...new Set(changed.flatMap(importersOf))].slice(0, MAX_DIRECT));
+    const found = new Set(changed.flatMap(importersOf));
     const limit = found.size + MAX_INDIRECT;
     for (const file of found) {
       if (found.size >= limit) break;
@@ -124,4 +129,29 @@ export class Importers {
     }
     return [...found];
   }
+
+  private read(file: string): void {
+    if (ALIAS_FILES.test(file)) this.aliases.set(file, aliasesIn(file));
+    if (!this.reads(file)) return;
+    for (const name of this.names.get(file) ?? []) this.byName.get(name)?.delete(file);
+    const names = importedNames(file, readableSource(file) ?? '');
+    this.names.set(file, names);
+    for (const name of names) this.byName.set(name, (this.byName.get(name) ?? new Set<string>()).add(file));
+  }
+}
+
+/** Gives a checker of Python or of scripts an `affectedBy`. */
+export function withImporters(
+  checker: RunningChecker,
+  { project, files, reads }: { project: string; files: ProjectFiles; reads: (file: string) => boolean },
+): RunningChecker {
+  const importers = new Importers(project, files, reads);
+  return {
+    check: (targets, overlay) => checker.check(targets, overlay),
+    affectedBy: (earlier) => importers.of(earlier.map(({ file }) => file)),
+    filesChanged(events) {
+      for (const { file } of events) importers.notice(file);
+      checker.filesChanged?.(events);
+    },
+  };
 }
