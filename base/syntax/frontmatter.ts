@@ -1,7 +1,10 @@
-import { isAlias, isMap, isNode, isScalar, isSeq, Lexer, parseDocument, Parser, type Document } from 'yaml';
+import { isAlias, isMap, isNode, isScalar, isSeq, Lexer, parseDocument, Parser, visit, type Document } from 'yaml';
 import { MAX_DEPTH, tooDeep, type Parsed, type Range, type SyntaxFault, type TreeNode } from './tree';
+import { unquotedValueAt, type UnquotedValue } from './yaml-quoting';
 
 const MAX_ALIASED_NODES = 10_000;
+/** Each costs another parse. */
+const MAX_UNQUOTED_VALUES = 20;
 
 /** YAML to parse, and the way from an offset in it back to the file. */
 interface Excerpt {
@@ -24,7 +27,7 @@ function forgiving({ yaml, inFile }: Excerpt): Excerpt {
   return { yaml: spaced, inFile: (offset) => inFile(origins[offset] ?? yaml.length) };
 }
 
-function convertDocument(document: Document, text: string, { inFile }: Excerpt): TreeNode {
+function convertDocument(document: Document, text: string, { inFile }: Excerpt, meant: UnquotedValue[]): TreeNode {
   let aliasedNodes = 0;
   const rangeOf = (node: unknown, fallback: Range): Range => {
     if (!isNode(node) || !node.range) return fallback;
@@ -50,7 +53,7 @@ function convertDocument(document: Document, text: string, { inFile }: Excerpt):
       });
       return { type: 'object', range, members };
     }
-    const value = isScalar(node) ? node.value : null;
+    const value = isScalar(node) ? (meant.find((one) => one.range.start === range.start)?.value ?? node.value) : null;
     if (typeof value === 'string') return { type: 'string', range, value };
     if (typeof value === 'boolean') return { type: 'boolean', range, value };
     if (typeof value === 'number') return { type: 'number', range, value, isInteger: Number.isInteger(value) };
@@ -69,15 +72,34 @@ function refuseDeepNesting(yaml: string): void {
   }
 }
 
-function parseExcerpt(text: string, excerpt: Excerpt): Parsed {
-  refuseDeepNesting(excerpt.yaml);
-  const document = parseDocument(excerpt.yaml, { uniqueKeys: false, prettyErrors: false });
-  const faults = document.errors.slice(0, 1).map(({ pos: [start, end], message }): SyntaxFault => ({
-    kind: 'malformed',
-    range: { start: excerpt.inFile(start), end: Math.min(excerpt.inFile(end), text.length) },
-    message,
-  }));
-  return { root: convertDocument(document, text, excerpt), faults };
+/** The parser takes `*.py` for an alias, and minds only when the value is asked for. */
+function firstError(document: Document): { pos: readonly number[]; message: string } | undefined {
+  const anchors = new Set<string | undefined>();
+  const errors: { pos: readonly number[]; message: string }[] = document.errors.slice(0, 1);
+  visit(document, {
+    Value: (_, { anchor }) => void anchors.add(anchor),
+    Alias(_, { source, range }) {
+      if (!anchors.has(source)) errors.push({ pos: range ?? [], message: 'This alias has no anchor' });
+    },
+  });
+  return errors.toSorted((a, b) => (a.pos[0] ?? 0) - (b.pos[0] ?? 0))[0];
+}
+
+/** A value that only lacks quotes is blanked, and the rest is read again, so that it costs one fault and no more. */
+function parseExcerpt(text: string, excerpt: Excerpt, repairsLeft = 0, meant: UnquotedValue[] = []): Parsed {
+  const { yaml, inFile } = excerpt;
+  refuseDeepNesting(yaml);
+  const document = parseDocument(yaml, { uniqueKeys: false, prettyErrors: false });
+  const error = firstError(document);
+  const faults: SyntaxFault[] = meant.map(({ fault }) => fault);
+  if (error) {
+    const [start = 0, end = 0] = error.pos;
+    const unquoted = repairsLeft > 0 ? unquotedValueAt(yaml, start, inFile) : undefined;
+    if (unquoted) return parseExcerpt(text, { yaml: unquoted.blanked, inFile }, repairsLeft - 1, [...meant, unquoted]);
+    const range = { start: inFile(start), end: Math.min(inFile(end), text.length) };
+    faults.push({ kind: 'malformed', range, message: error.message });
+  }
+  return { root: convertDocument(document, text, excerpt, meant), faults };
 }
 
 /** The YAML between the `---` lines at the top of a Markdown file. It is read only when it mentions hooks. */
@@ -91,7 +113,7 @@ export function parseFrontmatter(text: string): Parsed {
   try {
     const excerpt: Excerpt = { yaml, inFile: (inner) => offset + inner };
     const strict = parseExcerpt(text, excerpt);
-    const parsed = strict.faults.length > 0 ? parseExcerpt(text, forgiving(excerpt)) : strict;
+    const parsed = strict.faults.length > 0 ? parseExcerpt(text, forgiving(excerpt), MAX_UNQUOTED_VALUES) : strict;
     if (blank) {
       const message = 'Blank space before the first --- makes the frontmatter plain text';
       parsed.faults.unshift({ kind: 'leading-blank', range: { start: 0, end: blank.length }, message });

@@ -1,13 +1,14 @@
 import { printParseErrorCode, visit, type JSONVisitor, type ParseErrorCode } from 'jsonc-parser';
 import { MAX_DEPTH, tooDeep, type Parsed, type Range, type SyntaxFault, type TreeNode } from './tree';
 
+const MISSING_COMMA = 'A comma is missing before this';
 const MESSAGES: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
   InvalidSymbol: 'This is not a JSON value; keys and texts need double quotes',
   InvalidNumberFormat: 'This is not a JSON number',
   PropertyNameExpected: 'A key in double quotes is missing here',
   ValueExpected: 'A value is missing here',
   ColonExpected: 'A colon is missing here',
-  CommaExpected: 'A comma is missing before this',
+  CommaExpected: MISSING_COMMA,
   CloseBraceExpected: 'A closing } is missing',
   CloseBracketExpected: 'A closing ] is missing',
   EndOfFileExpected: 'There is text after the end of the JSON value',
@@ -59,9 +60,13 @@ export function parseJson(text: string): Parsed {
   /** The last thing read, if it is a comma. */
   let comma: Range | undefined;
   let tooDeepAt: number | undefined;
+  /** They explain a file only when nothing else is wrong with it. */
+  let missingCommas: SyntaxFault[] | undefined = [];
+  let valueEnd = 0;
 
   const add = (node: TreeNode): void => {
     comma = undefined;
+    valueEnd = node.range.end;
     const parent = open.at(-1);
     const member = parent?.type === 'object' ? parent.members.at(-1) : undefined;
     if (member) member.value = node;
@@ -76,7 +81,8 @@ export function parseJson(text: string): Parsed {
   };
   const end = (offset: number, length: number): void => {
     const node = open.pop();
-    if (node) node.range.end = offset + length;
+    valueEnd = offset + length;
+    if (node) node.range.end = valueEnd;
     if (comma)
       faults.push({ kind: 'trailing-comma', range: comma, message: 'JSON allows no comma after the last item' });
     comma = undefined;
@@ -104,6 +110,10 @@ export function parseJson(text: string): Parsed {
       comma = undefined;
       // Later errors are mostly echoes of the first.
       firstError ??= malformed(text, code, rangeOf(offset, length));
+      const isInText = offset === valueEnd && text[offset - 1] === '"';
+      if (printParseErrorCode(code) !== 'CommaExpected' || isInText) missingCommas = undefined;
+      const repair = { range: rangeOf(valueEnd, 0), text: ',' };
+      missingCommas?.push({ kind: 'missing-comma', range: rangeOf(offset, length), message: MISSING_COMMA, repair });
     },
   };
   try {
@@ -112,5 +122,5 @@ export function parseJson(text: string): Parsed {
     if (tooDeepAt === undefined) throw error;
     return tooDeep(tooDeepAt);
   }
-  return { root, faults: firstError ? [...faults, firstError] : faults };
+  return { root, faults: faults.concat(missingCommas ?? firstError ?? []) };
 }

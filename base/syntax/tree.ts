@@ -4,6 +4,21 @@ export interface Range {
   end: number;
 }
 
+export interface Replacement {
+  range: Range;
+  text: string;
+}
+
+/** The replacements must not overlap. */
+export function withReplacements(text: string, replacements: readonly Replacement[]): string {
+  let [result, position] = ['', 0];
+  for (const { range, text: written } of replacements.toSorted((a, b) => a.range.start - b.range.start)) {
+    result += text.slice(position, range.start) + written;
+    position = range.end;
+  }
+  return result + text.slice(position);
+}
+
 export type JsonPath = readonly (string | number)[];
 
 export interface Member {
@@ -30,9 +45,12 @@ export interface Located {
 }
 
 export interface SyntaxFault {
-  kind: 'comment' | 'trailing-comma' | 'leading-blank' | 'malformed' | 'too-deep';
+  /** Only after a `malformed` one is the tree a guess. An `unquoted` value is in it as it was meant. */
+  kind: 'comment' | 'trailing-comma' | 'missing-comma' | 'leading-blank' | 'unquoted' | 'malformed' | 'too-deep';
   range: Range;
   message: string;
+  /** `isGuess`: the text could be read in another way too. */
+  repair?: Replacement & { isGuess?: boolean };
 }
 
 export interface Parsed {

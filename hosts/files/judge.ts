@@ -17,7 +17,6 @@ export class Judge {
   readonly reader: string;
   readonly root: TreeNode | undefined;
   private isUnparsable = false;
-  private spacing: { unit: string; eol: string } | undefined;
 
   constructor(
     readonly host: HostModel,
@@ -65,16 +64,19 @@ export class Judge {
     return { title: `Change to "${name}"`, safe, edits };
   }
 
-  /** Writes another value in a node's place, laid out like the file. Only for well-formed JSON. */
-  rewrite({ range }: TreeNode, value: unknown, title: string, safe = true): Correction | undefined {
-    if (this.layout.format !== 'json' || this.parsed.faults.length > 0) return undefined;
-    const { text } = this;
-    if (!text.slice(range.start, range.end).includes('\n'))
-      return { title, safe, edits: [{ range, text: JSON.stringify(value) }] };
-    this.spacing ??= { unit: /\n([ \t]+)/.exec(text)?.[1] ?? '  ', eol: text.includes('\r\n') ? '\r\n' : '\n' };
-    const margin = /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', range.start) + 1, range.start))?.[0] ?? '';
-    const written = JSON.stringify(value, null, this.spacing.unit).replaceAll('\n', this.spacing.eol + margin);
-    return { title, safe, edits: [{ range, text: written }] };
+  /** Writes another value in a node's place, laid out like the file. */
+  rewrite(node: TreeNode, value: unknown, title: string, safe = true): Correction {
+    return { title, safe, writes: [{ node, values: [value] }] };
+  }
+
+  /** A key with its value, as this file would have it. */
+  pair(key: string, value: string): string {
+    return this.inFormat({ json: `"${key}": "${value}"`, yaml: `${key}: ${value}`, toml: `${key} = "${value}"` });
+  }
+
+  /** Advice in the syntax of this file. */
+  inFormat(advice: Record<Layout['format'], string>): string {
+    return advice[this.layout.format];
   }
 
   private consequenceOf(effect: Effect, spreads: boolean): string {

@@ -1,6 +1,6 @@
 // A hook file as one host reads it.
 import type { Lines } from '../../base/syntax/lines';
-import type { JsonPath, Located, ObjectNode, Range, TreeNode } from '../../base/syntax/tree';
+import type { JsonPath, Located, ObjectNode, Range, Replacement, TreeNode } from '../../base/syntax/tree';
 import type { HostId } from '../../contract/places';
 
 export type Scope = 'managed' | 'user' | 'project' | 'local' | 'plugin' | 'skill' | 'agent';
@@ -49,14 +49,24 @@ export type ProblemKind =
   | 'needs-newer-host'
   | 'ignored-field';
 
-/** A change that ends a problem: replacements in the text, or a key to delete. */
-export type Correction = {
+/** Other values in a node's place, or a new key in an object. Only an item of a list can give way to several. */
+export type Write = { node: TreeNode } & ({ values: readonly unknown[] } | { key: string; value: unknown });
+
+/** Replacements in the text, a key or item to delete, and values to write in the file's own format. */
+export interface Change {
+  edits?: Replacement[];
+  remove?: JsonPath;
+  writes?: Write[];
+}
+
+/** A change that ends a problem. */
+export interface Correction extends Change {
   title: string;
   /** It surely does what the author meant. */
   safe: boolean;
   /** It changes nothing for the file's other readers. */
   suitsAll?: true;
-} & ({ edits: { range: Range; text: string }[] } | { remove: JsonPath });
+}
 
 /** One fault, as the host judges it when it loads the file. */
 export interface Problem {
@@ -122,6 +132,8 @@ export interface Manifest {
   hostVersion?: string;
   lines: Lines;
   root?: TreeNode;
+  /** Where the text is no value. What lies around such a place says nothing about what its author means. */
+  breaks?: Range[];
   /** Every handler that could be read, whether or not the host loads it. */
   hooks: HookEntry[];
   problems: Problem[];

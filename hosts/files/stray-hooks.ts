@@ -1,7 +1,7 @@
-import { memberOf, membersOf, valueOf, type Member, type ObjectNode } from '../../base/syntax/tree';
+import { itemsOf, memberOf, membersOf, valueOf, type Member, type ObjectNode } from '../../base/syntax/tree';
 import { nearMiss } from '../../base/near-miss';
 import type { Judge } from './judge';
-import type { Wording } from './manifest';
+import type { Correction, Wording } from './manifest';
 
 export interface Strictness {
   /** Top-level keys that are not searched. */
@@ -13,6 +13,31 @@ export interface Strictness {
 
 const asObject = (members: Member[]): object =>
   Object.fromEntries(members.map(({ key, value }) => [key, valueOf(value)]));
+
+/** It may be misspelled too, or another host's name for one. */
+function isMeantAsEvent(judge: Judge, { key, value }: Member): boolean {
+  const names = judge.host.events.map(({ name }) => name);
+  const isListOfHooks = itemsOf(value).some((item) => memberOf(item, 'hooks') ?? memberOf(item, 'type'));
+  return isListOfHooks && (/^[A-Z]/.test(key) || nearMiss(key, names) !== undefined);
+}
+
+function moveIntoHooks(judge: Judge, root: ObjectNode, events: Member[]): Correction | undefined {
+  const title = `Move the event${events.length > 1 ? 's' : ''} into "hooks"`;
+  const map = memberOf(root, 'hooks')?.value;
+  if (judge.layout.format === 'toml') {
+    // Only headers can be renamed, and a list that is there already takes more.
+    const isHeaded = ({ keyRange }: Member): boolean => judge.text[keyRange.start - 1] === '[';
+    const edits = events.flatMap(({ key, keyRange }) => judge.rename(keyRange, `hooks.${key}`, true).edits ?? []);
+    return events.every((event) => isHeaded(event) && !memberOf(map, event.key)) ? { title, safe: true, edits } : undefined;
+  }
+  if (!map) {
+    const others = membersOf(root).filter((member) => !events.includes(member));
+    return judge.rewrite(root, { ...asObject(others), hooks: asObject(events) }, title);
+  }
+  const [event] = events;
+  if (!event || map.type !== 'object' || memberOf(map, event.key)) return undefined;
+  return { title, safe: true, remove: [event.key], writes: [{ node: map, key: event.key, value: valueOf(event.value) }] };
+}
 
 /** Reports hooks that stand outside "hooks", and returns the members that hold them. */
 export function judgeStrays(judge: Judge, root: ObjectNode, strictness: Strictness = {}): Set<Member> {
@@ -35,28 +60,21 @@ export function judgeStrays(judge: Judge, root: ObjectNode, strictness: Strictne
   };
 
   const outside = membersOf(root).filter(({ key }) => key !== 'hooks' && !skip?.includes(key));
-  const events = outside.filter(
-    (member) =>
-      judge.eventOf(member.key) && (member.value.type === 'array' || member.value.type === 'object' || isGuard(member)),
+  const events = outside.filter((member) =>
+    judge.eventOf(member.key)
+      ? member.value.type === 'array' || member.value.type === 'object' || isGuard(member)
+      : isMeantAsEvent(judge, member),
   );
-  if (lacksHooks && events.length > 0) {
-    // One missing wrapper is one fault, however many events it leaves outside.
-    const wrapped = {
-      ...asObject(membersOf(root).filter((member) => !events.includes(member))),
-      hooks: asObject(events),
-    };
-    const correction = judge.rewrite(root, wrapped, 'Move the events into "hooks"');
-    report(events, {
-      cause: 'Events are read only inside "hooks".',
-      remedy: 'Wrap them in "hooks": { … }.',
-      correction,
+  // One missing wrapper is one fault, however many events it leaves outside.
+  for (const together of lacksHooks ? [events] : events.map((event) => [event])) {
+    report(together, {
+      cause: lacksHooks ? 'Events are read only inside "hooks".' : `${together[0]?.key} stands outside "hooks".`,
+      remedy: lacksHooks ? 'Move them there.' : 'Move it inside.',
+      correction: together.length > 0 ? moveIntoHooks(judge, root, together) : undefined,
     });
-  } else {
-    for (const event of events)
-      report([event], { cause: `${event.key} stands outside "hooks".`, remedy: 'Move it inside.' });
   }
 
-  const others = outside.filter((member) => !judge.eventOf(member.key) && (isSlip(member) || isGuard(member)));
+  const others = outside.filter((member) => !judge.eventOf(member.key) && !events.includes(member) && (isSlip(member) || isGuard(member)));
   for (const member of others) {
     const { key, keyRange } = member;
     report(

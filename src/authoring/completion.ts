@@ -1,21 +1,25 @@
+import { stringify } from 'yaml';
 import type { Layout } from '../../hosts/files/layout';
 import { eventOf, handlerOf, hosts, layoutOf, matcherValues } from '../../hosts/hosts';
-import type { Shape } from '../../hosts/model';
+import type { HandlerModel, HostEvent, Shape } from '../../hosts/model';
+import { inlineToml } from '../manifests/edit/toml-edit';
 import { entryOf, unitsPerSecond } from '../manifests/entries';
 import type { HookEntry, Manifest } from '../manifests/manifest';
 import { membersOf, nodeAt, type Range } from '../../base/syntax/tree';
-import { hostVariablesOf, REPOSITORY_ROOT } from '../rules/reading/hook-command';
 import { cursorAt, type Cursor } from './cursor';
 import { describeEvent, describeField, describeMatcher } from './descriptions';
+import { variableCompletions } from './variables';
 
 export interface Completion {
   label: string;
-  kind: 'event' | 'field' | 'value' | 'variable';
+  kind: 'event' | 'field' | 'value' | 'variable' | 'item';
   /** Markdown. */
   documentation?: string;
   range: Range;
   /** In the editor's snippet syntax. */
   snippet: string;
+  /** Where the value before it needs a comma. */
+  commaAt?: number;
 }
 
 interface Place extends Cursor {
@@ -25,13 +29,55 @@ interface Place extends Cursor {
   format: Layout['format'];
 }
 
+/** A handler with its required fields to fill in, from the second tab stop on. */
+function blankHandler({ manifest, layout }: Place, type: string): object {
+  const required = handlerOf(manifest.source.host, type)?.fields.filter((field) => field.required) ?? [];
+  const names = type === 'command' ? [layout.handler.command[0]] : required.map(({ name }) => name);
+  return { type, ...Object.fromEntries(names.map((name, index) => [name, `$${index + 2}`])) };
+}
+
+const blankEntry = (place: Place, type: string, event: HostEvent | undefined): object =>
+  entryOf(place.layout, blankHandler(place, type), event?.matcher ? { matcher: '$1' } : {});
+
+/** The lines of a YAML list with one item. The editor indents them like the line that they start in. */
+const yamlItem = (item: object): string => stringify([item]).trimEnd();
+
 /** An event's list, with one entry to fill in. */
-function eventBody({ layout }: Place, takesMatcher: boolean): string {
-  const [command] = layout.handler.command;
-  if (layout.format === 'yaml')
-    return `\n\t- ${takesMatcher ? 'matcher: $1\n\t  ' : ''}hooks:\n\t  \t- type: command\n\t  \t  ${command}: $2`;
-  const entry = entryOf(layout, { type: 'command', [command]: '$2' }, takesMatcher ? { matcher: '$1' } : {});
-  return JSON.stringify([entry], null, '\t');
+function eventBody(place: Place, event: HostEvent): string {
+  const entry = blankEntry(place, 'command', event);
+  return place.format === 'yaml' ? `\n${yamlItem(entry)}`.replaceAll('\n', '\n\t') : JSON.stringify([entry], null, '\t');
+}
+
+/** Whole groups or handlers, for a list. */
+function items(place: Place): Completion[] {
+  const { manifest, format, token, level, item } = place;
+  const { host } = manifest.source;
+  const event = eventOf(host, place.event);
+  const written = (value: object): string => {
+    if (item === 'block') return yamlItem(value);
+    if (format !== 'json') return format === 'toml' ? inlineToml(value) : JSON.stringify(value);
+    return JSON.stringify(value, null, '\t') + (/^\s*\{/.test(manifest.text.slice(token.end, token.end + 200)) ? ',' : '');
+  };
+  return usableHandlers(place).map(({ type, description }) => ({
+    label: level === 'group' ? `${type} handler in a new group` : `${type} handler`,
+    kind: 'item',
+    documentation: description,
+    range: token,
+    snippet: written(level === 'handler' ? blankHandler(place, type) : blankEntry(place, type, event)),
+  }));
+}
+
+function usableHandlers({ manifest: { source }, event }: Place): HandlerModel[] {
+  const types = eventOf(source.host, event)?.handlerTypes;
+  return hosts[source.host].handlers.filter(({ type }) => types?.includes(type) ?? true);
+}
+
+function topLevel(place: Place): Completion[] {
+  const { manifest, format, token } = place;
+  if (membersOf(manifest.root).some(({ key, keyRange }) => key === 'hooks' && keyRange.start !== token.start)) return [];
+  const documentation = `The hooks of ${hosts[manifest.source.host].name}, by event.`;
+  const snippet = keySnippet(place, 'hooks', format === 'yaml' ? '\n\t$1' : '{\n\t$1\n}');
+  return [{ label: 'hooks', kind: 'field', documentation, range: token, snippet }];
 }
 
 /** A key, with its value too unless one is already there. */
@@ -65,7 +111,7 @@ function events(place: Place): Completion[] {
     documentation: describeEvent(host, event),
     range: token,
     snippet:
-      format === 'toml' ? event.name : keySnippet(place, event.name, eventBody(place, event.matcher !== undefined)),
+      format === 'toml' ? event.name : keySnippet(place, event.name, eventBody(place, event)),
   }));
 }
 
@@ -107,23 +153,6 @@ function fields(place: Place): Completion[] {
   ].filter(({ label }) => !written.includes(label));
 }
 
-function variables({ manifest: { source, text }, event, offset, token }: Place): Completion[] {
-  const typed = /\$[{(]?\w*$/.exec(text.slice(Math.max(token.start, offset - 60), offset))?.[0] ?? '';
-  const range = { start: offset - typed.length, end: offset + (typed.includes('{') && text[offset] === '}' ? 1 : 0) };
-  const described = hostVariablesOf({ source, event }).map((name) => ({
-    label: `\${${name}}`,
-    documentation: hosts[source.host].variables.find((variable) => variable.name === name)?.description,
-  }));
-  const host = hosts[source.host];
-  const root = { label: REPOSITORY_ROOT, documentation: `The repository's root. ${host.name} has no variable for it.` };
-  return [...described, ...(host.variables.some(({ isProject }) => isProject) ? [] : [root])].map((item) => ({
-    ...item,
-    kind: 'variable',
-    range,
-    snippet: item.label.replace(/[$}]/g, '\\$&'),
-  }));
-}
-
 function values(place: Place, name: string): Completion[] {
   const { manifest, token, offset, format, event } = place;
   const { host } = manifest.source;
@@ -148,11 +177,8 @@ function values(place: Place, name: string): Completion[] {
     );
   }
   if (name === 'args' || place.layout.handler.command.includes(name))
-    return offset > token.start ? variables(place) : [];
-  if (name === 'type') {
-    const usable = hosts[host].handlers.filter(({ type }) => model?.handlerTypes.includes(type) ?? true);
-    return usable.map(({ type, description }) => whole(type, description));
-  }
+    return offset > token.start ? variableCompletions(place, name === 'args' || !!handlerAt(place)?.args) : [];
+  if (name === 'type') return usableHandlers(place).map(({ type, description }) => whole(type, description));
   if (name === 'if') {
     return Object.entries(hosts[host].matching.conditions?.examples ?? {}).map(([tool, pattern]) =>
       whole(`${tool}(${pattern})`, undefined, `${tool}(\${1:${pattern}})`),
@@ -163,11 +189,19 @@ function values(place: Place, name: string): Completion[] {
   return shape?.type === 'string' ? (shape.values ?? []).map((label) => whole(label)) : [];
 }
 
+function offeredAt(place: Place): Completion[] {
+  const { level, field, item } = place;
+  if (level === 'file' || level === 'events') return field !== undefined || item ? [] : level === 'file' ? topLevel(place) : events(place);
+  if (item) return items(place);
+  return field === undefined ? fields(place) : values(place, field);
+}
+
 export function completionsAt(manifest: Manifest, offset: number): Completion[] {
   const cursor = cursorAt(manifest, offset);
   if (!cursor) return [];
   const layout = layoutOf(manifest.source);
-  const place = { ...cursor, manifest, offset, layout, format: layout.format };
-  if (cursor.level === 'events') return cursor.field === undefined ? events(place) : [];
-  return cursor.field === undefined ? fields(place) : values(place, cursor.field);
+  const { commaAt, token } = cursor;
+  return offeredAt({ ...cursor, manifest, offset, layout, format: layout.format }).map((offer) =>
+    commaAt === token.start ? { ...offer, snippet: `, ${offer.snippet}` } : { ...offer, commaAt },
+  );
 }

@@ -1,4 +1,4 @@
-import { getLocation } from 'jsonc-parser';
+import { createScanner, getLocation } from 'jsonc-parser';
 import { eventNamed } from '../../hosts/files/judge';
 import { hosts, layoutOf } from '../../hosts/hosts';
 import type { Manifest } from '../manifests/manifest';
@@ -7,19 +7,22 @@ import type { Range } from '../../base/syntax/tree';
 /** Where in a hook file's structure someone is typing. It is read from the text, which is rarely whole just then. */
 export interface Cursor {
   /** `lone-handler`: one that stands in no group, and so has the matcher too. */
-  level: 'events' | 'group' | 'handler' | 'lone-handler';
+  level: 'file' | 'events' | 'group' | 'handler' | 'lone-handler';
   event: string;
   /** The field whose value is being typed. Absent while a key is. */
   field?: string;
+  /** A whole group or handler is to be written here: between a list's brackets, or as the first of a YAML block. */
+  item?: 'inline' | 'block';
   /** The key or value so far, with its quotes. */
   token: Range;
+  /** Where the value before this one still lacks its comma. */
+  commaAt?: number;
 }
 
-function cursorOf(keys: string[], field: string | undefined, token: Range): Cursor | undefined {
-  const [top, event = '', inner, ...deeper] = keys;
-  const level = (['events', 'group', 'handler'] as const)[keys.length - 1];
-  if (top !== 'hooks' || !level || deeper.length > 0 || (inner ?? 'hooks') !== 'hooks') return undefined;
-  return { level, event, field, token };
+function cursorOf(keys: string[], rest: Omit<Cursor, 'level' | 'event'>): Cursor | undefined {
+  const [top = 'hooks', event = '', inner = 'hooks', ...deeper] = keys;
+  const level = (['file', 'events', 'group', 'handler'] as const)[keys.length];
+  return top === 'hooks' && inner === 'hooks' && level && deeper.length === 0 ? { level, event, ...rest } : undefined;
 }
 
 function wordAround(text: string, offset: number): Range {
@@ -28,14 +31,37 @@ function wordAround(text: string, offset: number): Range {
   return { start: offset - before.length, end: offset + after.length };
 }
 
-function inJson(text: string, offset: number): Cursor | undefined {
-  const { path, isAtPropertyKey, previousNode: node } = getLocation(text, offset);
-  const isInNode = node && node.offset <= offset && offset <= node.offset + node.length;
-  const token = isInNode ? { start: node.offset, end: node.offset + node.length } : wordAround(text, offset);
-  const keys = path.filter((step) => typeof step === 'string');
-  if (typeof path.at(-1) === 'number' && keys.at(-1) !== 'args') return undefined;
-  return cursorOf(keys.slice(0, -1), isAtPropertyKey ? undefined : keys.at(-1), token);
+/** The end of the value that stands before the one being typed, if no comma parts the two. */
+function missingComma(text: string, offset: number): number | undefined {
+  const scanner = createScanner(text, true);
+  let [last, end] = ['', 0];
+  for (scanner.scan(); scanner.getTokenOffset() < offset; scanner.scan()) {
+    const token = text.slice(scanner.getTokenOffset(), scanner.getPosition());
+    const isClosed = /^[[\]{},:]$/.test(token) || (token.startsWith('"') && !scanner.getTokenError());
+    if (scanner.getPosition() > offset || (scanner.getPosition() === offset && !isClosed)) break;
+    // A string that follows no colon is a key, or in a list of arguments.
+    [last, end] = [token.startsWith('"') && last !== ':' ? '' : token, scanner.getPosition()];
+  }
+  return /^(?:[[{,:]|)$/.test(last) ? undefined : end;
 }
+
+function inJson(text: string, offset: number): Cursor | undefined {
+  const commaAt = missingComma(text, offset);
+  const shift = commaAt === undefined ? 0 : 1;
+  const whole = commaAt === undefined ? text : `${text.slice(0, commaAt)},${text.slice(commaAt)}`;
+  const { path, isAtPropertyKey, previousNode: node } = getLocation(whole, offset + shift);
+  const start = (node?.offset ?? Infinity) - shift;
+  const isInNode = node && start <= offset && offset <= start + node.length;
+  const typed = isInNode ? { start, end: start + node.length } : wordAround(text, offset);
+  const token = { start: Math.max(typed.start, commaAt ?? 0), end: typed.end };
+  const keys = path.filter((step) => typeof step === 'string');
+  if (path.length === 0) return undefined;
+  if (typeof path.at(-1) === 'number' && keys.at(-1) !== 'args')
+    return keys.length > 1 && !isInNode ? cursorOf(keys, { item: 'inline', token, commaAt }) : undefined;
+  return cursorOf(keys.slice(0, -1), { field: isAtPropertyKey ? undefined : keys.at(-1), token, commaAt });
+}
+
+const OPEN_LIST = /^[\s-]*(?:hooks|[A-Z]\w*)\s*[:=]\s*\[\s*$/;
 
 function valueToken(line: string, lead: string, text: string, offset: number): Range {
   const start = offset - line.length + lead.length;
@@ -56,20 +82,24 @@ function inYaml(text: string, offset: number): Cursor | undefined {
     column = keyColumn(earlier);
   }
   const [lead, field] = /^[\s-]*(\w+):\s+/.exec(line) ?? [];
-  return cursorOf(keys, field, lead ? valueToken(line, lead, text, offset) : wordAround(text, offset));
+  const token = wordAround(text, offset);
+  if (field && OPEN_LIST.test(line)) return cursorOf([...keys, field], { item: 'inline', token });
+  if (lead) return cursorOf(keys, { field, token: valueToken(line, lead, text, offset) });
+  const keyAbove = /(\w+):\s*$/.exec(lines.findLast((earlier) => earlier.trim()) ?? '')?.[1];
+  const isFirstItem = keys.length > 1 && keyAbove === keys.at(-1) && !line.includes('-');
+  return cursorOf(keys, { item: isFirstItem ? 'block' : undefined, token });
 }
 
 function inToml(text: string, offset: number): Cursor | undefined {
   const lines = text.slice(0, offset).split(/\r?\n/);
   const line = lines.pop() ?? '';
-  if (/^\s*\[\[hooks\.\w*$/.test(line)) return cursorOf(['hooks'], undefined, wordAround(text, offset));
+  const token = wordAround(text, offset);
+  if (/^\s*\[\[hooks\.\w*$/.test(line)) return cursorOf(['hooks'], { token });
   const table = /^\s*\[\[([\w.]+)\]\]/.exec(lines.findLast((earlier) => /^\s*\[/.test(earlier)) ?? '')?.[1];
+  if (!table) return undefined;
   const [lead, field] = /^\s*(\w+)\s*=\s*/.exec(line) ?? [];
-  return cursorOf(
-    table?.split('.') ?? [],
-    field,
-    lead ? valueToken(line, lead, text, offset) : wordAround(text, offset),
-  );
+  if (field && OPEN_LIST.test(line)) return cursorOf([...table.split('.'), field], { item: 'inline', token });
+  return cursorOf(table.split('.'), { field, token: lead ? valueToken(line, lead, text, offset) : token });
 }
 
 export function cursorAt({ source, text, problems, hooks }: Manifest, offset: number): Cursor | undefined {

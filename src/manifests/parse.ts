@@ -68,6 +68,7 @@ export function parseManifest(source: Source, savedText: string, hostVersion?: s
     hostVersion,
     lines,
     root: parsed.root,
+    breaks: parsed.faults.flatMap(({ kind, range }) => (kind === 'malformed' || kind === 'unquoted' ? range : [])),
     hooks,
     problems,
     dropped: problems.some(({ effect }) => effect === 'file-dropped'),

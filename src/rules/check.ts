@@ -19,6 +19,7 @@ import { Disk } from './engine/disk';
 import { mergedAcrossHosts, withoutEchoes, type RuleReport } from './engine/echoes';
 import { ownersAmong } from './engine/owners';
 import { rules } from './list';
+import { invalidSyntax } from './loading/invalid-syntax';
 import { projectOf } from './reading/anchors';
 import type { FileContext, Finding, Severity, Surroundings } from './rule';
 
@@ -28,17 +29,10 @@ export interface CheckOptions extends Pick<Surroundings, 'places' | 'env' | 'inv
   hostVersions?: HostVersions;
 }
 
-/** What is left of a half-typed handler says nothing about what its author means. */
-function intactHooks({ source, text, hooks, problems }: Manifest): HookEntry[] {
+function intactHooks({ source, hooks, breaks = [] }: Manifest): HookEntry[] {
   // Until a misplaced file is moved, it is not known what its paths start from.
   if (source.belongsIn) return [];
-  // A comment or a trailing comma leaves the handler around it whole.
-  const breaks = problems.filter(
-    ({ kind, range }) => kind === 'invalid-syntax' && !/[,/]/.test(text.charAt(range.start)),
-  );
-  return hooks.filter(
-    (hook) => !breaks.some(({ range }) => hook.range.start < range.start && range.end < hook.range.end),
-  );
+  return hooks.filter(({ range }) => !breaks.some(({ start }) => range.start < start && start < range.end));
 }
 
 const hookRules = rules.filter((rule) => 'checkHook' in rule);
@@ -51,7 +45,10 @@ function reportsOn(context: FileContext): RuleReport[] {
       for (const report of rule.checkHook?.(hook, context) ?? []) reports.push({ ...report, rule });
     }
   }
-  return reports;
+  const { breaks = [] } = context.manifest;
+  const isInBreak = ({ range, script }: RuleReport): boolean =>
+    !script && breaks.some(({ start, end }) => start <= range.start && range.end <= end);
+  return reports.filter((report) => report.rule === invalidSyntax || !isInBreak(report));
 }
 
 /** The rules that a project's hookwright.json, or failing that the user's, switches off. */

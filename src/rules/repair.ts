@@ -14,6 +14,15 @@ export interface Repair {
   fix: Fix;
 }
 
+export const safeFixesOf = (findings: readonly Finding[]): Fix[] =>
+  findings.flatMap(({ fixes }) => fixes.find(({ safe }) => safe) ?? []);
+
+/** A text after all its safe fixes. */
+export function withSafeFixes(text: string, check: (text: string) => Finding[], rounds = MAX_ROUNDS): string {
+  const fixed = rounds > 0 ? applyFixes(text, safeFixesOf(check(text))).text : text;
+  return fixed === text ? text : withSafeFixes(fixed, check, rounds - 1);
+}
+
 export async function repairScript({ file, change }: ScriptRepair): Promise<void> {
   if (change === 'make-executable') {
     const { mode } = statSync(file);
@@ -26,10 +35,7 @@ export async function repairScript({ file, change }: ScriptRepair): Promise<void
 }
 
 async function applyRound({ texts, findings }: Checked, paths: readonly string[]): Promise<Repair[]> {
-  const offers = findings.flatMap((finding) => {
-    const fix = finding.fixes.find(({ safe }) => safe);
-    return fix ? [{ finding, fix }] : [];
-  });
+  const offers = findings.flatMap((finding) => safeFixesOf([finding]).map((fix) => ({ finding, fix })));
   // A cloned repository may name, or link to, any file on the machine.
   const mayChange = (file: string): boolean => paths.some((path) => isInside(realpathSync(path), realpathSync(file)));
   const applied = new Set<Fix>();

@@ -2,18 +2,13 @@ import type { ConfigProblem } from '../../contract/config-file';
 import type { Places } from '../../contract/places';
 import type { Inventory } from '../manifests/inventory';
 import type { HookEntry, Manifest } from '../manifests/manifest';
-import type { Range, TreeNode } from '../../base/syntax/tree';
+import type { Range, Replacement, TreeNode } from '../../base/syntax/tree';
 import type { Disk } from './engine/disk';
 
 /** Error: the host drops it, or it can never work. Warning: it fails in ordinary circumstances. Hint: the rest. */
 export type Severity = 'error' | 'warning' | 'hint';
 
 export const CATEGORIES = ['Loading', 'Matchers', 'Commands', 'Intent', 'Hookwright'] as const;
-
-export interface Replacement {
-  range: Range;
-  text: string;
-}
 
 export interface ScriptRepair {
   file: string;

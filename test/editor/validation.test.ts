@@ -117,6 +117,8 @@ describe('validation and authoring in the editor', () => {
 
     await editor.replaceText('// A comment, which the service allows here\n{}');
     await showsOnly(/^.*comment.*ignores this whole file.*invalid-syntax.*$/i);
+    await editor.replaceText('{ "hooks": {}, // Mine\n}');
+    await showsOnly(/^(?=[^]*JSON has no comments)(?=[^]*Trailing comma jsonc).*\n.*$/);
     const stop = '"Stop": [{ "hooks": [{ "type": "command", "command": "date" }] }]';
     await editor.replaceText(`{ "hooks": { ${stop}, "Stop": [] }, "model": "a", "model": "b" }`);
     await editor.save();
@@ -126,6 +128,46 @@ describe('validation and authoring in the editor', () => {
     await editor.replaceText('{}');
     await editor.save();
     await shows();
+  });
+
+  it('builds a hook from nothing with completion alone', async () => {
+    const { keyboard } = editor.page;
+    const accept = async (typed: string, label: string) => {
+      await keyboard.type(typed, { delay: 30 });
+      await keyboard.press('Control+Space');
+      await eventually(async () => (await language.suggestions())[0] === label);
+      await keyboard.press('Enter');
+    };
+    await editor.replaceText('{ "hooks": { "Stop": [] } }');
+    await goTo(1, 23);
+    await accept('', 'command handler in a new group');
+    await keyboard.type('$CLAUDE_PROJ', { delay: 30 });
+    await eventually(async () => (await language.suggestions())[0] === '${CLAUDE_PROJECT_DIR}');
+    await keyboard.press('Enter');
+    await keyboard.type(`/${SCRIPT}`);
+    await keyboard.press('Escape');
+    await keyboard.press('End');
+    await keyboard.press('Enter');
+    await accept('timeo', 'timeout');
+    await keyboard.press('Escape');
+    await editor.save();
+    assert.deepEqual(scratch.readJson(SETTINGS), JSON.parse(text(oneHook({ command: QUOTED, timeout: 30 }, 'Stop'))));
+    await shows();
+  });
+
+  it('fixes all of a skill at once, also what the first fix brings out', async () => {
+    const file = '.claude/skills/a/SKILL.md';
+    const skill = (...lines: string[]) => ['---', 'name: a', 'hooks:', ...lines, '---', 'Text', ''].join('\n');
+    scratch.write({ [file]: skill('  stop:', `    - command: "$CLAUDE_PROJECT_DIR"/${SCRIPT}`) });
+    await editor.openFile(file, 1);
+    await shows('misspelled-event', 'invalid-syntax');
+    await editor.runCommand('Fix All');
+    await shows();
+    await editor.save();
+    assert.equal(
+      scratch.read(file),
+      skill('  Stop:', '    - hooks:', '        - type: command', `          command: '"$CLAUDE_PROJECT_DIR"/${SCRIPT}'`),
+    );
   });
 
   it('reports a fault in hookwright.json once', async () => {

@@ -33,13 +33,13 @@ const plays = (rule: string, ...texts: Play['text'][]): Play[] => texts.map((tex
 
 /** `PROJECT` in a text stands for the project's path. */
 export const PLAYS: Play[] = [
-  ...plays('invalid-syntax', `// Mine\n${sound}`, sound.replace(/}$/, ',}')),
+  ...plays('invalid-syntax', `// Mine\n${sound}`, sound.replace(/}$/, ',}'), sound.replace('"Bash",', '"Bash" ')),
   ...plays(
     'duplicate-key',
     sound.replace(/}}$/, ',"PreToolUse":[]}}'),
     sound.replace('"type"', '"type":"command","type"'),
   ),
-  ...plays('misplaced-hooks', { PreToolUse: [group] }, { hooks: groups([group]) }, { Hooks: { PreToolUse: [group] } }),
+  ...plays('misplaced-hooks', { PreToolUse: [group] }, { hooks: groups([group]) }, { Hooks: { PreToolUse: [group] } }, { Stop: [], preToolUse: [group] }, { hooks: {}, PreToolUse: [group] }),
   ...plays('misspelled-event', { hooks: { preToolUse: [group] } }),
   ...plays(
     'invalid-structure',
@@ -56,13 +56,14 @@ export const PLAYS: Play[] = [
     handling({ command: REFUSE }),
     handling({ type: 'command', comand: REFUSE }),
     having({ type: 'Command' }),
+    having({ command: ['sh', '-c', REFUSE] }),
     having({ timeout: '30' }),
     having({ async: 'false' }),
   ),
-  ...plays('ignored-field', having({ timout: 30 })),
+  ...plays('ignored-field', having({ timout: 30 }), groups([{ ...group, if: 'Bash(rm *)' }]), groups([{ hooks: [{ ...handler, matcher: 'Bash' }] }])),
   { rule: 'invalid-setting', plugin: { hooks: 'more.json' }, text: sound },
   ...plays('invalid-regex', matching('*Bash')),
-  ...plays('rule-as-matcher', matching('Bash(rm *)'), matching('Bash(rm:*)'), matching('Bash(rm .*)')),
+  ...plays('rule-as-matcher', matching('Bash(rm *)'), matching('Bash(rm:*)'), matching('Bash(rm .*)'), matching('Bash(rm *|sudo *)'), matching('Bash(sudo *|rm *)'), matching('Bash(rm *)|Edit(*.py)')),
   ...plays('dead-matcher', matching('bash'), matching('Edit Bash'), matching('/Bash/'), matching('Edit.*, Bash')),
   ...plays('dead-condition', having({ if: 'bash(rm *)' }), having({ if: 'Bash (rm *' })),
   ...plays('timeout-in-milliseconds', having({ timeout: 30_000 })),

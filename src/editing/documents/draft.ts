@@ -7,11 +7,10 @@ import * as json from '../../manifests/edit/json-edit';
 import { verifyEdit, type Intent } from '../../manifests/edit/verify';
 import { isEditable, type HookEntry, type Manifest, type Source } from '../../manifests/manifest';
 import { parseManifest } from '../../manifests/parse';
-import { nodeAt, type JsonPath, type TreeNode } from '../../../base/syntax/tree';
-import { splice } from './spans';
-import type { Syntax } from './syntax';
-import { tomlSyntax } from './toml-syntax';
-import { yamlSyntax } from './yaml-syntax';
+import { nodeAt, withReplacements, type JsonPath, type TreeNode } from '../../../base/syntax/tree';
+import type { DocumentEdits } from '../../manifests/edit/spans';
+import { tomlEdits } from '../../manifests/edit/toml-edit';
+import { yamlEdits } from '../../manifests/edit/yaml-edit';
 
 /** A change that the user has to make in the text, at this line. */
 export class NeedsTextEdit extends UserError {
@@ -24,6 +23,14 @@ export class NeedsTextEdit extends UserError {
   }
 }
 
+/** Edits of one file format. Each changes only the bytes meant, and gives back the whole text. */
+interface Syntax {
+  set(text: string, root: TreeNode | undefined, path: JsonPath, value: unknown): string;
+  append(text: string, root: TreeNode | undefined, path: JsonPath, item: unknown): string;
+  remove(text: string, root: TreeNode | undefined, path: JsonPath): string;
+  read(text: string): unknown;
+}
+
 const jsonSyntax: Syntax = {
   set: (text, _root, path, value) => json.setValue(text, path, value),
   append: (text, _root, path, item) => json.appendItem(text, path, item),
@@ -31,7 +38,14 @@ const jsonSyntax: Syntax = {
   read: (text) => (text.trim() === '' ? {} : json.valueAt(text, [])),
 };
 
-const SYNTAXES = { json: jsonSyntax, toml: tomlSyntax, yaml: yamlSyntax };
+const syntaxOf = (edits: DocumentEdits): Syntax => ({
+  set: (text, ...place) => withReplacements(text, edits.set(text, ...place)),
+  append: (text, ...place) => withReplacements(text, edits.append(text, ...place)),
+  remove: (text, ...place) => withReplacements(text, edits.remove(text, ...place)),
+  read: (text) => edits.read(text),
+});
+
+const SYNTAXES = { json: jsonSyntax, toml: syntaxOf(tomlEdits), yaml: syntaxOf(yamlEdits) };
 
 export const isSameHook = (a: HookEntry, b: HookEntry): boolean =>
   a.event === b.event && a.matcher === b.matcher && isDeepStrictEqual(a.fields, b.fields);
@@ -122,7 +136,7 @@ export class Draft {
   /** Sets an existing key to a value in the given spelling, or in the usual one if that spells something else. */
   setSpelled(path: JsonPath, value: unknown, spelling: string): void {
     const range = this.at(path)?.range;
-    const edited = range && this.tried(path, (text) => splice(text, range, spelling), { set: value });
+    const edited = range && this.tried(path, (text) => withReplacements(text, [{ range, text: spelling }]), { set: value });
     if (edited === undefined) this.set(path, value);
     else this.manifest = parseManifest(this.source, edited);
   }

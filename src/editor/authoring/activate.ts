@@ -18,10 +18,11 @@ const KINDS = {
   field: vscode.CompletionItemKind.Property,
   value: vscode.CompletionItemKind.EnumMember,
   variable: vscode.CompletionItemKind.Variable,
+  item: vscode.CompletionItemKind.Snippet,
 };
 
 function itemOf(document: vscode.TextDocument, completion: Completion, index: number): vscode.CompletionItem {
-  const { label, kind, documentation, snippet } = completion;
+  const { label, kind, documentation, snippet, commaAt } = completion;
   const range = editorRange(document, completion.range);
   return {
     label,
@@ -29,6 +30,7 @@ function itemOf(document: vscode.TextDocument, completion: Completion, index: nu
     documentation: documentation && new vscode.MarkdownString(documentation),
     range,
     insertText: new vscode.SnippetString(snippet),
+    additionalTextEdits: commaAt === undefined ? [] : [vscode.TextEdit.insert(document.positionAt(commaAt), ',')],
     // The editor filters by the text that is replaced, an opening quote included.
     filterText: (/^["']/.exec(document.getText(range))?.[0] ?? '') + label,
     sortText: String(index).padStart(3, '0'),

@@ -10,7 +10,7 @@ import type { Services } from '../services';
 import { PathWatcher } from '../watch';
 import { HOOK_DOCUMENTS, placesFor } from './documents';
 import { pathsToWatch } from './hook-health';
-import { besideMarkers, markedRules } from './json-service';
+import { besideMarkers, markersIn } from './json-service';
 import { pathOf } from '../path-of';
 
 const SETTLE_MS = 150;
@@ -33,6 +33,11 @@ export function diagnosticOf({ start, end, message, severity, rule }: Finding): 
   };
   return diagnostic;
 }
+
+const markersKey = (uri: vscode.Uri): string =>
+  markersIn(uri)
+    .map(({ rule, range: { start } }) => `${rule} ${start.line} ${start.character}`)
+    .join();
 
 /** Keeps the Problems panel in step with hook files and their scripts, open or closed. */
 export class HookDiagnostics implements vscode.Disposable {
@@ -63,7 +68,7 @@ export class HookDiagnostics implements vscode.Disposable {
       vscode.workspace.onDidCloseTextDocument(onDocument),
       vscode.languages.onDidChangeDiagnostics(({ uris }) => {
         const ours = uris.filter((uri) => uri.scheme === 'file' && this.findings.has(pathOf(uri)));
-        if (!this.timer && ours.some((uri) => markedRules(uri).join() !== this.marked.get(pathOf(uri)))) this.show();
+        if (!this.timer && ours.some((uri) => markersKey(uri) !== this.marked.get(pathOf(uri)))) this.show();
       }),
     ];
     this.schedule();
@@ -73,6 +78,15 @@ export class HookDiagnostics implements vscode.Disposable {
   findingsIn(document: vscode.TextDocument): Finding[] {
     if (this.timer && this.isRelevant(document)) this.validate();
     return this.findings.get(pathOf(document.uri)) ?? [];
+  }
+
+  /** The findings that a document would have with another text. */
+  findingsWith({ uri }: vscode.TextDocument, text: string): Finding[] {
+    const places = placesFor(uri, this.projects);
+    const inventory = this.projects.at(places.project)?.inventory ?? loadInventory(places);
+    const texts = new Map([[pathOf(uri), text]]);
+    const findings = checkWorkspace(inventory, texts, process.env, new Disk(texts));
+    return findings.filter(({ file }) => file === pathOf(uri));
   }
 
   schedule(): void {
@@ -108,7 +122,7 @@ export class HookDiagnostics implements vscode.Disposable {
   }
 
   private show(): void {
-    this.marked = new Map([...this.findings.keys()].map((file) => [file, markedRules(vscode.Uri.file(file)).join()]));
+    this.marked = new Map([...this.findings.keys()].map((file) => [file, markersKey(vscode.Uri.file(file))]));
     const shown = new Map(this.findings);
     for (const document of vscode.workspace.textDocuments) {
       const { uri } = document;

@@ -10,21 +10,29 @@ import { pathOf } from '../path-of';
 const TRAILING_COMMA = 519;
 const DUPLICATE_KEY = 520;
 
-/** The ids of our rules whose faults the service has marked in a file. */
-export function markedRules(uri: vscode.Uri): string[] {
-  const markers = vscode.languages.getDiagnostics(uri).filter(({ source }) => source === 'json' || source === 'jsonc');
-  const isSyntax = ({ severity, code }: vscode.Diagnostic): boolean =>
-    severity === vscode.DiagnosticSeverity.Error || code === TRAILING_COMMA;
-  return [
-    ...(markers.some(isSyntax) ? ['invalid-syntax'] : []),
-    ...(markers.some(({ code }) => code === DUPLICATE_KEY) ? ['duplicate-key'] : []),
-  ];
+interface Marker {
+  /** Ours for the same kind of fault. */
+  rule: string;
+  range: vscode.Range;
+}
+
+export function markersIn(uri: vscode.Uri): Marker[] {
+  return vscode.languages.getDiagnostics(uri).flatMap(({ source, severity, code, range }) => {
+    if (source !== 'json' && source !== 'jsonc') return [];
+    if (code === DUPLICATE_KEY) return { rule: 'duplicate-key', range };
+    const isSyntax = severity === vscode.DiagnosticSeverity.Error || code === TRAILING_COMMA;
+    return isSyntax ? { rule: 'invalid-syntax', range } : [];
+  });
 }
 
 /** Of the faults that are marked, only the hooks that they cost are left to say. Until it is saved, that is none. */
 export function besideMarkers(document: vscode.TextDocument, findings: Finding[], places: Places): Finding[] {
-  const marked = markedRules(document.uri);
-  const others = findings.filter(({ rule }) => !marked.includes(rule));
+  const markers = markersIn(document.uri);
+  const marked = new Set(markers.flatMap(({ rule, range }) => [rule, `${rule} ${document.offsetAt(range.start)}`]));
+  // The service may allow a comment or a comma that the host does not, so one that we can name needs its own marker.
+  const isMarked = ({ rule, range, fixes }: Finding): boolean =>
+    marked.has(rule === 'invalid-syntax' && fixes.length > 0 ? `${rule} ${range.start}` : rule);
+  const others = findings.filter((finding) => !isMarked(finding));
   if (document.isDirty || others.length === findings.length) return others;
   const source = sourceAt(pathOf(document.uri), places);
   const problems = source ? parseManifest(source, document.getText()).problems : [];
@@ -34,10 +42,10 @@ export function besideMarkers(document: vscode.TextDocument, findings: Finding[]
       .filter(({ kind, effect }) => kind === 'duplicate-key' && effect !== 'ignored')
       .map(({ range, consequence }) => [range.start, consequence]),
   );
-  const firstSyntax = findings.find(({ rule }) => rule === 'invalid-syntax');
+  const costBearer = [...others, ...findings].find(({ rule }) => rule === 'invalid-syntax');
   return findings.flatMap((finding) => {
-    if (!marked.includes(finding.rule)) return finding;
-    if (finding === firstSyntax) return { ...finding, message: syntaxCost || finding.message };
+    if (!isMarked(finding)) return finding;
+    if (finding === costBearer) return { ...finding, message: syntaxCost || finding.message };
     const message = finding.rule === 'duplicate-key' && keyCosts.get(finding.range.start);
     return message ? { ...finding, message } : [];
   });

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { applyFixes } from '../../rules/engine/apply-fixes';
+import { safeFixesOf, withSafeFixes } from '../../rules/repair';
 import type { Finding, Fix } from '../../rules/rule';
 import { diagnosticOf, type HookDiagnostics } from './diagnostics';
 import { editorRange } from './documents';
@@ -9,7 +10,7 @@ const { QuickFix, SourceFixAll } = vscode.CodeActionKind;
 export const FIX_ALL = SourceFixAll.append('hookwright');
 const INSTALL_RULES = ['runtime-missing', 'registration-drift'];
 
-function editOf(document: vscode.TextDocument, fixes: readonly Fix[]): vscode.WorkspaceEdit {
+function editOf(document: vscode.TextDocument, fixes: readonly Pick<Fix, 'edits'>[]): vscode.WorkspaceEdit {
   const edit = new vscode.WorkspaceEdit();
   for (const { range, text } of fixes.flatMap(({ edits }) => edits))
     edit.replace(document.uri, editorRange(document, range), text);
@@ -17,18 +18,21 @@ function editOf(document: vscode.TextDocument, fixes: readonly Fix[]): vscode.Wo
 }
 
 /** One action for the safe fixes of several findings, as far as they don't touch. */
-function fixTogether(
-  document: vscode.TextDocument,
-  findings: Finding[],
-  title: string,
-  kind: vscode.CodeActionKind,
-): vscode.CodeAction[] {
-  const { applied } = applyFixes(
-    document.getText(),
-    findings.flatMap(({ fixes }) => fixes.find(({ safe }) => safe) ?? []),
-  );
-  const isWorthOffering = applied.length > (kind === FIX_ALL ? 0 : 1);
-  return isWorthOffering ? [{ title, kind, edit: editOf(document, applied) }] : [];
+function fixTogether(document: vscode.TextDocument, findings: Finding[], title: string): vscode.CodeAction[] {
+  const { applied } = applyFixes(document.getText(), safeFixesOf(findings));
+  return applied.length > 1 ? [{ title, kind: QuickFix, edit: editOf(document, applied) }] : [];
+}
+
+/** As `check --fix` does: one fix may bring out the next fault. */
+function fixAll(document: vscode.TextDocument, diagnostics: HookDiagnostics): vscode.CodeAction[] {
+  const before = document.getText();
+  const { text: first, applied } = applyFixes(before, safeFixesOf(diagnostics.findingsIn(document)));
+  if (applied.length === 0) return [];
+  const after = withSafeFixes(first, (text) => diagnostics.findingsWith(document, text));
+  // The editor keeps only the difference of such an edit, and with it the cursor.
+  const edits = [{ range: { start: 0, end: before.length }, text: after }];
+  const title = 'Fix all safe hook problems';
+  return [{ title, kind: FIX_ALL, edit: editOf(document, after === first ? applied : [{ edits }]) }];
 }
 
 function actionsFor(document: vscode.TextDocument, finding: Finding, all: Finding[]): vscode.CodeAction[] {
@@ -51,7 +55,6 @@ function actionsFor(document: vscode.TextDocument, finding: Finding, all: Findin
       document,
       all.filter((other) => other.rule === rule),
       `Fix every ${rule} in this file`,
-      QuickFix,
     ),
     ...running(
       `Switch off ${rule} ${project ? 'for this project' : 'everywhere'}`,
@@ -65,8 +68,8 @@ function actionsFor(document: vscode.TextDocument, finding: Finding, all: Findin
 export function quickFixes(diagnostics: HookDiagnostics): vscode.CodeActionProvider {
   return {
     provideCodeActions(document, range, { only }) {
+      if (only?.intersects(FIX_ALL)) return fixAll(document, diagnostics);
       const all = diagnostics.findingsIn(document);
-      if (only?.intersects(FIX_ALL)) return fixTogether(document, all, 'Fix all safe hook problems', FIX_ALL);
       const here = all.filter((finding) => editorRange(document, finding.range).intersection(range));
       const actions = here.slice(0, 10).flatMap((finding) => actionsFor(document, finding, all));
       return actions.filter(({ title }, index) => actions.findIndex((other) => other.title === title) === index);

@@ -29,11 +29,12 @@ function reportDuplicate(judge: Judge, parent: ObjectNode, path: JsonPath, index
   const isSame = isDeepStrictEqual(earlier, later);
   const canMerge = !isSame && typeof earlier === 'object' && lost.value.type === winner.value.type;
   const removal = { range: { start: lost.keyRange.start, end: next.keyRange.start }, text: '' };
-  const merge = canMerge ? judge.rewrite(winner.value, merged(earlier, later), 'Merge the two') : undefined;
-  const correction: Correction =
-    merge && 'edits' in merge
-      ? { ...merge, edits: [removal, ...merge.edits] }
-      : { title: 'Remove the earlier one', safe: isSame, edits: [removal] };
+  const correction: Correction = {
+    ...(canMerge
+      ? judge.rewrite(winner.value, merged(earlier, later), 'Merge the two')
+      : { title: 'Remove the earlier one', safe: isSame }),
+    edits: [removal],
+  };
   const losesHooks = canMerge && (path[0] ?? lost.key) === 'hooks';
   judge.report({
     kind: 'duplicate-key',

@@ -27,8 +27,16 @@ function reportStructure(judge: Judge, flaw: Omit<Flaw, 'kind'>, wording: Wordin
 function asEntry({ layout }: Judge, node: TreeNode): object {
   if (node.type === 'string') return entryOf(layout, { type: 'command', [layout.handler.command[0]]: node.value });
   const { matcher, ...handler } = valueOf(node) as Record<string, unknown>;
-  return entryOf(layout, handler, { matcher });
+  return entryOf(layout, handler, matcher === undefined ? {} : { matcher });
 }
+
+/** Where a group's handlers go. */
+const handlerListAdvice = (judge: Judge, { name }: HostEvent): string =>
+  judge.inFormat({
+    json: 'Handlers go in a group\'s list, as in { "hooks": [ … ] }.',
+    yaml: "Handlers go under a group's hooks:, each after a dash.",
+    toml: `Start each handler with [[hooks.${name}.hooks]].`,
+  });
 
 function judgeMissingHandlers(judge: Judge, event: HostEvent, { node, path }: Located): void {
   const slip = membersOf(node).find(({ key }) => key === 'handlers' || nearMiss(key, ['hooks']));
@@ -44,7 +52,7 @@ function judgeMissingHandlers(judge: Judge, event: HostEvent, { node, path }: Lo
           ? { start: type.keyRange.start, end: Math.max(type.keyRange.end, type.value.range.end) }
           : markOf(node)),
       cause: isHandler ? 'This is a handler where a matcher group belongs.' : 'This matcher group has no "hooks" list.',
-      remedy: isHandler ? 'Wrap it as { "hooks": [ … ] }.' : 'List its handlers under "hooks".',
+      remedy: handlerListAdvice(judge, event),
       correction: isHandler
         ? judge.rewrite(node, asEntry(judge, node), 'Wrap the handler in a group')
         : slip && judge.rename(slip.keyRange, 'hooks', true),
@@ -77,7 +85,8 @@ function judgeGroup(judge: Judge, event: HostEvent, group: ObjectNode, path: Loc
     const correction = looksLikeHandler(judge.layout, handlers)
       ? judge.rewrite(handlers, [valueOf(handlers)], 'Wrap it in a list')
       : undefined;
-    const wording = { cause: '"hooks" must be a list of handlers.', remedy: 'Put them in [ … ].', correction };
+    const remedy = handlerListAdvice(judge, event);
+    const wording = { cause: '"hooks" must be a list of handlers.', remedy, correction };
     return reportStructure(judge, { piece: 'handler-list', node: handlers, path, event }, wording);
   }
   judgeGroupFields(judge, group, path);
@@ -93,7 +102,7 @@ function judgeEntry(judge: Judge, event: HostEvent, entry: Located): void {
   if (node.type === 'object') return judgeGroup(judge, event, node, path);
   const correction =
     node.type === 'string' ? judge.rewrite(node, asEntry(judge, node), 'Make it a command hook', false) : undefined;
-  const wording = { cause: 'A matcher group must be an object.', remedy: 'Write { "hooks": [ … ] }.', correction };
+  const wording = { cause: 'A matcher group must be an object.', remedy: handlerListAdvice(judge, event), correction };
   reportStructure(judge, { piece: 'group', ...entry, event }, wording);
 }
 
@@ -112,10 +121,11 @@ function judgeEvent(judge: Judge, event: HostEvent, { node, path }: Located): vo
     { piece: 'event-list', node, path, event },
     {
       cause: `${event.name} must be a list of ${items}.`,
-      remedy:
-        layout.format === 'toml'
-          ? `Start each group with [[hooks.${event.name}]], and each handler with [[hooks.${event.name}.hooks]].`
-          : `Write [ { ${example} } ].`,
+      remedy: judge.inFormat({
+        json: `Write [ { ${example} } ].`,
+        yaml: 'Start each with a dash.',
+        toml: `Start each group with [[hooks.${event.name}]], and each handler with [[hooks.${event.name}.hooks]].`,
+      }),
       correction: entry ? judge.rewrite(node, [entry], `Wrap it in a list of ${layout.entries[0]}`) : undefined,
     },
   );
@@ -124,8 +134,12 @@ function judgeEvent(judge: Judge, event: HostEvent, { node, path }: Located): vo
 export function judgeEventMap(judge: Judge, map: Located): void {
   const { node, path } = map;
   if (node.type !== 'object' || judge.layout.loading.isEventMap?.(node, judge) === false) {
-    const example = eventMeantBy(judge, 'PostToolUse').meant;
-    const remedy = `Write "hooks": { "${example ?? '…'}": [ … ] }, with a list for each event.`;
+    const example = eventMeantBy(judge, 'PostToolUse').meant ?? '…';
+    const remedy = judge.inFormat({
+      json: `Write "hooks": { "${example}": [ … ] }, with a list for each event.`,
+      yaml: `Under hooks:, write each event as a key, such as ${example}:, with its list below it.`,
+      toml: `Start each group with its event, as in [[hooks.${example}]].`,
+    });
     const cause = '"hooks" must be an object whose keys are events.';
     return reportStructure(judge, { piece: 'event-map', ...map }, { cause, remedy });
   }

@@ -1,12 +1,17 @@
 import type { Range, SyntaxFault } from '../../../base/syntax/tree';
 import type { Judge } from '../../../hosts/files/judge';
+import type { Wording } from '../manifest';
+import { lineStart } from '../edit/spans';
 
 const START: Range = { start: 0, end: 0 };
 const TITLES = {
   comment: 'Remove the comment',
   'trailing-comma': 'Remove the comma',
   'leading-blank': 'Remove the blank space',
+  'missing-comma': 'Add the comma',
+  unquoted: 'Quote the value',
 };
+const LIST_HEADER = /^[ \t]*(\[(hooks\.(\w+)(?:\.hooks)?)\])/dgm;
 
 /** A comment goes with the blanks before it, and with its line when it has that to itself. */
 function withBlanks(text: string, { start, end }: Range): Range {
@@ -15,29 +20,37 @@ function withBlanks(text: string, { start, end }: Range): Range {
   return { start, end: end + (lineEnd?.[0].length ?? 0) };
 }
 
-function reportFault(judge: Judge, { kind, range, message }: SyntaxFault): void {
-  const common = { effect: 'file-dropped', range, cause: `${message}.` } as const;
+/** A second group or handler under single brackets is a syntax error, since TOML has each table once. */
+function repeatedTable(judge: Judge, { start }: Range): Wording | undefined {
+  const headers = [...judge.text.matchAll(LIST_HEADER)].filter(([, , , event = '']) => judge.eventOf(event));
+  const name = headers.find(({ index }) => index === lineStart(judge.text, start))?.[2];
+  if (!name) return undefined;
+  const edits = headers.flatMap(({ 2: own, indices }) => {
+    const [from = 0, to = 0] = indices?.[1] ?? [];
+    return own === name ? { range: { start: from, end: to }, text: `[[${name}]]` } : [];
+  });
+  return {
+    cause: `[${name}] can stand only once, and it is not a list.`,
+    remedy: `Write [[${name}]].`,
+    correction: { title: `Change to [[${name}]]`, safe: true, edits },
+  };
+}
+
+function reportFault(judge: Judge, { kind, range, message, repair }: SyntaxFault): void {
+  const common = { kind: 'invalid-syntax', effect: 'file-dropped', range, cause: `${message}.` } as const;
+  const { format } = judge.layout;
   if (kind === 'too-deep') {
-    judge.report({
-      ...common,
-      kind: 'unreadable-file',
-      consequence: 'Hookwright does not read such a file.',
-      remedy: 'Flatten it.',
-    });
+    const consequence = 'Hookwright does not read such a file.';
+    judge.report({ ...common, kind: 'unreadable-file', consequence, remedy: 'Flatten it.' });
   } else if (kind === 'malformed') {
-    const { format } = judge.layout;
-    const remedy =
-      format === 'yaml'
-        ? "Correct the YAML; a value that starts with * or holds quotes or a colon needs 'single quotes' around it."
-        : `Correct the ${format.toUpperCase()}.`;
-    judge.report({ ...common, kind: 'invalid-syntax', remedy });
+    const wording = format === 'toml' ? repeatedTable(judge, range) : undefined;
+    judge.report({ ...common, remedy: `Correct the ${format.toUpperCase()}.`, ...wording });
   } else {
-    const edits = [{ range: kind === 'comment' ? withBlanks(judge.text, range) : range, text: '' }];
+    const edit = repair ?? { range: kind === 'comment' ? withBlanks(judge.text, range) : range, text: '' };
     judge.report({
       ...common,
-      kind: 'invalid-syntax',
-      remedy: 'Remove it.',
-      correction: { title: TITLES[kind], safe: true, edits },
+      remedy: kind === 'unquoted' ? 'Put the whole value in single quotes.' : repair ? 'Add it.' : 'Remove it.',
+      correction: { title: TITLES[kind], safe: !repair?.isGuess, edits: [{ range: edit.range, text: edit.text }] },
     });
   }
 }

@@ -3,7 +3,9 @@ import type { HandlerModel, HostEvent, Shape } from '../../../hosts/model';
 import { isRespelling, nearMiss } from '../../../base/near-miss';
 import type { Flaw } from '../../../hosts/files/layout';
 import type { Wording } from '../manifest';
+import { singleQuoted } from '../../../base/shell/quoting';
 import {
+  itemsOf,
   memberOf,
   membersOf,
   nodeAt,
@@ -12,6 +14,7 @@ import {
   type Located,
   type Member,
   type ObjectNode,
+  type TreeNode,
 } from '../../../base/syntax/tree';
 import { handlerTypeOf } from '../entries';
 import { judgeHandlerFields } from './ignored-fields';
@@ -31,14 +34,12 @@ function typeFault(judge: Judge, handler: ObjectNode): Wording {
   const type = nodeAt(handler, ['type']);
   const choices = `Use ${types.map((name) => `"${name}"`).join(' or ')}.`;
   if (!type) {
-    const correction = implied
-      ? judge.rewrite(handler, { type: implied, ...(valueOf(handler) as object) }, `Add "type": "${implied}"`)
-      : undefined;
+    const title = implied && `Add ${judge.pair('type', implied)}`;
     return {
       range: markOf(handler),
       cause: 'This handler has no "type".',
-      remedy: implied ? `Add "type": "${implied}".` : choices,
-      correction,
+      remedy: title ? `${title}.` : choices,
+      correction: title ? { title, safe: true, writes: [{ node: handler, key: 'type', value: implied }] } : undefined,
     };
   }
   const written = stringAt(type);
@@ -55,6 +56,20 @@ function typeFault(judge: Judge, handler: ObjectNode): Wording {
   };
 }
 
+/** A word that starts with a variable keeps it working. */
+const shellWord = (word: string): string =>
+  /^\$\{?\w+\}?[\w/. -]*$/.test(word) ? `"${word}"` : /^[\w~@%+=:,./-]+$/.test(word) ? word : singleQuoted(word);
+
+/** A command written as a list: a program with its arguments, or several commands. */
+function asOneLine(judge: Judge, list: TreeNode | undefined): Partial<Wording> | undefined {
+  const words = itemsOf(list).flatMap((item) => stringAt(item) ?? []);
+  if (!list || words.length === 0 || words.length < itemsOf(list).length) return undefined;
+  const isProgram = !/\s/.test(words[0] ?? '');
+  const line = isProgram ? words.map(shellWord).join(' ') : words.join(' && ');
+  const safe = isProgram ? !words.some((word) => /^(?:[;|&<>]+|2>&1)$/.test(word)) : words.length === 1;
+  return { remedy: 'Write it as one command line.', correction: judge.rewrite(list, line, `Change to ${line}`, safe) };
+}
+
 /** The handler's faults, and the misspelled keys that they already account for. */
 function fieldFaults(judge: Judge, handler: ObjectNode, model: HandlerModel): { faults: Wording[]; slips: Member[] } {
   const faults: Wording[] = [];
@@ -62,7 +77,8 @@ function fieldFaults(judge: Judge, handler: ObjectNode, model: HandlerModel): { 
   const { command } = judge.layout.handler;
   const check = (name: string, shape: Shape): void => {
     const node = nodeAt(handler, [name]);
-    for (const mismatch of node ? mismatchesOf(node, shape, [name]) : []) faults.push(explainMismatch(judge, mismatch));
+    for (const mismatch of node ? mismatchesOf(node, shape, [name]) : [])
+      faults.push({ ...explainMismatch(judge, mismatch), ...(command.includes(name) && asOneLine(judge, node)) });
   };
   for (const { name, shape, required, tolerates, since } of model.fields) {
     const spellings = command.includes(name) ? command : [name];
@@ -95,7 +111,7 @@ export function judgeHandler(judge: Judge, event: HostEvent, { node, path }: Loc
       node.type === 'string'
         ? judge.rewrite(node, { type: 'command', [field]: node.value }, 'Make it a command hook')
         : undefined;
-    const remedy = `Write { "type": "command", "${field}": "…" }.`;
+    const remedy = `Give it ${judge.pair('type', 'command')} and ${judge.pair(field, '…')}.`;
     return invalid({ cause: 'A handler must be an object.', remedy, correction });
   }
   const type = handlerTypeOf(judge.layout, node);

@@ -15,6 +15,7 @@ import {
   type Member,
   type ObjectNode,
 } from '../../../base/syntax/tree';
+import { matcherOnHandlerWording, misplacedWording } from './misplaced-fields';
 import { newerFieldWording } from './older-releases';
 import type { Judge } from '../../../hosts/files/judge';
 
@@ -87,15 +88,13 @@ function report(judge: Judge, path: JsonPath, { key, keyRange, value }: Member, 
 }
 
 export function judgeGroupFields(judge: Judge, group: ObjectNode, path: JsonPath): void {
-  const { name, handlers } = judge.host;
+  const { handlers } = judge.host;
   for (const member of membersOf(group)) {
     const { key } = member;
     if (key === 'matcher' || key === 'hooks' || judge.layout.groupFields?.includes(key)) continue;
     const meant = key === 'match' || key === 'matches' ? 'matcher' : nearMiss(key, ['matcher']);
     const isHandlerField = key !== 'tool' && isFieldOf(handlers, key);
-    const misplaced = isHandlerField
-      ? { cause: `${name} ignores "${key}" on a matcher group.`, remedy: 'Move it into each handler.' }
-      : undefined;
+    const misplaced = isHandlerField ? misplacedWording(judge, group, path, member) : undefined;
     report(judge, path, member, misplaced ?? slipWording(judge, group, member, meant) ?? wishWording(judge, member));
   }
 }
@@ -111,15 +110,11 @@ function timeoutWording({ host, layout }: Judge, { event }: HandlerPlace, { key,
   };
 }
 
-function unknownFieldWording(judge: Judge, { handler, model }: HandlerPlace, member: Member): Wording | undefined {
+function unknownFieldWording(judge: Judge, place: HandlerPlace, member: Member): Wording | undefined {
+  const { handler, model } = place;
   const { key, value } = member;
   const { name, handlers } = judge.host;
-  if (key === 'matcher')
-    return {
-      cause: `${name} ignores "matcher" on a handler.`,
-      remedy: 'Move it to the group, beside "hooks".',
-      correction: undefined,
-    };
+  if (key === 'matcher') return matcherOnHandlerWording(judge, place, member);
   if (isFieldOf(handlers, key))
     return { cause: `${name} ignores "${key}" on a handler of type "${model.type}".`, remedy: 'Remove it.' };
   const { loading, handler: spelling } = judge.layout;

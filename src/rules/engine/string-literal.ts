@@ -1,6 +1,5 @@
 import { formatOf, type Manifest } from '../../manifests/manifest';
-import type { Range, TreeNode } from '../../../base/syntax/tree';
-import type { Replacement } from '../rule';
+import type { Range, Replacement, TreeNode } from '../../../base/syntax/tree';
 
 const ESCAPE_LENGTHS: Record<string, number> = { u: 6, U: 10, x: 4 };
 const isBlank = (character: string): boolean => character.trim() === '';

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { itemsOf, nodeAt } from '../../../base/syntax/tree';
 import { hosts } from '../../../hosts/hosts';
-import { removal } from '../engine/remove-node';
+import { removal } from '../engine/edits';
 import type { Fix, Rule } from '../rule';
 import { actionRange, placeOfEarlier, twinsIn, type Twins } from './twins';
 

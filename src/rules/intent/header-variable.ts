@@ -1,9 +1,9 @@
 import { handlerFieldOf } from '../../../hosts/hosts';
 import { formatOf, type HookEntry, type Manifest } from '../../manifests/manifest';
-import { itemsOf, memberOf, membersOf, nodeAt, stringAt } from '../../../base/syntax/tree';
+import { itemsOf, memberOf, membersOf, nodeAt, stringAt, type Replacement } from '../../../base/syntax/tree';
 import { spaceBefore } from '../../manifests/edit/json-spacing';
 import { StringLiteral } from '../engine/string-literal';
-import type { Replacement, Rule } from '../rule';
+import type { Rule } from '../rule';
 
 function allowing(name: string, { node }: HookEntry, { source, text }: Manifest): Replacement | undefined {
   const [list, headers] = [nodeAt(node, ['allowedEnvVars']), memberOf(node, 'headers')];

@@ -1,9 +1,9 @@
 import type { Correction, Manifest, Problem, ProblemKind } from '../../manifests/manifest';
-import { removal } from '../engine/remove-node';
+import { editsOf } from '../engine/edits';
 import type { Fix, Report, Rule, Severity } from '../rule';
 
 function fixesOf(manifest: Manifest, correction: Correction | undefined): Fix[] {
-  const edits = correction && ('remove' in correction ? removal(manifest, correction.remove) : correction.edits);
+  const edits = correction && editsOf(manifest, correction);
   if (!correction || !edits) return [];
   const { title, safe, suitsAll } = correction;
   return [{ title, safe, edits, ...(suitsAll && { suitsAll }) }];

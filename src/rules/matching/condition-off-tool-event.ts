@@ -1,5 +1,5 @@
 import type { HookEntry, Manifest } from '../../manifests/manifest';
-import { removal } from '../engine/remove-node';
+import { removal } from '../engine/edits';
 import type { Fix } from '../rule';
 import { conditionRule } from './present';
 

@@ -1,4 +1,4 @@
-import { removal } from '../engine/remove-node';
+import { removal } from '../engine/edits';
 import { matcherRule, type GroupFixes } from './present';
 
 const removeMatcher: GroupFixes = ({ manifest, hooks: [hook] }) => {

@@ -1,39 +1,58 @@
+import { groupBy } from '../../../base/group-by';
+import { memberOf, valueOf } from '../../../base/syntax/tree';
 import { conditionFault } from '../../../hosts/matchers/condition-faults';
 import { asWildcard, isPlainPattern, looksLikeRegex } from '../../../hosts/matchers/condition-patterns';
 import { hasHandlerField } from '../../../hosts/hosts';
-import { formatOf } from '../../manifests/manifest';
-import { memberOf } from '../../../base/syntax/tree';
+import { alternativesOf } from '../../../hosts/matchers/matcher-parts';
+import type { Change, HookEntry } from '../../manifests/manifest';
+import { editsOf } from '../engine/edits';
 import { matcherRule, type GroupFixes } from './present';
 
-const moveToCondition: GroupFixes = ({ manifest, hooks, literal }) => {
-  const [, tool, written = ''] = /^(\w+)\(([^()]*)\)$/.exec(literal.value) ?? [];
-  const format = formatOf(manifest.source);
-  if (
-    !tool ||
-    !hasHandlerField(manifest.source.host, 'if', manifest.hostVersion) ||
-    hooks.some(({ node }) => memberOf(node, 'if'))
-  )
-    return [];
-  // A matcher is a regex, so its author may have written one between the brackets too.
-  const pattern = looksLikeRegex(tool, written) ? asWildcard(written) : written;
-  const condition = `${tool}(${pattern})`;
-  if (pattern === undefined || conditionFault(manifest.source.host, hooks[0].event, tool, condition)) return [];
-  const safe = isPlainPattern(tool, pattern) && pattern === written.replace(/(?<= )\.\*$/, '*');
-  const insertions = hooks.flatMap(({ node }) => {
-    const start = memberOf(node, 'type')?.keyRange.start;
-    if (start === undefined) return [];
-    const { column } = manifest.lines.positionAt(start);
-    const margin = manifest.text.slice(start - column + 1, start);
-    const eol = manifest.text.charAt(start - column - 1) === '\r' ? '\r\n' : '\n';
-    const gap = /^[\s-]*$/.test(margin) ? eol + margin.replace('-', ' ') : undefined;
-    const rule = JSON.stringify(condition);
-    const text = format === 'yaml' && gap ? `if: ${rule}${gap}` : `"if": ${rule},${gap ?? ' '}`;
-    return [{ range: { start, end: start }, text }];
+/** One of the things that a matcher was meant to select. A bare name has no condition. */
+interface Wish {
+  tool: string;
+  condition?: string;
+  safe: boolean;
+}
+
+/** An `if` holds one rule, so `Bash(rm *|sudo *)` needs two. Undefined where one has no equal as a rule. */
+function wishesIn(branch: string, { source, event }: HookEntry): (Wish | undefined)[] {
+  const [, tool, patterns] = /^(\w+)(?:\(([^()]*)\))?$/.exec(branch.trim()) ?? [];
+  if (!tool) return [undefined];
+  if (patterns === undefined) return [{ tool, safe: true }];
+  return patterns.split('|').map((written) => {
+    // A matcher is a regex, so its author may have written one between the brackets too.
+    const pattern = (looksLikeRegex(tool, written) ? asWildcard(written) : written)?.trim();
+    const condition = `${tool}(${pattern})`;
+    if (!pattern || conditionFault(source.host, event, tool, condition)) return undefined;
+    return { tool, condition, safe: isPlainPattern(tool, pattern) && pattern === written.replace(/(?<= )\.\*$/, '*') };
   });
-  const edits = [literal.replace({ start: 0, end: literal.value.length }, tool), ...insertions];
-  return insertions.length === hooks.length
-    ? [{ title: `Match "${tool}", with "if": "${condition}"`, safe, edits }]
-    : [];
+}
+
+const moveToCondition: GroupFixes = ({ manifest, hooks, literal }) => {
+  const [{ group }] = hooks;
+  const takesIf = hasHandlerField(manifest.source.host, 'if', manifest.hostVersion);
+  if (!group || !takesIf || hooks.some(({ node }) => memberOf(node, 'if'))) return [];
+  const all = alternativesOf(literal.value).flatMap(({ text }) => wishesIn(text, hooks[0]));
+  const wishes = all.filter((wish) => wish !== undefined);
+  const [first, second] = wishes;
+  if (!first || wishes.length < all.length) return [];
+  const groups = groupBy(wishes, ({ tool }) => tool).map(([matcher, own]) => ({
+    ...(valueOf(group) as object),
+    matcher,
+    hooks: own.flatMap(({ condition }) => hooks.map(({ fields }) => (condition ? { if: condition, ...fields } : fields))),
+  }));
+  const change: Change = second
+    ? { writes: [{ node: group, values: groups }] }
+    : {
+        edits: [literal.replace({ start: 0, end: literal.value.length }, first.tool)],
+        writes: hooks.map(({ node }) => ({ node, key: 'if', value: first.condition })),
+      };
+  const edits = editsOf(manifest, change);
+  const title = second
+    ? 'Match each tool, with an "if" for each rule'
+    : `Match "${first.tool}", with "if": "${first.condition}"`;
+  return edits ? [{ title, safe: wishes.every(({ safe }) => safe), edits }] : [];
 };
 
 export const ruleAsMatcher = matcherRule(

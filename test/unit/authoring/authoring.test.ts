@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { withReplacements } from '../../../base/syntax/tree';
 import { completionsAt } from '../../../src/authoring/completion';
 import { hoverAt } from '../../../src/authoring/hover';
 import { scriptLinksIn } from '../../../src/authoring/script-links';
@@ -55,6 +56,68 @@ describe('completion', () => {
     assertOffers(offered(typing), ['${CLAUDE_PROJECT_DIR}'], ['${CLAUDE_PLUGIN_ROOT}', '${CLAUDE_ENV_FILE}']);
     assertOffers(offered(typing, 'hooks/hooks.json'), ['${CLAUDE_PLUGIN_ROOT}']);
     assert.deepEqual(offered(typing, '.codex/hooks.json'), ['$(git rev-parse --show-toplevel)']);
+  });
+
+  /** The text after accepting an offer, with each tab stop filled by an x. */
+  const accepted = (marked: string, label: string, file?: string) => {
+    const [{ text }, offset] = at(marked, file);
+    const { range, snippet, commaAt } = completionsAt(at(marked, file)[0], offset).find((each) => each.label === label)!;
+    const margin = /^ */.exec(text.slice(text.lastIndexOf('\n', offset - 1) + 1))![0];
+    const written = snippet.replace(/\\([$}\\])|\$\d/g, (_, escaped) => escaped ?? 'x').replaceAll('\n', `\n${margin}`);
+    const comma = commaAt === undefined ? [] : [{ range: { start: commaAt, end: commaAt }, text: ',' }];
+    return withReplacements(text, [...comma, { range, text: written.replaceAll('\t', '  ') }]);
+  };
+  const hooksAfter = (marked: string, label: string, file?: string) => {
+    const [manifest] = at(accepted(marked, label, file), file);
+    assert.deepEqual(manifest.problems, []);
+    return manifest.hooks.map(({ matcher, fields }) => ({ matcher, ...fields }));
+  };
+  const SKILL = '.claude/skills/s/SKILL.md';
+  const skill = (yaml: string) => `---\nname: s\nhooks:\n  PreToolUse:\n${yaml}\n---\n`;
+  const BLANK = { matcher: 'x', type: 'command', command: 'x' };
+
+  it('offers hooks in a file that has none', () => {
+    for (const marked of ['{‸}', '{"model": "a", "‸"}', '{\n  "model": "a"\n  ‸\n}']) assert.deepEqual(offered(marked), ['hooks']);
+    assert.deepEqual(offered('---\nname: s\nho‸\n---\n', SKILL), ['hooks']);
+    for (const marked of ['{"hooks": {}, ‸}', '{"model": ‸}', '{"env": [‸]}', '{}‸']) assert.deepEqual(offered(marked), []);
+  });
+
+  it('offers a whole group or handler in a list', () => {
+    const [group, handler] = ['command handler in a new group', 'command handler'];
+    assert.deepEqual(hooksAfter('{"hooks": {"PreToolUse": [‸]}}', group), [BLANK]);
+    assert.deepEqual(hooksAfter(inGroup('"matcher": "x", "hooks": [‸]'), handler), [BLANK]);
+    assert.deepEqual(hooksAfter(inGroup('"matcher": "x", "hooks": [{"type": "command", "command": "x"}\n‸]'), handler), [BLANK, BLANK]);
+    assert.deepEqual(hooksAfter(inGroup('"matcher": "x", "hooks": [‸ {"type": "command", "command": "x"}]'), handler), [BLANK, BLANK]);
+    assert.deepEqual(hooksAfter(skill('    ‸'), group, SKILL), [BLANK]);
+    assert.deepEqual(hooksAfter(skill('    - matcher: x\n      hooks:\n        ‸'), handler, SKILL), [BLANK]);
+    assert.deepEqual(hooksAfter('[[hooks.PreToolUse]]\nmatcher = "x"\nhooks = [‸]', handler, '.codex/config.toml'), [BLANK]);
+    assertOffers(offered(inGroup('"hooks": [‸]', 'SessionStart')), [handler], ['prompt handler']);
+  });
+
+  it('offers the next field after one that lacks its comma, and adds the comma', () => {
+    for (const gap of ['‸', ' ‸', '\n  ‸', '\n  "sta‸"', '\n  sta‸']) {
+      const marked = inHandler(`"type": "command", "command": "x"${gap}`);
+      assertOffers(offered(marked), ['timeout'], ['command', '${CLAUDE_PROJECT_DIR}']);
+      assert.deepEqual(hooksAfter(marked, 'statusMessage'), [{ ...BLANK, matcher: undefined, statusMessage: 'x' }]);
+    }
+  });
+
+  it('quotes a folder variable for the shell, and only where it must', () => {
+    const label = '${CLAUDE_PROJECT_DIR}';
+    const inJson = (fields: string) => hooksAfter(inHandler(`"type": "command", ${fields}`), label)[0];
+    const inYaml = (value: string) => hooksAfter(skill(`    - hooks:\n        - type: command\n          command: ${value}`), label, SKILL)[0];
+    assert.deepEqual(
+      [
+        inJson('"command": "sh $‸"'),
+        inJson('"command": "$CL‸/run.sh"'),
+        inJson('"command": "sh \\"$‸/run.sh\\""'),
+        inJson('"command": "$‸/run.sh", "args": []'),
+        inYaml("$‸/run.sh 'a'"),
+        inYaml('sh $‸/run.sh'),
+        inYaml("'sh $‸/run.sh'"),
+      ].map((hook) => (hook as { command?: string }).command!.replace(label, 'DIR')),
+      ['sh "DIRx"', '"DIR"/run.sh', 'sh "DIR/run.sh"', 'DIR/run.sh', `"DIR"/run.sh 'a'`, 'sh "DIR"/run.sh', 'sh "DIR"/run.sh'],
+    );
   });
 
   it('works in frontmatter and in TOML', () => {

@@ -31,7 +31,7 @@ const CASES: Record<string, [marked: string | object, Expectation?][]> = {
     ],
     [
       skill('matcher: «Bash(git *)»\n      hooks:\n        - '),
-      { file: 'SKILL.md', fixed: skill(`matcher: 'Bash'\n      hooks:\n        - if: "Bash(git *)"\n          `) },
+      { file: 'SKILL.md', fixed: skill(`matcher: 'Bash'\n      hooks:\n        - if: Bash(git *)\n          `) },
     ],
     [on('«Write(*.py)»')],
     [

@@ -1,0 +1,2 @@
+/** Any text as one word of a POSIX shell. */
+export const singleQuoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
