@@ -38,7 +38,8 @@ export function unquotedValueAt(
   inFile: (offset: number) => number,
 ): UnquotedValue | undefined {
   const lineStart = yaml.lastIndexOf('\n', offset - 1) + 1;
-  const [, line = '', nextMargin = ''] = /^(.*)(?:\r?\n(?:[ \t]*(?:#.*)?\r?\n)*( *))?/.exec(yaml.slice(lineStart)) ?? [];
+  const [, line = '', nextMargin = ''] =
+    /^(.*)(?:\r?\n(?:[ \t]*(?:#.*)?\r?\n)*( *))?/.exec(yaml.slice(lineStart)) ?? [];
   const [lead, margin = ''] = ENTRY.exec(line) ?? [];
   // A line that is indented further would go on with the value.
   if (!lead || nextMargin.length > margin.length || offset < lineStart + lead.length) return undefined;

@@ -28,7 +28,9 @@ function moveIntoHooks(judge: Judge, root: ObjectNode, events: Member[]): Correc
     // Only headers can be renamed, and a list that is there already takes more.
     const isHeaded = ({ keyRange }: Member): boolean => judge.text[keyRange.start - 1] === '[';
     const edits = events.flatMap(({ key, keyRange }) => judge.rename(keyRange, `hooks.${key}`, true).edits ?? []);
-    return events.every((event) => isHeaded(event) && !memberOf(map, event.key)) ? { title, safe: true, edits } : undefined;
+    return events.every((event) => isHeaded(event) && !memberOf(map, event.key))
+      ? { title, safe: true, edits }
+      : undefined;
   }
   if (!map) {
     const others = membersOf(root).filter((member) => !events.includes(member));
@@ -36,7 +38,12 @@ function moveIntoHooks(judge: Judge, root: ObjectNode, events: Member[]): Correc
   }
   const [event] = events;
   if (!event || map.type !== 'object' || memberOf(map, event.key)) return undefined;
-  return { title, safe: true, remove: [event.key], writes: [{ node: map, key: event.key, value: valueOf(event.value) }] };
+  return {
+    title,
+    safe: true,
+    remove: [event.key],
+    writes: [{ node: map, key: event.key, value: valueOf(event.value) }],
+  };
 }
 
 /** Reports hooks that stand outside "hooks", and returns the members that hold them. */
@@ -74,7 +81,9 @@ export function judgeStrays(judge: Judge, root: ObjectNode, strictness: Strictne
     });
   }
 
-  const others = outside.filter((member) => !judge.eventOf(member.key) && !events.includes(member) && (isSlip(member) || isGuard(member)));
+  const others = outside.filter(
+    (member) => !judge.eventOf(member.key) && !events.includes(member) && (isSlip(member) || isGuard(member)),
+  );
   for (const member of others) {
     const { key, keyRange } = member;
     report(

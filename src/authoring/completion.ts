@@ -45,7 +45,9 @@ const yamlItem = (item: object): string => stringify([item]).trimEnd();
 /** An event's list, with one entry to fill in. */
 function eventBody(place: Place, event: HostEvent): string {
   const entry = blankEntry(place, 'command', event);
-  return place.format === 'yaml' ? `\n${yamlItem(entry)}`.replaceAll('\n', '\n\t') : JSON.stringify([entry], null, '\t');
+  return place.format === 'yaml'
+    ? `\n${yamlItem(entry)}`.replaceAll('\n', '\n\t')
+    : JSON.stringify([entry], null, '\t');
 }
 
 /** Whole groups or handlers, for a list. */
@@ -56,7 +58,9 @@ function items(place: Place): Completion[] {
   const written = (value: object): string => {
     if (item === 'block') return yamlItem(value);
     if (format !== 'json') return format === 'toml' ? inlineToml(value) : JSON.stringify(value);
-    return JSON.stringify(value, null, '\t') + (/^\s*\{/.test(manifest.text.slice(token.end, token.end + 200)) ? ',' : '');
+    return (
+      JSON.stringify(value, null, '\t') + (/^\s*\{/.test(manifest.text.slice(token.end, token.end + 200)) ? ',' : '')
+    );
   };
   return usableHandlers(place).map(({ type, description }) => ({
     label: level === 'group' ? `${type} handler in a new group` : `${type} handler`,
@@ -74,7 +78,8 @@ function usableHandlers({ manifest: { source }, event }: Place): HandlerModel[] 
 
 function topLevel(place: Place): Completion[] {
   const { manifest, format, token } = place;
-  if (membersOf(manifest.root).some(({ key, keyRange }) => key === 'hooks' && keyRange.start !== token.start)) return [];
+  if (membersOf(manifest.root).some(({ key, keyRange }) => key === 'hooks' && keyRange.start !== token.start))
+    return [];
   const documentation = `The hooks of ${hosts[manifest.source.host].name}, by event.`;
   const snippet = keySnippet(place, 'hooks', format === 'yaml' ? '\n\t$1' : '{\n\t$1\n}');
   return [{ label: 'hooks', kind: 'field', documentation, range: token, snippet }];
@@ -110,8 +115,7 @@ function events(place: Place): Completion[] {
     kind: 'event',
     documentation: describeEvent(host, event),
     range: token,
-    snippet:
-      format === 'toml' ? event.name : keySnippet(place, event.name, eventBody(place, event)),
+    snippet: format === 'toml' ? event.name : keySnippet(place, event.name, eventBody(place, event)),
   }));
 }
 
@@ -191,7 +195,8 @@ function values(place: Place, name: string): Completion[] {
 
 function offeredAt(place: Place): Completion[] {
   const { level, field, item } = place;
-  if (level === 'file' || level === 'events') return field !== undefined || item ? [] : level === 'file' ? topLevel(place) : events(place);
+  if (level === 'file' || level === 'events')
+    return field !== undefined || item ? [] : level === 'file' ? topLevel(place) : events(place);
   if (item) return items(place);
   return field === undefined ? fields(place) : values(place, field);
 }

@@ -166,7 +166,12 @@ describe('validation and authoring in the editor', () => {
     await editor.save();
     assert.equal(
       scratch.read(file),
-      skill('  Stop:', '    - hooks:', '        - type: command', `          command: '"$CLAUDE_PROJECT_DIR"/${SCRIPT}'`),
+      skill(
+        '  Stop:',
+        '    - hooks:',
+        '        - type: command',
+        `          command: '"$CLAUDE_PROJECT_DIR"/${SCRIPT}'`,
+      ),
     );
   });
 

@@ -136,7 +136,8 @@ export class Draft {
   /** Sets an existing key to a value in the given spelling, or in the usual one if that spells something else. */
   setSpelled(path: JsonPath, value: unknown, spelling: string): void {
     const range = this.at(path)?.range;
-    const edited = range && this.tried(path, (text) => withReplacements(text, [{ range, text: spelling }]), { set: value });
+    const edited =
+      range && this.tried(path, (text) => withReplacements(text, [{ range, text: spelling }]), { set: value });
     if (edited === undefined) this.set(path, value);
     else this.manifest = parseManifest(this.source, edited);
   }

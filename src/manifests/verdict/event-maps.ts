@@ -52,7 +52,7 @@ function judgeMissingHandlers(judge: Judge, event: HostEvent, { node, path }: Lo
           ? { start: type.keyRange.start, end: Math.max(type.keyRange.end, type.value.range.end) }
           : markOf(node)),
       cause: isHandler ? 'This is a handler where a matcher group belongs.' : 'This matcher group has no "hooks" list.',
-      remedy: handlerListAdvice(judge, event),
+      remedy: (isHandler ? 'Wrap it in one. ' : '') + handlerListAdvice(judge, event),
       correction: isHandler
         ? judge.rewrite(node, asEntry(judge, node), 'Wrap the handler in a group')
         : slip && judge.rename(slip.keyRange, 'hooks', true),

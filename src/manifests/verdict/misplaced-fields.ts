@@ -28,7 +28,12 @@ function moveIntoHandlers(group: ObjectNode, path: JsonPath, { key, value }: Mem
   const writes = lacking.map((node) => ({ node, key, value: valueOf(value) }));
   if (writes.length === 0) return undefined;
   const title = `Move "${key}" into ${handlers.length > 1 ? 'each' : 'the'} handler`;
-  return { title, safe: lacking.length === handlers.length && SURE_ON_ALL.includes(key), remove: [...path, key], writes };
+  return {
+    title,
+    safe: lacking.length === handlers.length && SURE_ON_ALL.includes(key),
+    remove: [...path, key],
+    writes,
+  };
 }
 
 /** Gives each matcher that stands on a handler a group. Those beside it that have none keep the one that they had. */

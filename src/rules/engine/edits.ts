@@ -1,14 +1,14 @@
 // Turns a change of a file's values into replacements in its text, in whichever format it is written.
-import {
-  itemsOf,
-  membersOf,
-  nodeAt,
-  type JsonPath,
-  type Replacement,
-  type TreeNode,
-} from '../../../base/syntax/tree';
+import { itemsOf, membersOf, nodeAt, type JsonPath, type Replacement, type TreeNode } from '../../../base/syntax/tree';
 import { cutsToRemove } from '../../manifests/edit/json-edit';
-import { breakTo, lineBreakOf, lineStart, prependToCommaList, sparingComments, type Edits } from '../../manifests/edit/spans';
+import {
+  breakTo,
+  lineBreakOf,
+  lineStart,
+  prependToCommaList,
+  sparingComments,
+  type Edits,
+} from '../../manifests/edit/spans';
 import { tomlEdits } from '../../manifests/edit/toml-edit';
 import { yamlEdits } from '../../manifests/edit/yaml-edit';
 import { formatOf, type Change, type Manifest } from '../../manifests/manifest';
@@ -30,8 +30,11 @@ const jsonEdits: Edits = {
   insert(text, root, path, value) {
     const parent = nodeAt(root, path.slice(0, -1));
     const [first] = membersOf(parent);
-    const colon = first && text.startsWith(':', first.keyRange.end) && text[first.keyRange.end + 1] !== ' ' ? ':' : ': ';
-    return parent ? [prependToCommaList(text, parent, JSON.stringify(path.at(-1)) + colon + JSON.stringify(value))] : [];
+    const colon =
+      first && text.startsWith(':', first.keyRange.end) && text[first.keyRange.end + 1] !== ' ' ? ':' : ': ';
+    return parent
+      ? [prependToCommaList(text, parent, JSON.stringify(path.at(-1)) + colon + JSON.stringify(value))]
+      : [];
   },
   remove: (text, root, path) => cutsToRemove(text, root, path).map((range) => ({ range, text: '' })),
 };

@@ -40,7 +40,9 @@ const moveToCondition: GroupFixes = ({ manifest, hooks, literal }) => {
   const groups = groupBy(wishes, ({ tool }) => tool).map(([matcher, own]) => ({
     ...(valueOf(group) as object),
     matcher,
-    hooks: own.flatMap(({ condition }) => hooks.map(({ fields }) => (condition ? { if: condition, ...fields } : fields))),
+    hooks: own.flatMap(({ condition }) =>
+      hooks.map(({ fields }) => (condition ? { if: condition, ...fields } : fields)),
+    ),
   }));
   const change: Change = second
     ? { writes: [{ node: group, values: groups }] }

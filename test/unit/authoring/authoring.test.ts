@@ -61,7 +61,9 @@ describe('completion', () => {
   /** The text after accepting an offer, with each tab stop filled by an x. */
   const accepted = (marked: string, label: string, file?: string) => {
     const [{ text }, offset] = at(marked, file);
-    const { range, snippet, commaAt } = completionsAt(at(marked, file)[0], offset).find((each) => each.label === label)!;
+    const { range, snippet, commaAt } = completionsAt(at(marked, file)[0], offset).find(
+      (each) => each.label === label,
+    )!;
     const margin = /^ */.exec(text.slice(text.lastIndexOf('\n', offset - 1) + 1))![0];
     const written = snippet.replace(/\\([$}\\])|\$\d/g, (_, escaped) => escaped ?? 'x').replaceAll('\n', `\n${margin}`);
     const comma = commaAt === undefined ? [] : [{ range: { start: commaAt, end: commaAt }, text: ',' }];
@@ -77,20 +79,30 @@ describe('completion', () => {
   const BLANK = { matcher: 'x', type: 'command', command: 'x' };
 
   it('offers hooks in a file that has none', () => {
-    for (const marked of ['{‸}', '{"model": "a", "‸"}', '{\n  "model": "a"\n  ‸\n}']) assert.deepEqual(offered(marked), ['hooks']);
+    for (const marked of ['{‸}', '{"model": "a", "‸"}', '{\n  "model": "a"\n  ‸\n}'])
+      assert.deepEqual(offered(marked), ['hooks']);
     assert.deepEqual(offered('---\nname: s\nho‸\n---\n', SKILL), ['hooks']);
-    for (const marked of ['{"hooks": {}, ‸}', '{"model": ‸}', '{"env": [‸]}', '{}‸']) assert.deepEqual(offered(marked), []);
+    for (const marked of ['{"hooks": {}, ‸}', '{"model": ‸}', '{"env": [‸]}', '{}‸'])
+      assert.deepEqual(offered(marked), []);
   });
 
   it('offers a whole group or handler in a list', () => {
     const [group, handler] = ['command handler in a new group', 'command handler'];
     assert.deepEqual(hooksAfter('{"hooks": {"PreToolUse": [‸]}}', group), [BLANK]);
     assert.deepEqual(hooksAfter(inGroup('"matcher": "x", "hooks": [‸]'), handler), [BLANK]);
-    assert.deepEqual(hooksAfter(inGroup('"matcher": "x", "hooks": [{"type": "command", "command": "x"}\n‸]'), handler), [BLANK, BLANK]);
-    assert.deepEqual(hooksAfter(inGroup('"matcher": "x", "hooks": [‸ {"type": "command", "command": "x"}]'), handler), [BLANK, BLANK]);
+    assert.deepEqual(
+      hooksAfter(inGroup('"matcher": "x", "hooks": [{"type": "command", "command": "x"}\n‸]'), handler),
+      [BLANK, BLANK],
+    );
+    assert.deepEqual(hooksAfter(inGroup('"matcher": "x", "hooks": [‸ {"type": "command", "command": "x"}]'), handler), [
+      BLANK,
+      BLANK,
+    ]);
     assert.deepEqual(hooksAfter(skill('    ‸'), group, SKILL), [BLANK]);
     assert.deepEqual(hooksAfter(skill('    - matcher: x\n      hooks:\n        ‸'), handler, SKILL), [BLANK]);
-    assert.deepEqual(hooksAfter('[[hooks.PreToolUse]]\nmatcher = "x"\nhooks = [‸]', handler, '.codex/config.toml'), [BLANK]);
+    assert.deepEqual(hooksAfter('[[hooks.PreToolUse]]\nmatcher = "x"\nhooks = [‸]', handler, '.codex/config.toml'), [
+      BLANK,
+    ]);
     assertOffers(offered(inGroup('"hooks": [‸]', 'SessionStart')), [handler], ['prompt handler']);
   });
 
@@ -105,7 +117,8 @@ describe('completion', () => {
   it('quotes a folder variable for the shell, and only where it must', () => {
     const label = '${CLAUDE_PROJECT_DIR}';
     const inJson = (fields: string) => hooksAfter(inHandler(`"type": "command", ${fields}`), label)[0];
-    const inYaml = (value: string) => hooksAfter(skill(`    - hooks:\n        - type: command\n          command: ${value}`), label, SKILL)[0];
+    const inYaml = (value: string) =>
+      hooksAfter(skill(`    - hooks:\n        - type: command\n          command: ${value}`), label, SKILL)[0];
     assert.deepEqual(
       [
         inJson('"command": "sh $‸"'),
@@ -116,7 +129,15 @@ describe('completion', () => {
         inYaml('sh $‸/run.sh'),
         inYaml("'sh $‸/run.sh'"),
       ].map((hook) => (hook as { command?: string }).command!.replace(label, 'DIR')),
-      ['sh "DIRx"', '"DIR"/run.sh', 'sh "DIR/run.sh"', 'DIR/run.sh', `"DIR"/run.sh 'a'`, 'sh "DIR"/run.sh', 'sh "DIR"/run.sh'],
+      [
+        'sh "DIRx"',
+        '"DIR"/run.sh',
+        'sh "DIR/run.sh"',
+        'DIR/run.sh',
+        `"DIR"/run.sh 'a'`,
+        'sh "DIR"/run.sh',
+        'sh "DIR"/run.sh',
+      ],
     );
   });
 

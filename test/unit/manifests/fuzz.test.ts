@@ -99,7 +99,10 @@ describe('readers under damaged input', () => {
     ];
     const kinds = ['settings', 'settings', 'codex-config', 'codex-config', 'frontmatter', 'frontmatter'] as const;
     texts.forEach((text, index) =>
-      assert.ok(parseManifest(sourceOf(kinds[index] === 'codex-config' ? 'codex' : 'claude', kinds[index]!), text).dropped, text.slice(0, 20)),
+      assert.ok(
+        parseManifest(sourceOf(kinds[index] === 'codex-config' ? 'codex' : 'claude', kinds[index]!), text).dropped,
+        text.slice(0, 20),
+      ),
     );
   });
 });

@@ -76,7 +76,7 @@ describe('a fix that may leave the hook dead', () => {
     ...[
       'Bash(rm)',
       'Bash(rm\\s+-rf.*)',
-      'Bash(rm *|sudo *)',
+      'Bash(curl *|sh)',
       'Bash(^rm)',
       'Bash(rm * && ls *)',
       'Bash(cat > *)',

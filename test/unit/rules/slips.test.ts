@@ -10,13 +10,26 @@ import { findingsIn } from './marked';
 
 const [SETTINGS, SKILL, TOML] = ['.claude/settings.json', '.claude/skills/a/SKILL.md', '.codex/config.toml'];
 const scratch = new Scratch({ files: { 'scripts/log.sh': '#!/bin/sh\n' } });
-const faults = (file: string, text: string) => findingsIn(scratch, file, text).filter(({ severity }) => severity !== 'hint');
+const faults = (file: string, text: string) =>
+  findingsIn(scratch, file, text).filter(({ severity }) => severity !== 'hint');
 const fixed = (file: string, text: string) => withSafeFixes(text, (each) => findingsIn(scratch, file, each));
 
 const skill = (...lines: string[]) =>
-  ['---', 'name: a', 'description: Use when: ever', 'hooks:', '  PreToolUse:', ...lines.map((line) => `    ${line}`), '---', 'Text', ''].join('\n');
-const handler = (...lines: string[]) => skill('- matcher: Bash', '  hooks:', '    - type: command', ...lines.map((line) => `      ${line}`));
-const matching = (matcher: string) => skill(`- matcher: ${matcher}`, '  hooks:', '    - type: command', '      command: date');
+  [
+    '---',
+    'name: a',
+    'description: Use when: ever',
+    'hooks:',
+    '  PreToolUse:',
+    ...lines.map((line) => `    ${line}`),
+    '---',
+    'Text',
+    '',
+  ].join('\n');
+const handler = (...lines: string[]) =>
+  skill('- matcher: Bash', '  hooks:', '    - type: command', ...lines.map((line) => `      ${line}`));
+const matching = (matcher: string) =>
+  skill(`- matcher: ${matcher}`, '  hooks:', '    - type: command', '      command: date');
 const toml = (...lines: string[]) => ['model = "m"', '', ...lines, '', '[tui]', 'theme = "a"', ''].join('\n');
 const json = (...groups: object[]) => JSON.stringify({ hooks: { PreToolUse: groups } }, null, 2);
 
@@ -37,8 +50,16 @@ const SLIPS: Record<string, [file: string, written: string, meant: string]> = {
   ],
   'a bare star': [SKILL, matching('*'), matching("'*'")],
   'a glob that is also no regex': [SKILL, matching('*Edit'), matching("'.*Edit'")],
-  'a colon in a command': [SKILL, handler("command: echo 'note: done' >&2"), handler("command: 'echo ''note: done'' >&2'")],
-  'a command that starts with a test': [SKILL, handler('command: [ -f a ] || date'), handler("command: '[ -f a ] || date'")],
+  'a colon in a command': [
+    SKILL,
+    handler("command: echo 'note: done' >&2"),
+    handler("command: 'echo ''note: done'' >&2'"),
+  ],
+  'a command that starts with a test': [
+    SKILL,
+    handler('command: [ -f a ] || date'),
+    handler("command: '[ -f a ] || date'"),
+  ],
   'no type in YAML': [
     SKILL,
     skill('- hooks:', '    - command: date # why'),
@@ -54,7 +75,11 @@ const SLIPS: Record<string, [file: string, written: string, meant: string]> = {
     skill('- type: command', '  command: |', '    date', '    date'),
     skill('- hooks:', '    - type: command', '      command: |', '        date', '        date'),
   ],
-  'a group without its dash': [SKILL, skill('matcher: Bash', 'hooks:', '  - type: command', '    command: date'), matching('Bash')],
+  'a group without its dash': [
+    SKILL,
+    skill('matcher: Bash', 'hooks:', '  - type: command', '    command: date'),
+    matching('Bash'),
+  ],
   'a list of matchers in YAML': [SKILL, matching('\n      - Edit\n      - Write'), matching('Edit|Write')],
   'if on a group in YAML': [
     SKILL,
@@ -66,7 +91,11 @@ const SLIPS: Record<string, [file: string, written: string, meant: string]> = {
     toml('[hooks.PreToolUse] # Mine', 'matcher = "Bash"', HANDLER, ...PAIRS),
     toml(`${GROUP} # Mine`, 'matcher = "Bash"', HANDLER, ...PAIRS),
   ],
-  'single brackets on a handler': [TOML, toml(GROUP, '[hooks.PreToolUse.hooks]', ...PAIRS), toml(GROUP, HANDLER, ...PAIRS)],
+  'single brackets on a handler': [
+    TOML,
+    toml(GROUP, '[hooks.PreToolUse.hooks]', ...PAIRS),
+    toml(GROUP, HANDLER, ...PAIRS),
+  ],
   'single brackets twice': [
     TOML,
     toml('[hooks.PreToolUse]', HANDLER, ...PAIRS, '[hooks.PreToolUse]', 'matcher = "Bash"', 'hooks = []'),
@@ -91,21 +120,40 @@ const SLIPS: Record<string, [file: string, written: string, meant: string]> = {
     toml(GROUP, HANDLER, ...PAIRS),
   ],
   'a missing comma': [SETTINGS, json({ hooks: [DATE] }).replace('"command",', '"command"'), json({ hooks: [DATE] })],
-  'a matcher on the handler': [SETTINGS, json({ hooks: [{ ...DATE, matcher: 'Bash' }] }), json({ matcher: 'Bash', hooks: [DATE] })],
+  'a matcher on the handler': [
+    SETTINGS,
+    json({ hooks: [{ ...DATE, matcher: 'Bash' }] }),
+    json({ matcher: 'Bash', hooks: [DATE] }),
+  ],
   'if on a group': [
     SETTINGS,
     json({ matcher: 'Bash', if: 'Bash(rm *)', hooks: [DATE, { ...DATE, command: 'true' }] }),
-    json({ matcher: 'Bash', hooks: [{ if: 'Bash(rm *)', ...DATE }, { if: 'Bash(rm *)', ...DATE, command: 'true' }] }),
+    json({
+      matcher: 'Bash',
+      hooks: [
+        { if: 'Bash(rm *)', ...DATE },
+        { if: 'Bash(rm *)', ...DATE, command: 'true' },
+      ],
+    }),
   ],
   'two rules in one pair of brackets': [
     SETTINGS,
     json({ matcher: 'Bash(rm *|sudo *)', hooks: [DATE] }),
-    json({ matcher: 'Bash', hooks: [{ if: 'Bash(rm *)', ...DATE }, { if: 'Bash(sudo *)', ...DATE }] }),
+    json({
+      matcher: 'Bash',
+      hooks: [
+        { if: 'Bash(rm *)', ...DATE },
+        { if: 'Bash(sudo *)', ...DATE },
+      ],
+    }),
   ],
   'rules for two tools': [
     SETTINGS,
     json({ matcher: 'Edit(*.py)|Write(*.py)', hooks: [DATE] }),
-    json({ matcher: 'Edit', hooks: [{ if: 'Edit(*.py)', ...DATE }] }, { matcher: 'Write', hooks: [{ if: 'Write(*.py)', ...DATE }] }),
+    json(
+      { matcher: 'Edit', hooks: [{ if: 'Edit(*.py)', ...DATE }] },
+      { matcher: 'Write', hooks: [{ if: 'Write(*.py)', ...DATE }] },
+    ),
   ],
   'events outside hooks, one of them misspelled': [
     SETTINGS,
@@ -132,7 +180,10 @@ describe('slips in hook files', () => {
   }
 
   it('gives each matcher on a handler a group, and keeps the handlers that have none', () => {
-    const [edit, other] = [{ ...DATE, command: 'true' }, { ...DATE, command: 'pwd' }];
+    const [edit, other] = [
+      { ...DATE, command: 'true' },
+      { ...DATE, command: 'pwd' },
+    ];
     assert.equal(
       fixed(SETTINGS, json({ hooks: [{ ...DATE, matcher: 'Bash' }, other, { ...edit, matcher: 'Edit' }] })),
       json({ matcher: 'Bash', hooks: [DATE] }, { hooks: [other] }, { matcher: 'Edit', hooks: [edit] }),
@@ -142,8 +193,16 @@ describe('slips in hook files', () => {
   it('only offers what could be meant in another way', () => {
     const offers: [string, string, string][] = [
       [SKILL, handler('command: "echo "hi" >&2"'), handler(`command: 'echo "hi" >&2'`)],
-      [SETTINGS, json({ hooks: [{ ...DATE, command: ['date -u', 'pwd'] }] }), json({ hooks: [{ ...DATE, command: 'date -u && pwd' }] })],
-      [SETTINGS, json({ matcher: 'Edit', hooks: [{ ...DATE, matcher: 'Bash' }] }), json({ matcher: 'Bash', hooks: [DATE] })],
+      [
+        SETTINGS,
+        json({ hooks: [{ ...DATE, command: ['date -u', 'pwd'] }] }),
+        json({ hooks: [{ ...DATE, command: 'date -u && pwd' }] }),
+      ],
+      [
+        SETTINGS,
+        json({ matcher: 'Edit', hooks: [{ ...DATE, matcher: 'Bash' }] }),
+        json({ matcher: 'Bash', hooks: [DATE] }),
+      ],
     ];
     for (const [file, written, meant] of offers) {
       assert.equal(fixed(file, written), written);
@@ -156,7 +215,10 @@ describe('slips in hook files', () => {
       [SETTINGS, json({ hooks: [DATE] }).replace('"date"', '"sh" "a.sh"')],
       [SKILL, handler('command: echo a: b', '  more')],
       [SKILL, handler('command: "never closed')],
-      [SKILL, skill('- type: command', '  command: &mine date', '- hooks:', '    - type: command', '      command: *mine')],
+      [
+        SKILL,
+        skill('- type: command', '  command: &mine date', '- hooks:', '    - type: command', '      command: *mine'),
+      ],
     ];
     for (const [file, text] of cases) {
       const [first] = faults(file, text);
@@ -165,30 +227,62 @@ describe('slips in hook files', () => {
   });
 
   it('repairs any mix of slips to the meant value, and keeps every comment', () => {
-    const command = fc.constantFrom('date', 'echo "a: b" >&2', "echo 'it' # x", 'true\ntrue\n', '[ -f é ] || true', '*');
+    const command = fc.constantFrom(
+      'date',
+      'echo "a: b" >&2',
+      "echo 'it' # x",
+      'true\ntrue\n',
+      '[ -f é ] || true',
+      '*',
+    );
     const group = fc.record({ command, slip: fc.constantFrom('none', 'type', 'group', 'list', 'matcher') });
-    const property = fc.property(fc.array(group, { minLength: 1, maxLength: 4 }), fc.constantFrom('block', 'indentless', 'flow', 'toml'), (groups, style) => {
-      const matcherAt = (index: number) => (style === 'toml' ? `mcp__a__b${index}` : ['Bash', 'Edit', 'Write', 'Read'][index]);
-      const meant = groups.map(({ command }, index) => ({ matcher: matcherAt(index), hooks: [{ type: 'command', command }] }));
-      const slipped = meant.map(({ matcher, hooks: [own] }, index) => ({
-        none: { matcher, hooks: [own] },
-        type: { matcher, hooks: [{ command: own!.command }] },
-        group: { matcher, ...own },
-        list: { matcher, hooks: own },
-        matcher: { hooks: [{ ...own, matcher }] },
-      })[groups[index]!.slip]);
-      const pairs = (table: object) => Object.entries(table).flatMap(([key, value]) => (key === 'hooks' ? [] : `${key} = ${JSON.stringify(value)}`));
-      const body =
-        style === 'toml'
-          ? slipped.flatMap((each) => [GROUP, ...pairs(each), ...('hooks' in each ? [Array.isArray(each.hooks) ? HANDLER : HANDLER.slice(1, -1), ...pairs([each.hooks].flat()[0]!)] : [])]).join('\n')
-          : stringify({ hooks: { PreToolUse: slipped } }, { indentSeq: style === 'block', collectionStyle: style === 'flow' ? 'flow' : 'block' }).replace(/^\{\s*([^]*)\}\s*$/, '$1\n');
-      let count = 0;
-      const remarked = body.replace(/^[ -]*(?:matcher|type)\b.*[^,]$/gm, (line) => (style === 'flow' ? line : `${line} # note ${count++}.`));
-      const after = fixed(style === 'toml' ? TOML : SKILL, style === 'toml' ? remarked : `---\n${remarked}---\n`);
-      const value = style === 'toml' ? tomlEdits.read(after) : parseYaml(after.split('---')[1]!);
-      assert.deepEqual(JSON.parse(JSON.stringify(value)), { hooks: { PreToolUse: meant } });
-      for (let index = 0; index < count; index++) assert.ok(after.includes(`# note ${index}.`), after);
-    });
+    const property = fc.property(
+      fc.array(group, { minLength: 1, maxLength: 4 }),
+      fc.constantFrom('block', 'indentless', 'flow', 'toml'),
+      (groups, style) => {
+        const matcherAt = (index: number) =>
+          style === 'toml' ? `mcp__a__b${index}` : ['Bash', 'Edit', 'Write', 'Read'][index];
+        const meant = groups.map(({ command }, index) => ({
+          matcher: matcherAt(index),
+          hooks: [{ type: 'command', command }],
+        }));
+        const slipped = meant.map(
+          ({ matcher, hooks: [own] }, index) =>
+            ({
+              none: { matcher, hooks: [own] },
+              type: { matcher, hooks: [{ command: own!.command }] },
+              group: { matcher, ...own },
+              list: { matcher, hooks: own },
+              matcher: { hooks: [{ ...own, matcher }] },
+            })[groups[index]!.slip],
+        );
+        const pairs = (table: object) =>
+          Object.entries(table).flatMap(([key, value]) => (key === 'hooks' ? [] : `${key} = ${JSON.stringify(value)}`));
+        const body =
+          style === 'toml'
+            ? slipped
+                .flatMap((each) => [
+                  GROUP,
+                  ...pairs(each),
+                  ...('hooks' in each
+                    ? [Array.isArray(each.hooks) ? HANDLER : HANDLER.slice(1, -1), ...pairs([each.hooks].flat()[0]!)]
+                    : []),
+                ])
+                .join('\n')
+            : stringify(
+                { hooks: { PreToolUse: slipped } },
+                { indentSeq: style === 'block', collectionStyle: style === 'flow' ? 'flow' : 'block' },
+              ).replace(/^\{\s*([^]*)\}\s*$/, '$1\n');
+        let count = 0;
+        const remarked = body.replace(/^[ -]*(?:matcher|type)\b.*$/gm, (line) =>
+          style === 'flow' ? line : `${line} # note ${count++}.`,
+        );
+        const after = fixed(style === 'toml' ? TOML : SKILL, style === 'toml' ? remarked : `---\n${remarked}---\n`);
+        const value = style === 'toml' ? tomlEdits.read(after) : parseYaml(after.split('---')[1]!);
+        assert.deepEqual(JSON.parse(JSON.stringify(value)), { hooks: { PreToolUse: meant } });
+        for (let index = 0; index < count; index++) assert.ok(after.includes(`# note ${index}.`), after);
+      },
+    );
     fc.assert(property, { seed: 5, numRuns: 200 });
   });
 });
