@@ -1,4 +1,4 @@
-import { agentKey, type Actor } from '../service/protocol';
+import { agentKey, type Actor } from '../protocol';
 import type { Writes } from './shell-effects';
 import type { Snapshot } from './snapshot';
 

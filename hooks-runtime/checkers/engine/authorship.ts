@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { groupBy } from '../../../base/group-by';
 import { linesOf } from '../../../base/line-map';
-import { agentKey, type Actor, type EditedFile } from '../service/protocol';
+import { agentKey, type Actor, type EditedFile } from '../protocol';
 import { MAX_SILENCE_MS } from './agents';
 import { GitHistory } from './git-history';
 import { authorKey, authorsOf, hasDirectClaim, isPending, type Change, type Claim } from './journal';

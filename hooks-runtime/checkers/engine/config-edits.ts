@@ -1,6 +1,6 @@
 // A checker reads its config from disk, so there is no earlier result to compare with. That is said, not passed over.
 import { basename } from 'node:path';
-import type { Actor } from '../service/protocol';
+import type { Actor } from '../protocol';
 import type { Checker } from '../checker';
 import { readableSource } from '../source-text';
 import type { Workbench } from './workbench';

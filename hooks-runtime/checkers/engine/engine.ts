@@ -7,7 +7,7 @@ import {
   type AgentTask,
   type CheckReply,
   type CheckRequest,
-} from '../service/protocol';
+} from '../protocol';
 import { Agents } from './agents';
 import { Authorship } from './authorship';
 import { Intake, realPath, type Activity } from './intake';
@@ -16,7 +16,7 @@ import { Ledger, withRecipients } from './ledger';
 import type { MemoryBudget } from './memory-budget';
 import { Originals } from './originals';
 import { Pool } from './pool';
-import { dueFaults, report, type Occasion } from './report';
+import { dueFaults, report, type ReportPoint } from './report';
 import { Scheduler, type Job } from './scheduler';
 import { Selection, type Settings } from './selection';
 import type { Snapshot } from './snapshot';
@@ -110,11 +110,11 @@ export class Engine {
       return;
     }
     const { activity, revision } = await taken;
-    const occasion = this.occasionOf(task, activity);
+    const point = this.pointOf(task, activity);
     if (task.kind === 'edit') this.awaitedEdits.add(activity);
     try {
-      const late = !(await this.work(request, task, { activity, revision, occasion, deadline }));
-      if (asker.isAwaited()) this.answer(request, task, { activity, revision, occasion, late }, asker);
+      const late = !(await this.work(request, task, { activity, revision, point, deadline }));
+      if (asker.isAwaited()) this.answer(request, task, { activity, revision, point, late }, asker);
     } finally {
       this.awaitedEdits.delete(activity);
       this.activeAt = Date.now();
@@ -206,7 +206,7 @@ export class Engine {
   }
 
   /** One reminder, and one more message if the agent's answer to it brought errors that it never heard of. */
-  private occasionOf(task: AgentTask, { movesOn }: Activity): Occasion {
+  private pointOf(task: AgentTask, { movesOn }: Activity): ReportPoint {
     if (task.kind === 'subagent-start') return 'none';
     if (task.kind !== 'stop') return movesOn ? 'moving on' : 'news';
     const reminders = task.continued ? this.bench.agents.turnOf(task.actor).reminders : 0;
@@ -220,9 +220,9 @@ export class Engine {
     {
       activity,
       revision,
-      occasion,
+      point,
       deadline,
-    }: { activity: Activity; revision: number; occasion: Occasion; deadline: number },
+    }: { activity: Activity; revision: number; point: ReportPoint; deadline: number },
   ): Promise<boolean> {
     const { journal, ledger } = this.bench;
     const { scheduler } = this;
@@ -232,7 +232,7 @@ export class Engine {
     let jobs =
       kind === 'edit'
         ? scheduler.check(activity.changes, 'file')
-        : scheduler.check(occasion === 'news' ? activity.changes.filter(isPending) : ownChanges(), 'affected');
+        : scheduler.check(point === 'news' ? activity.changes.filter(isPending) : ownChanges(), 'affected');
     // An edit may have fixed what another was told of, and the editor is to show that.
     const edited = new Set(activity.changes.map(({ file }) => ledger.nameOf(file)));
     const isOutdated = (one: Finding): boolean => !scheduler.isCurrent(one) && !edited.has(one.file);
@@ -244,7 +244,7 @@ export class Engine {
       kind === 'stop' || Date.now() - (lane.busySince ?? Infinity) < options.budgetMs;
     let isOnTime = true;
     for (let round = 0; round < CONFIRMATION_ROUNDS; round++) {
-      const due = dueFaults(ledger, actor, occasion).flat();
+      const due = dueFaults(ledger, actor, point).flat();
       const doubtful = due.filter(
         (one) => !scheduler.isConfirmed(one, revision) && !(round === 0 && edited.has(one.file)),
       );
@@ -261,14 +261,14 @@ export class Engine {
   private answer(
     { options }: CheckRequest,
     { kind, actor, ...task }: AgentTask,
-    { activity, revision, occasion, late }: { activity: Activity; revision: number; occasion: Occasion; late: boolean },
+    { activity, revision, point, late }: { activity: Activity; revision: number; point: ReportPoint; late: boolean },
     asker: Asker,
   ): void {
     const { ledger, agents, workspace } = this.bench;
     const othersEdits = [...this.awaitedEdits].filter((other) => other !== activity && kind === 'edit');
     const reserved = new Set(othersEdits.flatMap(({ changes }) => changes.map(({ at }) => at)));
     for (const { at } of activity.changes) reserved.delete(at);
-    const due = dueFaults(ledger, actor, occasion).filter((fault) =>
+    const due = dueFaults(ledger, actor, point).filter((fault) =>
       fault.some(({ file, cause }) => workspace.entries.has(ledger.pathOf(file)) && !reserved.has(cause.time)),
     );
     const faults = due
@@ -276,7 +276,7 @@ export class Engine {
       .filter((fault) => fault.length > 0);
     if (late && (kind === 'stop' || !options.warm))
       ledger.skipAgain(actor.session, 'some checks', 'they ran out of time.');
-    const { reply, markTold } = report(ledger, faults, { actor, occasion, limit: options.maxFindings });
+    const { reply, markTold } = report(ledger, faults, { actor, point, limit: options.maxFindings });
     // The editor is to be no later than the agent, and a kill in between is to repeat a finding rather than lose it.
     ledger.save();
     asker.send({ ...reply, late });

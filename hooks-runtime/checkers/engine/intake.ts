@@ -3,7 +3,7 @@ import { basename, dirname, join } from 'node:path';
 import { unlessMissing } from '../../../base/errors';
 import { isInside } from '../../../base/paths';
 import { languageOf } from '../languages';
-import type { Actor, AgentTask, EditedFile, ShellCall } from '../service/protocol';
+import type { Actor, AgentTask, EditedFile, ShellCall } from '../protocol';
 import type { Authorship } from './authorship';
 import { noteConfigEdits } from './config-edits';
 import type { Change } from './journal';

@@ -1,5 +1,5 @@
 import { groupBy } from '../../../base/group-by';
-import { agentKey, type Actor } from '../service/protocol';
+import { agentKey, type Actor } from '../protocol';
 import type { Snapshot } from './snapshot';
 import type { FileChange } from './workspace';
 

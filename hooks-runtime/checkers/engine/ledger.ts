@@ -14,7 +14,7 @@ import {
 } from '../../../contract/findings';
 import type { Places } from '../../../contract/places';
 import { StateStore } from '../../../contract/state-store';
-import { agentKey } from '../service/protocol';
+import { agentKey } from '../protocol';
 import { authorsOf, type Change } from './journal';
 import type { FileChange } from './workspace';
 

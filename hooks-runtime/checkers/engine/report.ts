@@ -1,12 +1,12 @@
 import { compareFindings, faultsOf, findingPlace, type Finding } from '../../../contract/findings';
-import { agentKey, type Actor, type CheckReply } from '../service/protocol';
+import { agentKey, type Actor, type CheckReply } from '../protocol';
 import { recipientsOf, withRecipients, type Ledger } from './ledger';
 
 /**
  * `news` is for the middle of the agent's edits, `moving on` for a command after them, `reminder` for the end of its
  * turn, and `last call` for the end after a reminder.
  */
-export type Occasion = 'news' | 'moving on' | 'reminder' | 'last call' | 'none';
+export type ReportPoint = 'news' | 'moving on' | 'reminder' | 'last call' | 'none';
 
 /** Stands in a skip's `checker` where no checker took a file. Only the user is told. */
 export const UNCHECKED = 'unchecked files';
@@ -14,23 +14,23 @@ export const UNCHECKED = 'unchecked files';
 const MAX_LINE_LENGTH = 300;
 const MAX_NOTES = 6;
 
-const isAtStop = (occasion: Occasion): boolean => occasion === 'reminder' || occasion === 'last call';
+const isAtStop = (point: ReportPoint): boolean => point === 'reminder' || point === 'last call';
 
 const statusFor = (finding: Finding, actor: Actor): Finding['status'] | undefined =>
   recipientsOf(finding).find((one) => agentKey(one) === agentKey(actor))?.status;
 
-function isDue(finding: Finding, actor: Actor, occasion: Occasion): boolean {
+function isDue(finding: Finding, actor: Actor, point: ReportPoint): boolean {
   const status = statusFor(finding, actor);
-  if (occasion === 'none' || status === 'reminded') return false;
-  if (status === 'told') return occasion === 'reminder' && finding.severity === 'error';
-  return status === 'new' || isAtStop(occasion) || (occasion === 'moving on' && finding.kind !== 'unused');
+  if (point === 'none' || status === 'reminded') return false;
+  if (status === 'told') return point === 'reminder' && finding.severity === 'error';
+  return status === 'new' || isAtStop(point) || (point === 'moving on' && finding.kind !== 'unused');
 }
 
 /** The faults that an agent should hear of now, each with the findings of all checkers that saw it. */
-export function dueFaults(ledger: Ledger, actor: Actor, occasion: Occasion): Finding[][] {
+export function dueFaults(ledger: Ledger, actor: Actor, point: ReportPoint): Finding[][] {
   const isHeard = (finding: Finding): boolean => ['told', 'reminded'].includes(statusFor(finding, actor) ?? '');
   return faultsOf(ledger.findings.filter((finding) => statusFor(finding, actor))).filter((fault) =>
-    (fault.some(isHeard) ? fault.filter(isHeard) : fault).some((finding) => isDue(finding, actor, occasion)),
+    (fault.some(isHeard) ? fault.filter(isHeard) : fault).some((finding) => isDue(finding, actor, point)),
   );
 }
 
@@ -43,29 +43,29 @@ function describe(finding: Finding): string {
   return notes.length > 0 ? `${shown} (${notes.join(', ')})` : shown;
 }
 
-function heading(count: number, isCertain: boolean, occasion: Occasion): string {
+function heading(count: number, isCertain: boolean, point: ReportPoint): string {
   const problems = `${count} ${count === 1 ? 'problem' : 'problems'}`;
   if (!isCertain) {
     const are = count === 1 ? 'is' : 'are';
     return `Hookwright: ${problems} ${are} new. The cause may be a command that you ran, or someone else. Fix only what is yours.`;
   }
-  return isAtStop(occasion)
+  return isAtStop(point)
     ? `Hookwright: your changes leave ${problems} open. Fix what you can, or tell the user why not.`
     : `Hookwright: your changes introduced ${problems}.`;
 }
 
-function summarize(findings: Finding[], occasion: Occasion, limit: number): string[] {
+function summarize(findings: Finding[], point: ReportPoint, limit: number): string[] {
   if (findings.length === 0) return [];
   const more = findings.length > limit ? [`…and ${findings.length - limit} more.`] : [];
   const lines = findings.toSorted(compareFindings).slice(0, limit).map(describe);
-  return [heading(findings.length, !findings[0]?.suspects, occasion), ...lines, ...more];
+  return [heading(findings.length, !findings[0]?.suspects, point), ...lines, ...more];
 }
 
 /** The message about these faults and what was skipped, and what makes them count as told once it is sent. */
 export function report(
   ledger: Ledger,
   faults: Finding[][],
-  { actor, occasion, limit }: { actor: Actor; occasion: Occasion; limit: number },
+  { actor, point, limit }: { actor: Actor; point: ReportPoint; limit: number },
 ): { reply: Omit<CheckReply, 'late'>; markTold: () => void } {
   const firsts = faults.flatMap(
     (fault) => fault.toSorted((a, b) => compareFindings(a, b) || a.rule.localeCompare(b.rule))[0] ?? [],
@@ -73,7 +73,7 @@ export function report(
   const lines = [false, true].flatMap((isShared) =>
     summarize(
       firsts.filter(({ suspects }) => Boolean(suspects) === isShared),
-      occasion,
+      point,
       limit,
     ),
   );
@@ -88,7 +88,7 @@ export function report(
   return {
     reply: { findings: lines.join('\n') || undefined, skipped: notes(false), notice: notes(true), metrics },
     markTold() {
-      const [told, status] = [new Set(faults.flat()), isAtStop(occasion) ? 'reminded' : 'told'] as const;
+      const [told, status] = [new Set(faults.flat()), isAtStop(point) ? 'reminded' : 'told'] as const;
       ledger.markTold(untold);
       ledger.revise((finding) =>
         told.has(finding)

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import type { CheckRequest } from '../service/protocol';
+import type { CheckRequest } from '../protocol';
 import { concerns } from './diagnoser';
 import { isInside } from '../../../base/paths';
 import { selectsPath } from '../../../base/path-glob';

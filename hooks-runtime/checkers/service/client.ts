@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, unlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isRunning } from '../../../base/processes';
-import { budgetOf, inboxFolder, pidFile, type CheckReply, type CheckRequest } from './protocol';
+import { budgetOf, inboxFolder, pidFile, type CheckReply, type CheckRequest } from '../protocol';
 
 export interface Caller {
   /** Resolves once a service runs. `frozen` is the process id of one that must be ended first. */

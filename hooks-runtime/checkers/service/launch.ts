@@ -2,7 +2,7 @@ import { execFileSync, spawn, type ChildProcess, type StdioOptions } from 'node:
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { SERVICE_BUNDLE } from './protocol';
+import { SERVICE_BUNDLE } from '../protocol';
 
 export interface ServiceLaunch {
   bundle: string;

@@ -2,7 +2,7 @@
 import { existsSync, realpathSync, renameSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { shortHash, USER_FOLDER } from './protocol';
+import { shortHash, USER_FOLDER } from '../protocol';
 import { statsOf } from '../engine/workspace';
 
 const MAX_TEMPORARY_FOLDER_BYTES = 60;

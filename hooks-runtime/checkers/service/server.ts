@@ -14,7 +14,7 @@ import { configuredPrograms } from '../options';
 import { reapTools } from '../tools/process-groups';
 import { isFrozen, servicePid } from './client';
 import type { ServiceLaunch } from './launch';
-import { hookCommandsFile, inboxFolder, pidFile, type CheckReply, type CheckRequest } from './protocol';
+import { hookCommandsFile, inboxFolder, pidFile, type CheckReply, type CheckRequest } from '../protocol';
 import { replaceReleasedService } from './released-service';
 
 const TICK_MS = 500;

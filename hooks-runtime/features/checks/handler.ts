@@ -5,7 +5,7 @@ import type { HookEvent } from '../../../hosts/event';
 import { shellTool, supports } from '../../../hosts/wire';
 import { serviceEnvironment, type CheckOptions } from '../../checkers/options';
 import { askService } from '../../checkers/service/client';
-import { serviceFolder, type AgentTask, type CheckReply, type CheckRequest } from '../../checkers/service/protocol';
+import { serviceFolder, type AgentTask, type CheckReply, type CheckRequest } from '../../checkers/protocol';
 import type { Handler } from '../../feature';
 
 function taskOf({ wire, moment, sessionId, agent, tool, prompt, stop, cwd }: HookEvent): AgentTask | undefined {

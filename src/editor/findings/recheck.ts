@@ -10,7 +10,7 @@ import {
   SERVICE_BUNDLE,
   serviceFolder,
   type CheckRequest,
-} from '../../../hooks-runtime/checkers/service/protocol';
+} from '../../../hooks-runtime/checkers/protocol';
 import type { Places } from '../../../contract/places';
 import { MEGABYTE, readText } from '../../../base/text-file';
 import { approvalOf } from '../../../contract/trust';

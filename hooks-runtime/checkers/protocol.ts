@@ -2,9 +2,9 @@
 import { accessSync, constants, lstatSync, mkdirSync, realpathSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Cause } from '../../../contract/findings';
-import type { Places } from '../../../contract/places';
-import type { CheckOptions } from '../options';
+import type { Cause } from '../../contract/findings';
+import type { Places } from '../../contract/places';
+import type { CheckOptions } from './options';
 
 export const SERVICE_BUNDLE = 'check-service.cjs';
 const PROTOCOL_VERSION = 2;
