@@ -1,13 +1,6 @@
 import type { Finding } from '../../../contract/findings';
 import { StateStore } from '../../../contract/state-store';
-import {
-  agentKey,
-  budgetOf,
-  type Actor,
-  type AgentTask,
-  type CheckReply,
-  type CheckRequest,
-} from '../protocol';
+import { agentKey, budgetOf, type Actor, type AgentTask, type CheckReply, type CheckRequest } from '../protocol';
 import { Agents } from './agents';
 import { Authorship } from './authorship';
 import { Intake, realPath, type Activity } from './intake';

@@ -44,6 +44,12 @@ describe('files in format version 1', () => {
     const scratch = new Scratch({ git: true, files: { '.claude/hookwright.json': '{"features":{"trace":false}}' } });
     await install(scratch, { host: 'codex', scope: 'project' });
     assert.equal(scratch.read('.codex/hooks.json'), readFixture('released/v1/project/dot-codex/hooks.json'));
+    await install(scratch, { host: 'codex', scope: 'user' });
+    const users = scratch.read('~/.codex/hooks.json');
+    assert.equal(
+      users.replaceAll(scratch.home, '/home/user').replaceAll(scratch.bin, '/usr/local/bin'),
+      readFixture('released/codex-user-hooks.json'),
+    );
   });
 
   it("registrations are recognised and upgraded, Codex's without a change; test cases run, and pauses end", async () => {
