@@ -2,7 +2,7 @@ import { extname, join } from 'node:path';
 import { UserError } from '../../../base/errors';
 import { displayPath } from '../../../base/paths';
 import { DEFAULT_HOST, HOST_IDS, INSTALL_SCOPES, placesOf } from '../../../contract/places';
-import { hosts } from '../../../hosts/hosts';
+import { hosts, layoutOf } from '../../../hosts/hosts';
 import { matcherFaults } from '../../../hosts/matchers/matcher-faults';
 import type { HostEvent } from '../../../hosts/model';
 import { scopesOf } from '../../../hosts/wires';
@@ -96,8 +96,11 @@ function recipePlan(invocation: Invocation, site: Site): Plan | undefined {
 function handlerFrom(given: Record<string, unknown>, { source }: Site, event: HostEvent): Record<string, unknown> {
   const { type: named, ...values } = given;
   const { name: host, handlers } = hosts[source.host];
+  const { command, timeout } = layoutOf(source).handler;
+  const spellings = new Map(Object.entries({ command: command[0], timeout: timeout[0] }));
+  const wanted = named ?? ('command' in values ? 'command' : undefined);
   const model = handlers.find(({ type, fields }) =>
-    named ? type === named : fields.some(({ name, required }) => required && name in values),
+    wanted ? type === wanted : fields.some(({ name, required }) => required && name in values),
   );
   if (!model)
     throw new UsageError(
@@ -107,9 +110,10 @@ function handlerFrom(given: Record<string, unknown>, { source }: Site, event: Ho
     throw new UserError(
       `${event.name} does not run ${model.type} handlers. It takes ${event.handlerTypes.join(', ')}.`,
     );
-  const required = model.fields.filter((field) => field.required).map(({ name }) => name);
-  const entries = [...new Set([...required, ...Object.keys(values)])].map((name) => {
-    const field = model.fields.find((one) => one.name === name);
+  const spelled = Object.keys(values).map((name) => spellings.get(name) ?? name);
+  const lacking = model.fields.filter(({ name, required }) => required && !spelled.includes(name));
+  const entries = [...Object.keys(values), ...lacking.map(({ name }) => name)].map((name) => {
+    const field = model.fields.find((one) => one.name === (spellings.get(name) ?? name));
     if (!field) throw new UsageError(`${host}'s ${model.type} handlers have no field "${name}".`);
     const reading = readField(field, fieldText(values[name]));
     if (reading.fault !== undefined) throw new UsageError(`${name}: ${reading.fault}`);
