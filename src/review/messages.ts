@@ -19,6 +19,8 @@ export interface ReviewedHook {
   facts: string;
   path: string;
   line: number;
+  /** What its answers can do, where that is known. */
+  can?: string;
   /** Why it would not run as things stand. */
   obstacle?: string;
   lines: CodeLine[];

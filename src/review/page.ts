@@ -8,6 +8,8 @@ import { fieldText } from '../editing/field-values';
 import { hookName, hookTarget } from '../manifests/hook-name';
 import { matcherLabel, sourcePath, typeLabel, withHostName } from '../manifests/labels';
 import { unpausedFields } from '../manifests/pause-marker';
+import { Disk } from '../rules/engine/disk';
+import { abilitySentence } from '../rules/reading/ability-sentence';
 import { digestOf, type Memory } from './memory';
 import type { CodeLine, Review, ReviewedFile, ReviewedHook } from './messages';
 import { INVISIBLE, risksOf } from './risks';
@@ -58,6 +60,7 @@ export function reviewOf({ hooks, settings, subjects, truncated }: Supplied, mem
     unfollowed: unfollowed.map((step) => codeLine(step).text),
     reviewed: [file, ...scripts].every((each) => reviewed.has(each)),
   });
+  const disk = new Disk();
   const eventName = ({ source, event }: Hook): string => withHostName(event, source.host);
   return {
     title: `Hooks in ${basename(places.project)}`,
@@ -77,6 +80,7 @@ export function reviewOf({ hooks, settings, subjects, truncated }: Supplied, mem
         name: hookName(hook),
         facts: [matcherLabel(hook), typeLabel(hook)].filter(Boolean).join(' · '),
         line: hook.line,
+        can: abilitySentence(hook, places, disk),
         obstacle: hook.reason,
         lines: hookLines(hook),
         ...reach(hook.source.file, reached),

@@ -12,6 +12,7 @@ import type { Services } from '../services';
 import { editorRange, HOOK_DOCUMENTS, placesFor } from '../validation/documents';
 import type { contributions } from './contributions';
 import { pathOf } from '../path-of';
+import { helpInScripts } from './script-help';
 
 const KINDS = {
   event: vscode.CompletionItemKind.Event,
@@ -66,6 +67,7 @@ export function activateAuthoring(services: Services): CommandTable<typeof contr
   const { languages } = vscode;
   services.own(
     vscode.Disposable.from(
+      helpInScripts(services, itemOf),
       languages.registerCompletionItemProvider(HOOK_DOCUMENTS, completion, '"', '|', '$'),
       languages.registerHoverProvider(HOOK_DOCUMENTS, {
         provideHover(document, position) {

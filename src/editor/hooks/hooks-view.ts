@@ -4,6 +4,8 @@ import { projectRows, type Arrangement } from '../../hook-tree/project-rows';
 import { timingOf } from '../../hook-tree/hook-row';
 import { reconcile } from '../../hook-tree/reconcile';
 import type { Row, StatusOf } from '../../hook-tree/row';
+import { Disk } from '../../rules/engine/disk';
+import { abilitySentence } from '../../rules/reading/ability-sentence';
 import { Activity } from '../activity/activity';
 import { HostTrust } from '../projects/host-trust';
 import { Projects, type Project } from '../projects/projects';
@@ -142,10 +144,12 @@ export class HooksView implements vscode.TreeDataProvider<Row>, vscode.Disposabl
   }
 
   resolveTreeItem(item: vscode.TreeItem, row: Row): vscode.TreeItem {
-    const hook = row.hookId === undefined ? undefined : this.projects.at(row.project)?.hook(row.hookId);
+    const project = this.projects.at(row.project);
+    const hook = row.hookId === undefined ? undefined : project?.hook(row.hookId);
+    const can = project && hook && abilitySentence(hook, project.places, new Disk());
     const tooltip = new vscode.MarkdownString();
     if (hook) tooltip.appendCodeblock(clip(hookTarget(hook), 600), hook.type === 'command' ? 'shellscript' : 'text');
-    for (const paragraph of row.details ?? [row.label]) tooltip.appendText(paragraph).appendMarkdown('\n\n');
+    for (const paragraph of [...(can ? [can] : []), ...(row.details ?? [row.label])]) tooltip.appendText(paragraph).appendMarkdown('\n\n');
     item.tooltip = tooltip;
     return item;
   }

@@ -111,7 +111,7 @@ function unfollowedList(steps: readonly string[]): HTMLElement {
 }
 
 function hookCard(hook: ReviewedHook, scripts: readonly ReviewedFile[]): HTMLElement {
-  const { name, facts, path, line, obstacle, lines, unfollowed, reviewed } = hook;
+  const { name, facts, path, line, can, obstacle, lines, unfollowed, reviewed } = hook;
   const reached = scripts.filter((script) => hook.scripts.includes(script.path));
   const place = link(`${path}:${line}`, () => send({ type: 'open', path, line }));
   return html(
@@ -126,6 +126,7 @@ function hookCard(hook: ReviewedHook, scripts: readonly ReviewedFile[]): HTMLEle
       html('span', { class: 'spacer' }),
       place,
     ),
+    can && html('p', {}, can),
     obstacle && html('p', { class: 'muted' }, `Would not run as things stand. ${obstacle}`),
     code(lines),
     reached.length > 0 && scriptList(reached),
