@@ -10,9 +10,11 @@ import {
   INSPECTORS,
   LAZY_LIBRARIES,
   lazyLibraries,
+  SCRIPT_PARSERS,
   separateBundles,
   sharedZod,
   unusedWhichDropped,
+  VALIDATOR_LIBRARIES,
   without,
 } from './support/bundling';
 import { thirdPartyNotices } from './support/notices';
@@ -61,7 +63,11 @@ const targets: BuildOptions[] = [
     ...forNode,
     entryPoints: { extension: 'src/extension.ts', areas: 'src/editor/areas.ts', cli: 'src/cli/main.ts' },
     outdir: dist,
-    plugins: [without(HANDLERS), lazyLibraries, inheritedEditorApi],
+    plugins: [
+      without(HANDLERS),
+      lazyLibraries(Object.fromEntries(LAZY_LIBRARIES.map((name) => [name, `lib/${name}`]))),
+      inheritedEditorApi,
+    ],
   },
   { ...forNode, entryPoints: LAZY_LIBRARIES.map((name) => ({ in: name, out: name })), outdir: join(dist, 'lib') },
   {
@@ -69,12 +75,19 @@ const targets: BuildOptions[] = [
     entryPoints: [
       { in: 'hooks-runtime/launcher.ts', out: 'hookwright' },
       { in: 'hooks-runtime/main.ts', out: 'core' },
+      ...Object.entries(SCRIPT_PARSERS).map(([library, out]) => ({ in: library, out })),
       ...runtimeSources
         .filter((file) => file.endsWith('.bundle.ts'))
         .map((file) => ({ in: file, out: basename(file, '.bundle.ts') })),
     ],
     outdir: join(dist, 'runtime'),
     plugins: [without(INSPECTORS), separateBundles, zod.plugin, unusedWhichDropped],
+  },
+  {
+    ...forRuntime,
+    entryPoints: { validator: 'src/rules/validator.ts' },
+    outdir: join(dist, 'runtime'),
+    plugins: [without(HANDLERS), without(INSPECTORS), separateBundles, lazyLibraries(VALIDATOR_LIBRARIES), zod.plugin],
   },
   { ...forRuntime, stdin: { contents: zod.entry, resolveDir: root }, outfile: join(dist, 'runtime', 'zod.cjs') },
   {

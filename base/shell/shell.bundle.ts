@@ -6,7 +6,7 @@ import type { ShellOptions, ShellReading } from './types';
 import { LimitReached, MAX_SHELL_LENGTH, Walker } from './walker';
 import { windowsCode } from './windows-code';
 
-export { forEachChild } from 'unbash';
+export { forEachChild, parse } from 'unbash';
 export { readArguments, type ShellArguments } from './arguments';
 export { looksOnly, mayPrecede, prerequisitesOf } from './effects';
 export { readGit, type GitCall } from './git';

@@ -43,6 +43,10 @@ export interface Checker {
   ruleFiles?: RegExp;
   /** It starts a `ProjectChecker`, and so is first run at a prompt, for a baseline. */
   wholeProject?: boolean;
+  /** Its files take effect as they are saved, so a fault in them is told at once, unless it is `unresolved`. */
+  urgent?: boolean;
+  /** Its files that no walk of the project finds: in hidden folders, or the user's. Each is looked at on every event. */
+  hiddenFiles?(): string[];
   /**
    * Undefined where the project doesn't use the checker. Throws a UserError where it should run, but can't. The file
    * may be a deleted one, or one that the checker only depends on.

@@ -6,6 +6,7 @@ import { commandChecker } from './adapters/command';
 import { eslint } from './adapters/eslint';
 import { flake8 } from './adapters/flake8';
 import { go } from './adapters/go';
+import { hooksChecker } from './adapters/hooks';
 import { mypy } from './adapters/mypy';
 import { otherCompilers } from './adapters/other-compilers';
 import { oxlint } from './adapters/oxlint';
@@ -31,6 +32,6 @@ export function enabledCheckers({ options, places, env }: CheckerSettings): Chec
   const disabled = [...options.disable, ...configured.map(({ name }) => name.toLowerCase())];
   const python = env.CLAUDE_SKIP_PYTHON_VALIDATION === '1' ? [] : [ruff(options.pythonPreset), flake8, pyright, mypy];
   const scripts = [typescript, ...(disabled.includes('typescript') ? [] : otherCompilers), eslint, biome, oxlint];
-  const builtIn = [...python, ...scripts, go, cargo, shellcheck];
+  const builtIn = [...python, ...scripts, go, cargo, shellcheck, hooksChecker(places)];
   return [...builtIn.filter(({ name }) => !disabled.includes(name.toLowerCase())), ...configured];
 }

@@ -1,3 +1,4 @@
+import { readdirSync, type Dirent } from 'node:fs';
 import type { Position } from '../../contract/findings';
 import { linesOf } from '../../base/line-map';
 import { MEGABYTE, readBytes } from '../../base/text-file';
@@ -52,6 +53,14 @@ export function notebookCells(text: string): string[][] {
   try {
     const { cells } = JSON.parse(text) as { cells: { source: string | string[] }[] };
     return cells.map(({ source }) => linesOf([source].flat().join('')));
+  } catch {
+    return [];
+  }
+}
+
+export function listFolder(folder: string): Dirent[] {
+  try {
+    return readdirSync(folder, { withFileTypes: true });
   } catch {
     return [];
   }

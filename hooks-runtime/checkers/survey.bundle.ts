@@ -1,24 +1,17 @@
-import { readdirSync, type Dirent } from 'node:fs';
 import { join, relative } from 'node:path';
 import type { CheckerStatus, CheckerSurvey } from '../../contract/checker-status';
+import { HOOKS_CHECKER } from '../../contract/validator';
 import { errorMessage } from '../../base/errors';
 import { groupBy } from '../../base/group-by';
 import type { Checker } from './checker';
 import { languageOf } from './languages';
 import { enabledCheckers, type CheckerSettings } from './list';
 import type { ToolContext } from './project/project-tools';
+import { listFolder } from './source-text';
 
 const MAX_FOLDERS = 300;
 const FILES_PER_CHECKER = 30;
 const NOT_SOURCE = /^(\..*|node_modules|venv|env|vendor|dist|build|target|__pycache__)$/;
-
-function listFolder(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
-}
 
 /** The files nearest to the project's folder first. */
 function someFiles(project: string): string[] {
@@ -49,8 +42,10 @@ function statusOf(checker: Checker, files: string[], context: ToolContext): Chec
 export function surveyCheckers(settings: CheckerSettings, trusted: boolean): CheckerSurvey {
   const context = { project: settings.places.project, trusted, env: settings.env };
   const files = someFiles(context.project);
+  // Ours needs no tool, and is no language's checker.
+  const checkers = enabledCheckers(settings).filter(({ name }) => name !== HOOKS_CHECKER);
   const statusesFor = (some: string[]): CheckerStatus[] =>
-    enabledCheckers(settings).flatMap((checker) => statusOf(checker, some, context) ?? []);
+    checkers.flatMap((checker) => statusOf(checker, some, context) ?? []);
   const languages = [...groupBy(files, languageOf)].flatMap(([name, own]) => {
     if (!name) return [];
     const checkers = statusesFor(own).flatMap((status) => (status.problem ? [] : status.name));

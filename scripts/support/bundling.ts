@@ -37,10 +37,22 @@ export const LAZY_LIBRARIES = [
   'which',
 ];
 
-export const lazyLibraries: Plugin = {
+/** The parsers that the runtime's validator reads only when it meets their language. */
+export const SCRIPT_PARSERS = { '@babel/parser': 'javascript-parser', '@lezer/python': 'python-parser' };
+
+/** The runtime's bundles that hold the validator's libraries. Some of them other features have already. */
+export const VALIDATOR_LIBRARIES = {
+  ...SCRIPT_PARSERS,
+  yaml: 'parsers',
+  'toml-eslint-parser': 'parsers',
+  unbash: 'shell',
+};
+
+/** `bundles` gives each library's file, without its extension. */
+export const lazyLibraries = (bundles: Record<string, string>): Plugin => ({
   name: 'lazy-libraries',
   setup: (bundler) => {
-    bundler.onResolve({ filter: new RegExp(`^(${LAZY_LIBRARIES.join('|')})$`) }, ({ path }) => ({
+    bundler.onResolve({ filter: new RegExp(`^(${Object.keys(bundles).join('|')})$`) }, ({ path }) => ({
       path,
       namespace: 'lazy',
     }));
@@ -50,7 +62,7 @@ export const lazyLibraries: Plugin = {
       return {
         // Some of them are a function with members.
         contents: `let library;
-          const load = () => (library ??= require('./lib/${path}.cjs'));
+          const load = () => (library ??= require('./${bundles[path]}.cjs'));
           module.exports = (...args) => load()(...args);
           for (const name of ${JSON.stringify(Object.keys({ ...main, ...named }))}) {
             Object.defineProperty(module.exports, name, { get: () => load()[name] });
@@ -58,7 +70,7 @@ export const lazyLibraries: Plugin = {
       };
     });
   },
-};
+});
 
 /** The runtime's bundles share one copy of the zod functions that they call, and an event that calls none never reads it. */
 export function sharedZod(sources: string[]): { plugin: Plugin; entry: string } {

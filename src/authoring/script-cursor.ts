@@ -5,9 +5,7 @@ export type ScriptLanguage = 'shell' | 'python' | 'javascript';
 
 /** `path` holds the keys on the way. `isRooted`: they start at the top of the payload or the answer. */
 export type ScriptCursor = { path: string[]; isQuoted: boolean } & (
-  | { kind: 'member'; isRooted: boolean }
-  | { kind: 'key'; isRooted: boolean }
-  | { kind: 'value' }
+  { kind: 'member'; isRooted: boolean } | { kind: 'key'; isRooted: boolean } | { kind: 'value' }
 );
 
 const LOOK_BACK = 4000;
@@ -65,7 +63,8 @@ function keyCursor(before: string, isQuoted: boolean): ScriptCursor | undefined 
   if (brace === undefined) return undefined;
   const lead = before.slice(Math.max(0, brace - 200), brace);
   const key = KEY_BEFORE.exec(lead)?.[1];
-  const isAnswer = PRINTS_JSON.test(lead) || (/=\s*$/.test(lead) && /^(out|output|response|result|answer)$/.test(key ?? ''));
+  const isAnswer =
+    PRINTS_JSON.test(lead) || (/=\s*$/.test(lead) && /^(out|output|response|result|answer)$/.test(key ?? ''));
   return { kind: 'key', path: key && !isAnswer ? [key] : [], isRooted: isAnswer, isQuoted };
 }
 

@@ -46,10 +46,7 @@ function offersFor(hook: Hook): Offer[] {
   if (!model) return [];
   const event = `${model.name} in ${host.name}`;
   const flatten = (fields: readonly Field[], side: Offer['side'], parent?: string): Offer[] =>
-    fields.flatMap((field) => [
-      { field, side, event, parent },
-      ...flatten(field.fields ?? [], side, field.name),
-    ]);
+    fields.flatMap((field) => [{ field, side, event, parent }, ...flatten(field.fields ?? [], side, field.name)]);
   const tools = toolsOf(hook);
   return [
     ...flatten(payloadFields(host, model, tools.length > 0 ? tools : host.tools), 'Payload'),
@@ -60,7 +57,8 @@ function offersFor(hook: Hook): Offer[] {
 function offersAt(cursor: ScriptCursor | undefined, all: readonly Offer[]): Offer[] {
   if (!cursor || cursor.kind === 'value') return [];
   const parent = cursor.path.at(-1);
-  if (parent !== undefined) return all.filter((offer) => offer.parent === parent && (cursor.kind === 'member' || offer.side === 'Answer'));
+  if (parent !== undefined)
+    return all.filter((offer) => offer.parent === parent && (cursor.kind === 'member' || offer.side === 'Answer'));
   const side = cursor.kind === 'member' ? 'Payload' : 'Answer';
   return cursor.isRooted ? all.filter((offer) => !offer.parent && offer.side === side) : [];
 }
@@ -68,11 +66,18 @@ function offersAt(cursor: ScriptCursor | undefined, all: readonly Offer[]): Offe
 /** Markdown. All of it comes from the host model. */
 function describe(offers: readonly [Offer, ...Offer[]]): string {
   const [{ field, side }] = offers;
-  const type = typeLabel({ ...field, values: field.values && [...new Set(offers.flatMap((one) => one.field.values ?? []))] });
+  const type = typeLabel({
+    ...field,
+    values: field.values && [...new Set(offers.flatMap((one) => one.field.values ?? []))],
+  });
   const listed = (names: string[]): string => [...new Set(names)].join(', ');
   const tools = listed(offers.flatMap((one) => one.field.tools ?? []));
   const where = `${side} of ${listed(offers.map(({ event }) => event))}${tools && `, for ${tools}`}.`;
-  return [`**${field.name}**${type && `: \`${type}\``}`, field.meaning, where + (field.since ? ` Since ${field.since}.` : '')]
+  return [
+    `**${field.name}**${type && `: \`${type}\``}`,
+    field.meaning,
+    where + (field.since ? ` Since ${field.since}.` : ''),
+  ]
     .filter(Boolean)
     .join('\n\n');
 }
@@ -88,10 +93,17 @@ export function scriptCompletionsAt({ text, language, hooks }: Script, offset: n
   if (!cursor) return [];
   const all = hooks.flatMap(offersFor);
   const isBare = cursor.isQuoted || (cursor.kind === 'key' && language === 'javascript');
-  const item = (label: string): Pick<Completion, 'label' | 'range' | 'snippet'> => ({ label, range, snippet: isBare ? label : `"${label}"` });
+  const item = (label: string): Pick<Completion, 'label' | 'range' | 'snippet'> => ({
+    label,
+    range,
+    snippet: isBare ? label : `"${label}"`,
+  });
   if (cursor.kind === 'value') {
     const owners = all.filter(({ field, side }) => side === 'Answer' && field.name === cursor.path[0]);
-    return [...new Set(owners.flatMap(({ field }) => field.values ?? []))].map((value) => ({ ...item(value), kind: 'value' }));
+    return [...new Set(owners.flatMap(({ field }) => field.values ?? []))].map((value) => ({
+      ...item(value),
+      kind: 'value',
+    }));
   }
   return groupBy(offersAt(cursor, all), ({ field }) => field.name).map(([name, offers]) => ({
     ...item(name),
@@ -100,7 +112,10 @@ export function scriptCompletionsAt({ text, language, hooks }: Script, offset: n
   }));
 }
 
-export function scriptHoverAt({ text, language, hooks }: Script, offset: number): { range: Range; markdown: string } | undefined {
+export function scriptHoverAt(
+  { text, language, hooks }: Script,
+  offset: number,
+): { range: Range; markdown: string } | undefined {
   const range = wordAround(text, offset);
   const word = text.slice(range.start, range.end);
   const named = hooks.flatMap(offersFor).filter(({ field }) => field.name === word);

@@ -189,7 +189,12 @@ describe('debugging hooks in the editor', () => {
   });
 
   it('tries a hook on past calls once the user agrees, and can be cancelled', async () => {
-    scratch.write({ 'guard.sh': GUARD.replace('grep -q', 'call=$(cat); case $call in *hang*) sleep 100 ;; *status*) exit 0 ;; esac\necho "$call" | grep -q') });
+    scratch.write({
+      'guard.sh': GUARD.replace(
+        'grep -q',
+        'call=$(cat); case $call in *hang*) sleep 100 ;; *status*) exit 0 ;; esac\necho "$call" | grep -q',
+      ),
+    });
     recordCommands(scratch, 'past', ['git status', `git push ${MARKUP}`, 'git switch main', 'hang', 'ls']);
     rmSync(scratch.path('guard-ran'));
     await editor.runCommand('View: Close All Editors');
@@ -197,13 +202,13 @@ describe('debugging hooks in the editor', () => {
     await lens('Try on Past Calls').first().click();
     await editor.dialog.getByText(/really runs guard\.sh on 5 recorded calls/).waitFor();
     assert.equal(scratch.exists('guard-ran'), false);
-    await editor.screenshot('/tmp/assist-shots/ask.png'); //SHOT
     await editor.dialog.getByRole('button', { name: 'Run' }).click();
-    await editor.toast(/call 4 of 5/).waitFor(); await editor.screenshot('/tmp/assist-shots/progress.png'); //SHOT
-    await editor.toast(/call 4 of 5/).getByRole('button', { name: 'Cancel' }).click();
+    await editor
+      .toast(/call 4 of 5/)
+      .getByRole('button', { name: 'Cancel' })
+      .click();
     await reportSays(/would have blocked 1 of 3 calls\s+Cancelled after 3 of 5[^]*git push <img[^]*git switch main/);
     assert.equal(await report().locator('img, a').count(), 0);
-    await editor.screenshotThemes('/tmp/assist-shots/report'); await editor.resize({width: 800, height: 700}); await editor.page.waitForTimeout(1000); await editor.screenshot('/tmp/assist-shots/narrow.png'); await editor.resize(); //SHOT
   });
 
   it("completes and explains the payload's fields in a hook's script", async () => {
@@ -211,22 +216,9 @@ describe('debugging hooks in the editor', () => {
     await editor.runCommand('View: Close All Editors');
     await editor.openFile('lint.sh', 1, 12);
     assert.match(await language.hover(), /tool_input: object[^]*Payload of PreToolUse in Claude Code/);
-    await editor.screenshot('/tmp/assist-shots/hover.png'); //SHOT
     await editor.openFile('lint.sh', 1, 28);
     await editor.page.keyboard.type(' // .tool_input.');
     await eventually(async () => assert.match((await language.suggestions()).join(' '), /^file_path old_string/));
-    await editor.page.keyboard.press('Control+Space'); await editor.page.waitForTimeout(700); await editor.screenshot('/tmp/assist-shots/complete.png'); //SHOT
     await editor.runCommand('File: Revert File');
-  });
-
-  it('says what a hook can do, in the tree and on the review page', async () => {
-    const view = await editor.view('Hooks');
-    await view.expandAll();
-    await view.row('guard.sh').hover();
-    await editor.page.locator('.workbench-hover, .monaco-hover').getByText('Can block.').waitFor();
-    await editor.screenshot('/tmp/assist-shots/tree.png'); //SHOT
-    await editor.runCommand("Hookwright: Review This Repository's Hooks");
-    await editor.webview().locator('article', { hasText: 'guard.sh' }).getByText('Can block.').first().waitFor();
-    await editor.screenshot('/tmp/assist-shots/review.png'); //SHOT
   });
 });

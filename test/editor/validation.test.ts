@@ -73,6 +73,16 @@ describe('validation and authoring in the editor', () => {
     });
   });
 
+  it('says what a hook can do, in the tree and on the review page', async () => {
+    const view = await editor.view('Hooks');
+    await view.expandAll();
+    await view.row('tidy.sh').hover();
+    await editor.page.locator('.workbench-hover, .monaco-hover').getByText('Only observes').waitFor();
+    await editor.runCommand("Hookwright: Review This Repository's Hooks");
+    await editor.webview().locator('article', { hasText: 'tidy.sh' }).getByText('Only observes').waitFor();
+    await editor.runCommand('View: Close All Editors');
+  });
+
   it('validates and fixes unsaved text, and switches a rule off', async () => {
     await editor.openFile(SETTINGS, 1);
     await editor.replaceText(text(oneHook({ command: QUOTED.slice(1, -1), timeout: 5000 }, 'PreToolUse', 'Bash')));

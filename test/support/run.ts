@@ -49,12 +49,14 @@ export interface RuntimeOptions extends Omit<RunOptions, 'input'> {
   host?: HostId;
   scope?: InstallScope;
   args?: string[];
+  /** An installed launcher, instead of the built one. */
+  runtime?: string;
 }
 
 /** Starts the built runtime on one payload, as a host would. A string or buffer is sent as it is. */
 export function runRuntime(scratch: Scratch, payload: object | string, options: RuntimeOptions = {}) {
-  const { host = 'claude', scope = 'project', args = [], env } = options;
-  return run(scratch, process.execPath, [built('runtime/hookwright.cjs'), '--host', host, '--scope', scope, ...args], {
+  const { host = 'claude', scope = 'project', args = [], env, runtime = built('runtime/hookwright.cjs') } = options;
+  return run(scratch, process.execPath, [runtime, '--host', host, '--scope', scope, ...args], {
     ...options,
     env: { ...(host === 'claude' && { CLAUDE_PROJECT_DIR: scratch.project }), ...env },
     input: typeof payload === 'string' || Buffer.isBuffer(payload) ? payload : JSON.stringify(payload),

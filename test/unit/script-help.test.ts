@@ -7,7 +7,8 @@ import { abilitySentence } from '../../src/rules/reading/ability-sentence';
 import { Scratch } from '../support/scratch';
 import { group } from './debug/project';
 
-const answer = (specific: object) => `echo '${JSON.stringify({ hookSpecificOutput: { hookEventName: 'PreToolUse', ...specific } })}'`;
+const answer = (specific: object) =>
+  `echo '${JSON.stringify({ hookSpecificOutput: { hookEventName: 'PreToolUse', ...specific } })}'`;
 
 describe("help in a hook's script", () => {
   const scratch = new Scratch({
@@ -25,14 +26,24 @@ describe("help in a hook's script", () => {
   });
   const byScript = hooksByScript(loadInventory(scratch.places));
   const at = (language: ScriptLanguage, marked: string, file = 'guard.sh') =>
-    [{ text: marked.replace('▮', ''), language, hooks: byScript.get(scratch.path(file))! }, marked.indexOf('▮')] as const;
+    [
+      { text: marked.replace('▮', ''), language, hooks: byScript.get(scratch.path(file))! },
+      marked.indexOf('▮'),
+    ] as const;
 
   it('knows the scripts that hooks start and load', () => {
-    assert.deepEqual([...byScript.keys()], ['guard.sh', 'lib.sh', 'stop.py'].map((name) => scratch.path(name)));
+    assert.deepEqual(
+      [...byScript.keys()],
+      ['guard.sh', 'lib.sh', 'stop.py'].map((name) => scratch.path(name)),
+    );
   });
 
   const [PY, JS] = ['data = json.load(sys.stdin)\n', "const input: Hook = JSON.parse(readFileSync(0, 'utf8'));\n"];
-  const [PAYLOAD, INPUT, ANSWER] = [/^tool_name tool_input .*cwd/, /^file_path old_string new_string replace_all$/, /^hookSpecificOutput .*systemMessage/];
+  const [PAYLOAD, INPUT, ANSWER] = [
+    /^tool_name tool_input .*cwd/,
+    /^file_path old_string new_string replace_all$/,
+    /^hookSpecificOutput .*systemMessage/,
+  ];
   const SPECIFIC = /^hookEventName permissionDecision .*additionalContext$/;
   const cases: [ScriptLanguage, string, RegExp][] = [
     ['shell', `x=$(jq -r '.▮`, PAYLOAD],
@@ -60,13 +71,21 @@ describe("help in a hook's script", () => {
   ];
   for (const [language, marked, expected] of cases) {
     it(`completes ${JSON.stringify(marked.split('\n').at(-1))} in ${language}`, () => {
-      assert.match(scriptCompletionsAt(...at(language, marked)).map(({ label }) => label).join(' '), expected);
+      assert.match(
+        scriptCompletionsAt(...at(language, marked))
+          .map(({ label }) => label)
+          .join(' '),
+        expected,
+      );
     });
   }
 
   it("explains a field of the script's own event, and no ordinary word", () => {
     const hover = (marked: string, file?: string) => scriptHoverAt(...at('python', PY + marked, file))?.markdown;
-    assert.match(hover('data["stop_ho▮ok_active"]', 'stop.py')!, /boolean[^]*never stop[^]*Payload of Stop in Claude Code/);
+    assert.match(
+      hover('data["stop_ho▮ok_active"]', 'stop.py')!,
+      /boolean[^]*never stop[^]*Payload of Stop in Claude Code/,
+    );
     assert.match(hover('data["c▮wd"]')!, /current folder/);
     assert.deepEqual([hover('data["stop_ho▮ok_active"]'), hover('run(c▮wd=here)')], [undefined, undefined]);
   });

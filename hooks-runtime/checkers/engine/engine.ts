@@ -59,7 +59,7 @@ export class Engine {
     const roots = project === realPath(places.home) ? [] : [project];
     if (roots.length === 0) this.watcher.close();
     const workspace = new Workspace(snapshot, this.watcher, roots, (change) => this.notice(change));
-    workspace.track(selection.tracking);
+    workspace.track(selection);
     this.bench = {
       workspace,
       selection,
@@ -176,9 +176,9 @@ export class Engine {
     const { bench } = this;
     const [settings, old] = [this.settingsOf(request), bench.selection];
     if (JSON.stringify(settings) !== JSON.stringify(old.settings)) bench.selection = new Selection(settings);
-    if (bench.selection.trackingKey !== old.trackingKey) bench.workspace.track(bench.selection.tracking);
+    if (bench.selection.trackingKey !== old.trackingKey) bench.workspace.track(bench.selection);
     if (request.task.kind === 'prompt' && bench.workspace.entries.size < CHEAP_WALK_FILES) {
-      bench.workspace.track(bench.selection.tracking);
+      bench.workspace.track(bench.selection);
     }
     bench.ledger.trusted = settings.trusted;
     bench.ledger.reload();

@@ -230,6 +230,7 @@ export class Examination {
     const { timing } = this.bench.selection.settings.options;
     const status = firstStatus(step, diagnostic, subject, {
       timing,
+      urgent: this.diagnoser.checker.urgent,
       isWholeProject: this.diagnoser.scope === 'project',
     });
     return {

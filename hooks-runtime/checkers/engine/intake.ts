@@ -76,10 +76,10 @@ export class Intake {
   }
 
   private async takeEdit(edited: EditedFile[], actor: Actor, at: number): Promise<Change[]> {
-    const { workspace } = this.bench;
+    const { workspace, selection } = this.bench;
     const files = edited
       .map((file) => ({ ...file, path: realPath(file.path) }))
-      .filter(({ path }) => isInside(this.project, path));
+      .filter(({ path }) => selection.reaches(path));
     const paths = files.map(({ path }) => path);
     const unknown = paths.filter((path) => !workspace.entries.has(path));
     for (const path of paths) this.enter(path);

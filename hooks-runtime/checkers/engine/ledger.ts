@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { join, relative, sep } from 'node:path';
+import { relative, resolve, sep } from 'node:path';
 import { groupBy } from '../../../base/group-by';
 import { mapLines } from '../../../base/line-map';
 import {
@@ -59,7 +59,7 @@ export class Ledger {
   }
 
   pathOf(name: string): string {
-    return join(this.places.project, name);
+    return resolve(this.places.project, name);
   }
 
   /** The user may have cleared the state. */

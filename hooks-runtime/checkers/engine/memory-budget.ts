@@ -1,7 +1,7 @@
 import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isRunning } from '../../../base/processes';
-import { listFolder } from './workspace';
+import { listFolder } from '../source-text';
 
 export interface MemoryUse {
   megabytes: number;

@@ -7,7 +7,8 @@ import { isInside } from '../../../base/paths';
 import { MEGABYTE } from '../../../base/text-file';
 import { installRecords } from '../tools/installed-packages';
 import type { PastState } from './journal';
-import { listFolder, statsOf } from './workspace';
+import { listFolder } from '../source-text';
+import { statsOf } from './workspace';
 
 const MAX_FILES = 50_000;
 const MAX_COPIED_BYTES = MEGABYTE;

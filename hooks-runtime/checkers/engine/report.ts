@@ -11,7 +11,7 @@ export type ReportPoint = 'news' | 'moving on' | 'reminder' | 'last call' | 'non
 /** Stands in a skip's `checker` where no checker took a file. Only the user is told. */
 export const UNCHECKED = 'unchecked files';
 
-const MAX_LINE_LENGTH = 300;
+const MAX_LINE_LENGTH = 500;
 const MAX_NOTES = 6;
 
 const isAtStop = (point: ReportPoint): boolean => point === 'reminder' || point === 'last call';

@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import type { CheckRequest } from '../protocol';
 import { concerns } from './diagnoser';
+import { HOOKS_CHECKER } from '../../../contract/validator';
 import { isInside } from '../../../base/paths';
 import { selectsPath } from '../../../base/path-glob';
 import type { Checker } from '../checker';
@@ -28,21 +29,29 @@ export class Selection {
     return this.tracked.get(file);
   };
 
+  hiddenFiles = (): string[] => this.checkers.flatMap((checker) => checker.hiddenFiles?.() ?? []);
+
+  reaches(file: string): boolean {
+    return isInside(this.settings.places.project, file) || this.hiddenFiles().includes(file);
+  }
+
   checkersFor(file: string): Checker[] {
-    return this.includes(file) ? this.checkers.filter((checker) => checker.reads(file)) : [];
+    const isOwn = isInside(this.settings.places.project, file);
+    const takes = (checker: Checker): boolean => checker.reads(file) && (isOwn || checker.hiddenFiles !== undefined);
+    return this.includes(file) ? this.checkers.filter(takes) : [];
   }
 
   /** Whether a file is wanted, but in a language that no checker reads, not even one that is turned off. */
   lacksChecker(file: string): boolean {
     const all = enabledCheckers({ ...this.settings, env: {}, options: { ...this.settings.options, disable: [] } });
-    return this.includes(file) && !all.some((checker) => checker.reads(file));
+    return this.includes(file) && !all.some((checker) => checker.name !== HOOKS_CHECKER && checker.reads(file));
   }
 
   private includes(file: string): boolean {
     const { options, places } = this.settings;
     const selects = (glob: string): boolean => selectsPath(glob, file, places) || selectsPath(`${glob}/`, file, places);
     const wanted = (options.include.length === 0 || options.include.some(selects)) && !options.exclude.some(selects);
-    return wanted && isInside(places.project, file);
+    return wanted && this.reaches(file);
   }
 
   private classify(file: string): ReturnType<Tracking> {

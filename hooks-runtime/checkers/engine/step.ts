@@ -68,10 +68,11 @@ export function firstStatus(
   step: Step,
   diagnostic: Diagnostic,
   source: Checked,
-  { timing, isWholeProject }: Pick<CheckOptions, 'timing'> & { isWholeProject: boolean },
+  { timing, isWholeProject, urgent }: Pick<CheckOptions, 'timing'> & { isWholeProject: boolean; urgent?: boolean },
 ): Finding['status'] {
   const { kind, range } = diagnostic;
   if (kind === 'unused') return 'held';
+  if (urgent && kind !== 'unresolved') return 'new';
   const own = step.changes.filter(({ file }) => file === source.file);
   const isWhole = own.some(({ whole, created, movedFrom }) => whole || (created && !movedFrom));
   if (timing === 'immediate' || isWhole || (own.length > 0 && (kind === 'syntax' || kind === 'security'))) return 'new';

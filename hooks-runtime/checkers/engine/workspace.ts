@@ -1,9 +1,9 @@
-import { lstatSync, readdirSync, statSync, type Dirent, type Stats } from 'node:fs';
+import { lstatSync, statSync, type Stats } from 'node:fs';
 import { basename, dirname, sep } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { stampOf } from '../../../contract/findings';
 import type { FileEvent } from '../checker';
-import { readableSource } from '../source-text';
+import { listFolder, readableSource } from '../source-text';
 import { FOREIGN_FOLDERS, installRecords } from '../tools/installed-packages';
 import type { Entry, Snapshot } from './snapshot';
 import type { Watcher } from './watcher';
@@ -34,6 +34,8 @@ export class Workspace {
   /** The folders of installed packages, each with the paths that stand for it. */
   private readonly packageFolders = new Map<string, string[]>();
   private tracking: Tracking = () => undefined;
+  private hiddenFiles: () => string[] = () => [];
+  private lastHidden: string[] = [];
   private mustWalk = true;
 
   constructor(
@@ -64,8 +66,8 @@ export class Workspace {
   }
 
   /** The next update looks at every file. */
-  track(tracking: Tracking): void {
-    this.tracking = tracking;
+  track({ tracking, hiddenFiles }: { tracking: Tracking; hiddenFiles: () => string[] }): void {
+    [this.tracking, this.hiddenFiles] = [tracking, hiddenFiles];
     this.mustWalk = true;
   }
 
@@ -74,6 +76,7 @@ export class Workspace {
     const touched = await this.watcher.take();
     const walksAll = this.mustWalk || !touched;
     this.mustWalk = false;
+    this.lookAtHidden();
     if (!touched) this.revision++;
     let count = 0;
     for (const path of walksAll ? [] : touched) {
@@ -86,6 +89,12 @@ export class Workspace {
     }
     for (const path of [...this.packageFolders.values()].flat()) this.compare(path, 'stamp');
     for (const file of named) this.compare(file, this.tracking(file), { reread: true, canBeNew: false });
+  }
+
+  private lookAtHidden(): void {
+    const [before, canBeNew] = [this.lastHidden, this.snapshot.table('roots').size > 0];
+    this.lastHidden = this.hiddenFiles();
+    for (const file of new Set([...before, ...this.lastHidden])) this.compare(file, this.tracking(file), { canBeNew });
   }
 
   private async walkRoot(root: string): Promise<void> {
@@ -172,14 +181,6 @@ export class Workspace {
       this.onChange({ file, kind, before, after: text, changedAt });
     }
     if (!isSame || stamp !== known?.meta) this.snapshot.put('files', file, stamp ?? null, text);
-  }
-}
-
-export function listFolder(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
   }
 }
 

@@ -28,6 +28,7 @@ export const checks = defineFeature<CheckOptions>({
             'go',
             'cargo',
             'shellcheck',
+            'hooks',
           ]),
         ),
       [],

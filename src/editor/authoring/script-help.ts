@@ -3,6 +3,7 @@ import type { Completion } from '../../authoring/completion';
 import type { ScriptLanguage } from '../../authoring/script-cursor';
 import { hooksByScript, scriptCompletionsAt, scriptHoverAt, type Script } from '../../authoring/script-help';
 import type { Hook, Inventory } from '../../manifests/inventory';
+import { pathOf } from '../path-of';
 import { Projects } from '../projects/projects';
 import type { Services } from '../services';
 import { editorRange } from '../validation/documents';
@@ -22,7 +23,7 @@ export function helpInScripts(services: Services, itemOf: ItemMaker): vscode.Dis
   const scriptOf = (document: vscode.TextDocument): Script | undefined => {
     const hooks = services.get(Projects).all.flatMap(({ inventory }) => {
       if (!known.has(inventory)) known.set(inventory, hooksByScript(inventory));
-      return known.get(inventory)?.get(document.uri.fsPath) ?? [];
+      return known.get(inventory)?.get(pathOf(document.uri)) ?? [];
     });
     const language = LANGUAGES[document.languageId];
     return language && hooks.length > 0 ? { text: document.getText(), language, hooks } : undefined;
@@ -47,7 +48,7 @@ export function helpInScripts(services: Services, itemOf: ItemMaker): vscode.Dis
     // A script may have come to load another.
     vscode.workspace.onDidSaveTextDocument((document) => {
       for (const { inventory } of services.get(Projects).all)
-        if (known.get(inventory)?.has(document.uri.fsPath)) known.delete(inventory);
+        if (known.get(inventory)?.has(pathOf(document.uri))) known.delete(inventory);
     }),
   );
 }

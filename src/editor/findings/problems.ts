@@ -12,6 +12,7 @@ import {
 } from '../../../contract/findings';
 import { stateFolder } from '../../../contract/places';
 import { Projects, type Project } from '../projects/projects';
+import { HOOKS_CHECKER } from '../../../contract/validator';
 import type { Services } from '../services';
 import { PathWatcher } from '../watch';
 import { diagnosticsOf } from './diagnostics';
@@ -68,7 +69,9 @@ export class FindingsInProblems implements vscode.Disposable {
 
   private load(): void {
     this.open = this.projects.all.flatMap((project) => {
-      const findings = distinctFindings(readFindings(project.places).findings);
+      // Validation shows those of hooks by itself, with their fixes.
+      const own = readFindings(project.places).findings.filter(({ checker }) => checker !== HOOKS_CHECKER);
+      const findings = distinctFindings(own);
       const files = [...new Set(findings.map(({ file }) => file))];
       return files.map((file) => ({ project, file, findings: findings.filter((finding) => finding.file === file) }));
     });

@@ -149,7 +149,8 @@ export class HooksView implements vscode.TreeDataProvider<Row>, vscode.Disposabl
     const can = project && hook && abilitySentence(hook, project.places, new Disk());
     const tooltip = new vscode.MarkdownString();
     if (hook) tooltip.appendCodeblock(clip(hookTarget(hook), 600), hook.type === 'command' ? 'shellscript' : 'text');
-    for (const paragraph of [...(can ? [can] : []), ...(row.details ?? [row.label])]) tooltip.appendText(paragraph).appendMarkdown('\n\n');
+    for (const paragraph of [...(can ? [can] : []), ...(row.details ?? [row.label])])
+      tooltip.appendText(paragraph).appendMarkdown('\n\n');
     item.tooltip = tooltip;
     return item;
   }
