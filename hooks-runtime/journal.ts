@@ -1,36 +1,15 @@
-import { relative } from 'node:path';
+import { brief, MAX_SUMMARY, summaryOf } from '../hosts/wiring/call-summary';
 import type { HookEvent } from '../hosts/event';
 import { appendToLog, type LogRecord } from '../contract/log';
-import { isInside } from '../base/paths';
-import { maskField, maskSecrets } from '../base/secrets';
+import { maskField } from '../base/secrets';
 import { listSessions, readSession, SESSION_FILE, SESSION_IDLE_LIMIT_MS } from '../contract/sessions';
 import type { FeatureResult, SharedContext } from './dispatch';
 import type { TraceOptions } from './features/trace/feature';
 import type { Launch } from './input';
 
-const MAX_TEXT = 240;
 const MAX_KEPT_PAYLOAD = 256 * 1024;
 const DECISIONS = ['deny', 'ask', 'block', 'wake', 'output', 'context', 'message'] as const;
 const SESSION_MOMENTS: HookEvent['moment'][] = ['session-start', 'prompt', 'stop', 'session-end'];
-
-/** Only the first line, since a heredoc holds a file's contents. Masked before it is cut, or half a secret would stay. */
-function brief(text: string | undefined, env: NodeJS.ProcessEnv): string | undefined {
-  if (!text) return undefined;
-  const [line = '', more] = text
-    .trimStart()
-    .slice(0, 16 * MAX_TEXT)
-    .split('\n', 2);
-  const masked = maskSecrets(line, env);
-  return more || masked.length > MAX_TEXT ? `${masked.slice(0, MAX_TEXT)} …` : masked;
-}
-
-function summaryOf({ tool }: HookEvent, { places, env }: SharedContext): string | undefined {
-  if (!tool) return undefined;
-  if (tool.command !== undefined) return brief(tool.command, env);
-  const paths = tool.edits.length === 0 && tool.file ? [tool.file] : tool.edits.map(({ path }) => path);
-  const shown = paths.map((path) => (isInside(places.project, path) ? relative(places.project, path) : path));
-  return shown.join(', ').slice(0, MAX_TEXT) || undefined;
-}
 
 function keptPayload(event: HookEvent, env: NodeJS.ProcessEnv): LogRecord['payload'] {
   const text = JSON.stringify(event.payload);
@@ -63,15 +42,15 @@ export function logRun(
     host: event.wire.id,
     scope: launch.scope,
     async: launch.async || undefined,
-    session: event.sessionId.slice(0, MAX_TEXT),
+    session: event.sessionId.slice(0, MAX_SUMMARY),
     event: event.name,
-    cause: event.cause?.slice(0, MAX_TEXT),
+    cause: event.cause?.slice(0, MAX_SUMMARY),
     continues: event.prompt?.machine || event.stop?.continued || undefined,
     agentId: event.agent?.id,
     agentType: event.agent?.type,
     tool: event.tool?.name,
     toolUseId: event.tool?.id,
-    summary: summaryOf(event, shared),
+    summary: summaryOf(event, shared.places.project, shared.env),
     transcript: event.tool ? undefined : event.transcript,
     decisions,
     payload: trace?.payloads ? keptPayload(event, shared.env) : undefined,

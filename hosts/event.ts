@@ -151,6 +151,8 @@ export interface Subscription {
   timeout?: number;
   /** Acted on when it arrives, but never registered: older releases of the host drop a file that names the event. */
   unregistered?: true;
+  /** Wanted only for the record, so not registered on a host whose transcript holds the same. */
+  orTranscript?: true;
 }
 
 /** What a feature wants to happen. A wire turns it into what its host understands. */

@@ -57,6 +57,8 @@ export interface Wire {
   events: Readonly<Partial<Record<Moment, string>>>;
   tools: readonly WireTool[];
   abilities: readonly Ability[];
+  /** The views read each tool call from its transcript, as the call starts and as it ends. */
+  transcriptHasCalls?: true;
   /** What differs on this host, in a sentence, by feature. */
   featureNotes: Readonly<Record<string, string>>;
   /** The first release that takes a feature's answer, by feature. What its events need follows from them. */

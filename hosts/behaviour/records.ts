@@ -2,6 +2,7 @@
 import type { HostId, Places } from '../../contract/places';
 import { interpretAnswer } from '../answer/interpret';
 import type { Answer, Answerer, AnswerRules } from '../answer/verdict';
+import type { HookEvent } from '../event';
 
 /** Hookwright's log, the host's transcript, or the debug file of a traced session. */
 export type RecordSource = 'log' | 'transcript' | 'trace';
@@ -46,7 +47,15 @@ export interface RecordedEvent {
   transcript?: string;
   payload?: Record<string, unknown>;
   run?: RecordedRun;
+  /** Set afterwards, when a later line shows that it did not fire, or that it belongs to another session. */
+  withdrawn?: true;
 }
+
+/** The `session` of what a trace holds since it moved on to a session that it has not named yet. */
+export const UNNAMED_SESSION = '';
+
+/** Gives a call its `summary`. */
+export type Summariser = (call: Pick<HookEvent, 'tool' | 'cwd'>) => string | undefined;
 
 /** Reads one file's lines in order, and may remember earlier ones. It passes over what it doesn't understand. */
 export type LineReader = (line: string) => RecordedEvent[];
@@ -57,7 +66,7 @@ export interface Records {
   /** Holds a project's transcripts, each as `<session>.jsonl`. Those of other projects lie in folders beside it. */
   transcriptFolder: (places: Places) => string;
   subagentFolder: (transcript: string) => string;
-  transcriptReader: (session: string) => LineReader;
+  transcriptReader: (session: string, summarise: Summariser) => LineReader;
   /** Debug files, which the host writes on request. */
   traces?: {
     folder(places: Places): string;
@@ -65,7 +74,8 @@ export interface Records {
     endings: readonly string[];
     /** The host's arguments for a traced session. */
     start(folder: string, session: string): string[];
-    reader(session: string): LineReader;
+    /** `session` is the one that the file begins in. */
+    reader: (session: string) => LineReader;
   };
 }
 

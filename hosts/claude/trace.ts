@@ -1,12 +1,20 @@
 // The file that `claude --debug-file` writes. Its format is not published; these lines are those of Claude Code 2.1.
 import { asText } from '../../base/json';
-import { MAX_OUTPUT, type LineReader, type RecordedRun, type RecordedEvent } from '../behaviour/records';
+import {
+  MAX_OUTPUT,
+  UNNAMED_SESSION,
+  type LineReader,
+  type RecordedRun,
+  type RecordedEvent,
+} from '../behaviour/records';
 import { outcomeOf, splitHookName } from './recorded-run';
 
 const LINE = /^(\d{4}-\S{19}) \[[A-Z]+\] ("?(?:Hooks?:? |[A-Z]\w+(?::\S*)? \[).*)$/s;
 const RUN = /^(?:Hooks: )?([A-Z]\w+(?::[^\s[]*)?) \[(.*)\] ([^\]]+)$/s;
 const EXITED = /^(?:finished|completed) with status (\d{1,9})/;
 const OUTPUT = /^Hook (\S+) \(\w+\) (success|error):\s*(?:status code \d+\s*)?(.*)$/s;
+/** Written as `/clear`, `/resume` or `/branch` leaves a session. The next one is named only when it is left in turn. */
+const SESSION_LEFT = /^\S+ \[DEBUG\] Cleared all session hooks for session ([\da-f-]{36})$/;
 
 /** A message with a line break in it is written as a JSON string. */
 function unquoted(message: string): string {
@@ -37,9 +45,27 @@ function runOf(name: string, label: string, ending: string, time: number): Recor
   return { ...run, ms, exitCode, outcome: outcomeOf(name, { exitCode, stdout: '', stderr: '' }) };
 }
 
-export function traceReader(session: string): LineReader {
+export function traceReader(first: string): LineReader {
+  let session = first;
+  let unnamed: RecordedEvent[] = [];
+  const readRun = runReader();
+  return (line) => {
+    const left = SESSION_LEFT.exec(line.trimEnd())?.[1];
+    if (left === undefined) {
+      const recorded = readRun(line).map((seen) => ({ ...seen, session }));
+      if (session === UNNAMED_SESSION) unnamed.push(...recorded);
+      return recorded;
+    }
+    const named = unnamed.map((recorded) => ({ ...recorded, session: left }));
+    for (const recorded of unnamed) recorded.withdrawn = true;
+    [session, unnamed] = [UNNAMED_SESSION, []];
+    return named;
+  };
+}
+
+function runReader(): (line: string) => Omit<RecordedEvent, 'session'>[] {
   let latest: { name: string; run: RecordedRun } | undefined;
-  return (line): RecordedEvent[] => {
+  return (line) => {
     const [, stamp = '', quoted = ''] = LINE.exec(line.trimEnd()) ?? [];
     const [time, message] = [Date.parse(stamp), unquoted(quoted)];
     if (Number.isNaN(time)) return [];
@@ -62,6 +88,6 @@ export function traceReader(session: string): LineReader {
     const run = runOf(name, label, ending, time);
     if (!run) return [];
     latest = { name, run };
-    return [{ session, host: 'claude', ...splitHookName(name), at: run.start, run }];
+    return [{ host: 'claude', ...splitHookName(name), at: run.start, run }];
   };
 }

@@ -1,27 +1,35 @@
 // Claude Code's transcript. Its format is not published; these rows are those of Claude Code 2.1.
-// Of the conversation itself only times and tool names are kept.
+// Of the conversation itself only times, tool names and each call's summary are kept.
 import { asList, asText, isRecord } from '../../base/json';
 import { parseObject } from '../answer/stdout';
 import {
   asMs,
   MAX_OUTPUT,
   type LineReader,
+  type RecordedEvent,
   type RecordedRun,
   type RunOutcome,
-  type RecordedEvent,
+  type Summariser,
 } from '../behaviour/records';
 import { outcomeOf, splitHookName } from './recorded-run';
+import { claudeWire } from './wire';
 
 type Fields = Record<string, unknown>;
 type Seen = Omit<RecordedEvent, 'session' | 'host'>;
-type OpenCalls = Map<string, { tool: string; at: number }>;
 
 /** What earlier rows said. */
 interface Memory {
-  openCalls: OpenCalls;
+  summarise: Summariser;
+  /** The start of each call that has no result yet. */
+  openCalls: Map<string, Seen>;
+  /** Rows are not always in the order of their times. */
+  latest: number;
   /** The last stop at which a hook answered `"continue": false`, which overrides any block. */
   forcedStop?: unknown;
 }
+
+/** How long a call without a result may have waited behind others before its hooks ran. */
+const LONGEST_QUEUE_MS = 10 * 60 * 1000;
 
 /** Most of a transcript's bytes are in rows that say nothing about hooks, and these are never parsed. */
 const WORTH_PARSING = /"type":"(?:hook_|user"|tool_use"|system")|"end_turn"/;
@@ -39,19 +47,21 @@ const ROW_OUTCOMES = new Map<unknown, RunOutcome>([
 const fieldsOf = (value: unknown): Fields => (isRecord(value) ? value : {});
 const clipped = (text: unknown): string | undefined => asText(text)?.trim().slice(0, MAX_OUTPUT) || undefined;
 
-export function transcriptReader(session: string): LineReader {
-  const memory: Memory = { openCalls: new Map() };
+export function transcriptReader(session: string, summarise: Summariser): LineReader {
+  const memory: Memory = { summarise, openCalls: new Map(), latest: 0 };
   return (line) => {
     const row = (WORTH_PARSING.test(line) && parseObject(line)) || {};
     const time = Date.parse(asText(row.timestamp) ?? '');
-    if (Number.isNaN(time)) return [];
-    const agentId = asText(row.agentId);
-    return seenIn(row, time, memory).map((seen) => ({ ...seen, session, host: 'claude', agentId }));
+    // A branch begins with a copy of the session that it came from.
+    if (Number.isNaN(time) || row.forkedFrom) return [];
+    memory.latest = Math.max(memory.latest, time);
+    const owner = { session, host: 'claude', agentId: asText(row.agentId) } as const;
+    // Not a copy: a call's result completes the record of its start.
+    return seenIn(row, time, memory).map((seen) => Object.assign(seen, owner));
   };
 }
 
 function seenIn(row: Fields, time: number, memory: Memory): Seen[] {
-  const { openCalls } = memory;
   if (row.type === 'attachment') return hookRecord(fieldsOf(row.attachment), time, memory);
   if (row.subtype === 'stop_hook_summary') return stopSummary(row, time);
   if (fieldsOf(row.promptHookNotice).kind === 'blocked') {
@@ -62,17 +72,20 @@ function seenIn(row: Fields, time: number, memory: Memory): Seen[] {
   const message = fieldsOf(row.message);
   const blocks = asList(message.content).filter(isRecord);
   if (row.type === 'assistant') {
-    for (const { type, id, name } of blocks) {
-      if (type === 'tool_use') openCalls.set(asText(id) ?? '', { tool: asText(name) ?? '', at: time });
-    }
+    const calls = blocks
+      .filter(({ type }) => type === 'tool_use')
+      .flatMap((call) => callStart(row, call, time, memory));
     const answered = message.stop_reason === 'end_turn' && blocks.some(({ type }) => type === 'text');
-    return answered && !row.isSidechain ? [{ event: 'Stop', at: time }] : [];
+    return answered && !row.isSidechain ? [...calls, { event: 'Stop', at: time }] : calls;
   }
   if (row.type !== 'user') return [];
   const results = blocks.filter(({ type }) => type === 'tool_result');
-  if (results.length > 0) return results.flatMap((result) => toolCall(row, result, time, openCalls));
+  if (results.length > 0) return results.flatMap((result) => callEnd(row, result, time, memory));
 
   const text = asText(message.content) ?? asText(blocks[0]?.text) ?? '';
+  // Its row has the time at which it was typed, and follows one that was written once the new session had started.
+  if (text.startsWith('<command-name>/clear<'))
+    return [{ event: 'SessionStart', subject: 'clear', at: memory.latest, between: [time, memory.latest] }];
   const fromHost = row.isMeta || row.isSidechain || row.isCompactSummary || NO_PROMPT.test(text);
   return fromHost ? [] : [{ event: 'UserPromptSubmit', at: time, continues: text.startsWith('<task-notification>') }];
 }
@@ -122,17 +135,30 @@ function blockedRun(text: string, start: number): RecordedRun {
   return { recordedIn: 'transcript', label, start, outcome: 'blocked', stderr };
 }
 
-function toolCall(row: Fields, result: Fields, end: number, openCalls: OpenCalls): Seen[] {
+function callStart(row: Fields, { id, name, input }: Fields, at: number, { openCalls, summarise }: Memory): Seen[] {
+  const [event, callId] = ['PreToolUse', asText(id)];
+  const payload = { hook_event_name: event, session_id: callId, cwd: row.cwd, tool_name: name, tool_input: input };
+  const call = claudeWire.decode(payload);
+  if (!callId || !call?.tool) return [];
+  const between = [at, at + LONGEST_QUEUE_MS] as const;
+  const start = { event, subject: call.tool.name, callId, summary: summarise(call), at, between };
+  openCalls.set(callId, start);
+  return [start];
+}
+
+function callEnd(row: Fields, result: Fields, end: number, { openCalls }: Memory): Seen[] {
   const callId = asText(result.tool_use_id) ?? '';
-  const call = openCalls.get(callId);
+  const start = openCalls.get(callId);
+  if (!start) return [];
   openCalls.delete(callId);
+  start.between = [start.at, end];
   const text = asText(result.content) ?? '';
   // A call that is not valid reaches no tool event.
-  if (!call || text.startsWith('<tool_use_error>')) return [];
-
-  const seen = { subject: call.tool, callId, between: [call.at, end] } as const;
-  const before = { ...seen, event: 'PreToolUse', at: call.at };
+  if (text.startsWith('<tool_use_error>')) {
+    start.withdrawn = true;
+    return [];
+  }
   const { decision, source } = fieldsOf(row.permissionDecision);
-  if (decision === 'reject') return [source === 'hook' ? { ...before, run: blockedRun(text, call.at) } : before];
-  return [before, { ...seen, event: result.is_error ? 'PostToolUseFailure' : 'PostToolUse', at: end }];
+  if (decision === 'reject') return source === 'hook' ? [{ ...start, run: blockedRun(text, start.at) }] : [];
+  return [{ ...start, event: result.is_error ? 'PostToolUseFailure' : 'PostToolUse', at: end }];
 }

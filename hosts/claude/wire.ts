@@ -73,6 +73,7 @@ export const claudeWire: Wire = {
   events: EVENTS,
   tools: TOOLS,
   abilities: ['ask', 'see-exit-code', 'replace-output'],
+  transcriptHasCalls: true,
   featureNotes: { resume: 'Not under `claude -p` with one prompt, which exits first' },
   // Older releases let a hook replace the output of MCP tools only.
   featureSince: { 'compact-output': '2.1.121' },

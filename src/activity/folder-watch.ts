@@ -1,4 +1,4 @@
-import { statSync, unwatchFile, watch, watchFile, type FSWatcher } from 'node:fs';
+import { existsSync, statSync, unwatchFile, watch, watchFile, type FSWatcher } from 'node:fs';
 import { realPath } from '../../base/paths';
 
 const POLL_MS = 1000;
@@ -9,19 +9,18 @@ const SETTLE_MS = 15;
  * view, and the command line has none. A stat poll notices a folder that comes, goes or is replaced.
  */
 export class FolderWatch {
-  private readonly stoppers = new Map<string, () => void>();
+  private readonly watches = new Map<string, { armIfNew: () => void; stop: () => void }>();
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly onChange: () => void) {}
 
   /** Replaces the watched set. The folders need not exist. */
   watch(folders: readonly string[]): void {
-    for (const [folder, stop] of this.stoppers) {
-      if (folders.includes(folder)) continue;
-      stop();
-      this.stoppers.delete(folder);
+    for (const [folder, { armIfNew, stop }] of this.watches) {
+      if (folders.includes(folder)) armIfNew();
+      else if (this.watches.delete(folder)) stop();
     }
-    for (const folder of folders) if (!this.stoppers.has(folder)) this.stoppers.set(folder, this.start(folder));
+    for (const folder of folders) if (!this.watches.has(folder)) this.watches.set(folder, this.start(folder));
   }
 
   dispose(): void {
@@ -36,9 +35,11 @@ export class FolderWatch {
     }, SETTLE_MS);
   };
 
-  private start(folder: string): () => void {
+  private start(folder: string): { armIfNew: () => void; stop: () => void } {
     let watcher: FSWatcher | undefined;
+    let wasMissing = false;
     const arm = (): void => {
+      wasMissing = !existsSync(folder);
       watcher?.close();
       try {
         // On Windows, Node aborts at the first change in a folder that is watched by its 8.3 name.
@@ -53,9 +54,15 @@ export class FolderWatch {
     };
     arm();
     watchFile(folder, { interval: POLL_MS }, arm);
-    return () => {
-      watcher?.close();
-      unwatchFile(folder, arm);
+    return {
+      // Sooner than the poll would. Only once, since a folder that cannot be watched would hint without end.
+      armIfNew: () => {
+        if (wasMissing && existsSync(folder)) arm();
+      },
+      stop: () => {
+        watcher?.close();
+        unwatchFile(folder, arm);
+      },
     };
   }
 }

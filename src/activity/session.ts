@@ -27,7 +27,7 @@ export interface Session {
 export const joined = <Item>(lists: readonly Item[][]): Item[] => ([] as Item[]).concat(...lists);
 
 /** The hooks of one firing start together, but two sources' clocks start at different points of a launch. */
-const SLACK_MS = { sameSource: 25, otherSource: 500 };
+export const SLACK_MS = { sameSource: 25, otherSource: 500 };
 const MAX_CANDIDATES = 48;
 
 /** The most exact source goes first, so that the others have something to be matched with. */

@@ -10,7 +10,10 @@ import { registrationOf, wires } from '../../hosts/wires';
 export function subscriptionsOf({ feature, options }: EnabledFeature<Feature>, host: HostId): Subscription[] {
   const wire = wires[host];
   if (!supports(wire, feature.needs)) return [];
-  return feature.subscriptions(options).filter(({ moment, unregistered }) => !unregistered && supports(wire, moment));
+  return feature
+    .subscriptions(options)
+    .filter(({ moment, unregistered }) => !unregistered && supports(wire, moment))
+    .filter(({ orTranscript }) => !(orTranscript && wire.transcriptHasCalls));
 }
 
 export function registrationFor(host: HostId, enabled: EnabledFeature<Feature>[], command: string): Entry[] {

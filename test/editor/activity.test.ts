@@ -5,6 +5,7 @@ import { LifecyclePage, TimelinePage } from '../support/editor/activity-pages';
 import { editorForSuite } from '../support/editor/editor';
 import { eventually } from '../support/eventually';
 import { install } from '../support/installer';
+import { onboarded } from '../support/interactive-claude';
 import { Scratch } from '../support/scratch';
 
 const MARKUP = '<img src=x class=injected>';
@@ -32,14 +33,7 @@ describe('a traced session of Claude Code, in the editor', () => {
     await install(scratch);
     model = await startClaudeModel([{ tool: 'Bash', input: { command: 'echo hello' } }, { text: 'Said hello.' }]);
     Object.assign(env, claudeEnv(scratch, model.url));
-    // The answers to the questions of a first interactive start.
-    scratch.write({
-      '~/.claude/.claude.json': {
-        hasCompletedOnboarding: true,
-        customApiKeyResponses: { approved: ['dummy-key'] },
-        projects: { [scratch.project]: { hasTrustDialogAccepted: true } },
-      },
-    });
+    scratch.write(onboarded(scratch));
   });
   const editor = editorForSuite(scratch, { env, settings: { 'terminal.integrated.gpuAcceleration': 'off' } });
   after(() => model.close());

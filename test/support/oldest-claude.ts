@@ -1,16 +1,11 @@
 // The oldest supported Claude Code calls out by itself, so it runs in a network namespace with loopback alone.
-import { execFile, spawnSync } from 'node:child_process';
-import { basename, join } from 'node:path';
-import { promisify } from 'node:util';
+import { join } from 'node:path';
 import { runClaude, type ClaudeOptions, type ClaudeResult } from './claude';
-import { ROOT } from './paths';
-import { Scratch } from './scratch';
+import { answerIsolated, runIsolated } from './isolated';
+import type { Scratch } from './scratch';
 import { toolPath } from './tools';
 
-const ISOLATED = ['--map-root-user', '--net', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh'];
-const SYSTEM = { PATH: '/usr/bin:/bin:/usr/sbin:/sbin' };
-
-export const canIsolate = () => spawnSync('unshare', [...ISOLATED, 'true'], { env: SYSTEM }).status === 0;
+export { canIsolate } from './isolated';
 
 /** Makes it the installed `claude`, for commands that ask for its version. */
 export function installOldestClaude(scratch: Scratch): void {
@@ -18,20 +13,16 @@ export function installOldestClaude(scratch: Scratch): void {
   scratch.write({ [join(scratch.bin, 'claude')]: script });
 }
 
-/** The scripted model has to be in the namespace too, so this file runs there. Options cross as JSON. */
-export async function runOldestClaude(
+export function runOldestClaude(
   scratch: Scratch,
   options: ClaudeOptions,
 ): Promise<Pick<ClaudeResult, 'told' | 'events'>> {
-  const request = JSON.stringify({ root: scratch.root, name: basename(scratch.project), options });
-  const args = [...ISOLATED, process.execPath, '--import', 'tsx', __filename, request];
-  const env = { ...scratch.env, PATH: `${scratch.env.PATH}:${SYSTEM.PATH}` };
-  return JSON.parse((await promisify(execFile)('unshare', args, { cwd: ROOT, env, maxBuffer: Infinity })).stdout);
+  return runIsolated(__filename, scratch, options);
 }
 
 if (require.main === module) {
-  const { root, name, options } = JSON.parse(process.argv[2]!);
-  void runClaude(new Scratch({ root, name }), { ...options, oldest: true }).then(({ told, events }) =>
-    console.log(JSON.stringify({ told, events })),
-  );
+  answerIsolated(async (scratch, options) => {
+    const { told, events } = await runClaude(scratch, { ...options, oldest: true });
+    return { told, events };
+  });
 }

@@ -34,5 +34,11 @@ export async function recordsOf(scratch: Scratch): Promise<ViewSources> {
   const history = new History(scratch.places);
   await history.refresh();
   const profiler = new Profiler(new Attribution(loadInventory(scratch.places).hooks));
-  return { sessions: history.sessions, problems: history.problems, profiler, env: scratch.env };
+  return {
+    sessions: history.sessions,
+    problems: history.problems,
+    missingCalls: history.missingCalls,
+    profiler,
+    env: scratch.env,
+  };
 }

@@ -6,6 +6,7 @@ import { isOurs } from '../../manifests/hook-name';
 import type { Hook } from '../../manifests/inventory';
 import { counted } from '../../wording';
 import type { Attribution } from '../attribution';
+import type { MissingCalls } from '../missing-calls';
 import { isFailure, slowest, SLOW_MS, type HookProfile } from '../profile';
 import type { Firing, Session } from '../session';
 import { formatMoment, formatMs, shortId } from '../wording';
@@ -64,6 +65,7 @@ export interface LifecycleView {
   commonFields: readonly string[];
   sessions: [id: string, label: string][];
   session?: string;
+  missingCalls?: MissingCalls;
   steps: number;
   /** The events up to the chosen step, oldest first. */
   recent: StepCard[];
@@ -191,6 +193,7 @@ export function lifecycleView(query: LifecycleQuery, sources: ViewSources, findi
     commonFields: host.commonInputFields,
     sessions: sessions.slice(0, MAX_SESSIONS).map((each) => [each.id, sessionLabel(each)]),
     session: session?.id,
+    missingCalls: session && sources.missingCalls?.(session),
     steps: session?.firings.length ?? 0,
     recent: recent.map((firing, index) => stepCard(firing, firings.length - recent.length + index + 1, attribution)),
     events: host.events.filter(({ spellingOf }) => !spellingOf).map(eventCard),

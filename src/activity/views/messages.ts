@@ -1,5 +1,5 @@
 // What the pages and the extension say to each other. A page owns its query, and is sent a view for it.
-import type { HostId } from '../../../contract/places';
+import type { HostId, InstallScope } from '../../../contract/places';
 
 export interface Shown<View> {
   project: string;
@@ -15,6 +15,7 @@ export type Action =
   | { type: 'openHook' | 'testHook'; hookId: string }
   | { type: 'addHook'; host: HostId; event: string }
   | { type: 'explain'; host: HostId; event: string; tool?: string; firing?: string }
+  | { type: 'recordCallsWithHooks'; host: HostId; scope: InstallScope }
   | { type: 'export'; format: 'svg' | 'mermaid'; text: string }
   | { type: 'install' | 'showTimeline' | 'startTracedSession' };
 

@@ -8,12 +8,14 @@ import { clip, hookName, hookTarget } from '../../manifests/hook-name';
 import type { Hook } from '../../manifests/inventory';
 import type { HookRun } from '../attribution';
 import { MAX_OUTPUT, type RunOutcome, type RecordSource } from '../../../hosts/behaviour/records';
+import type { MissingCalls } from '../missing-calls';
 import type { Profiler } from '../profile';
 import type { Firing, Session } from '../session';
 
 export interface ViewSources {
   sessions: readonly Session[];
   problems: string[];
+  missingCalls?: (session: Session) => MissingCalls | undefined;
   profiler: Profiler;
   env: NodeJS.ProcessEnv;
 }

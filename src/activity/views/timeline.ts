@@ -1,5 +1,6 @@
 // Only what is unfolded is sent to the page, so a long history costs it no more than a short one.
 import { hosts } from '../../../hosts/hosts';
+import type { MissingCalls } from '../missing-calls';
 import { isFailure, slowest, SLOW_MS } from '../profile';
 import type { Firing, Session } from '../session';
 import { eventRow, type EventRow } from './events';
@@ -39,9 +40,11 @@ export interface Group<Item> {
 
 export type TurnGroup = Group<EventRow> & { waitedMs: number; failures: number };
 
+export type SessionGroup = Group<TurnGroup> & { missingCalls?: MissingCalls };
+
 export interface TimelineView {
   choices: [id: string, label: string][];
-  sessions: Page<Group<TurnGroup>>;
+  sessions: Page<SessionGroup>;
   profile: ProfileView;
   problems: string[];
 }
@@ -82,6 +85,10 @@ function turnsOf(firings: readonly Firing[]): [Firing, ...Firing[]][] {
   return turns.reverse();
 }
 
+/** The sessions whose transcripts a view needs: those that it lists, or all while they are searched. */
+export const sessionsInTimeline = (query: TimelineQuery, view: TimelineView, all: readonly Session[]): string[] =>
+  query.text.trim() && !query.session ? all.map(({ id }) => id) : view.sessions.items.map(({ key }) => key);
+
 export function timelineView(query: TimelineQuery, sources: ViewSources): TimelineView {
   const { attribution } = sources.profiler;
   const filter = filterOf(query, sources);
@@ -110,7 +117,7 @@ export function timelineView(query: TimelineQuery, sources: ViewSources): Timeli
     };
   };
 
-  const sessionGroup = (session: Session, age: number): Group<TurnGroup> => {
+  const sessionGroup = (session: Session, age: number): SessionGroup => {
     const { id: key, start, end } = session;
     const firings = filter ? session.firings.filter(filter) : session.firings;
     const title = `${hosts[session.host].name} · ${sessionLabel(session)}`;
@@ -118,7 +125,8 @@ export function timelineView(query: TimelineQuery, sources: ViewSources): Timeli
     if (!(query.open[key] ?? age === 0)) return group;
     const turns = turnsOf(firings);
     const shown = turns.slice(0, limit(key, PAGE.turns));
-    return { ...group, content: { items: shown.map(turnGroup), hasMore: shown.length < turns.length } };
+    const content = { items: shown.map(turnGroup), hasMore: shown.length < turns.length };
+    return { ...group, content, missingCalls: sources.missingCalls?.(session) };
   };
 
   const chosen = sources.sessions.filter(({ id }) => id === query.session);

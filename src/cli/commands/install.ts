@@ -3,7 +3,7 @@ import { placesOf } from '../../../contract/places';
 import { features } from '../../../hooks-runtime/features/list';
 import { hosts } from '../../../hosts/hosts';
 import { installedVersions } from '../../debug/host-program';
-import type { Switches } from '../../install/config-edit';
+import { RECORD_CALLS_WITH_HOOKS, type Switches } from '../../install/config-edit';
 import { planInstall, type Plan } from '../../install/plan';
 import { repositoryOf } from '../../../base/checkout';
 import { UsageError, type Command } from '../command';
@@ -27,12 +27,19 @@ export const installCommand: Command = {
     ...targetOptions,
     enable: { type: 'string', list: true, value: 'A,B', help: 'Features to turn on' },
     disable: { type: 'string', list: true, value: 'A,B', help: 'Features to turn off' },
+    'record-calls': {
+      type: 'boolean',
+      help: "Record tool calls with hooks, where the host's transcript cannot be read",
+    },
   },
   run: async (invocation) => {
     const places = placesOf(invocation.cwd, invocation.env);
     const { scope, hostIds } = targetOf(invocation, places);
-    const [on, off] = [switchesOf(invocation.list('enable'), true), switchesOf(invocation.list('disable'), false)];
+    const recording = invocation.flag('record-calls') && RECORD_CALLS_WITH_HOOKS;
+    const on = { ...switchesOf(invocation.list('enable'), true), ...recording };
+    const off = switchesOf(invocation.list('disable'), false);
     const both = Object.keys(on).find((id) => id in off);
+    if (recording && 'trace' in off) throw new UsageError('--record-calls needs "trace", which --disable turns off.');
     if (both) throw new UsageError(`"${both}" is in both --enable and --disable. Name it in one.`);
     const hostVersions = await installedVersions(places, invocation.env);
     const installer = { places, env: invocation.env, runtimeSource: RUNTIME_SOURCE, hostVersions };

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import type { Session } from '../../activity/session';
 import type { ViewSources } from '../../activity/views/runs';
 import type { Action, FromPage, Shown } from '../../activity/views/messages';
 import { Projects, type Project } from '../projects/projects';
@@ -11,6 +12,8 @@ export interface ActivityPageOptions<Query, View> {
   name: string;
   title: string;
   view: (query: Query, sources: ViewSources, project: Project) => View;
+  /** The sessions that a view needs whole. */
+  sessionsIn: (query: Query, view: View, all: readonly Session[]) => string[];
 }
 
 /** A page that shows one project's hooks and history, and is kept current while it can be seen. */
@@ -55,14 +58,18 @@ export class ActivityPage<Query, View> implements vscode.Disposable {
     const { project, query } = this;
     if (!this.page.visible || query === undefined) return;
     if (!project) return this.page.post(undefined);
-    const { sessions, problems, partial } = this.activity.history(project);
-    const sources = { sessions, problems, profiler: this.activity.profiler(project), env: process.env };
+    const history = this.activity.history(project);
+    const { sessions, problems, partial, missingCalls } = history;
+    const sources = { sessions, problems, missingCalls, profiler: this.activity.profiler(project), env: process.env };
+    const view = this.options.view(query, sources, project);
+    const isReadingOn = history.include(this.options.sessionsIn(query, view, sessions));
+    if (isReadingOn) void history.catchUp().then(() => this.update());
     this.page.post({
       project: project.path,
       projects: this.projects.all.map(({ path, folder }) => [path, folder.name]),
       mayRun: vscode.workspace.isTrusted,
-      partial,
-      view: this.options.view(query, sources, project),
+      partial: partial || isReadingOn,
+      view,
     });
   }
 

@@ -30,6 +30,8 @@ export async function perform(action: Action, project: Project, activity: Activi
       return run({ hookId: action.hookId });
     case 'addHook':
       return run({ host: action.host, event: action.event });
+    case 'recordCallsWithHooks':
+      return run({ host: action.host, scope: action.scope });
     case 'explain': {
       const [recorded] = await activity.recentEvents(project, 1, (firing) => firingKey(firing) === action.firing);
       return run({ host: action.host, event: action.event, tool: action.tool, payload: recorded?.payload });

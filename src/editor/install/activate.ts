@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
 import { hosts } from '../../../hosts/hosts';
 import { pendingSettings, planApproval } from '../../install/approval';
-import { installations } from '../../install/installations';
+import { RECORD_CALLS_WITH_HOOKS } from '../../install/config-edit';
+import { installations, type Target } from '../../install/installations';
 import { planInstall } from '../../install/plan';
 import { planUninstall } from '../../install/plan-uninstall';
 import type { CommandTable } from '../contributions';
@@ -26,6 +27,18 @@ async function install(services: Services, project: Project): Promise<void> {
   );
   const where = `for ${hosts[target.host].name} in ${target.scope} scope`;
   tell(changes.length > 0 ? `Hooks installed ${where}.` : `Hooks are already installed ${where}.`, ...notes);
+}
+
+async function recordCalls(services: Services, project: Project, { host, scope }: Partial<Target>): Promise<void> {
+  const installer = await installerFor(services, project);
+  const target = chosen(installations(project.places).find((one) => one.host === host && one.scope === scope));
+  const { notes } = await applyPlan(services, project, () =>
+    planInstall(installer, target.scope, [target.host], RECORD_CALLS_WITH_HOOKS),
+  );
+  tell(
+    'Hooks now record tool calls. To go back, remove "tools" from "trace" in hookwright.json and install again.',
+    ...notes,
+  );
 }
 
 async function uninstall(services: Services, project: Project): Promise<void> {
@@ -67,6 +80,9 @@ export function activateInstall(services: Services): CommandTable<typeof contrib
 
   return {
     'hookwright.install': projectCommand(services, (project) => install(services, project)),
+    'hookwright.recordCallsWithHooks': projectCommand<Target & { project?: string }>(services, (project, target) =>
+      recordCalls(services, project, target),
+    ),
     'hookwright.uninstall': projectCommand(services, (project) => uninstall(services, project)),
     'hookwright.approveProject': projectCommand(services, (project) => approve(services, project)),
   };

@@ -9,6 +9,11 @@ export const contributions = {
       icon: '$(desktop-download)',
       enablement: 'isWorkspaceTrusted',
     },
+    {
+      command: 'hookwright.recordCallsWithHooks',
+      title: 'Record Calls with Hooks',
+      palette: false,
+    },
     { command: 'hookwright.uninstall', title: 'Uninstall Hooks', enablement: 'isWorkspaceTrusted' },
     {
       command: 'hookwright.approveProject',

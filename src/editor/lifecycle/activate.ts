@@ -13,6 +13,7 @@ export function activateLifecycle(services: Services): CommandTable<typeof contr
       name: 'lifecycle',
       title: 'Hook Lifecycle',
       view: (query, sources, project) => lifecycleView(query, sources, ({ id }) => health.of(project).get(id) ?? []),
+      sessionsIn: (_query, { session }) => (session ? [session] : []),
     }),
   );
   services.own(health.onDidChange(() => page.update()));

@@ -3,7 +3,7 @@ import { UserError } from '../../../base/errors';
 import { DEFAULT_HOST } from '../../../contract/places';
 import { hosts } from '../../../hosts/hosts';
 import { prepareTrace } from '../../activity/traced-session';
-import { timelineView, type TimelineQuery, type TimelineView } from '../../activity/views/timeline';
+import { sessionsInTimeline, timelineView, type TimelineQuery, type TimelineView } from '../../activity/views/timeline';
 import { findHost } from '../../debug/host-program';
 import { Activity } from '../activity/activity';
 import { ActivityPage } from '../activity/activity-page';
@@ -42,6 +42,7 @@ export function activateTimeline(services: Services): CommandTable<typeof contri
       name: 'timeline',
       title: 'Hook Timeline',
       view: timelineView,
+      sessionsIn: sessionsInTimeline,
     }),
   );
   return {

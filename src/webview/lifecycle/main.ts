@@ -2,6 +2,7 @@ import type { LifecycleQuery, LifecycleView } from '../../activity/views/lifecyc
 import type { Action, Shown } from '../../activity/views/messages';
 import { Connection } from '../shared/connection';
 import { dropdown, html, icon, iconButton, redrawIfChanged, type Child } from '../shared/dom';
+import { missingCallsNotice } from '../shared/missing-calls';
 import { Canvas } from './canvas';
 import { eventDetails, overview } from './details';
 import './diagram.css';
@@ -17,6 +18,7 @@ const LIVE = '';
 const FOLLOW = { session: undefined, step: undefined };
 
 const toolbar = html('header', { class: 'toolbar' });
+const notices = html('div');
 const details = html('aside', { 'aria-label': 'Details' });
 const main = html('main');
 const canvas = new Canvas(main, (selected) => page.change({ selected }));
@@ -25,6 +27,7 @@ const root = html(
   'div',
   { class: 'page', onkeydown: (key: KeyboardEvent) => key.key === 'Escape' && close() },
   toolbar,
+  notices,
   main,
   player.element,
 );
@@ -109,6 +112,9 @@ function draw(shown: Shown<LifecycleView>): void {
   redrawIfChanged(toolbar, [project, projects, mayRun, view.host, view.sessions, pinned, showAll], () =>
     controls(shown, following),
   );
+  redrawIfChanged(notices, [view.missingCalls, mayRun], () => [
+    view.missingCalls && missingCallsNotice(view.missingCalls, mayRun, act),
+  ]);
   root.classList.toggle('has-selection', event !== undefined);
   redrawIfChanged(details, [event ?? view, mayRun], () =>
     event ? eventDetails(event, shown, act, close) : overview(shown, act, goTo),

@@ -3,10 +3,11 @@ import { formatClock } from '../../../contract/turns';
 import type { EventRow, RunRow } from '../../activity/views/events';
 import type { Action } from '../../activity/views/messages';
 import type { RunDetails } from '../../activity/views/runs';
-import type { Group, TurnGroup } from '../../activity/views/timeline';
+import type { SessionGroup, TurnGroup } from '../../activity/views/timeline';
 import { formatMs } from '../../activity/wording';
 import { counted } from '../../wording';
 import { html, icon, iconButton, type Child } from '../shared/dom';
+import { missingCallsNotice } from '../shared/missing-calls';
 
 export interface Controls {
   mayRun: boolean;
@@ -140,7 +141,10 @@ function turnItem(turn: TurnGroup, controls: Controls): HTMLElement {
   );
 }
 
-export function sessionItem({ key, title, events, ms, content }: Group<TurnGroup>, controls: Controls): HTMLElement {
+export function sessionItem(
+  { key, title, events, ms, content, missingCalls }: SessionGroup,
+  controls: Controls,
+): HTMLElement {
   return html(
     'li',
     { class: 'session' },
@@ -153,6 +157,7 @@ export function sessionItem({ key, title, events, ms, content }: Group<TurnGroup
       html('strong', { class: 'clipped' }, title),
       html('span', { class: 'muted clipped spacer' }, `${counted(events, 'event')} · ${formatMs(ms)}`),
     ),
+    missingCalls && missingCallsNotice(missingCalls, controls.mayRun, controls.act),
     content && html('ol', {}, ...content.items.map((turn) => turnItem(turn, controls))),
     content?.hasMore && moreButton(key, 'Show earlier turns', controls),
   );

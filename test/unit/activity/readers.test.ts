@@ -4,7 +4,7 @@ import { Attribution } from '../../../src/activity/attribution';
 import { Profiler } from '../../../src/activity/profile';
 import { readLogLine } from '../../../src/activity/records/runtime-log';
 import { traceReader } from '../../../hosts/claude/trace';
-import { transcriptReader } from '../../../hosts/claude/transcript';
+import { transcriptReader as readerWith } from '../../../hosts/claude/transcript';
 import { sessionOf } from '../../../src/activity/session';
 import { eventLines, profileTable } from '../../../src/activity/terminal-text';
 import { eventRow } from '../../../src/activity/views/events';
@@ -13,6 +13,7 @@ import { timelineView } from '../../../src/activity/views/timeline';
 import { readFixture } from '../../support/fixtures';
 import { logLine, START, traceLine } from '../../support/records';
 
+const transcriptReader = (session: string) => readerWith(session, ({ tool }) => tool?.command);
 const TRANSCRIPT = readFixture('payloads/claude/transcript-hook-records.jsonl').trim().split('\n');
 const STAMP = new Date(START).toISOString();
 const debugLine = (message) => `${STAMP} [DEBUG] ${message}`;
@@ -29,7 +30,9 @@ const runsIn = (lines, read) =>
 describe('readers of records', () => {
   it('takes no built-in command for a prompt', () => {
     const prompts = (content: string) =>
-      transcriptReader('s')(JSON.stringify({ type: 'user', timestamp: STAMP, message: { content } })).length;
+      transcriptReader('s')(JSON.stringify({ type: 'user', timestamp: STAMP, message: { content } })).filter(
+        ({ event }) => event === 'UserPromptSubmit',
+      ).length;
     assert.equal(prompts('<command-name>/clear</command-name>\n<command-message>clear</command-message>'), 0);
     assert.equal(prompts('<command-message>mine</command-message>\n<command-name>/mine</command-name>'), 1);
   });

@@ -1,0 +1,30 @@
+// The few words that stand for a tool call in the log, the timeline and the diagram.
+import { relative, resolve } from 'node:path';
+import { isInside } from '../../base/paths';
+import { maskSecrets } from '../../base/secrets';
+import type { HookEvent } from '../event';
+
+export const MAX_SUMMARY = 240;
+
+/** Only the first line, since a heredoc holds a file's contents. Masked before it is cut, or half a secret would stay. */
+export function brief(text: string | undefined, env: NodeJS.ProcessEnv): string | undefined {
+  if (!text) return undefined;
+  const [line = '', more] = text
+    .trimStart()
+    .slice(0, 16 * MAX_SUMMARY)
+    .split('\n', 2);
+  const masked = maskSecrets(line, env);
+  return more || masked.length > MAX_SUMMARY ? `${masked.slice(0, MAX_SUMMARY)} …` : masked;
+}
+
+export function summaryOf(
+  { tool, cwd }: Pick<HookEvent, 'tool' | 'cwd'>,
+  project: string,
+  env: NodeJS.ProcessEnv,
+): string | undefined {
+  if (!tool) return undefined;
+  if (tool.command !== undefined) return brief(tool.command, env);
+  const paths = tool.edits.length === 0 && tool.file ? [resolve(cwd, tool.file)] : tool.edits.map(({ path }) => path);
+  const shown = paths.map((path) => (isInside(project, path) ? relative(project, path) : path));
+  return shown.join(', ').slice(0, MAX_SUMMARY) || undefined;
+}
