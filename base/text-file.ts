@@ -1,4 +1,4 @@
-import { closeSync, constants, fstatSync, openSync, readFileSync, statSync } from 'node:fs';
+import { closeSync, constants, fstatSync, openSync, readFileSync, readSync, statSync } from 'node:fs';
 import { unlessMissing, UserError } from './errors';
 
 export const MEGABYTE = 1024 * 1024;
@@ -31,5 +31,18 @@ export function readText(file: string, maxBytes: number): string | undefined {
     return bytes && new TextDecoder('utf-8', { fatal: true }).decode(bytes);
   } catch {
     throw new UserError(`${file} is not UTF-8 text; it may be UTF-16 or a legacy code page. Save it as UTF-8.`);
+  }
+}
+
+/** The last bytes of a file as text, or undefined when it is missing. */
+export function readEnd(file: string, maxBytes: number): string | undefined {
+  const descriptor = unlessMissing(() => openSync(file, constants.O_RDONLY | constants.O_NONBLOCK));
+  if (descriptor === undefined) return undefined;
+  try {
+    const { size } = fstatSync(descriptor);
+    const buffer = Buffer.alloc(Math.min(size, maxBytes));
+    return buffer.toString('utf8', 0, readSync(descriptor, buffer, 0, buffer.length, size - buffer.length));
+  } finally {
+    closeSync(descriptor);
   }
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { absolutePath, upperDrive } from '../base/paths';
 
 /** The one list of hosts. Each has the folder `hosts/<id>/`, and logs and registrations store its id. */
-export const HOST_IDS = ['claude', 'codex', 'copilot'] as const;
+export const HOST_IDS = ['claude', 'codex', 'copilot', 'gemini'] as const;
 export type HostId = (typeof HOST_IDS)[number];
 
 /** The host that is meant where none is named. */

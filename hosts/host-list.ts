@@ -3,6 +3,7 @@ import type { HostId } from '../contract/places';
 import { claude } from './claude/host';
 import { codex } from './codex/host';
 import { copilot } from './copilot/host';
+import { gemini } from './gemini/host';
 import type { Host } from './host';
 
-export const hosts: Readonly<Record<HostId, Host>> = { claude, codex, copilot };
+export const hosts: Readonly<Record<HostId, Host>> = { claude, codex, copilot, gemini };

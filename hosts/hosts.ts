@@ -104,6 +104,12 @@ export function toolsOfKind(host: HostId, wanted: ToolKind): string[] {
   );
 }
 
+/** What a host calls a tool of an MCP server. */
+export function mcpToolName(host: HostId, server = 'server', tool = 'tool'): string {
+  const { prefix = 'mcp__', separator = '__' } = hosts[host].porting?.mcp ?? {};
+  return prefix + server + (tool && separator + tool);
+}
+
 /** The tool that a name stands for: itself, unless it is an alias. */
 export function canonicalTool(host: HostId, name: string): string {
   const { toolAliases } = hosts[host];

@@ -97,6 +97,10 @@ export interface HostVariable extends Versioned {
   description: string;
   /** It holds the project's folder. */
   isProject?: true;
+  /** It holds the folder of the hook's plugin, and its name does not end in PLUGIN_ROOT. */
+  isPluginRoot?: true;
+  /** The host itself replaces `$NAME`, without braces, by the value in quotes. */
+  quotedByHost?: true;
   /** Set only for hooks that come from a plugin. */
   pluginOnly?: true;
   /** Set only on these events. */

@@ -3,6 +3,12 @@ import type { HostId } from '../contract/places';
 import { claudeWire } from './claude/wire';
 import { codexWire } from './codex/wire';
 import { copilotWire } from './copilot/wire';
+import { geminiWire } from './gemini/wire';
 import type { Wire } from './wire';
 
-export const wires: Readonly<Record<HostId, Wire>> = { claude: claudeWire, codex: codexWire, copilot: copilotWire };
+export const wires: Readonly<Record<HostId, Wire>> = {
+  claude: claudeWire,
+  codex: codexWire,
+  copilot: copilotWire,
+  gemini: geminiWire,
+};

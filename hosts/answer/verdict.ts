@@ -33,6 +33,8 @@ export const blocksOnFailure = ({ fields, async }: Answerer): boolean => fields?
 export interface AnswerRules extends AnswerShape {
   /** For a hook that the host waits for. */
   interpret(event: HostEvent, hook: Answerer, answer: Answer): Verdict;
+  /** The answer is stdout or, if that is empty, stderr, whatever the exit code. */
+  takesEitherStream?: true;
   /** Whether a background hook's answer starts a turn. */
   wakes?(hook: Answerer, answer: Answer): boolean;
   /** What becomes of the reasons when several hooks refuse, where some are lost. */
@@ -148,12 +150,12 @@ export function settlePermission(verdict: Verdict, { behavior, message }: JsonOb
 }
 
 /** Records an `updatedInput` that lacks fields which the tool needs. */
-export function failCall(verdict: Verdict, tool: string, lacking: string[]): void {
-  const note = `updatedInput replaces the whole input, and ${tool} needs "${lacking.join('", "')}". Copy tool_input, and change what you mean to.`;
+export function failCall(verdict: Verdict, tool: string, lacking: string[], field = 'updatedInput'): void {
+  const note = `${field} replaces the whole input, and ${tool} needs "${lacking.join('", "')}". Copy tool_input, and change what you mean to.`;
   Object.assign(verdict, { outcome: 'blocked', approves: false, summary: '' });
-  fault(verdict, 'failed', 'The call fails: updatedInput is incomplete', {
+  fault(verdict, 'failed', `The call fails: ${field} is incomplete`, {
     kind: 'missing-field',
-    field: 'updatedInput',
+    field,
     note,
   });
 }

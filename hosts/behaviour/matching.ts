@@ -21,6 +21,8 @@ export interface Conditions {
 export interface Matching {
   /** Reads a matcher that is not empty. */
   parse(event: string, matcher: string): Matcher;
+  /** Blanks around a matcher do not count. */
+  trims?: true;
   /** A regex is not tried on a tool's aliases. */
   aliasesOnlyInLists?: true;
   /** The value to compare with, where that is not the payload's field as it stands. */

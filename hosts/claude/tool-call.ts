@@ -1,8 +1,7 @@
-import { join } from 'node:path';
 import { asText, isRecord } from '../../base/json';
-import type { FileRead, ToolCall, ToolResult } from '../event';
-import type { RawCall } from '../wiring/payload';
 import { absolutePath } from '../../base/paths';
+import type { ToolCall, ToolResult } from '../event';
+import { searched, type RawCall } from '../wiring/payload';
 
 const responseOf = ({ payload }: RawCall): Record<string, unknown> =>
   isRecord(payload.tool_response) ? payload.tool_response : {};
@@ -33,11 +32,6 @@ function resultOf(call: RawCall): ToolResult {
     agentId: asText(response.agentId),
     ms: typeof payload.duration_ms === 'number' ? payload.duration_ms : undefined,
   };
-}
-
-function searched(path: string, filter: string | undefined): FileRead[] {
-  const narrows = filter && !filter.startsWith('!') && /[^*/]/.test(filter);
-  return [{ path }, ...(narrows ? [{ path: join(path, filter), glob: true }] : [])];
 }
 
 function particulars(call: RawCall): Partial<ToolCall> {

@@ -30,6 +30,8 @@ export interface Layout {
   entries: readonly ['groups' | 'handlers', ...('groups' | 'handlers')[]];
   /** A handler in a group may have a matcher of its own, which then counts instead. */
   matchersInGroups?: true;
+  /** One group in the place of an event's list counts as a list of one. */
+  takesLoneGroup?: true;
   handler: HandlerSpelling;
   /** A group's fields besides `matcher` and `hooks`. */
   groupFields?: readonly string[];

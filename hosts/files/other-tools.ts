@@ -82,10 +82,10 @@ export function otherToolOfContent(root: TreeNode | undefined): string | undefin
 }
 
 /** Whether another tool reads one of our hosts' files too, through a link or as its own plugin's. */
-export function isSharedWithOtherTool({ file, kind, plugin }: Source): boolean {
+export function isSharedWithOtherTool({ host, file, kind, plugin }: Source): boolean {
   const target = realPath(file);
   if (basename(dirname(target)) !== basename(dirname(file)) && otherToolAround(target)) return true;
   // Cursor's plugins name a hook file of their own.
   const tool = plugin && kind !== 'frontmatter' && kind !== 'plugin-manifest' && otherToolOfPlugin(plugin.root);
-  return Boolean(tool) && tool !== TOOLS.get('cursor');
+  return Boolean(tool) && tool !== TOOLS.get('cursor') && tool !== TOOLS.get(host);
 }

@@ -1,7 +1,15 @@
 import type { HostId } from '../../contract/places';
-import { aliasesOn, canonicalTool, eventOf, hosts, isToolEvent, matcherValues } from '../hosts';
+import { aliasesOn, canonicalTool, eventOf, hosts, isToolEvent, matcherValues, mcpToolName } from '../hosts';
 import { MAX_PATTERN_LENGTH, parseMatcher, selectValues } from './matcher';
-import { alternativesOf, anchoredNames, namesOf, needsForeignCharacter, partsNamed, type Part } from './matcher-parts';
+import {
+  alternativesOf,
+  anchoredNames,
+  namesOf,
+  needsForeignCharacter,
+  partAt,
+  partsNamed,
+  type Part,
+} from './matcher-parts';
 import type { Matcher } from '../behaviour/matching';
 import type { HostEvent } from '../model';
 import { isRespelling, nearMiss } from '../../base/near-miss';
@@ -46,17 +54,34 @@ function dead(part: Part, cause: string, remedy: string, text?: string, safe = t
   };
 }
 
-function toolNameFault(host: HostId, part: Part, hasCompany: boolean): MatcherFault | undefined {
+/** An MCP tool in the usual spelling, on a host that has another. */
+function foreignMcpFault(host: HostId, part: Part): MatcherFault | undefined {
+  const [, server, tool = ''] = /^mcp__(.*?)(?:__(.*))?$/s.exec(part.text) ?? [];
+  if (server === undefined || mcpToolName(host).startsWith('mcp__')) return undefined;
+  const meant = mcpToolName(host, server, tool);
+  return dead(
+    part,
+    `${hosts[host].name} names MCP tools like ${mcpToolName(host)}.`,
+    `Write "${meant}".`,
+    meant,
+    false,
+  );
+}
+
+function toolNameFault(host: HostId, part: Part, all: readonly string[]): MatcherFault | undefined {
   const { name: hostName, absentTools } = hosts[host];
+  const foreign = foreignMcpFault(host, part);
+  if (foreign) return foreign;
   if (/^mcp__(?!.+__.)/.test(part.text)) {
     const pattern = part.text === 'mcp__' ? 'mcp__.*' : `${part.text.replace(/_+$/, '')}__.*`;
     const cause = `"${part.text}" is compared with whole tool names, and those read mcp__server__tool.`;
     // In a list, a pattern would turn the other names into patterns too.
     // And mcp__server_tool may lack an underscore rather than a tool.
-    return dead(part, cause, `Write "${pattern}".`, pattern, !hasCompany && !/^mcp__.*[^_]_[^_]/.test(part.text));
+    return dead(part, cause, `Write "${pattern}".`, pattern, all.length === 1 && !/^mcp__.*[^_]_[^_]/.test(part.text));
   }
   if (!Object.hasOwn(absentTools, part.text)) return undefined;
   const successor = absentTools[part.text];
+  const hasCompany = all.some((name) => !Object.hasOwn(absentTools, name));
   const remedy = hasCompany || !successor ? 'Remove it.' : `Match "${successor}" instead.`;
   const fault = dead(part, `${hostName} has no ${part.text} tool.`, remedy, hasCompany ? undefined : successor, false);
   return { ...fault, cost: 'nothing' };
@@ -69,6 +94,12 @@ function nameFault(host: HostId, event: HostEvent, part: Part, all: readonly str
   const { field, closed } = event.matcher ?? {};
   const onTools = isToolEvent(event);
   if (known.includes(part.text) || !(closed || onTools || field === 'notification_type')) return undefined;
+  if (closed && /[|*]/.test(part.text)) {
+    const meansAll = known.every((name) => part.text.split('|').includes(name)) || /^\.[*+]$/.test(part.text);
+    const cause = `On ${event.name} a matcher is one exact value, so "${part.text}" is neither a list nor a regex.`;
+    const remedy = meansAll ? 'Write "*".' : 'Give each value a group of its own, or write "*" for all.';
+    return dead(part, cause, remedy, '*', meansAll);
+  }
   if (part.text.includes(' ')) {
     const words = part.text.split(/ +/);
     const list = words.every((word) => known.includes(word)) ? words.join('|') : undefined;
@@ -79,8 +110,8 @@ function nameFault(host: HostId, event: HostEvent, part: Part, all: readonly str
       list,
     );
   }
-  const special = onTools ? toolNameFault(host, part, all.length > 1) : undefined;
-  if (special || (onTools && part.text.startsWith('mcp__'))) return special;
+  const special = onTools ? toolNameFault(host, part, all) : undefined;
+  if (special || (onTools && part.text.startsWith(mcpToolName(host, '', '') || 'mcp__'))) return special;
   // The name that the tool has under the event's other spelling.
   const renamed = onTools ? known.filter((name) => canonicalTool(host, name) === part.text).join('|') : '';
   if (renamed)
@@ -129,7 +160,7 @@ function permissionRuleFault(host: HostId, event: HostEvent, part: Part): Matche
 
 /** What keeps one branch of a regex from ever matching a tool's name. */
 function branchFault(host: HostId, event: HostEvent, part: Part): MatcherFault | undefined {
-  const rule = permissionRuleFault(host, event, part);
+  const rule = permissionRuleFault(host, event, part) ?? foreignMcpFault(host, part);
   // In `Edit:*.py` the star makes the colon optional, but the rest can only be meant for a file.
   if (rule || !(needsForeignCharacter(part.text) || /^[A-Z]\w*:\*+\.\w+$/.test(part.text))) return rule;
   const cause = `"${part.text}" is read as a regex over the tool's name, and no name has such characters.`;
@@ -285,5 +316,10 @@ function withProvenSafety(host: HostId, event: HostEvent, fault: MatcherFault): 
 /** All that is wrong with a group's matcher, by the host's own way of reading it. */
 export function matcherFaults(host: HostId, eventName: string, matcher: string | undefined): MatcherFault[] {
   const event = eventOf(host, eventName);
-  return event && matcher ? faultsOf(host, event, matcher).map((fault) => withProvenSafety(host, event, fault)) : [];
+  if (!event || !matcher) return [];
+  const read = hosts[host].matching.trims ? matcher.trim() : matcher;
+  return faultsOf(host, event, read).map((fault) => ({
+    ...withProvenSafety(host, event, fault),
+    part: partAt(matcher.indexOf(read) + fault.part.start, fault.part.text),
+  }));
 }

@@ -13,7 +13,8 @@ export interface MatchResult {
 /** Longer matchers and conditions are not searched for faults. */
 export const MAX_PATTERN_LENGTH = 4000;
 
-export function parseMatcher(host: HostId, event: string, matcher: string | undefined): Matcher {
+export function parseMatcher(host: HostId, event: string, written: string | undefined): Matcher {
+  const matcher = hosts[host].matching.trims ? written?.trim() : written;
   const parsed: Matcher = matcher ? hosts[host].matching.parse(event, matcher) : { kind: 'all' };
   const model = eventOf(host, event);
   return parsed.kind !== 'all' && model && !model.matcher ? { kind: 'ignored' } : parsed;

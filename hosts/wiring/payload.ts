@@ -1,6 +1,7 @@
 // The form of payload that Claude Code began, and that other hosts follow.
+import { join } from 'node:path';
 import { asList, asText, isRecord } from '../../base/json';
-import type { HookEvent, Moment, ToolCall } from '../event';
+import type { FileRead, HookEvent, Moment, ToolCall } from '../event';
 import { momentOf, type Wire } from '../wire';
 import { upperDrive } from '../../base/paths';
 
@@ -16,6 +17,12 @@ export interface RawCall extends Pick<ToolCall, 'name' | 'kind'> {
 
 export interface Dialect extends Pick<Wire, 'events' | 'tools'> {
   readCall(call: RawCall): Partial<ToolCall>;
+}
+
+/** What a search of a path reads, given the glob that narrows it. */
+export function searched(path: string, filter: string | undefined): FileRead[] {
+  const narrows = filter && !filter.startsWith('!') && /[^*/]/.test(filter);
+  return [{ path }, ...(narrows ? [{ path: join(path, filter), glob: true }] : [])];
 }
 
 function toolCall(dialect: Dialect, event: Pick<RawCall, 'payload' | 'moment' | 'cwd'>): ToolCall | undefined {

@@ -1,4 +1,4 @@
-import { hosts, isToolEvent } from '../../hosts/hosts';
+import { hosts, isToolEvent, mcpToolName } from '../../hosts/hosts';
 import type { Host } from '../../hosts/host';
 import type { FirstVersions, HostEvent } from '../../hosts/model';
 import { describeShape } from '../../hosts/files/shape';
@@ -17,6 +17,8 @@ const MATCHERS: Record<Host['id'], string> = {
 FileChanged and StopFailure only \`_\` and \`|\` may join them. Anything else is an unanchored JavaScript regex.`,
   codex: `A matcher of only letters, digits, \`_\` and \`|\` is a list of exact names. Anything else, a list with commas or
 spaces too, is an unanchored Rust regex, which has no look-around or backreferences.`,
+  gemini: `On BeforeTool and AfterTool a matcher is an unanchored JavaScript regex. On the other events that take one it is a
+single exact value, so \`startup|resume\` and \`.*\` never match.`,
 };
 
 function matcherLine(event: HostEvent): string {
@@ -88,7 +90,7 @@ ${host.history ? `- Later common fields: ${firstVersions({ ...host.history.commo
 
 No matcher, \`""\` and \`"*"\` match everything, and case counts. ${MATCHERS[host.id]}
 
-Tools: ${code(host.tools)}, and \`mcp__server__tool\` for each MCP tool. Matchers also accept ${aliases.join(', ')}.
+Tools: ${code(host.tools)}, and \`${mcpToolName(host.id)}\` for each MCP tool.${aliases.length > 0 ? ` Matchers also accept ${aliases.join(', ')}.` : ''}
 
 ### Events
 

@@ -12,6 +12,7 @@ import type { HostVersions } from '../../hosts/model';
 import type { Inventory } from '../manifests/inventory';
 import type { HookEntry, Manifest, Source } from '../manifests/manifest';
 import { judgedBy, withOtherReaders } from '../manifests/parse';
+import { isLinkedAcrossHosts } from './engine/linked-files';
 import { isSharedWithOtherTool } from '../../hosts/files/other-tools';
 import { parseJson } from '../../base/syntax/json';
 import { Lines } from '../../base/syntax/lines';
@@ -139,7 +140,9 @@ export function checkManifests(files: readonly Manifest[], options: CheckOptions
   }
   const findings = [...reports].flatMap(([manifest, found]) => {
     const { source } = manifest;
-    const isShared = found.some(({ fixes }) => fixes?.length) && (source.owner || isSharedWithOtherTool(source));
+    const isShared =
+      found.some(({ fixes }) => fixes?.length) &&
+      (source.owner || isSharedWithOtherTool(source) || isLinkedAcrossHosts(source, surroundings.places));
     const offered = isShared ? found.map(withoutSafeFixes) : found;
     const off = switchedOff(configOf(manifest));
     const own = offered.filter(({ script }) => !script);

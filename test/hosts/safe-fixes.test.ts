@@ -6,7 +6,7 @@ import { rules } from '../../src/rules/list';
 import { repairAll } from '../../src/rules/repair';
 import { runClaude } from '../support/claude';
 import { ROOT } from '../support/paths';
-import { PLAYS, SCRIPTS, type Play } from '../support/safe-fixes';
+import { isPlayed, PLAYS, SCRIPTS, type Play } from '../support/safe-fixes';
 import { Scratch } from '../support/scratch';
 
 const SETTINGS = '.claude/settings.json';
@@ -50,7 +50,7 @@ describe('the safe fixes', () => {
         /(?<!Not )\bsafe(?:: (?!false)|,| \})/.test(readFileSync(join(ROOT, 'src/rules', file), 'utf8')),
       )
       .map((file) => basename(file, '.ts'))
-      .filter((name) => rules.some(({ id }) => id === name) && !PLAYS.some(({ rule }) => rule === name));
+      .filter((name) => rules.some(({ id }) => id === name) && !isPlayed(name));
     assert.deepEqual(unplayed, []);
   });
 });

@@ -110,3 +110,22 @@ export const PLAYS: Play[] = [
     files: { 'crlf.sh': `#!/bin/sh\r\n${REFUSE}\r\n` },
   },
 ];
+
+const onGemini = (fields: object, matcher: unknown = 'run_shell_command', event = 'BeforeTool') => ({
+  hooks: { [event]: [{ matcher, hooks: [{ type: 'command', command: 'sh guard.sh', ...fields }] }] },
+});
+
+/** For `.gemini/settings.json`. Once fixed, each must run `guard.sh` to its end before a shell command. */
+export const GEMINI_PLAYS: Play[] = [
+  ...plays('timeout-in-seconds', onGemini({ timeout: 30 }), onGemini({ timeout: '60' })),
+  ...plays('twice-quoted-path', onGemini({ command: 'sh "$GEMINI_PROJECT_DIR/guard.sh"' })),
+  ...plays('unquoted-path', onGemini({ command: 'sh ${GEMINI_PROJECT_DIR}/guard.sh' })),
+  ...plays('unexpanded-path', onGemini({ command: 'sh "{GEMINI_PROJECT_DIR}/guard.sh"' })),
+  ...plays('invalid-handler', onGemini({ timeout: '30s' }), onGemini({ type: undefined })),
+  ...plays('ignored-field', onGemini({ timeoutMs: 30_000 })),
+  ...plays('invalid-structure', onGemini({}, ['glob', 'run_shell_command'])),
+  ...plays('dead-matcher', onGemini({}, 'RunShellCommand'), onGemini({}, 'glob, run_shell_command')),
+  ...plays('misspelled-event', onGemini({}, '', 'beforeTool')),
+];
+
+export const isPlayed = (rule: string): boolean => [...PLAYS, ...GEMINI_PLAYS].some((play) => play.rule === rule);

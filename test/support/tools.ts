@@ -28,6 +28,7 @@ const LOCATORS = {
   claude: fromNpm(`@anthropic-ai/claude-code-${process.platform}-${process.arch}/claude${WINDOWS ? '.exe' : ''}`),
   'claude-oldest': fromNpm('claude-code-oldest/cli.js'),
   codex: fromNpm('@openai/codex/bin/codex.js'),
+  gemini: fromNpm('@google/gemini-cli/bundle/gemini.js'),
   copilot: fromNpm(`@github/copilot-${process.platform}-${process.arch}/copilot${WINDOWS ? '.exe' : ''}`),
   pyright: fromNpm('pyright/index.js'),
   'pyright-langserver': fromNpm('pyright/langserver.index.js'),

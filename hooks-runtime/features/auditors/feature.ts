@@ -20,6 +20,7 @@ export type AuditorsOptions = OptionsOf<typeof options>;
 export const auditors = defineFeature<AuditorsOptions>({
   id: 'auditors',
   summary: "Bind auditing subagents' verdicts to content, and give them a deadline",
+  needs: 'subagent-stop',
   options,
   subscriptions: () => [
     { moment: 'prompt' },

@@ -6,7 +6,7 @@ import type { Firing } from '../../activity/session';
 import type { JsonObject } from '../../../hosts/answer/stdout';
 import { sampleAbout } from '../../debug/fitting-sample';
 import { withoutSession } from '../../debug/samples';
-import { eventOf, hosts, isToolEvent, matcherValues } from '../../../hosts/hosts';
+import { eventOf, hosts, isToolEvent, matcherValues, mcpToolName } from '../../../hosts/hosts';
 import { shellTool } from '../../../hosts/wire';
 import { wires } from '../../../hosts/wires';
 import { clip } from '../../manifests/hook-name';
@@ -77,7 +77,7 @@ async function pickEvent({ hooks }: Inventory): Promise<{ host: HostId; event: s
 export async function describeEvent(project: Project): Promise<{ host: HostId; payload: JsonObject }> {
   const { host, event } = await pickEvent(project.inventory);
   const model = eventOf(host, event);
-  const values = model ? [...matcherValues(host, model), ...(isToolEvent(model) ? ['mcp__server__tool'] : [])] : [];
+  const values = model ? [...matcherValues(host, model), ...(isToolEvent(model) ? [mcpToolName(host)] : [])] : [];
   const placeHolder = `Which ${model?.matcher?.field.replaceAll('_', ' ')}?`;
   const items = values.map((label) => ({ label }));
   const value = items.length > 0 ? (await pick('Explain', placeHolder, items)).label : undefined;

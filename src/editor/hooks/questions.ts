@@ -1,7 +1,7 @@
 // The steps that Add Hook, Edit Hook, Move Hook and the recipes share.
 import * as vscode from 'vscode';
 import type { HostId, Places } from '../../../contract/places';
-import { hosts, isToolEvent, matcherValues, toolsOfKind } from '../../../hosts/hosts';
+import { hosts, isToolEvent, matcherValues, mcpToolName, toolsOfKind } from '../../../hosts/hosts';
 import { matcherFaults } from '../../../hosts/matchers/matcher-faults';
 import type { HandlerField, HostEvent } from '../../../hosts/model';
 import { choicesOf, fieldText, readField } from '../../editing/field-values';
@@ -35,7 +35,11 @@ export function askMatcher(title: string, host: HostId, event: HostEvent, curren
   if (!event.matcher) return Promise.resolve(undefined);
   const editTools = isToolEvent(event) ? toolsOfKind(host, 'edit') : [];
   const edits = editTools.length > 1 ? [editTools.join('|')] : [];
-  const values = [...edits, ...matcherValues(host, event), ...(isToolEvent(event) ? ['mcp__.*'] : [])];
+  const values = [
+    ...edits,
+    ...matcherValues(host, event),
+    ...(isToolEvent(event) ? [mcpToolName(host, '.*', '')] : []),
+  ];
   const known = [
     { label: anyValueLabel(event), matcher: undefined, alwaysShow: true },
     ...values.map((matcher) => ({ label: matcher, matcher })),

@@ -74,10 +74,9 @@ export function classify(file: string, text: string, places: Places): Source {
     ? tool.includes(hosts[source.host].name)
     : guesses.some(({ isEvident }) => isEvident) || showsSignOfHooks(file, text, root);
   if (isOurs) return source;
-  const names = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(allHosts.map(({ name }) => name));
   const foreign = tool
-    ? `This file belongs to ${tool}, not to ${names}.`
-    : `Nothing in this file says that it is meant for ${names}.`;
+    ? `This file belongs to ${tool}, and is no hook file that Hookwright knows.`
+    : "Nothing in this file says that it holds an agent's hooks.";
   return { ...source, foreign };
 }
 

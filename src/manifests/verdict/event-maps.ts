@@ -10,6 +10,8 @@ import {
 } from '../../../base/syntax/tree';
 import { markOf, type Judge } from '../../../hosts/files/judge';
 import type { Flaw } from '../../../hosts/files/layout';
+import { isToolEvent, toolsOfKind } from '../../../hosts/hosts';
+import { parseMatcher } from '../../../hosts/matchers/matcher';
 import type { HostEvent } from '../../../hosts/model';
 import { nearMiss } from '../../../base/near-miss';
 import { entryOf, eventMembersOf, looksLikeHandler, standsAlone } from '../entries';
@@ -64,7 +66,13 @@ function judgeMatcherType(judge: Judge, event: HostEvent, { node: owner, path }:
   const node = memberOf(owner, 'matcher')?.value;
   if (!node || node.type === 'string') return;
   const names = itemsOf(node).map((item) => stringAt(item));
-  const list = names.length > 0 && names.every(Boolean) ? names.join('|') : undefined;
+  const joined = names.length > 0 && names.every(Boolean) ? names.join('|') : undefined;
+  // Some events take one exact value only.
+  const parsed = parseMatcher(judge.host.id, event.name, joined);
+  const list = parsed.kind === 'names' && parsed.names.length < names.length ? undefined : joined;
+  const example = isToolEvent(event)
+    ? toolsOfKind(judge.host.id, 'edit').slice(0, 2).join('|')
+    : event.matcher?.values[0];
   const removal =
     node.type === 'null' ? { title: 'Remove the matcher', safe: true, remove: [...path, 'matcher'] } : undefined;
   reportStructure(
@@ -72,7 +80,7 @@ function judgeMatcherType(judge: Judge, event: HostEvent, { node: owner, path }:
     { piece: 'matcher', node, path, event },
     {
       cause: '"matcher" must be a string.',
-      remedy: `Write it like "${list ?? 'Edit|Write'}", or leave it out.`,
+      remedy: `Write it like "${list ?? (example || '*')}", or leave it out.`,
       correction: list ? judge.rewrite(node, list, `Change to "${list}"`) : removal,
     },
   );
@@ -129,6 +137,7 @@ function judgeEvent(judge: Judge, event: HostEvent, { node, path }: Located): vo
       correction: entry ? judge.rewrite(node, [entry], `Wrap it in a list of ${layout.entries[0]}`) : undefined,
     },
   );
+  if (layout.takesLoneGroup && memberOf(node, 'hooks')) judgeEntry(judge, event, { node, path });
 }
 
 export function judgeEventMap(judge: Judge, map: Located): void {

@@ -23,6 +23,7 @@ import { scriptSyntax } from './script-syntax';
 import { scriptTooLong } from './script-too-long';
 import { shellSyntax } from './shell-syntax';
 import { stdinByName } from './stdin-by-name';
+import { twiceQuotedPath } from './twice-quoted-path';
 import { unavailableImport } from './unavailable-import';
 import { unexpandedPath } from './unexpanded-path';
 import { unquotedPath } from './unquoted-path';
@@ -45,6 +46,7 @@ export const commandRules: readonly Rule[] = [
   badShebang,
   wrongInterpreter,
   unquotedPath,
+  twiceQuotedPath,
   unexpandedPath,
   windowsBackslashes,
   relativePath,

@@ -102,6 +102,8 @@ It is a warning; an error when the script lies in the plugin or beside the hook'
       if (!isPlugin && isSetInSettings('CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR', context)) continue;
       const path = relative(projectOf(hook.source, context.places), file);
       const beside = besideHookFile(target, subject);
+      // The hook starts in the very folder that the host's variable would name.
+      if (!beside && !isPlugin && hasProjectVariable(hook) && !hosts[hook.source.host].running.followsCd) continue;
       const report = beside
         ? fromOwnFolder(target, subject, beside)
         : (isPlugin ? inPlugin : inProject)(target, subject, path);

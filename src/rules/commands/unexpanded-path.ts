@@ -1,10 +1,11 @@
 import { hosts } from '../../../hosts/hosts';
-import { hasProjectVariable } from '../reading/folder-expression';
+import { hasProjectVariable, quotedByHost } from '../reading/folder-expression';
 import { onCommands } from '../reading/subject';
 import type { Rule } from '../rule';
 
 /** A host's folder variable, written in a way that no shell expands. */
-const MISWRITTEN = /(?<![\w${])(?:\$\(|\$?\{\{ ?|\{|<)?(CLAUDE_(?:PROJECT_DIR|PLUGIN_ROOT))(?: ?\}\}|[)}>])?(?="?\/)/;
+const MISWRITTEN =
+  /(?<![\w${])(?:\$\(|\$?\{\{ ?|\{|<)?((?:CLAUDE|GEMINI)_PROJECT_DIR|CLAUDE_PLUGIN_ROOT)(?: ?\}\}|[)}>])?(?="?\/)/;
 
 export const unexpandedPath: Rule = {
   id: 'unexpanded-path',
@@ -35,6 +36,7 @@ export const unexpandedPath: Rule = {
       // Codex puts a plugin's folder into the text itself, before the shell sees the quotes.
       if (!start || !word.value || (!hosts[subject.hook.source.host].running.usesSh && /^\$\{\w*PLUGIN_/.test(start)))
         continue;
+      if (quotedByHost(subject.hook, start)) continue;
       const path = `"${name ? start : '$HOME'}${word.value.slice(start.length).replace(/["$`\\]/g, '\\$&')}"`;
       yield {
         range: subject.rangeOf(word),

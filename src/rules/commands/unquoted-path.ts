@@ -1,5 +1,6 @@
 import type { ShellWord, Span, WordPart } from '../../../base/shell/shell.bundle';
 import { standIn, type Anchor } from '../reading/anchors';
+import { quotedByHost } from '../reading/folder-expression';
 import { onCommands, type Subject } from '../reading/subject';
 import type { Rule } from '../rule';
 
@@ -10,8 +11,8 @@ const FOLDER_NAMES: Partial<Record<Anchor, string>> = {
   'plugin-data': "the plugin's data",
 };
 
-function exposedFolder({ kind, quote, value }: WordPart): string | undefined {
-  if (quote !== 'none' || kind !== 'variable') return undefined;
+function exposedFolder({ kind, quote, value, text }: WordPart, { hook }: Subject): string | undefined {
+  if (quote !== 'none' || kind !== 'variable' || quotedByHost(hook, text)) return undefined;
   return Object.entries(FOLDER_NAMES).find(([anchor]) => value?.startsWith(standIn(anchor as Anchor)))?.[1];
 }
 
@@ -19,9 +20,10 @@ function exposedFolder({ kind, quote, value }: WordPart): string | undefined {
 function quoting(word: ShellWord, subject: Subject): [Span, string][] {
   const isPlain = word.parts.every(
     ({ kind, quote, text }) =>
-      quote === 'none' && (kind === 'variable' || (kind === 'literal' && !text.includes('\\'))),
+      quote === 'none' &&
+      ((kind === 'variable' && !quotedByHost(subject.hook, text)) || (kind === 'literal' && !text.includes('\\'))),
   );
-  const spans: Span[] = isPlain ? [word] : word.parts.filter(exposedFolder);
+  const spans: Span[] = isPlain ? [word] : word.parts.filter((part) => exposedFolder(part, subject));
   return spans.map((span) => [span, `"${subject.textOf(span)}"`]);
 }
 
@@ -39,10 +41,10 @@ export const unquotedPath: Rule = {
     // Splitting does no harm to what is only printed, and does not happen in an assignment.
     const exposed = subject.command.commands
       .filter(({ name = '' }) => !['echo', 'export', 'local', 'declare', 'readonly'].includes(name))
-      .flatMap(({ words }) => words.filter(({ parts }) => parts.some(exposedFolder)));
+      .flatMap(({ words }) => words.filter(({ parts }) => parts.some((part) => exposedFolder(part, subject))));
     const [word] = exposed;
     if (!word) return;
-    const folder = word.parts.map(exposedFolder).find(Boolean);
+    const folder = word.parts.map((part) => exposedFolder(part, subject)).find(Boolean);
     const edits = subject.rewrite(exposed.flatMap((each) => quoting(each, subject)));
     yield {
       range: subject.rangeOf(word),

@@ -47,6 +47,8 @@ It is reported when a command or its script exits 1 after what reads like a refu
     const { hook, event, hostName, behaviour } = subject;
     if (!event?.exit2.blocks || hook.fields.onFailure === 'block' || hook.event.startsWith('Worktree')) return;
     if (behaviour.answers.some((answer) => blockingIn(answer) ?? answer.effects.includes('ask'))) return;
+    // Some hosts take other codes for a refusal too.
+    if (behaviour.answers.some(({ ending, effects }) => ending.code && effects.includes('block'))) return;
     const check = gatingCheck(subject);
     if (check) {
       yield {

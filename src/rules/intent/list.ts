@@ -18,6 +18,7 @@ import { scriptNeedsNewerHost } from './script-needs-newer-host';
 import { startsAgentAgain } from './starts-agent-again';
 import { stopLoop } from './stop-loop';
 import { timeoutInMilliseconds } from './timeout-in-milliseconds';
+import { timeoutInSeconds } from './timeout-in-seconds';
 import { unescapedJson } from './unescaped-json';
 import { unseenMessage } from './unseen-message';
 
@@ -39,6 +40,7 @@ export const intentRules: readonly Rule[] = [
   unseenMessage,
   stopLoop,
   timeoutInMilliseconds,
+  timeoutInSeconds,
   duplicateHook,
   asyncTwin,
   headerVariable,

@@ -1,3 +1,4 @@
+import { hosts } from '../../../hosts/hosts';
 import { ownPrints } from '../../scripts/answers';
 import { denialIn, ordinaryAnswers } from '../reading/intentions';
 import { onCommands } from '../reading/subject';
@@ -12,6 +13,7 @@ export const reasonOnStdout: Rule = {
     'With exit code 2, hosts read the reason from standard error. Claude Code blocks without telling the agent why, so it tries again. Codex counts the hook as failed, and lets the action go ahead. Add `>&2` to the `echo`.',
   checkHook: onCommands(function* (subject) {
     const { hook, event } = subject;
+    if (hosts[hook.source.host].answers.takesEitherStream) return;
     if (!event?.exit2.stderrTo.length || (hook.async && hook.fields.asyncRewake !== true)) return;
     for (const answer of ordinaryAnswers(subject.behaviour)) {
       const { ending, stdout, stderr, effects } = answer;

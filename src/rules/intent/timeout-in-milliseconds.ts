@@ -1,4 +1,5 @@
 import { memberOf } from '../../../base/syntax/tree';
+import { layoutOf } from '../../../hosts/hosts';
 import type { Rule } from '../rule';
 
 const DAY = 24 * 3600;
@@ -17,8 +18,9 @@ export const timeoutInMilliseconds: Rule = {
   severity: 'warning',
   summary: 'A timeout looks like milliseconds, and is read as seconds',
   description:
-    'Both hosts count `timeout` in seconds, so with `5000` a stalled hook holds the session for 83 minutes. Multiples of 500 from 1000 up are reported, and anything over a day; `1800` and `3600` are taken as meant.',
-  *checkHook({ timeout, node, async }) {
+    'All hosts but Gemini CLI count `timeout` in seconds, so with `5000` a stalled hook holds the session for 83 minutes. Multiples of 500 from 1000 up are reported, and anything over a day; `1800` and `3600` are taken as meant.',
+  *checkHook({ source, timeout, node, async }) {
+    if (layoutOf(source).handler.timeoutUnit !== 'seconds') return;
     const member = memberOf(node, 'timeout');
     if (timeout === undefined || !member || !Number.isFinite(timeout) || !looksLikeMilliseconds(timeout)) return;
     const seconds = Math.ceil(timeout / 1000);

@@ -1,6 +1,7 @@
 import { basename, dirname, relative, sep } from 'node:path';
 import { isInside } from '../../../base/paths';
 import type { Places } from '../../../contract/places';
+import { allHosts } from '../../../hosts/hosts';
 import type { Source } from '../../manifests/manifest';
 import { repositoryOf } from '../../../base/checkout';
 
@@ -21,6 +22,8 @@ export function anchorOf(path: string): { anchor: Anchor; rest: string } | undef
   const anchor = ANCHORS.find((candidate) => candidate === name);
   return anchor && { anchor, rest: relative(standIn(anchor), path) };
 }
+
+const isHostFolder = (name: string): boolean => allHosts.some(({ files }) => files.folder === name);
 
 function enclosing(file: string, accepts: (folder: string) => boolean): string | undefined {
   for (let folder = dirname(file); folder !== dirname(folder); folder = dirname(folder)) {
@@ -44,13 +47,14 @@ export function isShared(source: Source, places: Places): boolean {
 
 /** Whether a file lies where a host reads it. A template or a copy says nothing about the folders around it. */
 export function isInPlace({ file, scope }: Source): boolean {
-  const isInHostFolder = /[\\/](\.claude|\.codex|\.\w+-plugin|hooks|skills|agents|commands)[\\/]/.test(file);
+  const isInHostFolder =
+    dirname(file).split(sep).some(isHostFolder) || /[\\/](\.\w+-plugin|hooks|skills|agents|commands)[\\/]/.test(file);
   return scope === 'user' || scope === 'managed' || isInHostFolder;
 }
 
-/** The folder whose `.claude` or `.codex` holds a file, else the open project. */
+/** The folder whose `.claude`, or other host's folder, holds a file, else the open project. */
 export function projectOf(source: Source, places: Places): string {
-  const isConfigFolder = (folder: string): boolean => ['.claude', '.codex'].includes(basename(folder));
+  const isConfigFolder = (folder: string): boolean => isHostFolder(basename(folder));
   const configFolder = belongsToProject(source, places) && enclosing(source.file, isConfigFolder);
   return configFolder ? dirname(configFolder) : places.project;
 }

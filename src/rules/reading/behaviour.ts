@@ -28,8 +28,16 @@ const remembered = new Memo<Remembered>(4000);
 /** The tools that a matcher names and the host has. Empty when it selects others too. */
 export function toolsOf({ source: { host }, event, matcher }: HookEntry): string[] {
   const parsed = parseMatcher(host, event, matcher);
-  if (parsed.kind !== 'names' || !isToolEvent(eventOf(host, event)) || parsed.names.length > MAX_TOOLS) return [];
-  const present = parsed.names.filter((name) => !Object.hasOwn(hosts[host].absentTools, name));
+  // A host that has no lists of names reads one as a regex.
+  const spelledOut = matcher?.split('|') ?? [];
+  const names =
+    parsed.kind === 'names'
+      ? parsed.names
+      : spelledOut.every((name) => hosts[host].tools.includes(name))
+        ? spelledOut
+        : [];
+  if (!isToolEvent(eventOf(host, event)) || names.length > MAX_TOOLS) return [];
+  const present = names.filter((name) => !Object.hasOwn(hosts[host].absentTools, name));
   return [...new Set(present.map((name) => canonicalTool(host, name)))];
 }
 

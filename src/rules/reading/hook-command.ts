@@ -1,5 +1,5 @@
 import { readShell, type ShellReading, type Span } from '../../../base/shell/shell.bundle';
-import { handlerFieldOf, layoutOf, variablesAt } from '../../../hosts/hosts';
+import { allHosts, handlerFieldOf, layoutOf, variablesAt } from '../../../hosts/hosts';
 import type { HookEntry } from '../../manifests/manifest';
 import type { JsonPath } from '../../../base/syntax/tree';
 import { Memo } from '../../../base/memo';
@@ -12,10 +12,18 @@ const ROOT_LOOKUP = /\$\(\s*git rev-parse --show-toplevel(?: 2>\s?\/dev\/null)?(
 export const MAX_COMMAND_LENGTH = 64_000;
 export const MAX_COMMANDS = 500;
 const MAX_WORDS = 4000;
+/** Placeholders for the separator in paths. */
+const SEPARATORS = ['/', 'pathSeparator'];
 const UNREAD: ShellReading = { commands: [], errors: [], truncated: true, tree: undefined };
 
 export const FOLDER_VARIABLES: Readonly<Record<string, Anchor>> = {
-  CLAUDE_PROJECT_DIR: 'project',
+  ...Object.fromEntries(
+    allHosts
+      .flatMap(({ variables }) => variables)
+      .flatMap(({ name, isProject, isPluginRoot }) =>
+        isProject || isPluginRoot ? [[name, isProject ? 'project' : 'plugin']] : [],
+      ),
+  ),
   CLAUDE_PLUGIN_ROOT: 'plugin',
   PLUGIN_ROOT: 'plugin',
   CLAUDE_PLUGIN_DATA: 'plugin-data',
@@ -43,15 +51,17 @@ const readings = new Memo<ShellReading>(250_000);
 
 function read(text: string, hook: HookEntry): ShellReading {
   if (text.length > MAX_COMMAND_LENGTH) return UNREAD;
-  const folders = hostVariablesOf(hook).filter((name) => name in FOLDER_VARIABLES);
+  const folders = hostVariablesOf(hook).filter((name) => name in FOLDER_VARIABLES || SEPARATORS.includes(name));
   return readings.get(`${folders.join()} ${text}`, () => readWith(text, folders));
 }
 
 function readWith(text: string, folders: string[]): ShellReading {
   const env: Record<string, string | undefined> = { HOME: standIn('home') };
-  for (const name of folders) env[name] = standIn(FOLDER_VARIABLES[name] ?? 'project');
+  for (const name of folders)
+    env[name.replace('/', '_')] = SEPARATORS.includes(name) ? '/' : standIn(FOLDER_VARIABLES[name] ?? 'project');
+  const line = folders.includes('/') ? text.replaceAll('${/}', '${_}') : text;
   // The reader runs nothing, so git's answer is handed to it as a variable that takes the same room.
-  const readable = text.replace(ROOT_LOOKUP, (lookup) => {
+  const readable = line.replace(ROOT_LOOKUP, (lookup) => {
     const name = 'REPOSITORY'.padEnd(lookup.length - '${}'.length, '_');
     env[name] = standIn('repository');
     return `\${${name}}`;

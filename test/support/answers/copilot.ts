@@ -1,35 +1,14 @@
 // Gives the same answers to `run` and to the real Copilot. Nothing here says what Copilot does with them.
-import { rmSync } from 'node:fs';
-import { isDeepStrictEqual } from 'node:util';
-import { explain } from '../../../src/debug/explain';
-import { runHooks } from '../../../src/debug/run/run';
-import { samplePayload } from '../../../src/debug/samples';
-import { loadInventory } from '../../../src/manifests/inventory';
 import { runCopilot } from '../copilot';
 import { Scratch } from '../scratch';
+import { begin, differences, hooksFor, markersIn, on, type StagedCase } from './staged';
 import { MARKERS, type Reply } from './table';
-
-export interface CopilotCase {
-  name: string;
-  event: string;
-  /** Of hooks that run one after another. */
-  replies: Reply[];
-}
 
 const [WHY, CTX, ERR, OUT] = MARKERS;
 const deny = { permissionDecision: 'deny', permissionDecisionReason: WHY };
 const context = { additionalContext: CTX };
 const block = { decision: 'block', reason: WHY };
 const nested = (hookEventName: string, fields: object) => ({ hookSpecificOutput: { hookEventName, ...fields } });
-
-const on = (events: string[], replies: (event: string) => Record<string, Reply | Reply[]>): CopilotCase[] =>
-  events.flatMap((event) =>
-    Object.entries(replies(event)).map(([name, reply]) => ({
-      name: `${event}: ${name}`,
-      event,
-      replies: [reply].flat(),
-    })),
-  );
 
 const usual = (event: string): Record<string, Reply> => ({
   'exit 1': { exit: 1, stdout: context, stderr: ERR },
@@ -40,7 +19,7 @@ const usual = (event: string): Record<string, Reply> => ({
   'block decision': { stdout: block },
 });
 
-export const COPILOT_CASES: CopilotCase[] = [
+export const COPILOT_CASES: StagedCase[] = [
   ...on(['preToolUse', 'PreToolUse'], (event) => ({
     ...usual(event),
     silence: {},
@@ -100,35 +79,18 @@ export const COPILOT_CASES: CopilotCase[] = [
 ];
 
 const HANDLERS = { plain: {}, second: {}, hurried: { timeoutSec: 1 } };
-const onTool = ({ event }: CopilotCase): boolean => /Tool|Permission/.test(event);
-const markersIn = (texts: string[]) => MARKERS.filter((marker) => texts.some((text) => text.includes(marker)));
+const onTool = ({ event }: StagedCase): boolean => /Tool|Permission/.test(event);
 
 /** A project with hooks on the events of some cases, which answer as the case of the moment says. */
-function stageFor(cases: CopilotCase[]): Scratch {
-  const hooksOn = (event: string) =>
-    Object.entries(HANDLERS)
-      .filter(([name]) =>
-        cases.some((each) => each.event === event && each.replies.some(({ handler = 'plain' }) => handler === name)),
-      )
-      .map(([name, fields]) => ({ bash: `[ ! -f now/${event}.${name} ] || . now/${event}.${name}`, ...fields }));
-  const hooks = Object.fromEntries(cases.map(({ event }) => [event, hooksOn(event)]));
+function stageFor(cases: StagedCase[]): Scratch {
+  const hooks = hooksFor(cases, HANDLERS, (handlers) =>
+    handlers.map(({ command, ...fields }) => ({ bash: command, ...fields })),
+  );
   return new Scratch({ files: { '.github/hooks/answers.json': { version: 1, hooks } } });
 }
 
-function begin(scratch: Scratch, { event, replies }: CopilotCase): void {
-  for (const stale of ['now', 'ran']) rmSync(scratch.path(stale), { recursive: true, force: true });
-  for (const { handler = 'plain', exit = 0, stdout = '', stderr = '', hangs } of replies) {
-    const file = `now/${event}.${handler}`;
-    scratch.write({
-      [file]: `grep -q '"stop_hook_active":true' && exit 0\ncat ${file}.out; cat ${file}.err >&2; ${hangs ? 'sleep 20;' : ''} exit ${exit}`,
-      [`${file}.out`]: typeof stdout === 'string' ? stdout : JSON.stringify(stdout),
-      [`${file}.err`]: stderr,
-    });
-  }
-}
-
 /** All cases about tools share a session, a call each. */
-async function observeCalls(scratch: Scratch, cases: CopilotCase[]): Promise<object[]> {
+async function observeCalls(scratch: Scratch, cases: StagedCase[]): Promise<object[]> {
   const effects: object[] = [];
   const turns = [...cases, undefined].map((next, index) => ({ told }: { told: string }) => {
     const last = cases[index - 1];
@@ -145,38 +107,20 @@ async function observeCalls(scratch: Scratch, cases: CopilotCase[]): Promise<obj
   return effects;
 }
 
-async function observeTurn(scratch: Scratch, answerCase: CopilotCase): Promise<object[]> {
+async function observeTurn(scratch: Scratch, answerCase: StagedCase): Promise<object[]> {
   begin(scratch, answerCase);
   const { told } = await runCopilot(scratch);
   return [{ outcome: told.length === 1 ? 'proceed' : 'blocked', told: markersIn(told) }];
 }
 
-async function predict(scratch: Scratch, answerCase: CopilotCase): Promise<object> {
-  begin(scratch, answerCase);
-  const { event } = answerCase;
-  const payload = samplePayload('copilot', event, scratch.project);
-  const explanation = explain(
-    { host: 'copilot', event, payload, startedIn: scratch.project },
-    loadInventory(scratch.places),
-  );
-  const { outcome, hooks } = await runHooks(explanation, { env: scratch.env });
-  return { outcome, told: markersIn(hooks.flatMap(({ result }) => result?.verdict.toModel ?? [])) };
-}
-
 /** The cases on which `run` and Copilot differ, in the outcome or in what the model is told. */
-export async function copilotDisagreements(cases: CopilotCase[]): Promise<string[]> {
+export async function copilotDisagreements(cases: StagedCase[]): Promise<string[]> {
   const sessions = [cases.filter(onTool), ...cases.filter((each) => !onTool(each)).map((each) => [each])];
   const disagreements: string[] = [];
   for (const session of sessions.filter(({ length }) => length > 0)) {
     const scratch = stageFor(session);
     const observed = await (onTool(session[0]!) ? observeCalls(scratch, session) : observeTurn(scratch, session[0]!));
-    for (const [index, answerCase] of session.entries()) {
-      const predicted = await predict(scratch, answerCase);
-      if (isDeepStrictEqual(predicted, observed[index])) continue;
-      disagreements.push(
-        `${answerCase.name}: run says ${JSON.stringify(predicted)}, the host did ${JSON.stringify(observed[index])}`,
-      );
-    }
+    disagreements.push(...(await differences('copilot', scratch, session, observed)));
     scratch.remove();
   }
   return disagreements;

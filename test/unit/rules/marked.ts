@@ -4,7 +4,7 @@ import { classify } from '../../../src/manifests/sources/classify';
 import { checkManifests } from '../../../src/rules/check';
 import { applyFixes } from '../../../src/rules/engine/apply-fixes';
 import type { Finding, Severity } from '../../../src/rules/rule';
-import { PLAYS } from '../../support/safe-fixes';
+import { isPlayed } from '../../support/safe-fixes';
 import { Scratch, type Files } from '../../support/scratch';
 
 export interface Expectation {
@@ -72,10 +72,7 @@ export function checkMarked(rule: string, marked: string | object, expected: Exp
       );
     for (const finding of own) {
       if (finding.fixes.some(({ safe }) => safe))
-        assert.ok(
-          PLAYS.some((play) => play.rule === rule),
-          `${rule} has a safe fix. Add a play to test/support/safe-fixes.ts.`,
-        );
+        assert.ok(isPlayed(rule), `${rule} has a safe fix. Add a play to test/support/safe-fixes.ts.`);
       if (severity) assert.equal(finding.severity, severity);
       if (message) assert.match(finding.message, message);
     }

@@ -15,16 +15,14 @@ function rulesFor(scratch: Scratch, path: string): string[] {
 
 describe("another tool's file", () => {
   const FOREIGN: Files = {
-    '.gemini/settings.json': slow(),
-    '.gemini/extensions/a/hooks/hooks.json': slow(),
+    '.qwen/settings.json': slow(),
+    '.qwen/extensions/a/hooks/hooks.json': slow(),
     '.gemini/skills/a/SKILL.md': '---\nhooks:\n  stop: []\n---\n',
     '.cursor/hooks.json': flat('stop', { command: 'true' }),
     '.vscode/settings.json': '{\n  // Mine\n  "editor.tabSize": 2,\n}\n',
     '.factory/settings.json': slow(),
     'extension/hooks/hooks.json': slow(),
-    'bare/hooks/hooks.json': slow('BeforeTool'),
-    'templates/gemini-settings.json': slow(),
-    'templates/a.json': slow('AfterAgent'),
+    'templates/qwen-settings.json': slow(),
     'User/settings.json': '{ "editor.tabSize": 2, }',
     'tsconfig.json': '{ /* strict */ "compilerOptions": {} }',
     '.huskyrc.json': '{ "hooks": { "pre-commit": "true" }, }',
@@ -32,7 +30,7 @@ describe("another tool's file", () => {
   };
 
   it('is said not to be judged, and is left as it is', async () => {
-    const scratch = new Scratch({ files: { ...FOREIGN, 'extension/gemini-extension.json': {} } });
+    const scratch = new Scratch({ files: { ...FOREIGN, 'extension/qwen-extension.json': {} } });
     const names = Object.keys(FOREIGN);
     const before = names.map((name) => scratch.read(name));
     const { json } = await runCli(scratch, ['check', '--fix', '--format', 'json', ...names]);
