@@ -9,6 +9,10 @@ const MAX_NOTEBOOK_BYTES = 16 * MEGABYTE;
 
 export const SCRIPT_FILES = /\.[cm]?[jt]sx?$/;
 export const SCRIPT_IMPORT = /\b(?:from|import|require)[\s(]{0,20}['"]([^'"\n]{1,300})['"]/g;
+export const WORD = /[\p{L}_$][\p{L}\p{N}_$]*/gu;
+
+export const wordsOf = (text: string): string[] => text.match(WORD) ?? [];
+export const isPython = (file: string): boolean => /\.pyi?$/.test(file);
 
 /** A source file's text, or undefined when it is missing. Bytes that aren't UTF-8 don't stop a check. */
 export function readSource(file: string): string | undefined {

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { Finding } from '../../../contract/findings';
 import { maskSecrets } from '../../../base/secrets';
 import type { Diagnostic, Source } from '../checker';
-import { notebookCells } from '../source-text';
+import { notebookCells, WORD, wordsOf } from '../source-text';
 import { linesOf, mapLines } from '../../../base/line-map';
 
 export type Located = Diagnostic & Pick<Finding, 'lineHash'>;
@@ -76,10 +76,6 @@ function pair<Old extends Located>(old: readonly Old[], current: readonly Locate
 }
 
 const sameLineText: Key = (one) => `${kindOf(one)} ${one.lineHash}`;
-
-const WORD = /[\p{L}_$][\p{L}\p{N}_$]*/gu;
-
-export const wordsOf = (text: string): string[] => text.match(WORD) ?? [];
 
 /** Blanks the names that a text uses more than once and another never: those that a rename has replaced. */
 function renameMask(text: string, other: string): (words: string) => string {

@@ -3,8 +3,8 @@ import { linesOf, mapLines, type LineMap } from '../../../base/line-map';
 import type { Finding } from '../../../contract/findings';
 import type { Diagnostic, Source } from '../checker';
 import type { CheckOptions } from '../options';
+import { wordsOf } from '../source-text';
 import type { Change, PastState } from './journal';
-import { wordsOf } from './matching';
 
 /** Changes in a row by the same author. */
 export interface Step {

@@ -1,20 +1,20 @@
-// For checkers that cannot say what an edit affects: Python's and JavaScript's imports, read from the files.
+// For checkers that cannot say what an edit affects: the importers, near and far, that use a name whose meaning changed.
 import { basename, dirname, extname, sep } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { groupBy } from '../../../base/group-by';
 import { parse } from 'jsonc-parser';
 import { isRecord } from '../../../base/json';
 import { isInside } from '../../../base/paths';
-import { readableSource, readSource, SCRIPT_IMPORT } from '../source-text';
+import { isPython, readableSource, readSource, SCRIPT_IMPORT, wordsOf } from '../source-text';
 import { nearestFile } from '../project/project-tools';
-import type { ProjectFiles, RunningChecker } from '../checker';
+import type { ProjectFiles, RunningChecker, Source } from '../checker';
+import { ANY_NAME, declaresGlobals, differingNames, textOutline, type Outlined } from './text-outline';
 
 const FILES_BETWEEN_PAUSES = 200;
 
 const PYTHON_IMPORT = /^[ \t]*(?:from[ \t]+[^\s(]+[ \t]+import[ \t]*\([^()]*|(?:from|import)[ \t](?:.*\\\r?\n)*.*)/gm;
 const ALIAS_FILES = /[\\/](package|[jt]sconfig[^\\/]*)\.json$/;
 
-const isPython = (file: string): boolean => /\.pyi?$/.test(file);
 const stemOf = (path: string): string => basename(path).replace(/(\.d)?\.([cm]?[jt]sx?|pyi?|json)$/, '');
 const inLanguageOf = (file: string, name: string): string => `${isPython(file) ? 'py' : 'js'}:${name}`;
 
@@ -88,8 +88,33 @@ function aliasesIn(config: string): Alias[] {
   return aliases(entries, (file) => isInside(dirname(config), file));
 }
 
-/** Past the direct importers, this many more are followed: a re-export or an inferred type carries a change further. */
-const MAX_INDIRECT = 200;
+/** The candidates that mention one of some names, or a name whose declaration does, and so on. */
+async function usersOf(changed: readonly string[], candidates: ReadonlySet<string>): Promise<string[]> {
+  const names = new Set(changed);
+  const mentioning = new Map<string, string[]>();
+  let count = 0;
+  for (const file of names.has(ANY_NAME) ? [] : candidates) {
+    for (const word of new Set(wordsOf(readableSource(file) ?? ''))) {
+      if (!mentioning.get(word)?.push(file)) mentioning.set(word, [file]);
+    }
+    if (++count % FILES_BETWEEN_PAUSES === 0) await breathe();
+  }
+  const outlines = new Map<string, Outlined[]>();
+  for (const name of names) {
+    if (names.has(ANY_NAME)) return [...new Set([...outlines.keys(), ...candidates])];
+    for (const file of mentioning.get(name) ?? []) {
+      const outline = outlines.get(file) ?? textOutline(file, readableSource(file) ?? '');
+      const builtOnIt = outline.filter(({ mentions }) => mentions.has(name));
+      for (const other of builtOnIt.flatMap((one) => one.names)) names.add(other);
+      outlines.set(
+        file,
+        outline.filter(({ mentions }) => !mentions.has(name)),
+      );
+      if (++count % FILES_BETWEEN_PAUSES === 0) await breathe();
+    }
+  }
+  return [...outlines.keys()];
+}
 
 /** Who imports which name. Each file is read once, and again when it changes. */
 class Importers {
@@ -108,7 +133,31 @@ class Importers {
     this.unread?.add(file);
   }
 
-  async of(changed: readonly string[]): Promise<string[]> {
+  async affectedBy(earlier: readonly Source[]): Promise<string[]> {
+    const changes = earlier.flatMap(({ file, text }) => {
+      const now = readableSource(file) ?? '';
+      const names = differingNames(textOutline(file, text), textOutline(file, now));
+      // A module that comes or goes, or that is imported as a whole, is used by its own name.
+      const isWhole = !text || !now || (names.length > 0 && !isPython(file));
+      if (isWhole) names.push(...moduleNames(file, this.project).flatMap((name) => wordsOf(name).slice(1)));
+      const isGlobal = [text, now].some((one) => declaresGlobals(file, one));
+      return names.length > 0 ? { file, names, isWhole, isGlobal } : [];
+    });
+    if (changes.length === 0) return [];
+    const importersOf = await this.lookUp();
+    const reached = new Set(changes.some(({ isGlobal }) => isGlobal) ? this.names.keys() : changes.map(({ file }) => file));
+    const asked = new Set<string>();
+    for (const file of reached) for (const importer of importersOf(file, asked)) reached.add(importer);
+    const direct = changes.flatMap(({ file, isWhole }) => (isWhole ? importersOf(file, new Set()) : []));
+    const users = await usersOf(
+      changes.flatMap(({ names }) => names),
+      reached,
+    );
+    return [...new Set([...direct, ...users])];
+  }
+
+  /** Gives a file's direct importers, but for those by a name that has been asked about. */
+  private async lookUp(): Promise<(file: string, asked: Set<string>) => string[]> {
     let count = 0;
     for (const file of (this.unread ??= new Set(this.files.list()))) {
       this.unread.delete(file);
@@ -116,18 +165,11 @@ class Importers {
       if (++count % FILES_BETWEEN_PAUSES === 0) await breathe();
     }
     const aliases = new Map(groupBy([...this.aliases.values()].flat(), ({ stem }) => stem));
-    const importersOf = (file: string): string[] => {
+    return (file, asked) => {
       const fitting = (aliases.get(stemOf(file)) ?? []).filter((alias) => alias.fits(file));
       const names = [...moduleNames(file, this.project), ...fitting.map(({ name }) => inLanguageOf(file, name))];
-      return [...new Set(names)].flatMap((name) => [...(this.byName.get(name) ?? [])]);
+      return names.flatMap((name) => (!asked.has(name) && asked.add(name) ? [...(this.byName.get(name) ?? [])] : []));
     };
-    const found = new Set(changed.flatMap(importersOf));
-    const limit = found.size + MAX_INDIRECT;
-    for (const file of found) {
-      if (found.size >= limit) break;
-      for (const importer of importersOf(file)) if (found.size < limit) found.add(importer);
-    }
-    return [...found];
   }
 
   private read(file: string): void {
@@ -148,7 +190,7 @@ export function withImporters(
   const importers = new Importers(project, files, reads);
   return {
     check: (targets, overlay) => checker.check(targets, overlay),
-    affectedBy: (earlier) => importers.of(earlier.map(({ file }) => file)),
+    affectedBy: (earlier) => importers.affectedBy(earlier),
     filesChanged(events) {
       for (const { file } of events) importers.notice(file);
       checker.filesChanged?.(events);

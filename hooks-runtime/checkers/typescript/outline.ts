@@ -1,4 +1,5 @@
 // What other files can see of a file: its top-level declarations, less the bodies that cannot change a type.
+import { differingNames, type Outlined } from '../tools/text-outline';
 import type { Compiler, Node, SourceFile } from './api';
 
 /** In place of a name: whatever a module exports. */
@@ -6,11 +7,7 @@ export const EVERY_EXPORT = '*';
 /** In place of a name: something that files see without importing it. */
 export const GLOBAL = '<global>';
 
-export interface Declaration {
-  names: string[];
-  /** Equal for two declarations that other files cannot tell apart. */
-  shape: string;
-  mentions: Set<string>;
+export interface Declaration extends Outlined {
   statement: Node;
   /** Of an import or re-export: its name in the other module. */
   imported?: string;
@@ -96,9 +93,5 @@ export function changedNames(ts: Compiler, file: string, before: string, after: 
   const [old = [], current = []] = [before, after].map((text) =>
     outlineOf(ts, ts.createSourceFile(file, text, ts.ScriptTarget.Latest)),
   );
-  const onlyIn = (one: Declaration[], other: Declaration[]): string[] => {
-    const shapes = new Set(other.map(({ shape }) => shape));
-    return one.filter(({ shape }) => !shapes.has(shape)).flatMap(({ names }) => names);
-  };
-  return withDependents([...onlyIn(old, current), ...onlyIn(current, old)], current);
+  return withDependents(differingNames(old, current), current);
 }

@@ -1,6 +1,5 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { importedNames } from '../../../hooks-runtime/checkers/tools/importers';
 import { introduced, locate } from '../../../hooks-runtime/checkers/engine/matching';
 import { positionAt } from '../../../hooks-runtime/checkers/source-text';
 
@@ -28,13 +27,5 @@ describe('telling new errors from old', () => {
       }),
       { seed: 6, numRuns: 300 },
     );
-  });
-
-  it('reads imports that span lines', () => {
-    assert.ok(importedNames('p/a.py', 'from shop import (\n    cart,\n    prices,\n)\n').includes('py:prices'));
-    assert.deepEqual(importedNames('p/a.ts', "import {\n a,\n} from '@/lib/b.js';\nimport('..');"), [
-      'js:b',
-      'js:index',
-    ]);
   });
 });

@@ -16,6 +16,22 @@ const writing = (
   expect: { told, notTold },
 });
 
+/** A case in which one edit breaks another file. */
+const breaking = (
+  id: string,
+  needs: CheckCase['needs'],
+  files: CheckCase['files'],
+  [file_path, old_string, new_string]: [string, string, string],
+  broken: string,
+): CheckCase => ({
+  id,
+  needs,
+  files,
+  steps: [{ tool: 'Edit', file_path, old_string, new_string }],
+  expect: { told: [`1 problem.*\n${broken}.*after your edit of ${file_path}`], notTold: ['skipped'] },
+});
+
+const TSCONFIG = { compilerOptions: { lib: ['es5'], types: [], module: 'preserve', resolveJsonModule: true } };
 const NO_DEBUGGER = { rules: { 'no-debugger': 'error' } };
 const TASTE_AND_FAULT = 'from typing import List\n\nx: List[int] = eval("[]")\nassert x\nprint(x)\n';
 const preset = { '.claude/hookwright.json': { features: { checks: { pythonPreset: 'opinionated' } } } };
@@ -92,6 +108,66 @@ const CASES = [
     ['src/lib.rs', 'pub const A: i32 = "";\n'],
     ['1 problem', 'lib.rs:1:20 E0308'],
   ),
+  breaking(
+    'Pyright, through a re-export and an inferred type',
+    ['pyright'],
+    {
+      'pyrightconfig.json': {},
+      'shop/__init__.py': 'from .prices import *\n',
+      'shop/prices.py': 'def total():\n    return 1\n',
+      'middle.py': 'import shop\n\nSUM = shop.total()\n',
+      'far.py': 'from middle import SUM\n\ncount: int = SUM\n',
+    },
+    ['shop/prices.py', '1', '"one"'],
+    'far.py:3',
+  ),
+  breaking(
+    'TypeScript 7, through a global declaration',
+    ['typescript@7'],
+    { 'tsconfig.json': TSCONFIG, 'env.d.ts': 'declare const ID: number;\n', 'a.ts': 'export const a: number = ID;\n' },
+    ['env.d.ts', 'number', 'string'],
+    'a.ts:1',
+  ),
+  breaking(
+    'TypeScript 7, through imported JSON',
+    ['typescript@7'],
+    { 'tsconfig.json': TSCONFIG, 'data.json': '{"id":1}', 'a.ts': `import data from './data.json';\ndata.id;\n` },
+    ['data.json', 'id', 'key'],
+    'a.ts:2',
+  ),
+  breaking(
+    '`cargo check` as a command, on a first edit',
+    ['cargo'],
+    {
+      '.gitignore': 'target\nCargo.lock\n',
+      'Cargo.toml': '[package]\nname = "m"\nedition = "2021"\n',
+      'src/lib.rs': 'pub mod a;\npub const B: i32 = a::ONE;\n',
+      'src/a.rs': 'pub const ONE: i32 = 1;\n',
+      '.claude/hookwright.json': {
+        features: {
+          checks: {
+            commands: [
+              {
+                name: 'cargo',
+                command: ['cargo', 'check', '--message-format=short'],
+                files: ['*.rs'],
+                pattern: '^(?<file>[^:]+):(?<line>\\d+):(?<column>\\d+): (?<message>error.*)',
+              },
+            ],
+          },
+        },
+      },
+    },
+    ['src/a.rs', 'ONE', 'UNO'],
+    'src/lib.rs:2',
+  ),
+  {
+    id: "a moved Python file's own relative import",
+    needs: ['pyright'],
+    files: { 'pyrightconfig.json': {}, 'p/a.py': 'A = 1\n', 'p/b.py': 'from .a import A\nold: str = 1\n' },
+    steps: [{ tool: 'Bash', command: 'mkdir q && git mv p/b.py q/' }],
+    expect: { told: ['q/b.py:1:6 reportMissingImports'], notTold: ['b.py:2'] },
+  },
 ];
 
 describe("checks with a project's own tools", function () {
