@@ -52,6 +52,13 @@ describe('findings in Problems', function () {
     await eventually(async () => assert.doesNotMatch(await problems(), /reportAssignmentType/));
   });
 
+  it("drops a checker's findings while it is turned off", async () => {
+    configureChecks(scratch, { warm: false, disable: ['ruff'] });
+    await eventually(async () => assert.doesNotMatch(await problems(), /S301/));
+    configureChecks(scratch, { warm: false, budgetMs: 45_000 });
+    await shows(/S301/);
+  });
+
   it('leaves out what a language extension already shows', async () => {
     linkPackages(scratch, '', 'typescript@6');
     await agent.write('typed.ts', 'export const size: number = "big";\n');

@@ -1,6 +1,7 @@
 import type { Finding } from '../../../contract/findings';
 import { StateStore } from '../../../contract/state-store';
 import { agentKey, budgetOf, type Actor, type AgentTask, type CheckReply, type CheckRequest } from '../protocol';
+import { isWantedFinding } from '../wanted';
 import { Agents } from './agents';
 import { Authorship } from './authorship';
 import { Intake, realPath, type Activity } from './intake';
@@ -153,7 +154,7 @@ export class Engine {
   private syncSoon(): void {
     if (this.syncTimer) return;
     this.syncTimer = setTimeout(() => {
-      void this.bench.sync().catch(() => {});
+      void this.inTurn(() => this.bench.workspace.update([], { upToNow: false })).catch(() => {});
       this.syncTimer = undefined;
     }, SYNC_DELAY_MS);
   }
@@ -175,13 +176,15 @@ export class Engine {
   private adopt(request: CheckRequest): void {
     const { bench } = this;
     const [settings, old] = [this.settingsOf(request), bench.selection];
-    if (JSON.stringify(settings) !== JSON.stringify(old.settings)) bench.selection = new Selection(settings);
+    const isNew = JSON.stringify(settings) !== JSON.stringify(old.settings);
+    if (isNew) bench.selection = new Selection(settings);
     if (bench.selection.trackingKey !== old.trackingKey) bench.workspace.track(bench.selection);
     if (request.task.kind === 'prompt' && bench.workspace.entries.size < CHEAP_WALK_FILES) {
       bench.workspace.track(bench.selection);
     }
     bench.ledger.trusted = settings.trusted;
-    bench.ledger.reload();
+    if (!bench.ledger.reload() && !isNew) return;
+    bench.ledger.revise((one) => (isWantedFinding(one, settings.options, settings.places) ? one : undefined));
   }
 
   /** The editor's PATH and trust may differ from the agent's, whose findings it asks about, so the settings stay. */

@@ -20,6 +20,7 @@ export interface Activity {
 }
 
 const WORKTREE = /^.*[\\/]\.\w+[\\/]worktrees[\\/][^\\/]+/;
+const FILES_SAMPLED = 30;
 const COMMAND_WRITES = 'files written by commands';
 
 /** A path with the links resolved, also when the file is gone. */
@@ -29,6 +30,8 @@ export const realPath = (path: string): string =>
 
 /** Turns agents' events into claims on changes. It asks no checker, and takes one event at a time. */
 export class Intake {
+  private readonly metLanguages = new Set<string>();
+
   constructor(
     private readonly bench: Workbench,
     private readonly authorship: Authorship,
@@ -125,16 +128,18 @@ export class Intake {
     return { changes, movesOn: commits || changes.every(({ generated, checked }) => generated || checked) };
   }
 
+  /** A file outside its checker's scope is left out on purpose, so the language's other files count too. */
   private noteUnchecked(files: readonly string[], { session }: Actor): void {
-    const { selection, ledger } = this.bench;
+    const { selection, workspace, ledger } = this.bench;
     for (const file of files) {
       const language = languageOf(file);
-      if (!language || !selection.lacksChecker(file)) continue;
-      ledger.skip(
-        session,
-        UNCHECKED,
-        `nothing checks ${language} here. To add a checker, see \`commands\` and \`servers\` in the checks' options.`,
-      );
+      if (!language || this.metLanguages.has(`${session} ${language}`) || !selection.includes(file)) continue;
+      this.metLanguages.add(`${session} ${language}`);
+      if (selection.isCovered(file)) continue;
+      const alike = [...workspace.entries.keys()].filter((other) => languageOf(other) === language);
+      if (alike.slice(0, FILES_SAMPLED).some((other) => selection.isCovered(other))) continue;
+      const remedy = "To add a checker, see `commands` and `servers` in the checks' options.";
+      ledger.skip(session, UNCHECKED, `nothing checks ${language} here. ${remedy}`);
     }
   }
 }

@@ -62,18 +62,20 @@ export class Ledger {
     return resolve(this.places.project, name);
   }
 
-  /** The user may have cleared the state. */
-  reload(): void {
+  /** The user may have cleared the state. True if the record was read. */
+  reload(): boolean {
     const stamp = fileStamp(findingsFile(this.places));
-    if (stamp === this.stamp) return;
+    if (stamp === this.stamp) return false;
     const { findings, skips } = readFindings(this.places);
     this.byFile = new Map(groupBy(findings, ({ file }) => file));
     this.skips = skips;
     this.stamp = stamp;
+    return true;
   }
 
   save(): void {
-    if (!this.changed || !fileStamp(this.places.project)) return;
+    // Writing into a project that is being removed would make the removal fail.
+    if (!this.changed || !existsSync(this.stamp ? findingsFile(this.places) : this.places.project)) return;
     this.changed = false;
     try {
       const findings = [...this.byFile].flatMap(([name, inFile]) => (existsSync(this.pathOf(name)) ? inFile : []));

@@ -3,9 +3,9 @@ import type { CheckRequest } from '../protocol';
 import { concerns } from './diagnoser';
 import { HOOKS_CHECKER } from '../../../contract/validator';
 import { isInside } from '../../../base/paths';
-import { selectsPath } from '../../../base/path-glob';
 import type { Checker } from '../checker';
 import { enabledCheckers } from '../list';
+import { isWantedFile } from '../wanted';
 import type { Tracking } from './workspace';
 
 export type Settings = Omit<CheckRequest, 'task' | 'at'>;
@@ -41,17 +41,21 @@ export class Selection {
     return this.includes(file) ? this.checkers.filter(takes) : [];
   }
 
-  /** Whether a file is wanted, but in a language that no checker reads, not even one that is turned off. */
-  lacksChecker(file: string): boolean {
-    const all = enabledCheckers({ ...this.settings, env: {}, options: { ...this.settings.options, disable: [] } });
-    return this.includes(file) && !all.some((checker) => checker.name !== HOOKS_CHECKER && checker.reads(file));
+  includes(file: string): boolean {
+    return isWantedFile(file, this.settings.options, this.settings.places) && this.reaches(file);
   }
 
-  private includes(file: string): boolean {
-    const { options, places } = this.settings;
-    const selects = (glob: string): boolean => selectsPath(glob, file, places) || selectsPath(`${glob}/`, file, places);
-    const wanted = (options.include.length === 0 || options.include.some(selects)) && !options.exclude.some(selects);
-    return wanted && this.reaches(file);
+  /** Whether a checker is meant for a file, even one that is turned off or cannot run. */
+  isCovered(file: string): boolean {
+    const { options, places, trusted, env } = this.settings;
+    return enabledCheckers({ places, env: {}, options: { ...options, disable: [] } }).some((checker) => {
+      const context = { project: places.project, trusted, env: { ...env, CHECK_RUFF: '', CHECK_PYRIGHT: '' } };
+      try {
+        return checker.name !== HOOKS_CHECKER && checker.reads(file) && checker.locate(file, context) !== undefined;
+      } catch {
+        return true;
+      }
+    });
   }
 
   private classify(file: string): ReturnType<Tracking> {

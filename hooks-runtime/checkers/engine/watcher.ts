@@ -38,9 +38,9 @@ export class Watcher {
     this.watches.delete(folder);
   }
 
-  /** The paths touched since the last call, up to this moment. Undefined when any may have been. */
-  async take(): Promise<Set<string> | undefined> {
-    const isComplete = !this.broken && (await this.catchUp()) && !this.missedSome;
+  /** The paths touched since the last call. Undefined when any may have been. */
+  async take(upToNow: boolean): Promise<Set<string> | undefined> {
+    const isComplete = !this.broken && (!upToNow || (await this.catchUp())) && !this.missedSome;
     const { paths } = this;
     this.paths = new Set();
     this.missedSome = false;

@@ -71,9 +71,12 @@ export class Workspace {
     this.mustWalk = true;
   }
 
-  /** Catches up with the disk. `named` files are read whatever their stamps say. One call at a time. */
-  async update(named: readonly string[]): Promise<void> {
-    const touched = await this.watcher.take();
+  /**
+   * Catches up with the disk, or only with what the watcher has said so far. `named` files are read whatever their
+   * stamps say. One call at a time.
+   */
+  async update(named: readonly string[], { upToNow = true } = {}): Promise<void> {
+    const touched = await this.watcher.take(upToNow);
     const walksAll = this.mustWalk || !touched;
     this.mustWalk = false;
     this.lookAtHidden();

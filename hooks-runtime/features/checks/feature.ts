@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { SHELL_TOOLS } from '../../../hosts/event';
 import { defineFeature, option } from '../../feature';
-import { PYTHON_PRESETS, type CheckOptions } from '../../checkers/options';
+import { BUILT_IN_CHECKERS, PYTHON_PRESETS, type CheckOptions } from '../../checkers/options';
 import { regexText, texts } from '../option-schemas';
 
 export const checks = defineFeature<CheckOptions>({
@@ -14,23 +14,7 @@ export const checks = defineFeature<CheckOptions>({
     include: option(texts, [], 'Globs of the files to check. Empty means all.'),
     exclude: option(texts, [], 'Globs of files not to check.'),
     disable: option(
-      () =>
-        z.array(
-          z.enum([
-            'ruff',
-            'pyright',
-            'typescript',
-            'eslint',
-            'biome',
-            'oxlint',
-            'mypy',
-            'flake8',
-            'go',
-            'cargo',
-            'shellcheck',
-            'hooks',
-          ]),
-        ),
+      () => z.array(z.enum(BUILT_IN_CHECKERS)),
       [],
       'Built-in checkers not to run.',
     ),

@@ -8,6 +8,7 @@ import {
   type Finding,
 } from '../../../contract/findings';
 import type { CheckOptions } from '../../checkers/options';
+import { isWantedFinding } from '../../checkers/wanted';
 import { safeName } from '../../../contract/state-store';
 
 const MAX_ROWS = 100;
@@ -27,8 +28,9 @@ function findingRow(project: string, finding: Finding): StateItem {
 }
 
 export const inspect: Inspector<CheckOptions> = {
-  project: ({ places }) => {
-    const findings = distinctFindings(readFindings(places).findings).toSorted(compareFindings);
+  project: ({ places, options }) => {
+    const wanted = readFindings(places).findings.filter((finding) => isWantedFinding(finding, options, places));
+    const findings = distinctFindings(wanted).toSorted(compareFindings);
     const [worst] = findings;
     if (!worst) return [{ label: 'Open findings', description: 'none', icon: 'checklist' }];
     const children = findings.slice(0, MAX_ROWS).map((finding) => findingRow(places.project, finding));

@@ -7,16 +7,15 @@ import {
   findingsFile,
   findingStamp,
   isCurrent,
-  readFindings,
   type Finding,
 } from '../../../contract/findings';
-import { stateFolder } from '../../../contract/places';
+import { projectConfigFile, stateFolder, userConfigFile } from '../../../contract/places';
 import { Projects, type Project } from '../projects/projects';
 import { HOOKS_CHECKER } from '../../../contract/validator';
 import type { Services } from '../services';
 import { PathWatcher } from '../watch';
 import { diagnosticsOf } from './diagnostics';
-import { recheck } from './recheck';
+import { recheck, wantedFindings } from './recheck';
 import { pathOf } from '../path-of';
 
 const MAX_WATCHED_FILES = 200;
@@ -70,15 +69,14 @@ export class FindingsInProblems implements vscode.Disposable {
   private load(): void {
     this.open = this.projects.all.flatMap((project) => {
       // Validation shows those of hooks by itself, with their fixes.
-      const own = readFindings(project.places).findings.filter(({ checker }) => checker !== HOOKS_CHECKER);
-      const findings = distinctFindings(own);
+      const findings = distinctFindings(wantedFindings(project.places).filter(({ checker }) => checker !== HOOKS_CHECKER));
       const files = [...new Set(findings.map(({ file }) => file))];
       return files.map((file) => ({ project, file, findings: findings.filter((finding) => finding.file === file) }));
     });
     const sources = this.open.flatMap(({ project, findings }) =>
       findings.flatMap(({ file, cause }) => [join(project.path, file), join(project.path, cause.file)]),
     );
-    const records = this.projects.all.map(({ places }) => findingsFile(places));
+    const records = this.projects.all.flatMap(({ places }) => [findingsFile(places), projectConfigFile(places), userConfigFile(places)]);
     this.watcher.watch([...records, ...[...new Set(sources)].slice(0, MAX_WATCHED_FILES)]);
     this.draw();
     this.after(RECHECK_MS, 'recheck', () => this.verifyOutdated());

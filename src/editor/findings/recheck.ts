@@ -1,7 +1,7 @@
 import { setTimeout as nap } from 'node:timers/promises';
 import { join } from 'node:path';
 import { mergeConfig, readConfigLayers, type ConfigLayers } from '../../../contract/config';
-import { readFindings } from '../../../contract/findings';
+import { readFindings, type Finding } from '../../../contract/findings';
 import { configuredPrograms, serviceEnvironment, type CheckOptions } from '../../../hooks-runtime/checkers/options';
 import { askService, servicePid } from '../../../hooks-runtime/checkers/service/client';
 import { launchService } from '../../../hooks-runtime/checkers/service/launch';
@@ -11,6 +11,7 @@ import {
   serviceFolder,
   type CheckRequest,
 } from '../../../hooks-runtime/checkers/protocol';
+import { isWantedFinding } from '../../../hooks-runtime/checkers/wanted';
 import type { Places } from '../../../contract/places';
 import { MEGABYTE, readText } from '../../../base/text-file';
 import { approvalOf } from '../../../contract/trust';
@@ -22,13 +23,23 @@ function optionsOf(layers: ConfigLayers, trusted: boolean): CheckOptions | undef
   return enabled.find(({ feature }) => feature.id === 'checks')?.options as CheckOptions | undefined;
 }
 
+const hasOwnInstall = (places: Places): boolean => installations(places).some(({ scope }) => scope !== 'user');
+
+/** The open findings that the config still asks for, as the hooks read it. */
+export function wantedFindings(places: Places): Finding[] {
+  const { findings } = readFindings(places);
+  if (findings.length === 0) return [];
+  const layers = readConfigLayers(places, features);
+  const options = optionsOf(layers, hasOwnInstall(places) || approvalOf(places, layers, features) === 'approved');
+  return options ? findings.filter((finding) => isWantedFinding(finding, options, places)) : [];
+}
+
 /** A repository can ship findings and a registration, so neither shows that its tools may run. */
 function mayRunProjectTools(places: Places, layers: ConfigLayers): boolean {
   if (approvalOf(places, layers, features) === 'approved') return true;
-  const hasOwnInstall = installations(places).some(({ scope }) => scope !== 'user');
   const options = optionsOf(layers, true);
   return (
-    hasOwnInstall &&
+    hasOwnInstall(places) &&
     options !== undefined &&
     readText(hookCommandsFile(serviceFolder(places)), MEGABYTE) === configuredPrograms(options)
   );
