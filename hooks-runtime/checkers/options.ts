@@ -21,19 +21,19 @@ export interface CheckServer {
 
 /** Their names in lower case. */
 export const BUILT_IN_CHECKERS = [
-            'ruff',
-            'pyright',
-            'typescript',
-            'eslint',
-            'biome',
-            'oxlint',
-            'mypy',
-            'flake8',
-            'go',
-            'cargo',
-            'shellcheck',
-'hooks',
-          ] as const;
+  'ruff',
+  'pyright',
+  'typescript',
+  'eslint',
+  'biome',
+  'oxlint',
+  'mypy',
+  'flake8',
+  'go',
+  'cargo',
+  'shellcheck',
+  'hooks',
+] as const;
 
 export const PYTHON_PRESETS = ['faults', 'opinionated'] as const;
 export type PythonPreset = (typeof PYTHON_PRESETS)[number];

@@ -5,8 +5,8 @@ import type { Bench } from '../support/measure';
 const [SEED, STEPS] = [1, 2000];
 
 export const bench: Bench = async () => {
-  const { written, told, lost, misattributed } = await simulate(SEED, STEPS);
-  const detail = `${STEPS} steps; ${written} errors written, ${told} told to their authors`;
+  const { written, kills, told, lost, misattributed } = await simulate(SEED, STEPS);
+  const detail = `${STEPS} steps; ${written} errors written, ${told} told to their authors before any fix; ${kills} kills`;
   return [
     { name: 'errors lost', value: lost.length, unit: '', atMost: 0, detail: lost.join(' ') || detail },
     {

@@ -14,12 +14,16 @@ interface Player {
 
 const FILES = ['a.py', 'b.py', 'c.py', 'd.py', 'e.py', 'f.py'];
 const ACTIONS = ['edit', 'edit', 'slow edit', 'echo', 'script', 'ls', 'tests', 'fix', 'save', 'stop', 'kill'] as const;
+const WRITES = ['slow edit', 'echo', 'script'] as const;
 /** Two writes to one file within this time are one change to the service. */
 const APART_MS = 60;
 
-export async function simulate(seed: number, steps: number) {
-  const scratch = new Scratch({ tools: ['ruff'], files: Object.fromEntries(FILES.map((file) => [file, 'x = old\n'])) });
-  configureChecks(scratch, { disable: ['pyright'], maxFindings: 40, budgetMs: 45_000 });
+export async function simulate(seed: number, steps: number, disable: string[] = []) {
+  const scratch = new Scratch({
+    tools: ['ruff', 'pyright'],
+    files: Object.fromEntries(FILES.map((file) => [file, 'x = old\n'])),
+  });
+  configureChecks(scratch, { disable, maxFindings: 40, budgetMs: 45_000 });
   const identities = [{}, { agent_id: 'one' }, { agent_id: 'two' }, { session_id: 'other' }];
   const players = identities.map((identity, index): Player => ({
     name: `agent${index}`,
@@ -28,11 +32,11 @@ export async function simulate(seed: number, steps: number) {
   /** The errors that are in the files, by name. A name starts with its author's. */
   const open = new Map<string, string>();
   const [heard, misattributed, lost] = [new Set<string>(), new Set<string>(), new Set<string>()];
-  let written = 0;
+  let [written, kills] = [0, 0];
 
   function hear({ name }: Player, message: string) {
     for (const part of message.split(/^(?=Hookwright)/m)) {
-      for (const [, error = ''] of part.matchAll(/Undefined name `(\w+)`/g)) {
+      for (const [, error = ''] of part.matchAll(/(?:Undefined name `|reportUndefinedVariable ")(\w+)/g)) {
         if (error.startsWith(name)) heard.add(error);
         // A session's main agent inherits what its subagents leave.
         else if (error === 'old' || (/your changes/.test(part) && !(name === 'agent0' && /^agent[12]/.test(error)))) {
@@ -82,16 +86,19 @@ export async function simulate(seed: number, steps: number) {
     if (call) hear(player, await call());
   }
 
-  function killService() {
-    const [service] = serviceProcesses(scratch);
-    if (service) process.kill(service.pid, 'SIGKILL');
+  /** The service, or every other time its language server. */
+  function kill() {
+    const processes = serviceProcesses(scratch);
+    const server = ++kills % 2 === 0 ? processes.find(({ command }) => command.includes('langserver')) : undefined;
+    const victim = server ?? processes[0];
+    if (victim) process.kill(victim.pid, 'SIGKILL');
   }
 
   async function act(player: Player, index: number, action: (typeof ACTIONS)[number], file: string) {
     if (action === 'save') addError('person', file);
     else if (action === 'kill') {
-      player.finishCall = editHook(player, file, addError(player.name, file));
-      await Promise.all([finish(player), sleep(20 * (written % 8)).then(killService)]);
+      await act(player, index, WRITES[written % WRITES.length]!, file);
+      await Promise.all([finish(player), sleep(20 * (written % 8)).then(kill)]);
       await player.agent
         .send('claude/PostToolUse.Bash', { tool_input: { command: 'true' } })
         .then(({ told }) => hear(player, told));
@@ -123,7 +130,7 @@ export async function simulate(seed: number, steps: number) {
     }
     for (const player of players) await finish(player);
     for (const [index, player] of [...players.entries()].toReversed()) await stop(player, index);
-    return { written, told: heard.size, lost: [...lost], misattributed: [...misattributed] };
+    return { written, kills, told: heard.size, lost: [...lost], misattributed: [...misattributed] };
   } finally {
     scratch.remove();
   }

@@ -69,11 +69,10 @@ export class Lane {
     return done;
   }
 
-  /** Within a job: asks the checker. One that has died since its last use is started again, once. */
-  async ask<Result>(question: (started: Started) => Promise<Result>): Promise<Result> {
+  /** Within a job: asks the checker. One that dies or fails is started again, once. */
+  async ask<Result>(question: (started: Started) => Promise<Result>, isRetry = false): Promise<Result> {
     if (Date.now() < this.pausedUntil) throw new UserError(HUNG);
     if (this.mustRestart) this.stop();
-    const wasRunning = this.isRunning;
     const { started } = this.instance ?? (await this.start());
     const events = [...this.events.values()];
     this.events.clear();
@@ -85,8 +84,8 @@ export class Lane {
     } catch (error) {
       if (error instanceof UserError) throw error;
       this.stop();
-      if (!wasRunning) throw error;
-      return this.ask(question);
+      if (isRetry) throw error;
+      return this.ask(question, true);
     }
   }
 

@@ -1,4 +1,4 @@
-import { readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { isRunning } from '../../../base/processes';
 import { listFolder } from '../source-text';
@@ -59,9 +59,8 @@ export class MemoryBudget {
     const rounded = uses.map((use) => ({ ...use, megabytes: Math.ceil(use.megabytes) }));
     const statement = JSON.stringify({ pid: process.pid, limit: this.limit, uses: rounded });
     if (statement === this.published) return;
-    const file = join(this.folder, STATEMENT_FILE);
-    writeFileSync(`${file}.new`, statement);
-    renameSync(`${file}.new`, file);
+    // Windows cannot rename over a file that is being read. A reader that meets half a statement asks again soon.
+    writeFileSync(join(this.folder, STATEMENT_FILE), statement);
     this.published = statement;
   }
 

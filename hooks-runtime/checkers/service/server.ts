@@ -30,12 +30,13 @@ const copiesFolder = (folder: string): string => join(folder, 'copies');
 const isRegistered = (places: Places): boolean =>
   HOST_IDS.some((host) => scopesOf(host).some((scope) => readOurHandlers(places, host, scope).length > 0));
 
-/** Deletes the sources' text that killed services have left, in any project. */
+/** Deletes the sources' text that killed services have left, in any project. The first release kept it in one file. */
 function removeAbandoned(userFolder: string): void {
-  for (const folder of listFolder(userFolder).map(({ name }) => join(userFolder, name))) {
-    const isOld = Date.now() - (statsOf(snapshotFile(folder))?.mtimeMs ?? Infinity) > ABANDONED_MS;
-    if (!isOld || servicePid(folder)) continue;
-    for (const path of [snapshotFile(folder), copiesFolder(folder)]) rmSync(path, { recursive: true, force: true });
+  for (const path of listFolder(userFolder).map(({ name }) => join(userFolder, name))) {
+    const left = path.endsWith('.snapshot') ? [path] : [snapshotFile(path), copiesFolder(path), inboxFolder(path)];
+    const times = left.flatMap((one) => statsOf(one)?.mtimeMs ?? []);
+    if (times.some((time) => Date.now() - time < ABANDONED_MS) || servicePid(path)) continue;
+    for (const one of times.length > 0 ? left : []) rmSync(one, { recursive: true, force: true });
   }
 }
 
@@ -153,8 +154,10 @@ export class CheckService {
     }
     if (this.engine) return this.engine;
     if (isRegistered(places)) this.registeredIn = places;
-    if (task.kind !== 'recheck') replaceReleasedService(places.project, snapshotFile(folder));
-    return (this.engine = new Engine(request, new Snapshot(snapshotFile(folder)), this.budget, copiesFolder(folder)));
+    // The editor may be newer than the project's hooks, which then still need their service.
+    const file = snapshotFile(folder);
+    const snapshot = task.kind === 'recheck' ? new Snapshot(file) : replaceReleasedService(places.project, file);
+    return (this.engine = new Engine(request, snapshot, this.budget, copiesFolder(folder)));
   }
 
   private exit(keepSnapshot: boolean): never {

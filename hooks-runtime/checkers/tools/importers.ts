@@ -145,7 +145,9 @@ class Importers {
     });
     if (changes.length === 0) return [];
     const importersOf = await this.lookUp();
-    const reached = new Set(changes.some(({ isGlobal }) => isGlobal) ? this.names.keys() : changes.map(({ file }) => file));
+    const reached = new Set(
+      changes.some(({ isGlobal }) => isGlobal) ? this.names.keys() : changes.map(({ file }) => file),
+    );
     const asked = new Set<string>();
     for (const file of reached) for (const importer of importersOf(file, asked)) reached.add(importer);
     const direct = changes.flatMap(({ file, isWhole }) => (isWhole ? importersOf(file, new Set()) : []));

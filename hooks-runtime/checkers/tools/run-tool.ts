@@ -1,6 +1,7 @@
 import spawn from 'cross-spawn';
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
 import { basename } from 'node:path';
+import { killTree } from '../../../base/kill-tree';
 import { MEGABYTE } from '../../../base/text-file';
 import { trackGroup } from './process-groups';
 
@@ -81,12 +82,7 @@ export class ToolProcess {
   }
 
   stop(): void {
-    if (!this.running || this.child.pid === undefined) return;
-    try {
-      process.kill(OWN_PROCESS_GROUP ? -this.child.pid : this.child.pid, 'SIGKILL');
-    } catch {
-      // It has ended by itself.
-    }
+    if (this.running) killTree(this.child);
   }
 }
 

@@ -21,8 +21,10 @@ const PYTHON_DEFINITION = /^(?:async\s+)?(def|class)\s+([^\s(:[]+)/;
 /** What in a function's body can change a type, though the function declares its own. */
 const TELLING_LINE = /^(self|cls)\.\w+\s*[:=,]|\b(yield|global)\b/;
 
-const SCRIPT_STATEMENT = /^(?=(?:export|import|declare|const|let|var|function|async|class|abstract|interface|type|enum|namespace)\b)/m;
-const SCRIPT_NAME = /^(?:[a-z]+ ){0,4}(?:function|class|interface|type|enum|namespace|const|let|var)[\s*]+([\w$]+)[\s<(:={]/;
+const SCRIPT_STATEMENT =
+  /^(?=(?:export|import|declare|const|let|var|function|async|class|abstract|interface|type|enum|namespace)\b)/m;
+const SCRIPT_NAME =
+  /^(?:[a-z]+ ){0,4}(?:function|class|interface|type|enum|namespace|const|let|var)[\s*]+([\w$]+)[\s<(:={]/;
 const SCRIPT_BINDINGS = /^(?:import|export(?=\s*(?:type\s*)?[{*]))([^'";(=}]*)(?:\}\s*from\s*)?(?:['"]([^'"]*))?/;
 
 const declaration = (names: string[], shape: string): Outlined => ({ names, shape, mentions: new Set(wordsOf(shape)) });
@@ -114,7 +116,10 @@ export function textOutline(file: string, text: string): Outlined[] {
   if (isPython(file)) return pythonOutline(text);
   // In JavaScript, comments hold types too.
   if (!/\.[cm]?tsx?$/.test(file)) return [declaration([ANY_NAME], text)];
-  return text.replaceAll('\r', '').split(SCRIPT_STATEMENT).flatMap((statement) => (statement.trim() ? scriptStatement(statement) : []));
+  return text
+    .replaceAll('\r', '')
+    .split(SCRIPT_STATEMENT)
+    .flatMap((statement) => (statement.trim() ? scriptStatement(statement) : []));
 }
 
 /** The names of the declarations that only one of two outlines has. */

@@ -13,11 +13,7 @@ export const checks = defineFeature<CheckOptions>({
     severities: option(() => z.array(z.enum(['error', 'warning'])), ['error', 'warning'], 'The severities to report.'),
     include: option(texts, [], 'Globs of the files to check. Empty means all.'),
     exclude: option(texts, [], 'Globs of files not to check.'),
-    disable: option(
-      () => z.array(z.enum(BUILT_IN_CHECKERS)),
-      [],
-      'Built-in checkers not to run.',
-    ),
+    disable: option(() => z.array(z.enum(BUILT_IN_CHECKERS)), [], 'Built-in checkers not to run.'),
     pythonPreset: option(
       () => z.enum(PYTHON_PRESETS),
       'faults',

@@ -2,13 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { errorMessage } from '../../../base/errors';
-import {
-  distinctFindings,
-  findingsFile,
-  findingStamp,
-  isCurrent,
-  type Finding,
-} from '../../../contract/findings';
+import { distinctFindings, findingsFile, findingStamp, isCurrent, type Finding } from '../../../contract/findings';
 import { projectConfigFile, stateFolder, userConfigFile } from '../../../contract/places';
 import { Projects, type Project } from '../projects/projects';
 import { HOOKS_CHECKER } from '../../../contract/validator';
@@ -69,14 +63,20 @@ export class FindingsInProblems implements vscode.Disposable {
   private load(): void {
     this.open = this.projects.all.flatMap((project) => {
       // Validation shows those of hooks by itself, with their fixes.
-      const findings = distinctFindings(wantedFindings(project.places).filter(({ checker }) => checker !== HOOKS_CHECKER));
+      const findings = distinctFindings(
+        wantedFindings(project.places).filter(({ checker }) => checker !== HOOKS_CHECKER),
+      );
       const files = [...new Set(findings.map(({ file }) => file))];
       return files.map((file) => ({ project, file, findings: findings.filter((finding) => finding.file === file) }));
     });
     const sources = this.open.flatMap(({ project, findings }) =>
       findings.flatMap(({ file, cause }) => [join(project.path, file), join(project.path, cause.file)]),
     );
-    const records = this.projects.all.flatMap(({ places }) => [findingsFile(places), projectConfigFile(places), userConfigFile(places)]);
+    const records = this.projects.all.flatMap(({ places }) => [
+      findingsFile(places),
+      projectConfigFile(places),
+      userConfigFile(places),
+    ]);
     this.watcher.watch([...records, ...[...new Set(sources)].slice(0, MAX_WATCHED_FILES)]);
     this.draw();
     this.after(RECHECK_MS, 'recheck', () => this.verifyOutdated());

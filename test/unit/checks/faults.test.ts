@@ -1,6 +1,12 @@
 import assert from 'node:assert/strict';
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { mock } from 'node:test';
+import { setImmediate } from 'node:timers/promises';
+import { flake8 } from '../../../hooks-runtime/checkers/adapters/flake8';
+import type { RunningChecker } from '../../../hooks-runtime/checkers/checker';
+import { Lane } from '../../../hooks-runtime/checkers/engine/lane';
+import { ToolProcess } from '../../../hooks-runtime/checkers/tools/run-tool';
 import { Agent, configureChecks, reported, serviceProcesses, stillRunning } from '../../support/checks';
 import { eventually } from '../../support/eventually';
 import { Scratch } from '../../support/scratch';
@@ -44,6 +50,50 @@ describe('the check service under faults', function () {
     process.kill(running('serve')[0]!.pid, 'SIGKILL');
     await eventually(() => assert.deepEqual(stillRunning(hung), []));
     await waiting;
+  });
+
+  it('ends a checker that hangs, and waits twice as long each time before it starts another', async () => {
+    scratch = new Scratch();
+    const tools: ToolProcess[] = [];
+    const launch = { program: 'sleep', args: ['600'], cwd: scratch.root, env: scratch.env };
+    const begin = (signal: AbortSignal) => {
+      tools.push(new ToolProcess(launch, signal));
+      return { check: () => new Promise<never>(() => {}) };
+    };
+    const lane = new Lane({ checker: flake8, setup: { key: [], start: begin } }, Array, async () => {});
+    const ask = () =>
+      assert.rejects(
+        lane.ask((started) => (started as RunningChecker).check([], [])),
+        /was ended/,
+      );
+    mock.timers.enable({ apis: ['Date'] });
+    try {
+      for (const [round, pauseMs] of [30_000, 60_000, 120_000].entries()) {
+        const asked = ask();
+        await setImmediate();
+        lane.observe([]);
+        mock.timers.tick(30_001);
+        lane.observe([]);
+        await Promise.all([asked, tools[round]!.ended]);
+        mock.timers.tick(pauseMs - 1);
+        await ask();
+        assert.equal(tools.length, round + 1);
+        mock.timers.tick(1);
+      }
+    } finally {
+      mock.timers.reset();
+      lane.stop();
+    }
+  });
+
+  it('says so when a change breaks more files than are checked', async () => {
+    const callers = Array.from({ length: 5001 }, (_, index) => [`callers/${index}.txt`, '']);
+    const script = 'test -s a.txt && ls callers/* | sed "s/$/:1: bad/"; true';
+    const commands = [{ name: 'all', command: ['sh', '-c', script], files: ['*.txt'], pattern }];
+    await start({ commands, budgetMs: 45_000 }, { 'a.txt': '', ...Object.fromEntries(callers) });
+    const told = await agent.write('a.txt', 'text\n');
+    assert.match(told, /skipped all: a change affects 5001 files, and only 5000 are checked/);
+    assert.match(await agent.stop(), /leave 5000 problems/);
   });
 
   it("tells a command's error though the service is killed during the check", async () => {

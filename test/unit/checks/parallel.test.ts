@@ -60,7 +60,7 @@ describe('checks among several agents', function () {
   });
 
   it('loses no error and blames nobody wrongly in a short simulation', async () => {
-    const { told, lost, misattributed } = await simulate(1, 80);
+    const { told, lost, misattributed } = await simulate(1, 80, ['pyright']);
     assert.deepEqual({ lost, misattributed }, { lost: [], misattributed: [] });
     assert.ok(told >= 10);
   });

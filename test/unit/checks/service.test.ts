@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
-import { appendFileSync, chmodSync, existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { appendFileSync, chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
+import { fileStamp } from '../../../contract/findings';
+import { shortHash, USER_FOLDER } from '../../../hooks-runtime/checkers/protocol';
 import { Agent, configureChecks, openFindings, reported, serviceProcesses, stillRunning } from '../../support/checks';
 import { eventually } from '../../support/eventually';
 import { payload } from '../../support/fixtures';
@@ -38,6 +40,56 @@ describe('the check service', function () {
     assert.match(stricter, /^Hookwright skipped the effect of pyproject\.toml: .*Run Ruff to see them\.$/);
     assert.match(await agent.write('tsconfig.json', '{}'), /effect of tsconfig\.json: .*Run TypeScript/);
     assert.deepEqual(reported(await agent.write('a.py', 'print(1)\nprint(2)\n')), ['a.py:2:1 T201']);
+  });
+
+  it('tells the user once of a language that nothing checks, but not of a file outside a scope', async () => {
+    const files = { 'pyrightconfig.json': { include: ['src'] }, 'src/a.py': '' };
+    scratch = new Scratch({ tools: ['pyright'], files });
+    const agent = new Agent(scratch);
+    const said: string[] = [];
+    for (const file of ['a.rb', 'b.rb', 'a.js', 'outside.py', 'notes.md']) {
+      const { told, answer } = await agent.send('claude/PostToolUse.Write', agent.writeCall(file, 'text\n'));
+      said.push(told + (answer.systemMessage?.split('.')[0] ?? ''));
+    }
+    const notice = (language: string) => `Hookwright: nothing checks ${language} here`;
+    assert.deepEqual(said, [notice('Ruby'), '', notice('JavaScript'), '', '']);
+  });
+
+  it("takes over the first release's snapshot in the middle of a turn, and removes its files", async () => {
+    const [before, after] = ['def f(): ...\n', 'def f(n): ...\n'];
+    scratch = new Scratch({ tools: ['ruff', 'pyright'], files: { 'a.py': after, 'b.py': 'from a import f\nf()\n' } });
+    const folder = join(scratch.env.TMPDIR, USER_FOLDER);
+    const stem = join(folder, shortHash(`1 ${scratch.project}`));
+    const record = (table: string, key: string, meta: unknown, text?: string) =>
+      `${JSON.stringify([table, scratch.path(key), meta, text?.length ?? -1])}\n${text ?? ''}`;
+    const cause = { session: 'old', host: 'claude', tool: 'Edit', file: 'a.py', time: Date.now() };
+    mkdirSync(folder, { mode: 0o700 });
+    scratch.write({
+      [`${stem}.sock`]: '',
+      [`${stem}.snapshot`]: [
+        record('roots', '.', true),
+        ...['a.py', 'b.py'].map((file) => record('files', file, fileStamp(scratch.path(file)), scratch.read(file))),
+        record('unswept', 'a.py', cause, before),
+      ].join(''),
+      [join(folder, 'abandoned.snapshot')]: '',
+    });
+    utimesSync(join(folder, 'abandoned.snapshot'), 0, 0);
+    assert.deepEqual(reported(await new Agent(scratch, {}, { session_id: 'old' }).stop()), [
+      'b.py:2:1 reportCallIssue',
+    ]);
+    assert.deepEqual(
+      readdirSync(folder).filter((name) => name.includes('.')),
+      [],
+    );
+  });
+
+  it("forgets a checker's findings when it is turned off", async () => {
+    scratch = new Scratch({ tools: ['ruff'] });
+    const agent = new Agent(scratch, RUFF_ONLY);
+    await agent.write('a.py', BROKEN);
+    configureChecks(scratch, { disable: ['ruff'] });
+    await agent.prompt();
+    assert.deepEqual(openFindings(scratch), []);
   });
 
   it('checks a file that a PowerShell call wrote', async () => {
