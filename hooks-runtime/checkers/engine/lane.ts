@@ -13,8 +13,9 @@ export type Started = RunningChecker | ProjectChecker;
 
 /** Past this, as after a checkout, starting afresh is quicker than catching up. */
 const MAX_EVENTS = 100;
-/** A checker hangs if a call takes this long, or if its processes do nothing for this long. */
-const [MAX_CALL_MS, MAX_PROJECT_CALL_MS, MAX_STILL_MS] = [90_000, 300_000, 30_000];
+/** A checker hangs if its processes do nothing for this long, or if a call outlasts its limit. */
+const MAX_STILL_MS = 30_000;
+const [MAX_FILE_CALL_MS, MAX_PROJECT_CALL_MS] = [90_000, 300_000];
 const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS] = [30_000, 30 * 60_000];
 const HUNG = 'it did not answer and was ended. It is tried again later; the user can run it by hand to see why.';
 
@@ -78,7 +79,8 @@ export class Lane {
     this.events.clear();
     try {
       if (events.length > 0) started.filesChanged?.(events);
-      const result = await this.watched(question(started), 'check' in started ? MAX_CALL_MS : MAX_PROJECT_CALL_MS);
+      const readsProject = !('check' in started) || 'affectedBy' in started;
+      const result = await this.watched(question(started), readsProject ? MAX_PROJECT_CALL_MS : MAX_FILE_CALL_MS);
       this.hangs = 0;
       return result;
     } catch (error) {
