@@ -28,6 +28,8 @@ export interface Host extends HostModel {
   afterInstall?: string;
   trust?: Trust;
   pausing?: Pausing;
+  /** How the user turns one hook off in the host itself, as a sentence. */
+  howToSwitchOff?: string;
   porting?: Porting;
   commonInputFields: readonly string[];
   /** Top-level fields of an answer. */

@@ -50,7 +50,7 @@ export interface HostEvent extends Versioned {
   /** A hook that fails refuses the action, as exit 2 does. */
   failsClosed?: true;
   /** What becomes of output that is not JSON, on exit 0. */
-  plainStdout: 'context' | 'ignored' | 'fails' | 'result';
+  plainStdout: 'context' | 'message' | 'ignored' | 'fails' | 'result';
   /** Fields of `hookSpecificOutput`, besides `hookEventName`, unless the host `answersAtTopLevel`. */
   answerFields: readonly string[];
   answerSince?: FirstVersions;
@@ -164,10 +164,10 @@ export const blocks = (effect: string, ...stderrTo: ('model' | 'user')[]): HostE
   effect,
 });
 
-export function eventsOf(rows: readonly EventRow[], usual: Pick<HostEvent, 'exit2' | 'handlerTypes'>): HostEvent[] {
+export function eventsOf(rows: readonly EventRow[], usual: Pick<HostEvent, 'exit2' | 'handlerTypes'> & Partial<HostEvent>): HostEvent[] {
   return rows.map(({ answer = '', input, ...row }) => ({
-    ...usual,
     plainStdout: 'ignored',
+    ...usual,
     canBlock: row.exit2?.blocks ?? false,
     answerFields: words(answer),
     inputFields: words(input),

@@ -46,6 +46,7 @@ export const codex: Host = {
   alwaysOffered: true,
   afterInstall: `${codexTrust.step} Trust the project first, and start a new session afterwards.`,
   trust: codexTrust,
+  howToSwitchOff: `Turn it off in Codex's ${codexTrust.screen}.`,
   porting: {
     mcp: { prefix: 'mcp__', separator: '__' },
     tools: [{ name: 'collaborationspawn_agent', kind: 'agent' }],

@@ -89,7 +89,7 @@ function applySpecific(verdict: Verdict, event: HostEvent, { tool = '' }: Answer
 
 function applyJson(verdict: Verdict, event: HostEvent, hook: Answerer, json: JsonObject): void {
   const { decision, systemMessage } = json;
-  const reason = asText(json.stopReason) || asText(json.reason) || '';
+  const reason = (json.continue === false && asText(json.stopReason)) || asText(json.reason) || '';
   if (typeof systemMessage === 'string') verdict.toUser.push(systemMessage);
   noteStrays(verdict, event, json);
   if (json.continue === false) endTurn(verdict, event, reason);

@@ -69,7 +69,7 @@ export const geminiEvents = eventsOf(
     {
       name: 'AfterAgent',
       phase: 'stop',
-      when: 'The agent is about to end its turn.',
+      when: 'The agent is about to end its turn. After a block, stop_hook_active is true only until it next uses a tool.',
       exit2: blocks('The agent keeps working.', 'model'),
       answer: 'clearContext',
       input: 'prompt prompt_response stop_hook_active',
@@ -95,5 +95,5 @@ export const geminiEvents = eventsOf(
       input: 'reason',
     },
   ],
-  { exit2: { blocks: false, stderrTo: [], effect: 'The hook counts as failed.' }, handlerTypes: ['command'] },
+  { exit2: { blocks: false, stderrTo: [], effect: 'The hook counts as failed.' }, handlerTypes: ['command'], plainStdout: 'message' },
 );

@@ -46,6 +46,7 @@ export const gemini: Host = {
   program: { name: 'gemini', package: '@google/gemini-cli' },
   afterInstall:
     "Gemini CLI runs hooks only in a folder that you trust, and reads a project's only when you start it in that very folder. Start a new session.",
+  howToSwitchOff: 'Turn it off with /hooks disable in Gemini CLI.',
   porting: {
     mcp: { prefix: MCP_PREFIX, separator: '_' },
     caveats: {
@@ -84,7 +85,7 @@ export const gemini: Host = {
   pastCalls: geminiPastCalls,
   exits: {
     success:
-      'The action goes on, unless JSON says otherwise. The answer is stdout or, if that is empty, stderr, and JSON there counts whatever the exit code. Plain text goes to the user.',
+      'The action goes on, unless JSON says otherwise. The answer is stdout or, if that is empty, stderr, and JSON there counts whatever the exit code.',
     failure: 'Exit 1 is a warning. Any other code refuses as 2 does, if the hook prints a reason.',
   },
   tools: [

@@ -11,6 +11,7 @@ export const codeList = (names: readonly string[]): string => names.map((name) =
 /** What becomes of output that is not JSON. */
 export const PLAIN_OUTPUT: Record<HostEvent['plainStdout'], string> = {
   context: 'reaches the model',
+  message: 'is shown to the user',
   ignored: 'is ignored',
   fails: 'makes the hook fail',
   result: 'is the result',
@@ -29,7 +30,7 @@ export function describeEvent(host: HostId, event: HostEvent): string {
     answerFields.length > 0
       ? `${codeList(answerFields)} in \`hookSpecificOutput\`.`
       : `only the common fields, such as \`systemMessage\`.`,
-    exit2.blocks && name.endsWith('Stop') ? '`"decision": "block"` with a `reason`.' : '',
+    exit2.blocks && (name.endsWith('Stop') || hosts[host].answers.takesEitherStream) ? '`"decision": "block"` with a `reason`.' : '',
     plainStdout === 'context' ? 'Plain output reaches the agent too.' : '',
   ];
   return [

@@ -55,7 +55,7 @@ function checkRoomFor(file: string, text: string | undefined, entries: Entry[]):
   const hooks = text?.trim() ? (valueAt(text, ['hooks']) ?? {}) : {};
   const refusal = (what: string): UserError =>
     new UserError(
-      `${file}: ${what}, so the host ignores it and Hookwright cannot add to it. Nothing was changed. Correct it ("hookwright check" shows how), then install again.`,
+      `${file}: ${what}, so Hookwright cannot add to it. Nothing was changed. Correct it ("hookwright check" shows how), then install again.`,
     );
   if (!isRecord(hooks)) throw refusal('"hooks" is not an object');
   const taken = entries.find(({ event }) => !Array.isArray(hooks[event] ?? []));

@@ -2,6 +2,7 @@ import { asText } from '../../base/json';
 import { isOurCommand } from '../../contract/registration';
 import { readShell } from '../../base/shell/shell.bundle';
 import type { ShellCommand } from '../../base/shell/types';
+import { handlerFieldOf } from '../../hosts/hosts';
 import type { HookEntry } from './manifest';
 
 const MAX_NAME_LENGTH = 48;
@@ -97,10 +98,12 @@ export function hookTarget({ type, command, args, fields }: HookEntry): string {
 
 export const isOurs = (hook: HookEntry): boolean => isOurCommand(hook.command);
 
-/** A short name for a hook: its script, else its purpose, else its main program. */
+/** A short name for a hook: the one that it was given, else its script, else its purpose, else its main program. */
 export function hookName(hook: HookEntry): string {
   if (isOurs(hook)) return 'Hookwright';
   if (hook.type === 'module') return clip(baseName(hook.command ?? ''));
+  const given = handlerFieldOf(hook.source.host, 'name') && clip(asText(hook.fields.name) ?? '');
+  if (given) return given;
   const target = hookTarget(hook);
   if (hook.command !== undefined && (hook.type ?? 'command') === 'command') return clip(commandName(hook)) || '(empty)';
   // A URL's user part and query may hold a secret.

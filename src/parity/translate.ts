@@ -9,6 +9,7 @@ import type { HookEntry, Source } from '../manifests/manifest';
 import type { Disk } from '../rules/engine/disk';
 import { belongsToProject, folderOf, projectOf } from '../rules/reading/anchors';
 import { firstBashism } from '../rules/reading/bashisms';
+import { quotedByHost } from '../rules/reading/folder-expression';
 import { REPOSITORY_ROOT } from '../rules/reading/hook-command';
 import { targetsOf } from '../rules/reading/targets';
 import { someOf } from './compare';
@@ -62,17 +63,27 @@ function projectLookup({ source }: HookEntry, to: HostId, places: Places): strin
   return inner ? `${REPOSITORY_ROOT}/${inner.replace(/["$`\\]/g, '\\$&')}` : REPOSITORY_ROOT;
 }
 
+function withPluginFolders(line: string, from: HostId, to: HostId): string {
+  const offered = hosts[to].variables.map(({ name }) => name);
+  const [ours, theirs] = [from, to].map((host) => hosts[host].variables.find(({ isPluginRoot }) => isPluginRoot)?.name);
+  if (theirs) return line.replace(variablePattern(['(?:[A-Z]+_)?PLUGIN_ROOT']), () => `\${${theirs}}`);
+  const usual = ours ? line.replaceAll(`\${${ours}}`, '${PLUGIN_ROOT}').replace(/\$\{(?:\/|pathSeparator)\}/g, '/') : line;
+  return usual.replace(/(?<=\$\{?)(?:[A-Z]+_)?(PLUGIN_(?:ROOT|DATA))\b/g, (written, folder: string) =>
+    offered.includes(written) ? written : (offered.find((name) => name.endsWith(folder)) ?? written),
+  );
+}
+
 function translateCommand(hook: HookEntry, to: HostId, places: Places): string {
   const { command = '', args, source } = hook;
   const line = args ? [command, ...args].map((word) => shellWord(word, source.host)).join(' ') : command;
-  const offered = hosts[to].variables.map(({ name }) => name);
-  const withPlugin = line.replace(/(?<=\$\{?)(?:[A-Z]+_)?(PLUGIN_(?:ROOT|DATA))\b/g, (written, folder: string) =>
-    offered.includes(written) ? written : (offered.find((name) => name.endsWith(folder)) ?? written),
-  );
+  const withPlugin = withPluginFolders(line, source.host, to);
   const variables = projectVariablesOf(hook);
-  return variables.length > 0
-    ? withPlugin.replace(variablePattern(variables), () => projectLookup(hook, to, places))
-    : withPlugin;
+  if (variables.length === 0) return withPlugin;
+  return withPlugin.replace(variablePattern(variables), (written, offset: number) => {
+    // Its own host put quotes around the bare variable.
+    const isBare = quotedByHost(hook, written) && !/["']/.test(withPlugin.slice(0, offset).replace(/"[^"]*"|'[^']*'/g, ''));
+    return isBare ? `"${projectLookup(hook, to, places)}"` : projectLookup(hook, to, places);
+  });
 }
 
 function commandLosses({ hook }: NeutralHook, to: Destination, places: Places): string[] {

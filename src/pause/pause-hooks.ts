@@ -14,10 +14,9 @@ export const canPause = ({ source }: HookEntry): boolean =>
 
 /** Refuses a file whose host cannot pause. */
 export function pausingOf({ host, file }: Source): Pausing {
-  const { name, pausing, trust } = hosts[host];
+  const { name, pausing, howToSwitchOff = 'Remove it instead.' } = hosts[host];
   if (pausing) return pausing;
-  const remedy = trust ? `Turn it off in ${name}'s ${trust.screen}.` : 'Remove it instead.';
-  throw new UserError(`${name} has no way to pause a hook in ${file}. ${remedy}`);
+  throw new UserError(`${name} has no way to pause a hook in ${file}. ${howToSwitchOff}`);
 }
 
 /** Edits hooks, each in the one draft of its file. */

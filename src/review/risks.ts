@@ -61,7 +61,7 @@ const RISKS: readonly Risk[] = [
     id: 'persists',
     label: 'touches start-up files or agent settings',
     pattern:
-      /\.(bashrc|zshrc|zshenv|bash_profile|zprofile)\b|\/\.profile\b|\b(crontab|launchctl|schtasks)\b|LaunchAgents|\bsystemctl\s.{0,20}enable\b|authorized_keys|\.git\/hooks|core\.hooksPath|\.claude\/settings|\.codex\/config/,
+      /\.(bashrc|zshrc|zshenv|bash_profile|zprofile)\b|\/\.profile\b|\b(crontab|launchctl|schtasks)\b|LaunchAgents|\bsystemctl\s.{0,20}enable\b|authorized_keys|\.git\/hooks|core\.hooksPath|\.(?:claude|gemini)\/settings|\.codex\/config/,
   },
   {
     id: 'approves',

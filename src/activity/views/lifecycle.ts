@@ -84,6 +84,7 @@ export const sessionLabel = ({ id, start, traced }: Session): string =>
 
 const STDOUT: Record<HostEvent['plainStdout'], string> = {
   context: 'Plain stdout reaches the model.',
+  message: 'Plain stdout is shown to the user.',
   ignored: 'Plain stdout is ignored.',
   fails: 'Plain stdout counts as a failure.',
   result: 'Plain stdout is the result.',

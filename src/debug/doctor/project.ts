@@ -32,7 +32,9 @@ export function checkPresence({ manifests, hooks, places }: Inventory, installed
   if (installed.length > 0 || isInDroppedFile) return [];
   const above = installationsAbove(places);
   if (above.length === 0) {
-    const fix = { text: 'Run "hookwright install" in the folder where you start the agent.', action: INSTALL_ACTION };
+    const used = HOST_IDS.find((id) => scopesOf(id).length > 0 && hooks.some(({ source }) => source.host === id));
+    const command = `hookwright install${used && used !== DEFAULT_HOST ? ` --host ${used}` : ''}`;
+    const fix = { text: `Run "${command}" in the folder where you start the agent.`, action: INSTALL_ACTION };
     return [{ ...REGISTRATION, status: 'error', detail: "Hookwright's hooks are not installed for this folder.", fix }];
   }
   // Some of a host's files are read from a subfolder too.
