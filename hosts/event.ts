@@ -13,6 +13,7 @@ export type Moment =
   | 'typed-command'
   | 'skill-shell-command'
   | 'before-model'
+  | 'tool-selection'
   | 'after-model'
   | 'message-display'
   | 'permission-denied'

@@ -5,6 +5,7 @@ export const EVENTS: Wire['events'] = {
   'session-start': 'SessionStart',
   prompt: 'BeforeAgent',
   'before-model': 'BeforeModel',
+  'tool-selection': 'BeforeToolSelection',
   'after-model': 'AfterModel',
   'before-tool': 'BeforeTool',
   'after-tool': 'AfterTool',

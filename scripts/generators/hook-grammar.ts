@@ -1,4 +1,5 @@
 // Colours event names and host placeholders. An injection reaches every JSON file, so it matches only what is unmistakable.
+import { HOST_IDS } from '../../contract/places';
 import { hosts } from '../../hosts/hosts';
 import type { Generator } from '../generate';
 
@@ -9,7 +10,7 @@ export const generate: Generator = () => {
   const events = models.flatMap((host) => host.events.map(({ name }) => name)).filter((name) => /.[A-Z]/.test(name));
   const variables = models
     .flatMap((host) => host.variables.map(({ name }) => name))
-    .filter((name) => name.startsWith('CLAUDE_'));
+    .filter((name) => HOST_IDS.some((id) => name.startsWith(`${id.toUpperCase()}_`)));
   const grammar = {
     scopeName: 'hookwright.injection',
     injectionSelector: 'L:source.json string',

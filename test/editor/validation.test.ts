@@ -83,6 +83,23 @@ describe('validation and authoring in the editor', () => {
     await editor.runCommand('View: Close All Editors');
   });
 
+  it("judges, explains and fixes Gemini CLI's settings by its own rules", async () => {
+    const file = '.gemini/settings.json';
+    const settings = (timeout: number) => `// Mine\n${text(oneHook({ command: 'true', timeout }, 'BeforeTool', 'glob'))}`;
+    scratch.write({ [file]: settings(30) });
+    await shows('timeout-in-seconds');
+    await editor.openFile(file, 4, 8);
+    await eventually(async () => assert.match(await language.hover(), /Gemini CLI[^]*Can block[^]*tool_input/));
+    await editor.page.keyboard.press('Escape');
+    await editor.openFile(file, 11, 16);
+    await language.quickFix('Change to 30000 milliseconds');
+    await shows();
+    await editor.save();
+    assert.equal(scratch.read(file), settings(30_000));
+    await editor.runCommand('View: Close All Editors');
+    rmSync(scratch.path('.gemini'), { recursive: true });
+  });
+
   it('validates and fixes unsaved text, and switches a rule off', async () => {
     await editor.openFile(SETTINGS, 1);
     await editor.replaceText(text(oneHook({ command: QUOTED.slice(1, -1), timeout: 5000 }, 'PreToolUse', 'Bash')));

@@ -97,6 +97,40 @@ describe('Gemini CLI', function () {
     });
   });
 
+  it('carries context, formatting, receipts and the gates, and lets the guard ask', async () => {
+    const scratch = new Scratch({
+      git: true,
+      tools: ['ruff', 'npm'],
+      files: {
+        '.claude/context.md': 'Prices are in cents.',
+        'ruff.toml': '[format]\n',
+        'package.json': { scripts: { test: 'test -f fixed' } },
+      },
+    });
+    await runCli(scratch, ['install', '--host', 'gemini', '--enable', 'guard,context,format,commit-gate,stop-gate']);
+    scratch.commit('Install');
+    const commit = shell('git add --all && git commit --message Priced');
+    const turns = [
+      write('a.py', 'price=1\n'),
+      { text: 'All tests pass.' },
+      shell('npm test'),
+      commit,
+      write('fixed', ''),
+      shell('npm test'),
+      commit,
+      write(SETTINGS, '{}'),
+    ];
+    const { told } = await runGemini(scratch, { turns });
+    assert.match(told[0], /Prices are in cents/);
+    assert.equal(scratch.read('a.py'), 'price = 1\n');
+    assert.match(told[2], /stop-gate/);
+    assert.match(told[4], /commit-gate.*fail/s);
+    assert.equal(scratch.git('log', '-1', '--format=%s'), 'Priced');
+    // Nobody is there to ask, so the run ends.
+    assert.equal(told.length, turns.length);
+    assert.match(scratch.read(SETTINGS), /hookwright/);
+  });
+
   it('is not locked out when our command cannot start', async () => {
     const scratch = new Scratch();
     await runCli(scratch, ['install', '--host', 'gemini', '--enable', 'guard']);

@@ -280,6 +280,45 @@ describe('Gemini CLI: porting', () => {
   });
 });
 
+describe('Gemini CLI: porting away', () => {
+  it('adds the quotes that Gemini would, and translates the folder of an extension', async () => {
+    const scratch = new Scratch({
+      files: {
+        [SETTINGS]: guard('$GEMINI_PROJECT_DIR/a.sh "$GEMINI_CWD"'),
+        'x/gemini-extension.json': {},
+        'x/hooks/hooks.json': guard('"${extensionPath}${/}a.sh"'),
+      },
+    });
+    const ported = async (file: string, into: string) => {
+      await runCli(scratch, ['port', '--to', 'claude', '--file', file, '--into', into, '--write']);
+      return scratch.readJson(into).hooks.PreToolUse[0].hooks[0].command;
+    };
+    assert.equal(await ported(SETTINGS, 'a.json'), '"${CLAUDE_PROJECT_DIR}"/a.sh "${CLAUDE_PROJECT_DIR}"');
+    assert.equal(await ported('x/hooks/hooks.json', 'b.json'), '"${CLAUDE_PLUGIN_ROOT}/a.sh"');
+  });
+});
+
+describe('Gemini CLI: the command line', () => {
+  it('lists a hook by its name, saves a case of it, and notices when that no longer holds', async () => {
+    const named = (command: string) => ({ [SETTINGS]: guard({ name: 'no-shell', command }) });
+    const scratch = new Scratch({ files: named('echo No; exit 2') });
+    assert.match((await runCli(scratch, ['list'])).stdout, /Gemini CLI[^]*BeforeTool[^]*no-shell/);
+    await runCli(scratch, ['run', '--event', 'BeforeTool', '--save', 'refuses']);
+    assert.equal((await runCli(scratch, ['test'])).code, 0);
+    scratch.write(named('exit 2'));
+    assert.equal((await runCli(scratch, ['test'])).code, 1);
+    assert.match((await runCli(scratch, ['doctor'])).stdout, /hookwright install --host gemini/);
+  });
+
+  it('has Doctor try the install, and say when Gemini has it switched off', async () => {
+    const scratch = new Scratch();
+    await runCli(scratch, ['install', '--host', 'gemini']);
+    assert.match((await runCli(scratch, ['doctor'])).stdout, /✓ Round trip/);
+    scratch.write({ [USERS]: { hooksConfig: { disabled: ['hookwright'] } } });
+    assert.match((await runCli(scratch, ['doctor'])).stdout, /do not run\. hooksConfig\.disabled lists it/);
+  });
+});
+
 describe('a user who has only Claude Code', () => {
   it('hears nothing of Gemini, even beside the folders of other Google products', async () => {
     const files = { '.claude/settings.json': oneHook('true'), '.gemini/styleguide.md': '', '~/.gemini/GEMINI.md': '' };

@@ -101,7 +101,7 @@ function loops(spine: readonly Box[], [session, turn, tools]: readonly Frame[]):
   };
   return [
     loop('next prompt', 'side', session, stop, 6, prompt, 0),
-    loop('Stop is blocked: keep working', 'blocked', turn, stop, -6, model, -7),
+    loop(`${stop.id} is blocked: keep working`, 'blocked', turn, stop, -6, model, -7),
     loop('more tool calls', 'side', tools, lastOfLoop, 0, model, 7),
   ];
 }

@@ -52,8 +52,9 @@ const STAGES: readonly Stage[] = [
     step: true,
     frame: 'tools',
     lanes: [
-      landmark('round-trip', ['before-compaction', 'context is full'], ['after-compaction']),
+      landmark('round-trip', ['before-compaction', 'context may be full'], ['after-compaction']),
       lane('round-trip', ['before-model', 'each request'], ['after-model']),
+      lane('beside', ['tool-selection', 'its tools are chosen']),
       lane('beside', ['message-display', 'text is shown']),
     ],
   },

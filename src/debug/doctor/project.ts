@@ -1,8 +1,10 @@
 // The checks that concern the folder rather than one registration.
 import type { CheckerStatus, LanguageStatus } from '../../../contract/checker-status';
 import { loadConfig } from '../../../contract/config';
+import { DEFAULT_HOST, HOST_IDS } from '../../../contract/places';
 import { features } from '../../../hooks-runtime/features/list';
 import { allHosts, hosts } from '../../../hosts/hosts';
+import { scopesOf } from '../../../hosts/wires';
 import { installationsAbove, type Installation } from '../../install/installations';
 import { isOurs } from '../../manifests/hook-name';
 import type { Inventory } from '../../manifests/inventory';
