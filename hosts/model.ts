@@ -164,7 +164,10 @@ export const blocks = (effect: string, ...stderrTo: ('model' | 'user')[]): HostE
   effect,
 });
 
-export function eventsOf(rows: readonly EventRow[], usual: Pick<HostEvent, 'exit2' | 'handlerTypes'> & Partial<HostEvent>): HostEvent[] {
+export function eventsOf(
+  rows: readonly EventRow[],
+  usual: Pick<HostEvent, 'exit2' | 'handlerTypes'> & Partial<HostEvent>,
+): HostEvent[] {
   return rows.map(({ answer = '', input, ...row }) => ({
     plainStdout: 'ignored',
     ...usual,

@@ -75,7 +75,7 @@ export const ANSWER_MEANINGS: Readonly<Record<string, string>> = {
   updatedInput: "Replaces the call's whole input, so copy the fields that stay.",
   tool_input: "Replaces the call's whole input, so copy the fields that stay.",
   tailToolCallRequest: 'A tool to run next, as "name" and "args". Its result replaces this one.',
-  clearContext: "With a block, or with \"continue\": false, clears the model's memory of the conversation.",
+  clearContext: 'With a block, or with "continue": false, clears the model\'s memory of the conversation.',
   llm_request: 'Replaces parts of the request.',
   llm_response: "Stands in for the model's response.",
   toolConfig: 'Limits the tools that the model may call, by "mode" and "allowedFunctionNames".',

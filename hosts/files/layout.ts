@@ -1,7 +1,7 @@
 // How one kind of hook file is written, and how strictly its host reads it.
 import type { JsonPath, Located, Member, ObjectNode, TreeNode } from '../../base/syntax/tree';
 import type { HostId } from '../../contract/places';
-import type { HandlerModel, HostEvent } from '../model';
+import type { HandlerField, HandlerModel, HostEvent } from '../model';
 import type { Judge } from './judge';
 import type { Problem, ProblemKind, Wording } from './manifest';
 
@@ -34,7 +34,7 @@ export interface Layout {
   takesLoneGroup?: true;
   handler: HandlerSpelling;
   /** A group's fields besides `matcher` and `hooks`. */
-  groupFields?: readonly string[];
+  groupFields?: readonly HandlerField[];
   /** Other spellings of events in this file, each with the host's event. A spelling that behaves differently is an event of its own. */
   eventSpellings?: Readonly<Record<string, string>>;
   /** Keys beside the events that are none. */

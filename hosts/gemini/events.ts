@@ -95,5 +95,9 @@ export const geminiEvents = eventsOf(
       input: 'reason',
     },
   ],
-  { exit2: { blocks: false, stderrTo: [], effect: 'The hook counts as failed.' }, handlerTypes: ['command'], plainStdout: 'message' },
+  {
+    exit2: { blocks: false, stderrTo: [], effect: 'The hook counts as failed.' },
+    handlerTypes: ['command'],
+    plainStdout: 'message',
+  },
 );

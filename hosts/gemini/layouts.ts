@@ -26,7 +26,9 @@ function costOf({ piece, node, event }: Flaw, { layout, source }: Judge): Cost |
 function judgeTimeout(judge: Judge, { handler, path }: HandlerPlace): void {
   const node = nodeAt(handler, ['timeout']);
   if (!node || node.type === 'null' || !isRunnable(handler)) return;
-  const value = node.type === 'number' || node.type === 'string' ? Number(node.value) : NaN;
+  // A list of one number counts as that number.
+  const [only = node, another] = itemsOf(node);
+  const value = !another && (only.type === 'number' || only.type === 'string') ? Number(only.value) : NaN;
   if (value >= 1 && value <= LONGEST_TIMEOUT) return;
   const [, count, unit] = /^(\d+) ?(ms|s)$/.exec(stringAt(node) ?? '') ?? [];
   const meant = Number(count) * (unit === 's' ? 1000 : 1);
@@ -91,7 +93,13 @@ const USUAL: Omit<Layout, 'loading'> = {
   format: 'json',
   entries: ['groups'],
   handler: { command: ['command'], timeout: ['timeout'], timeoutUnit: 'milliseconds' },
-  groupFields: ['sequential'],
+  groupFields: [
+    {
+      name: 'sequential',
+      shape: { type: 'boolean' },
+      description: 'Makes all the hooks that an event fires run one after another, when this group is among them.',
+    },
+  ],
   reservedKeys: ['enabled', 'disabled', 'notifications'],
 };
 

@@ -143,7 +143,10 @@ function fields(place: Place): Completion[] {
       { type: 'array', items: { type: 'any' } },
       `The handlers of this group.${hosts[host].running.sequence ? '' : ' They run in parallel.'}`,
     );
-    return place.format === 'toml' ? matcher : [...matcher, list];
+    const others = (place.layout.groupFields ?? []).map(({ name, shape, description }) =>
+      field(name, shape, description),
+    );
+    return [...matcher, ...(place.format === 'toml' ? [] : [list]), ...others];
   }
   const hook = handlerAt(place);
   const written = membersOf(hook?.node).flatMap(({ key, keyRange }) => (keyRange.start === token.start ? [] : [key]));

@@ -30,7 +30,9 @@ export function describeEvent(host: HostId, event: HostEvent): string {
     answerFields.length > 0
       ? `${codeList(answerFields)} in \`hookSpecificOutput\`.`
       : `only the common fields, such as \`systemMessage\`.`,
-    exit2.blocks && (name.endsWith('Stop') || hosts[host].answers.takesEitherStream) ? '`"decision": "block"` with a `reason`.' : '',
+    exit2.blocks && (name.endsWith('Stop') || hosts[host].answers.takesEitherStream)
+      ? '`"decision": "block"` with a `reason`.'
+      : '',
     plainStdout === 'context' ? 'Plain output reaches the agent too.' : '',
   ];
   return [

@@ -65,6 +65,12 @@ function inHandler({ source, event, node, type }: HookEntry, text: string, offse
   return undefined;
 }
 
+function onGroupField({ source, group, event, type }: HookEntry, offset: number): Hover | undefined {
+  const member = membersOf(group).find(({ keyRange }) => isAt(keyRange, offset));
+  const field = layoutOf(source).groupFields?.find(({ name }) => name === member?.key);
+  return member && field && { range: member.keyRange, markdown: describeField(field, source, event, type) };
+}
+
 export function hoverAt({ source, root, hooks, text }: Manifest, offset: number): Hover | undefined {
   const key = eventMapsOf(source, root)
     .flatMap(({ node }) => membersOf(node))
@@ -73,6 +79,6 @@ export function hoverAt({ source, root, hooks, text }: Manifest, offset: number)
   if (key && event) return { range: key.keyRange, markdown: describeEvent(source.host, event) };
   return hooks
     .filter(({ group, range }) => isAt(group?.range ?? range, offset) || isAt(range, offset))
-    .map((hook) => inHandler(hook, text, offset) ?? onMatcher(hook, offset))
+    .map((hook) => inHandler(hook, text, offset) ?? onMatcher(hook, offset) ?? onGroupField(hook, offset))
     .find(Boolean);
 }

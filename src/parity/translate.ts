@@ -67,7 +67,9 @@ function withPluginFolders(line: string, from: HostId, to: HostId): string {
   const offered = hosts[to].variables.map(({ name }) => name);
   const [ours, theirs] = [from, to].map((host) => hosts[host].variables.find(({ isPluginRoot }) => isPluginRoot)?.name);
   if (theirs) return line.replace(variablePattern(['(?:[A-Z]+_)?PLUGIN_ROOT']), () => `\${${theirs}}`);
-  const usual = ours ? line.replaceAll(`\${${ours}}`, '${PLUGIN_ROOT}').replace(/\$\{(?:\/|pathSeparator)\}/g, '/') : line;
+  const usual = ours
+    ? line.replaceAll(`\${${ours}}`, '${PLUGIN_ROOT}').replace(/\$\{(?:\/|pathSeparator)\}/g, '/')
+    : line;
   return usual.replace(/(?<=\$\{?)(?:[A-Z]+_)?(PLUGIN_(?:ROOT|DATA))\b/g, (written, folder: string) =>
     offered.includes(written) ? written : (offered.find((name) => name.endsWith(folder)) ?? written),
   );
@@ -81,7 +83,8 @@ function translateCommand(hook: HookEntry, to: HostId, places: Places): string {
   if (variables.length === 0) return withPlugin;
   return withPlugin.replace(variablePattern(variables), (written, offset: number) => {
     // Its own host put quotes around the bare variable.
-    const isBare = quotedByHost(hook, written) && !/["']/.test(withPlugin.slice(0, offset).replace(/"[^"]*"|'[^']*'/g, ''));
+    const isBare =
+      quotedByHost(hook, written) && !/["']/.test(withPlugin.slice(0, offset).replace(/"[^"]*"|'[^']*'/g, ''));
     return isBare ? `"${projectLookup(hook, to, places)}"` : projectLookup(hook, to, places);
   });
 }

@@ -85,7 +85,8 @@ describe('validation and authoring in the editor', () => {
 
   it("judges, explains and fixes Gemini CLI's settings by its own rules", async () => {
     const file = '.gemini/settings.json';
-    const settings = (timeout: number) => `// Mine\n${text(oneHook({ command: 'true', timeout }, 'BeforeTool', 'glob'))}`;
+    const settings = (timeout: number) =>
+      `// Mine\n${text(oneHook({ command: 'true', timeout }, 'BeforeTool', 'glob'))}`;
     scratch.write({ [file]: settings(30) });
     await shows('timeout-in-seconds');
     await editor.openFile(file, 4, 8);

@@ -91,7 +91,7 @@ export function judgeGroupFields(judge: Judge, group: ObjectNode, path: JsonPath
   const { handlers } = judge.host;
   for (const member of membersOf(group)) {
     const { key } = member;
-    if (key === 'matcher' || key === 'hooks' || judge.layout.groupFields?.includes(key)) continue;
+    if (key === 'matcher' || key === 'hooks' || judge.layout.groupFields?.some((field) => field.name === key)) continue;
     const meant = key === 'match' || key === 'matches' ? 'matcher' : nearMiss(key, ['matcher']);
     const isHandlerField = key !== 'tool' && isFieldOf(handlers, key);
     const misplaced = isHandlerField ? misplacedWording(judge, group, path, member) : undefined;

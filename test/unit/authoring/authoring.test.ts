@@ -32,6 +32,17 @@ describe('completion', () => {
     assert.deepEqual(offered('{"env": {"‸"}}'), []);
   });
 
+  it("offers and explains Gemini CLI's events, tools and fields", () => {
+    const file = '.gemini/settings.json';
+    const group = (members: string) => inGroup(members, 'BeforeTool');
+    assertOffers(offered('{"hooks": {"‸"}}', file), ['BeforeTool'], ['PreToolUse']);
+    assertOffers(offered(group('"matcher": "‸"'), file), ['run_shell_command'], ['Bash']);
+    assertOffers(offered(group('"‸"'), file), ['matcher', 'sequential']);
+    const timeout = completionsAt(...at(group('"hooks": [{"‸"}]'), file)).find(({ label }) => label === 'timeout');
+    assert.match(timeout!.snippet, /30000/);
+    assert.match(hoverAt(...at(group('"seq‸uential": true, "hooks": [{}]'), file))!.markdown, /one after another/);
+  });
+
   it("offers an event's matcher values, one name of a list at a time", () => {
     assert.deepEqual(offered(inGroup('"matcher": "‸"', 'PreCompact')), ['manual', 'auto']);
     const [manifest, offset] = at(inGroup('"matcher": "Edit|Wr‸"'));
