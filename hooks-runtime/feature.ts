@@ -70,6 +70,8 @@ export interface Feature<Own = Options> extends FeatureSpec<Own> {
   subscriptions(options: Own): Subscription[];
   /** Files that Install adds while the feature is on, by path inside the scope's `.claude` folder. */
   companionFiles?: Record<string, string>;
+  /** Bundles that only some options need, and whether these do. A project commits no other. */
+  optionalBundles?(options: Own): Record<string, boolean>;
   handler?(): Promise<{ handle: Handler<Own> }>;
   inspector?(): Promise<{ inspect: Inspector<Own> }>;
 }

@@ -3,8 +3,9 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Script } from 'node:vm';
 import { Bundle } from '../base/compiled-code';
+import { STAMP } from '../contract/runtime-stamp';
 
-const isInstalled = existsSync(join(__dirname, 'runtime.json'));
+const isInstalled = existsSync(join(__dirname, STAMP)) || __dirname.includes('node_modules');
 const loaded = new Map<string, { exports: unknown }>();
 
 function compileAndKeep(bundle: Bundle): Script {

@@ -15,6 +15,7 @@ import type { TraceOptions } from './features/trace/feature';
 import { MAX_PAYLOAD_BYTES, readInput, readLaunch } from './input';
 import { decisionsIn, logRun, noteSession } from './journal';
 import { ownNotices, stateProblem } from './notices';
+import { enabledButOmitted, handOver, wholeRuntime, withoutCode } from './omitted';
 import { probe } from './probe';
 import { actsOn, readRivals } from './scopes';
 
@@ -39,13 +40,20 @@ async function run(env: NodeJS.ProcessEnv): Promise<Reply> {
 
   const wanted = subscribers(config, event, launch.async);
   if (wanted.length === 0) return {};
+  const omitted = enabledButOmitted(config, __dirname);
+  const whole = omitted.length > 0 ? wholeRuntime(places, __dirname) : undefined;
+  if (whole && !input.oversize && wanted.some((enabled) => omitted.includes(enabled))) {
+    await handOver(whole, input.text);
+    return {};
+  }
   // With no state to agree through, acting twice is better than not at all.
   if (!(await actsOn(event, input.text, launch, rivals, shared.session).catch(() => true))) return {};
 
+  const runnable = wanted.map((enabled) => (omitted.includes(enabled) ? withoutCode(enabled) : enabled));
   const tooLarge = `The event is larger than the ${MAX_PAYLOAD_BYTES / MEGABYTE} MB that Hookwright reads.`;
   const results = input.oversize
     ? wanted.map((enabled) => ({ feature: enabled.feature.id, outcome: undecided(enabled, event, tooLarge), ms: 0 }))
-    : await dispatch(wanted, event, config, shared);
+    : await dispatch(runnable, event, config, shared);
   const outcomes = results.map(({ outcome }) => outcome);
   const decisions = decisionsIn(results, env);
   if (env.DEBUG_DELEGATION_HOOK === '1')
@@ -53,7 +61,9 @@ async function run(env: NodeJS.ProcessEnv): Promise<Reply> {
   try {
     noteSession(event, shared);
     if (!launch.async)
-      outcomes.push(...ownNotices(event, config, results, shared.session).map((message) => ({ message })));
+      outcomes.push(
+        ...ownNotices(event, config, results, whole ? [] : omitted, shared.session).map((message) => ({ message })),
+      );
     const trace = config.enabled.find(({ feature }) => feature.id === 'trace')?.options as TraceOptions | undefined;
     logRun(event, launch, decisions, trace, shared);
   } catch (error) {

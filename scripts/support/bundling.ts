@@ -1,7 +1,29 @@
 // How the bundles are cut, so that each process reads only the code that it needs.
-import type { Plugin } from 'esbuild';
+import type { BuildOptions, Plugin } from 'esbuild';
 import { createRequire } from 'node:module';
 import { basename } from 'node:path';
+import { ROOT } from '../../test/support/paths';
+
+export const forAnyTarget = (debug: boolean): BuildOptions => ({
+  absWorkingDir: ROOT,
+  bundle: true,
+  minify: !debug,
+  sourcemap: debug,
+  metafile: true,
+  logLevel: 'warning',
+});
+
+export const forNode = (debug: boolean): BuildOptions => ({
+  ...forAnyTarget(debug),
+  platform: 'node',
+  target: 'node20',
+  format: 'cjs',
+  outExtension: { '.js': '.cjs' },
+  // jsonc-parser's UMD entry hides its own imports from the bundler.
+  mainFields: ['module', 'main'],
+  // A real import() would start Node's ES module loader.
+  supported: { 'dynamic-import': false },
+});
 
 /** A feature's handler runs only in the runtime and its inspector only outside it, so each side drops the other. */
 export const without = (filter: RegExp): Plugin => ({
@@ -19,6 +41,17 @@ export const separateBundles: Plugin = {
       path: `./${basename(path, '.bundle')}.cjs`,
       external: true,
     }));
+  },
+};
+
+/** For a bundle that lists the features but runs none, so that it is not taken to need their bundles. */
+export const withoutFeatureBundles: Plugin = {
+  name: 'without-feature-bundles',
+  setup: (bundler) => {
+    bundler.onResolve({ filter: /\.bundle$/ }, ({ path, importer }) =>
+      basename(importer) === 'feature.ts' ? { path, namespace: 'unused' } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: 'module.exports = {}' }));
   },
 };
 

@@ -2,15 +2,14 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
-import { asText, isRecord } from '../../base/json';
+import { asList, asText, isRecord } from '../../base/json';
 import { compareVersions } from '../../base/versions';
 import { RUNTIME_ENTRY } from '../../contract/places';
+import type { EnabledFeature } from '../../contract/config';
+import { BUILD_FILE, STAMP, type BundleGraph } from '../../contract/runtime-stamp';
+import type { Feature } from '../../hooks-runtime/feature';
 import { version } from '../../package.json';
-import { bundlesIn, readOurRecord, readOurs, STAMP } from './runtime-files';
-
-/** Beside the bundles that Hookwright ships: when their source last changed. */
-export const BUILD_FILE = 'build.json';
+import { bundlesIn, readOurRecord, readOurs } from './runtime-files';
 
 export interface Build {
   version: string;
@@ -18,6 +17,8 @@ export interface Build {
   time?: string;
   /** By bundle. Version 0.1.0 recorded none. */
   digests?: Record<string, unknown>;
+  /** The features whose bundles a committed runtime leaves out. */
+  omits?: unknown[];
 }
 
 /** `other`: another build of our version, and nothing tells which came first. */
@@ -32,11 +33,52 @@ export function ourBuild(source: string | undefined): Build {
   return { version, time: asText(readOurRecord(join(source, BUILD_FILE)).time), digests };
 }
 
+/** The part of our build that some features need. */
+export function partOfOurBuild(source: string, enabled: EnabledFeature<Feature>[]): Build {
+  const { always, byFeature, byBundle } = readOurRecord(join(source, BUILD_FILE)).graph as BundleGraph;
+  const spared = enabled
+    .flatMap(({ feature, options }) => Object.entries(feature.optionalBundles?.(options) ?? {}))
+    .map(([name]) => name)
+    .filter((name) => !optionalBundlesOf(enabled).includes(name));
+  const needed = new Set([...always, ...enabled.flatMap(({ feature }) => byFeature[feature.id] ?? [])]);
+  for (const name of needed) for (const next of byBundle[name] ?? []) if (!spared.includes(next)) needed.add(next);
+  const build = ourBuild(source);
+  return {
+    ...build,
+    digests: Object.fromEntries(Object.entries(build.digests ?? {}).filter(([name]) => needed.has(name))),
+    omits: Object.keys(byFeature).filter((id) => byFeature[id]?.some((name) => !needed.has(name))),
+  };
+}
+
+/** The bundles that some features need only because of their options. */
+const optionalBundlesOf = (enabled: EnabledFeature<Feature>[]): string[] =>
+  enabled.flatMap(({ feature, options }) =>
+    Object.entries(feature.optionalBundles?.(options) ?? {}).flatMap(([name, isNeeded]) => (isNeeded ? name : [])),
+  );
+
+/** The first of some features for which a committed runtime lacks code. */
+export const featureLackingFrom = (
+  { digests = {}, omits }: Build,
+  enabled: EnabledFeature<Feature>[],
+): string | undefined =>
+  omits &&
+  enabled.find((one) => omits.includes(one.feature.id) || optionalBundlesOf([one]).some((name) => !(name in digests)))
+    ?.feature.id;
+
 /** Undefined when there is no runtime to start; version `0.0.0` when there is one of unknown age. */
 export function installedBuild(folder: string): Build | undefined {
   if (!existsSync(join(folder, RUNTIME_ENTRY))) return undefined;
-  const { runtime, time, digests } = readOurRecord(join(folder, STAMP));
-  return { version: asText(runtime) ?? '0.0.0', time: asText(time), digests: isRecord(digests) ? digests : undefined };
+  // A package's folder has the build's own record.
+  const { runtime, time, digests, omits } = {
+    ...readOurRecord(join(folder, BUILD_FILE)),
+    ...readOurRecord(join(folder, STAMP)),
+  };
+  return {
+    version: asText(runtime) ?? '0.0.0',
+    time: asText(time),
+    digests: isRecord(digests) ? digests : undefined,
+    omits: omits ? asList(omits) : undefined,
+  };
 }
 
 export const stampOf = (build: Build): object => ({
@@ -44,11 +86,15 @@ export const stampOf = (build: Build): object => ({
   runtime: build.version,
   time: build.time,
   digests: build.digests,
+  omits: build.omits,
 });
 
+/** A runtime with only some of the bundles is the same if those are. */
 export function standingOf(installed: Build, ours: Build): Standing {
   const byVersion = compareVersions(installed.version, ours.version);
-  if (byVersion === 0 && (!ours.digests || isDeepStrictEqual(installed.digests, ours.digests))) return 'same';
+  const isOurs = ([name, digest]: [string, unknown]): boolean => ours.digests?.[name] === digest;
+  const hasOurBundles = !ours.digests || (installed.digests && Object.entries(installed.digests).every(isOurs));
+  if (byVersion === 0 && hasOurBundles) return 'same';
   const order = byVersion || (installed.time ?? '').localeCompare(ours.time ?? '', 'en');
   return order === 0 ? 'other' : order < 0 ? 'older' : 'newer';
 }
@@ -59,8 +105,11 @@ export function describeBuild({ version: number, time, digests }: Build): string
 }
 
 /** The bundles that a build consists of. One that recorded none still names those that it loads. */
-function bundlesOf(folder: string, { digests }: Build): string[] {
+function bundlesOf(folder: string, build: Build): string[] {
+  const { digests } = build;
   if (digests) return Object.keys(digests).filter((name) => /^[\w-]+\.cjs$/.test(name));
+  // A later one may have left some out.
+  if (compareVersions(build.version, '0.1.0') > 0) return [];
   const loadedBy = (name: string): string[] => readOurs(join(folder, name))?.match(/(?<="\.\/)[\w-]+\.cjs(?=")/g) ?? [];
   return [...new Set(bundlesIn(folder).flatMap(loadedBy))];
 }

@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { mergeConfig, type ConfigLayers, type EnabledFeature } from '../../contract/config';
-import { HOST_IDS, runtimeFolder, type HostId, type InstallScope, type Places } from '../../contract/places';
+import { HOST_IDS, type HostId, type InstallScope, type Places } from '../../contract/places';
 import { type RegisteredHandler } from '../../contract/registration';
 import { features } from '../../hooks-runtime/features/list';
 import { interpreterOf, type Interpreter } from '../../hosts/wiring/launcher';
 import { installedBuild, type Build } from './builds';
 import { foldersAbove } from './folders-above';
+import { runtimeOf, type RuntimeOrigin } from './runtime-form';
 import { readOurHandlers, registrationFile, scopesOf } from '../../hosts/wires';
 import type { Feature } from '../../hooks-runtime/feature';
 
@@ -18,7 +19,9 @@ export interface Target {
 export interface Installation extends Target {
   file: string;
   handlers: RegisteredHandler[];
+  /** Of the runtime that it starts, which a shared launcher finds outside the project's own folder. */
   runtimeFolder: string;
+  origin: RuntimeOrigin;
   /** Undefined when the runtime is missing. */
   build: Build | undefined;
   /** Undefined in project scope, which uses the `node` on PATH. */
@@ -28,13 +31,14 @@ export interface Installation extends Target {
 export function installationAt(places: Places, { host, scope }: Target): Installation | undefined {
   const handlers = readOurHandlers(places, host, scope);
   if (!handlers[0]) return undefined;
-  const folder = runtimeFolder(places, scope);
+  const { folder, origin } = runtimeOf(places, scope);
   return {
     host,
     scope,
     file: registrationFile(places, host, scope),
     handlers,
     runtimeFolder: folder,
+    origin,
     build: installedBuild(folder),
     interpreter: interpreterOf(handlers[0].command),
   };
@@ -52,6 +56,9 @@ export function installationsAbove(places: Places): (Installation & { project: s
       .map((installation) => ({ ...installation, project: above.project })),
   );
 }
+
+/** Whether the project commits only the launcher. */
+export const isShared = ({ scope, origin }: Installation): boolean => scope === 'project' && origin !== 'committed';
 
 export const interpreterMoved = ({ interpreter }: Installation): boolean =>
   interpreter !== undefined && !existsSync(interpreter.path);

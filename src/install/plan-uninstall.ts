@@ -1,15 +1,15 @@
 // What an uninstall would write. Nothing here touches the disk.
 import { asList, isRecord } from '../../base/json';
-import { runtimeFolder, type HostId, type InstallScope, type Places } from '../../contract/places';
+import { type HostId, type InstallScope, type Places } from '../../contract/places';
 import { hosts } from '../../hosts/hosts';
-import { isLink, readForEdit } from '../manifests/edit/file-change';
+import { isLink } from '../manifests/edit/file-change';
 import { valueAt } from '../manifests/edit/json-edit';
 import { companionChanges } from './config-edit';
 import { installations } from './installations';
 import { joinPlans, type Plan } from './plan';
+import { planRuntimeRemoval } from './plan-runtime';
 import { readSettings } from './read-settings';
-import { receiptChange, recordedBlanks, recordedFiles } from './receipts';
-import { removeRuntime } from './runtime-files';
+import { receiptChange, recordedBlanks } from './receipts';
 import { handlersIn, withoutRegistration } from './settings-text';
 import { placesFor, worktreeMarker } from './worktree';
 import { registrationFile, registrationOf } from '../../hosts/wires';
@@ -21,21 +21,6 @@ function shiftsOthers(text: string): boolean {
     const handlers = later.flatMap((group) => (isRecord(group) ? asList(group.hooks ?? [group]) : []));
     return handlers.length > ours.filter((found) => found.event === event && found.entryIndex >= entryIndex).length;
   });
-}
-
-function runtimeInUse(places: Places, scope: InstallScope, leaving: string[]): boolean {
-  const folder = runtimeFolder(places, scope);
-  if (installations(places).some((other) => other.runtimeFolder === folder && !leaving.includes(other.file)))
-    return true;
-  const usesIt = (file: string): boolean => {
-    try {
-      return handlersIn(readForEdit(file)).some(({ command }) => !command.includes('--scope project'));
-    } catch {
-      // A file that is broken for now will need the runtime once it is mended.
-      return true;
-    }
-  };
-  return scope !== 'project' && recordedFiles(places).some((file) => !leaving.includes(file) && usesIt(file));
 }
 
 export function planUninstall(from: Places, scope: InstallScope, hostIds: readonly HostId[]): Plan {
@@ -59,11 +44,6 @@ export function planUninstall(from: Places, scope: InstallScope, hostIds: readon
       registrationOf(host).takesCompanions && !sharesCompanions ? companionChanges(places, scope, []) : [];
     return { changes: [{ file, before, after }, receiptChange(places, file), ...companions, ...marker], notes };
   });
-  const runtimes = targets.map(({ places }): Plan => {
-    const folder = runtimeFolder(places, scope);
-    return runtimeInUse(places, scope, leaving)
-      ? { changes: [], notes: [`${folder} stays, since another registration uses it.`] }
-      : { changes: removeRuntime(folder), notes: [] };
-  });
+  const runtimes = targets.map(({ places }) => planRuntimeRemoval(places, scope, leaving));
   return joinPlans([...registrations, ...runtimes]);
 }

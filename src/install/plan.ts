@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { readConfigLayers, type ConfigLayers } from '../../contract/config';
 import { UserError } from '../../base/errors';
 import { isRecord } from '../../base/json';
-import { projectConfigFile, runtimeFolder, type HostId, type InstallScope, type Places } from '../../contract/places';
+import { projectConfigFile, type HostId, type InstallScope, type Places } from '../../contract/places';
 import { isOurCommand } from '../../contract/registration';
 import { features } from '../../hooks-runtime/features/list';
 import type { HostVersions } from '../../hosts/model';
@@ -11,16 +11,16 @@ import type { FileChange } from '../manifests/edit/file-change';
 import { valueAt } from '../manifests/edit/json-edit';
 import { loadInventory, type Inventory } from '../manifests/inventory';
 import type { Entry } from '../../hosts/wire';
-import { describeBuild, installedBuild, ourBuild, stampOf, standingOf } from './builds';
 import { companionChanges, planSwitches, type Switches } from './config-edit';
 import { ignoredFiles, sharingGap } from './git-ignore';
 import { hostNeeds, loadableRegistration, readersOf } from './host-needs';
 import { featuresServedBy, installationAt, installations, type Target } from './installations';
 import { findInterpreter, nodeOnPath, OLDEST_NODE } from './interpreter';
+import { planRuntime, type RuntimeWish } from './plan-runtime';
 import { readSettings } from './read-settings';
 import { receiptChange, recordedBlanks } from './receipts';
 import { runtimeCommand } from './registration';
-import { copyRuntime, runtimeFiles } from './runtime-files';
+import type { RuntimeForm } from './runtime-form';
 import { blanksIn, withRegistration } from './settings-text';
 import { placesFor, worktreeMarker } from './worktree';
 import { hosts } from '../../hosts/hosts';
@@ -86,10 +86,11 @@ function switchedOffNotes({ hooks }: Inventory, host: HostId, file: string): str
 
 /** What git would do wrong with the install's files. */
 function gitNotes(
-  { places, env, runtimeSource }: Installer,
+  { places, env }: Installer,
   scope: InstallScope,
   file: string,
   layers: ConfigLayers,
+  committed: string[],
 ): string[] {
   if (scope === 'user') return [];
   if (scope === 'local') {
@@ -97,33 +98,19 @@ function gitNotes(
     return exposed ? [`${file} holds this machine's paths: keep it out of git.`] : [];
   }
   const config = layers.project?.features.size ? [projectConfigFile(places)] : [];
-  const gap = sharingGap(places, file, [...runtimeFiles(runtimeFolder(places, scope), runtimeSource), ...config], env);
+  const gap = sharingGap(places, file, [...committed, ...config], env);
   return gap ? [`${gap.cause} ${gap.remedy}`] : [];
 }
 
-/** Copies our runtime, unless a newer one is there. */
-function planRuntime(source: string, folder: string): Plan & { keepsNewer: boolean } {
-  const [present, ours] = [installedBuild(folder), ourBuild(source)];
-  const standing = present && standingOf(present, ours);
-  const about = present && `The runtime in ${folder} is ${describeBuild(present)}`;
-  if (standing === 'newer') {
-    const note = `${about}, newer than this Hookwright, and was kept. Upgrade Hookwright to change its features, or uninstall first to replace it.`;
-    return { changes: [], notes: [note], keepsNewer: true };
-  }
-  // The same bundles keep their stamp, so that a rebuild changes no committed file.
-  const stamp = stampOf(present && standing === 'same' ? present : ours);
-  const notes = standing === 'other' ? [`${about}, another build than this one, which replaces it.`] : [];
-  return { changes: copyRuntime(source, folder, stamp), notes, keepsNewer: false };
-}
-
-function planRegistration(installer: Installer, target: Target, layers: ConfigLayers, switches: Switches): Plan {
+function planRegistration(installer: Installer, target: Target, wish: RuntimeWish, switches: Switches): Plan {
   const { host, scope } = target;
+  const { layers } = wish;
   const { places, notes } = placesFor(installer.places, target);
   const { file, before, layout } = readSettings(places, target);
   const existing = installationAt(places, target);
-  const runtime = planRuntime(installer.runtimeSource, runtimeFolder(places, scope));
+  const runtime = planRuntime(installer.runtimeSource, places, scope, wish);
   notes.push(...runtime.notes);
-  if (runtime.keepsNewer && existing) return { changes: [], notes };
+  if (runtime.keepsNewer && existing) return { changes: runtime.changes, notes };
 
   const kept = existing?.interpreter && existsSync(existing.interpreter.path) ? existing.interpreter : undefined;
   const command = runtimeCommand(places, host, scope, kept ?? findInterpreter(places, installer.env));
@@ -142,7 +129,7 @@ function planRegistration(installer: Installer, target: Target, layers: ConfigLa
       .filter(({ feature, remedy }) => remedy ?? switches[feature])
       .map(({ cause, remedy = '' }) => `${cause} ${remedy}`.trim()),
     ...switchedOffNotes(installed, host, file),
-    ...gitNotes(here, scope, file, layers),
+    ...gitNotes(here, scope, file, layers, runtime.committed),
   );
   const { afterInstall } = hosts[host];
   if (afterInstall && after !== before) notes.push(afterInstall);
@@ -172,17 +159,24 @@ export function planInstall(
   scope: InstallScope,
   hostIds: readonly HostId[],
   switches: Switches = {},
+  form?: RuntimeForm,
 ): Plan {
   const { change, layers } = planSwitches(installer.places, scope, switches);
   const followers = installations(installer.places).filter(
     (other) =>
-      change.before !== change.after &&
-      !registrationOf(other.host).fixed &&
-      (other.scope === 'local' || (other.scope === 'user') === (scope === 'user')),
+      change.before !== change.after && (other.scope === 'local' || (other.scope === 'user') === (scope === 'user')),
   );
-  const targets = [...hostIds.map((host) => ({ host, scope })), ...followers];
+  const isFixed = ({ host }: Target): boolean => registrationOf(host).fixed === true;
+  const targets = [...hostIds.map((host) => ({ host, scope })), ...followers.filter((other) => !isFixed(other))];
+  const wish = { form, layers, targets };
   return joinPlans([
-    ...targets.map((target) => planRegistration(installer, target, layers, switches)),
+    ...targets.map((target) => planRegistration(installer, target, wish, switches)),
+    // A registration that never changes may still need other bundles.
+    ...followers
+      .filter(
+        (other) => isFixed(other) && other.origin === 'committed' && !targets.some((one) => one.scope === 'project'),
+      )
+      .map((other) => planRuntime(installer.runtimeSource, installer.places, other.scope, wish)),
     { changes: [change], notes: [] },
   ]);
 }

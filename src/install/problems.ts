@@ -7,9 +7,9 @@ import { baseCommand, isAsyncCommand, type RegisteredHandler } from '../../contr
 import type { Feature } from '../../hooks-runtime/feature';
 import { features } from '../../hooks-runtime/features/list';
 import { hosts } from '../../hosts/hosts';
-import { damageTo, describeBuild, ourBuild, standingOf } from './builds';
-import { firstVersionFor, isNewerEvent, loadableRegistration, readersOf } from './host-needs';
-import { featuresServedBy, installations, interpreterMoved, type Installation } from './installations';
+import { damageTo, describeBuild, featureLackingFrom, ourBuild, standingOf, type Build } from './builds';
+import { firstVersionFor, isNewerEvent, loadableRegistration, readersOf, type Readers } from './host-needs';
+import { featuresServedBy, installations, interpreterMoved, isShared, type Installation } from './installations';
 import type { Installer } from './plan';
 import { subscriptionsOf } from './registration';
 import { matchesRegistration } from './settings-text';
@@ -21,13 +21,22 @@ type Known = Partial<Pick<Installer, 'runtimeSource' | 'hostVersions'>>;
 
 export interface RegistrationProblem {
   /** `unserved`: the project's config turns on a feature that the user's registration never starts. */
-  kind: 'runtime-missing' | 'runtime-damaged' | 'interpreter-missing' | 'outdated' | 'drift' | 'unserved';
+  kind:
+    | 'runtime-missing'
+    | 'runtime-damaged'
+    | 'runtime-incomplete'
+    | 'interpreter-missing'
+    | 'outdated'
+    | 'drift'
+    | 'unserved';
   installation: Installation;
   /** The feature concerned, where there is one. */
   feature?: string;
   cause: string;
   remedy: string;
 }
+
+const REINSTALL_PACKAGE = "Install the project's packages again.";
 
 /** Whether some handlers start the runtime for all that a subscription would have registered. */
 function serves(host: HostId, handlers: RegisteredHandler[], subscription: Subscription): boolean {
@@ -62,48 +71,32 @@ function unservedFeatures(installation: Installation, layers: ConfigLayers, know
     }));
 }
 
-function problemOf(
-  places: Places,
-  installation: Installation,
-  layers: ConfigLayers,
-  { runtimeSource, hostVersions }: Known,
-): Omit<RegistrationProblem, 'installation' | 'remedy'> | undefined {
-  const { host, handlers, build } = installation;
-  if (!build) {
-    return {
-      kind: 'runtime-missing',
-      cause: `Hookwright's runtime is missing from ${installation.runtimeFolder}, so these hooks fail.`,
-    };
-  }
+type Fault = Omit<RegistrationProblem, 'installation' | 'remedy'>;
+
+function runtimeFault(installation: Installation, build: Build, ours: Build): Fault | undefined {
+  const { host, handlers, runtimeFolder } = installation;
   if (interpreterMoved(installation)) {
     return {
       kind: 'interpreter-missing',
       cause: `${installation.interpreter?.path} no longer exists, so Hookwright's hooks fail.`,
     };
   }
-  const ours = ourBuild(runtimeSource);
-  const standing = standingOf(build, ours);
-  const damage = damageTo(installation.runtimeFolder, build);
+  const damage = damageTo(runtimeFolder, build);
   if (damage)
-    return {
-      kind: 'runtime-damaged',
-      cause: `Hookwright's runtime in ${installation.runtimeFolder} is damaged: ${damage}.`,
-    };
-  if (standing === 'older') {
-    const event = handlers.find((handler) => isNewerEvent(host, handler.event))?.event;
-    const hazard = event ? ` It registers ${event}, over which an old ${hosts[host].name} drops the whole file.` : '';
-    return {
-      kind: 'outdated',
-      cause: `The installed runtime is ${describeBuild(build)}, and this Hookwright is ${describeBuild(ours)}.${hazard}`,
-    };
-  }
-  // What a newer runtime or a broken config needs is not for us to say.
-  if (standing === 'newer' || mergeConfig(layers, features).problems.some(({ kind }) => kind !== 'unknown'))
-    return undefined;
+    return { kind: 'runtime-damaged', cause: `Hookwright's runtime in ${runtimeFolder} is damaged: ${damage}.` };
+  // A package's version is the project's own choice.
+  if (standingOf(build, ours) !== 'older' || installation.origin === 'package') return undefined;
+  const event = handlers.find((handler) => isNewerEvent(host, handler.event))?.event;
+  const hazard = event ? ` It registers ${event}, over which an old ${hosts[host].name} drops the whole file.` : '';
+  return {
+    kind: 'outdated',
+    cause: `The installed runtime is ${describeBuild(build)}, and this Hookwright is ${describeBuild(ours)}.${hazard}`,
+  };
+}
 
-  const served = featuresServedBy(places, installation, layers);
-  const command = baseCommand(handlers[0]?.command ?? '');
-  const entries = loadableRegistration(readersOf(installation, layers, hostVersions), served, command);
+function driftOf(installation: Installation, served: EnabledFeature<Feature>[], readers: Readers): Fault | undefined {
+  const { handlers } = installation;
+  const entries = loadableRegistration(readers, served, baseCommand(handlers[0]?.command ?? ''));
   if (matchesRegistration(handlers, entries)) return undefined;
   const idle = served.find((enabled) => isUnserved(installation, enabled));
   const cause = idle
@@ -112,13 +105,44 @@ function problemOf(
   return { kind: 'drift', feature: idle?.feature.id, cause };
 }
 
+function problemOf(
+  places: Places,
+  installation: Installation,
+  layers: ConfigLayers,
+  { runtimeSource, hostVersions }: Known,
+): Fault | undefined {
+  const { build, runtimeFolder } = installation;
+  // A shared launcher is made for machines that lack the runtime, such as one that only checks the project.
+  if (!build && !isShared(installation))
+    return {
+      kind: 'runtime-missing',
+      cause: `Hookwright's runtime is missing from ${runtimeFolder}, so these hooks fail.`,
+    };
+  const ours = ourBuild(runtimeSource);
+  const fault = build && runtimeFault(installation, build, ours);
+  if (fault) return fault;
+  const served = featuresServedBy(places, installation, layers);
+  // What a newer runtime or a broken config needs is not for us to say.
+  const isNewer = build && standingOf(build, ours) === 'newer';
+  const isBroken = mergeConfig(layers, features).problems.some(({ kind }) => kind !== 'unknown');
+  const drift =
+    isNewer || isBroken ? undefined : driftOf(installation, served, readersOf(installation, layers, hostVersions));
+  const lacking = build && featureLackingFrom(build, served);
+  if (drift || !lacking) return drift;
+  const cause = `${lacking} is turned on, but the runtime in ${runtimeFolder} was installed without the code that it needs.`;
+  return { kind: 'runtime-incomplete', feature: lacking, cause };
+}
+
 export function registrationProblems(places: Places, known: Known = {}): RegistrationProblem[] {
   const installed = installations(places);
   if (installed.length === 0) return [];
   const layers = readConfigLayers(places, features);
   const problems = installed.flatMap((installation): RegistrationProblem[] => {
     const problem = problemOf(places, installation, layers, known);
-    const remedy = `Run "Hookwright: Install Hooks", or "hookwright install --scope ${installation.scope} --host ${installation.host}".`;
+    const remedy =
+      problem?.kind === 'runtime-damaged' && installation.origin === 'package'
+        ? REINSTALL_PACKAGE
+        : `Run "Hookwright: Install Hooks", or "hookwright install --scope ${installation.scope} --host ${installation.host}".`;
     return problem ? [{ ...problem, installation, remedy }] : [];
   });
   if (problems.length > 0) return problems;

@@ -29,7 +29,7 @@ export function receiptChange(places: Places, settingsFile: string, blanks?: Bla
   );
 }
 
-/** The settings files, of any project, that this user has installed into. */
+/** The settings files that this user has installed into, and the shared launchers that they supply, of any project. */
 export function recordedFiles(places: Places): string[] {
   const folder = receiptsFolder(places);
   return (unlessMissing(() => readdirSync(folder)) ?? []).flatMap(

@@ -30,6 +30,7 @@ export function built(path = ''): string {
     'hooks-runtime',
     'package.json',
     'scripts/support/bundling.ts',
+    'scripts/support/runtime-build.ts',
   ]);
   return join(DIST, path);
 }

@@ -4,6 +4,7 @@ import type { Switches } from '../../src/install/config-edit';
 import { removeEmptiedFolders } from '../../src/install/emptied-folders';
 import { planInstall, type Installer } from '../../src/install/plan';
 import { planUninstall } from '../../src/install/plan-uninstall';
+import type { RuntimeForm } from '../../src/install/runtime-form';
 import { planAndApply } from '../../src/manifests/edit/file-change';
 import { built } from './built';
 import type { Scratch } from './scratch';
@@ -20,9 +21,9 @@ export function installerOf(scratch: Scratch): Installer {
 /** As `hookwright install` does it, without the cost of a process. */
 export function install(
   scratch: Scratch,
-  { scope = 'project', host = 'claude', switches }: Where & { switches?: Switches } = {},
+  { scope = 'project', host = 'claude', switches, form }: Where & { switches?: Switches; form?: RuntimeForm } = {},
 ) {
-  return planAndApply(() => planInstall(installerOf(scratch), scope, [host], switches));
+  return planAndApply(() => planInstall(installerOf(scratch), scope, [host], switches, form));
 }
 
 export async function uninstall(scratch: Scratch, { scope = 'project', host = 'claude' }: Where = {}) {

@@ -23,3 +23,17 @@ export function released(version: string): Scratch {
   }
   return scratch;
 }
+
+const RELEASED_BUNDLES =
+  'check-service compact-output core debug-log delegation desktop eslint-worker format gates guard hookwright powershell push-poller shell survey zod';
+
+/** The runtime's folder as version 0.1.0 left it after a session. An upgrade reads only the stamp, so the rest stands in. */
+export function releasedRuntime(folder: string): Record<string, string> {
+  return {
+    ...Object.fromEntries(RELEASED_BUNDLES.split(' ').map((name) => [`${folder}/${name}.cjs`, `/* ${name} 0.1.0 */`])),
+    [`${folder}/gates.cjs.115.cache`]: 'compiled',
+    [`${folder}/.gitattributes`]: '* -text linguist-generated\n',
+    [`${folder}/.gitignore`]: '*.cache\n',
+    [`${folder}/runtime.json`]: '{"version":1,"runtime":"0.1.0"}\n',
+  };
+}

@@ -1,4 +1,4 @@
-// The check service, Doctor's survey, the format feature and the validator share one copy of these parsers.
+// The check service, the format feature and the validator share one copy of these parsers.
 import { getStaticTOMLValue, parseTOML } from 'toml-eslint-parser';
 
 export { ParseError, parseTOML } from 'toml-eslint-parser';

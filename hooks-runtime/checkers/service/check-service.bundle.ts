@@ -2,6 +2,8 @@
 import { FOLDER_VARIABLE, launchService, spawnRole, type ServiceLaunch } from './launch';
 import { CheckService } from './server';
 
+export { surveyCheckers } from '../survey';
+
 export const startService = (launch: Omit<ServiceLaunch, 'bundle'>, frozen: number | undefined): Promise<void> =>
   launchService({ ...launch, bundle: __filename }, frozen);
 

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { HOOKS_CHECKER } from '../../../contract/validator';
 import { SHELL_TOOLS } from '../../../hosts/event';
 import { defineFeature, option } from '../../feature';
 import { BUILT_IN_CHECKERS, PYTHON_PRESETS, type CheckOptions } from '../../checkers/options';
@@ -82,6 +83,7 @@ export const checks = defineFeature<CheckOptions>({
     { moment: 'subagent-stop' },
     { moment: 'stop' },
   ],
+  optionalBundles: ({ disable }) => ({ 'validator.cjs': !disable.includes(HOOKS_CHECKER) }),
   handler: () => import('./handler'),
   inspector: () => import('./inspect'),
 });

@@ -1,12 +1,13 @@
 import { errorMessage } from '../../../base/errors';
 import { paragraphs } from '../../../base/paragraphs';
 import { MEGABYTE } from '../../../base/text-file';
+import type { CheckerSurvey } from '../../../contract/checker-status';
 import type { HookEvent } from '../../../hosts/event';
 import { shellTool, supports } from '../../../hosts/wire';
 import { serviceEnvironment, type CheckOptions } from '../../checkers/options';
 import { askService } from '../../checkers/service/client';
 import { serviceFolder, type AgentTask, type CheckReply, type CheckRequest } from '../../checkers/protocol';
-import type { Handler } from '../../feature';
+import type { Handler, RunContext } from '../../feature';
 
 function taskOf({ wire, moment, sessionId, agent, tool, prompt, stop, cwd }: HookEvent): AgentTask | undefined {
   // What changed with no tool to show for it was a command's doing.
@@ -51,6 +52,19 @@ async function ask(request: CheckRequest): Promise<CheckReply> {
     const skipped = `Hookwright skipped the checks: ${errorMessage(error)}`;
     return { skipped, late: false, metrics: { findingsTold: 0, findingsOpen: 0 } };
   }
+}
+
+/** For Doctor: which checkers this project would get. */
+export async function survey({
+  options,
+  places,
+  env,
+  trusted,
+}: Omit<RunContext<CheckOptions>, 'earlier' | 'optionsOf'>): Promise<CheckerSurvey> {
+  return (await import('../../checkers/service/check-service.bundle')).surveyCheckers(
+    { options, places, env },
+    trusted,
+  );
 }
 
 export const handle: Handler<CheckOptions> = async (event, { places, trusted, env, options }) => {

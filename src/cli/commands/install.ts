@@ -5,6 +5,7 @@ import { hosts } from '../../../hosts/hosts';
 import { installedVersions } from '../../debug/host-program';
 import { RECORD_CALLS_WITH_HOOKS, type Switches } from '../../install/config-edit';
 import { planInstall, type Plan } from '../../install/plan';
+import { RUNTIME_FORMS } from '../../install/runtime-form';
 import { repositoryOf } from '../../../base/checkout';
 import { UsageError, type Command } from '../command';
 import { carryOut, targetOf, targetOptions } from '../install-options';
@@ -25,6 +26,11 @@ export const installCommand: Command = {
   summary: 'Copy the hook runtime and register it; run again to upgrade or repair it',
   options: {
     ...targetOptions,
+    runtime: {
+      type: 'string',
+      choices: RUNTIME_FORMS,
+      help: 'Project scope: commit the runtime, or only a launcher that finds it (default: as the project has it, else committed)',
+    },
     enable: { type: 'string', list: true, value: 'A,B', help: 'Features to turn on' },
     disable: { type: 'string', list: true, value: 'A,B', help: 'Features to turn off' },
     'record-calls': {
@@ -35,6 +41,9 @@ export const installCommand: Command = {
   run: async (invocation) => {
     const places = placesOf(invocation.cwd, invocation.env);
     const { scope, hostIds } = targetOf(invocation, places);
+    const form = RUNTIME_FORMS.find((one) => one === invocation.text('runtime'));
+    if (form && scope !== 'project')
+      throw new UsageError(`--runtime is for the project scope. The ${scope} scope commits nothing; leave it out.`);
     const recording = invocation.flag('record-calls') && RECORD_CALLS_WITH_HOOKS;
     const on = { ...switchesOf(invocation.list('enable'), true), ...recording };
     const off = switchesOf(invocation.list('disable'), false);
@@ -43,10 +52,10 @@ export const installCommand: Command = {
     if (both) throw new UsageError(`"${both}" is in both --enable and --disable. Name it in one.`);
     const hostVersions = await installedVersions(places, invocation.env);
     const installer = { places, env: invocation.env, runtimeSource: RUNTIME_SOURCE, hostVersions };
-    const what = `for ${new Intl.ListFormat('en-GB').format(hostIds.map((host) => hosts[host].name))} in ${scope} scope`;
+    const what = `for ${new Intl.ListFormat('en-GB').format(hostIds.map((host) => hosts[host].name))} in ${scope} scope${form ? `, with a ${form} runtime` : ''}`;
     const words = { done: `Installed ${what}.`, unneeded: `Already installed ${what}. Nothing changed.` };
     const plan = (): Plan => {
-      const { changes, notes } = planInstall(installer, scope, hostIds, { ...on, ...off });
+      const { changes, notes } = planInstall(installer, scope, hostIds, { ...on, ...off }, form);
       const root = repositoryOf(places.project).root;
       const isSubfolder = scope !== 'user' && root !== places.project && root !== places.home;
       const hint = `This is a subfolder of ${root}. Sessions started there do not get these hooks: for those, install there.`;

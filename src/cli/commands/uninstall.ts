@@ -2,6 +2,7 @@ import { placesOf } from '../../../contract/places';
 import { installations, installationsAbove } from '../../install/installations';
 import type { Plan } from '../../install/plan';
 import { planUninstall } from '../../install/plan-uninstall';
+import { RUNTIME_FORMS } from '../../install/runtime-form';
 import type { Command } from '../command';
 import { carryOut, targetOf, targetOptions } from '../install-options';
 
@@ -11,6 +12,7 @@ export const uninstallCommand: Command = {
   options: {
     ...targetOptions,
     enable: { type: 'string', list: true, value: 'A,B', help: "Has no effect; lets a script pass install's arguments" },
+    runtime: { type: 'string', choices: RUNTIME_FORMS, help: 'Has no effect either' },
   },
   run: (invocation) => {
     const places = placesOf(invocation.cwd, invocation.env);

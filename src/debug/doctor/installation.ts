@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { PROBE_EVENT } from '../../../contract/probe';
-import { projectConfigFile, type Places } from '../../../contract/places';
+import { projectConfigFile, runtimeFolder, type Places } from '../../../contract/places';
 import { predates } from '../../../base/versions';
 import { eventOf } from '../../../hosts/hosts';
 import { describeBuild, ourBuild, standingOf, type Build } from '../../install/builds';
 import { sharingGap } from '../../install/git-ignore';
-import type { Installation } from '../../install/installations';
+import { isShared, type Installation } from '../../install/installations';
 import { OLDEST_NODE } from '../../install/interpreter';
 import type { RegistrationProblem } from '../../install/problems';
 import { runtimeFiles } from '../../install/runtime-files';
@@ -68,17 +68,28 @@ function checkRegistration(
 
 function checkRuntime(installation: Installation, problem: RegistrationProblem | undefined, ours: Build): CheckResult {
   const about = { topic: 'runtime', title: 'Runtime' } as const;
-  const { build, runtimeFolder } = installation;
-  if (!build)
-    return { ...about, status: 'error', detail: `It is missing from ${runtimeFolder}.`, fix: reinstall(installation) };
+  const { build, runtimeFolder: folder, origin } = installation;
+  if (!build) {
+    const detail = isShared(installation)
+      ? `The project commits only a launcher, which finds no runtime in its node_modules or in ${folder}. So these hooks do nothing.`
+      : `It is missing from ${folder}.`;
+    return { ...about, status: 'error', detail, fix: reinstall(installation) };
+  }
   const standing = standingOf(build, ours);
-  const fix = standing === 'newer' ? { text: 'Update Hookwright, then install again.' } : reinstall(installation);
-  if (problem?.kind === 'runtime-damaged') return { ...about, status: 'error', detail: problem.cause, fix };
-  if (standing === 'same') return passed(about.topic, about.title, `It is ${describeBuild(build)}`);
+  const fix =
+    standing === 'newer'
+      ? { text: 'Update Hookwright, then install again.' }
+      : origin === 'package'
+        ? { text: "Install or update the project's hookwright package." }
+        : reinstall(installation);
+  if (problem?.kind === 'runtime-damaged' || problem?.kind === 'runtime-incomplete')
+    return { ...about, status: 'error', detail: problem.cause, fix };
+  const found = isShared(installation) ? `, which the launcher finds in ${folder}` : '';
+  if (standing === 'same') return passed(about.topic, about.title, `It is ${describeBuild(build)}${found}`);
   const detail =
     problem?.kind === 'outdated'
       ? problem.cause
-      : `It is ${describeBuild(build)}, and this Hookwright is ${describeBuild(ours)}.`;
+      : `It is ${describeBuild(build)}${found}, and this Hookwright is ${describeBuild(ours)}.`;
   return { ...about, status: 'warning', detail, fix };
 }
 
@@ -105,12 +116,10 @@ function checkInterpreter(installation: Installation, env: NodeJS.ProcessEnv, pr
 }
 
 /** An install that git ignores as a whole is simply a private one. */
-function checkSharing(
-  { scope, file, runtimeFolder }: Installation,
-  places: Places,
-  env: NodeJS.ProcessEnv,
-): CheckResult[] {
-  const needed = [...runtimeFiles(runtimeFolder), projectConfigFile(places)].filter((path) => existsSync(path));
+function checkSharing({ scope, file }: Installation, places: Places, env: NodeJS.ProcessEnv): CheckResult[] {
+  const needed = [...runtimeFiles(runtimeFolder(places, 'project')), projectConfigFile(places)].filter((path) =>
+    existsSync(path),
+  );
   const gap = scope === 'project' ? sharingGap(places, file, needed, env) : undefined;
   if (!gap?.partial) return [];
   return [{ topic: 'runtime', title: 'Git', status: 'warning', detail: gap.cause, fix: { text: gap.remedy } }];
@@ -129,7 +138,9 @@ export async function checkInstallation(
   const payload = { hook_event_name: PROBE_EVENT, session_id: SAMPLE_SESSION, cwd: project };
   const occurrence = { host: installation.host, event: PROBE_EVENT, payload, startedIn: project };
   const stage = { occurrence, inventory, env, scratch: tmpdir() };
-  const trip = hook && (await roundTrip(installation, problem, hook, stage, cancel));
+  // A launcher that finds no runtime has nothing to answer with.
+  const isIdle = isShared(installation) && !installation.build;
+  const trip = isIdle ? undefined : hook && (await roundTrip(installation, problem, hook, stage, cancel));
   const findings = [
     checkRegistration(installation, hooks, problem, inventory),
     checkRuntime(installation, problem, ourBuild(runtimeSource)),

@@ -23,7 +23,7 @@ async function install(services: Services, project: Project): Promise<void> {
   const switches = await pickFeatures(project.places, target);
   const installer = await installerFor(services, project);
   const { changes, notes } = await applyPlan(services, project, () =>
-    planInstall(installer, target.scope, [target.host], switches),
+    planInstall(installer, target.scope, [target.host], switches, target.form),
   );
   const where = `for ${hosts[target.host].name} in ${target.scope} scope`;
   tell(changes.length > 0 ? `Hooks installed ${where}.` : `Hooks are already installed ${where}.`, ...notes);

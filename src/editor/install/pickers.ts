@@ -5,7 +5,8 @@ import { features } from '../../../hooks-runtime/features/list';
 import { hosts } from '../../../hosts/hosts';
 import { offeredHosts } from '../../../hosts/offered';
 import type { Switches } from '../../install/config-edit';
-import { installationAt, type Target } from '../../install/installations';
+import { installationAt, installations, type Target } from '../../install/installations';
+import { formOf, RUNTIME_FORMS, type RuntimeForm } from '../../install/runtime-form';
 import { pick } from '../prompts';
 import { scopeItem, scopesToOffer } from '../scope-items';
 import { chosen } from '../services';
@@ -25,15 +26,49 @@ export function targetItem(places: Places, target: Target): vscode.QuickPickItem
   };
 }
 
-export async function pickTarget(places: Places): Promise<Target> {
-  const section = (host: HostId): (vscode.QuickPickItem & { target?: Target })[] => [
+type Choice = vscode.QuickPickItem & { target?: Target; form?: RuntimeForm };
+
+const FORMS: Record<RuntimeForm, { label: string; detail: string }> = {
+  committed: {
+    label: 'Project',
+    detail: 'For everyone, straight after a clone. Commits the runtime: generated files that change with each upgrade.',
+  },
+  shared: {
+    label: 'Project, launcher only',
+    detail: 'Commits one short, readable file. Each teammate needs this extension or the hookwright package.',
+  },
+};
+
+function choicesFor(places: Places, target: Target): Choice[] {
+  if (target.scope !== 'project') return [targetItem(places, target)];
+  const item = scopeItem(target.scope, registrationFile(places, target.host, target.scope), places);
+  const installed = installations(places).filter(({ scope }) => scope === 'project');
+  const present = installed.length > 0 ? formOf(places) : undefined;
+  const state = (form: RuntimeForm): string | false =>
+    present === form
+      ? installed.some(({ host }) => host === target.host) && 'installed'
+      : present !== undefined && 'switches this project';
+  // The form that the project has comes first, so that Enter keeps it.
+  return RUNTIME_FORMS.toSorted((a, b) => Number(b === present) - Number(a === present)).map((form) => ({
+    ...item,
+    target,
+    form,
+    label: withHostName(FORMS[form].label, target.host),
+    description: [item.description, state(form)].filter(Boolean).join(' · '),
+    detail: FORMS[form].detail,
+  }));
+}
+
+export async function pickTarget(places: Places): Promise<Target & { form?: RuntimeForm }> {
+  const section = (host: HostId): Choice[] => [
     separator(hosts[host].name),
-    ...scopesToOffer(host).map((scope) => targetItem(places, { host, scope })),
+    ...scopesToOffer(host).flatMap((scope) => choicesFor(places, { host, scope })),
   ];
   const items = offeredHosts(places)
     .filter((host) => scopesOf(host).length > 0)
     .flatMap(section);
-  return chosen((await pick('Install Hooks (1/2)', 'Where should the hooks be registered?', items)).target);
+  const { target, form } = await pick('Install Hooks (1/2)', 'Where should the hooks be registered?', items);
+  return { ...chosen(target), form };
 }
 
 /** Only the features whose box the user changed. */

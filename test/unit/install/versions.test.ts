@@ -126,12 +126,12 @@ describe('builds of the runtime', () => {
       cpSync(installerOf(scratch).runtimeSource, runtimeSource, { recursive: true });
       scratch.write({
         [`~/${name}/guard.cjs`]: name,
-        [`~/${name}/build.json`]: { time: `${year}-01-01T00:00:00.000Z` },
+        [`~/${name}/build.json`]: { ...scratch.readJson(`~/${name}/build.json`), time: `${year}-01-01T00:00:00.000Z` },
       });
       return { ...installerOf(scratch), runtimeSource };
     });
     const installFrom = async (installer) => {
-      const { changes, notes } = planInstall(installer, 'project', ['claude']);
+      const { changes, notes } = planInstall(installer, 'project', ['claude'], { guard: true });
       await applyChanges(changes);
       return `${scratch.read(`${RUNTIME}/guard.cjs`)} ${notes.join()}`;
     };
@@ -148,7 +148,7 @@ describe('builds of the runtime', () => {
 
   it('fail Doctor when a bundle is deleted or changed, until the next install', async () => {
     const scratch = new Scratch();
-    await install(scratch, { switches: { guard: true, delegation: true } });
+    await install(scratch, { switches: Object.fromEntries(features.map(({ id }) => [id, true])) });
     rmSync(scratch.path(`${RUNTIME}/guard.cjs`));
     scratch.write({ [`${RUNTIME}/delegation.cjs`]: '' });
     const checks = await diagnose({ inventory: loadInventory(scratch.places), env: scratch.env });

@@ -48,6 +48,8 @@ const SOURCE_FILES = /\.([cm]?[jt]s|py|md)$/;
 const HOOK_CONFIG = [
   ...allWires.flatMap(({ folder, hookFiles }) => hookFiles.map((file) => `**/${folder}/${file}`)),
   `**/${PROJECT_CONFIG}`,
+  // A shared launcher starts the runtime in it.
+  '**/node_modules/hookwright/',
   '.husky/',
 ];
 
