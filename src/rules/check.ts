@@ -12,7 +12,7 @@ import type { HostVersions } from '../../hosts/model';
 import type { Inventory } from '../manifests/inventory';
 import type { HookEntry, Manifest, Source } from '../manifests/manifest';
 import { judgedBy, withOtherReaders } from '../manifests/parse';
-import { isLinkedAcrossHosts } from './engine/linked-files';
+import { isLinkedAcrossHosts } from './reading/linked-files';
 import { isSharedWithOtherTool } from '../../hosts/files/other-tools';
 import { parseJson } from '../../base/syntax/json';
 import { Lines } from '../../base/syntax/lines';

@@ -2,7 +2,7 @@ import { realPath } from '../../../base/paths';
 import type { Places } from '../../../contract/places';
 import { allHosts } from '../../../hosts/hosts';
 import type { Source } from '../../manifests/manifest';
-import { projectOf } from '../reading/anchors';
+import { projectOf } from './anchors';
 
 /** Whether a link makes a file another host's too, so that what mends it for one may break it for the other. */
 export function isLinkedAcrossHosts(source: Source, places: Places): boolean {
