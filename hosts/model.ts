@@ -49,6 +49,8 @@ export interface HostEvent extends Versioned {
   exit2: { blocks: boolean; stderrTo: readonly ('model' | 'user')[]; effect: string };
   /** A hook that fails refuses the action, as exit 2 does. */
   failsClosed?: true;
+  /** The answer that refuses, and its field for the reason, where exit 2 does not refuse or gives no reason. */
+  refusal?: { answer: Readonly<Record<string, string>>; reasonIn: string };
   /** What becomes of output that is not JSON, on exit 0. */
   plainStdout: 'context' | 'message' | 'ignored' | 'fails' | 'result';
   /** Fields of `hookSpecificOutput`, besides `hookEventName`, unless the host `answersAtTopLevel`. */

@@ -65,18 +65,15 @@ function decideCall(verdict: Verdict, { tool = '' }: Answerer, fields: JsonObjec
 }
 
 function decideBlock(verdict: Verdict, event: HostEvent, { decision, reason }: JsonObject): void {
+  if (event.canBlock && decision === 'allow') verdict.overrulesEarlier = true;
   if (decision !== 'block') return;
   const text = textOf(reason);
-  if (event.phase === 'prompt') {
-    Object.assign(verdict, { outcome: 'blocked', summary: 'Blocked by a block decision: the prompt is dropped' });
-    Object.assign(verdict, { toModel: [], toUser: text ? [text] : [] });
-  } else if (!text) {
-    const found = {
-      kind: 'missing-field',
-      field: 'reason',
-      note: 'Copilot ignores a block without a "reason".',
-    } as const;
-    fault(verdict, 'ignored', 'Not blocked: the reason is missing', found);
+  if (!text) {
+    const note = 'Copilot ignores a block without a "reason".';
+    fault(verdict, 'ignored', 'Not blocked: the reason is missing', { kind: 'missing-field', field: 'reason', note });
+  } else if (event.phase === 'prompt') {
+    const summary = 'Blocked by a block decision: the prompt is dropped';
+    Object.assign(verdict, { outcome: 'blocked', summary, toModel: [], toUser: [text] });
   } else if (event.canBlock) block(verdict, 'Blocked by a block decision: the agent goes on', text);
   else {
     const summary = "Feedback to the model by a block decision: the reason replaces the tool's result";
@@ -96,6 +93,7 @@ function applyFields(verdict: Verdict, event: HostEvent, hook: Answerer, fields:
   decideCall(verdict, hook, fields);
   decideBlock(verdict, event, fields);
   settlePermission(verdict, fields);
+  if (fields.behavior === 'allow') verdict.overrulesEarlier = true;
   verdict.endsTurn = fields.interrupt === true && fields.behavior === 'deny';
 }
 
@@ -130,7 +128,7 @@ function exitTwo(verdict: Verdict, event: HostEvent, hook: Answerer, { stdout, s
     const { permissionDecisionReason, additionalContext, message } = json;
     const reasons = event.answerFields.includes('message') ? [message] : [permissionDecisionReason, additionalContext];
     block(verdict, 'Blocked by exit 2: the call is refused', reasons.map(textOf).filter(Boolean).join('\n'));
-    const note = `Copilot does not show stderr to the model. Print the reason as JSON, in "${event.answerFields[1]}".`;
+    const note = `Copilot does not show stderr to the model. Print the reason as JSON, in "${event.refusal?.reasonIn}".`;
     if (complaint.length > 0 && verdict.toModel.length === 0) remark(verdict, { kind: 'unread-stderr', note });
     return;
   }
@@ -141,6 +139,7 @@ function exitTwo(verdict: Verdict, event: HostEvent, hook: Answerer, { stdout, s
   const advice = event.answerFields.includes('reason') ? ` To reach the model, print JSON with ${field}.` : '';
   const note = `On ${event.name}, exit 2 only shows stderr to the user.${advice}`;
   fault(verdict, 'ignored', `Not blocked: exit 2 does not block ${event.name}`, { kind: 'cannot-block', note });
+  if (event.phase === 'tool' && advice && complaint.length > 0) verdict.faults.push({ kind: 'unread-stderr', note });
 }
 
 function interpret(event: HostEvent, hook: Answerer, answer: Answer): Verdict {
@@ -163,6 +162,13 @@ export const copilotAnswers: AnswerRules = {
   topLevel: {},
   specific: {
     permissionDecision: ['allow', 'deny', 'ask'],
+    permissionDecisionReason: 'string',
+    additionalContext: 'string',
+    modifiedArgs: 'object',
+    modifiedResult: 'object',
+    reason: 'string',
+    message: 'string',
+    interrupt: 'boolean',
     behavior: ['allow', 'deny'],
     decision: ['block', 'allow'],
   },

@@ -9,6 +9,7 @@ export const UNRENAMED_TOOLS = words(`skill read_bash write_bash stop_bash list_
 const TOOL = anyOf('toolName', [...BORROWED_NAMES.keys(), ...UNRENAMED_TOOLS].join(' '));
 const CALL = 'toolName toolArgs';
 const STOP = 'transcriptPath stopReason stop_hook_active';
+const BY_DECISION = { canBlock: true, refusal: { answer: { decision: 'block' }, reasonIn: 'reason' } };
 
 const ROWS: EventRow[] = [
   {
@@ -25,7 +26,7 @@ const ROWS: EventRow[] = [
     when: 'A prompt arrives: from the user, for a subagent, or from a hook that blocked a stop.',
     input: 'prompt',
     answer: 'additionalContext modifiedPrompt decision reason',
-    canBlock: true,
+    ...BY_DECISION,
   },
   {
     name: 'userPromptTransformed',
@@ -42,6 +43,7 @@ const ROWS: EventRow[] = [
     input: CALL,
     answer: 'permissionDecision permissionDecisionReason modifiedArgs additionalContext',
     exit2: blocks('The call is refused, and the model does not see stderr.'),
+    refusal: { answer: { permissionDecision: 'deny' }, reasonIn: 'permissionDecisionReason' },
     failsClosed: true,
   },
   {
@@ -52,6 +54,7 @@ const ROWS: EventRow[] = [
     input: 'hookName toolName toolInput permissionSuggestions',
     answer: 'behavior message interrupt',
     exit2: blocks('The permission is refused, and the model does not see stderr.'),
+    refusal: { answer: { behavior: 'deny' }, reasonIn: 'message' },
     failsClosed: true,
   },
   {
@@ -92,7 +95,7 @@ const ROWS: EventRow[] = [
     when: 'A subagent has finished.',
     input: `${STOP} agentName response`,
     answer: 'decision reason modifiedResponse',
-    canBlock: true,
+    ...BY_DECISION,
   },
   {
     name: 'agentStop',
@@ -100,7 +103,7 @@ const ROWS: EventRow[] = [
     when: 'The agent, or a subagent, is about to end its turn.',
     input: STOP,
     answer: 'decision reason',
-    canBlock: true,
+    ...BY_DECISION,
   },
   {
     name: 'preCompact',
@@ -154,10 +157,9 @@ const ownEvents = eventsOf(
   },
 );
 
-export const copilotEvents: readonly HostEvent[] = [
-  ...ownEvents,
-  ...ownEvents.filter(({ name }) => name !== 'userPromptTransformed').map(inBorrowedSpelling),
-];
+export const copilotEvents: readonly HostEvent[] = ownEvents.flatMap((event) =>
+  event.name === 'userPromptTransformed' ? event : [event, inBorrowedSpelling(event)],
+);
 
 /** An event's name in Copilot's own spelling. */
 export const ownSpelling = (name: string): string =>

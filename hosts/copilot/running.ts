@@ -19,7 +19,8 @@ export const copilotRunning: Running = {
     applies: () => true,
     next(payload, { outcome, updatedInput }) {
       const field = inputFieldOf(payload);
-      if (outcome === 'blocked' && field in payload) return undefined;
+      // Only a refused call ends the row. A refused permission may be granted by a later hook.
+      if (outcome === 'blocked' && field in payload && field !== 'toolInput') return undefined;
       return updatedInput ? { ...payload, [field]: updatedInput } : payload;
     },
   },

@@ -24,19 +24,20 @@ export function describeMatcher(event: HostEvent): string {
 }
 
 export function describeEvent(host: HostId, event: HostEvent): string {
-  const { name, when, canBlock, exit2, answerFields, inputFields, plainStdout } = event;
+  const { name, spellingOf, when, canBlock, exit2, answerFields, inputFields, plainStdout } = event;
   const readers = exit2.stderrTo.map((reader) => (reader === 'model' ? 'the agent' : 'the user')).join(' and ');
+  const [place, none] = hosts[host].answersAtTopLevel
+    ? ['at the top level', 'nothing']
+    : ['in `hookSpecificOutput`', 'only the common fields, such as `systemMessage`'];
   const answers = [
-    answerFields.length > 0
-      ? `${codeList(answerFields)} in \`hookSpecificOutput\`.`
-      : `only the common fields, such as \`systemMessage\`.`,
+    answerFields.length > 0 ? `${codeList(answerFields)} ${place}.` : `${none}.`,
     exit2.blocks && (name.endsWith('Stop') || hosts[host].answers.takesEitherStream)
       ? '`"decision": "block"` with a `reason`.'
       : '',
     plainStdout === 'context' ? 'Plain output reaches the agent too.' : '',
   ];
   return [
-    `**${name}** · ${hosts[host].name}\n\n${when}\n`,
+    `**${name}** · ${hosts[host].name}\n\n${when}${spellingOf ? ` It is another spelling of \`${spellingOf}\`.` : ''}\n`,
     `- **${canBlock ? 'Can block.' : 'Cannot block.'}** Exit 2: ${exit2.effect}${readers && ` Standard error goes to ${readers}.`}`,
     `- **Matcher:** ${describeMatcher(event)}`,
     `- **May answer:** ${answers.filter(Boolean).join(' ')}`,

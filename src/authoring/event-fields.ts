@@ -28,6 +28,10 @@ const EXAMPLES = { string: 'text', boolean: true, object: {}, array: [] };
 const typeOf = (value: unknown): string | undefined =>
   value === undefined || value === null ? undefined : Array.isArray(value) ? 'array' : typeof value;
 
+/** Some hosts spell the usual fields in camel case. */
+const payloadMeaning = (name: string): string | undefined =>
+  PAYLOAD_MEANINGS[name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`).replace('tool_args', 'tool_input')];
+
 /** The fields that some tools' samples have inside one of the payload's. */
 function innerFields(name: string, samples: [tool: string, JsonObject][]): Field[] | undefined {
   const fields = new Map<string, Field & { tools: string[] }>();
@@ -49,7 +53,7 @@ export function payloadFields(host: Host, event: HostEvent, tools: readonly stri
     name,
     type: typeOf(first[name]),
     values: event.matcher?.field === name && event.matcher.closed ? event.matcher.values : undefined,
-    meaning: PAYLOAD_MEANINGS[name],
+    meaning: payloadMeaning(name),
     since: event.inputSince?.[name] ?? host.history?.commonInputSince[name],
     fields: innerFields(name, samples),
   }));

@@ -153,7 +153,7 @@ function noticeRows(inventory: Inventory): Row[] {
       {
         key: `dropped ${source.host} ${source.file}`,
         project: places.project,
-        label: `${sourcePath(source.file, places)} is ignored`,
+        label: `${sourcePath(source.file, places)} is ignored${source.owner ? ` by ${hosts[source.host].name}` : ''}`,
         description: clip(problem.cause, 200),
         details: [`${problem.cause} ${problem.consequence} ${problem.remedy}`],
         icon: 'error',

@@ -17,8 +17,9 @@ import { isSharedWithOtherTool } from '../../hosts/files/other-tools';
 import { parseJson } from '../../base/syntax/json';
 import { Lines } from '../../base/syntax/lines';
 import { Disk } from './engine/disk';
-import { mergedAcrossHosts, withoutEchoes, type RuleReport } from './engine/echoes';
+import { withoutEchoes, type RuleReport } from './engine/echoes';
 import { ownersAmong } from './engine/owners';
+import { joinReadings } from './engine/readings';
 import { rules } from './list';
 import { invalidSyntax } from './loading/invalid-syntax';
 import { projectOf } from './reading/anchors';
@@ -114,7 +115,7 @@ function findingsInScripts(reports: RuleReport[], off: ReadonlySet<string>): Fin
 /** What repairs a file for one of its readers may break it for another. */
 const withoutSafeFixes = (report: RuleReport): RuleReport => ({
   ...report,
-  fixes: report.fixes?.map((fix) => ({ ...fix, safe: fix.safe && (fix.suitsAll ?? fix.edits.length === 0) })),
+  fixes: report.fixes?.map((fix) => ({ ...fix, safe: fix.safe && fix.edits.length === 0 })),
 });
 
 /** Runs every rule on some files. It reads the scripts that their hooks name, and runs nothing. */
@@ -138,17 +139,19 @@ export function checkManifests(files: readonly Manifest[], options: CheckOptions
       byFile.get(`${manifest.source.host}:${manifest.source.file}`)?.push({ ...report, rule });
     }
   }
-  const findings = [...reports].flatMap(([manifest, found]) => {
+  const findings = [...reports].map(([manifest, found]) => {
     const { source } = manifest;
     const isShared =
+      !source.owner &&
       found.some(({ fixes }) => fixes?.length) &&
-      (source.owner || isSharedWithOtherTool(source) || isLinkedAcrossHosts(source, surroundings.places));
+      (isSharedWithOtherTool(source) || isLinkedAcrossHosts(source, surroundings.places));
     const offered = isShared ? found.map(withoutSafeFixes) : found;
     const off = switchedOff(configOf(manifest));
     const own = offered.filter(({ script }) => !script);
-    return [...findingsOf({ ...manifest, file: manifest.source.file }, own, off), ...findingsInScripts(offered, off)];
+    const inFile = findingsOf({ ...manifest, file: source.file }, own, off);
+    return { manifest, findings: [...inFile, ...findingsInScripts(offered, off)] };
   });
-  return mergedAcrossHosts(findings);
+  return joinReadings(findings);
 }
 
 /** The findings in a hookwright.json, and its text. `unsaved` stands in for the disk. */

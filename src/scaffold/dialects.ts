@@ -9,6 +9,8 @@ export interface Dialect {
   blockByExit: string;
   blockPermission: string;
   addContext(event: string): string;
+  /** `block` or the function that adds context, printing some fixed fields and its text in another. */
+  flatAnswer(action: 'block' | 'context', fixed: Readonly<Record<string, string>>, textIn: string): string;
   /** Ends the run when an earlier Stop hook has already sent the agent back. */
   stopOnce: string;
   /** Calls a function above when a payload field has some text in it. */
@@ -19,6 +21,10 @@ export interface Dialect {
 
 const REASON = 'Say why, and what to do instead.';
 const CONTEXT = 'Something that the agent should know.';
+
+/** An object that jq, JavaScript and Python read alike. */
+const objectOf = (fixed: Readonly<Record<string, string>>, textIn: string, text: string): string =>
+  `{${[...Object.entries(fixed).map(([key, value]) => `"${key}": "${value}"`), `"${textIn}": ${text}`].join(', ')}}`;
 
 const shell: Dialect = {
   shebang: '#!/bin/sh',
@@ -48,6 +54,10 @@ field() {
   addContext: (event) => `add_context() {
   json -n --arg text "$1" '{hookSpecificOutput: {hookEventName: "${event}", additionalContext: $text}}'
 }`,
+  flatAnswer: (action, fixed, textIn) => `${action === 'block' ? 'block' : 'add_context'}() {
+  json -n --arg text "$1" '${objectOf(fixed, textIn, '$text')}'
+  exit 0
+}`,
   stopOnce: `case $payload in *'"stop_hook_active":true'* | *'"stop_hook_active": true'*) exit 0 ;; esac`,
   example(field, action) {
     const call = { block: `block '${REASON}'`, context: `add_context '${CONTEXT}'`, log: `date >>"$0.log"` };
@@ -73,6 +83,9 @@ const payload = JSON.parse(fs.readFileSync(0, 'utf8'));`,
   addContext: (event) => `function addContext(additionalContext) {
   console.log(JSON.stringify({ hookSpecificOutput: { hookEventName: '${event}', additionalContext } }));
 }`,
+  flatAnswer: (action, fixed, textIn) => `function ${action === 'block' ? 'block' : 'addContext'}(text) {
+  console.log(JSON.stringify(${objectOf(fixed, textIn, 'text')}));
+}`,
   stopOnce: 'if (payload.stop_hook_active) process.exit(0);',
   example(field, action) {
     const log = 'fs.appendFileSync(`${process.argv[1]}.log`, `${new Date().toISOString()}\\n`)';
@@ -97,9 +110,11 @@ payload = json.load(sys.stdin.buffer)`,
     print(json.dumps({"hookSpecificOutput": {"hookEventName": "PermissionRequest", "decision": decision}}))`,
   addContext: (event) => `def add_context(text: str) -> None:
     print(json.dumps({"hookSpecificOutput": {"hookEventName": "${event}", "additionalContext": text}}))`,
+  flatAnswer: (action, fixed, textIn) => `def ${action === 'block' ? 'block' : 'add_context'}(text: str) -> None:
+    print(json.dumps(${objectOf(fixed, textIn, 'text')}))`,
   stopOnce: 'if payload.get("stop_hook_active"):\n    sys.exit(0)',
   example(field, action) {
-    const log = 'with open(f"{__file__}.log", "a") as log:\n        print(payload["session_id"], file=log)';
+    const log = 'with open(f"{__file__}.log", "a") as log:\n        print(payload["cwd"], file=log)';
     const call = { block: `block("${REASON}")`, context: `add_context("${CONTEXT}")`, log };
     const value = field.map((name, index) => (index < field.length - 1 ? `.get("${name}", {})` : `.get("${name}")`));
     return `if "something" in str(payload${value.join('')}):\n    ${call[action]}`;

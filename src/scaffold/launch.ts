@@ -1,5 +1,5 @@
 // Where a new script goes, and the command that starts it on this system.
-import { dirname, join, relative, sep } from 'node:path';
+import { basename, dirname, join, relative, sep } from 'node:path';
 import which from 'which';
 import { checkoutOf } from '../../base/checkout';
 import { UserError } from '../../base/errors';
@@ -41,7 +41,8 @@ export const isOnPath = (program: string, { env }: Pick<Site, 'env'>): boolean =
 export const scriptNameFault = (name: string): string | undefined =>
   /^[\p{L}\d_][\p{L}\d_. -]*$/u.test(name) ? undefined : 'Use letters, digits, spaces, dots, hyphens and underscores.';
 
-export const scriptFile = ({ source }: Site, name: string): string => join(dirname(source.file), 'hooks', name);
+export const scriptFile = ({ source }: Site, name: string): string =>
+  join(dirname(source.file), basename(dirname(source.file)) === 'hooks' ? '.' : 'hooks', name);
 
 function anchorFor(file: string, { source, places }: Site): [variable: string, folder: string] | undefined {
   if (source.scope === 'user') return isInside(places.home, file) ? ['$HOME', places.home] : undefined;

@@ -2,7 +2,7 @@ import { UserError } from '../../base/errors';
 import { isRecord } from '../../base/json';
 import { predates } from '../../base/versions';
 import type { HostId } from '../../contract/places';
-import { hosts, isToolEvent } from '../../hosts/hosts';
+import { hosts, isToolEvent, matcherValues } from '../../hosts/hosts';
 import { selectValues } from '../../hosts/matchers/matcher';
 import type { Host } from '../../hosts/host';
 import type { HostEvent } from '../../hosts/model';
@@ -15,8 +15,8 @@ import { interpreterOf, isOnPath, launchCommand, newFile, type Language, type Si
 
 /** The first field of the input of the first tool that the matcher selects. */
 function toolField(host: Host, event: HostEvent, matcher: string | undefined): string[] {
-  const { id, tools } = host;
-  const [tool = shellTool(wires[id])] = selectValues(id, event.name, matcher, tools) ?? [];
+  const { id } = host;
+  const [tool = shellTool(wires[id])] = selectValues(id, event.name, matcher, matcherValues(id, event)) ?? [];
   const [key = 'tool_input', input] =
     Object.entries(host.sample(event.name, '.', tool)).find(([name]) => /^tool_?(input|args)$/i.test(name)) ?? [];
   return [key, ...Object.keys(isRecord(input) ? input : { command: '' }).slice(0, 1)];
@@ -32,11 +32,11 @@ function headerOf(host: HostId, event: HostEvent): string[] {
   const contextSince = event.answerSince?.additionalContext;
   return [
     `${event.name} hook for ${hosts[host].name}. ${event.when}`,
-    `The payload is JSON on stdin, with ${['session_id', 'cwd', ...event.inputFields].join(', ')}.`,
+    `The payload is JSON on stdin, with ${[...['session_id', 'cwd'].filter((field) => hosts[host].commonInputFields.includes(field)), ...event.inputFields].join(', ')}.`,
     event.plainStdout === 'result'
       ? 'This hook replaces the built-in behaviour: it must do the work, and print the resulting path.'
       : 'Exit 0 with no output to let things go on.',
-    ...(event.exit2.blocks ? [`Exit 2 blocks: ${event.exit2.effect} Any other code is only a warning.`] : []),
+    ...(event.exit2.blocks ? [`Exit 2 blocks: ${event.exit2.effect} ${event.failsClosed ? 'So does any other failure.' : 'Any other code is only a warning.'}`] : []),
     ...(predates(hosts[host].history?.oldestSupported, contextSince)
       ? [`Adding context here needs ${hosts[host].name} ${contextSince} or newer.`]
       : []),
@@ -47,9 +47,13 @@ function headerOf(host: HostId, event: HostEvent): string[] {
 export function scaffold(language: Language, host: HostId, event: HostEvent, matcher?: string): string {
   const dialect = DIALECTS[language];
   const commented = (lines: string[]): string => lines.map((line) => `${dialect.comment} ${line}`).join('\n');
-  const block =
+  const { refusal } = event;
+  const usualBlock =
     event.name === 'PermissionRequest' ? dialect.blockPermission : event.exit2.blocks && dialect.blockByExit;
-  const context = event.answerFields.includes('additionalContext') && dialect.addContext(event.name);
+  const block = refusal ? dialect.flatAnswer('block', refusal.answer, refusal.reasonIn) : usualBlock;
+  const context =
+    event.answerFields.includes('additionalContext') &&
+    (hosts[host].answersAtTopLevel ? dialect.flatAnswer('context', {}, 'additionalContext') : dialect.addContext(event.name));
   const field = exampleField(host, event, matcher);
   const example = dialect.example(field, block ? 'block' : context ? 'context' : 'log');
   const pieces = [

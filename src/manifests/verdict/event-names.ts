@@ -21,7 +21,11 @@ export function eventMeantBy({ host }: Judge, key: string): { meant?: string; is
   const names = host.events.map(({ name }) => name);
   const slip = nearMiss(key, [...names, ...SYNONYMS.flat()]) ?? '';
   const candidates = [slip, ...(SYNONYMS.find((family) => family.includes(slip)) ?? [])];
-  const [meant] = candidates.flatMap((word) => names.filter((name) => isRespelling(word, name)));
+  const [found] = candidates.flatMap((word) => host.events.filter(({ name }) => isRespelling(word, name)));
+  // Of an event's spellings, each with a payload of its own, the one that starts as the key does.
+  const own = found?.spellingOf ?? found?.name;
+  const spellings = host.events.filter(({ name, spellingOf = name }) => spellingOf === own).map(({ name }) => name);
+  const meant = spellings.find((name) => /^[a-z]/.test(name) === /^[a-z]/.test(key)) ?? found?.name;
   return { meant, isWord: meant !== undefined && isRespelling(key, slip) };
 }
 
@@ -35,7 +39,7 @@ function wordingOf(judge: Judge, map: TreeNode, { key, keyRange, value }: Member
     return {
       kind: 'unsupported-event',
       cause: `${key} is an event of ${owner.name}, not of ${name}.`,
-      remedy: 'Use another event, or remove it.',
+      remedy: judge.source.owner ? `It still runs in ${owner.name}.` : 'Use another event, or remove it.',
     };
   }
   if (key === 'hooks' && value.type === 'object') {

@@ -120,9 +120,11 @@ function unknownFieldWording(judge: Judge, place: HandlerPlace, member: Member):
   const { loading, handler: spelling } = judge.layout;
   const owner = loading.borrowsFrom && hosts[loading.borrowsFrom.host];
   if (owner && isFieldOf(owner.handlers, key)) {
-    const harmless = loading.borrowsFrom?.harmless || stringAt(value) === 'bash' || undefined;
+    // In its owner's file a field is in its place, and matters here only if it says what runs, or when.
+    const isAtHome = judge.source.owner !== undefined && key !== 'args' && key !== 'if';
+    const harmless = loading.borrowsFrom?.harmless || isAtHome || stringAt(value) === 'bash' || undefined;
     const inCommand = `Put the arguments in "${spelling.command[0]}".`;
-    const remedy = key === 'args' ? inCommand : key === 'if' ? FILTER : 'Remove it.';
+    const remedy = key === 'args' ? inCommand : key === 'if' ? FILTER : isAtHome ? `It still counts in ${owner.name}.` : 'Remove it.';
     return { cause: `${name} ignores "${key}", a field of ${owner.name}.`, remedy, harmless };
   }
   const [timeout] = spelling.timeout;

@@ -1,5 +1,4 @@
-import { allHosts } from '../../../hosts/hosts';
-import type { Finding, Report, Rule } from '../rule';
+import type { Report, Rule } from '../rule';
 
 export interface RuleReport extends Report {
   rule: Rule;
@@ -30,18 +29,4 @@ export function withoutEchoes(reports: readonly RuleReport[]): RuleReport[] {
     open.push(report);
   }
   return sorted.filter((report) => !dropped.has(report));
-}
-
-const HOST_NAME = new RegExp(allHosts.map(({ name }) => name).join('|'), 'g');
-
-/** Several hosts may read one file. What they would say alike is said once, for the hooks of all. */
-export function mergedAcrossHosts(findings: readonly Finding[]): Finding[] {
-  const merged = new Map<string, Finding>();
-  for (const finding of findings) {
-    const { file, range, rule, message, hookIds } = finding;
-    const key = [file, range.start, rule, message.replace(HOST_NAME, '')].join('\0');
-    const first = merged.get(key);
-    merged.set(key, first ? { ...first, hookIds: [...first.hookIds, ...hookIds] } : finding);
-  }
-  return [...merged.values()];
 }

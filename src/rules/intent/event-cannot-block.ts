@@ -9,7 +9,7 @@ export const eventCannotBlock: Rule = {
   summary: 'A guard is registered on an event that it cannot block',
   description:
     "By `PostToolUse` the tool has already run, and events such as `SessionStart` and `Notification` go on whatever a hook says. Claude Code's `PermissionRequest` ignores exit code 2, and takes only a JSON decision. Guard tool calls on `PreToolUse`. Using exit code 2 on `PostToolUse` to hand the agent feedback is right, and is not reported.",
-  explains: ['invalid-answer', 'reason-on-stdout'],
+  explains: ['invalid-answer', 'reason-on-stdout', 'unseen-message'],
   checkHook: onCommands(function* (subject) {
     const { hook, event } = subject;
     if (!event || hook.fields.asyncRewake === true) return;
@@ -20,7 +20,7 @@ export const eventCannotBlock: Rule = {
       if (!at || answer.effects.includes('block')) continue;
       if (event.canBlock) {
         if (!fault) continue;
-        const message = event.exit2.blocks
+        const message = event.exit2.blocks || event.refusal
           ? fault.note
           : `This exits 2, which ${hook.event} ignores. Answer with a JSON decision, or move the hook to PreToolUse.`;
         yield { ...subject.mark(at), message };

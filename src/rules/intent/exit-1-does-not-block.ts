@@ -45,6 +45,7 @@ echo "No web access in this repository" >&2; exit 2
 It is reported when a command or its script exits 1 after what reads like a refusal, and has no other way to block; and when a bare test run is meant to stop a commit.`,
   checkHook: onCommands(function* (subject) {
     const { hook, event, hostName, behaviour } = subject;
+    if (event?.failsClosed) return;
     if (!event?.exit2.blocks || hook.fields.onFailure === 'block' || hook.event.startsWith('Worktree')) return;
     if (behaviour.answers.some((answer) => blockingIn(answer) ?? answer.effects.includes('ask'))) return;
     // Some hosts take other codes for a refusal too.

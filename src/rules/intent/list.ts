@@ -8,6 +8,7 @@ import { deadUrl } from './dead-url';
 import { duplicateHook } from './duplicate-hook';
 import { eventCannotBlock } from './event-cannot-block';
 import { exit1DoesNotBlock } from './exit-1-does-not-block';
+import { failureRefuses } from './failure-refuses';
 import { headerVariable } from './header-variable';
 import { invalidAnswer } from './invalid-answer';
 import { lostExitCode } from './lost-exit-code';
@@ -26,6 +27,7 @@ export const intentRules: readonly Rule[] = [
   exit1DoesNotBlock,
   asyncGuard,
   lostExitCode,
+  failureRefuses,
   eventCannotBlock,
   invalidAnswer,
   unescapedJson,

@@ -33,7 +33,7 @@ function identity(
   const isMerged = LOAD_ORDER.includes(source.scope) && isInPlace(source) && !source.belongsIn;
   const action =
     type === 'command'
-      ? [command?.trim(), args]
+      ? [command?.trim(), args, fields.cwd, fields.env]
       : [fields.url, fields.prompt, fields.server, fields.tool, fields.input];
   return JSON.stringify([
     source.host,
@@ -70,7 +70,7 @@ export function twinsIn(surroundings: Surroundings): Twins[] {
   for (const manifest of surroundings.manifests.toSorted((a, b) => rank(a) - rank(b))) {
     const dropOf = dropsIn(manifest);
     for (const hook of manifest.hooks) {
-      if (!hook.group || dropOf(hook) || hook.condition === PAUSED_CONDITION) continue;
+      if (!hook.matcherOwner || dropOf(hook) || hook.condition === PAUSED_CONDITION) continue;
       const key = identity(hook, surroundings);
       const later = { hook, manifest };
       const before = seen.get(key) ?? [];
@@ -89,7 +89,7 @@ export function twinsIn(surroundings: Surroundings): Twins[] {
 
 /** The string that says what a handler does. */
 export function actionRange({ hook, manifest }: Placed): Range {
-  const node = ['command', 'url', 'prompt', 'tool'].map((key) => nodeAt(hook.node, [key])).find(Boolean);
+  const node = [hook.commandField, 'url', 'prompt', 'tool'].map((key) => nodeAt(hook.node, [key])).find(Boolean);
   return StringLiteral.of(manifest, node)?.rangeOf() ?? hook.range;
 }
 

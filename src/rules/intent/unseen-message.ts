@@ -1,7 +1,8 @@
+import { hosts } from '../../../hosts/hosts';
 import { ownPrints, printedText, type Answer } from '../../scripts/answers';
 import type { Print } from '../../scripts/summary';
 import { ordinaryAnswers, readsAsTrouble } from '../reading/intentions';
-import { onCommands } from '../reading/subject';
+import { onCommands, type Subject } from '../reading/subject';
 import type { Rule } from '../rule';
 
 /** Words with which a text asks something of its reader, unlike a line for a log. */
@@ -25,19 +26,31 @@ function messageIn(prints: Print[], { ending }: Answer): { print: Print; isMeant
   return first && { print: advice ?? first, isMeant: advice !== undefined || (onlyPrints && isSentence) };
 }
 
+function remedyFor({ hook, event }: Subject): string {
+  const takesContext = event?.answerFields.includes('additionalContext');
+  if (hosts[hook.source.host].answersAtTopLevel)
+    return takesContext ? 'Print {"additionalContext": "…"} instead.' : 'Move it to an event that takes context.';
+  return takesContext
+    ? 'Print it as hookSpecificOutput.additionalContext for the agent, or as systemMessage for the user.'
+    : 'Print {"systemMessage": "…"} instead.';
+}
+
 export const unseenMessage: Rule = {
   id: 'unseen-message',
   category: 'Intent',
   severity: 'warning',
   summary: 'A message is printed where nobody reads it',
   description:
-    'After exit code 0, standard error is shown to nobody, and on most events plain standard output does not reach the model. Print `{"systemMessage": "…"}` for the user, or `additionalContext` for the agent. A text that reads like advice is reported, and a line for a log is not.',
+    'After exit code 0, standard error is shown to nobody, and on most events plain standard output does not reach the model. Print `{"systemMessage": "…"}` for the user, or `additionalContext` for the agent. A text that reads like advice is reported, and a line for a log is not. GitHub Copilot does not show the model standard error after exit code 2 either.',
   checkHook: onCommands(function* (subject) {
-    const { hook, event } = subject;
-    const takesContext = event?.answerFields.includes('additionalContext');
-    const remedy = takesContext
-      ? 'Print it as hookSpecificOutput.additionalContext for the agent, or as systemMessage for the user.'
-      : 'Print {"systemMessage": "…"} instead.';
+    for (const { ending, faults, effects } of ordinaryAnswers(subject.behaviour)) {
+      const lost = ending.code === 2 && !ending.isRecovery && faults.find(({ kind }) => kind === 'unread-stderr');
+      const [print] = ownPrints(ending.stderr);
+      if (!lost || !print) continue;
+      // A guard that gives no reason still guards.
+      yield { ...subject.mark(print.at), severity: effects.includes('block') ? 'hint' : 'warning', message: lost.note };
+      return;
+    }
     const found = ordinaryAnswers(subject.behaviour).flatMap((answer) => {
       const { ending, faults, effects } = answer;
       if (ending.code !== 0 || ending.isRecovery || ending.isOpaque || effects.length > 0) return [];
@@ -57,8 +70,8 @@ export const unseenMessage: Rule = {
       ...subject.mark(shown.print.at),
       severity: shown.isMeant ? 'warning' : 'hint',
       message: shown.isPlain
-        ? `Plain output of a ${hook.event} hook does not reach the model. ${remedy}`
-        : `After exit code 0, standard error reaches neither the model nor the user. ${remedy}`,
+        ? `Plain output of a ${subject.hook.event} hook does not reach the model. ${remedyFor(subject)}`
+        : `After exit code 0, standard error reaches neither the model nor the user. ${remedyFor(subject)}`,
     };
   }),
 };

@@ -30,6 +30,7 @@ export function hasAlternative({ name, file }: Target, { targets, hook }: Subjec
 
 /** What happens when a script cannot be opened: Python and dash exit 2, which hosts read as "block". */
 export function costOfMissing({ interpreter = '', command }: Target, { event, hook }: Subject): string {
+  if (event?.failsClosed && command.status === 'same') return 'the hook fails, which refuses the call.';
   const exitsTwo = /^(python[\d.]*|sh|dash)$/.test(interpreter) && command.status === 'same';
   return exitsTwo && event?.exit2.blocks && !hook.async
     ? `${interpreter} exits 2, which blocks: ${event.exit2.effect.replace(/^./, (first) => first.toLowerCase())}`

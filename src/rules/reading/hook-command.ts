@@ -83,7 +83,7 @@ function readExecForm(hook: HookEntry, strings: string[]): HookCommand {
     const found = words.findIndex((word) => start < (end += word.length + 1));
     const index = Math.max(found, 0);
     return {
-      path: index > 0 ? ['args', index - 1] : ['command'],
+      path: index > 0 ? ['args', index - 1] : [hook.commandField],
       part: { start: 0, end: strings[index]?.length ?? 0 },
     };
   };

@@ -54,6 +54,7 @@ export const COPILOT_CASES: StagedCase[] = [
     deny: { stdout: { behavior: 'deny', message: WHY } },
     'nested deny': { stdout: nested(event, { decision: { behavior: 'deny', message: WHY } }) },
     permissionDecision: { stdout: deny },
+    'deny after allow': [{ stdout: { behavior: 'allow' } }, { handler: 'second', stdout: { behavior: 'deny' } }],
     'allow after deny': [{ stdout: { behavior: 'deny' } }, { handler: 'second', stdout: { behavior: 'allow' } }],
   })),
   ...on(['postToolUse', 'PostToolUse'], (event) => ({
@@ -73,6 +74,8 @@ export const COPILOT_CASES: StagedCase[] = [
     'allow after a block': [{ stdout: block }, { handler: 'second', stdout: { decision: 'allow' } }],
   })),
   ...on(['userPromptSubmitted'], () => ({
+    'silence after context': [{ stdout: context }, { handler: 'second' }],
+    'allow after a block': [{ stdout: block }, { handler: 'second', stdout: { decision: 'allow' } }],
     'a new prompt': { stdout: { modifiedPrompt: OUT } },
     'block without a reason': { stdout: { decision: 'block' } },
   })),
