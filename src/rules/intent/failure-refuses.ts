@@ -1,4 +1,4 @@
-import { ordinaryAnswers, readsAsRefusal, wordsOf } from '../reading/intentions';
+import { blockingIn, ordinaryAnswers } from '../reading/intentions';
 import { onCommands } from '../reading/subject';
 import type { Rule } from '../rule';
 
@@ -15,19 +15,17 @@ if grep -q rm; then exit 2; fi; exit 0
   checkHook: onCommands(function* (subject) {
     const { event, hostName, behaviour, command } = subject;
     if (!event?.failsClosed) return;
-    const answers = ordinaryAnswers(behaviour).filter(({ ending }) => !ending.isRecovery);
-    // With a way to succeed, its failures may well be meant.
-    if (answers.some(({ ending }) => ending.code === undefined || (ending.code === 0 && !ending.hasMatched))) return;
-    const failure = answers.find((answer) => {
-      const { code, hasMatched, followsPayload } = answer.ending;
-      return code === 1 && followsPayload && !hasMatched && !readsAsRefusal(answer) && wordsOf(answer).trim() === '';
-    });
-    if (!failure) return;
-    const { at } = failure.ending;
-    if (at && /\bexit\b/.test(at.source.text.slice(at.start, at.end))) return;
+    const answers = ordinaryAnswers(behaviour);
+    // It runs off its end with the status of a test that found nothing. An exit that is written out is meant.
+    const fallsThrough = answers.some(
+      ({ ending: { code, at, hasMatched, followsPayload, isRecovery } }) =>
+        code !== 0 && !at && followsPayload && !hasMatched && !isRecovery,
+    );
+    if (!fallsThrough || !answers.some((answer) => answer.ending.hasMatched && blockingIn(answer))) return;
+    const [script] = subject.scripts;
     yield {
-      ...(at ? subject.mark(at) : { range: subject.rangeOf({ start: 0, end: command.text.length }) }),
-      message: `When its test finds nothing, this hook exits 1, and ${hostName} then refuses the call. End the hook with "exit 0".`,
+      range: subject.rangeOf(script?.target.word ?? { start: 0, end: command.text.length }),
+      message: `When its last test finds nothing, this hook exits 1, and ${hostName} then refuses the call too. End it with "exit 0".`,
     };
   }),
 };
