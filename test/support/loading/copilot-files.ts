@@ -32,9 +32,14 @@ function textOf(pick: Pick): string {
   return saved(pick, mutated(pick, JSON.parse(JSON.stringify({ ...besides, hooks }))));
 }
 
-/** Copilot lists a hook that can never match, unless its matcher is no regex. */
-const isListed = ({ active, inactivity, event, matcher }: Hook): boolean =>
-  (active || inactivity === 'never-matches') && parseMatcher('copilot', event, matcher).kind !== 'invalid';
+/**
+ * Copilot lists a hook that can never match, unless its matcher is no regex. Under Claude Code's spelling of an event
+ * it lists stars too, though they match only tools: `compareCopilotMatchers` holds that against a session.
+ */
+function isListed({ active, inactivity, event, matcher = '' }: Hook): boolean {
+  const isStar = /^\*\*?$/.test(matcher) && ownSpelling('copilot', event) !== event;
+  return (active || inactivity === 'never-matches') && (isStar || parseMatcher('copilot', event, matcher).kind !== 'invalid');
+}
 
 /** Mutated files against Copilot's own listing. Those of `.github/hooks` share a project, since each loads alone. */
 export async function compareCopilotFiles(cases: number, seed: number): Promise<string[]> {
