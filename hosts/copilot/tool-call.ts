@@ -35,7 +35,8 @@ function editsOf({ payload, input, cwd }: RawCall): FileEdit[] {
   if (patch !== undefined) return patchEdits(patch, cwd);
   const replaced = asList(input.replacements).map((replacement) => isRecord(replacement) && replacement.filePath);
   const paths = new Set(textsIn(input.path, input.filePath, input.files, replaced));
-  return [...paths].map((path) => ({ path: resolve(cwd, path), change: 'write' }));
+  const whole = asText(input.file_text ?? input.content) !== undefined;
+  return [...paths].map((path) => ({ path: resolve(cwd, path), change: 'write', whole }));
 }
 
 function searched({ input }: RawCall): FileRead[] {

@@ -9,7 +9,7 @@ import type { Wire } from '../wire';
 import { borrowedName, EVENTS, LOCAL_TOOLS, TOOLS } from './names';
 import { copilotHome, registration } from './registration';
 import { readCall, resultText, SHELL_ENDING } from './tool-call';
-import { lastReplyIn } from './transcript';
+import { lastReplyOf } from './transcript';
 
 /** Copilot hands the reason for a blocked stop to the prompt hooks, as if the user had typed it. */
 const SENT_BACK = 'Stop hook feedback:\n';
@@ -34,7 +34,7 @@ const decode: Wire['decode'] = (payload) => {
   const event = decodePayload(inBorrowedForm(payload), { events: EVENTS, tools: TOOLS, readCall });
   // A subagent's Stop is followed by its SubagentStop.
   if (!event || (event.moment === 'stop' && event.agent)) return undefined;
-  const { moment, prompt, stop, transcript, cause = '' } = event;
+  const { moment, prompt, stop, cause = '' } = event;
   return {
     ...event,
     payload,
@@ -45,7 +45,7 @@ const decode: Wire['decode'] = (payload) => {
     stop: stop && {
       ...stop,
       get lastMessage() {
-        return stop.lastMessage || lastReplyIn(transcript);
+        return stop.lastMessage || lastReplyOf(payload);
       },
     },
     waiting:

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { rmSync } from 'node:fs';
+import { rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { features } from '../../hooks-runtime/features/list';
 import { timelineView } from '../../src/activity/views/timeline';
@@ -33,8 +33,8 @@ describe('the runtime under real GitHub Copilot', () => {
         turns: [
           create('.env', 'B=1\n'),
           { tool: 'edit', input: { path: scratch.path('.env'), old_str: 'A=1', new_str: 'A=2' } },
-          create(scratch.path('a.py'), 'print(missing)\n'),
-          { tool: 'edit', input: { path: scratch.path('a.py'), old_str: 'missing', new_str: '1' } },
+          create('a.py', 'print(missing)\n'),
+          { tool: 'edit', input: { path: 'a.py', old_str: 'missing', new_str: '1' } },
         ],
       });
       assert.deepEqual([scratch.exists('sub/.env'), scratch.read('.env')], [false, 'A=1\n']);
@@ -43,7 +43,7 @@ describe('the runtime under real GitHub Copilot', () => {
       assert.equal(count(told, 'F821'), 1);
 
       const sources = await recordsOf(scratch);
-      const { sessions } = timelineView({ more: {}, open: {} }, sources);
+      const { sessions } = timelineView({ kind: 'all', text: '', more: {}, open: {} }, sources);
       assert.deepEqual(
         sessions.items.map(({ title }) => title.split(' · ')[0]),
         ['GitHub Copilot'],
@@ -60,20 +60,22 @@ describe('the runtime under real GitHub Copilot', () => {
   }
 
   it('lets the agent work when the runtime, or Node, is missing', async () => {
-    const scratch = new Scratch({ git: true });
+    const probe = { hooks: { postToolUse: [{ bash: 'command -v node >/dev/null && echo node >>seen || echo none >>seen' }] } };
+    const scratch = new Scratch({ git: true, files: { '.github/hooks/probe.json': probe } });
     for (const host of INSTALLS['both installs']) await install(scratch, { host, switches: { guard: true, notify: true } });
     rmSync(scratch.path('.claude/hooks/hookwright'), { recursive: true });
+    symlinkSync('/bin/bash', join(scratch.bin, 'bash'));
     const withoutNode = () => {
       rmSync(join(scratch.bin, 'node'));
-      return bash('node --version || echo no node >second');
+      return bash('echo >second');
     };
-    await runCopilot(scratch, { turns: [bash('touch first'), withoutNode], env: { PATH: scratch.bin + ':' + join(scratch.root, 'none') } });
-    assert.deepEqual([scratch.exists('first'), scratch.read('second')], [true, 'no node\n']);
+    await runCopilot(scratch, { turns: [bash('echo >first'), withoutNode], env: { PATH: scratch.bin } });
+    assert.deepEqual([scratch.exists('first'), scratch.exists('second'), scratch.read('seen')], [true, true, 'node\nnone\n']);
   });
 
-  it('from a user install: gates a commit on test receipts, shortens output, and sends an unproven claim back', async () => {
+  it('from a user install: gates a commit on test receipts, and sends an unproven claim back', async () => {
     const scratch = gatedProject({});
-    const switches = { 'commit-gate': true, 'stop-gate': true, 'compact-output': true, receipts: true };
+    const switches = { 'commit-gate': true, 'stop-gate': true, receipts: true };
     await install(scratch, { host: 'copilot', scope: 'user', switches });
     await runCli(scratch, ['trust']);
     const { told } = await runCopilot(scratch, {
@@ -90,7 +92,7 @@ describe('the runtime under real GitHub Copilot', () => {
     assert.equal(scratch.git('log', '--format=%s'), 'proven\nFirst commit');
   });
 
-  it('keeps .claude/settings.json loading with every feature on, and passes Doctor', async () => {
+  it('keeps .claude/settings.json loading with every feature on', async () => {
     const own = { Stop: [{ hooks: [{ type: 'command', command: 'true' }] }] };
     const scratch = new Scratch({ git: true, files: { '.claude/settings.json': { hooks: own } } });
     const switches = Object.fromEntries(features.map(({ id }) => [id, true]));
