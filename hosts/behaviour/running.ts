@@ -70,6 +70,8 @@ export interface Running {
   envField?: string;
   /** The handler's field that names the folder where it starts. */
   cwdField?: string;
+  /** The script to which it gives the execute bit before it starts a shell command. */
+  makesExecutable?(command: string): string | undefined;
   /** What reads a command on Windows, unless the handler says otherwise. */
   windowsShell: 'bash' | 'powershell';
   /** What a hook's stdin, stdout and stderr are. Linux cannot open a socket by a name such as `/dev/stdin`. */

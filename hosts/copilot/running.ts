@@ -28,6 +28,8 @@ export const copilotRunning: Running = {
   command: (fields) => COMMAND_FIELDS_HERE.map((name) => asText(fields[name])).find(Boolean),
   envField: 'env',
   cwdField: 'cwd',
+  // The first word, if that is a path with no variable in it.
+  makesExecutable: (command) => /^(["']?)([^\s"'$]*\/[^\s"'$]+)\1(?:\s|$)/.exec(command)?.[2],
   windowsShell: 'powershell',
   headless: { program: 'copilot', starts: ['-p', '--prompt'], withoutHooks: [] },
   streams: 'pipes',

@@ -1,6 +1,7 @@
+import { asText } from '../../base/json';
 import type { Layout } from '../../hosts/files/layout';
 import type { HookEntry, Manifest, Problem, Source } from '../../hosts/files/manifest';
-import { layoutOf } from '../../hosts/hosts';
+import { hosts, layoutOf } from '../../hosts/hosts';
 
 export * from '../../hosts/files/manifest';
 
@@ -19,4 +20,10 @@ export function dropsIn({ problems }: Manifest): (hook: HookEntry) => Problem | 
     (byPath.size > 0
       ? path.map((_, index) => byPath.get(path.slice(0, index + 1).join('\0'))).find(Boolean)
       : undefined);
+}
+
+/** The folder in which a handler asks to start, from the one where its host starts hooks. */
+export function ownFolderOf({ source, fields }: HookEntry): string {
+  const { cwdField } = hosts[source.host].running;
+  return (cwdField && asText(fields[cwdField])) || '.';
 }

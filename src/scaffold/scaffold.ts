@@ -36,7 +36,11 @@ function headerOf(host: HostId, event: HostEvent): string[] {
     event.plainStdout === 'result'
       ? 'This hook replaces the built-in behaviour: it must do the work, and print the resulting path.'
       : 'Exit 0 with no output to let things go on.',
-    ...(event.exit2.blocks ? [`Exit 2 blocks: ${event.exit2.effect} ${event.failsClosed ? 'So does any other failure.' : 'Any other code is only a warning.'}`] : []),
+    ...(event.exit2.blocks
+      ? [
+          `Exit 2 blocks: ${event.exit2.effect} ${event.failsClosed ? 'So does any other failure.' : 'Any other code is only a warning.'}`,
+        ]
+      : []),
     ...(predates(hosts[host].history?.oldestSupported, contextSince)
       ? [`Adding context here needs ${hosts[host].name} ${contextSince} or newer.`]
       : []),
@@ -53,7 +57,9 @@ export function scaffold(language: Language, host: HostId, event: HostEvent, mat
   const block = refusal ? dialect.flatAnswer('block', refusal.answer, refusal.reasonIn) : usualBlock;
   const context =
     event.answerFields.includes('additionalContext') &&
-    (hosts[host].answersAtTopLevel ? dialect.flatAnswer('context', {}, 'additionalContext') : dialect.addContext(event.name));
+    (hosts[host].answersAtTopLevel
+      ? dialect.flatAnswer('context', {}, 'additionalContext')
+      : dialect.addContext(event.name));
   const field = exampleField(host, event, matcher);
   const example = dialect.example(field, block ? 'block' : context ? 'context' : 'log');
   const pieces = [

@@ -60,9 +60,12 @@ describe('the runtime under real GitHub Copilot', () => {
   }
 
   it('lets the agent work when the runtime, or Node, is missing', async () => {
-    const probe = { hooks: { postToolUse: [{ bash: 'command -v node >/dev/null && echo node >>seen || echo none >>seen' }] } };
+    const probe = {
+      hooks: { postToolUse: [{ bash: 'command -v node >/dev/null && echo node >>seen || echo none >>seen' }] },
+    };
     const scratch = new Scratch({ git: true, files: { '.github/hooks/probe.json': probe } });
-    for (const host of INSTALLS['both installs']) await install(scratch, { host, switches: { guard: true, notify: true } });
+    for (const host of INSTALLS['both installs'])
+      await install(scratch, { host, switches: { guard: true, notify: true } });
     rmSync(scratch.path('.claude/hooks/hookwright'), { recursive: true });
     symlinkSync('/bin/bash', join(scratch.bin, 'bash'));
     const withoutNode = () => {
@@ -70,7 +73,10 @@ describe('the runtime under real GitHub Copilot', () => {
       return bash('echo >second');
     };
     await runCopilot(scratch, { turns: [bash('echo >first'), withoutNode], env: { PATH: scratch.bin } });
-    assert.deepEqual([scratch.exists('first'), scratch.exists('second'), scratch.read('seen')], [true, true, 'node\nnone\n']);
+    assert.deepEqual(
+      [scratch.exists('first'), scratch.exists('second'), scratch.read('seen')],
+      [true, true, 'node\nnone\n'],
+    );
   });
 
   it('from a user install: gates a commit on test receipts, and sends an unproven claim back', async () => {
@@ -111,7 +117,9 @@ describe('Hookwright, held against real GitHub Copilot', () => {
   });
 
   it('predicts what it does with an answer', async () => {
-    const cases = COPILOT_CASES.filter(({ name }) => /^[pP](re|ost)ToolUse: (exit [12]|nested (deny|context)|deny)$/.test(name));
+    const cases = COPILOT_CASES.filter(({ name }) =>
+      /^[pP](re|ost)ToolUse: (exit [12]|nested (deny|context)|deny)$/.test(name),
+    );
     assert.ok(cases.length >= 10);
     assert.deepEqual(await copilotDisagreements(cases), []);
   });

@@ -20,10 +20,12 @@ const briefJson = ({ name, when, canBlock, matcher, since }: HostEvent): object 
 });
 
 function overview(host: Host): Result {
-  const rows = host.events.filter(({ spellingOf }) => !spellingOf).map(({ name, canBlock, when }) => {
-    const others = host.events.filter(({ spellingOf }) => spellingOf === name).map((other) => other.name);
-    return [[name, ...others].join(', '), canBlock ? 'can block' : '', when];
-  });
+  const rows = host.events
+    .filter(({ spellingOf }) => !spellingOf)
+    .map(({ name, canBlock, when }) => {
+      const others = host.events.filter(({ spellingOf }) => spellingOf === name).map((other) => other.name);
+      return [[name, ...others].join(', '), canBlock ? 'can block' : '', when];
+    });
   return {
     exitCode: 0,
     text: `${host.name}'s events, in lifecycle order\n\n${columns(rows)}\n\nName one to see its payload, its answer and its exit codes.`,

@@ -1,9 +1,9 @@
-import { statSync } from 'node:fs';
+import { chmodSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { unlessMissing } from '../../../base/errors';
 import { asText } from '../../../base/json';
 import { defaultTimeout, eventOf, hosts } from '../../../hosts/hosts';
-import type { HookEntry } from '../../manifests/manifest';
+import { ownFolderOf, type HookEntry } from '../../manifests/manifest';
 import type { Occurrence } from '../occurrence';
 import { hookEnvironment, hostVariables, type Stage } from './environment';
 import type { Launch } from './process';
@@ -17,6 +17,11 @@ export function timeoutSeconds({ source, event, type, timeout }: HookEntry): num
 function workingFolder({ host, payload, startedIn }: Occurrence): string {
   const cwd = resolve(startedIn, (hosts[host].running.followsCd && asText(payload.cwd)) || '.');
   return !cwd.includes('\0') && unlessMissing(() => statSync(cwd))?.isDirectory() ? cwd : startedIn;
+}
+
+function addExecuteBit(file: string): void {
+  const stats = unlessMissing(() => statSync(file));
+  if (stats?.isFile() && !(stats.mode & 0o111)) chmodSync(file, stats.mode | 0o111);
 }
 
 /** How the host would start a command hook: program, shell, folder, environment and timeout. */
@@ -38,7 +43,9 @@ export function launchOf(hook: HookEntry, stage: Stage): Launch {
   const [file, ...rest] = args
     ? [fill(command), ...args.map(fill)]
     : [...shell, running.expand?.(line, values, stage.env) ?? line];
-  const cwd = resolve(workingFolder(stage.occurrence), (running.cwdField && asText(fields[running.cwdField])) || '.');
+  const cwd = resolve(workingFolder(stage.occurrence), ownFolderOf(hook));
+  const script = args ? undefined : running.makesExecutable?.(line);
+  if (script) addExecuteBit(resolve(cwd, script));
   const pipes = running.streams === 'pipes';
   return { file, args: rest, pipes, cwd, env, timeoutMs: timeoutSeconds(hook) * 1000 };
 }

@@ -124,7 +124,14 @@ function unknownFieldWording(judge: Judge, place: HandlerPlace, member: Member):
     const isAtHome = judge.source.owner !== undefined && key !== 'args' && key !== 'if';
     const harmless = loading.borrowsFrom?.harmless || isAtHome || stringAt(value) === 'bash' || undefined;
     const inCommand = `Put the arguments in "${spelling.command[0]}".`;
-    const remedy = key === 'args' ? inCommand : key === 'if' ? FILTER : isAtHome ? `It still counts in ${owner.name}.` : 'Remove it.';
+    const remedy =
+      key === 'args'
+        ? inCommand
+        : key === 'if'
+          ? FILTER
+          : isAtHome
+            ? `It still counts in ${owner.name}.`
+            : 'Remove it.';
     return { cause: `${name} ignores "${key}", a field of ${owner.name}.`, remedy, harmless };
   }
   const [timeout] = spelling.timeout;

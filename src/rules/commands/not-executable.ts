@@ -1,3 +1,4 @@
+import { hosts } from '../../../hosts/hosts';
 import { onCommands } from '../reading/subject';
 import type { Rule } from '../rule';
 
@@ -7,12 +8,14 @@ export const notExecutable: Rule = {
   severity: 'error',
   summary: 'A script that is started by its path lacks the execute bit',
   description:
-    'The shell exits 126 and the action goes on. Run `chmod +x` on the script and commit the mode (`git update-index --chmod=+x` on Windows), or start it through its interpreter. Not checked on Windows, which has no such bit.',
+    'The shell exits 126 and the action goes on. Run `chmod +x` on the script and commit the mode (`git update-index --chmod=+x` on Windows), or start it through its interpreter. Not checked on Windows, which has no such bit. GitHub Copilot sets the bit itself when a command starts with a plain path.',
   checkHook: onCommands(function* (subject) {
     if (process.platform === 'win32' || subject.command.commands.some(({ name }) => name === 'chmod')) return;
+    const { source, args, command = '' } = subject.hook;
+    const mended = args ? undefined : hosts[source.host].running.makesExecutable?.(command);
     for (const { kind, file, name, word } of subject.targets) {
       const stats = kind === 'executable' && file ? subject.context.disk.stat(file) : undefined;
-      if (!file || !stats || (stats.isFile() && stats.mode & 0o111)) continue;
+      if (!file || !stats || (stats.isFile() && (stats.mode & 0o111 || word.approximate === mended))) continue;
       const range = subject.rangeOf(word);
       // Without a #! line, sh would run it, whatever its language.
       const safe = name.endsWith('.sh') || (subject.context.disk.script(file)?.startsWith('#!') ?? true);

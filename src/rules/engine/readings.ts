@@ -16,7 +16,9 @@ const HOST_NAME = new RegExp(allHosts.map(({ name }) => name).join('|'), 'g');
 function asGuest({ manifest, findings }: Reading): Finding[] {
   const { name } = hosts[manifest.source.host];
   const ours = new Set(manifest.hooks.filter(isOurs).map(({ id }) => id));
-  const fatal = new Set(manifest.problems.flatMap(({ effect, range }) => (effect === 'file-dropped' ? range.start : [])));
+  const fatal = new Set(
+    manifest.problems.flatMap(({ effect, range }) => (effect === 'file-dropped' ? range.start : [])),
+  );
   return findings.flatMap((finding): Finding[] => {
     const { file, range, severity, message, fixes, hookIds } = finding;
     const isFatal = file === manifest.source.file && fatal.has(range.start);
@@ -47,7 +49,8 @@ export function joinReadings(readings: readonly Reading[]): Finding[] {
   for (const finding of readings.filter(({ manifest }) => manifest.source.owner).flatMap(asGuest)) {
     // What the owner says of a place covers the guest, unless it makes light of it.
     const said = byPlace.get(placeOf(finding));
-    const isCovered = said && [finding.severity, 'error', finding.severity === 'hint' && 'warning'].includes(said.severity);
+    const isCovered =
+      said && [finding.severity, 'error', finding.severity === 'hint' && 'warning'].includes(said.severity);
     merge(keyOf(isCovered ? said : finding), finding);
   }
   return [...merged.values()];

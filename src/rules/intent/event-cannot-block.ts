@@ -20,9 +20,10 @@ export const eventCannotBlock: Rule = {
       if (!at || answer.effects.includes('block')) continue;
       if (event.canBlock) {
         if (!fault) continue;
-        const message = event.exit2.blocks || event.refusal
-          ? fault.note
-          : `This exits 2, which ${hook.event} ignores. Answer with a JSON decision, or move the hook to PreToolUse.`;
+        const message =
+          event.exit2.blocks || event.refusal
+            ? fault.note
+            : `This exits 2, which ${hook.event} ignores. Answer with a JSON decision, or move the hook to PreToolUse.`;
         yield { ...subject.mark(at), message };
         continue;
       }

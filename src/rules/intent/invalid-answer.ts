@@ -60,7 +60,8 @@ Each answer that the script can print is judged as \`hookwright run\` judges a r
       const remedy =
         fault.kind === 'unknown-field' &&
         /approve|allow|block|den|proceed/i.test(fault.field ?? '') &&
-        subject.event?.exit2.blocks && !subject.event.refusal
+        subject.event?.exit2.blocks &&
+        !subject.event.refusal
           ? ' To block, exit 2 with the reason on standard error.'
           : '';
       yield {

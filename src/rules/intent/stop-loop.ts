@@ -19,7 +19,10 @@ It is a hint when the script seems to count its own attempts, or loads code that
     const { hook, event, behaviour } = subject;
     if (!event?.inputFields.includes('stop_hook_active') || hook.async) return;
     if (effectsOf(behaviour, 'read').some(({ field }) => field[0] === 'stop_hook_active')) return;
-    const at = ordinaryAnswers(behaviour).filter(({ effects }) => event.exit2.blocks || effects.includes('block')).map(blockingIn).find(Boolean);
+    const at = ordinaryAnswers(behaviour)
+      .filter(({ effects }) => event.exit2.blocks || effects.includes('block'))
+      .map(blockingIn)
+      .find(Boolean);
     if (!at) return;
     const has = (kind: string): boolean => behaviour.effects.some((effect) => effect.kind === kind);
     // It may count its attempts in a file, or leave the looking to other code.

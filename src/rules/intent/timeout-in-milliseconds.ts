@@ -19,9 +19,9 @@ export const timeoutInMilliseconds: Rule = {
   summary: 'A timeout looks like milliseconds, and is read as seconds',
   description:
     'All hosts but Gemini CLI count `timeout` in seconds, so with `5000` a stalled hook holds the session for 83 minutes. Multiples of 500 from 1000 up are reported, and anything over a day; `1800` and `3600` are taken as meant.',
-  *checkHook({ source, timeout, node, async }) {
+  *checkHook({ source, timeout, timeoutField, node, async }) {
     if (layoutOf(source).handler.timeoutUnit !== 'seconds') return;
-    const member = memberOf(node, 'timeout');
+    const member = memberOf(node, timeoutField);
     if (timeout === undefined || !member || !Number.isFinite(timeout) || !looksLikeMilliseconds(timeout)) return;
     const seconds = Math.ceil(timeout / 1000);
     const cost = async ? 'a stalled hook is left running' : 'a stalled hook holds the session';

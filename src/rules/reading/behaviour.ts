@@ -1,9 +1,10 @@
 // A hook's summary, in the setting that its host gives it.
+import { resolve } from 'node:path';
 import { Memo } from '../../../base/memo';
 import type { Places } from '../../../contract/places';
 import { canonicalTool, eventOf, hosts, isToolEvent } from '../../../hosts/hosts';
 import { parseMatcher } from '../../../hosts/matchers/matcher';
-import type { HookEntry } from '../../manifests/manifest';
+import { ownFolderOf, type HookEntry } from '../../manifests/manifest';
 import { abilitiesOf, answersOf, type Ability, type Answer } from '../../scripts/answers';
 import { summarize } from '../../scripts/explore';
 import type { Files, Setting, Summary } from '../../scripts/summary';
@@ -59,7 +60,7 @@ function settingOf(hook: HookEntry, places: Places): Setting {
     fields: event && [...hosts[source.host].commonInputFields, ...event.inputFields],
     tools: toolsOf(hook),
     variables: { ...Object.fromEntries(variables), HOME: places.home },
-    cwd: project,
+    cwd: project && resolve(project, ownFolderOf(hook)),
     repository,
     folders: [project, plugin].filter((folder) => folder !== undefined),
   };

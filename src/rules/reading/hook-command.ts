@@ -1,6 +1,7 @@
+import { posix } from 'node:path';
 import { readShell, type ShellReading, type Span } from '../../../base/shell/shell.bundle';
 import { allHosts, handlerFieldOf, layoutOf, variablesAt } from '../../../hosts/hosts';
-import type { HookEntry } from '../../manifests/manifest';
+import { ownFolderOf, type HookEntry } from '../../manifests/manifest';
 import type { JsonPath } from '../../../base/syntax/tree';
 import { Memo } from '../../../base/memo';
 import { isInPlugin, standIn, type Anchor } from './anchors';
@@ -52,10 +53,11 @@ const readings = new Memo<ShellReading>(250_000);
 function read(text: string, hook: HookEntry): ShellReading {
   if (text.length > MAX_COMMAND_LENGTH) return UNREAD;
   const folders = hostVariablesOf(hook).filter((name) => name in FOLDER_VARIABLES || SEPARATORS.includes(name));
-  return readings.get(`${folders.join()} ${text}`, () => readWith(text, folders));
+  const cwd = posix.resolve(standIn('working-folder'), ownFolderOf(hook));
+  return readings.get(`${folders.join()} ${cwd}\0${text}`, () => readWith(text, folders, cwd));
 }
 
-function readWith(text: string, folders: string[]): ShellReading {
+function readWith(text: string, folders: string[], cwd: string): ShellReading {
   const env: Record<string, string | undefined> = { HOME: standIn('home') };
   for (const name of folders)
     env[name.replace('/', '_')] = SEPARATORS.includes(name) ? '/' : standIn(FOLDER_VARIABLES[name] ?? 'project');
@@ -66,7 +68,7 @@ function readWith(text: string, folders: string[]): ShellReading {
     env[name] = standIn('repository');
     return `\${${name}}`;
   });
-  const reading = readShell(readable, { cwd: standIn('working-folder'), env });
+  const reading = readShell(readable, { cwd, env });
   const wordCount = reading.commands.reduce((sum, { words }) => sum + words.length, 0);
   return reading.commands.length > MAX_COMMANDS || wordCount > MAX_WORDS ? UNREAD : reading;
 }

@@ -60,7 +60,10 @@ async function predict(host: HostId, scratch: Scratch, answerCase: StagedCase): 
   const payload = samplePayload(host, event, scratch.project);
   const explanation = explain({ host, event, payload, startedIn: scratch.project }, loadInventory(scratch.places));
   const { outcome, hooks } = await runHooks(explanation, { env: scratch.env });
-  return { outcome, told: markersIn(hooks.flatMap(({ result }) => result?.verdict.toModel ?? [])) };
+  const verdicts = hooks.flatMap(({ result }) => result?.verdict ?? []);
+  // A refusal that a later hook lifts has its reason lifted too.
+  const heard = verdicts.filter((verdict) => verdict.outcome !== 'blocked' || outcome === 'blocked');
+  return { outcome, told: markersIn(heard.flatMap(({ toModel }) => toModel)) };
 }
 
 /** The cases for which `run` does not say what was observed: the outcome, and what the model was told. */

@@ -38,7 +38,9 @@ function textOf(pick: Pick): string {
  */
 function isListed({ active, inactivity, event, matcher = '' }: Hook): boolean {
   const isStar = /^\*\*?$/.test(matcher) && ownSpelling('copilot', event) !== event;
-  return (active || inactivity === 'never-matches') && (isStar || parseMatcher('copilot', event, matcher).kind !== 'invalid');
+  return (
+    (active || inactivity === 'never-matches') && (isStar || parseMatcher('copilot', event, matcher).kind !== 'invalid')
+  );
 }
 
 /** Mutated files against Copilot's own listing. Those of `.github/hooks` share a project, since each loads alone. */

@@ -16,7 +16,9 @@ const OCCURRENCES: Record<string, { tool?: string; fields?: object }> = {
   preCompact: {},
   notification: { fields: { notification_type: 'shell_completed' } },
 };
-const MATCHERS = '* ** .* bash Bash ba.* Ba.* Ba ^Bash$ bash|x Bash,Edit ta.* manual|auto auto shell_completed'.split(' ');
+const MATCHERS = '* ** .* bash Bash ba.* Ba.* Ba ^Bash$ bash|x Bash,Edit ta.* manual|auto auto shell_completed'.split(
+  ' ',
+);
 const EVENTS = Object.keys(OCCURRENCES).flatMap((name) => [name, name[0]!.toUpperCase() + name.slice(1)]);
 
 export const MATCHER_CASES = EVENTS.length * MATCHERS.length;
@@ -24,9 +26,12 @@ export const MATCHER_CASES = EVENTS.length * MATCHERS.length;
 /** Each matcher on each event: whether `explain` says that it fires, against whether it did. */
 export async function compareCopilotMatchers(): Promise<string[]> {
   // Only the shell's calls count, since those of the subagent tool would match other patterns.
-  const command = (event: string, matcher: string) => `grep -Eq '"tool_?[nN]ame":"(task|Agent|read_bash)"' || echo '${event} ${matcher}' >>fired`;
+  const command = (event: string, matcher: string) =>
+    `grep -Eq '"tool_?[nN]ame":"(task|Agent|read_bash)"' || echo '${event} ${matcher}' >>fired`;
   const hooks = EVENTS.map((event) => [event, MATCHERS.map((matcher) => ({ matcher, bash: command(event, matcher) }))]);
-  const scratch = new Scratch({ files: { '.github/hooks/matchers.json': { version: 1, hooks: Object.fromEntries(hooks) } } });
+  const scratch = new Scratch({
+    files: { '.github/hooks/matchers.json': { version: 1, hooks: Object.fromEntries(hooks) } },
+  });
   await runCopilot(scratch, {
     turns: [
       { tool: 'bash', input: { command: 'sleep 1; touch done', description: 'Wait', mode: 'async' } },

@@ -27,14 +27,11 @@ describe('hook files with the verdict that GitHub Copilot gave them', () => {
     it(id, () => {
       const { places, project } = new Scratch({ files: { ...files, ...IN_USE } });
       const inventory = loadInventory(places);
-      const ran = SESSION.flatMap((event) => {
+      const ran: string[] = SESSION.flatMap((event) => {
         const payload = samplePayload('copilot', event, project, 'bash');
         return explain({ host: 'copilot', event, payload, startedIn: project }, inventory).hooks;
-      }).flatMap(({ hook, fires }) => (fires ? hook.command : []));
-      assert.deepEqual(
-        ran.sort(),
-        hooks.flatMap((hook) => (hook.ran ? hook.command : [])).sort(),
-      );
+      }).flatMap(({ hook, fires }) => (fires ? hook.command! : []));
+      assert.deepEqual(ran.sort(), hooks.flatMap((hook) => (hook.ran ? hook.command : [])).sort());
     });
   }
 });
@@ -53,6 +50,11 @@ describe("validation of Copilot's own files", () => {
     ['preToolUse', { bash: 'true', matcher: 'Bash' }, 'error dead-matcher'],
     ['preToolUse', { bash: 'true', matcher: '*' }, 'error invalid-regex'],
     ['PreToolUse', { bash: 'true', matcher: '*' }],
+    ['sessionEnd', { bash: 'true', timeoutSec: 5000 }, 'warning timeout-in-milliseconds'],
+    ['sessionEnd', { bash: 'scripts/plain.sh' }],
+    ['sessionEnd', { bash: './plain.sh', cwd: 'scripts' }],
+    ['sessionEnd', { bash: './plain.sh' }, 'error missing-script'],
+    ['sessionEnd', { bash: '"$COPILOT_PROJECT_DIR/scripts/plain.sh"' }, 'error not-executable'],
     ['preToolUse', { bash: 'true', matcher: '' }, 'error invalid-handler'],
     ['preToolUse', { bash: 'jq -r .tool_name >>log' }, 'warning absent-payload-field'],
     ['PreToolUse', { bash: 'jq -r .tool_name >>log' }],
@@ -63,8 +65,11 @@ describe("validation of Copilot's own files", () => {
 
   for (const [event, handler, ...expected] of CASES) {
     it(`${event} ${JSON.stringify(handler)}`, () => {
-      const found = brief({ [FILE]: flat(event, handler) });
-      assert.deepEqual(found.filter((line) => !line.includes('missing-program')), expected);
+      const found = brief({ [FILE]: flat(event, handler), 'scripts/plain.sh': Buffer.from('#!/bin/sh\n') });
+      assert.deepEqual(
+        found.filter((line) => !line.includes('missing-program')),
+        expected,
+      );
     });
   }
 
@@ -85,7 +90,9 @@ describe('.claude/settings.json, which Copilot reads too', () => {
   const EMPTY_MATCHER = { [SETTINGS]: oneHook('true', 'PostToolUse', '') };
 
   it('shows nothing of Copilot to someone who does not use it', async () => {
-    const scratch = new Scratch({ files: { ...EMPTY_MATCHER, '.github/workflows/ci.yml': '', '.github/hooks/pre-commit': '' } });
+    const scratch = new Scratch({
+      files: { ...EMPTY_MATCHER, '.github/workflows/ci.yml': '', '.github/hooks/pre-commit': '' },
+    });
     for (const command of ['check', 'list', 'doctor'])
       assert.doesNotMatch((await runCli(scratch, [command])).stdout, /copilot/i, command);
   });
@@ -99,7 +106,10 @@ describe('.claude/settings.json, which Copilot reads too', () => {
   });
 
   it('names Copilot in what holds only there, and offers no edit that would break Claude Code', () => {
-    const handler = { command: 'node -e \'console.log(JSON.parse(require("fs").readFileSync(0)).tool_input.file_path)\' >>log', async: true };
+    const handler = {
+      command: 'node -e \'console.log(JSON.parse(require("fs").readFileSync(0)).tool_input.file_path)\' >>log',
+      async: true,
+    };
     const findings = findingsFor({ [SETTINGS]: oneHook(handler, 'PostToolUse', 'Edit'), ...IN_USE });
     assert.deepEqual(
       findings.map(({ severity, rule, fixes, message }) => [severity, rule, fixes, message.includes('GitHub Copilot')]),
@@ -122,6 +132,9 @@ describe('.claude/settings.json, which Copilot reads too', () => {
     const scratch = new Scratch({ files: IN_USE });
     await install(scratch, { switches: Object.fromEntries(features.map(({ id }) => [id, true])) });
     await install(scratch, { host: 'copilot' });
-    assert.deepEqual(findingsIn(scratch).map(({ message }) => message), []);
+    assert.deepEqual(
+      findingsIn(scratch).map(({ message }) => message),
+      [],
+    );
   });
 });
