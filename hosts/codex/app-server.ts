@@ -9,22 +9,9 @@ import type { Places } from '../../contract/places';
 import { version } from '../../package.json';
 import { excerpt, parseObject } from '../answer/stdout';
 import type { TrustOf, TrustState } from '../behaviour/trust';
-import { TRUST_STEP } from './trust';
+import { positionOf, trustState } from './trust';
 
 const ANSWER_TIMEOUT_MS = 20_000;
-
-const NEXT_STEP = `${TRUST_STEP} Start a new session after that.`;
-
-const TRUST_STATES: Record<TrustState['status'], Omit<TrustState, 'status'>> = {
-  trusted: { label: 'trusted', advice: 'Codex trusts it.' },
-  untrusted: { label: 'needs review', advice: `It has not been reviewed. ${NEXT_STEP}` },
-  modified: { label: 'changed since review', advice: `It changed after its review. ${NEXT_STEP}` },
-  disabled: { label: 'switched off', advice: 'It is switched off in Codex. Switch it on in /hooks.' },
-  unlisted: {
-    label: 'not loaded',
-    advice: `Codex does not list it: the project may be untrusted, or hooks switched off. ${TRUST_STEP}`,
-  },
-};
 
 const listedHook = z.object({
   key: z.string(),
@@ -76,12 +63,10 @@ export async function askTrust(program: string, places: Places, env: NodeJS.Proc
   if (!reply.success) throw new UserError('This Codex lists its hooks in a form that Hookwright does not know.');
   const [{ hooks }] = reply.data.data;
   return (hook) => {
-    const event = hook.event.replace(/(?<=.)[A-Z]/g, '_$&').toLowerCase();
-    const position = `:${event}:${hook.path.at(-3)}:${hook.path.at(-1)}`;
+    const position = positionOf(hook);
     const file = realPath(hook.source.file);
     const listed = hooks.find(({ key, sourcePath }) => key.endsWith(position) && realPath(sourcePath) === file);
-    const status = listed ? statusOf(listed) : 'unlisted';
-    return { status, ...TRUST_STATES[status] };
+    return trustState(listed ? statusOf(listed) : 'unlisted');
   };
 }
 

@@ -124,7 +124,7 @@ function reviewOf(hook: Hook, trustOf: TrustOf | undefined): MatchResult | undef
     return no(`${name} does not trust this project yet: start it here and trust the folder. ${trust.step}`);
   if (!trustOf) return { matches: undefined, reason: trust.step };
   const { status, advice } = trustOf(hook);
-  return { matches: status === 'trusted', reason: advice };
+  return { matches: status === 'unconfirmed' ? undefined : status === 'trusted', reason: advice };
 }
 
 function mergeTwins(explained: HookExplanation[], twins: Twins, project: string): HookExplanation[] {

@@ -2,6 +2,7 @@ import type { HookProfile } from '../activity/profile';
 import { formatMoment, formatMs } from '../activity/wording';
 import { canTryOnHistory } from '../debug/history/find-calls';
 import { hosts } from '../../hosts/hosts';
+import { isSkipped } from '../../hosts/behaviour/trust';
 import type { Hook } from '../manifests/inventory';
 import { isEditable } from '../manifests/manifest';
 import { isInside } from '../../base/paths';
@@ -40,13 +41,31 @@ function contextOf(hook: Hook): string[] {
 const isDraft = ({ inactivity, source }: Hook, { project }: Places): boolean =>
   inactivity === 'plugin-disabled' && isInside(project, source.file);
 
+const skippedBy = ({ trust }: HookStatus): HookStatus['trust'] => (trust && isSkipped(trust) ? trust : undefined);
+
+/** Why a hook will not run, in two or three words. */
+export const obstacleOf = (hook: Hook, status: HookStatus): string | undefined =>
+  inactivityLabel(hook) ?? skippedBy(status)?.label;
+
+/** Someone has chosen that these do not run. */
+const SWITCHED_OFF: readonly Hook['inactivity'][] = ['paused', 'disabled', 'policy', 'plugin-disabled'];
+
+function attentionOf(hook: Hook, status: HookStatus, places: Places): Row['attention'] {
+  const isOff = SWITCHED_OFF.includes(hook.inactivity) || status.trust?.status === 'disabled';
+  if (isOff && !isDraft(hook, places)) return undefined;
+  if (status.findings[0]?.severity === 'error') return 'error';
+  const isHindered = !isOff && obstacleOf(hook, status) !== undefined;
+  return isHindered || status.findings[0]?.severity === 'warning' ? 'warning' : undefined;
+}
+
 /** A hook's health in a few words, with the icon and tone that go with them. */
 function healthOf(
   hook: Hook,
-  { findings, skipped }: HookStatus,
+  status: HookStatus,
   places: Places,
 ): Pick<Row, 'icon' | 'tone'> & { words: (string | undefined)[] } {
-  const inactive = inactivityLabel(hook) ?? skipped?.label;
+  const { findings } = status;
+  const inactive = obstacleOf(hook, status);
   const tone = findings[0]?.severity;
   if (tone && tone !== 'hint' && (!inactive || isDraft(hook, places))) {
     const count = findings.filter(({ severity }) => severity === tone).length;
@@ -69,21 +88,29 @@ export function timingOf(profile: HookProfile | undefined): HookStatus['timing']
   };
 }
 
+/** What a hook is, wherever in its file it stands. */
+export const hookKeyOf = (hook: Hook): string =>
+  JSON.stringify([hook.source.host, hook.source.file, hook.event, hook.matcher, hook.type, hookTarget(hook)]);
+
 export function hookRow(hook: Hook, status: HookStatus, places: Places): Row {
   const { words, icon, tone } = healthOf(hook, status, places);
   const { source } = hook;
-  const obstacle = hook.reason ?? status.skipped?.advice;
+  const obstacle = hook.reason ?? skippedBy(status)?.advice;
+  const doubt = status.trust?.status === 'unconfirmed' ? status.trust : undefined;
+  const brief = [...words, doubt?.label, status.timing?.brief].filter(Boolean).join(' · ');
+  const hookKey = hookKeyOf(hook);
   const condition = hook.condition && !isPaused(hook) && `if ${hook.condition}`;
   return {
-    key: hook.id,
+    key: hookKey,
     project: places.project,
     hookId: hook.id,
+    hookKey,
     label: hookName(hook),
-    description: [...words, status.timing?.brief, scopeLabel(source), typeLabel(hook), condition]
-      .filter(Boolean)
-      .join(' · '),
+    status: brief,
+    description: [brief, scopeLabel(source), typeLabel(hook), condition].filter(Boolean).join(' · '),
     details: [
       obstacle && `Will not run. ${obstacle}`,
+      doubt?.advice,
       isDraft(hook, places) ? 'Test Hook runs it as if the plugin were enabled.' : undefined,
       ...status.findings.slice(0, 5).map(({ message }) => message),
       status.timing?.full,
@@ -91,6 +118,7 @@ export function hookRow(hook: Hook, status: HookStatus, places: Places): Row {
     ].filter((paragraph) => paragraph !== undefined),
     icon,
     tone,
+    attention: attentionOf(hook, status, places),
     context: contextOf(hook),
     open: { file: source.file, line: hook.line },
   };

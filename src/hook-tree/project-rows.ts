@@ -1,24 +1,20 @@
 import { groupBy } from '../../base/group-by';
 import { DEFAULT_HOST } from '../../contract/places';
 import { eventOf, hosts } from '../../hosts/hosts';
-import type { Hook, Inventory } from '../manifests/inventory';
+import type { Inventory } from '../manifests/inventory';
 import { isEditable, MODULE_EVENT, type Scope } from '../manifests/manifest';
 import { clip, isOurs } from '../manifests/hook-name';
 import { inLifecycleOrder, matcherLabel, scopeLabel, sourcePath, withHostName } from '../manifests/labels';
 import { describeEnd } from '../manifests/pause-marker';
 import { switchesOff } from '../pause/pause-all';
-import { hookRow, passesFilter, willRun } from './hook-row';
+import { entriesOf, tally, worstTone, type Entry } from './entries';
+import { passesFilter } from './hook-row';
 import type { Row, StatusOf } from './row';
-import { RuntimeRows } from './runtime-rows';
+import { runtimeRows } from './runtime-rows';
 
 export interface Arrangement {
   groupBy: 'event' | 'source';
   filter: string;
-}
-
-interface Entry {
-  hook: Hook;
-  row: Row;
 }
 
 /** Past this many hooks, groups start closed. */
@@ -34,24 +30,11 @@ const SCOPE_ICONS: Record<Scope, string> = {
   agent: 'hubot',
 };
 
-/** A group takes the colour of its worst hook, so that a fault can be found in a long or folded tree. */
-const worstTone = (entries: readonly Entry[]): Row['tone'] =>
-  (['error', 'warning'] as const).find((tone) => entries.some(({ row }) => row.tone === tone));
-
-function tally(entries: readonly Entry[]): string {
-  const running = entries.filter(({ hook, row }) => willRun(hook, row)).length;
-  const tone = worstTone(entries);
-  const faulty = tone && `${entries.filter(({ row }) => row.tone === tone).length} with ${tone}s`;
-  const size = running === entries.length ? String(running) : `${running} of ${entries.length} active`;
-  return faulty ? `${size} · ${faulty}` : size;
-}
-
 function matcherRows(entries: readonly Entry[]): Row[] {
   return groupBy(entries, ({ hook }) => matcherLabel(hook)).flatMap(([matcher, group]): Row[] => {
     const [{ hook, row }] = group;
     const children = group.map((entry) => entry.row);
     if (matcher === undefined) return children;
-    const onlyOurs = group.every((entry) => isOurs(entry.hook) && entry.row.tone === undefined);
     return [
       {
         key: matcher,
@@ -60,8 +43,6 @@ function matcherRows(entries: readonly Entry[]): Row[] {
         details: [matcher],
         icon: 'filter',
         tone: worstTone(group),
-        description: onlyOurs ? 'Hookwright' : undefined,
-        collapsed: onlyOurs,
         host: hook.source.host,
         event: hook.event,
         children,
@@ -143,6 +124,7 @@ function noticeRows(inventory: Inventory): Row[] {
     description: sourcePath(source.file, places),
     icon: 'debug-pause',
     tone: 'warning',
+    attention: 'notice',
     context: ['switch'],
     open: { file: source.file, line },
   }));
@@ -158,6 +140,7 @@ function noticeRows(inventory: Inventory): Row[] {
         details: [`${problem.cause} ${problem.consequence} ${problem.remedy}`],
         icon: 'error',
         tone: 'error',
+        attention: 'notice',
         open: { file: source.file, line: lines.positionAt(problem.range.start).line },
       },
     ];
@@ -170,14 +153,15 @@ export function projectRows(
   statusOf: StatusOf,
   { groupBy: grouping, filter }: Arrangement,
 ): Row[] {
-  const runtime = new RuntimeRows(inventory.places);
-  const entries = inLifecycleOrder(inventory.hooks)
-    .map((hook): Entry => {
-      const row = hookRow(hook, statusOf(hook), inventory.places);
-      return { hook, row: isOurs(hook) ? { ...row, children: runtime.featuresOf(hook), collapsed: true } : row };
-    })
-    .filter(({ hook, row }) => !filter || passesFilter(hook, row, filter));
-  const collapsed = entries.length > MOST_EXPANDED;
-  const groups = grouping === 'source' ? bySource(entries, inventory, collapsed) : byEvent(entries, collapsed);
-  return filter ? groups : [...noticeRows(inventory), ...runtime.overview(), ...groups];
+  const { hooks, places } = inventory;
+  const entries = entriesOf(inLifecycleOrder(hooks), statusOf, places).filter(
+    ({ hook, row }) => !filter || passesFilter(hook, row, filter),
+  );
+  const [ours, others] = [entries.filter(({ hook }) => isOurs(hook)), entries.filter(({ hook }) => !isOurs(hook))];
+  const collapsed = others.length > MOST_EXPANDED;
+  return [
+    ...(filter ? [] : noticeRows(inventory)),
+    ...(grouping === 'source' ? bySource(others, inventory, collapsed) : byEvent(others, collapsed)),
+    ...runtimeRows(ours, places, { alone: others.length === 0, filtered: filter !== '' }),
+  ];
 }

@@ -1,22 +1,24 @@
 import type { HostId } from '../../contract/places';
+import type { TrustState } from '../../hosts/behaviour/trust';
 import type { Target } from '../install/installations';
 import type { Hook } from '../manifests/inventory';
+import type { TreeRow } from './shown-rows';
 
 /** One row of the Hooks view, as plain data. Commands get it as their argument. */
-export interface Row {
-  /** Unique among its siblings, and the same after a refresh. */
-  key: string;
+export interface Row extends TreeRow<Row> {
   label: string;
   description?: string;
+  /** The start of a hook's description: its health and its last run. */
+  status?: string;
   /** Paragraphs of plain text. */
   details?: string[];
   /** A codicon's name. */
   icon?: string;
   tone?: 'error' | 'warning' | 'inactive';
+  /** Why it should come first. A notice is about many hooks at once. */
+  attention?: 'notice' | 'error' | 'warning';
   /** Words that menus test for. */
   context?: string[];
-  children?: Row[];
-  collapsed?: boolean;
   /** What a click opens. */
   open?: { file: string; line: number };
   /** Or the command that a click runs. */
@@ -26,6 +28,8 @@ export interface Row {
   host?: HostId;
   event?: string;
   hookId?: string;
+  /** Finds the hook again when an edit has moved it, and so changed its id. */
+  hookKey?: string;
   feature?: { id: string; on: boolean; target: Target };
 }
 
@@ -33,8 +37,8 @@ export interface Row {
 export interface HookStatus {
   /** The most severe first. */
   findings: readonly { severity: 'error' | 'warning' | 'hint'; message: string }[];
-  /** Why Codex skips a hook that it has loaded. */
-  skipped?: { label: string; advice: string };
+  /** For a hook that its host has loaded, and runs only once the user has reviewed it. */
+  trust?: TrustState;
   timing?: { brief: string; full: string };
 }
 

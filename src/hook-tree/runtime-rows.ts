@@ -1,71 +1,135 @@
-import { loadConfig } from '../../contract/config';
+// Hookwright's own handlers, as one row that opens into its features and its events.
+import { groupBy } from '../../base/group-by';
+import { loadConfig, type EnabledFeature } from '../../contract/config';
+import type { Places } from '../../contract/places';
 import type { Feature } from '../../hooks-runtime/feature';
-import { DEFAULT_HOST, type Places } from '../../contract/places';
 import { features } from '../../hooks-runtime/features/list';
 import { hosts } from '../../hosts/hosts';
-import { installations, type Installation } from '../install/installations';
-import type { Hook } from '../manifests/inventory';
-import type { Row } from './row';
 import { supports } from '../../hosts/wire';
 import { wires } from '../../hosts/wires';
+import { installations, type Installation } from '../install/installations';
+import { clip } from '../manifests/hook-name';
+import { scopeLabel } from '../manifests/labels';
+import { faultCount, tally, worstTone, type Entry } from './entries';
+import type { Row } from './row';
 
-/** Our runtime's registrations in a project, and the features that each can switch. */
-export class RuntimeRows {
-  private readonly installed: Installation[];
-  private readonly enabled: Map<string, Record<string, unknown>>;
+type Enabled = readonly EnabledFeature<Feature>[];
 
-  constructor(private readonly places: Places) {
-    this.installed = installations(places);
-    const config = this.installed.length > 0 ? loadConfig(places, features).enabled : [];
-    this.enabled = new Map(config.map(({ feature, options }) => [feature.id, options]));
+/** The handlers that one host reads from one file. */
+interface Registration {
+  entries: [Entry, ...Entry[]];
+  /** Undefined for a copy of our handlers in some other file. */
+  installation: Installation | undefined;
+}
+
+const isMissing = ({ installation }: Registration): boolean => installation !== undefined && !installation.build;
+
+function eventRow({ hook, row }: Entry, enabled: Enabled): Row {
+  const { events } = wires[hook.source.host];
+  const served = enabled
+    .filter(({ feature, options }) =>
+      feature.subscriptions(options).some(({ moment }) => events[moment] === hook.event),
+    )
+    .map(({ feature }) => feature.id);
+  return {
+    ...row,
+    label: hook.event,
+    description: [row.status, hook.matcher && clip(hook.matcher, 80), hook.condition && `if ${hook.condition}`]
+      .filter(Boolean)
+      .join(' · '),
+    details: [...(served.length > 0 ? [`Used by ${served.join(', ')}.`] : []), ...(row.details ?? [])],
+  };
+}
+
+function featuresRow({ host, scope }: Installation, enabled: Enabled, project: string): Row {
+  const children = features
+    .filter(({ needs }) => supports(wires[host], needs))
+    .map(({ id, summary }) => ({
+      key: id,
+      project,
+      label: id,
+      description: summary,
+      details: [summary, wires[host].featureNotes[id] ?? ''].filter(Boolean),
+      feature: { id, on: enabled.some(({ feature }) => feature.id === id), target: { host, scope } },
+    }));
+  const on = children.filter(({ feature }) => feature.on).length;
+  const description = `${on} of ${children.length} on`;
+  return { key: 'features', project, label: 'Features', description, icon: 'checklist', children };
+}
+
+/** What the row of some registrations says of their health. */
+function healthOf(registrations: readonly Registration[], place: string): Partial<Row> {
+  if (registrations.some(isMissing)) {
+    const details = ['Install Hooks repairs this.'];
+    return { description: `runtime missing · ${place}`, details, icon: 'error', tone: 'error', attention: 'error' };
   }
+  const entries = registrations.flatMap((registration) => registration.entries);
+  const obstacles = [...new Set(entries.flatMap(({ obstacle }) => obstacle ?? []))];
+  const isOff = entries.every(({ obstacle }) => obstacle);
+  const hindered = obstacles.length > 0 && `${isOff ? '' : 'in part '}${obstacles.join(', ')}`;
+  const tone = worstTone(entries) ?? (isOff ? 'inactive' : undefined);
+  const versions = registrations.flatMap(({ installation }) =>
+    installation ? `Runtime ${installation.build?.version} in ${installation.runtimeFolder}` : [],
+  );
+  return {
+    description: [faultCount(entries), hindered, place].filter(Boolean).join(' · '),
+    details: ["Hookwright's own hooks.", ...new Set(versions)],
+    tone,
+  };
+}
 
-  /** One row for each registration, with all its features. */
-  overview(): Row[] {
-    return this.installed.map((installation) => {
-      const { host, scope, build } = installation;
-      const version = build?.version;
-      const children = this.featureRows(installation, () => true);
-      const on = children.filter(({ feature }) => feature?.on).length;
-      return {
-        key: `runtime ${host} ${scope}`,
-        project: this.places.project,
-        label: host === DEFAULT_HOST ? 'Hookwright features' : `${hosts[host].name}: Hookwright features`,
-        description: version ? `${scope} · ${on} of ${children.length} on` : `${scope} · runtime missing`,
-        details: [version ? `Runtime ${version} in ${installation.runtimeFolder}` : 'Install Hooks repairs this.'],
-        icon: version ? 'extensions' : 'error',
-        tone: version ? undefined : 'error',
-        context: ['runtime'],
-        children,
-        collapsed: true,
-      };
-    });
-  }
+/** Unfolded while it is `alone` in the tree. A filter leaves the features out, and opens what is left. */
+export function runtimeRows(
+  ours: readonly Entry[],
+  places: Places,
+  { alone, filtered }: { alone: boolean; filtered: boolean },
+): Row[] {
+  if (ours.length === 0) return [];
+  const { project } = places;
+  const installed = installations(places);
+  const { enabled } = loadConfig(places, features);
+  const registrations = groupBy(ours, ({ hook }) => `${hook.source.host} ${hook.source.file}`).map(
+    ([key, entries]) => ({
+      key,
+      entries,
+      source: entries[0].hook.source,
+      installation: installed.find(({ host, file }) => `${host} ${file}` === key),
+    }),
+  );
 
-  /** The features that can act on the event of one of our handlers. */
-  featuresOf(hook: Hook): Row[] {
-    const installation = this.installed.find(
-      ({ host, file }) => host === hook.source.host && file === hook.source.file,
-    );
-    const subscribes = (feature: Feature): boolean => {
-      const defaults = Object.fromEntries(Object.entries(feature.options).map(([name, spec]) => [name, spec.fallback]));
-      return feature
-        .subscriptions(this.enabled.get(feature.id) ?? defaults)
-        .some(({ moment }) => wires[hook.source.host].events[moment] === hook.event);
-    };
-    return installation ? this.featureRows(installation, subscribes) : [];
-  }
-
-  private featureRows({ host, scope }: Installation, wanted: (feature: Feature) => boolean): Row[] {
-    return features
-      .filter((feature) => supports(wires[host], feature.needs) && wanted(feature))
-      .map(({ id, summary }) => ({
-        key: id,
-        project: this.places.project,
-        label: id,
-        description: summary,
-        details: [summary, wires[host].featureNotes[id] ?? ''].filter(Boolean),
-        feature: { id, on: this.enabled.has(id), target: { host, scope } },
-      }));
-  }
+  const contentOf = ({ entries, installation }: Registration): Row[] => [
+    ...(installation && !filtered ? [featuresRow(installation, enabled, project)] : []),
+    {
+      key: 'events',
+      project,
+      label: 'Events',
+      description: tally(entries),
+      icon: 'symbol-event',
+      tone: worstTone(entries),
+      collapsed: !filtered,
+      children: entries.map((entry) => eventRow(entry, enabled)),
+    },
+  ];
+  const common = { project, icon: 'extensions', context: ['runtime'] };
+  const parts = registrations.map((registration): Row => ({
+    ...common,
+    key: registration.key,
+    label: hosts[registration.source.host].name,
+    ...healthOf([registration], scopeLabel(registration.source)),
+    collapsed: !filtered,
+    children: contentOf(registration),
+  }));
+  const [only, another] = parts;
+  const whereabouts = registrations.map(({ source }) => (another ? hosts[source.host].name : scopeLabel(source)));
+  return [
+    {
+      ...common,
+      // The editor keeps a row as open or closed as it first saw it.
+      key: alone ? 'runtime alone' : 'runtime',
+      label: 'Hookwright',
+      ...healthOf(registrations, [...new Set(whereabouts)].join(', ')),
+      collapsed: !alone && !filtered,
+      children: another ? parts : only?.children,
+    },
+  ];
 }

@@ -96,11 +96,9 @@ describe('a traced session of Claude Code, in the editor', () => {
     await labelSays('PreToolUse', /needs attention; can block; fired 1 time; median wait/);
     await labelSays('PostToolUse', /; failing; /);
 
-    await eventually(async () => {
-      await lifecycle.node('SessionStart').focus();
-      for (const key of ['ArrowDown', 'ArrowDown', 'Enter']) await editor.page.keyboard.press(key);
-      await lifecycle.details.getByRole('heading', { name: 'PreToolUse' }).waitFor({ timeout: 5000 });
-    });
+    await lifecycle.node('SessionStart').focus();
+    for (const key of ['ArrowDown', 'ArrowDown', 'Enter']) await editor.page.keyboard.press(key);
+    await lifecycle.details.getByRole('heading', { name: 'PreToolUse' }).waitFor();
     const details = await lifecycle.details.innerText();
     for (const words of [MARKUP, 'It is slow', 'tool_input']) assert.ok(details.includes(words), words);
     assert.equal(await injected(), 0);
@@ -140,10 +138,8 @@ describe('a traced session of Claude Code, in the editor', () => {
     await editor.statusBar.getByRole('button', { name: /Hookwright: session ended/ }).waitFor();
 
     scratch.write({ '.claude/state/turn_durations.json': '{"vers' });
-    await eventually(async () => {
-      if (!(await editor.dialog.isVisible())) await state.inlineAction(/^Corrupt: turn_durations/, 'Reset State');
-      await editor.dialog.getByText(/Reset "Corrupt: turn_durations/).waitFor({ timeout: 5000 });
-    });
+    await state.inlineAction(/^Corrupt: turn_durations/, 'Reset State');
+    await editor.dialog.getByText(/Reset "Corrupt: turn_durations/).waitFor();
     await editor.dialog.getByRole('button', { name: 'Reset' }).click();
     await eventually(() => !scratch.exists('.claude/state/turn_durations.json'));
   });
@@ -151,7 +147,7 @@ describe('a traced session of Claude Code, in the editor', () => {
   it('has a place for every event, keeps its state across a reload, and opens a hook', async () => {
     await lifecycle.button('All 35 events').click();
     await eventually(async () => assert.equal(await lifecycle.nodes.count(), 35));
-    await Promise.all([editor.page.waitForEvent('load'), editor.runCommand('Developer: Reload Window')]);
+    await editor.reload();
     await eventually(async () => assert.equal(await lifecycle.nodes.count(), 35));
     assert.equal(await lifecycle.eventThatIs('.selected'), 'PreToolUse');
     assert.deepEqual(

@@ -97,7 +97,7 @@ describe('debugging hooks in the editor', () => {
     await eventually(async () => assert.match((await editor.cursor()).file, /refuses-a-push/));
     const summary = editor.page.locator('.test-explorer .result-summary');
     const row = (state: RegExp) => editor.page.locator('.test-explorer').getByRole('treeitem', { name: state }).first();
-    await editor.runCommand('Testing: Focus on Test Explorer View');
+    await editor.page.locator('.activitybar').getByRole('tab', { name: 'Testing' }).click();
     await row(/Hooks/).waitFor();
     await editor.runCommand('Test: Run All Tests');
     await row(/Passed/).waitFor();
@@ -110,19 +110,10 @@ describe('debugging hooks in the editor', () => {
   it('tests a hook from the tree, which shows what Codex trusts', async () => {
     await editor.runCommand('View: Close All Editors');
     const view = await editor.view('Hooks');
-    // The editor loses a row's argument when it is clicked during a refresh, as when Codex answers.
-    await eventually(async () => {
-      await editor.page.keyboard.press('Escape');
-      await view.inlineAction('guard.sh', 'Test Hook');
-      await editor.quickInput.item(/Run on a sample/).waitFor({ timeout: 3000 });
-    });
+    await eventually(async () => assert.match((await view.rows()).join('\n'), /^Codex.*\nStop.*\ndate needs review/m));
+    await view.inlineAction('guard.sh', 'Test Hook');
     await editor.quickInput.pick(/Run on a sample/);
     await reportSays(/guard\.sh\s+exit 1/);
-    await eventually(async () => {
-      const above = view.row('Claude Code');
-      if ((await above.getAttribute('aria-expanded')) === 'true') await above.click();
-      assert.match((await view.rows()).join('\n'), /date ?needs review/);
-    });
   });
 
   it('shows drift between the hosts, and ports the missing hooks after a preview', async () => {

@@ -37,7 +37,6 @@ describe('the Hooks view', () => {
     await editor.quickInput.accept();
   };
   let originalRows: string;
-  // It waits for the tree too: a row that is being redrawn gives its menu no argument.
   const isAsBefore = async () => {
     await eventually(() => assert.deepEqual([scratch.read(SETTINGS), scratch.exists(LOCAL)], [original, false]));
     await eventually(async () => assert.equal(await rows(), originalRows));
@@ -48,11 +47,11 @@ describe('the Hooks view', () => {
     await isAsBefore();
   };
 
-  it('lists hooks in lifecycle order, says why one is dead, and opens the line', async () => {
+  it('lists a dead hook first and says why it is dead, and opens a hook at its line', async () => {
     await eventually(async () =>
       assert.match(
         await rows(),
-        /^Review what these hooks run\nPreToolUse.*\nBash\nguard\.sh.*project · command\nbash\ngit status.*never matches.*\nStop/,
+        /^Review what these hooks run\nPreToolUse.*\nbash\ngit status.*never matches.*\nBash\nguard\.sh.*project · command\nStop/,
       ),
     );
     await (await editor.view('Hooks')).row('guard.sh').click();
@@ -158,11 +157,11 @@ describe('the Hooks view', () => {
     const view = await editor.view('Hooks');
     await view.titleAction('Clear Filter');
     await install(scratch, { scope: 'project' });
-    await view.expand('Hookwright features');
-    await eventually(async () => {
-      await view.row('guard').getByRole('checkbox').check({ timeout: 5000 });
-      assert.equal(scratch.readJson('.claude/hookwright.json').features.guard, true);
-    });
+    await eventually(async () => assert.match(await rows(), /\nHookwright project$/));
+    await view.titleAction('Collapse All');
+    await view.expand('Hookwright');
+    await view.row('guard').getByRole('checkbox').click();
+    await eventually(() => assert.equal(scratch.readJson('.claude/hookwright.json').features.guard, true));
   });
 
   it('ends a pause when its time is up', async () => {
@@ -171,5 +170,55 @@ describe('the Hooks view', () => {
     await enter('Enter a time', '2s');
     await editor.toast(/Paused all hooks in café project until (?!resumed)/).waitFor();
     await eventually(() => assert.equal(scratch.readJson(LOCAL).disableAllHooks, undefined));
+  });
+
+  const onStop = (...commands: string[]) => ({
+    hooks: { Stop: [{ hooks: commands.map((command) => ({ type: 'command', command })) }] },
+  });
+  /** Keeps adding and removing a hook, so that the rows beside it are drawn again and again. */
+  const whileRedrawing = async (file: string, commands: string[], act: () => Promise<void>) => {
+    let count = 0;
+    const timer = setInterval(() => scratch.write({ [file]: onStop(...commands, `echo ${count++}`) }), 300);
+    await act().finally(() => clearInterval(timer));
+    scratch.write({ [file]: onStop(...commands) });
+  };
+
+  it("keeps each folder's hooks under it, though they change while the tree is first drawn", async () => {
+    const folders = ['one', 'two', 'three'];
+    for (const name of folders) scratch.write({ [`../${name}/${SETTINGS}`]: onStop(`echo ${name}`) });
+    await whileRedrawing(`../one/${SETTINGS}`, ['echo one'], async () => {
+      await editor.openFolders(folders.map((name) => `../${name}`));
+      await (await editor.view('Hooks')).row('echo three').waitFor();
+    });
+    await editor.grantTrust();
+    const view = await editor.view('Hooks');
+    const expected = folders.flatMap((name) => [name, '  Stop 1', `    echo ${name} project · command`]);
+    await eventually(async () => assert.deepEqual(await view.outline(), expected));
+  });
+
+  it('opens the hook of a row that is being redrawn', async () => {
+    const file = `../one/${SETTINGS}`;
+    const view = await editor.view('Hooks');
+    await whileRedrawing(file, ['echo one', 'date'], async () => {
+      await view.row('date').waitFor();
+      for (let round = 0; round < 6; round++) {
+        const [keys, line] = round % 2 ? [['ArrowDown'], 10] : [[], 6];
+        await editor.runCommand('Hookwright: Focus on Hooks View');
+        await view.pane.locator('[role=tree]:focus').waitFor();
+        for (const key of ['Home', 'ArrowDown', 'ArrowDown', ...keys, 'Enter']) await editor.page.keyboard.press(key);
+        await eventually(async () => assert.equal((await editor.cursor()).line, line));
+      }
+    });
+  });
+
+  it('deletes the hook whose menu was opened, though another has taken its place since', async () => {
+    const file = `../one/${SETTINGS}`;
+    const view = await editor.view('Hooks');
+    await view.row(/^echo \d/).waitFor({ state: 'hidden' });
+    await view.pointAt('date', 'Delete Hook');
+    scratch.write({ [file]: onStop('echo one', 'whoami', 'date') });
+    await view.row('whoami').waitFor();
+    await editor.page.keyboard.press('Enter');
+    await eventually(() => assert.deepEqual(scratch.readJson(file), onStop('echo one', 'whoami')));
   });
 });

@@ -51,7 +51,7 @@ describe('the story: an agent edits, and its errors appear in Problems', functio
     await (await editor.view('Hooks')).welcome.getByRole('button', { name: 'Install Hooks' }).waitFor();
     await editor.runCommand('Hookwright: Get Started');
     await editor.page.getByText('See a finding').waitFor();
-    await editor.tab(/^Welcome|Hookwright/).waitFor();
+    await editor.tab(/Hookwright/).waitFor();
     assert.deepEqual(await editor.toasts(), []);
   });
 
@@ -67,9 +67,8 @@ describe('the story: an agent edits, and its errors appear in Problems', functio
       /SessionStart.*\nAny source\n.*from-user.*\nPreToolUse.*\nBash\n.*from-project.*\nStop.*\n.*from-local/,
     );
 
+    await (await editor.view('Hooks')).row(/from-project/).click();
     await eventually(async () => {
-      await (await editor.view('Hooks')).row(/from-project/).click();
-      await editor.textEditor.waitFor({ timeout: 5000 });
       const { file, line } = await editor.cursor();
       assert.deepEqual({ file, line }, { file: scratch.path(SETTINGS), line: 5 });
     });
@@ -93,7 +92,7 @@ describe('the story: an agent edits, and its errors appear in Problems', functio
     assert.deepEqual(permissions, { deny: ['Read(.env)'] });
     assert.ok(lstatSync(scratch.path(SETTINGS)).isSymbolicLink());
     assert.ok(!scratch.exists(`${OTHER_ROOT}/.claude`));
-    await shows(rowsOf('Hooks'), /^PostToolUse \d+\n.+ Hookwright$/m);
+    await shows(rowsOf('Hooks'), /from-local.*\nHookwright project\nother root/);
   });
 
   it("tells the agent and the person of an edit's errors, live, until the agent fixes them", async () => {
@@ -138,10 +137,8 @@ describe('the story: an agent edits, and its errors appear in Problems', functio
     ] as const) {
       const row = editor.problem(rule);
       assert.match((await row.locator('a[href]').getAttribute('href'))!, page);
-      await eventually(async () => {
-        await row.click({ position: { x: 80, y: 8 } });
-        await editor.statusBar.getByText(`(${text.length} selected)`).waitFor({ timeout: 5000 });
-      });
+      await row.click({ position: { x: 80, y: 8 } });
+      await editor.statusBar.getByText(`(${text.length} selected)`).waitFor();
     }
   });
 

@@ -64,9 +64,7 @@ describe('validation and authoring in the editor', () => {
 
   it('explains an event, and colours it and the placeholder', async () => {
     await goTo(3, 8);
-    await eventually(async () =>
-      assert.match(await language.hover(), /about to run[^]*Can block[^]*permissionDecision/),
-    );
+    assert.match(await language.hover(), /about to run[^]*Can block[^]*permissionDecision/);
     await eventually(async () => {
       assert.notEqual(await language.colourOf('PreToolUse'), await language.colourOf('matcher'));
       assert.notEqual(await language.colourOf('CLAUDE_PROJECT_DIR'), await language.colourOf('Bash'));

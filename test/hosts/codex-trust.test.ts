@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { hosts } from '../../hosts/hosts';
 import { askTrust } from '../../src/debug/host-program';
 import { loadInventory } from '../../src/manifests/inventory';
 import { listCodexHooks, prepareCodex, runCodex } from '../support/codex';
@@ -29,6 +30,12 @@ describe("Codex's trust, and hooks ported to it", () => {
     assert.deepEqual(
       loadInventory(scratch.places).hooks.map((hook) => trustOf(hook).status),
       names,
+    );
+    const { hooks: listed, manifests } = loadInventory(scratch.places);
+    assert.deepEqual(
+      listed.map((hook) => hosts.codex.trust!.read(manifests)(hook).status),
+      ['unconfirmed', 'unconfirmed', 'disabled', 'untrusted'],
+      'without asking Codex',
     );
 
     const { json } = await runCli(

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
-/** Retries until `check` neither throws nor returns false, and returns its result. Fails with its last error. */
+/** Looks until `check` neither throws nor returns false, and returns its result. Fails with its last error.
+ * It is for watching: an action inside it would be repeated, and hide the race that lost it. */
 export async function eventually<Result>(
   check: () => Result | false | Promise<Result | false>,
   timeoutMs = 60_000,
@@ -17,6 +18,3 @@ export async function eventually<Result>(
     await sleep(pause);
   }
 }
-
-/** For a step inside `eventually`: short, so that one whose ground has shifted starts again instead of waiting on. */
-export const ONE_TRY = { timeout: 5000 };

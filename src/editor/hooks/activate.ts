@@ -26,7 +26,8 @@ async function switchFeature(services: Services, { feature, project: path }: Row
     );
     if (notes.length > 0) void vscode.window.showInformationMessage(plainNotice(notes.join(' ')));
   } finally {
-    services.get(HooksView).reset();
+    // Puts back a checkbox whose change was refused.
+    services.get(HooksView).tree.reset();
   }
 }
 
@@ -49,7 +50,7 @@ async function askFilter(view: HooksView): Promise<void> {
 export function activateHooks(services: Services): CommandTable<typeof contributions> {
   const view = services.get(HooksView);
   services.own(
-    view.tree.onDidChangeCheckboxState(async ({ items }) => {
+    view.tree.view.onDidChangeCheckboxState(async ({ items }) => {
       for (const [row, state] of items) {
         await services.attempt(() => switchFeature(services, row, state === vscode.TreeItemCheckboxState.Checked));
       }
@@ -82,7 +83,7 @@ export function activateHooks(services: Services): CommandTable<typeof contribut
     'hookwright.refreshHooks': () => {
       services.get(HostTrust).refresh();
       services.get(Projects).refresh();
-      services.get(HooksView).reset();
+      services.get(HooksView).tree.reset();
     },
   };
 }

@@ -3,6 +3,7 @@ import { UserError } from '../../../base/errors';
 import { findAgain } from '../../editing/documents/draft';
 import { clip, hookName, isOurs } from '../../manifests/hook-name';
 import { inLifecycleOrder, matcherLabel, scopeLabel } from '../../manifests/labels';
+import { hookKeyOf } from '../../hook-tree/hook-row';
 import type { Row } from '../../hook-tree/row';
 import { loadInventory, type Hook } from '../../manifests/inventory';
 import { isEditable } from '../../manifests/manifest';
@@ -14,7 +15,8 @@ import { chosen, type Services } from '../services';
 import { plainLabel } from '../plain-label';
 
 /** What commands get from a row, a page or, as nothing, from the palette. */
-export type HookArgument = Partial<Pick<Row, 'project' | 'hookId' | 'open' | 'host' | 'event' | 'context'>> | undefined;
+export type HookArgument =
+  Partial<Pick<Row, 'project' | 'hookId' | 'hookKey' | 'open' | 'host' | 'event' | 'context'>> | undefined;
 
 /** A view's title passes the focused row to its commands, but they are about the whole project. */
 export const projectOnly = (argument: HookArgument): { project?: string } => ({ project: argument?.project });
@@ -47,7 +49,12 @@ export async function chooseHook(
 ): Promise<ChosenHook> {
   const project = await services.get(Projects).pick(argument?.project);
   if (argument?.hookId !== undefined) {
-    const hook = project.hook(argument.hookId);
+    const { hookId, hookKey } = argument;
+    // The file may have changed since the row was drawn, and another hook may stand where this one stood.
+    const alike = project.inventory.hooks.filter((other) =>
+      hookKey ? hookKeyOf(other) === hookKey : other.id === hookId,
+    );
+    const hook = alike.find(({ id }) => id === hookId) ?? alike[0];
     if (!hook) throw new UserError('This hook is no longer there. Choose it again in the Hooks view.');
     return { project, hook };
   }

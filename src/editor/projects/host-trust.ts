@@ -15,7 +15,9 @@ interface Inquiry {
   /** The text of the host's files when it was asked. Reviews are stored in one of them. */
   files: string;
   done: Promise<void>;
-  trustOf?: TrustOf;
+  /** The host's answer. Until that comes, and if none does, what its files show. */
+  trustOf: TrustOf;
+  isPending: boolean;
 }
 
 function filesOf(host: HostId, { manifests }: Inventory): string {
@@ -28,13 +30,15 @@ export class HostTrust implements vscode.Disposable {
   private readonly changes = new vscode.EventEmitter<Project | undefined>();
   readonly onDidChange = this.changes.event;
   private readonly inquiries = new WeakMap<Project, Partial<Record<HostId, Inquiry>>>();
-  private readonly trustListener = vscode.workspace.onDidGrantWorkspaceTrust(() => this.changes.fire(undefined));
+  private readonly trustListener = vscode.workspace.onDidGrantWorkspaceTrust(() => this.refresh());
 
   constructor(private readonly services: Services) {}
 
-  /** Undefined if the host reviews no hooks or is not installed, in Restricted Mode, and until it has answered. */
+  /** Undefined if the host reviews no hooks, and while it is being asked about a hook that it may trust. */
   stateOf(project: Project, hook: HookEntry): TrustState | undefined {
-    return this.inquire(project, hook.source.host)?.trustOf?.(hook);
+    const inquiry = this.inquire(project, hook.source.host);
+    const state = inquiry?.trustOf(hook);
+    return inquiry?.isPending && state?.status === 'unconfirmed' ? undefined : state;
   }
 
   async answer(project: Project, host: HostId): Promise<TrustOf | undefined> {
@@ -57,7 +61,8 @@ export class HostTrust implements vscode.Disposable {
   }
 
   private inquire(project: Project, host: HostId): Inquiry | undefined {
-    if (!hosts[host].trust || !vscode.workspace.isTrusted) return undefined;
+    const { trust } = hosts[host];
+    if (!trust) return undefined;
     const { inventory } = project;
     const previous = this.inquiries.get(project)?.[host];
     if (previous?.inventory === inventory) return previous;
@@ -67,12 +72,16 @@ export class HostTrust implements vscode.Disposable {
     const ask = async (): Promise<void> => {
       // One process at a time, and none for files that have changed again meanwhile.
       await previous?.done;
-      if (this.inquiries.get(project)?.[host] !== inquiry) return;
-      inquiry.trustOf = await askTrust(host, project.places, process.env);
-      this.changes.fire(project);
+      if (this.inquiries.get(project)?.[host] !== inquiry || !vscode.workspace.isTrusted) return;
+      inquiry.trustOf = (await askTrust(host, project.places, process.env)) ?? inquiry.trustOf;
     };
-    const done = ask().catch((error) => this.services.log.warn(errorMessage(error)));
-    const inquiry: Inquiry = { inventory, files, done };
+    const done = ask()
+      .catch((error) => this.services.log.warn(errorMessage(error)))
+      .then(() => {
+        inquiry.isPending = false;
+        this.changes.fire(project);
+      });
+    const inquiry: Inquiry = { inventory, files, done, trustOf: trust.read(inventory.manifests), isPending: true };
     this.inquiries.set(project, { ...this.inquiries.get(project), [host]: inquiry });
     return inquiry;
   }

@@ -10,7 +10,7 @@ import { projectCommand } from '../each-project';
 import { Projects, type Project } from '../projects/projects';
 import { chosen, type Services } from '../services';
 import type { contributions } from './contributions';
-import { StateTree, type StateNode } from './state-tree';
+import { showStateTree, type StateNode } from './state-tree';
 import { States } from './states';
 import { showStatusItem } from './status-item';
 
@@ -46,7 +46,7 @@ async function reset(states: States, { places }: Project, what: string, paths: s
 
 export function activateState(services: Services): CommandTable<typeof contributions> {
   const states = services.get(States);
-  services.own(vscode.window.createTreeView('hookwright.state', { treeDataProvider: new StateTree(states) }));
+  services.own(showStateTree(states));
   services.own(showStatusItem(states));
 
   return {

@@ -1,16 +1,16 @@
 import * as vscode from 'vscode';
 import type { StateItem } from '../../../hooks-runtime/feature';
 import { sparkline, type StateRow } from '../../activity/state-rows';
+import { keyedUnder, type TreeRow } from '../../hook-tree/shown-rows';
 import { openCommand } from '../open-at';
 import { plainLabel } from '../plain-label';
-import type { Project } from '../projects/projects';
+import { RowTree } from '../row-tree';
 import type { States } from './states';
 
-export interface StateNode {
-  id: string;
+export interface StateNode extends TreeRow<StateNode> {
   /** The folder's path, as other areas' commands expect it. */
   project: string;
-  row: StateRow;
+  row: Omit<StateRow, 'children' | 'actions'>;
   command?: vscode.Command;
 }
 
@@ -21,66 +21,57 @@ const COLOURS: Record<NonNullable<StateItem['tone']>, string> = {
   stale: 'disabledForeground',
 };
 
-function nodesOf(parent: Pick<StateNode, 'id' | 'project'>, rows: StateRow[]): StateNode[] {
-  return rows.map((row, index) => ({
-    id: `${parent.id}/${row.key ?? index}`,
-    project: parent.project,
-    row,
-    command: row.open && openCommand(row.open.file, row.open.line, row.open.column),
-  }));
-}
-
-const rootOf = ({ path }: Project): Pick<StateNode, 'id' | 'project'> => ({ id: path, project: path });
-
-export class StateTree implements vscode.TreeDataProvider<StateNode> {
-  readonly onDidChangeTreeData: vscode.Event<void>;
-  private hasRows = false;
-
-  constructor(private readonly states: States) {
-    // Told of a change before it has its first rows, the editor can put rows under the wrong parent.
-    this.onDidChangeTreeData = (listener) => states.onDidChange(() => this.hasRows && listener());
-  }
-
-  async getChildren(node?: StateNode): Promise<StateNode[]> {
-    if (node) {
-      const actions = (node.row.actions ?? []).map(({ title, command, argument }, index) => ({
-        id: `${node.id}/action ${index}`,
-        project: node.project,
-        row: { label: title, icon: 'arrow-right' },
-        command: { title, command, arguments: [argument] },
-      }));
-      return [...nodesOf(node, node.row.children ?? []), ...actions];
-    }
-    await this.states.loaded;
-    this.hasRows = true;
-    const { all } = this.states;
-    if (all.length === 1) return all.flatMap(({ project, state }) => nodesOf(rootOf(project), state.rows));
-    return all
-      .filter(({ state }) => state.rows.length > 0)
-      .map(({ project, state }) => ({
-        ...rootOf(project),
-        row: { label: project.folder.name, icon: 'root-folder', expanded: true, children: state.rows },
-      }));
-  }
-
-  getTreeItem({ id, row, command }: StateNode): vscode.TreeItem {
-    const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
-    const folds = Boolean(row.children?.length || row.actions?.length);
-    // One value alone would be drawn as a full block.
-    const trend = row.sparkline && row.sparkline.length > 1 && sparkline(row.sparkline);
-    const description = [trend, row.description].filter(Boolean).join(' ');
+function nodesOf(project: string, rows: readonly StateRow[]): StateNode[] {
+  return rows.map(({ children: below = [], actions = [], ...row }, index) => {
+    const buttons = actions.map(({ title, command, argument }) => ({
+      key: `action ${title}`,
+      project,
+      row: { label: title, icon: 'arrow-right' },
+      command: { title, command, arguments: [argument] },
+    }));
+    const children = [...nodesOf(project, below), ...buttons];
+    // A row that can be reset is known by what it removes, so that a reset never meets another row in its place.
+    const name = row.key ?? row.resets?.join('/') ?? index;
     return {
       // The editor would keep a row closed that it first saw without children, as a new session is.
-      id: folds ? `${id}/` : id,
-      label: plainLabel(row.label),
-      description,
-      // Plain strings, never Markdown: rows quote what agents and repositories wrote.
-      tooltip: [row.label, row.description, row.tooltip].filter(Boolean).join('\n'),
-      accessibilityInformation: { label: [row.label, row.description].filter(Boolean).join(', ') },
-      iconPath: row.icon && new vscode.ThemeIcon(row.icon, row.tone && new vscode.ThemeColor(COLOURS[row.tone])),
-      collapsibleState: folds ? (row.expanded || row.actions?.length ? Expanded : Collapsed) : None,
-      contextValue: row.resets && 'stored',
-      command,
+      key: children.length > 0 ? `${name}/` : String(name),
+      project,
+      row,
+      children,
+      collapsed: !row.expanded && actions.length === 0,
+      command: row.open && openCommand(row.open.file, row.open.line, row.open.column),
     };
-  }
+  });
+}
+
+function topNodes({ all }: States): StateNode[] {
+  const folders = all.map(({ project: { path, folder }, state }): StateNode => {
+    const row = { label: folder.name, icon: 'root-folder' };
+    return { key: path, project: path, row, children: nodesOf(path, state.rows) };
+  });
+  const [only, another] = folders;
+  return keyedUnder('', another ? folders.filter(({ children }) => children?.length) : (only?.children ?? []));
+}
+
+function itemOf({ row, command }: StateNode): vscode.TreeItem {
+  // One value alone would be drawn as a full block.
+  const trend = row.sparkline && row.sparkline.length > 1 && sparkline(row.sparkline);
+  return {
+    label: plainLabel(row.label),
+    description: [trend, row.description].filter(Boolean).join(' '),
+    // Plain strings, never Markdown: rows quote what agents and repositories wrote.
+    tooltip: [row.label, row.description, row.tooltip].filter(Boolean).join('\n'),
+    accessibilityInformation: { label: [row.label, row.description].filter(Boolean).join(', ') },
+    iconPath: row.icon && new vscode.ThemeIcon(row.icon, row.tone && new vscode.ThemeColor(COLOURS[row.tone])),
+    contextValue: row.resets && 'stored',
+    command,
+  };
+}
+
+export function showStateTree(states: States): vscode.Disposable {
+  const tree = new RowTree('hookwright.state', { rows: () => topNodes(states), ready: states.loaded, itemOf });
+  return vscode.Disposable.from(
+    tree,
+    states.onDidChange(() => tree.redraw()),
+  );
 }

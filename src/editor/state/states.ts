@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import { errorMessage } from '../../../base/errors';
 import { projectConfigFile, stateFolder, userConfigFile } from '../../../contract/places';
@@ -18,9 +17,6 @@ function readState({ places }: Project): Promise<ProjectState> {
     folders: [stateFolder(places)],
   }));
 }
-
-const shownOf = (all: States['all']): unknown[] =>
-  all.map(({ project, state }) => [project.path, state.rows, state.latest]);
 
 /** Every project's state, kept current. The first read waits until activation is over. */
 export class States implements vscode.Disposable {
@@ -52,7 +48,6 @@ export class States implements vscode.Disposable {
 
   private async read(): Promise<void> {
     this.settling = undefined;
-    const earlier = this.all;
     this.all = await Promise.all(
       this.projects.all.map(async (project) => ({ project, state: await readState(project) })),
     );
@@ -63,7 +58,6 @@ export class States implements vscode.Disposable {
     clearTimeout(this.goingStale);
     const waits = this.all.map(({ state }) => (state.nextChange ?? Infinity) - Date.now());
     this.goingStale = setTimeout(() => this.readSoon(), Math.min(LONGEST_WAIT_MS, ...waits));
-    // A row that is being redrawn loses the argument of its actions.
-    if (this.all.length === 0 || !isDeepStrictEqual(shownOf(earlier), shownOf(this.all))) this.changes.fire();
+    this.changes.fire();
   }
 }

@@ -1,5 +1,5 @@
 import type { Action, FromPage, Shown } from '../../activity/views/messages';
-import { dropdown, html, redraw, type Child } from './dom';
+import { betweenPresses, dropdown, html, redraw, type Child } from './dom';
 
 /** A page's line to the extension. Its state is its query too, and outlives a reload. */
 export class Connection<State extends object, View> {
@@ -11,13 +11,15 @@ export class Connection<State extends object, View> {
     const saved = this.api.getState();
     this.state = { ...initial, ...saved?.state };
     this.project = saved?.project;
-    window.addEventListener('message', ({ data, origin }: MessageEvent<Shown<View> | undefined>) => {
-      if (origin !== window.origin) return;
+    const receive = betweenPresses((data: Shown<View> | undefined) => {
       if (!data) return redraw(document.body, html('p', { class: 'toolbar muted' }, 'Open a folder to see its hooks.'));
       if (!root.isConnected) redraw(document.body, root);
       this.project = data.project;
       this.api.setState({ project: this.project, state: this.state });
       draw(data);
+    });
+    window.addEventListener('message', ({ data, origin }: MessageEvent<Shown<View> | undefined>) => {
+      if (origin === window.origin) receive(data);
     });
     this.change({});
   }

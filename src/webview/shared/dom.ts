@@ -72,3 +72,25 @@ export function redrawIfChanged(parent: HTMLElement, inputs: unknown, children: 
 }
 
 const drawnFrom = new WeakMap<HTMLElement, string>();
+
+/** A button that is redrawn between its press and its release is never clicked, so the latest drawing waits for that. */
+export function betweenPresses<Data>(draw: (data: Data) => void): (data: Data) => void {
+  let isPressed = false;
+  let held: { data: Data } | undefined;
+  const press = ({ target }: Event): void => {
+    isPressed = target instanceof Element && target.closest('button, [role=button]') !== null;
+  };
+  const release = (): void => {
+    isPressed = false;
+    // The click comes after the release.
+    setTimeout(() => held && !isPressed && drawUnlessPressed(held.data));
+  };
+  const drawUnlessPressed = (data: Data): void => {
+    held = isPressed ? { data } : undefined;
+    if (!isPressed) draw(data);
+  };
+  window.addEventListener('pointerdown', (event) => event.button === 0 && press(event));
+  window.addEventListener('keydown', (event) => event.key === ' ' && press(event));
+  for (const name of ['pointerup', 'pointercancel', 'keyup', 'blur']) window.addEventListener(name, release);
+  return drawUnlessPressed;
+}

@@ -1,6 +1,5 @@
 // The Lifecycle and Timeline pages. Each reads the webview that is showing.
 import type { Locator } from 'playwright-core';
-import { eventually, ONE_TRY } from '../eventually';
 import type { Editor } from './editor';
 import { textsOf } from './text';
 
@@ -68,11 +67,8 @@ export class TimelinePage {
 
   async unfold(name: string): Promise<Locator> {
     const details = this.run(name).locator('.details');
-    // A redraw between the button's press and release loses the click.
-    await eventually(async () => {
-      if (!(await details.isVisible())) await this.run(name).getByRole('button', { expanded: false }).click(ONE_TRY);
-      await details.waitFor(ONE_TRY);
-    });
+    if (!(await details.isVisible())) await this.run(name).getByRole('button', { expanded: false }).click();
+    await details.waitFor();
     return details;
   }
 

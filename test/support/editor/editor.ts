@@ -2,7 +2,7 @@
 import { basename, join } from 'node:path';
 import type { FrameLocator, Locator, Page } from 'playwright-core';
 import { packaged } from '../built';
-import { eventually, ONE_TRY } from '../eventually';
+import { eventually } from '../eventually';
 import { CACHE } from '../paths';
 import type { Scratch } from '../scratch';
 import { closeBrowserOf, signedInPage, WIDE } from './browser';
@@ -62,7 +62,17 @@ export class Editor {
   async openFolders(folders: string[]): Promise<void> {
     const paths = folders.map((folder) => this.scratch.path(folder));
     await this.page.goto(this.server.urlOf(paths.length === 1 ? paths[0]! : this.profile.workspaceOf(paths)).href);
-    await this.page.locator('.monaco-workbench .part.statusbar').waitFor();
+    await this.container.waitFor();
+  }
+
+  async reload(): Promise<void> {
+    await Promise.all([this.page.waitForEvent('load'), this.runCommand('Developer: Reload Window')]);
+    await this.container.waitFor();
+  }
+
+  /** Our icon in the activity bar. It comes with the extension's commands. */
+  private get container(): Locator {
+    return this.page.locator('.activitybar').getByRole('tab', { name: 'Hookwright' });
   }
 
   async close(): Promise<void> {
@@ -81,8 +91,7 @@ export class Editor {
 
   /** Shows the Hookwright container, and returns one of its views. */
   async view(title: string): Promise<View> {
-    const tab = this.page.locator('.activitybar').getByRole('tab', { name: 'Hookwright' });
-    if ((await tab.getAttribute('aria-expanded')) !== 'true') await tab.click();
+    if ((await this.container.getAttribute('aria-expanded')) !== 'true') await this.container.click();
     const view = new View(this.page, title);
     await view.pane.waitFor();
     return view;
@@ -153,7 +162,7 @@ export class Editor {
 
   /** Where the cursor is in the active text editor. */
   async cursor(): Promise<{ file: string; line: number; column: number }> {
-    const uri = await this.textEditor.getAttribute('data-uri', ONE_TRY);
+    const uri = await this.textEditor.getAttribute('data-uri');
     const [, line, column] = /Ln (\d+), Col (\d+)/.exec(await this.statusBar.innerText()) ?? [];
     return { file: decodeURIComponent(new URL(uri!).pathname), line: Number(line), column: Number(column) };
   }
@@ -198,15 +207,11 @@ export class Editor {
       .click();
   }
 
-  /** What the editor measured for loading and activating an extension in this window. */
+  /** What the editor measured for loading and activating an extension in this window. Ask once it has started. */
   async activationMs(extension: string): Promise<number> {
     const row = this.page.locator('.runtime-extensions-editor .extension').filter({ hasText: extension });
-    // A list that opens while the window starts can miss an activation.
-    const ms = await eventually(async () => {
-      await this.runCommand('View: Close All Editors');
-      await this.runCommand('Developer: Show Running Extensions');
-      return /(\d+)ms/.exec(await row.locator('.activation-time').innerText(ONE_TRY))![1];
-    });
+    await this.runCommand('Developer: Show Running Extensions');
+    const ms = /(\d+)ms/.exec(await row.locator('.activation-time').innerText())![1];
     await this.runCommand('View: Close All Editors');
     return Number(ms);
   }

@@ -1,4 +1,3 @@
-import { eventually, ONE_TRY } from '../eventually';
 import type { Editor } from './editor';
 import { textsOf } from './text';
 
@@ -10,18 +9,15 @@ export class LanguageFeatures {
     const { page } = this.editor;
     const rows = page.locator('.action-widget .monaco-list-row.action');
     const wanted = rows.filter({ hasText: title });
-    // New diagnostics close the menu, and one that opened before them lacks the fix.
-    await eventually(async () => {
-      await page.keyboard.press('Escape');
-      await page.keyboard.press('ControlOrMeta+.');
-      await wanted.waitFor(ONE_TRY);
-      // A transparent layer keeps the pointer out until it has moved.
-      for (let left = await rows.count(); left > 0; left--) {
-        if (await wanted.and(page.locator('.focused')).isVisible()) return true;
-        await page.keyboard.press('ArrowDown');
-      }
-      return false;
-    });
+    // The editor asks for fixes by itself once the cursor rests, and that would cancel a request of ours.
+    await this.editor.textEditor.locator('.lightBulbWidget, [class*=gutter-lightbulb]').first().waitFor();
+    await page.keyboard.press('ControlOrMeta+.');
+    await wanted.waitFor();
+    // A transparent layer keeps the pointer out until it has moved, so the keys go to the fix.
+    const titles = await textsOf(rows);
+    const place = titles.findIndex((text) => (typeof title === 'string' ? text.includes(title) : title.test(text)));
+    for (let step = 0; step < place; step++) await page.keyboard.press('ArrowDown');
+    await wanted.and(page.locator('.focused')).waitFor();
     await page.keyboard.press('Enter');
   }
 

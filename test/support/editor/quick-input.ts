@@ -1,5 +1,4 @@
 import type { Locator, Page } from 'playwright-core';
-import { eventually } from '../eventually';
 import { exactly, textsOf, type Label } from './text';
 
 /** The palette, a quick pick or an input box. */
@@ -41,28 +40,14 @@ export class QuickInput {
     await this.input.press('Enter');
   }
 
-  /** Opens Go to File (no prefix) or the palette (`>`), and chooses an item. */
+  /**
+   * Opens Go to File (no prefix) or the palette (`>`), and chooses an item. An open palette never learns of a command
+   * that is enabled later, and a page that is still loading closes it by taking the focus: wait for those first.
+   */
   async search(query: string, label: Label): Promise<void> {
-    // An open palette never learns of commands that are enabled later, so each try reopens it.
-    await eventually(async () => {
-      try {
-        // A webview with the focus would pass the key on only when it gets round to it.
-        await this.page.evaluate(
-          () => document.activeElement instanceof HTMLIFrameElement && document.activeElement.blur(),
-        );
-        await this.page.keyboard.press('F1');
-        await this.input.fill(query, { timeout: 3000 });
-        const row = await this.item(label).elementHandle({ timeout: 3000 });
-        // Looks and clicks in one step, since a webview that takes the focus closes the palette.
-        return await row!.evaluate((element: HTMLElement) => {
-          const open = element.checkVisibility();
-          if (open) element.click();
-          return open;
-        });
-      } catch (cause) {
-        await this.page.keyboard.press('Escape');
-        throw new Error(`The palette does not offer "${String(label)}".`, { cause });
-      }
-    });
+    // Sent to the workbench, since a webview with the focus would pass F1 on only when it gets round to it.
+    await this.page.locator('.monaco-workbench').dispatchEvent('keydown', { key: 'F1', code: 'F1', keyCode: 112 });
+    await this.type(query);
+    await this.pick(label);
   }
 }

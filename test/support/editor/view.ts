@@ -1,13 +1,10 @@
 import type { Locator, Page } from 'playwright-core';
-import { eventually, ONE_TRY } from '../eventually';
 import { exactly, textsOf, type Label } from './text';
 
-/** Clicks a button that shows only under the pointer. A redraw may move its row away between the two steps. */
-function clickUnderPointer(part: Locator, action: Label): Promise<void> {
-  return eventually(async () => {
-    await part.hover(ONE_TRY);
-    await part.getByRole('button', { name: action }).click(ONE_TRY);
-  });
+/** Clicks a button that shows only under the pointer. */
+async function clickUnderPointer(part: Locator, action: Label): Promise<void> {
+  await part.hover();
+  await part.getByRole('button', { name: action }).click();
 }
 
 /** A view in the side bar. Only the rows that fit on screen exist. */
@@ -37,21 +34,23 @@ export class View {
     return textsOf(this.pane.getByRole('treeitem'));
   }
 
-  async expand(label: Label): Promise<void> {
-    const row = this.row(label);
-    await eventually(async () => {
-      if ((await row.getAttribute('aria-expanded', ONE_TRY)) === 'true') return;
-      await row.locator('.monaco-tl-twistie').click(ONE_TRY);
-      await row.and(this.page.locator('[aria-expanded=true]')).waitFor(ONE_TRY);
-    });
+  /** As `rows`, each with two spaces for every row that it stands under. */
+  outline(): Promise<string[]> {
+    return textsOf(this.pane.getByRole('treeitem'), { indented: true });
+  }
+
+  expand(label: Label): Promise<void> {
+    return this.fold(label, true);
+  }
+
+  collapse(label: Label): Promise<void> {
+    return this.fold(label, false);
   }
 
   async expandAll(): Promise<void> {
-    const closed = this.pane.locator('[role=treeitem][aria-expanded=false] .monaco-tl-twistie');
+    const closed = this.pane.locator('[role=treeitem][aria-expanded=false] .label-name');
     await this.pane.getByRole('treeitem').first().waitFor();
-    await eventually(async () => {
-      while ((await closed.count()) > 0) await closed.first().click(ONE_TRY);
-    });
+    for (const label of await closed.allInnerTexts()) await this.expand(label);
   }
 
   inlineAction(label: Label, action: Label): Promise<void> {
@@ -62,13 +61,21 @@ export class View {
     return clickUnderPointer(this.pane.locator('.pane-header'), action);
   }
 
+  /** Opens a row's menu and points at an item, which Enter then chooses. */
+  async pointAt(label: Label, action: Label): Promise<void> {
+    await this.row(label).click({ button: 'right' });
+    await this.page.getByRole('menuitem', { name: action }).hover();
+  }
+
   async contextMenu(label: Label, action: Label): Promise<void> {
-    await eventually(async () => {
-      if (await this.page.getByRole('menu').first().isVisible()) await this.page.keyboard.press('Escape');
-      await this.row(label).click({ button: 'right', ...ONE_TRY });
-      await this.page.getByRole('menuitem', { name: action }).hover(ONE_TRY);
-    });
+    await this.pointAt(label, action);
     // A menu ignores clicks just after it opens, but not the keyboard.
     await this.page.keyboard.press('Enter');
+  }
+
+  private async fold(label: Label, open: boolean): Promise<void> {
+    const row = this.row(label);
+    if ((await row.getAttribute('aria-expanded')) !== String(open)) await row.locator('.monaco-tl-twistie').click();
+    await row.and(this.page.locator(`[aria-expanded=${open}]`)).waitFor();
   }
 }

@@ -1,9 +1,11 @@
 import assert from 'node:assert/strict';
+import { attentionFirst } from '../../../src/hook-tree/attention';
 import { projectRows } from '../../../src/hook-tree/project-rows';
-import { reconcile } from '../../../src/hook-tree/reconcile';
 import type { Row } from '../../../src/hook-tree/row';
+import { keyedUnder, ShownRows } from '../../../src/hook-tree/shown-rows';
 import { loadInventory } from '../../../src/manifests/inventory';
 import { checkInventory, findingsByHook } from '../../../src/rules/check';
+import { install } from '../../support/installer';
 import { Scratch } from '../../support/scratch';
 
 const onStop = (...commands: string[]) => ({
@@ -13,11 +15,19 @@ const onStop = (...commands: string[]) => ({
 function rowsIn({ places, env }: Scratch, filter = ''): Row[] {
   const inventory = loadInventory(places);
   const health = findingsByHook(checkInventory(inventory, env));
-  return projectRows(inventory, ({ id }) => ({ findings: health.get(id) ?? [] }), { groupBy: 'event', filter });
+  const statusOf = ({ id }) => ({ findings: health.get(id) ?? [] });
+  return keyedUnder('', attentionFirst(projectRows(inventory, statusOf, { groupBy: 'event', filter })));
 }
 
 const outline = (rows: Row[] = []): string[] =>
   rows.flatMap(({ label, description, tone, children }) => [`${label} (${description}) ${tone}`, ...outline(children)]);
+
+/** The labels that show before the user opens anything. */
+const inSight = (rows: Row[] = [], margin = ''): string[] =>
+  rows.flatMap(({ label, collapsed, children }) => [
+    margin + label,
+    ...(collapsed ? [] : inSight(children, `${margin} `)),
+  ]);
 
 describe("the Hooks view's rows", () => {
   it('show the faults of a plugin that is being written, though it is not enabled', () => {
@@ -37,17 +47,77 @@ describe("the Hooks view's rows", () => {
     assert.deepEqual(outline(rowsIn(scratch, 'error inactive')).slice(1), [faulty]);
   });
 
-  it('are drawn again only where they differ', () => {
-    const scratch = new Scratch({ files: { '.claude/settings.json': onStop('date', 'true') } });
-    const shown = rowsIn(scratch);
-    assert.deepEqual(reconcile(shown, rowsIn(scratch)), []);
+  it('hold Hookwright in one row, which is unfolded only while it is alone', async () => {
+    const scratch = new Scratch();
+    await install(scratch);
+    const alone = rowsIn(scratch);
+    assert.match(inSight(alone).join('\n'), /^Hookwright\n Features\n(  [\w-]+\n)+ Events$/);
+    assert.ok(inSight(alone[0].children![1].children).includes('PostToolUse'));
 
-    scratch.write({ '.claude/settings.json': onStop('date', 'pwd') });
+    scratch.write({ '.claude/settings.local.json': onStop('date') });
+    const beside = rowsIn(scratch);
+    assert.deepEqual(inSight(beside), ['Stop', ' date', 'Hookwright']);
+    assert.notEqual(beside[1].key, alone[0].key, 'the editor would keep it open');
+    assert.deepEqual(inSight(rowsIn(scratch, 'hookwright sessionstart')), ['Hookwright', ' Events', '  SessionStart']);
+
+    await install(scratch, { host: 'codex' });
+    const [ours] = rowsIn(scratch);
+    assert.equal(ours.description, 'in part not trusted · Claude Code, Codex');
+    assert.deepEqual(inSight(ours.children), ['Codex', 'Claude Code']);
+  });
+
+  it('put what needs attention first, and keep the rest in lifecycle order', () => {
+    const on = (command: string, matcher?: string) => ({ matcher, hooks: [{ type: 'command', command }] });
+    const hooks = {
+      SessionStart: [on('date')],
+      PreToolUse: [on('pwd', 'Read'), on('whoami', 'bash')],
+      Stop: [on('tty')],
+      SessionEnd: [on('id'), on('"$CLAUDE_PROJECT_DIR"/lost.sh')],
+    };
+    const files = { '.claude/settings.json': { hooks }, '.claude/settings.local.json': '{ "hooks": {}, }' };
     assert.deepEqual(
-      reconcile(shown, rowsIn(scratch))?.map(({ label }) => label),
-      ['pwd'],
+      inSight(rowsIn(new Scratch({ files }))).map((label) => label.trim()),
+      [
+        '.claude/settings.local.json is ignored',
+        ...['PreToolUse', 'bash', 'whoami', 'Read', 'pwd'],
+        ...['SessionEnd', 'Any reason', 'lost.sh', 'id'],
+        ...['SessionStart', 'Any source', 'date'],
+        ...['Stop', 'tty'],
+      ],
     );
-    assert.deepEqual(shown, rowsIn(scratch));
-    assert.equal(reconcile(shown, []), undefined);
+  });
+
+  describe('once shown', () => {
+    const scratch = new Scratch();
+    const rowsWith = (settings: object) => () => {
+      scratch.write({ '.claude/settings.json': settings });
+      return rowsIn(scratch);
+    };
+    const labelsOf = (changed: Row[] | 'all') => (changed === 'all' ? changed : changed.map(({ label }) => label));
+
+    it('are drawn again only where they differ, and each keeps its hook', () => {
+      const shown = new ShownRows<Row>();
+      const [stop] = shown.show(rowsWith(onStop('date', 'true'))());
+      const [, { key }] = shown.childrenOf(stop);
+      assert.deepEqual(shown.update(rowsWith(onStop('date', 'true'))), []);
+      // A row keeps its actions while it is drawn again itself, and loses them while its parent is.
+      assert.deepEqual(labelsOf(shown.update(rowsWith({ model: 'opus', ...onStop('date', 'true') }))), [
+        'date',
+        'true',
+      ]);
+      assert.deepEqual(labelsOf(shown.update(rowsWith(onStop('true', 'true')))), ['Stop']);
+      assert.deepEqual(
+        stop.children!.map((row) => row.key === key),
+        [true, false],
+      );
+      assert.equal(shown.update(rowsWith({})), 'all');
+    });
+
+    it('are never announced one by one before the editor has fetched them', () => {
+      const shown = new ShownRows<Row>();
+      assert.deepEqual(shown.update(rowsWith(onStop('date'))), []);
+      shown.show(rowsWith(onStop('date'))());
+      assert.equal(shown.update(rowsWith(onStop('date', 'pwd'))), 'all');
+    });
   });
 });

@@ -1,0 +1,57 @@
+import { isDeepStrictEqual } from 'node:util';
+
+export interface TreeRow<Row> {
+  /** Unique among its siblings, and the same after a refresh. */
+  key: string;
+  children?: Row[];
+  collapsed?: boolean;
+}
+
+const keysOf = (rows: readonly { key: string }[] = []): string[] => rows.map(({ key }) => key);
+
+/** Makes keys unique in the whole tree, by which the editor remembers what is open. */
+export function keyedUnder<Row extends TreeRow<Row>>(parent: string, rows: readonly Row[]): Row[] {
+  return rows.map((row) => {
+    const key = `${parent}\n${row.key}`;
+    return { ...row, key, children: row.children && keyedUnder(key, row.children) };
+  });
+}
+
+/** Brings shown rows up to date in place, and gives those to draw again; undefined when the list itself differs. */
+function reconcile<Row extends TreeRow<Row>>(shown: readonly Row[], fresh: readonly Row[]): Row[] | undefined {
+  if (!isDeepStrictEqual(keysOf(shown), keysOf(fresh))) return undefined;
+  const surfaceOf = (row: Row): object => ({ ...row, children: keysOf(row.children) });
+  return shown.flatMap((row, index) => {
+    const next = fresh[index] ?? row;
+    if (isDeepStrictEqual(surfaceOf(row), surfaceOf(next)))
+      return reconcile(row.children ?? [], next.children ?? []) ?? [];
+    for (const field of Object.keys(row)) Reflect.deleteProperty(row, field);
+    return Object.assign(row, next);
+  });
+}
+
+/** The rows that the editor has been given for one tree. */
+export class ShownRows<Row extends TreeRow<Row>> {
+  private top: Row[] | undefined;
+  private readonly fetched = new Set<string>();
+
+  show(rows: Row[]): Row[] {
+    return (this.top = rows);
+  }
+
+  childrenOf(row: Row): Row[] {
+    this.fetched.add(row.key);
+    return row.children ?? [];
+  }
+
+  /** The fewest rows that the editor must draw again to show fresh ones. */
+  update(freshRows: () => Row[]): Row[] | 'all' {
+    // Until it has rows, the editor asks for them by itself.
+    const changed = this.top ? reconcile(this.top, freshRows()) : [];
+    // Told of a row whose children it is yet to fetch, the editor can put rows under the wrong parent.
+    const isEarly = changed?.some(
+      ({ key, children, collapsed }) => children?.length && !collapsed && !this.fetched.has(key),
+    );
+    return changed && !isEarly ? changed : 'all';
+  }
+}
