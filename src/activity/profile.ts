@@ -3,7 +3,8 @@ import { eventOf, isToolEvent } from '../../hosts/hosts';
 import type { Hook } from '../manifests/inventory';
 import type { Attribution, HookRun } from './attribution';
 import type { RunOutcome } from '../../hosts/behaviour/records';
-import { joined, type Session } from './session';
+import { joined, type Firing, type Session } from './session';
+import type { Wait } from './wording';
 
 export const SLOW_MS = 500;
 /** With fewer runs than this, the 95th percentile is just the one slowest run. */
@@ -31,6 +32,18 @@ export interface HookProfile {
   slow: boolean;
 }
 
+/** One run on a sample, which the user asked for. No agent waited for it. */
+export interface Trial {
+  at: number;
+  ms: number;
+  tone: 'ok' | 'warning' | 'error';
+  /** What the host would make of its answer. */
+  summary: string;
+}
+
+export const isSlowTrial = ({ source, event, async }: Hook, { ms }: Trial): boolean =>
+  isToolEvent(eventOf(source.host, event)) && !async && ms > SLOW_MS;
+
 export interface Profile {
   /** The longest waited for first. */
   hooks: HookProfile[];
@@ -51,6 +64,13 @@ export function slowest(runs: readonly HookRun[]): HookRun | undefined {
   let found: HookRun | undefined;
   for (const run of runs) if (!run.async && (run.ms ?? -1) > (found?.ms ?? -1)) found = run;
   return found;
+}
+
+export function waitOf(firing: Firing, attribution: Attribution, runs = attribution.observed(firing)): Wait {
+  const untimed =
+    runs.some(({ ms, async }) => ms === undefined && !async) ||
+    attribution.expected(firing, runs).some(({ async }) => !async);
+  return { ms: slowest(runs)?.ms, untimed };
 }
 
 function tallySession({ firings, host }: Session, attribution: Attribution): Map<string, Tally> {

@@ -7,6 +7,19 @@ export function formatMs(ms: number): string {
   return ms < 59_950 ? `${(ms / 1000).toFixed(1)} s` : formatDuration(ms / 1000);
 }
 
+/** How long the agent waited for an event's hooks. */
+export interface Wait {
+  /** The longest that any of them was seen to take. Absent when none was timed. */
+  ms?: number;
+  /** Some of them were not timed, so the wait may have been longer. */
+  untimed: boolean;
+}
+
+export const formatWait = (ms: number, untimed: boolean): string => `${untimed ? '≥' : ''}${formatMs(ms)}`;
+
+export const describeWait = (ms: number, untimed: boolean): string =>
+  untimed ? `at least ${formatMs(ms)}, as some hooks were not timed` : formatMs(ms);
+
 export const formatShare = (share: number): string =>
   share > 0 && share < 0.005 ? '<1%' : `${Math.round(share * 100)}%`;
 

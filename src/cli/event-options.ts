@@ -1,5 +1,5 @@
 // The options with which `explain` and `run` are told about an event.
-import { inputFieldOf } from '../../hosts/behaviour/samples';
+import { inputFieldOf, toolIn } from '../../hosts/behaviour/samples';
 import { isUtf8 } from 'node:buffer';
 import { statSync } from 'node:fs';
 import { unlessMissing, UserError } from '../../base/errors';
@@ -9,6 +9,7 @@ import type { JsonObject } from '../../hosts/answer/stdout';
 import { explain, type Explanation } from '../debug/explain';
 import { askTrust, loadInstalledInventory } from '../debug/host-program';
 import { including } from '../debug/loose-file';
+import { sampleExample, type Example } from '../debug/examples';
 import { eventIn, hostOf, MAX_PAYLOAD_BYTES, occurrenceOf, parseJsonObject, requireEvent } from '../debug/occurrence';
 import { samplePayload } from '../debug/samples';
 import { allHosts, hosts } from '../../hosts/hosts';
@@ -56,6 +57,8 @@ interface Described {
   /** Names the payload in messages. */
   origin: string;
   host: HostId;
+  /** Set when the user has not said what the tool call does. */
+  madeUp?: Example;
 }
 
 /** `hooks` are those in question, which tell the host where nothing else does. */
@@ -77,7 +80,8 @@ async function describedEvent(invocation: Invocation, hooks: readonly Hook[]): P
   requireEvent(host, event, '--event');
   const sample = samplePayload(host, event, cwd, tool);
   const given = input === undefined ? {} : { [inputFieldOf(sample)]: parseJsonObject(input, '--input') };
-  return { payload: { ...sample, ...given }, origin: '--event', host };
+  const madeUp = input === undefined && toolIn(sample) ? sampleExample(sample, cwd) : undefined;
+  return { payload: { ...sample, ...given }, origin: '--event', host, madeUp };
 }
 
 /** How to get at the hooks that the user probably meant. */
@@ -110,8 +114,8 @@ export async function explainInvocation(invocation: Invocation): Promise<Explana
   const loaded = await loadInstalledInventory(placesOf(cwd, env), env);
   const here = file ? including(loaded, file) : loaded;
   const inQuestion = here.hooks.filter(isInQuestion);
-  const { payload, origin, host } = await describedEvent(invocation, inQuestion);
-  const occurrence = occurrenceOf(payload, origin, here, { host, startedIn });
+  const { payload, origin, host, madeUp } = await describedEvent(invocation, inQuestion);
+  const occurrence = { ...occurrenceOf(payload, origin, here, { host, startedIn }), origin: madeUp?.origin };
 
   const places = { ...here.places, project: occurrence.startedIn };
   const asks = hosts[host].trust && invocation.flag(`ask-${host}`);

@@ -1,7 +1,7 @@
 import { basename, relative } from 'node:path';
 import { asText } from '../../base/json';
 import { isInside } from '../../base/paths';
-import { matchCondition } from '../../hosts/matchers/condition';
+import { matchCondition, parseCondition } from '../../hosts/matchers/condition';
 import { eventOf, hosts, isSameEvent } from '../../hosts/hosts';
 import { matchPayload, type MatchResult } from '../../hosts/matchers/matcher';
 import type { Twins } from '../../hosts/behaviour/running';
@@ -57,6 +57,20 @@ function launchObstacle({ type, command = '', args, source, event }: Hook, start
   return refusal === undefined ? undefined : no(refusal);
 }
 
+function conditionHolds(
+  { condition, source }: Hook,
+  occurrence: Occurrence,
+  { places }: Inventory,
+): MatchResult | undefined {
+  if (condition === undefined) return undefined;
+  const match = (rule: string): MatchResult =>
+    matchCondition(source.host, occurrence.event, rule, occurrence.payload, places);
+  const { tool, pattern } = parseCondition(source.host, condition);
+  return occurrence.origin?.isInputUnknown && pattern !== undefined && match(tool).matches
+    ? { matches: undefined, reason: `Whether "${condition}" held depends on the call's input, which was not recorded.` }
+    : match(condition);
+}
+
 function ownerIsRunning({ source }: Hook, { payload }: Occurrence, inventory: Inventory): MatchResult | undefined {
   if (source.scope === 'skill') {
     return { matches: undefined, reason: 'It runs only once its skill has been invoked in the session.' };
@@ -95,9 +109,7 @@ export function explainHook(
 
   const steps = [
     matchPayload(host, firingEvent(hook), hook.matcher, payload),
-    hook.condition === undefined
-      ? undefined
-      : matchCondition(hook.source.host, event, hook.condition, payload, inventory.places),
+    conditionHolds(hook, { ...occurrence, payload }, inventory),
     ownerIsRunning(hook, occurrence, inventory),
     launchObstacle(hook, startedIn),
   ].filter((step) => step !== undefined);
@@ -189,5 +201,6 @@ export function explain(occurrence: Occurrence, project: Inventory, trustOf?: Tr
     .map((hook) => explainHook(hook, occurrence, inventory, trustOf));
   const { twins } = hosts[occurrence.host].running;
   const hooks = twins ? mergeTwins(explained, twins, project.places.project) : explained;
-  return { occurrence, inventory, hooks, notes: generalNotes(occurrence, inventory) };
+  const origin = occurrence.origin ? [occurrence.origin.note] : [];
+  return { occurrence, inventory, hooks, notes: [...origin, ...generalNotes(occurrence, inventory)] };
 }

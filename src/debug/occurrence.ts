@@ -19,6 +19,16 @@ import type { JsonObject } from '../../hosts/answer/stdout';
 export const MAX_PAYLOAD_BYTES = 16 * MEGABYTE;
 const MAX_DEPTH = 200;
 
+/** Where a payload came from, when the user did not write it. */
+export interface Origin {
+  /** As a sentence, for the report. */
+  note: string;
+  /** The host sent this very call or event. */
+  isReal?: true;
+  /** A real call is meant, but the input is a sample's. */
+  isInputUnknown?: true;
+}
+
 /** One event, as a host would announce it. */
 export interface Occurrence {
   host: HostId;
@@ -26,6 +36,7 @@ export interface Occurrence {
   payload: JsonObject;
   /** The folder where the session started. */
   startedIn: string;
+  origin?: Origin;
 }
 
 function nestsDeeperThan(value: unknown, depth: number): boolean {

@@ -1,10 +1,13 @@
 import { PAUSED_CONDITION } from '../../hosts/behaviour/matching';
 import { hosts } from '../../hosts/hosts';
+import { conditionFault } from '../../hosts/matchers/condition-faults';
 import type { FileChange } from '../manifests/edit/file-change';
 import { isSameHook, type Draft } from './documents/draft';
 import { hookName } from '../manifests/hook-name';
 import type { Manifest, Problem } from '../manifests/manifest';
 import { judgedBy } from '../manifests/parse';
+import { unpausedFields } from '../manifests/pause-marker';
+import { asText } from '../../base/json';
 import { nodeAt, stringAt } from '../../base/syntax/tree';
 
 /** What an action would write, in order, and what the user should know about it. */
@@ -57,8 +60,20 @@ function olderHostEffects({ source, original, manifest }: Draft): Pick<Plan, 'wa
   return { warnings: told(true), notes: told(false) };
 }
 
+/** The conditions that an edit leaves with no call to meet, as by giving their hook another event or matcher. */
+function deadConditionEffects({ source, original, manifest }: Draft): Pick<Plan, 'warnings' | 'notes'> {
+  const deadIn = ({ hooks }: Manifest): string[] =>
+    hooks.flatMap((hook) => {
+      const condition = hook.condition && asText(unpausedFields(hook).if);
+      const fault = conditionFault(source.host, hook.event, hook.matcher, condition);
+      return fault?.cost === 'never-runs' ? `${hookName(hook)} will never run. ${fault.cause} ${fault.remedy}` : [];
+    });
+  const known = new Set(deadIn(original));
+  return { warnings: [...new Set(deadIn(manifest))].filter((warning) => !known.has(warning)), notes: [] };
+}
+
 export function planOf(drafts: readonly Draft[], more: Partial<Plan> = {}): Plan {
-  const effects = [...drafts.map(trustEffects), ...drafts.map(olderHostEffects)];
+  const effects = [deadConditionEffects, trustEffects, olderHostEffects].flatMap((effectsOf) => drafts.map(effectsOf));
   return {
     changes: [...(more.changes ?? []), ...drafts.map((draft) => draft.toChange())],
     warnings: [...effects.flatMap(({ warnings }) => warnings), ...(more.warnings ?? [])],

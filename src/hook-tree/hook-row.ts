@@ -1,4 +1,4 @@
-import type { HookProfile } from '../activity/profile';
+import type { HookProfile, Trial } from '../activity/profile';
 import { formatMoment, formatMs } from '../activity/wording';
 import { canTryOnHistory } from '../debug/history/find-calls';
 import { hosts } from '../../hosts/hosts';
@@ -77,8 +77,16 @@ function healthOf(
 
 export const willRun = (hook: Hook, { tone }: Row): boolean => hook.active && tone !== 'inactive';
 
-export function timingOf(profile: HookProfile | undefined): HookStatus['timing'] {
-  if (!profile?.last) return undefined;
+function triedTiming({ at, ms, tone, summary }: Trial): HookStatus['timing'] {
+  return {
+    brief: `tried: ${tone === 'error' ? 'failed' : formatMs(ms)}`,
+    full: `Tried on a sample at ${formatMoment(at)}, which took ${formatMs(ms)}. ${summary}`,
+  };
+}
+
+export function timingOf(profile: HookProfile | undefined, trial: Trial | undefined): HookStatus['timing'] {
+  if (trial && profile?.medianMs === undefined) return triedTiming(trial);
+  if (!profile) return undefined;
   const { runs, failures, last, medianMs } = profile;
   const when = formatMoment(last.start);
   const usual = medianMs === undefined ? [] : [`median ${formatMs(medianMs)}`];

@@ -1,8 +1,12 @@
-// A project install reaches teammates through git, so an ignore rule can leave them with a part of it.
+// What git's ignore rules do to our files: teammates may get only a part of an install, or one person's settings.
 import { relative, sep } from 'node:path';
 import { checkoutOf } from '../../base/checkout';
 import { runGitSync } from '../../base/git';
-import type { Places } from '../../contract/places';
+import { HOST_IDS, type Places } from '../../contract/places';
+import { scopesOf } from '../../hosts/wires';
+import type { FileChange } from '../manifests/edit/file-change';
+import { sourcePath } from '../manifests/labels';
+import { standardSource } from '../manifests/sources/standard';
 import { installedPrograms } from './programs';
 
 export interface IgnoredFile {
@@ -22,6 +26,17 @@ export function ignoredFiles(places: Places, files: readonly string[], env: Node
   return [...matches].flatMap(([, source, line, pattern = '', path = '']) =>
     pattern.startsWith('!') ? [] : { path, rule: `"${pattern}" in ${source}:${line}` },
   );
+}
+
+/** For changes that create a host's local settings, which are one person's, where git would offer to commit them. */
+export function exposedLocalNotes(places: Places, changes: readonly FileChange[], env: NodeJS.ProcessEnv): string[] {
+  const local = HOST_IDS.filter((host) => scopesOf(host).includes('local')).map(
+    (host) => standardSource(places, host, 'local').file,
+  );
+  return changes
+    .filter(({ file, before }) => before === undefined && local.includes(file))
+    .filter(({ file }) => checkoutOf(places.project) && ignoredFiles(places, [file], env).length === 0)
+    .map(({ file }) => `This made ${sourcePath(file, places)}, which git does not ignore: add it to .gitignore.`);
 }
 
 export interface SharingGap {

@@ -9,6 +9,7 @@ import type { Hook, Inventory } from '../manifests/inventory';
 import { sourcePath } from '../manifests/labels';
 import type { Plan } from '../editing/plan';
 import { olderHostNotes } from './older-hosts';
+import { switchesOff } from './pause-all';
 
 function isCommitted(file: string, places: Places, env: NodeJS.ProcessEnv): boolean {
   const real = unlessMissing(() => realpathSync(file));
@@ -50,3 +51,9 @@ export function pauseNotes(
       : ['If the editor is closed by then, the pause ends at its next start or with "hookwright resume".']),
   ];
 }
+
+/** The switches that a resume has left off. `inventory` is from after it. */
+export const resumeNotes = (inventory: Inventory): string[] =>
+  switchesOff(inventory).map(
+    ({ source, line, setting }) => `${sourcePath(source.file, inventory.places)}:${line} still sets ${setting}.`,
+  );

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { claudeEnv } from '../support/claude';
+import { claudeEnv, runClaude } from '../support/claude';
 import { startClaudeModel } from '../support/claude-model';
 import { LifecyclePage, TimelinePage } from '../support/editor/activity-pages';
 import { editorForSuite } from '../support/editor/editor';
@@ -42,6 +42,14 @@ describe('a traced session of Claude Code, in the editor', () => {
     eventually(async () => assert.match(await lifecycle.label(event), text));
   const isAt = (event: string) => eventually(async () => assert.equal(await lifecycle.eventThatIs('.current'), event));
   const injected = () => editor.webview().locator('.injected').count();
+  const exported = async (format: string, file: string) => {
+    await lifecycle.button(`Export as ${format}`).click();
+    const { input, widget } = editor.quickInput;
+    await eventually(async () => /lifecycle\.\w+$/.test(await input.inputValue()));
+    await input.fill(scratch.path(file));
+    await widget.getByRole('button', { name: 'OK' }).click();
+    return eventually(() => scratch.read(file) || false);
+  };
 
   it('draws the main path and the registered hooks before anything has fired', async () => {
     await lifecycle.open();
@@ -86,6 +94,16 @@ describe('a traced session of Claude Code, in the editor', () => {
     assert.equal(await injected(), 0);
   });
 
+  it('keeps a click on a row that is redrawn while the button is down', async () => {
+    const run = timeline.run('true');
+    await run.getByRole('button', { expanded: true }).hover();
+    await editor.page.mouse.down();
+    // An answer comes, and with it other rows, before the release.
+    await timeline.whileUpdated(() => timeline.showOnly('Slow'));
+    await editor.page.mouse.up();
+    await run.getByRole('button', { expanded: false }).waitFor();
+  });
+
   it('filters the timeline', async () => {
     await timeline.showOnly('Failures');
     await eventually(async () => assert.deepEqual(await timeline.events(), ['PostToolUse']));
@@ -118,12 +136,9 @@ describe('a traced session of Claude Code, in the editor', () => {
       ['SVG', 'lifecycle.svg', /^<svg xmlns=.*>PreToolUse</s],
       ['Mermaid', 'lifecycle.mmd', /^flowchart TD\n.*PreToolUse\[.*sleepy\.sh/s],
     ] as const) {
-      await lifecycle.button(`Export as ${format}`).click();
-      const { input, widget } = editor.quickInput;
-      await eventually(async () => (await input.inputValue()).endsWith(file));
-      await widget.getByRole('button', { name: 'OK' }).click();
-      await eventually(() => assert.match(scratch.read(file), start));
-      assert.ok(!scratch.read(file).includes('<img'));
+      const text = await exported(format, file);
+      assert.match(text, start);
+      assert.ok(!text.includes('<img'));
     }
   });
 
@@ -158,5 +173,26 @@ describe('a traced session of Claude Code, in the editor', () => {
     await labelSays('PreToolUse', /fired 1 time; median wait/);
     await lifecycle.button('Open sleepy.sh').click();
     await eventually(async () => assert.equal((await editor.cursor()).file, scratch.path('.claude/settings.json')));
+  });
+
+  it('says of a session without a trace that some hooks were not timed, also in the export', async () => {
+    const hooks = [command('sleep 0.8'), { ...command('echo touched'), if: 'Bash(touch *)' }];
+    scratch.write({ '.claude/settings.local.json': { hooks: { PostToolUse: [{ matcher: 'Bash', hooks }] } } });
+    await runClaude(scratch, { turns: [{ tool: 'Bash', input: { command: 'cd .\ntouch c.txt' } }] });
+    await lifecycle.open();
+    await labelSays('PostToolUse', /sleep.*median wait at least \d.*, as some hooks were not timed/);
+    assert.match(await exported('SVG', 'untraced.svg'), />≥ some hooks were not timed<.*>1× ≥\d/s);
+  });
+
+  it("explains a timeline row by its own call, and says when it has only a sample's", async () => {
+    const report = editor.webview().locator('main').filter({ hasText: 'Explain Again' });
+    await editor.runCommand('View: Close All Editors');
+    await timeline.open();
+    await timeline.explain('PostToolUse');
+    assert.match(await report.innerText(), /recorded call “cd \. touch c\.txt”[^]*Fires[^]*echo touched/);
+    assert.doesNotMatch(await report.innerText(), /sample|Does not fire/);
+
+    await (await editor.view('Hooks')).contextMenu('sleepy.sh', 'Explain Which Hooks Fire');
+    await report.getByText('This is a made-up sample call: “git status”.').waitFor();
   });
 });

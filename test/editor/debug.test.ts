@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, rmSync } from 'node:fs';
 import { prepareCodex } from '../support/codex';
 import { serveOnLoopback, type LoopbackServer } from '../support/loopback';
+import { TimelinePage } from '../support/editor/activity-pages';
 import { editorForSuite } from '../support/editor/editor';
 import { LanguageFeatures } from '../support/editor/language';
 import { eventually } from '../support/eventually';
@@ -110,10 +111,11 @@ describe('debugging hooks in the editor', () => {
   it('tests a hook from the tree, which shows what Codex trusts', async () => {
     await editor.runCommand('View: Close All Editors');
     const view = await editor.view('Hooks');
-    await eventually(async () => assert.match((await view.rows()).join('\n'), /^Codex.*\nStop.*\ndate needs review/m));
     await view.inlineAction('guard.sh', 'Test Hook');
     await editor.quickInput.pick(/Run on a sample/);
     await reportSays(/guard\.sh\s+exit 1/);
+    await view.collapse('Claude Code');
+    await eventually(async () => assert.match((await view.rows()).join('\n'), /^date needs review/m));
   });
 
   it('shows drift between the hosts, and ports the missing hooks after a preview', async () => {
@@ -211,5 +213,28 @@ describe('debugging hooks in the editor', () => {
     await editor.page.keyboard.type(' // .tool_input.');
     await eventually(async () => assert.match((await language.suggestions()).join(' '), /^file_path old_string/));
     await editor.runCommand('File: Revert File');
+  });
+
+  it('tries all hooks, and shows the time and health of those that Codex keeps no record of', async () => {
+    scratch.write({
+      '.claude/settings.json': {},
+      '.codex/hooks.json': { hooks: { PreToolUse: [group('Bash', 'sleep 0.8', 'sh crash.sh')] } },
+      'crash.sh': 'echo lost >&2; exit 1',
+    });
+    await editor.runCommand('View: Close All Editors');
+    const view = await editor.view('Hooks');
+    await view.row('crash.sh').waitFor();
+    await view.row('guard.sh').waitFor({ state: 'hidden' });
+    const timeline = new TimelinePage(editor);
+    await editor.runCommand('Hookwright: Try All Hooks');
+    await editor.dialog.getByText(/This really runs sleep 0\.8, crash\.sh, one after another/).waitFor();
+    await editor.dialog.getByRole('button', { name: 'Run' }).click();
+    await eventually(async () => {
+      const [slow, failed] = await timeline.verdicts();
+      assert.match(slow, /^sleep 0\.8 is slow: ([89]\d\d ms|[\d.]+ s) when tried on PreToolUse/);
+      assert.match(failed, /^crash\.sh failed when tried on PreToolUse\. .*exit 1/);
+    });
+    assert.match((await timeline.profile()).join('\n'), /^sleep 0\.8 tried slow PreToolUse Bash – no \d/m);
+    await eventually(async () => assert.match(await view.row('crash.sh').innerText(), /tried: failed/));
   });
 });

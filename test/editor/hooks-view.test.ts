@@ -89,8 +89,12 @@ describe('the Hooks view', () => {
     await (await editor.view('Hooks')).inlineAction('guard.sh', 'Resume Hook');
     await isAsBefore();
 
+    await menu(/done/, 'Pause Hook');
+    await choose('For how long?', 'Until resumed');
+    await eventually(async () => assert.match(await rows(), /done.*paused until resumed/));
     await editor.runCommand('Hookwright: Pause All Hooks');
     await choose('For how long?', 'Until resumed');
+    await editor.toast(/made \.claude\/settings\.local\.json, which git does not ignore/).waitFor();
     await eventually(async () => assert.match(await rows(), /^All hooks paused[^]*guard\.sh.*all hooks off/));
     assert.equal(scratch.readJson(LOCAL).disableAllHooks, true);
     const view = await editor.view('Hooks');
@@ -98,6 +102,7 @@ describe('the Hooks view', () => {
     await view.titleAction('More Actions');
     await editor.page.getByRole('menuitem', { name: 'Resume All Hooks' }).hover();
     await editor.page.keyboard.press('Enter');
+    await editor.toast('Ended the pause of all hooks. Resumed 1 paused hook.').waitFor();
     await isAsBefore();
   });
 
@@ -119,6 +124,20 @@ describe('the Hooks view', () => {
     await undo();
     await menu('guard.sh', 'Delete Hook');
     await eventually(() => assert.equal(current().length, 1));
+    await undo();
+  });
+
+  it('asks before it moves a hook to an event where its condition never holds', async () => {
+    await menu('guard.sh', 'Edit Hook');
+    await choose('What to change?', 'if');
+    await enter('if:', 'Bash(git *)');
+    await eventually(async () => assert.match(await rows(), /if Bash\(git/));
+    await menu('guard.sh', 'Edit Hook');
+    await choose('What to change?', 'event');
+    await choose('On which event?', 'UserPromptSubmit');
+    await editor.dialog.getByText(/guard\.sh will never run\. .*UserPromptSubmit has none/).waitFor();
+    await editor.dialog.getByRole('button', { name: 'Cancel' }).click();
+    await editor.dialog.waitFor({ state: 'hidden' });
     await undo();
   });
 

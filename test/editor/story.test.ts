@@ -49,9 +49,13 @@ describe('the story: an agent edits, and its errors appear in Problems', functio
   it('greets a project that has no hooks with Install, a walkthrough and no pop-up', async () => {
     await editor.resize({ width: 1400, height: 1600 });
     await (await editor.view('Hooks')).welcome.getByRole('button', { name: 'Install Hooks' }).waitFor();
+    // As a new profile does by itself.
+    await editor.runCommand('Help: Welcome');
+    await editor.tab(/Setup VS Code/).waitFor();
     await editor.runCommand('Hookwright: Get Started');
     await editor.page.getByText('See a finding').waitFor();
-    await editor.tab(/Hookwright/).waitFor();
+    await editor.webview().locator('body').getByText(/\w/).first().waitFor();
+    assert.deepEqual(await editor.tabs(), ['Welcome']);
     assert.deepEqual(await editor.toasts(), []);
   });
 

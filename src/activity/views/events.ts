@@ -1,7 +1,7 @@
 import type { HostId } from '../../../contract/places';
 import type { Hook } from '../../manifests/inventory';
 import type { HookRun } from '../attribution';
-import { keyOf, slowest } from '../profile';
+import { keyOf, slowest, waitOf } from '../profile';
 import type { RunOutcome } from '../../../hosts/behaviour/records';
 import { firingKey, type Firing } from '../session';
 import { detailsOf, expectedDetails, nameOf, outcomeOf, type RunDetails, type Tone, type ViewSources } from './runs';
@@ -35,6 +35,8 @@ export interface EventRow {
   summary?: string;
   inSubagent: boolean;
   waitedMs?: number;
+  /** Some of its hooks were not timed, so the wait may have been longer. */
+  untimed: boolean;
   runs: RunRow[];
 }
 
@@ -90,6 +92,7 @@ export function eventRow(
     summary,
     inSubagent: firing.agentId !== undefined,
     waitedMs: waitedFor?.ms,
+    untimed: waitOf(firing, profiler.attribution, observed).untimed,
     runs: [
       ...observed.map(observedRow).sort((a, b) => (b.ms ?? -1) - (a.ms ?? -1)),
       ...profiler.attribution.expected(firing, observed).map(expectedRow),

@@ -7,10 +7,10 @@ import type { Hook } from '../../manifests/inventory';
 import { counted } from '../../wording';
 import type { Attribution } from '../attribution';
 import type { MissingCalls } from '../missing-calls';
-import { isFailure, slowest, SLOW_MS, type HookProfile } from '../profile';
+import { isFailure, isSlowTrial, SLOW_MS, waitOf, type HookProfile } from '../profile';
 import type { Firing, Session } from '../session';
-import { formatMoment, formatMs, shortId } from '../wording';
-import { commandOf, nameOf, outcomeOf, type Tone, type ViewSources } from './runs';
+import { formatMoment, formatMs, shortId, type Wait } from '../wording';
+import { commandOf, nameOf, outcomeOf, worst, WORST_FIRST, type Tone, type ViewSources } from './runs';
 import type { Moment } from '../../../hosts/event';
 
 export interface LifecycleQuery {
@@ -34,7 +34,8 @@ export interface HookCard {
   record: string;
 }
 
-export interface EventCard {
+/** Its wait is the median of its firings'. */
+export interface EventCard extends Wait {
   name: string;
   moment: Moment | undefined;
   when: string;
@@ -45,18 +46,15 @@ export interface EventCard {
   hooks: HookCard[];
   tone: Tone;
   count: number;
-  /** The median wait for its hooks. Absent when none was timed. */
-  ms?: number;
 }
 
-export interface StepCard {
+export interface StepCard extends Wait {
   /** Counts from 1. */
   step: number;
   event: string;
   subject: string;
   at: number;
   outcome?: { text: string; tone: Tone };
-  ms?: number;
 }
 
 export interface LifecycleView {
@@ -76,8 +74,6 @@ export type FindingsOf = (hook: Hook) => { severity: string; message: string }[]
 
 const MAX_SESSIONS = 50;
 const RECENT_STEPS = 12;
-const WORST_FIRST: Tone[] = ['error', 'warning', 'note', 'ok', 'off'];
-const worst = (tones: Tone[]): Tone => WORST_FIRST.find((tone) => tones.includes(tone)) ?? 'off';
 
 export const sessionLabel = ({ id, start, traced }: Session): string =>
   `${formatMoment(start)} · ${shortId(id)}${traced ? ' · traced' : ''}`;
@@ -104,7 +100,7 @@ function hookCard(
   hook: Hook,
   profile: HookProfile | undefined,
   findings: ReturnType<FindingsOf>,
-  env: NodeJS.ProcessEnv,
+  { env, trialOf }: ViewSources,
 ): HookCard {
   const troubles: [Tone, string][] = findings.flatMap(({ severity, message }): [Tone, string][] =>
     severity === 'error' || severity === 'warning' ? [[severity, message]] : [],
@@ -116,7 +112,11 @@ function hookCard(
     troubles.push([tone, `It failed in ${profile.failures} of ${counted(profile.runs, 'run')}.`]);
   }
   if (profile?.slow) troubles.push(['warning', `It is slow: tool calls wait over ${SLOW_MS} ms for it.`]);
+  const trial = profile?.medianMs === undefined ? trialOf?.(hook) : undefined;
+  if (trial && trial.tone !== 'ok') troubles.push([trial.tone, `When it was tried on a sample: ${trial.summary}`]);
+  if (trial && isSlowTrial(hook, trial)) troubles.push(['warning', 'It was slow when it was tried on a sample.']);
   const median = profile?.medianMs === undefined ? 'not timed' : `median ${formatMs(profile.medianMs)}`;
+  const observed = profile ? `${counted(profile.runs, 'run')} · ${median}` : 'No run observed';
   return {
     id: hook.id,
     name: nameOf({ hook }, env),
@@ -124,7 +124,7 @@ function hookCard(
     traits: [hook.source.scope, hook.async && 'async', hook.matcher].filter(Boolean).join(' · '),
     tone: worst([hook.active ? 'ok' : 'off', ...troubles.map(([tone]) => tone)]),
     troubles: troubles.map(([, text]) => text),
-    record: profile ? `${counted(profile.runs, 'run')} · ${median}` : 'No run observed',
+    record: trial ? `${observed} · tried: ${formatMs(trial.ms)}` : observed,
   };
 }
 
@@ -138,17 +138,19 @@ function stepCard(firing: Firing, step: number, attribution: Attribution): StepC
     subject: [firing.subject, firing.summary].filter(Boolean).join(' '),
     at: firing.at,
     outcome: tone === 'ok' ? undefined : outcomes.find((outcome) => outcome.tone === tone),
-    ms: slowest(runs)?.ms,
+    ...waitOf(firing, attribution, runs),
   };
 }
 
-function timings(firings: readonly Firing[], attribution: Attribution): Pick<EventCard, 'count' | 'ms'> {
-  const waits = Float64Array.from(firings.flatMap((firing) => slowest(attribution.observed(firing))?.ms ?? [])).sort();
-  return { count: firings.length, ms: waits[Math.ceil(waits.length / 2) - 1] };
+function timings(firings: readonly Firing[], attribution: Attribution): Pick<EventCard, 'count' | keyof Wait> {
+  const waits = firings.map((firing) => waitOf(firing, attribution));
+  const timed = Float64Array.from(waits.flatMap(({ ms }) => ms ?? [])).sort();
+  const untimed = waits.some((wait) => wait.untimed);
+  return { count: firings.length, ms: timed[Math.ceil(timed.length / 2) - 1], untimed };
 }
 
 export function lifecycleView(query: LifecycleQuery, sources: ViewSources, findingsOf: FindingsOf): LifecycleView {
-  const { profiler, env } = sources;
+  const { profiler } = sources;
   const { attribution } = profiler;
   const withHooks = HOST_IDS.find((id) => attribution.hooks.some(({ source }) => source.host === id));
   const host = hosts[query.host ?? sources.sessions[0]?.host ?? withHooks ?? DEFAULT_HOST];
@@ -163,7 +165,7 @@ export function lifecycleView(query: LifecycleQuery, sources: ViewSources, findi
     const hooks = attribution.hooks
       .filter((hook) => hook.source.host === host.id && isSameEvent(host.id, hook.event, event.name))
       .sort((a, b) => Number(isOurs(a)) - Number(isOurs(b)))
-      .map((hook) => hookCard(hook, profiles.get(hook.id), findingsOf(hook), env));
+      .map((hook) => hookCard(hook, profiles.get(hook.id), findingsOf(hook), sources));
     return {
       name: event.name,
       moment: momentOfEvent(host.id, event.name),

@@ -14,9 +14,9 @@ export interface Shown<View> {
 export type Action =
   | { type: 'openHook' | 'testHook'; hookId: string }
   | { type: 'addHook'; host: HostId; event: string }
-  | { type: 'explain'; host: HostId; event: string; tool?: string; firing?: string }
+  | { type: 'explain'; host: HostId; event: string; firing?: string }
   | { type: 'recordCallsWithHooks'; host: HostId; scope: InstallScope }
   | { type: 'export'; format: 'svg' | 'mermaid'; text: string }
-  | { type: 'install' | 'showTimeline' | 'startTracedSession' };
+  | { type: 'install' | 'showTimeline' | 'startTracedSession' | 'tryAllHooks' };
 
 export type FromPage<Query> = Action | { type: 'query'; project?: string; query: Query };

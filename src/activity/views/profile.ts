@@ -1,7 +1,7 @@
 import type { Hook } from '../../manifests/inventory';
-import { isFailure, type HookProfile } from '../profile';
+import { isFailure, isSlowTrial, type HookProfile, type Trial } from '../profile';
 import type { Session } from '../session';
-import { commandOf, isOurRun, nameOf, type Tone, type ViewSources } from './runs';
+import { commandOf, isOurRun, nameOf, worst, type Tone, type ViewSources } from './runs';
 
 export interface ProfileRow extends Pick<
   HookProfile,
@@ -17,11 +17,13 @@ export interface ProfileRow extends Pick<
   /** Epoch milliseconds. Absent when no run was observed. */
   lastRun?: number;
   tone: Tone;
+  /** For a hook that no record has timed. `slow` and `tone` then take it into account. */
+  tried?: Trial;
 }
 
 export interface ProfileView {
   waitedMs: number;
-  /** The longest waited for first, then active hooks that nobody saw run. */
+  /** The longest waited for first, then the hooks that nobody saw run, by how long they took when tried. */
   hooks: ProfileRow[];
 }
 
@@ -30,7 +32,15 @@ function toneOf({ last, failures, slow }: HookProfile): Tone {
   return failures > 0 || slow ? 'warning' : 'ok';
 }
 
-export function profileView(sessions: readonly Session[], { profiler, env }: ViewSources): ProfileView {
+function withTrial(row: ProfileRow, hook: Hook | undefined, { trialOf }: ViewSources): ProfileRow {
+  const tried = hook && row.medianMs === undefined ? trialOf?.(hook) : undefined;
+  if (!hook || !tried) return row;
+  const slow = isSlowTrial(hook, tried);
+  return { ...row, tried, slow, tone: worst([row.tone, tried.tone, slow ? 'warning' : 'ok']) };
+}
+
+export function profileView(sessions: readonly Session[], sources: ViewSources): ProfileView {
+  const { profiler, env, trialOf } = sources;
   const profile = profiler.profile(sessions);
   const about = (run: {
     hook: Hook | undefined;
@@ -43,26 +53,19 @@ export function profileView(sessions: readonly Session[], { profiler, env }: Vie
     matcher: run.hook?.matcher,
   });
   const observed = profile.hooks.map((each): ProfileRow => {
-    const { key: _key, hook: _hook, last, ...figures } = each;
-    return { ...about(last), ...figures, async: last.async === true, lastRun: last.start, tone: toneOf(each) };
+    const { key: _key, hook, last, ...figures } = each;
+    const row = { ...about(last), ...figures, async: last.async === true, lastRun: last.start, tone: toneOf(each) };
+    return withTrial(row, hook, sources);
   });
   const seen = new Set(profile.hooks.map(({ key }) => key));
   const hosts = new Set(sessions.map(({ host }) => host));
   const unobserved = profiler.attribution.hooks
-    .filter((hook) => hook.active && !seen.has(hook.id) && hosts.has(hook.source.host))
+    .filter((hook) => !seen.has(hook.id) && ((hook.active && hosts.has(hook.source.host)) || trialOf?.(hook)))
     .map((hook): ProfileRow => {
       const { event, async } = hook;
-      return {
-        ...about({ hook }),
-        event,
-        async,
-        runs: 0,
-        failures: 0,
-        waitedMs: 0,
-        share: 0,
-        slow: false,
-        tone: 'off',
-      };
-    });
+      const figures = { runs: 0, failures: 0, waitedMs: 0, share: 0, slow: false };
+      return withTrial({ ...about({ hook }), event, async, ...figures, tone: 'off' }, hook, sources);
+    })
+    .sort((a, b) => (b.tried?.ms ?? -1) - (a.tried?.ms ?? -1));
   return { waitedMs: profile.waitedMs, hooks: [...observed, ...unobserved] };
 }

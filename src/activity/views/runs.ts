@@ -9,7 +9,7 @@ import type { Hook } from '../../manifests/inventory';
 import type { HookRun } from '../attribution';
 import { MAX_OUTPUT, type RunOutcome, type RecordSource } from '../../../hosts/behaviour/records';
 import type { MissingCalls } from '../missing-calls';
-import type { Profiler } from '../profile';
+import type { Profiler, Trial } from '../profile';
 import type { Firing, Session } from '../session';
 
 export interface ViewSources {
@@ -17,10 +17,14 @@ export interface ViewSources {
   problems: string[];
   missingCalls?: (session: Session) => MissingCalls | undefined;
   profiler: Profiler;
+  trialOf?: (hook: Hook) => Trial | undefined;
   env: NodeJS.ProcessEnv;
 }
 
 export type Tone = 'ok' | 'note' | 'warning' | 'error' | 'off';
+
+export const WORST_FIRST: Tone[] = ['error', 'warning', 'note', 'ok', 'off'];
+export const worst = (tones: Tone[]): Tone => WORST_FIRST.find((tone) => tones.includes(tone)) ?? 'off';
 
 export interface RunDetails {
   command: string;

@@ -1,7 +1,7 @@
 // Only what is unfolded is sent to the page, so a long history costs it no more than a short one.
 import { hosts } from '../../../hosts/hosts';
 import type { MissingCalls } from '../missing-calls';
-import { isFailure, slowest, SLOW_MS } from '../profile';
+import { isFailure, slowest, SLOW_MS, waitOf } from '../profile';
 import type { Firing, Session } from '../session';
 import { eventRow, type EventRow } from './events';
 import { sessionLabel } from './lifecycle';
@@ -38,7 +38,7 @@ export interface Group<Item> {
   content?: Page<Item>;
 }
 
-export type TurnGroup = Group<EventRow> & { waitedMs: number; failures: number };
+export type TurnGroup = Group<EventRow> & { waitedMs: number; untimed: boolean; failures: number };
 
 export type SessionGroup = Group<TurnGroup> & { missingCalls?: MissingCalls };
 
@@ -111,6 +111,7 @@ export function timelineView(query: TimelineQuery, sources: ViewSources): Timeli
       ms: Math.max(0, (last?.end ?? at) - at),
       events: firings.length,
       waitedMs: runs.reduce((total, each) => total + (slowest(each)?.ms ?? 0), 0),
+      untimed: firings.some((firing, index) => waitOf(firing, attribution, runs[index]).untimed),
       failures: runs.flat().filter(({ outcome }) => isFailure(outcome)).length,
       content:
         (query.open[key] ?? age < OPEN_TURNS) ? { items: rows(), hasMore: shown.length < firings.length } : undefined,

@@ -11,6 +11,7 @@ import { fieldText, readField } from '../../editing/field-values';
 import { planAdd } from '../../editing/hook-changes';
 import type { Plan } from '../../editing/plan';
 import { planAndApply } from '../../manifests/edit/file-change';
+import { exposedLocalNotes } from '../../install/git-ignore';
 import { standardSource } from '../../manifests/sources/standard';
 import { recipes } from '../../recipes/gallery';
 import { planRecipe } from '../../recipes/recipe';
@@ -178,7 +179,8 @@ export const addCommand: Command = {
     const [{ cwd }, site, dryRun] = [invocation, siteOf(invocation), invocation.flag('dry-run')];
     const makePlan = (): Plan => recipePlan(invocation, site) ?? hookPlan(invocation, site);
     const plan = dryRun ? makePlan() : await planAndApply(makePlan);
-    const { warnings, notes } = plan;
+    const { warnings } = plan;
+    const notes = [...(dryRun ? [] : exposedLocalNotes(site.places, plan.changes, site.env)), ...plan.notes];
     const changes = plan.changes.map(({ file, before }) => ({
       file: displayPath(file, cwd),
       action: before === undefined ? 'create' : 'update',

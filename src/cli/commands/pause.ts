@@ -4,6 +4,7 @@ import { hookName } from '../../manifests/hook-name';
 import { DURATION_FORMAT, parseDuration } from '../../pause/duration';
 import { describeEnd, untilField } from '../../manifests/pause-marker';
 import { installedVersions } from '../../debug/host-program';
+import { exposedLocalNotes } from '../../install/git-ignore';
 import { refuseIgnoredPause } from '../../pause/older-hosts';
 import { pauseNotes } from '../../pause/notes';
 import { planPauseAll } from '../../pause/pause-all';
@@ -64,7 +65,11 @@ export const pauseCommand: Command = {
       : hooks.map(
           (hook) => `Paused ${hookName(hook)} on ${hook.event} ${end}, in ${displayPath(hook.source.file, cwd)}.`,
         );
-    const notes = [...plan.notes, ...pauseNotes(inventory, { plan, hooks, until }, env)];
+    const notes = [
+      ...exposedLocalNotes(places, plan.changes, env),
+      ...plan.notes,
+      ...pauseNotes(inventory, { plan, hooks, until }, env),
+    ];
     return {
       exitCode: 0,
       text: printable([...done, ...notes].join('\n')),

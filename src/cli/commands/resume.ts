@@ -1,7 +1,7 @@
 import { UserError } from '../../../base/errors';
 import { placesOf } from '../../../contract/places';
 import { hookName } from '../../manifests/hook-name';
-import { switchesOff } from '../../pause/pause-all';
+import { resumeNotes } from '../../pause/notes';
 import { pausesIn, planResume, type Pauses } from '../../pause/pauses';
 import { selectHooks } from '../../manifests/select-hooks';
 import { planAndApply } from '../../manifests/edit/file-change';
@@ -45,9 +45,7 @@ export const resumeCommand: Command = {
       ),
       ...pauses.switches.map(({ source }) => `Switched all hooks on again, in ${displayPath(source.file, cwd)}.`),
     ];
-    const notes = switchesOff(inventory)
-      .filter(({ source }) => !pauses.switches.some((ended) => ended.source.file === source.file))
-      .map(({ source, line }) => `${displayPath(source.file, cwd)}:${line} still sets disableAllHooks.`);
+    const notes = resumeNotes(loadInventory(inventory.places));
     const nothing = invocation.flag('expired') ? 'No pause has expired.' : 'Nothing is paused.';
     return {
       exitCode: 0,

@@ -2,9 +2,11 @@
 import { createReadStream, lstatSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { unlessMissing, UserError } from '../../../base/errors';
+import type { Places } from '../../../contract/places';
 import { hosts } from '../../../hosts/hosts';
 import type { PastCall, PastCalls } from '../../../hosts/behaviour/past-calls';
 import { newestFirst } from '../../activity/records/locations';
+import type { Firing } from '../../activity/session';
 import { hookName } from '../../manifests/hook-name';
 import type { Hook, Inventory } from '../../manifests/inventory';
 import type { HookEntry } from '../../manifests/manifest';
@@ -53,6 +55,22 @@ async function* linesOf(file: string, cancel?: AbortSignal): AsyncIterable<strin
   } finally {
     input.destroy();
   }
+}
+
+/** The call that a recorded tool event was about, from its session's transcripts. */
+export async function findCall(
+  { host, session, event, callId }: Firing,
+  places: Places,
+): Promise<PastCall | undefined> {
+  const { pastCalls } = hosts[host];
+  // Other tool events, such as a permission request, carry the input that the first one does.
+  const wanted = pastCalls?.events.includes(event) ? event : pastCalls?.events[0];
+  if (!pastCalls || !wanted || callId === undefined) return undefined;
+  for (const file of pastCalls.transcripts(places).filter((path) => path.includes(session))) {
+    for await (const call of pastCalls.read(linesOf(file), { file, event: wanted, places }))
+      if (call.fields.tool_use_id === callId) return call;
+  }
+  return undefined;
 }
 
 function explained({ tool, fields }: PastCall, hook: Hook, inventory: Inventory): Explanation {

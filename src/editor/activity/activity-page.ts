@@ -60,7 +60,8 @@ export class ActivityPage<Query, View> implements vscode.Disposable {
     if (!project) return this.page.post(undefined);
     const history = this.activity.history(project);
     const { sessions, problems, partial, missingCalls } = history;
-    const sources = { sessions, problems, missingCalls, profiler: this.activity.profiler(project), env: process.env };
+    const trialOf: ViewSources['trialOf'] = (hook) => this.activity.trialOf(project, hook);
+    const sources = { sessions, problems, missingCalls, trialOf, profiler: this.activity.profiler(project), env: process.env };
     const view = this.options.view(query, sources, project);
     const isReadingOn = history.include(this.options.sessionsIn(query, view, sessions));
     if (isReadingOn) void history.catchUp().then(() => this.update());

@@ -1,10 +1,15 @@
 import * as vscode from 'vscode';
 import { Attribution } from '../../activity/attribution';
 import { LiveHistory } from '../../activity/live-history';
-import { Profiler, type HookProfile } from '../../activity/profile';
+import { Profiler, type HookProfile, type Trial } from '../../activity/profile';
 import type { Firing, Session } from '../../activity/session';
+import type { Hook } from '../../manifests/inventory';
 import { Projects, type Project } from '../projects/projects';
 import type { Services } from '../services';
+
+/** A hook that has been edited since its trial is another hook. */
+const trialKey = ({ path }: Project, { source, event, matcher, fields }: Hook): string =>
+  JSON.stringify([path, source.host, source.file, event, matcher, fields]);
 
 /** What hooks have done in each project. A project's records are read, and followed, once someone asks. */
 export class Activity implements vscode.Disposable {
@@ -14,6 +19,7 @@ export class Activity implements vscode.Disposable {
   private readonly histories = new Map<Project, LiveHistory>();
   private readonly profilers = new WeakMap<object, Profiler>();
   private readonly profiles = new WeakMap<readonly Session[], { by: Profiler; hooks: Map<string, HookProfile> }>();
+  private readonly trials = new Map<string, Trial>();
 
   constructor(services: Services) {
     const projects = services.get(Projects);
@@ -47,6 +53,15 @@ export class Activity implements vscode.Disposable {
       this.profiles.set(sessions, { by, hooks: new Map(by.profile(sessions).hooks.map((hook) => [hook.key, hook])) });
     }
     return this.profiles.get(sessions)?.hooks.get(hookId);
+  }
+
+  trialOf(project: Project, hook: Hook): Trial | undefined {
+    return this.trials.get(trialKey(project, hook));
+  }
+
+  noteTrial(project: Project, hook: Hook, trial: Trial): void {
+    this.trials.set(trialKey(project, hook), trial);
+    this.changes.fire(project);
   }
 
   /** The latest events that pass a test, newest first. */

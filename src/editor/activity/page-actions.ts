@@ -33,12 +33,13 @@ export async function perform(action: Action, project: Project, activity: Activi
     case 'recordCallsWithHooks':
       return run({ host: action.host, scope: action.scope });
     case 'explain': {
-      const [recorded] = await activity.recentEvents(project, 1, (firing) => firingKey(firing) === action.firing);
-      return run({ host: action.host, event: action.event, tool: action.tool, payload: recorded?.payload });
+      const [firing] = await activity.recentEvents(project, 1, (recorded) => firingKey(recorded) === action.firing);
+      return run({ host: action.host, event: action.event, firing });
     }
     case 'install':
     case 'showTimeline':
     case 'startTracedSession':
+    case 'tryAllHooks':
       return run();
   }
 }

@@ -1,12 +1,11 @@
 import * as vscode from 'vscode';
-import { DEFAULT_HOST, type HostId } from '../../../contract/places';
-import type { JsonObject } from '../../../hosts/answer/stdout';
+import type { Firing } from '../../activity/session';
 import { diagnose, doctorReport } from '../../debug/doctor/doctor';
+import { recordedExample, sampleExample, type Example } from '../../debug/examples';
 import { firingEvent } from '../../debug/explain';
 import { sampleAbout, sampleFor } from '../../debug/fitting-sample';
 import { canTryOnHistory } from '../../debug/history/find-calls';
-import { eventIn, requireEvent } from '../../debug/occurrence';
-import { withoutSession } from '../../debug/samples';
+import { requireEvent } from '../../debug/occurrence';
 import { matchedValue } from '../../../hosts/matchers/matcher';
 import { hookName } from '../../manifests/hook-name';
 import { loadInventory, type Hook } from '../../manifests/inventory';
@@ -15,9 +14,9 @@ import type { CommandTable } from '../contributions';
 import { chooseHook, projectOnly, type ChosenHook, type HookArgument } from '../projects/hook-argument';
 import { runtimeSourceOf } from '../install/installer';
 import { Projects, type Project } from '../projects/projects';
-import type { Services } from '../services';
+import { plainNotice, type Services } from '../services';
 import { CaseExplorer } from './case-explorer';
-import { describeEvent, pickPayload, type PayloadChoice } from './choices';
+import { describeEvent, pickPayload } from './choices';
 import type { contributions } from './contributions';
 import { tryOnHistory } from './history';
 import { showLenses } from './lenses';
@@ -28,8 +27,7 @@ import { explainPayload, hooksInView, requireHook, runPayload } from './trials';
 
 /** A hook, from a tree row or a lens, or a recorded event. The palette passes nothing. */
 interface Subject extends Partial<Trial> {
-  tool?: string;
-  payload?: JsonObject;
+  firing?: Firing;
 }
 
 function trialFor(hook: Hook, project: Project): Trial {
@@ -58,16 +56,21 @@ async function testHook(services: Services, subject: Subject): Promise<void> {
   const { host, event } = trial;
   const sample = sampleFor(hook, project.path);
   const description = [event, matchedValue(host, event, sample)].filter(Boolean).join(' · ');
-  const { payload = sample, editFirst } = await pickPayload(services, project, {
+  const { firing, editFirst } = await pickPayload(services, project, {
     title: `Test ${hookName(hook)}`,
     choices: [
-      { label: '$(play) Run on a sample', description, host },
-      { label: '$(edit) Edit the sample first', host, editFirst: true },
+      { label: '$(play) Run on a sample', description },
+      { label: '$(edit) Edit the sample first', editFirst: true },
     ],
-    accepts: (firing) => firing.host === host && firing.event === event,
+    accepts: (recorded) => recorded.host === host && recorded.event === event,
   });
-  const uri = await services.get(PayloadFiles).open(trial, payload);
-  if (!editFirst) await runPayload(services, uri);
+  const example = firing ? await recordedExample(firing, project.places) : sampleExample(sample, project.path);
+  const uri = await services.get(PayloadFiles).open(trial, example);
+  // A log keeps a masked first line at most, which the user should see before anything runs on it.
+  const isRebuilt = firing && !example.origin.isReal;
+  if (isRebuilt)
+    void vscode.window.showInformationMessage(plainNotice(`${example.origin.note} Look it over, then run it.`));
+  else if (!editFirst) await runPayload(services, uri);
 }
 
 async function tryHook(services: Services, subject: Subject): Promise<void> {
@@ -76,26 +79,24 @@ async function tryHook(services: Services, subject: Subject): Promise<void> {
   await tryOnHistory(services, project, hook);
 }
 
-async function askForEvent(services: Services, project: Project): Promise<{ host: HostId; payload: JsonObject }> {
-  const choices: PayloadChoice[] = [{ label: '$(edit) Describe an event…', host: DEFAULT_HOST }];
-  const { host, payload } = await pickPayload(services, project, { title: 'Explain', choices, accepts: () => true });
-  return payload ? { host, payload } : describeEvent(project);
+async function askForFiring(services: Services, project: Project): Promise<Firing | undefined> {
+  const choices = [{ label: '$(edit) Describe an event…' }];
+  return (await pickPayload(services, project, { title: 'Explain', choices, accepts: () => true })).firing;
 }
 
-async function payloadToExplain(services: Services, project: Project, subject: Subject): Promise<[Trial, JsonObject]> {
-  const { hookId, host, event, tool, payload } = subject;
+async function payloadToExplain(services: Services, project: Project, subject: Subject): Promise<[Trial, Example]> {
+  const { path, places } = project;
+  const { hookId, host, event } = subject;
   if (hookId) {
     const { hook } = await hookOf(services, subject, 'explain');
-    return [trialFor(hook, project), sampleFor(hook, project.path)];
+    return [trialFor(hook, project), sampleExample(sampleFor(hook, path), path)];
   }
-  if (host && event) {
-    return [
-      { project: project.path, host, event },
-      payload ? withoutSession(payload) : sampleAbout(host, event, project.path, tool),
-    ];
-  }
-  const answer = await askForEvent(services, project);
-  return [{ project: project.path, host: answer.host, event: eventIn(answer.payload) ?? '' }, answer.payload];
+  if (host && event && !subject.firing)
+    return [{ project: path, host, event }, sampleExample(sampleAbout(host, event, path), path)];
+  const firing = subject.firing ?? (await askForFiring(services, project));
+  if (firing) return [{ project: path, host: firing.host, event: firing.event }, await recordedExample(firing, places)];
+  const { payload, ...described } = await describeEvent(project);
+  return [{ project: path, ...described }, sampleExample(payload, path)];
 }
 
 async function explainEvent(services: Services, subject: Subject): Promise<void> {

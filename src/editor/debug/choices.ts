@@ -5,7 +5,6 @@ import { DEFAULT_HOST, HOST_IDS, type HostId } from '../../../contract/places';
 import type { Firing } from '../../activity/session';
 import type { JsonObject } from '../../../hosts/answer/stdout';
 import { sampleAbout } from '../../debug/fitting-sample';
-import { withoutSession } from '../../debug/samples';
 import { eventOf, hosts, isToolEvent, matcherValues, mcpToolName } from '../../../hosts/hosts';
 import { shellTool } from '../../../hosts/wire';
 import { wires } from '../../../hosts/wires';
@@ -21,20 +20,17 @@ import type { Services } from '../services';
 const RECORDED_CHOICES = 20;
 
 export interface PayloadChoice extends vscode.QuickPickItem {
-  host: HostId;
-  /** Absent when the user is to describe the event. */
-  payload?: JsonObject;
+  /** Absent on the choices that are not recorded events. */
+  firing?: Firing;
   editFirst?: true;
 }
 
-function recordedChoice({ host, event, subject, summary, at, payload }: Firing, project: string): PayloadChoice {
+function recordedChoice(firing: Firing): PayloadChoice {
+  const { event, subject, summary, at } = firing;
   return {
     label: `$(history) ${plainLabel(clip([event, subject, summary].filter(Boolean).join(' · '), 80))}`,
-    description: `${new Date(at).toLocaleString()}${payload ? '' : ' · rebuilt from the log'}`,
-    host,
-    payload: payload ? withoutSession(payload) : sampleAbout(host, event, project, subject, summary),
-    // A log keeps a masked first line at most, which the user should see before anything runs on it.
-    editFirst: payload ? undefined : true,
+    description: new Date(at).toLocaleString(),
+    firing,
   };
 }
 
@@ -49,12 +45,8 @@ export async function pickPayload(
   const recorded = await services.get(Activity).recentEvents(project, RECORDED_CHOICES, known);
   const [only, another] = choices;
   if (only && !another && recorded.length === 0) return only;
-  const heading = { label: 'recorded', kind: vscode.QuickPickItemKind.Separator, host: DEFAULT_HOST } as const;
-  const items: PayloadChoice[] = [
-    ...choices,
-    heading,
-    ...recorded.map((firing) => recordedChoice(firing, project.path)),
-  ];
+  const heading = { label: 'recorded', kind: vscode.QuickPickItemKind.Separator };
+  const items: PayloadChoice[] = [...choices, heading, ...recorded.map(recordedChoice)];
   return pick(title, 'Choose an event', items);
 }
 
@@ -74,7 +66,7 @@ async function pickEvent({ hooks }: Inventory): Promise<{ host: HostId; event: s
 }
 
 /** Asks for an event, then its tool or other matched value, then a command or file. The rest is edited as JSON. */
-export async function describeEvent(project: Project): Promise<{ host: HostId; payload: JsonObject }> {
+export async function describeEvent(project: Project): Promise<{ host: HostId; event: string; payload: JsonObject }> {
   const { host, event } = await pickEvent(project.inventory);
   const model = eventOf(host, event);
   const values = model ? [...matcherValues(host, model), ...(isToolEvent(model) ? [mcpToolName(host)] : [])] : [];
@@ -86,5 +78,5 @@ export async function describeEvent(project: Project): Promise<{ host: HostId; p
   const example = isShell ? 'git status' : isRecord(input) && 'file_path' in input && 'example.txt';
   const prompt = isShell ? 'Which command?' : 'Which file?';
   const detail = example ? await askText('Explain', prompt, example) : undefined;
-  return { host, payload: sampleAbout(host, event, project.path, value, detail) };
+  return { host, event, payload: sampleAbout(host, event, project.path, value, detail) };
 }

@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
 import type { HostId } from '../../../contract/places';
 import type { JsonObject } from '../../../hosts/answer/stdout';
+import { sampleExample, type Example } from '../../debug/examples';
+import type { Origin } from '../../debug/occurrence';
 import { samplePayload } from '../../debug/samples';
 import { PAYLOAD_SCHEME } from './contributions';
 
@@ -18,6 +20,12 @@ export const trialOf = (uri: vscode.Uri): Trial => JSON.parse(uri.query) as Tria
 
 const format = (payload: JsonObject): string => `${JSON.stringify(payload, null, 2)}\n`;
 
+/** What a document holds after a reload. */
+function exampleAt(uri: vscode.Uri): Example {
+  const { host, event, project } = trialOf(uri);
+  return sampleExample(samplePayload(host, event, project), project);
+}
+
 function refuse(): never {
   throw vscode.FileSystemError.NoPermissions();
 }
@@ -25,6 +33,7 @@ function refuse(): never {
 /** Payloads as editable documents that live in memory: a recorded one may hold secrets. */
 export class PayloadFiles implements vscode.FileSystemProvider, vscode.Disposable {
   private readonly files = new Map<string, { content: Uint8Array; mtime: number }>();
+  private readonly examples = new Map<string, Example>();
   private readonly changes = new vscode.EventEmitter<vscode.FileChangeEvent[]>();
   readonly onDidChangeFile = this.changes.event;
   private readonly registration: vscode.Disposable;
@@ -33,16 +42,17 @@ export class PayloadFiles implements vscode.FileSystemProvider, vscode.Disposabl
     this.registration = vscode.workspace.registerFileSystemProvider(PAYLOAD_SCHEME, this, { isCaseSensitive: true });
   }
 
-  async open(trial: Trial, payload: JsonObject): Promise<vscode.Uri> {
+  async open(trial: Trial, example: Example): Promise<vscode.Uri> {
     const uri = vscode.Uri.from({
       scheme: PAYLOAD_SCHEME,
       path: `/${trial.event}.payload.json`,
       query: JSON.stringify(trial),
     });
     const document = await vscode.workspace.openTextDocument(uri);
+    this.examples.set(uri.toString(), example);
     // An edit, so that Undo brings back what the user had typed there.
     const edit = new vscode.WorkspaceEdit();
-    edit.replace(uri, new vscode.Range(0, 0, document.lineCount, 0), format(payload));
+    edit.replace(uri, new vscode.Range(0, 0, document.lineCount, 0), format(example.payload));
     await vscode.workspace.applyEdit(edit);
     await document.save();
     await vscode.window.showTextDocument(document, {
@@ -52,6 +62,12 @@ export class PayloadFiles implements vscode.FileSystemProvider, vscode.Disposabl
     return uri;
   }
 
+  /** Undefined once the user has made the payload their own. */
+  originOf(uri: vscode.Uri, payload: JsonObject): Origin | undefined {
+    const example = this.examples.get(uri.toString()) ?? exampleAt(uri);
+    return format(payload) === format(example.payload) ? example.origin : undefined;
+  }
+
   stat(uri: vscode.Uri): vscode.FileStat {
     const mtime = this.files.get(uri.toString())?.mtime ?? 0;
     if (uri.path === '/') return { type: vscode.FileType.Directory, ctime: 0, mtime, size: 0 };
@@ -59,8 +75,7 @@ export class PayloadFiles implements vscode.FileSystemProvider, vscode.Disposabl
   }
 
   readFile(uri: vscode.Uri): Uint8Array {
-    const { host, event, project } = trialOf(uri);
-    return this.files.get(uri.toString())?.content ?? Buffer.from(format(samplePayload(host, event, project)));
+    return this.files.get(uri.toString())?.content ?? Buffer.from(format(exampleAt(uri).payload));
   }
 
   writeFile(uri: vscode.Uri, content: Uint8Array): void {

@@ -11,7 +11,7 @@ import { requireTrust } from '../apply-changes';
 import { Projects, type Project } from '../projects/projects';
 import type { Services } from '../services';
 import { HostTrust } from '../projects/host-trust';
-import { trialOf, type Trial } from './payload-files';
+import { PayloadFiles, trialOf, type Trial } from './payload-files';
 import { ReportPage, type ReportActions } from './report-page';
 import { agentEnvironment, cancellable } from '../running';
 import { saveRun } from './save-case';
@@ -41,9 +41,9 @@ async function prepare(
   // It is kept in memory only, and saving spares the user a question on closing it.
   await document.save();
   const inventory = hooksInView(project, trial.file);
-  const occurrence = occurrenceOf(parseJsonObject(document.getText(), 'The payload'), 'The payload', inventory, {
-    host: trial.host,
-  });
+  const payload = parseJsonObject(document.getText(), 'The payload');
+  const origin = services.get(PayloadFiles).originOf(uri, payload);
+  const occurrence = { ...occurrenceOf(payload, 'The payload', inventory, { host: trial.host }), origin };
   const trustOf = await services.get(HostTrust).answer(project, occurrence.host);
   return { trial, project, explanation: explain(occurrence, inventory, trustOf) };
 }

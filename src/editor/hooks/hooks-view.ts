@@ -121,8 +121,9 @@ export class HooksView implements vscode.Disposable {
 
   private rowsOf(project: Project): Row[] {
     const health = this.services.get(HookHealth).of(project);
+    const activity = this.services.get(Activity);
     const statusOf: StatusOf = (hook) => ({
-      timing: timingOf(this.services.get(Activity).profileOf(project, hook.id)),
+      timing: timingOf(activity.profileOf(project, hook.id), activity.trialOf(project, hook)),
       findings: health.get(hook.id) ?? [],
       trust: hook.active ? this.services.get(HostTrust).stateOf(project, hook) : undefined,
     });

@@ -5,7 +5,7 @@ import { hookName } from '../../manifests/hook-name';
 import { counted } from '../../wording';
 import { DURATION_FORMAT, parseDuration } from '../../pause/duration';
 import { describeEnd, isPaused } from '../../manifests/pause-marker';
-import { pauseNotes } from '../../pause/notes';
+import { pauseNotes, resumeNotes } from '../../pause/notes';
 import { refuseIgnoredPause } from '../../pause/older-hosts';
 import { planPauseAll, switchesOff } from '../../pause/pause-all';
 import { canPause, planPause } from '../../pause/pause-hooks';
@@ -53,8 +53,17 @@ export async function pauseHook(services: Services, argument: HookArgument): Pro
 }
 
 export async function resumeHook(services: Services, argument: HookArgument): Promise<void> {
-  const { hook } = await chooseHook(services, argument, 'resume', (other) => canPause(other) && isPaused(other));
-  await services.get(HookEditor).apply(`Resumed ${hookName(hook)}.`, () => planResume({ hooks: [hook], switches: [] }));
+  const { project, hook } = await chooseHook(
+    services,
+    argument,
+    'resume',
+    (other) => canPause(other) && isPaused(other),
+  );
+  await services.get(HookEditor).apply(
+    `Resumed ${hookName(hook)}.`,
+    () => planResume({ hooks: [hook], switches: [] }),
+    () => resumeNotes(project.inventory),
+  );
 }
 
 export async function pauseAll(services: Services, argument: HookArgument): Promise<void> {
@@ -67,19 +76,24 @@ export async function pauseAll(services: Services, argument: HookArgument): Prom
   );
 }
 
-/** Turns the switch back on. Hooks paused one by one stay so, unless they are all there is to resume. */
+/** Ends every pause, of single hooks and of all. A switch that someone else has set goes only if the user agrees. */
 export async function resumeAll(services: Services, argument: HookArgument): Promise<void> {
-  const { inventory, folder } = await services.get(Projects).pick(argument?.project);
-  // The view's own menu passes whichever row has the focus.
-  const only = argument?.context?.includes('switch') ? argument.open?.file : undefined;
-  const switches = switchesOff(inventory).filter(({ source }) => (only ?? source.file) === source.file);
-  const hooks = switches.length > 0 ? [] : pausesIn(inventory).hooks;
+  const project = await services.get(Projects).pick(argument?.project);
+  const { inventory, folder } = project;
+  const [{ hooks }, switches] = [pausesIn(inventory), switchesOff(inventory)];
   if (switches.length + hooks.length === 0) throw new UserError(`Nothing is paused in ${folder.name}.`);
   const warnings = switches
     .filter(({ ours }) => !ours)
-    .map(({ source }) => `This removes "disableAllHooks" from ${source.file}, where Hookwright did not put it.`);
-  const summary = hooks.length > 0 ? `Resumed ${counted(hooks.length, 'hook')}.` : 'Hooks are switched on again.';
-  await services.get(HookEditor).apply(summary, () => ({ ...planResume({ hooks, switches }), warnings }));
+    .map(({ source, setting }) => `This removes "${setting}" from ${source.file}, where Hookwright did not put it.`);
+  const summary = [
+    switches.length > 0 && 'Ended the pause of all hooks.',
+    hooks.length > 0 && `Resumed ${counted(hooks.length, 'paused hook')}.`,
+  ];
+  await services.get(HookEditor).apply(
+    summary.filter(Boolean).join(' '),
+    () => ({ ...planResume({ hooks, switches }), warnings }),
+    () => resumeNotes(project.inventory),
+  );
 }
 
 /** Ends a project's pauses when their time is up, also those that ran out while the editor was closed. */

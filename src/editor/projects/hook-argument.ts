@@ -15,8 +15,7 @@ import { chosen, type Services } from '../services';
 import { plainLabel } from '../plain-label';
 
 /** What commands get from a row, a page or, as nothing, from the palette. */
-export type HookArgument =
-  Partial<Pick<Row, 'project' | 'hookId' | 'hookKey' | 'open' | 'host' | 'event' | 'context'>> | undefined;
+export type HookArgument = Partial<Pick<Row, 'project' | 'hookId' | 'hookKey' | 'open' | 'host' | 'event'>> | undefined;
 
 /** A view's title passes the focused row to its commands, but they are about the whole project. */
 export const projectOnly = (argument: HookArgument): { project?: string } => ({ project: argument?.project });

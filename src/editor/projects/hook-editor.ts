@@ -3,6 +3,7 @@ import { UserError } from '../../../base/errors';
 import { NeedsTextEdit } from '../../editing/documents/draft';
 import type { Plan } from '../../editing/plan';
 import { planUndo } from '../../editing/undo';
+import { exposedLocalNotes } from '../../install/git-ignore';
 import type { FileChange } from '../../manifests/edit/file-change';
 import { applyInEditor, planInEditor, requireTrust } from '../apply-changes';
 import { openAt } from '../open-at';
@@ -33,8 +34,11 @@ export class HookEditor implements vscode.Disposable {
     if (step.changes.length === 0) return;
     this.steps.push(step);
     this.wrote(step.changes);
+    const exposed = this.services
+      .get(Projects)
+      .all.flatMap(({ places }) => exposedLocalNotes(places, step.changes, process.env));
     void vscode.window
-      .showInformationMessage(plainNotice([summary, ...plan.notes, ...moreNotes(plan)].join(' ')), 'Undo')
+      .showInformationMessage(plainNotice([summary, ...exposed, ...plan.notes, ...moreNotes(plan)].join(' ')), 'Undo')
       .then((choice) => choice && this.services.attempt(() => this.undo(step)));
   }
 

@@ -8,9 +8,11 @@ import { findHost } from '../../debug/host-program';
 import { Activity } from '../activity/activity';
 import { ActivityPage } from '../activity/activity-page';
 import type { CommandTable } from '../contributions';
+import { projectCommand } from '../each-project';
 import { Projects, type Project } from '../projects/projects';
 import type { Services } from '../services';
 import type { contributions } from './contributions';
+import { tryAllHooks } from './try-all';
 
 function tracedTerminal({ places, folder }: Project): vscode.Terminal {
   if (!vscode.workspace.isTrusted) {
@@ -47,6 +49,9 @@ export function activateTimeline(services: Services): CommandTable<typeof contri
   );
   return {
     'hookwright.showTimeline': (target?: { project?: string }) => page.show(target?.project, vscode.ViewColumn.Active),
+    'hookwright.tryAllHooks': projectCommand(services, (project) =>
+      tryAllHooks(services, project, () => page.show(project.path, vscode.ViewColumn.Active)),
+    ),
     'hookwright.startTracedSession': async (target?: { project?: string }) => {
       const project = await services.get(Projects).pick(target?.project);
       const terminal = tracedTerminal(project);

@@ -9,11 +9,13 @@ export const contributions = {
       icon: '$(record)',
       enablement: 'isWorkspaceTrusted',
     },
+    { command: 'hookwright.tryAllHooks', title: 'Try All Hooks', enablement: 'isWorkspaceTrusted' },
   ],
   menus: {
     'view/title': [
       { command: 'hookwright.showTimeline', when: 'view == hookwright.state', group: 'navigation@1' },
       { command: 'hookwright.startTracedSession', when: 'view == hookwright.state', group: 'navigation@2' },
+      { command: 'hookwright.tryAllHooks', when: 'view == hookwright.hooks', group: '1_debug@3' },
     ],
   },
   activationEvents: ['onWebviewPanel:hookwright.timeline'],

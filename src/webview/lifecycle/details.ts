@@ -2,7 +2,7 @@
 import { formatClock } from '../../../contract/turns';
 import type { EventCard, HookCard, LifecycleView, StepCard } from '../../activity/views/lifecycle';
 import type { Action, Shown } from '../../activity/views/messages';
-import { formatMs } from '../../activity/wording';
+import { describeWait, formatWait } from '../../activity/wording';
 import { counted } from '../../wording';
 import { html, icon, iconButton, type Child } from '../shared/dom';
 import { toneIcon } from '../shared/tones';
@@ -57,7 +57,7 @@ export function eventDetails(
   const chips = (fields: readonly string[], className: string): HTMLElement[] =>
     fields.map((field) => html('code', { class: className }, field));
   const fired = event.count > 0 ? ` · fired ${counted(event.count, 'time')}` : '';
-  const waited = event.ms === undefined ? '' : ` · median wait ${formatMs(event.ms)}`;
+  const waited = event.ms === undefined ? '' : ` · median wait ${describeWait(event.ms, event.untimed)}`;
   return [
     html(
       'div',
@@ -93,6 +93,18 @@ export function eventDetails(
     event.hooks.length > 0
       ? html('ul', {}, ...worstFirst(event.hooks).map((hook) => hookRow(hook, mayRun, act)))
       : html('p', { class: 'muted' }, 'No hook is registered for this event.'),
+    event.untimed &&
+      mayRun &&
+      html(
+        'p',
+        {},
+        html(
+          'button',
+          { class: 'link', 'data-key': 'try', onclick: () => act({ type: 'tryAllHooks' }) },
+          'Try All Hooks',
+        ),
+        ' to time those that leave no record.',
+      ),
     html('h3', { class: 'heading' }, 'Exit codes'),
     html(
       'dl',
@@ -114,12 +126,12 @@ export function eventDetails(
   ];
 }
 
-export function stepWords({ event, subject, outcome, ms }: StepCard): Child[] {
+export function stepWords({ event, subject, outcome, ms, untimed }: StepCard): Child[] {
   return [
     html('strong', {}, event),
     html('span', { class: 'muted clipped spacer' }, subject),
     outcome && html('span', { class: `clipped ${outcome.tone}`, title: outcome.text }, outcome.text),
-    ms !== undefined && html('span', { class: 'muted' }, formatMs(ms)),
+    ms !== undefined && html('span', { class: 'muted', title: describeWait(ms, untimed) }, formatWait(ms, untimed)),
   ];
 }
 

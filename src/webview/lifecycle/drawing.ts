@@ -12,7 +12,7 @@ import {
 } from '../../activity/diagram/geometry';
 import type { EventCard } from '../../activity/views/lifecycle';
 import type { Tone } from '../../activity/views/runs';
-import { formatMs } from '../../activity/wording';
+import { describeWait, formatWait } from '../../activity/wording';
 import { counted } from '../../wording';
 import { svg, type Child } from '../shared/dom';
 import { clipToWidth, textWidth } from './measure';
@@ -78,10 +78,10 @@ function edgeOf({ points, tone, merges, label, from, to }: Edge, marks: Marks): 
   );
 }
 
-function badge(box: Box, { count, ms }: EventCard): Child {
+function badge(box: Box, { count, ms, untimed }: EventCard): Child {
   if (count === 0) return false;
   const times = count < 1000 ? `${count}×` : `${Math.floor(count / 1000)}k×`;
-  const content = ms === undefined ? times : `${times} ${formatMs(ms)}`;
+  const content = ms === undefined ? times : `${times} ${formatWait(ms, untimed)}`;
   const width = Math.min(textWidth(content, 9.5, 600), 62) + 10;
   const x = right(box) + 4 - width;
   const label = text('centred', [x + width / 2, box.y - 0.6], content);
@@ -105,7 +105,7 @@ function hookLine({ hooks }: EventCard, room: number): string {
   return clipToWidth(names[0] ?? '', 10.5, room - textWidth(rest(1), 10.5)) + rest(1);
 }
 
-function spokenLabel({ name, hooks, canBlock, tone, count, ms }: EventCard): string {
+function spokenLabel({ name, hooks, canBlock, tone, count, ms, untimed }: EventCard): string {
   return [
     name,
     hooks.length > 0
@@ -114,7 +114,7 @@ function spokenLabel({ name, hooks, canBlock, tone, count, ms }: EventCard): str
     hooks.length > 0 && HEALTH[tone],
     canBlock ? 'can block' : 'cannot block',
     count > 0 && `fired ${counted(count, 'time')}`,
-    ms !== undefined && `median wait ${formatMs(ms)}`,
+    ms !== undefined && `median wait ${describeWait(ms, untimed)}`,
   ]
     .filter(Boolean)
     .join('; ');
@@ -163,7 +163,7 @@ function stepOf(box: Box): SVGElement {
   );
 }
 
-function legendAt([left, y]: Point): SVGElement {
+function legendAt([left, y]: Point, events: readonly EventCard[]): SVGElement {
   const entries = [
     ['blocks', 'can block'],
     ['ok', 'healthy'],
@@ -176,7 +176,8 @@ function legendAt([left, y]: Point): SVGElement {
     x += textWidth(meaning, 10) + 30;
     return entry;
   });
-  return svg('g', {}, ...parts);
+  const hasLowerBound = events.some(({ ms, untimed }) => ms !== undefined && untimed);
+  return svg('g', {}, ...parts, hasLowerBound && text('caption', [left + 4, y + 18], '≥ some hooks were not timed'));
 }
 
 export function drawDiagram(diagram: Diagram, events: readonly EventCard[], marks: Marks): SVGSVGElement {
@@ -196,7 +197,7 @@ export function drawDiagram(diagram: Diagram, events: readonly EventCard[], mark
       ...diagram.frames.map(frameOf),
       ...diagram.edges.map((edge) => edgeOf(edge, marks)),
       ...diagram.boxes.map(({ caption }) => caption && text('caption', caption.at, caption.text)),
-      legendAt(diagram.legend),
+      legendAt(diagram.legend, events),
     ),
     ...diagram.boxes.map((box) => {
       const event = byName.get(box.id);

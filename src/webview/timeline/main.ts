@@ -3,7 +3,7 @@ import type { Kind, TimelineQuery, TimelineView } from '../../activity/views/tim
 import { Connection } from '../shared/connection';
 import { dropdown, html, icon, redrawIfChanged, type Child } from '../shared/dom';
 import './page.css';
-import { profileSection } from './profile';
+import { profileSection, tryButton } from './profile';
 import { moreButton, sessionItem, type Controls } from './sessions';
 
 interface State extends TimelineQuery {
@@ -59,7 +59,13 @@ function emptyState({ view, mayRun }: Shown<TimelineView>): HTMLElement {
       {},
       'Sessions appear here as an agent works in this project. A traced session also times the hooks that print nothing.',
     ),
-    mayRun && html('button', { class: 'primary', onclick: () => page.act({ type: 'startTracedSession' }) }, TRACE),
+    mayRun &&
+      html(
+        'div',
+        { class: 'buttons' },
+        html('button', { class: 'primary', onclick: () => page.act({ type: 'startTracedSession' }) }, TRACE),
+        view.profile.hooks.length === 0 && tryButton('Try All Hooks', '', (action) => page.act(action)),
+      ),
   );
 }
 
@@ -101,10 +107,12 @@ function draw(shown: Shown<TimelineView>): void {
         html('span', { class: 'wide' }, TRACE),
       ),
   ]);
-  redrawIfChanged(profile, [view.profile, allHooks], () =>
-    profileSection(view.profile, allHooks, () => page.change({ allHooks: !allHooks }), controls.act),
+  redrawIfChanged(profile, [view.profile, allHooks, mayRun], () =>
+    profileSection(view.profile, allHooks, () => page.change({ allHooks: !allHooks }), controls),
   );
-  redrawIfChanged(timeline, [view.sessions, view.choices.length, view.problems, mayRun], () =>
-    sessionsSection(shown, controls),
+  redrawIfChanged(
+    timeline,
+    [view.sessions, view.choices.length, view.problems, view.profile.hooks.length, mayRun],
+    () => sessionsSection(shown, controls),
   );
 }

@@ -4,12 +4,15 @@ import { formatMoment, formatMs, formatShare } from '../../activity/wording';
 import { counted } from '../../wording';
 import { html, type Child } from '../shared/dom';
 import { toneIcon } from '../shared/tones';
+import type { Controls } from './sessions';
 
 /** Hookwright registers many hooks, which must not crowd out the user's own. */
 const FIRST_ROWS = { any: 4, others: 6 };
 const MAX_VERDICTS = 2;
 
 const figure = (ms: number | undefined): string => (ms === undefined ? '–' : formatMs(ms));
+
+const hasFailed = ({ failures, tried }: ProfileRow): boolean => failures > 0 || tried?.tone === 'error';
 
 function hookLink({ hookId, name, command }: ProfileRow, key: string, act: (action: Action) => void): HTMLElement {
   if (hookId === undefined) return html('span', { class: 'name', title: command }, name);
@@ -22,19 +25,38 @@ function verdicts({ hooks }: ProfileView, act: (action: Action) => void): HTMLEl
   const verdict = (tone: 'warning' | 'error', row: ProfileRow, words: string): HTMLElement =>
     html('p', { class: `verdict verdict-${tone}` }, toneIcon(tone), html('span', {}, hookLink(row, tone, act), words));
   const slow = hooks.filter((row) => row.slow).slice(0, MAX_VERDICTS);
-  const failing = hooks.filter((row) => row.failures > 0).slice(0, MAX_VERDICTS);
+  const failing = hooks.filter(hasFailed).slice(0, MAX_VERDICTS);
+  const slowness = ({ tried, medianMs, event, share }: ProfileRow): string =>
+    tried
+      ? ` is slow: ${formatMs(tried.ms)} when tried on ${event}.`
+      : ` is slow: median ${figure(medianMs)} on ${event}, and ${formatShare(share)} of the time that the agent waited.`;
+  const failure = ({ tried, failures, runs, event }: ProfileRow): string =>
+    tried && failures === 0
+      ? ` failed when tried on ${event}. ${tried.summary}`
+      : ` failed in ${failures} of ${counted(runs, 'run')} on ${event}.`;
   return [
-    ...slow.map((row) =>
-      verdict(
-        'warning',
-        row,
-        ` is slow: median ${figure(row.medianMs)} on ${row.event}, and ${formatShare(row.share)} of the time that the agent waited.`,
-      ),
-    ),
-    ...failing.map((row) =>
-      verdict('error', row, ` failed in ${row.failures} of ${counted(row.runs, 'run')} on ${row.event}.`),
-    ),
+    ...slow.map((row) => verdict('warning', row, slowness(row))),
+    ...failing.map((row) => verdict('error', row, failure(row))),
   ];
+}
+
+export const tryButton = (label: string, className: string, act: (action: Action) => void): HTMLElement =>
+  html('button', { class: className, 'data-key': 'try', onclick: () => act({ type: 'tryAllHooks' }) }, label);
+
+/** What the figures leave out, and how to get it. */
+function gapNote({ hooks }: ProfileView, mayRun: boolean, act: (action: Action) => void): Child {
+  const untimed = hooks.filter(({ hookId, ours, medianMs }) => hookId && !ours && medianMs === undefined);
+  if (untimed.length === 0) return false;
+  const isTried = untimed.some(({ tried }) => tried);
+  const words = isTried
+    ? 'A tried hook ran once on a sample. Its time is no part of the wait.'
+    : `No record gives a time for ${counted(untimed.length, 'hook')}, so the agent may have waited longer.`;
+  return html(
+    'p',
+    { class: 'muted gap' },
+    `${words} `,
+    mayRun && tryButton(isTried ? 'Try Again' : 'Try All Hooks', 'link', act),
+  );
 }
 
 function tableRow(row: ProfileRow, act: (action: Action) => void): HTMLElement {
@@ -42,14 +64,15 @@ function tableRow(row: ProfileRow, act: (action: Action) => void): HTMLElement {
   bar.style.width = `${row.share * 100}%`;
   const cell = (text: string, className = ''): HTMLElement => html('td', { class: className }, text);
   const where = [row.event, row.matcher].filter(Boolean).join(' ');
+  const { tried, runs, failures, lastRun = tried?.at } = row;
   const figures = [
-    cell(String(row.runs)),
-    cell(String(row.failures), row.failures > 0 ? 'error' : 'muted'),
-    cell(figure(row.medianMs), row.slow ? 'warning' : ''),
+    cell(runs > 0 ? String(runs) : '–'),
+    cell(runs > 0 ? String(failures) : hasFailed(row) ? 'yes' : 'no', hasFailed(row) ? 'error' : 'muted'),
+    cell(figure(row.medianMs ?? tried?.ms), row.slow ? 'warning' : ''),
     cell(figure(row.p95Ms), 'roomy'),
-    cell(row.lastRun === undefined ? '–' : formatMoment(row.lastRun), 'muted wide'),
-    row.async
-      ? cell('async', 'muted')
+    cell(lastRun === undefined ? '–' : formatMoment(lastRun), 'muted wide'),
+    row.async || tried
+      ? cell(row.async ? 'async' : '–', 'muted')
       : html(
           'td',
           {},
@@ -72,11 +95,12 @@ function tableRow(row: ProfileRow, act: (action: Action) => void): HTMLElement {
         { class: 'who' },
         toneIcon(row.tone),
         hookLink(row, 'row', act),
+        tried && html('span', { class: 'tag muted', title: tried.summary }, 'tried'),
         row.slow && html('span', { class: 'tag warning' }, 'slow'),
         html('span', { class: 'muted clipped spacer', title: where }, where),
       ),
     ),
-    ...(row.runs > 0 ? figures : [html('td', { colspan: figures.length, class: 'muted' }, 'not observed')]),
+    ...(runs > 0 || tried ? figures : [html('td', { colspan: figures.length, class: 'muted' }, 'not observed')]),
   );
 }
 
@@ -84,13 +108,13 @@ export function profileSection(
   profile: ProfileView,
   showAll: boolean,
   toggle: () => void,
-  act: (action: Action) => void,
+  { act, mayRun }: Pick<Controls, 'act' | 'mayRun'>,
 ): Child[] {
   const { hooks, waitedMs } = profile;
   if (hooks.length === 0) return [];
   const heading = (text: string, className = ''): HTMLElement => html('th', { scope: 'col', class: className }, text);
   const first = [...hooks.slice(0, FIRST_ROWS.any), ...hooks.filter(({ ours }) => !ours).slice(0, FIRST_ROWS.others)];
-  const rows = hooks.filter((row) => showAll || first.includes(row) || row.failures > 0 || row.slow);
+  const rows = hooks.filter((row) => showAll || first.includes(row) || hasFailed(row) || row.slow);
   return [
     html(
       'h2',
@@ -99,6 +123,7 @@ export function profileSection(
       waitedMs > 0 && html('span', { class: 'muted' }, `The agent waited ${formatMs(waitedMs)} for observed hooks`),
     ),
     ...verdicts(profile, act),
+    gapNote(profile, mayRun, act),
     html(
       'table',
       { 'aria-label': 'Profile' },

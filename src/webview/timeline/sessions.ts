@@ -95,7 +95,7 @@ function runItem(run: RunRow, scaleMs: number, controls: Controls): HTMLElement 
 
 function eventItem(row: EventRow, scaleMs: number, controls: Controls): HTMLElement {
   const { key, host, event, subject, summary } = row;
-  const explain = (): void => controls.act({ type: 'explain', host, event, tool: subject, firing: key });
+  const explain = (): void => controls.act({ type: 'explain', host, event, firing: key });
   return html(
     'li',
     { class: 'event' },
@@ -121,7 +121,8 @@ function turnItem(turn: TurnGroup, controls: Controls): HTMLElement {
   const facts = [
     formatClock(turn.start),
     counted(turn.events, 'event'),
-    turn.waitedMs > 0 && `waited ${formatMs(turn.waitedMs)} of ${formatMs(Math.max(turn.ms, turn.waitedMs))}`,
+    turn.waitedMs > 0 &&
+      `waited ${turn.untimed ? 'at least ' : ''}${formatMs(turn.waitedMs)} of ${formatMs(Math.max(turn.ms, turn.waitedMs))}`,
   ];
   return html(
     'li',

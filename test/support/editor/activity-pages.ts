@@ -72,6 +72,28 @@ export class TimelinePage {
     return details;
   }
 
+  /** On the latest session's last such event. */
+  async explain(event: string): Promise<void> {
+    await this.timeline
+      .getByRole('button', { name: `Explain which hooks fire on ${event}`, exact: true })
+      .last()
+      .click();
+  }
+
+  /** The cells of each row of the profile. */
+  profile(): Promise<string[]> {
+    return textsOf(this.editor.webview().locator('table tbody tr'));
+  }
+
+  /** Does something, and waits until the page has heard from the extension. */
+  async whileUpdated(act: () => Promise<void>): Promise<void> {
+    const waiting = await this.timeline.evaluateHandle(() => ({
+      update: new Promise<void>((resolve) => window.addEventListener('message', () => resolve(), { once: true })),
+    }));
+    await act();
+    await waiting.evaluate(({ update }) => update);
+  }
+
   async showOnly(label: string): Promise<void> {
     await this.editor.webview().getByRole('combobox', { name: 'Kind of event' }).selectOption({ label });
   }

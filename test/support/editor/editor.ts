@@ -143,6 +143,10 @@ export class Editor {
     return this.page.locator('.tabs-container').getByRole('tab', { name: label }).first();
   }
 
+  tabs(): Promise<string[]> {
+    return textsOf(this.page.locator('.tabs-container').getByRole('tab'));
+  }
+
   /** The text editor in the active group. */
   get textEditor(): Locator {
     return this.page.locator('.editor-group-container.active .editor-instance .monaco-editor').last();

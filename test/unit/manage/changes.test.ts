@@ -42,6 +42,18 @@ describe('changing hooks', () => {
     fc.constantFrom<readonly [Source, string]>([skill, SKILL], [skill, SKILL.replaceAll('\n', '\r\n')], [toml, TOML]),
   );
 
+  it('warns when a change leaves a condition with no call to meet, and only then', () => {
+    const guard = { type: 'command', command: 'guard', if: 'Bash(git *)' };
+    put(settings, { hooks: { PreToolUse: [{ matcher: 'Bash', hooks: [guard] }] } });
+    const warningsOf = (event, matcher?) => planRetarget(hooksOf(settings)[0], event, matcher).warnings.join();
+    assert.equal(warningsOf('PostToolUse', 'Bash'), '');
+    assert.match(warningsOf('PreToolUse', 'Edit'), /^guard will never run.*never lets through/);
+    run(settings, planPause(hooksOf(settings), undefined));
+    assert.match(warningsOf('Stop'), /^guard will never run.*Stop has none/, 'once it is resumed');
+    run(settings, planRetarget(hooksOf(settings)[0], 'Stop', undefined));
+    assert.deepEqual(planSetField(hooksOf(settings)[0], 'timeout', 5).warnings, []);
+  });
+
   it('changes one stretch of text, and one hook, in each step of any sequence', () => {
     const steps = fc.array(fc.tuple(fc.constantFrom('delete', 'duplicate', 'timeout', 'pause'), fc.nat()), {
       maxLength: 6,
