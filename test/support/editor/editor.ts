@@ -62,17 +62,17 @@ export class Editor {
   async openFolders(folders: string[]): Promise<void> {
     const paths = folders.map((folder) => this.scratch.path(folder));
     await this.page.goto(this.server.urlOf(paths.length === 1 ? paths[0]! : this.profile.workspaceOf(paths)).href);
-    await this.container.waitFor();
+    await this.extensionsAreRead();
   }
 
   async reload(): Promise<void> {
     await Promise.all([this.page.waitForEvent('load'), this.runCommand('Developer: Reload Window')]);
-    await this.container.waitFor();
+    await this.extensionsAreRead();
   }
 
-  /** Our icon in the activity bar. It comes with the extension's commands. */
-  private get container(): Locator {
-    return this.page.locator('.activitybar').getByRole('tab', { name: 'Hookwright' });
+  /** Until then the palette lacks their commands. Our icon shows earlier, from the last window's memory. */
+  private async extensionsAreRead(): Promise<void> {
+    await this.page.waitForFunction(() => performance.getEntriesByName('code/didLoadExtensions').length > 0);
   }
 
   async close(): Promise<void> {
@@ -91,7 +91,8 @@ export class Editor {
 
   /** Shows the Hookwright container, and returns one of its views. */
   async view(title: string): Promise<View> {
-    if ((await this.container.getAttribute('aria-expanded')) !== 'true') await this.container.click();
+    const tab = this.page.locator('.activitybar').getByRole('tab', { name: 'Hookwright' });
+    if ((await tab.getAttribute('aria-expanded')) !== 'true') await tab.click();
     const view = new View(this.page, title);
     await view.pane.waitFor();
     return view;
