@@ -33,7 +33,7 @@ export interface HookProfile {
 }
 
 /** One run on a sample, which the user asked for. No agent waited for it. */
-export interface Trial {
+export interface TriedRun {
   at: number;
   ms: number;
   tone: 'ok' | 'warning' | 'error';
@@ -41,7 +41,7 @@ export interface Trial {
   summary: string;
 }
 
-export const isSlowTrial = ({ source, event, async }: Hook, { ms }: Trial): boolean =>
+export const wasSlowWhenTried = ({ source, event, async }: Hook, { ms }: TriedRun): boolean =>
   isToolEvent(eventOf(source.host, event)) && !async && ms > SLOW_MS;
 
 export interface Profile {

@@ -2,7 +2,7 @@
 import { maskSecrets } from '../../base/secrets';
 import { eventOf } from '../../hosts/hosts';
 import type { Verdict } from '../../hosts/answer/verdict';
-import type { Trial } from '../activity/profile';
+import type { TriedRun } from '../activity/profile';
 import { hookName, isOurs } from '../manifests/hook-name';
 import type { Hook, Inventory } from '../manifests/inventory';
 import { counted } from '../wording';
@@ -23,20 +23,20 @@ export const hooksToTry = ({ hooks }: Inventory): Hook[] =>
   );
 
 /** What to tell the user before anything runs. */
-export function trialWarning(hooks: readonly Hook[]): string {
+export function tryWarning(hooks: readonly Hook[]): string {
   const names = [...new Set(hooks.map(hookName))];
   const rest = names.length > NAMES_SHOWN ? ` and ${counted(names.length - NAMES_SHOWN, 'other')}` : '';
   return `This really runs ${names.slice(0, NAMES_SHOWN).join(', ')}${rest}, one after another, each on a sample of its event and with whatever it writes or sends.`;
 }
 
-const HEALTH: Record<Verdict['health'], Trial['tone']> = { ok: 'ok', ignored: 'warning', failed: 'error' };
+const HEALTH: Record<Verdict['health'], TriedRun['tone']> = { ok: 'ok', ignored: 'warning', failed: 'error' };
 
 /** Undefined if the hook could not be started here. */
 export async function tryHook(
   hook: Hook,
   inventory: Inventory,
   { env, cancel }: { env: NodeJS.ProcessEnv; cancel?: AbortSignal },
-): Promise<Trial | undefined> {
+): Promise<TriedRun | undefined> {
   const { project } = inventory.places;
   const payload = sampleFor(hook, project);
   const occurrence = { host: hook.source.host, event: firingEvent(hook), payload, startedIn: project };

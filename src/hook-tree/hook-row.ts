@@ -1,4 +1,4 @@
-import type { HookProfile, Trial } from '../activity/profile';
+import type { HookProfile, TriedRun } from '../activity/profile';
 import { formatMoment, formatMs } from '../activity/wording';
 import { canTryOnHistory } from '../debug/history/find-calls';
 import { hosts } from '../../hosts/hosts';
@@ -77,15 +77,15 @@ function healthOf(
 
 export const willRun = (hook: Hook, { tone }: Row): boolean => hook.active && tone !== 'inactive';
 
-function triedTiming({ at, ms, tone, summary }: Trial): HookStatus['timing'] {
+function triedTiming({ at, ms, tone, summary }: TriedRun): HookStatus['timing'] {
   return {
     brief: `tried: ${tone === 'error' ? 'failed' : formatMs(ms)}`,
     full: `Tried on a sample at ${formatMoment(at)}, which took ${formatMs(ms)}. ${summary}`,
   };
 }
 
-export function timingOf(profile: HookProfile | undefined, trial: Trial | undefined): HookStatus['timing'] {
-  if (trial && profile?.medianMs === undefined) return triedTiming(trial);
+export function timingOf(profile: HookProfile | undefined, tried: TriedRun | undefined): HookStatus['timing'] {
+  if (tried && profile?.medianMs === undefined) return triedTiming(tried);
   if (!profile) return undefined;
   const { runs, failures, last, medianMs } = profile;
   const when = formatMoment(last.start);

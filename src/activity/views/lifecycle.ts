@@ -1,5 +1,6 @@
 import { DEFAULT_HOST, HOST_IDS, type HostId } from '../../../contract/places';
 import { hosts, isSameEvent, momentOfEvent, ownSpelling } from '../../../hosts/hosts';
+import { isSkipped, type TrustState } from '../../../hosts/behaviour/trust';
 import type { Host } from '../../../hosts/host';
 import type { HostEvent } from '../../../hosts/model';
 import { isOurs } from '../../manifests/hook-name';
@@ -7,7 +8,7 @@ import type { Hook } from '../../manifests/inventory';
 import { counted } from '../../wording';
 import type { Attribution } from '../attribution';
 import type { MissingCalls } from '../missing-calls';
-import { isFailure, isSlowTrial, SLOW_MS, waitOf, type HookProfile } from '../profile';
+import { isFailure, wasSlowWhenTried, SLOW_MS, waitOf, type HookProfile } from '../profile';
 import type { Firing, Session } from '../session';
 import { formatMoment, formatMs, shortId, type Wait } from '../wording';
 import { commandOf, nameOf, outcomeOf, worst, WORST_FIRST, type Tone, type ViewSources } from './runs';
@@ -70,7 +71,7 @@ export interface LifecycleView {
   events: EventCard[];
 }
 
-export type FindingsOf = (hook: Hook) => { severity: string; message: string }[];
+export type HealthOf = (hook: Hook) => { findings: { severity: string; message: string }[]; trust?: TrustState };
 
 const MAX_SESSIONS = 50;
 const RECENT_STEPS = 12;
@@ -99,22 +100,24 @@ function exitsOf(host: Host, { exit2, plainStdout, answerFields }: HostEvent): E
 function hookCard(
   hook: Hook,
   profile: HookProfile | undefined,
-  findings: ReturnType<FindingsOf>,
-  { env, trialOf }: ViewSources,
+  { findings, trust }: ReturnType<HealthOf>,
+  { env, triedRunOf }: ViewSources,
 ): HookCard {
   const troubles: [Tone, string][] = findings.flatMap(({ severity, message }): [Tone, string][] =>
     severity === 'error' || severity === 'warning' ? [[severity, message]] : [],
   );
   if (hook.reason && troubles.length === 0)
     troubles.push([hook.inactivity?.endsWith('dropped') ? 'error' : 'off', hook.reason]);
+  const isUnreviewed = hook.active && trust !== undefined && isSkipped(trust);
+  if (isUnreviewed) troubles.push(['off', trust.advice]);
   if (profile?.failures) {
     const tone = isFailure(profile.last.outcome) ? 'error' : 'warning';
     troubles.push([tone, `It failed in ${profile.failures} of ${counted(profile.runs, 'run')}.`]);
   }
   if (profile?.slow) troubles.push(['warning', `It is slow: tool calls wait over ${SLOW_MS} ms for it.`]);
-  const trial = profile?.medianMs === undefined ? trialOf?.(hook) : undefined;
-  if (trial && trial.tone !== 'ok') troubles.push([trial.tone, `When it was tried on a sample: ${trial.summary}`]);
-  if (trial && isSlowTrial(hook, trial)) troubles.push(['warning', 'It was slow when it was tried on a sample.']);
+  const tried = profile?.medianMs === undefined ? triedRunOf?.(hook) : undefined;
+  if (tried && tried.tone !== 'ok') troubles.push([tried.tone, `When it was tried on a sample: ${tried.summary}`]);
+  if (tried && wasSlowWhenTried(hook, tried)) troubles.push(['warning', 'It was slow when it was tried on a sample.']);
   const median = profile?.medianMs === undefined ? 'not timed' : `median ${formatMs(profile.medianMs)}`;
   const observed = profile ? `${counted(profile.runs, 'run')} · ${median}` : 'No run observed';
   return {
@@ -122,9 +125,9 @@ function hookCard(
     name: nameOf({ hook }, env),
     command: commandOf({ hook }, env),
     traits: [hook.source.scope, hook.async && 'async', hook.matcher].filter(Boolean).join(' · '),
-    tone: worst([hook.active ? 'ok' : 'off', ...troubles.map(([tone]) => tone)]),
+    tone: worst([hook.active && !isUnreviewed ? 'ok' : 'off', ...troubles.map(([tone]) => tone)]),
     troubles: troubles.map(([, text]) => text),
-    record: trial ? `${observed} · tried: ${formatMs(trial.ms)}` : observed,
+    record: tried ? `${observed} · tried: ${formatMs(tried.ms)}` : observed,
   };
 }
 
@@ -149,7 +152,7 @@ function timings(firings: readonly Firing[], attribution: Attribution): Pick<Eve
   return { count: firings.length, ms: timed[Math.ceil(timed.length / 2) - 1], untimed };
 }
 
-export function lifecycleView(query: LifecycleQuery, sources: ViewSources, findingsOf: FindingsOf): LifecycleView {
+export function lifecycleView(query: LifecycleQuery, sources: ViewSources, healthOf: HealthOf): LifecycleView {
   const { profiler } = sources;
   const { attribution } = profiler;
   const withHooks = HOST_IDS.find((id) => attribution.hooks.some(({ source }) => source.host === id));
@@ -165,7 +168,7 @@ export function lifecycleView(query: LifecycleQuery, sources: ViewSources, findi
     const hooks = attribution.hooks
       .filter((hook) => hook.source.host === host.id && isSameEvent(host.id, hook.event, event.name))
       .sort((a, b) => Number(isOurs(a)) - Number(isOurs(b)))
-      .map((hook) => hookCard(hook, profiles.get(hook.id), findingsOf(hook), sources));
+      .map((hook) => hookCard(hook, profiles.get(hook.id), healthOf(hook), sources));
     return {
       name: event.name,
       moment: momentOfEvent(host.id, event.name),

@@ -1,5 +1,5 @@
 import type { Hook } from '../../manifests/inventory';
-import { isFailure, isSlowTrial, type HookProfile, type Trial } from '../profile';
+import { isFailure, wasSlowWhenTried, type HookProfile, type TriedRun } from '../profile';
 import type { Session } from '../session';
 import { commandOf, isOurRun, nameOf, worst, type Tone, type ViewSources } from './runs';
 
@@ -18,7 +18,7 @@ export interface ProfileRow extends Pick<
   lastRun?: number;
   tone: Tone;
   /** For a hook that no record has timed. `slow` and `tone` then take it into account. */
-  tried?: Trial;
+  tried?: TriedRun;
 }
 
 export interface ProfileView {
@@ -32,15 +32,15 @@ function toneOf({ last, failures, slow }: HookProfile): Tone {
   return failures > 0 || slow ? 'warning' : 'ok';
 }
 
-function withTrial(row: ProfileRow, hook: Hook | undefined, { trialOf }: ViewSources): ProfileRow {
-  const tried = hook && row.medianMs === undefined ? trialOf?.(hook) : undefined;
+function withTriedRun(row: ProfileRow, hook: Hook | undefined, { triedRunOf }: ViewSources): ProfileRow {
+  const tried = hook && row.medianMs === undefined ? triedRunOf?.(hook) : undefined;
   if (!hook || !tried) return row;
-  const slow = isSlowTrial(hook, tried);
+  const slow = wasSlowWhenTried(hook, tried);
   return { ...row, tried, slow, tone: worst([row.tone, tried.tone, slow ? 'warning' : 'ok']) };
 }
 
 export function profileView(sessions: readonly Session[], sources: ViewSources): ProfileView {
-  const { profiler, env, trialOf } = sources;
+  const { profiler, env, triedRunOf } = sources;
   const profile = profiler.profile(sessions);
   const about = (run: {
     hook: Hook | undefined;
@@ -55,16 +55,16 @@ export function profileView(sessions: readonly Session[], sources: ViewSources):
   const observed = profile.hooks.map((each): ProfileRow => {
     const { key: _key, hook, last, ...figures } = each;
     const row = { ...about(last), ...figures, async: last.async === true, lastRun: last.start, tone: toneOf(each) };
-    return withTrial(row, hook, sources);
+    return withTriedRun(row, hook, sources);
   });
   const seen = new Set(profile.hooks.map(({ key }) => key));
   const hosts = new Set(sessions.map(({ host }) => host));
   const unobserved = profiler.attribution.hooks
-    .filter((hook) => !seen.has(hook.id) && ((hook.active && hosts.has(hook.source.host)) || trialOf?.(hook)))
+    .filter((hook) => !seen.has(hook.id) && ((hook.active && hosts.has(hook.source.host)) || triedRunOf?.(hook)))
     .map((hook): ProfileRow => {
       const { event, async } = hook;
       const figures = { runs: 0, failures: 0, waitedMs: 0, share: 0, slow: false };
-      return withTrial({ ...about({ hook }), event, async, ...figures, tone: 'off' }, hook, sources);
+      return withTriedRun({ ...about({ hook }), event, async, ...figures, tone: 'off' }, hook, sources);
     })
     .sort((a, b) => (b.tried?.ms ?? -1) - (a.tried?.ms ?? -1));
   return { waitedMs: profile.waitedMs, hooks: [...observed, ...unobserved] };

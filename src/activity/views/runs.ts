@@ -9,7 +9,7 @@ import type { Hook } from '../../manifests/inventory';
 import type { HookRun } from '../attribution';
 import { MAX_OUTPUT, type RunOutcome, type RecordSource } from '../../../hosts/behaviour/records';
 import type { MissingCalls } from '../missing-calls';
-import type { Profiler, Trial } from '../profile';
+import type { Profiler, TriedRun } from '../profile';
 import type { Firing, Session } from '../session';
 
 export interface ViewSources {
@@ -17,7 +17,7 @@ export interface ViewSources {
   problems: string[];
   missingCalls?: (session: Session) => MissingCalls | undefined;
   profiler: Profiler;
-  trialOf?: (hook: Hook) => Trial | undefined;
+  triedRunOf?: (hook: Hook) => TriedRun | undefined;
   env: NodeJS.ProcessEnv;
 }
 

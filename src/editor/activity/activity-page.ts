@@ -60,8 +60,15 @@ export class ActivityPage<Query, View> implements vscode.Disposable {
     if (!project) return this.page.post(undefined);
     const history = this.activity.history(project);
     const { sessions, problems, partial, missingCalls } = history;
-    const trialOf: ViewSources['trialOf'] = (hook) => this.activity.trialOf(project, hook);
-    const sources = { sessions, problems, missingCalls, trialOf, profiler: this.activity.profiler(project), env: process.env };
+    const triedRunOf: ViewSources['triedRunOf'] = (hook) => this.activity.triedRunOf(project, hook);
+    const sources = {
+      sessions,
+      problems,
+      missingCalls,
+      triedRunOf,
+      profiler: this.activity.profiler(project),
+      env: process.env,
+    };
     const view = this.options.view(query, sources, project);
     const isReadingOn = history.include(this.options.sessionsIn(query, view, sessions));
     if (isReadingOn) void history.catchUp().then(() => this.update());

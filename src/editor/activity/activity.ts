@@ -1,14 +1,14 @@
 import * as vscode from 'vscode';
 import { Attribution } from '../../activity/attribution';
 import { LiveHistory } from '../../activity/live-history';
-import { Profiler, type HookProfile, type Trial } from '../../activity/profile';
+import { Profiler, type HookProfile, type TriedRun } from '../../activity/profile';
 import type { Firing, Session } from '../../activity/session';
 import type { Hook } from '../../manifests/inventory';
 import { Projects, type Project } from '../projects/projects';
 import type { Services } from '../services';
 
-/** A hook that has been edited since its trial is another hook. */
-const trialKey = ({ path }: Project, { source, event, matcher, fields }: Hook): string =>
+/** A hook that has been edited since it was tried is another hook. */
+const triedKey = ({ path }: Project, { source, event, matcher, fields }: Hook): string =>
   JSON.stringify([path, source.host, source.file, event, matcher, fields]);
 
 /** What hooks have done in each project. A project's records are read, and followed, once someone asks. */
@@ -19,7 +19,7 @@ export class Activity implements vscode.Disposable {
   private readonly histories = new Map<Project, LiveHistory>();
   private readonly profilers = new WeakMap<object, Profiler>();
   private readonly profiles = new WeakMap<readonly Session[], { by: Profiler; hooks: Map<string, HookProfile> }>();
-  private readonly trials = new Map<string, Trial>();
+  private readonly triedRuns = new Map<string, TriedRun>();
 
   constructor(services: Services) {
     const projects = services.get(Projects);
@@ -55,12 +55,12 @@ export class Activity implements vscode.Disposable {
     return this.profiles.get(sessions)?.hooks.get(hookId);
   }
 
-  trialOf(project: Project, hook: Hook): Trial | undefined {
-    return this.trials.get(trialKey(project, hook));
+  triedRunOf(project: Project, hook: Hook): TriedRun | undefined {
+    return this.triedRuns.get(triedKey(project, hook));
   }
 
-  noteTrial(project: Project, hook: Hook, trial: Trial): void {
-    this.trials.set(trialKey(project, hook), trial);
+  noteTriedRun(project: Project, hook: Hook, tried: TriedRun): void {
+    this.triedRuns.set(triedKey(project, hook), tried);
     this.changes.fire(project);
   }
 

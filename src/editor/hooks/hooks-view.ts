@@ -123,7 +123,7 @@ export class HooksView implements vscode.Disposable {
     const health = this.services.get(HookHealth).of(project);
     const activity = this.services.get(Activity);
     const statusOf: StatusOf = (hook) => ({
-      timing: timingOf(activity.profileOf(project, hook.id), activity.trialOf(project, hook)),
+      timing: timingOf(activity.profileOf(project, hook.id), activity.triedRunOf(project, hook)),
       findings: health.get(hook.id) ?? [],
       trust: hook.active ? this.services.get(HostTrust).stateOf(project, hook) : undefined,
     });

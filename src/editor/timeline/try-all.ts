@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { UserError } from '../../../base/errors';
-import { hooksToTry, trialWarning, tryHook } from '../../debug/try-all';
+import { hooksToTry, tryWarning, tryHook } from '../../debug/try-all';
 import { hookName } from '../../manifests/hook-name';
 import { counted } from '../../wording';
 import { Activity } from '../activity/activity';
@@ -20,15 +20,15 @@ export async function tryAllHooks(
     throw new UserError(`${project.folder.name} has no command or http hook to try. Hookwright's own time themselves.`);
   }
   const question = `Run ${counted(hooks.length, 'hook')} once?`;
-  chosen(await vscode.window.showWarningMessage(question, { modal: true, detail: trialWarning(hooks) }, 'Run'));
+  chosen(await vscode.window.showWarningMessage(question, { modal: true, detail: tryWarning(hooks) }, 'Run'));
   await showProfile();
   await cancellable('Trying hooks', async (cancel, progress) => {
     // One at a time, so that none is slowed by another.
     for (const hook of hooks) {
       cancel.throwIfAborted();
       progress.report({ message: plainNotice(hookName(hook)), increment: 100 / hooks.length });
-      const trial = await tryHook(hook, inventory, { env: agentEnvironment(), cancel });
-      if (trial) services.get(Activity).noteTrial(project, hook, trial);
+      const tried = await tryHook(hook, inventory, { env: agentEnvironment(), cancel });
+      if (tried) services.get(Activity).noteTriedRun(project, hook, tried);
     }
   });
 }

@@ -149,7 +149,7 @@ describe('damaged records', () => {
       const sources = { sessions: [session], problems: [], profiler: new Profiler(new Attribution([])), env: {} };
       const timeline = timelineView({ kind: 'all', text: '', open: {}, more: {} }, sources);
       const rows = session.firings.map((firing) => eventRow(firing, sources, () => true));
-      JSON.stringify([timeline, rows, lifecycleView({}, sources, () => [])], (key, value) => {
+      JSON.stringify([timeline, rows, lifecycleView({}, sources, () => ({ findings: [] }))], (key, value) => {
         if (typeof value === 'number') assert.ok(Number.isFinite(value) && (value >= 0 || !/ms$/i.test(key)), key);
         return value;
       });
