@@ -42,7 +42,7 @@ export class RowTree<Row extends TreeRow<Row>> implements vscode.Disposable {
           return this.shown.show(source.rows());
         },
         getTreeItem: (row) => this.itemOf(row),
-        resolveTreeItem: (item, row) => ({ ...item, tooltip: source.hoverOf?.(row) ?? item.tooltip }),
+        resolveTreeItem: (item, row) => Object.assign(item, { tooltip: source.hoverOf?.(row) ?? item.tooltip }),
       },
     });
     this.owned = [

@@ -189,8 +189,8 @@ describe('a traced session of Claude Code, in the editor', () => {
     await editor.runCommand('View: Close All Editors');
     await timeline.open();
     await timeline.explain('PostToolUse');
-    assert.match(await report.innerText(), /recorded call “cd \. touch c\.txt”[^]*Fires[^]*echo touched/);
-    assert.doesNotMatch(await report.innerText(), /sample|Does not fire/);
+    assert.match(await report.innerText(), /recorded call “cd \. touch c\.txt”[^]*echo touched\n.*\n+.*"Bash\(touch \*\)" matches this call/);
+    assert.doesNotMatch(await report.innerText(), /sample/);
 
     await (await editor.view('Hooks')).contextMenu('sleepy.sh', 'Explain Which Hooks Fire');
     await report.getByText('This is a made-up sample call: “git status”.').waitFor();

@@ -62,17 +62,18 @@ export class Editor {
   async openFolders(folders: string[]): Promise<void> {
     const paths = folders.map((folder) => this.scratch.path(folder));
     await this.page.goto(this.server.urlOf(paths.length === 1 ? paths[0]! : this.profile.workspaceOf(paths)).href);
-    await this.extensionsAreRead();
+    await this.commandsAreOffered();
   }
 
   async reload(): Promise<void> {
     await Promise.all([this.page.waitForEvent('load'), this.runCommand('Developer: Reload Window')]);
-    await this.extensionsAreRead();
+    await this.commandsAreOffered();
   }
 
-  /** Until then the palette lacks their commands. Our icon shows earlier, from the last window's memory. */
-  private async extensionsAreRead(): Promise<void> {
-    await this.page.waitForFunction(() => performance.getEntriesByName('code/didLoadExtensions').length > 0);
+  /** The palette is whole once the editor has read its extensions and, when first idle, has noted the workspace's trust. */
+  private async commandsAreOffered(): Promise<void> {
+    const marks = ['code/didLoadExtensions', 'code/didCreateWorkbenchContributions/3'];
+    await this.page.waitForFunction((names) => names.every((name) => performance.getEntriesByName(name)[0]), marks);
   }
 
   async close(): Promise<void> {

@@ -76,13 +76,13 @@ describe("the Hooks view's rows", () => {
     };
     const files = { '.claude/settings.json': { hooks }, '.claude/settings.local.json': '{ "hooks": {}, }' };
     assert.deepEqual(
-      inSight(rowsIn(new Scratch({ files }))).map((label) => label.trim()),
+      rowsIn(new Scratch({ files })).map((row) => inSight([row]).join('').replace(/ +/g, ' ')),
       [
         '.claude/settings.local.json is ignored',
-        ...['PreToolUse', 'bash', 'whoami', 'Read', 'pwd'],
-        ...['SessionEnd', 'Any reason', 'lost.sh', 'id'],
-        ...['SessionStart', 'Any source', 'date'],
-        ...['Stop', 'tty'],
+        'PreToolUse bash whoami Read pwd',
+        'SessionEnd Any reason lost.sh id',
+        'SessionStart Any source date',
+        'Stop tty',
       ],
     );
   });
