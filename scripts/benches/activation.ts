@@ -32,7 +32,7 @@ export const bench: Bench = async () => {
     await sleep(SETTLE_MS);
     renameSync(scratch.path('../set-aside'), scratch.path('.claude'));
     await editor.runCommand('Hookwright: Show Validation Rules');
-    await sleep(SETTLE_MS / 4);
+    await editor.webview().locator('h1').first().waitFor();
   };
   const starts = () => editor.profile.logs().filter((log) => log.includes('Started in'));
   const measure = async (activate: () => Promise<void>, isFirst: boolean) => {
@@ -42,8 +42,8 @@ export const bench: Bench = async () => {
       if (isFirst) for (const file of editor.profile.keptCode()) rmSync(file);
       const earlier = await eventually(() => starts().length > 0 && starts());
       await activate();
-      shown.push(await editor.activationMs('Hookwright'));
       const log = await eventually(() => starts().find((text) => !earlier.includes(text)) ?? false);
+      shown.push(await editor.activationMs('Hookwright'));
       assert.equal(log.includes('from kept code'), !isFirst);
       ready.push(Number(/Started in (\d+) ms/.exec(log)![1]));
     }
