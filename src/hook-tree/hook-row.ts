@@ -1,4 +1,4 @@
-import type { HookProfile, TriedRun } from '../activity/profile';
+import { isFailure, type HookProfile, type TriedRun } from '../activity/profile';
 import { formatMoment, formatMs } from '../activity/wording';
 import { canTryOnHistory } from '../debug/history/find-calls';
 import { hosts } from '../../hosts/hosts';
@@ -10,7 +10,7 @@ import type { Places } from '../../contract/places';
 import { hookName, hookTarget, isOurs } from '../manifests/hook-name';
 import { inactivityLabel, matcherLabel, scopeLabel, sourcePath, typeLabel } from '../manifests/labels';
 import { counted } from '../wording';
-import { isPaused } from '../manifests/pause-marker';
+import { isPaused, unpausedFields } from '../manifests/pause-marker';
 import { canPause } from '../pause/pause-hooks';
 import type { HookStatus, Row } from './row';
 
@@ -53,7 +53,7 @@ const SWITCHED_OFF: readonly Hook['inactivity'][] = ['paused', 'disabled', 'poli
 function attentionOf(hook: Hook, status: HookStatus, places: Places): Row['attention'] {
   const isOff = SWITCHED_OFF.includes(hook.inactivity) || status.trust?.status === 'disabled';
   if (isOff && !isDraft(hook, places)) return undefined;
-  if (status.findings[0]?.severity === 'error') return 'error';
+  if (status.findings[0]?.severity === 'error' || status.timing?.failed) return 'error';
   const isHindered = !isOff && obstacleOf(hook, status) !== undefined;
   return isHindered || status.findings[0]?.severity === 'warning' ? 'warning' : undefined;
 }
@@ -72,6 +72,7 @@ function healthOf(
     return { words: [counted(count, tone), inactive], icon: tone, tone };
   }
   if (inactive) return { words: [inactive], icon: isPaused(hook) ? 'debug-pause' : 'circle-slash', tone: 'inactive' };
+  if (status.timing?.failed) return { words: [], icon: 'error', tone: 'error' };
   return { words: [], icon: TYPE_ICONS.get(hook.type ?? '') ?? 'question' };
 }
 
@@ -79,6 +80,7 @@ export const willRun = (hook: Hook, { tone }: Row): boolean => hook.active && to
 
 function triedTiming({ at, ms, tone, summary }: TriedRun): HookStatus['timing'] {
   return {
+    failed: tone === 'error',
     brief: `tried: ${tone === 'error' ? 'failed' : formatMs(ms)}`,
     full: `Tried on a sample at ${formatMoment(at)}, which took ${formatMs(ms)}. ${summary}`,
   };
@@ -90,15 +92,20 @@ export function timingOf(profile: HookProfile | undefined, tried: TriedRun | und
   const { runs, failures, last, medianMs } = profile;
   const when = formatMoment(last.start);
   const usual = medianMs === undefined ? [] : [`median ${formatMs(medianMs)}`];
+  const failed = isFailure(last.outcome);
+  const took = last.ms === undefined ? 'ran' : `${formatMs(last.ms)} at`;
   return {
-    brief: last.ms === undefined ? `ran ${when}` : `${formatMs(last.ms)} at ${when}`,
+    failed,
+    brief: `${failed ? 'failed at' : took} ${when}`,
     full: `Last run ${when}: ${last.outcome}. ${[counted(runs, 'run'), `${failures} failed`, ...usual].join(', ')}.`,
   };
 }
 
 /** What a hook is, wherever in its file it stands. */
-export const hookKeyOf = (hook: Hook): string =>
-  JSON.stringify([hook.source.host, hook.source.file, hook.event, hook.matcher, hook.type, hookTarget(hook)]);
+export function hookKeyOf(hook: Hook): string {
+  const { source, event, matcher, type } = hook;
+  return JSON.stringify([source.host, source.file, event, matcher, type, hookTarget(hook), unpausedFields(hook).if]);
+}
 
 export function hookRow(hook: Hook, status: HookStatus, places: Places): Row {
   const { words, icon, tone } = healthOf(hook, status, places);

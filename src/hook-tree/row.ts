@@ -39,7 +39,7 @@ export interface HookStatus {
   findings: readonly { severity: 'error' | 'warning' | 'hint'; message: string }[];
   /** For a hook that its host has loaded, and runs only once the user has reviewed it. */
   trust?: TrustState;
-  timing?: { brief: string; full: string };
+  timing?: { brief: string; full: string; failed: boolean };
 }
 
 export type StatusOf = (hook: Hook) => HookStatus;

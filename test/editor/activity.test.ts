@@ -142,9 +142,14 @@ describe('a traced session of Claude Code, in the editor', () => {
     }
   });
 
-  it('shows the last run and its time in the Hooks view', async () => {
-    const row = (await editor.view('Hooks')).row('sleepy.sh');
-    await eventually(async () => assert.match(await row.innerText(), /\d ms|\d s/));
+  it('shows each last run in the Hooks view, a failed one first', async () => {
+    const view = await editor.view('Hooks');
+    await eventually(async () =>
+      assert.match(
+        (await view.rows()).join('\n'),
+        /^PostToolUse.*\nBash\ncrash\.sh failed at[^]*sleepy\.sh [\d.]+ m?s/,
+      ),
+    );
   });
 
   it('shows the session in the State view and the status bar, and corrupt state as corrupt', async () => {
@@ -189,7 +194,10 @@ describe('a traced session of Claude Code, in the editor', () => {
     await editor.runCommand('View: Close All Editors');
     await timeline.open();
     await timeline.explain('PostToolUse');
-    assert.match(await report.innerText(), /recorded call “cd \. touch c\.txt”[^]*echo touched\n.*\n+.*"Bash\(touch \*\)" matches this call/);
+    assert.match(
+      await report.innerText(),
+      /recorded call “cd \. touch c\.txt”[^]*echo touched\n.*\n+.*"Bash\(touch \*\)" matches this call/,
+    );
     assert.doesNotMatch(await report.innerText(), /sample/);
 
     await (await editor.view('Hooks')).contextMenu('sleepy.sh', 'Explain Which Hooks Fire');
