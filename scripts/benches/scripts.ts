@@ -54,7 +54,7 @@ export const bench: Bench = async () => {
   const figures: Figure[] = [];
   for (const [name, language] of Object.entries(LANGUAGES)) {
     const subjects = { small: judging(language, LINES), large: judging(language, 10 * LINES) };
-    const ms = await interleavedMedians(subjects, { rounds: 7, warmUps: 4 });
+    const ms = await interleavedMedians(subjects, { rounds: 7, warmUps: 8 });
     figures.push(
       { name: `judging ${LINES} lines of ${name}, warm`, value: ms.small, unit: 'ms', atMost: 50 },
       ratio(`ten times the lines of ${name}`, ms.large, ms.small, 12),

@@ -1,5 +1,5 @@
 // Operations that jq, Python and JavaScript have in common.
-import { escapedForRegex, type Path } from './path';
+import { escapedForRegex, regexOf, type Path } from './path';
 import type { Place } from './source';
 import {
   concat,
@@ -45,7 +45,7 @@ export function contains(path: Path, holder: Value, item: Value): Value {
   if (holder.kind === 'field' && holder.path.length === 0 && fields && text) return known(fields.includes(text));
   if (holder.kind !== 'list' && holder.kind !== 'object') {
     if (text === undefined && holder.kind === 'known') return path.matches(item, undefined);
-    return path.matches(holder, text === undefined ? undefined : new RegExp(escapedForRegex(text)));
+    return path.matches(holder, text === undefined ? undefined : regexOf(escapedForRegex(text)));
   }
   const items = holder.kind === 'list' ? holder.items : [...holder.members.keys()].map((key) => known(key));
   const isOpen = holder.kind === 'list' ? holder.isOpen : holder.rest;

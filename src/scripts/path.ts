@@ -1,5 +1,6 @@
 // One path through a hook's code. The languages run as plain interpreters, and ask here whenever a value is unknown.
 import { textsMatching } from '../../base/bounded-regex';
+import { Memo } from '../../base/memo';
 import { keyOf, type Place } from './source';
 import type { Circumstances, Effect, EffectOf, Setting } from './summary';
 import { causeOf, derived, HOLE, isFromPayload, known, partsOf, sketchOf, stringOf } from './values';
@@ -243,13 +244,18 @@ export class Path {
   }
 }
 
+const regexes = new Memo<RegExp | undefined>(200_000);
+
 /** A user's regular expression, where JavaScript reads it alike. */
 export function regexOf(source: string | undefined, flags = ''): RegExp | undefined {
-  try {
-    return source === undefined || source.includes('[:') ? undefined : new RegExp(source, flags.replace(/[^ims]/g, ''));
-  } catch {
-    return undefined;
-  }
+  if (source === undefined || source.includes('[:')) return undefined;
+  return regexes.get(`${flags}/${source}`, () => {
+    try {
+      return new RegExp(source, flags.replace(/[^ims]/g, ''));
+    } catch {
+      return undefined;
+    }
+  });
 }
 
 export const escapedForRegex = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');

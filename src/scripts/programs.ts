@@ -14,6 +14,8 @@ import { runUtility, valueOf, wordOf } from './utilities';
 import { HOLE, known, partsOf, placeOf, sketchOf, unknown, type Value } from './values';
 
 const MAX_DEPTH = 24;
+/** Reading a program's wrappers and options takes about as long as this many expressions. */
+const START_COST = 60;
 const TYPESCRIPT_RUNNERS = ['tsx', 'ts-node', 'bun', 'deno'];
 const DETACHERS = ['setsid'];
 
@@ -100,6 +102,7 @@ function isGuarded({ path, env }: Process): boolean {
 
 export function startProgram(values: Value[], parent: Process, at: Place): Status {
   const { name, program, args, wrappers, assignments, cwd } = unwrap(values.map(wordOf), parent.cwd);
+  parent.path.cost += START_COST;
   const isDetached = wrappers.some((wrapper) => DETACHERS.includes(wrapper.name));
   const process = childOf(parent, { cwd, isBackground: parent.isBackground || isDetached });
   for (const assignment of assignments) process.env.set(assignment.name, valueOf(assignment.value));

@@ -26,7 +26,8 @@ type Utility = (args: ShellWord[], process: Process, at: Place) => Status;
 
 /** A value as the readers of options and wrappers take it. */
 export function wordOf(given: Value): Word {
-  const [value, approximate] = [stringOf(given), sketchOf(given).replaceAll(HOLE, '${_}')];
+  const value = stringOf(given);
+  const approximate = value ?? sketchOf(given).replaceAll(HOLE, '${_}');
   return { given, value, approximate, text: approximate, start: 0, end: 0, glob: false, parts: [], substitutions: [] };
 }
 

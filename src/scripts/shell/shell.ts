@@ -103,6 +103,7 @@ function callFunction({ body, code }: { body: Node; code: Code }, args: Value[],
 function runCommand(command: Command, shell: Shell): Status {
   const { process } = shell;
   const at = placeIn(shell, command);
+  process.path.step(at);
   const assignments = command.prefix.filter((each) => each.type === 'Assignment');
   if (!command.name) {
     const isSubstituted = assignments.some(({ text }) => /\$\(|`/.test(text));
@@ -221,6 +222,7 @@ function runRound(body: Node, shell: Shell): boolean {
 function run(node: Node, shell: Shell): Status {
   const { process } = shell;
   const at = placeIn(shell, node);
+  process.path.cost++;
   switch (node.type) {
     case 'Script':
     case 'CompoundList':
