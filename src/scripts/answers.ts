@@ -1,9 +1,9 @@
 // Hands each way out of a script to the host's own answer reader.
 import { interpretPartialAnswer, UNKNOWN, type Effect, type PartialVerdict } from '../../hosts/answer/partial';
 import type { Answerer, AnswerRules } from '../../hosts/answer/verdict';
-import { placeOfText, type Place } from './source';
+import { placeOfText, textAt, type Place } from './source';
 import type { Ending, Print, Summary } from './summary';
-import { isFreeText, partsOf, stringOf, type Value } from './values';
+import { breakersIn, partsOf, placeOf, stringOf, type Value } from './values';
 
 const MAX_DEPTH = 5;
 const MAX_ITEMS = 40;
@@ -67,29 +67,43 @@ export function answersOf({ endings }: Summary, rules: AnswerRules, hook: Answer
   });
 }
 
-/** Where a key of the answer is written. */
-export function placeOfKey({ stdout }: Ending, key: string): Place | undefined {
-  const within = (value: Value, depth: number): Place | undefined => {
+/** Where a key of the answer is written, and where its value is if that is spelled out. */
+export function memberIn({ stdout }: Ending, key: string): { key: Place; value: Place | undefined } | undefined {
+  const within = (value: Value, depth: number): ReturnType<typeof memberIn> => {
     if (depth > MAX_DEPTH) return undefined;
     if (value.kind === 'json') return within(value.of, depth + 1);
-    if (value.kind === 'known')
-      return stringOf(value)?.includes(`"${key}"`) ? value.at && placeOfText(value.at, key) : undefined;
+    if (value.kind === 'known') {
+      const [, written] = stringOf(value)?.split(`"${key}"`, 2) ?? [];
+      if (written === undefined || !value.at) return undefined;
+      const at = placeOfText(value.at, key);
+      const [, word] = /^\s*:\s*"(\w+)"/.exec(written) ?? [];
+      return { key: at, value: word ? placeOfText({ ...value.at, start: at.end }, word) : undefined };
+    }
     const inner =
       value.kind === 'object'
         ? [...value.members.values()].map((member) => member.value)
         : value.kind === 'text'
           ? value.parts
           : [];
-    const own = value.kind === 'object' ? value.members.get(key)?.at : undefined;
-    return (
-      own ??
-      inner
-        .slice(0, MAX_ITEMS)
-        .map((part) => within(part, depth + 1))
-        .find(Boolean)
-    );
+    const own = value.kind === 'object' ? value.members.get(key) : undefined;
+    const at = own?.at ?? placeOf(own?.value);
+    if (at) return { key: at, value: placeOf(own?.value) };
+    return inner
+      .slice(0, MAX_ITEMS)
+      .map((part) => within(part, depth + 1))
+      .find(Boolean);
   };
   return stdout.map(({ value }) => within(value, 0)).find(Boolean);
+}
+
+export const placeOfKey = (ending: Ending, key: string): Place | undefined => memberIn(ending, key)?.key;
+
+/** Where a key's value is chosen: at the key, unless the value is spelled out on another line. */
+export function placeOfChoice(ending: Ending, name: string): Place | undefined {
+  const { key, value } = memberIn(ending, name) ?? {};
+  if (!key || !value || value.end <= value.start) return key;
+  const between = textAt({ ...key, start: Math.min(key.start, value.start), end: Math.max(key.start, value.start) });
+  return value.source === key.source && !between.includes('\n') ? key : value;
 }
 
 /** Where the first file that goes into the answer is read. */
@@ -116,7 +130,7 @@ export function unescapedIn({ stdout }: Ending): Place | undefined {
     let before: Place | undefined;
     for (const part of partsOf(value)) {
       const isInString = (): boolean => written.replace(/\\./g, '').split('"').length % 2 === 0;
-      if (/^\s*\{\s*"/.test(written) && isFreeText(part) && isInString()) {
+      if (/^\s*\{\s*"/.test(written) && breakersIn(part) && isInString()) {
         const key = /"(\w+)"\s*:\s*"[^"]*$/.exec(written.slice(-2000))?.[1] ?? '';
         return placeOfText(before ?? at, key);
       }

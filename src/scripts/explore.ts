@@ -1,5 +1,6 @@
-// Runs a hook's code once for each path, choosing the branches so that a bounded number of paths covers them all.
-import { Path, PathAbandoned, type Branch, type Exploration } from './path';
+// Runs a hook's code once for each path, within a budget.
+import { Path, PathAbandoned, type Exploration } from './path';
+import { Planner } from './planner';
 import { untilExit, type Process, type System } from './process';
 import { startProgram } from './programs';
 import { Scope } from './scope';
@@ -8,70 +9,8 @@ import { keyOf, wholeSource, type Code } from './source';
 import type { Ending, Files, Setting, Summary } from './summary';
 import { jsonOf, known, PAYLOAD, scalarOf } from './values';
 
-const MAX_PATHS = 300;
-/** Once every branch has gone both ways, combinations of branches are tried up to this many paths. */
-const MAX_PATHS_WITH_COMBINATIONS = 24;
 /** For all paths together, so that a long script costs its parsing and little more. */
 const MAX_COST = 80_000;
-
-interface Choice {
-  site: string;
-  outcome: boolean;
-}
-
-/** Follow an earlier path up to one branch, and go the other way there. */
-interface Detour {
-  trail: Choice[];
-  index: number;
-}
-
-class Planner {
-  private readonly uncovered: Detour[] = [];
-  private readonly combinations: Detour[] = [];
-  private readonly planned = new Set<string>();
-  /** The ways that have led on to further branches, unlike an early exit. */
-  private readonly leadOn = { true: new Set<string>(), false: new Set<string>() };
-  private detour: Detour | undefined;
-  private trail: Choice[] = [];
-  private paths = 0;
-
-  get hasCoveredAll(): boolean {
-    return this.uncovered.length === 0;
-  }
-
-  choose(describe: () => Branch): boolean {
-    const { trail, detour } = this;
-    const earlier = detour && trail.length <= detour.index ? detour.trail[trail.length] : undefined;
-    const turned =
-      earlier && trail.length === detour?.index ? { site: earlier.site, outcome: !earlier.outcome } : earlier;
-    const choice = turned ?? this.preferred(describe());
-    trail.push(choice);
-    return choice.outcome;
-  }
-
-  /** Ends a path, and tells whether another follows. */
-  next(mayGoOn: boolean): boolean {
-    const { trail } = this;
-    for (let index = this.detour?.index ?? 0; index < trail.length; index++) {
-      const { site, outcome } = trail[index] as Choice;
-      if (index < trail.length - 1) this.leadOn[`${outcome}`].add(site);
-      if (index === this.detour?.index) continue;
-      if (!this.planned.has(site)) this.uncovered.push({ trail, index });
-      else if (this.combinations.length < MAX_PATHS_WITH_COMBINATIONS) this.combinations.push({ trail, index });
-      this.planned.add(site);
-    }
-    if (!mayGoOn || ++this.paths >= MAX_PATHS) return false;
-    this.trail = [];
-    this.detour = this.uncovered.shift();
-    if (this.paths < MAX_PATHS_WITH_COMBINATIONS) this.detour ??= this.combinations.shift();
-    return this.detour !== undefined;
-  }
-
-  private preferred({ site, usual, isRare }: Branch): Choice {
-    const endsEarly = !isRare && !this.leadOn[`${usual}`].has(site) && this.leadOn[`${!usual}`].has(site);
-    return { site, outcome: usual !== endsEarly };
-  }
-}
 
 function systemOn(files: Files): System {
   const opened = new Map<string, Code | undefined>();
@@ -140,7 +79,7 @@ export function summarize(command: string, setting: Setting, files: Files): Summ
     const path = new Path(exploration, code.placeOf(0, command.length));
     endings.push(follow(code, path, system));
     cost += path.cost;
-  } while (planner.next(cost < MAX_COST && endings.at(-1) !== undefined));
+  } while (planner.next(endings.at(-1) === undefined ? 1 : cost / MAX_COST));
   return {
     endings: endings.filter((ending) => ending !== undefined),
     effects: [...exploration.effects.values()],

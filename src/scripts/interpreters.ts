@@ -49,6 +49,12 @@ export function languageOfProgram(name: string): Language | undefined {
   return /^python[\d.]*$/.test(name) ? 'Python' : name === 'node' ? 'JavaScript' : undefined;
 }
 
+/** Programs of a #! line that bring an interpreter along. */
+const RUNNERS = new Map<string, Language>([
+  ['uv', 'Python'],
+  ...['bun', 'deno', 'tsx'].map((name) => [name, 'JavaScript'] as const),
+]);
+
 /** By its #! line, else by its name. Undefined where the two disagree, as in a file that starts itself again. */
 export function languageOfFile(name: string, text: string): Language | undefined {
   const named = /\.(ba)?sh$/.test(name)
@@ -59,7 +65,7 @@ export function languageOfFile(name: string, text: string): Language | undefined
         ? 'JavaScript'
         : undefined;
   const program = /^#! ?\S{0,200}\/(?:env (?:-S )?)?([\w.]+)\s/.exec(text)?.[1];
-  const declared = program === undefined ? undefined : languageOfProgram(program);
+  const declared = program === undefined ? undefined : (languageOfProgram(program) ?? (named ? undefined : RUNNERS.get(program)));
   return named && declared && named !== declared ? undefined : (declared ?? named);
 }
 

@@ -1,19 +1,7 @@
 // Operations that jq, Python and JavaScript have in common.
 import { escapedForRegex, regexOf, type Path } from './path';
 import type { Place } from './source';
-import {
-  concat,
-  derived,
-  isNothing,
-  known,
-  list,
-  merged,
-  NOTHING,
-  placeOf,
-  scalarOf,
-  stringOf,
-  type Value,
-} from './values';
+import { causeOf, concat, derived, isNothing, known, list, merged, NOTHING, placeOf, scalarOf, stringOf, type Value } from './values';
 
 const MAX_DISPATCH = 16;
 
@@ -38,11 +26,20 @@ export function memberAt(path: Path, holder: Value, given: Value, at: Place): Va
   return [...members].find(([each]) => path.truth(path.equals(key, known(each))))?.[1].value ?? NOTHING;
 }
 
+/** Notes that a script asks for a value's type or presence, and so knows that it may be missing. */
+export function probe(value: Value | undefined): void {
+  const cause = value && causeOf(value);
+  if (cause?.kind === 'read') cause.isProbe = true;
+}
+
 /** Whether a text, a list or an object holds something. */
 export function contains(path: Path, holder: Value, item: Value): Value {
   const text = stringOf(path.settled(item));
   const { fields } = path.setting;
-  if (holder.kind === 'field' && holder.path.length === 0 && fields && text) return known(fields.includes(text));
+  if (holder.kind === 'field' && holder.path.length === 0 && fields && text) {
+    probe(path.read([], text, placeOf(item) ?? path.at));
+    return known(fields.includes(text));
+  }
   if (holder.kind !== 'list' && holder.kind !== 'object') {
     if (text === undefined && holder.kind === 'known') return path.matches(item, undefined);
     return path.matches(holder, text === undefined ? undefined : regexOf(escapedForRegex(text)));
@@ -67,6 +64,18 @@ export function sum(left: Value, right: Value): Value {
   const isText = (side: Value): boolean =>
     side.kind === 'text' || side.kind === 'json' || typeof scalarOf(side) === 'string';
   return isText(left) || isText(right) ? concat([left, right]) : derived(left, right);
+}
+
+const ARITHMETIC: Record<string, (left: number, right: number) => number> = {
+  '+': (left, right) => left + right,
+  '-': (left, right) => left - right,
+  '*': (left, right) => left * right,
+  '/': (left, right) => left / right,
+};
+
+export function calculated(operator: string, left: Value, right: Value): Value {
+  const result = ARITHMETIC[operator]?.(Number(scalarOf(left) ?? NaN), Number(scalarOf(right) ?? NaN));
+  return Number.isFinite(result) ? known(result) : derived(left, right);
 }
 
 const ORDERS: Record<string, (left: number, right: number) => boolean> = {

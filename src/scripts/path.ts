@@ -2,7 +2,7 @@
 import { textsMatching } from '../../base/bounded-regex';
 import { Memo } from '../../base/memo';
 import { keyOf, type Place } from './source';
-import type { Circumstances, Effect, EffectOf, Setting } from './summary';
+import type { Circumstances, Effect, EffectOf, Print, Setting } from './summary';
 import { causeOf, derived, HOLE, isFromPayload, known, partsOf, sketchOf, stringOf } from './values';
 import type { Scalar, Unknown, Value } from './values';
 
@@ -16,6 +16,8 @@ export class PathAbandoned {}
 export interface Branch {
   /** Names the test in the code, for all paths alike. */
   site: string;
+  /** The call of the function that it lies in. A helper's branches count anew for each caller. */
+  caller: number;
   /** The way that it goes in an ordinary call. */
   usual: boolean;
   /** The other way is an error or an opt-in, which is followed but never preferred. */
@@ -50,12 +52,16 @@ export class Path {
   };
   readonly setting: Setting;
   cost = 0;
-  /** Where the current function was called from. A helper's branches count anew for each caller. */
+  /** Where the current function was called from. */
   caller = 0;
+  /** How many branches it has chosen. */
+  decisions = 0;
   /** What the script has put into the payload itself, by path. */
   readonly written = new Map<string, Value>();
-  /** A file says the same each time that it is read. */
-  readonly fileTexts = new Map<Value | string, Value>();
+  /** A file, or a report such as `git diff`, says the same each time. */
+  readonly texts = new Map<Value | string, Value>();
+  /** What the script has sent to files. */
+  readonly saved = new Map<Value | string, Print[]>();
   private readonly assumptions = new Map<Value | string, Assumption>();
   private readonly inherited = new Map<string, Unknown>();
 
@@ -81,7 +87,10 @@ export class Path {
   }
 
   decide(label: string, usual: boolean, isRare = false): boolean {
-    return this.exploration.choose(() => ({ site: `${this.caller}:${label}@${keyOf(this.at)}`, usual, isRare }));
+    this.decisions++;
+    // Whether a logger fails or is switched on matters once, whoever calls it.
+    const caller = isRare ? 0 : this.caller;
+    return this.exploration.choose(() => ({ site: `${label}@${keyOf(this.at)}`, caller, usual, isRare }));
   }
 
   /** Whether something goes wrong here that the script provides for. */
@@ -142,7 +151,7 @@ export class Path {
     const text = subject.kind === 'known' ? (stringOf(subject) ?? '') : undefined;
     const hits = pattern && text !== undefined ? textsMatching(pattern, [text]) : undefined;
     if (hits) return known(hits.length > 0);
-    if (subject.kind === 'json' || subject.kind === 'text') this.noteSearchOfPayload(subject, pattern);
+    this.noteSearchOfPayload(subject, pattern?.source);
     return this.comparison(subject, `~${pattern?.source ?? this.cost}`);
   }
 
@@ -203,10 +212,14 @@ export class Path {
     return (this.circumstances.tool ??= tools.find((tool) => tool === tools.at(-1) || this.decide(tool, true)));
   }
 
-  /** `grep stop_hook_active` on the payload's text reads that field too. */
-  private noteSearchOfPayload(subject: Value, pattern: RegExp | undefined): void {
-    if (!partsOf(subject).some((part) => part.kind === 'json' && isFromPayload(part))) return;
-    for (const name of this.setting.fields ?? []) if (pattern?.source.includes(name)) this.read([], name, this.at);
+  /** `grep stop_hook_active` on the payload's text reads that field too, and `"name":` in a pattern names a field. */
+  noteSearchOfPayload(subject: Value, pattern: string | undefined, at = this.at): void {
+    if (!pattern || !partsOf(subject).some((part) => part.kind === 'json' && isFromPayload(part))) return;
+    const { fields = [] } = this.setting;
+    for (const name of fields) if (pattern.includes(name)) this.read([], name, at);
+    const name = /"(\w+)\\?"[^"\w]*(?:s\W*|space\W*)?:/.exec(pattern.slice(0, 200))?.[1];
+    const cause = name && !fields.includes(name) ? causeOf(this.read([], name, at)) : undefined;
+    if (cause?.kind === 'read') cause.isSearch = true;
   }
 
   private comparison(subject: Value, label: string, equalTo?: Scalar): Value {

@@ -1,13 +1,15 @@
 // What a running program has in any language: streams, an environment, arguments, files and an exit code.
-import { isAbsolute, resolve } from 'node:path';
+import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
+import { textsMatching } from '../../base/bounded-regex';
 import { isInside } from '../../base/paths';
-import type { Path } from './path';
+import { escapedForRegex, regexOf, type Path } from './path';
 import { Scope } from './scope';
-import type { Code, Place } from './source';
+import { wholeSource, type Code, type Place } from './source';
 import type { Files, Print } from './summary';
-import { causeOf, concat, isFromPayload, known, partsOf, stringOf, unknown, type Value } from './values';
+import { BREAKERS, causeOf, concat, isFromPayload, known, partsOf, placeOf, sketchOf, stringOf, unknown, type Value } from './values';
 
 const STDIN_NAMES = ['/dev/stdin', '/dev/fd/0', '/proc/self/fd/0'];
+const MAX_MATCHES = 12;
 
 export interface Input {
   value: Value;
@@ -50,11 +52,15 @@ export interface Process {
   args: Value[];
   cwd: string | undefined;
   isBackground: boolean;
+  /** It was started by something that brings packages along, such as uv or a virtual environment. */
+  hasOwnPackages?: boolean;
+  /** The name by which `python -m` started it. */
+  module?: string;
   depth: number;
 }
 
 export function childOf(process: Process, changes: Partial<Process> = {}): Process {
-  return { ...process, env: new Scope(process.env, true), depth: process.depth + 1, ...changes };
+  return { ...process, env: new Scope(process.env, true), depth: process.depth + 1, module: undefined, ...changes };
 }
 
 /** Runs something that may exit. */
@@ -106,30 +112,60 @@ export const namesInput = (name: Value | undefined): boolean => STDIN_NAMES.incl
 export function readFile(process: Process, name: Value, at: Place): Value {
   if (stringOf(name) === '0' || stringOf(name) === '-') return readInput(process, at);
   if (namesInput(name)) return readInput(process, (name.kind === 'known' && name.at) || at, true);
-  const file = fileOf(process, name);
-  const text = file && isOwnFile(process, file) ? process.system.files.script(file)?.trim() : undefined;
+  const { texts, saved } = process.path;
+  const [file, key] = [fileOf(process, name), fileKey(process, name)];
+  const own = saved.get(key);
+  if (own) return textOf(own);
+  const text = file && isOwnFile(process, file) ? process.system.files.script(file) : undefined;
   const isNotes = /\.(md|log|diff)$/.test(stringOf(partsOf(name).at(-1)) ?? '');
-  if (text === undefined) {
-    const { fileTexts } = process.path;
-    const key = name.kind === 'field' ? name.path.join('.') : (file ?? name);
-    const unread = fileTexts.get(key) ?? { kind: 'unknown', isFreeText: isNotes };
-    fileTexts.set(key, unread);
-    return unread;
-  }
-  return {
-    kind: 'unknown',
-    isFreeText: /["\\\n]/.test(text),
-    file: { length: text.length, isProse: /^[^[{]/.test(text), at },
-  };
+  const read = texts.get(key) ?? { kind: 'unknown', breakers: isNotes ? BREAKERS : '' };
+  texts.set(key, read);
+  if (text === undefined) return read;
+  const { breakers, ...size } = process.system.parsed(wholeSource({ file, text }), outlineOf);
+  return { kind: 'unknown', breakers, file: { ...size, at } };
 }
 
-/** A file of the project is taken to stay. One that is missing may be made at any time. */
+function outlineOf(code: Code): { breakers: string; length: number; lines: number; isProse: boolean } {
+  const text = code.text.trim();
+  const breakers = BREAKERS.replace(/./gs, (breaker) => (text.includes(breaker) ? breaker : ''));
+  return { breakers, length: text.length, lines: text.split('\n').length, isProse: /^[^[{]/.test(text) };
+}
+
+const fileKey = (process: Process, name: Value): Value | string =>
+  name.kind === 'field' ? name.path.join('.') : (fileOf(process, name) ?? name);
+
+/** Notes that a file is tested for or written. */
+export function noteFile(process: Process, kind: 'write' | 'file-test', given: Value | undefined, at: Place): void {
+  const key = fileKey(process, given ?? unknown());
+  const name = typeof key === 'string' ? key : sketchOf(key);
+  process.path.record({ kind, name, at }, name);
+  if (kind === 'write' && given) process.path.saved.delete(key);
+}
+
+/** The stream of a file that is written anew, from which a later read gets its text. */
+export function createFile(process: Process, name: Value): Print[] {
+  const stream: Print[] = [];
+  process.path.saved.set(fileKey(process, name), stream);
+  return stream;
+}
+
+/** A folder or a named file of the project is taken to stay. One that is missing may be made at any time. */
 export function fileExists(process: Process, name: Value | undefined): Value {
   const file = fileOf(process, name);
-  const { path, system } = process;
-  if (file && isOwnFile(process, file) && /\.\w+$/.test(file) && system.files.stat(file)) return known(true);
-  path.record({ kind: 'file-test', at: path.at });
+  const stats = file && isOwnFile(process, file) ? process.system.files.stat(file) : undefined;
+  if (file && stats && (/\.\w+$/.test(file) || !stats.isFile())) return known(true);
+  noteFile(process, 'file-test', name, process.path.at);
   return unknown();
+}
+
+/** The files of the project that a pattern with `*` in its last step stands for. Undefined when that is not known. */
+export function filesMatching(process: Process, pattern: Value): Value[] | undefined {
+  const file = fileOf(process, pattern);
+  if (!file || !isOwnFile(process, file) || /[*?[]/.test(dirname(file))) return undefined;
+  const regex = regexOf(`^(?!\\.)${basename(file).split('*').map(escapedForRegex).join('.*')}$`);
+  const names = (regex && textsMatching(regex, process.system.files.namesIn(dirname(file)))) || [];
+  if (names.length === 0 || names.length > MAX_MATCHES) return undefined;
+  return names.toSorted().map((name) => known(join(dirname(file), name), placeOf(pattern)));
 }
 
 export function wait({ path, isBackground }: Process, seconds: number, at: Place): void {

@@ -6,11 +6,11 @@ import { hasScriptExtension, interpreted, languageOfFile, languageOfProgram, typ
 import { runJavaScript } from './javascript/run';
 import { childOf, fileOf, handOver, readInput, runUnknownCode, unknownStatus, untilExit } from './process';
 import type { Process, Status } from './process';
-import { runPython } from './python/run';
+import { moduleFile, runPython } from './python/run';
 import { runShell } from './shell/shell';
 import { embeddedCode, type Code, type Place } from './source';
 import { effectsOf } from './summary';
-import { runUtility, valueOf, wordOf } from './utilities';
+import { isUtility, runUtility, valueOf, wordOf } from './utilities';
 import { HOLE, known, partsOf, placeOf, sketchOf, unknown, type Value } from './values';
 
 const MAX_DEPTH = 24;
@@ -43,7 +43,8 @@ function runFile(
   process.path.record({ kind: 'script', file, at });
   const [shebang = ''] = runner ? [] : (/^#!.*/.exec(code.text) ?? []);
   const program = runner ?? /\b(node|bun|deno|tsx|zsh)\b/.exec(shebang)?.[1] ?? '';
-  const child = { ...process, args: [known(file), ...args.map(valueOf)] };
+  const hasOwnPackages = process.hasOwnPackages || /\buv\b|venv/.test(shebang);
+  const child = { ...process, hasOwnPackages, args: [known(file), ...args.map(valueOf)] };
   const status = runCode(language, code, child, program, options ?? shebang.split(' ').slice(1));
   const exitCode = process.path.settled(status.code);
   if (exitCode.kind === 'known') {
@@ -78,6 +79,12 @@ function runInterpreter(name: string, args: ShellWord[], process: Process, at: P
       ? runUnknownCode(process, valueOf(script), at)
       : runFile(script, after(script), process, at, name, options);
   }
+  const [module] = language === 'Python' ? readArguments(args, '-m -W -X', true).values('-m') : [];
+  const file = module?.value && moduleFile(module.value, process);
+  if (module && file) {
+    const child = { ...process, module: module.value };
+    return runFile(wordOf(known(file)), after(module), child, at, name);
+  }
   const inline = SHELLS.has(name) && parsed.has('-c') ? parsed.operands[0] : code;
   if (inline) {
     const rest = after(inline).map(valueOf);
@@ -97,7 +104,9 @@ function runInterpreter(name: string, args: ShellWord[], process: Process, at: P
 /** Whether the script looked at a variable that the program gets from it, or keeps a lock file: it runs it only once. */
 function isGuarded({ path, env }: Process): boolean {
   const isMarked = effectsOf(path, 'variable').some(({ name, isTested }) => isTested && env.get(name));
-  return isMarked || (effectsOf(path, 'file-test').length > 0 && effectsOf(path, 'write').length > 0);
+  const tested = new Set(effectsOf(path, 'file-test').map(({ name }) => name));
+  const takesLock = effectsOf(path, 'start').some(({ program, args }) => program === 'mkdir' && !args.includes('-p'));
+  return isMarked || takesLock || effectsOf(path, 'write').some(({ name }) => tested.has(name));
 }
 
 export function startProgram(values: Value[], parent: Process, at: Place): Status {
@@ -112,12 +121,13 @@ export function startProgram(values: Value[], parent: Process, at: Place): Statu
     process.stdout.push({ value: { kind: 'unknown', isOutput: true }, at });
     return unknownStatus(process.path, at);
   }
-  if (languageOfProgram(name) || TYPESCRIPT_RUNNERS.includes(name)) return runInterpreter(name, args, process, at);
   const isSystemProgram = /^\/(usr\/(local\/)?|opt\/homebrew\/)?s?bin\//.test(program.approximate);
-  if (hasScriptExtension(name) || (basename(program.approximate) !== program.approximate && !isSystemProgram)) {
-    return runFile(program, args, process, at);
-  }
-  const isOnce = isGuarded(process);
+  const isPath = basename(program.approximate) !== program.approximate && !isSystemProgram;
+  process.hasOwnPackages ||= (isPath && name.startsWith('python')) || wrappers.some((each) => / run$|^uvx$/.test(each.name));
+  if (languageOfProgram(name) || TYPESCRIPT_RUNNERS.includes(name)) return runInterpreter(name, args, process, at);
+  const isInstalled = /^@|\/\.local\/bin\/[^/]*$/.test(program.approximate);
+  if (hasScriptExtension(name) || (isPath && !isInstalled)) return runFile(program, args, process, at);
+  const isOnce = wrappers.some((wrapper) => wrapper.name === 'flock') || (!isUtility(name) && isGuarded(process));
   process.path.record({ kind: 'start', program: name, args: args.map(({ value }) => value), cwd, isOnce, at }, name);
   return runUtility(name, args, process, at);
 }

@@ -7,6 +7,7 @@ export interface Files {
   script(file: string): string | undefined;
   /** Null when nothing is there. */
   stat(path: string): { isFile(): boolean } | null | undefined;
+  namesIn(folder: string): string[];
 }
 
 /** How the host starts the hook. */
@@ -31,7 +32,8 @@ export type Effect = { at: Place; /** A branch depends on its result. */ isTeste
       field: string[];
       tools: Set<string | undefined>;
       alternatives?: Set<Effect>;
-      /** Its type is tested. */ isProbe?: boolean;
+      /** Its type or its presence is tested. */ isProbe?: boolean;
+      /** Its name is searched for in the payload's text, so it may lie at any depth. */ isSearch?: boolean;
     }
   | { kind: 'variable' | 'assignment'; name: string }
   | { kind: 'missing-argument' }
@@ -41,14 +43,17 @@ export type Effect = { at: Place; /** A branch depends on its result. */ isTeste
   | { kind: 'script'; file: string }
   | { kind: 'load'; file: string; /** The search folder that it was found through. */ through?: string }
   | { kind: 'unresolved'; name: string; file?: string; folders: string[]; isOptional: boolean }
+  /** The file is there, and the language does not find it by this name. */
+  | { kind: 'misnamed-import'; name: string; right: string }
   | {
       kind: 'exit';
       code: number;
       /** `script`: it ends a program that the command started. */ ends: 'subshell' | 'script';
     }
   | { kind: 'wait'; seconds: number }
-  | { kind: 'search'; /** Finding nothing ends the script. */ isFatal?: boolean }
-  | { kind: 'download' | 'run-download' | 'write' | 'file-test' | 'hand-over' }
+  | { kind: 'search'; /** Finding nothing ends the script. */ isFatal?: boolean; /** Its input differs from call to call. */ mayMiss: boolean }
+  | { kind: 'download' | 'run-download' | 'hand-over' }
+  | { kind: 'write' | 'file-test'; /** Tells files apart, as far as their names are known. */ name: string }
   | { kind: 'syntax-error'; language: string; problem: string; insert?: string }
   | { kind: 'module-mismatch'; name: string; isModule: boolean }
 );

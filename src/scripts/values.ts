@@ -10,12 +10,12 @@ export interface Unknown {
   /** The read, search or download that it comes from. */
   cause?: Effect;
   isFromPayload?: boolean;
-  /** It may hold quotes and line breaks. */
-  isFreeText?: boolean;
+  /** Which of `BREAKERS` it is likely to hold. */
+  breakers?: string;
   /** What another program prints, which may be nothing. */
   isOutput?: boolean;
   /** It is the text of a file that is there now. The text itself is not kept, so that no message can quote it. */
-  file?: { length: number; isProse: boolean; at: Place };
+  file?: { length: number; lines: number; isProse: boolean; at: Place };
   /** Settles a comparison, once a branch needs it. */
   test?: () => boolean;
 }
@@ -32,6 +32,8 @@ export interface ObjectValue {
   rest?: Value;
   /** A class: calling it makes an instance. */
   isClass?: boolean;
+  /** The annotated names of a Python class, which a dataclass takes as arguments. */
+  fields?: string[];
 }
 
 export interface ListValue {
@@ -62,7 +64,7 @@ export type Value =
   | { kind: 'text'; parts: Value[] }
   | { kind: 'json'; of: Value }
   | { kind: 'field'; path: string[]; cause?: Effect }
-  | { kind: 'function'; call: (call: Call) => Value }
+  | { kind: 'function'; call: (call: Call) => Value; role?: 'method' | 'getter' }
   | ObjectValue
   | ListValue
   | LibraryValue
@@ -72,8 +74,11 @@ export type Value =
 export const HOLE = 'ᐧᐧ';
 const MAX_PARTS = 400;
 const MAX_TEXT_LENGTH = 200_000;
-/** Payload fields that people or programs write freely. */
+/** What makes a JSON string invalid when it is pasted in. */
+export const BREAKERS = '"\n';
+/** Payload fields that people or programs write freely, and those of them that are one line. */
 const FREE_TEXT = /command|prompt|content|message|_string|error|response|stdout|stderr|description|summary/;
+const ONE_LINE = /^(message|description)$/;
 
 export const known = (value: Scalar, at?: Place): Value => ({ kind: 'known', value, at });
 export const NOTHING = known(undefined);
@@ -94,6 +99,7 @@ export const isNothing = (value: Value): boolean => value.kind === 'known' && (v
 export const placeOf = (value: Value | undefined): Place | undefined =>
   value?.kind === 'known' ? value.at : undefined;
 export const partsOf = (value: Value): Value[] => (value.kind === 'text' ? value.parts : [value]);
+export const fileIn = (value: Value): Unknown['file'] => (value.kind === 'unknown' ? value.file : undefined);
 export const causeOf = (value: Value): Effect | undefined => ('cause' in value ? value.cause : undefined);
 
 export function stringOf(value: Value | undefined): string | undefined {
@@ -115,10 +121,11 @@ export function isFromPayload(value: Value): boolean {
   return value.kind === 'field' || (value.kind === 'unknown' && value.isFromPayload === true);
 }
 
-export function isFreeText(value: Value): boolean {
-  if (value.kind === 'text') return value.parts.some(isFreeText);
-  if (value.kind === 'field') return FREE_TEXT.test(value.path.at(-1) ?? '');
-  return value.kind === 'unknown' && value.isFreeText === true;
+export function breakersIn(value: Value): string {
+  if (value.kind === 'text') return [...new Set(value.parts.map(breakersIn).join(''))].join('');
+  if (value.kind !== 'field') return (value.kind === 'unknown' && value.breakers) || '';
+  const name = value.path.at(-1) ?? '';
+  return ONE_LINE.test(name) ? '"' : FREE_TEXT.test(name) ? BREAKERS : '';
 }
 
 /** Something computed from other values. */
@@ -129,7 +136,7 @@ export function derived(...inputs: Value[]): Unknown {
 }
 
 /** A part of a text, or the same in another case: what needed escaping still may. */
-export const excerptOf = (value: Value): Unknown => ({ ...derived(value), isFreeText: isFreeText(value) });
+export const excerptOf = (value: Value): Unknown => ({ ...derived(value), breakers: breakersIn(value) });
 
 export function concat(values: readonly Value[]): Value {
   const parts: Value[] = [];

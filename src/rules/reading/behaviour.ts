@@ -80,6 +80,11 @@ function recording(files: Files, stillHolds: Remembered['stillHolds']): Files {
       noting(`stat ${path}`, (from) => from.stat(path)?.isFile());
       return files.stat(path);
     },
+    namesIn(folder) {
+      // The look at the folder has the editor watch it.
+      noting(`names ${folder}`, (from) => from.stat(folder) && from.namesIn(folder).join('/'));
+      return files.namesIn(folder);
+    },
   };
 }
 

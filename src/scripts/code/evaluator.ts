@@ -1,17 +1,19 @@
 // Runs Python and JavaScript along one path. What differs between them is in each one's `Runtime`.
-import { contains, memberAt, ordered, sum } from '../operations';
+import { calculated, contains, memberAt, ordered, sum } from '../operations';
 import { PathAbandoned } from '../path';
 import { Exit, handOver, print, runUnknownCode, SUCCESS, type Process, type Status } from '../process';
 import { Scope } from '../scope';
-import type { Place } from '../source';
+import type { Code, Place } from '../source';
 import { concat, derived, formatted, HOLE, isFromPayload, isNothing, known, library, list, memberOf } from '../values';
 import { merged, NOTHING, object, placeOf, scalarOf, stringOf, unknown } from '../values';
 import type { Call, LibraryValue, Value } from '../values';
-import { callMethod, itemsOf, NO_NAMES, propertyOf, shown } from './methods';
+import { boundTo, dictionaryOf, instantiate, OTHERS } from './classes';
+import { callMethod, itemsOf, MAX_ROUNDS, NO_NAMES, propertyOf, shown } from './methods';
 import type { Node, Program } from './tree';
 
 const MAX_CALL_DEPTH = 30;
 const MAX_SPREAD = 200;
+const MAX_COUNTED_ROUNDS = 40;
 /** Starts the name of what comes from a package that was not read. */
 export const FOREIGN = '?';
 
@@ -24,6 +26,8 @@ export interface Runtime {
   set(holder: LibraryValue, key: string, value: Value, at: Place): void;
   load(name: string, at: Place): Value;
   awaited(value: Value): Value;
+  /** Has a listener called once the present code has run. */
+  later?(listener: Value, at: Place): void;
 }
 
 class Thrown {
@@ -39,6 +43,15 @@ interface Frame {
   result?: Value;
 }
 
+function leavesLoop(frame: Frame): boolean {
+  const { jump } = frame;
+  if (jump !== 'return') frame.jump = undefined;
+  return jump === 'return' || jump === 'break';
+}
+
+const nameOf = (param: Node): string | undefined =>
+  param.type === 'default' ? nameOf(param.target) : param.type === 'name' ? param.name : undefined;
+
 export class Evaluator {
   /** How many `try` blocks are open. */
   tries = 0;
@@ -48,6 +61,14 @@ export class Evaluator {
     readonly process: Process,
     private readonly runtime: Runtime,
   ) {}
+
+  get language(): Runtime['language'] {
+    return this.runtime.language;
+  }
+
+  later(listener: Value, at: Place): void {
+    this.runtime.later?.(listener, at);
+  }
 
   /** Runs a whole script. An error that nothing catches is printed, and ends it with 1. */
   main(run: () => void): Status {
@@ -61,24 +82,18 @@ export class Evaluator {
     }
   }
 
-  runModule(program: Program, scope: Scope<Value>): void {
+  runModule(code: Code, program: Program, scope: Scope<Value>): void {
     if ('body' in program) return void this.evaluate(program.body, { scope });
     const { language } = this.runtime;
     const { at } = program.fault;
     // A hole may stand for any code.
-    if (!at.source.text.includes(HOLE)) this.process.path.record({ kind: 'syntax-error', language, ...program.fault });
+    if (!code.text.includes(HOLE)) this.process.path.record({ kind: 'syntax-error', language, ...program.fault });
     throw new Exit(runUnknownCode(this.process, undefined, at));
   }
 
   call(callee: Value, call: Call): Value {
     if (callee.kind === 'function') return callee.call(call);
-    if (callee.kind === 'object' && callee.isClass) {
-      const self = merged([callee]);
-      const setUp = memberOf(self, '__init__') ?? memberOf(self, 'constructor');
-      if (setUp) this.call(setUp, { ...call, self });
-      else self.rest = derived(...call.args, ...call.named.values());
-      return self;
-    }
+    if (callee.kind === 'object' && callee.isClass) return instantiate(this, callee, call);
     const result = callee.kind === 'library' ? this.runtime.call(callee, call) : undefined;
     if (result) return result;
     const inputs = [...call.args, ...call.named.values()];
@@ -94,7 +109,8 @@ export class Evaluator {
   member(holder: Value, key: Value, isNamed: boolean, at: Place): Value {
     const name = stringOf(key);
     if (holder.kind !== 'library' || name === undefined) {
-      return (isNamed && name && propertyOf(holder, name)) || memberAt(this.process.path, holder, key, at);
+      const found = (isNamed && name && propertyOf(holder, name)) || memberAt(this.process.path, holder, key, at);
+      return holder.kind === 'object' ? boundTo(holder, found, { args: [], named: NO_NAMES, at }) : found;
     }
     const member = { ...holder, name: `${holder.name}.${name}` };
     return this.runtime.get(member, at) ?? member;
@@ -163,9 +179,11 @@ export class Evaluator {
       case 'assign':
         return this.bind(node.target, this.evaluate(node.value, frame), frame, node.isDeclaration);
       case 'function':
-        return { kind: 'function', call: this.closure(node, frame.scope) };
+        return { kind: 'function', call: this.closure(node, frame.scope), role: node.role };
       case 'loop':
         return this.runLoop(node, frame);
+      case 'while':
+        return this.runWhile(node, frame);
       case 'try':
         return this.runTry(node, frame);
       case 'throw':
@@ -180,6 +198,11 @@ export class Evaluator {
         return NOTHING;
       case 'import':
         return this.runtime.load(node.name, at);
+      case 'import-all': {
+        const module = this.evaluate(node.of, frame);
+        if (module.kind === 'object') for (const [name, { value }] of module.members) if (!name.startsWith('_')) frame.scope.own.set(name, value);
+        return module.kind === 'object' ? NOTHING : runUnknownCode(this.process, undefined, at).code;
+      }
       default:
         return unknown();
     }
@@ -213,31 +236,45 @@ export class Evaluator {
     }
   }
 
-  private makeObject({ entries, isClass }: Node & { type: 'object' }, frame: Frame): Value {
-    const made = { ...object(), isClass };
+  private makeObject({ entries, isClass, fields }: Node & { type: 'object' }, frame: Frame): Value {
+    const made = { ...object(), isClass, fields };
     for (const { key, value: given } of entries) {
       const [name, value] = [key && stringOf(this.evaluate(key, frame)), this.evaluate(given, frame)];
+      if (isClass && !key && value.kind === 'object') made.fields = [...(value.fields ?? []), ...(made.fields ?? [])];
       if (name === undefined) merged([key ? unknown() : value], made);
       else made.members.set(name, { value, at: key?.at });
     }
     return made;
   }
 
-  private evaluateCall({ callee, args, named, at }: Node & { type: 'call' }, frame: Frame): Value {
+  private evaluateCall({ callee, args, named, self: instance, at }: Node & { type: 'call' }, frame: Frame): Value {
     const self = callee.type === 'member' && callee.isNamed ? this.evaluate(callee.of, frame) : undefined;
     const key = self && callee.type === 'member' ? this.evaluate(callee.key, frame) : undefined;
-    const isOwn = self?.kind === 'library' || memberOf(self, stringOf(key) ?? '') !== undefined;
-    const target =
-      self && key ? (isOwn ? this.member(self, key, true, callee.at) : undefined) : this.evaluate(callee, frame);
+    const own = memberOf(self, stringOf(key) ?? '');
+    const isOwn = self?.kind === 'library' || own !== undefined;
+    const target = instance
+      ? (own ?? NOTHING)
+      : self && key ? (isOwn ? this.member(self, key, true, callee.at) : undefined) : this.evaluate(callee, frame);
     const call: Call = {
       args: this.evaluateAll(args, frame).values,
-      named: named.length > 0 ? new Map(named.map(([name, value]) => [name, this.evaluate(value, frame)])) : NO_NAMES,
-      self,
+      named: named.length > 0 ? this.evaluateNamed(named, frame) : NO_NAMES,
+      self: instance ? this.evaluate(instance, frame) : self,
       at,
     };
     this.process.path.step(at);
     if (target) return isNothing(target) ? NOTHING : this.call(target, call);
     return callMethod(this, self ?? NOTHING, stringOf(key) ?? '', call);
+  }
+
+  private evaluateNamed(named: readonly [string, Node][], frame: Frame): Map<string, Value> {
+    const values = new Map<string, Value>();
+    for (const [name, node] of named) {
+      const value = this.evaluate(node, frame);
+      const spread = name === OTHERS && value.kind === 'object' ? value : undefined;
+      for (const [each, member] of spread?.members ?? []) values.set(each, member.value);
+      if (!spread || spread.rest) values.set(name, spread?.rest ?? value);
+    }
+    return values;
   }
 
   private operate(operator: string, left: Value, right: Value): Value {
@@ -247,10 +284,11 @@ export class Evaluator {
     if (operator === 'in') return contains(path, right, left);
     if (operator === '+' || (operator === '|' && right.kind === 'object')) return sum(left, right);
     if (/^[<>]=?$/.test(operator)) return ordered(path, operator, left, right);
-    if (typeof first === 'number' && typeof second === 'number' && operator === '*') return known(first * second);
+    if (typeof first === 'number' && typeof second === 'number') return calculated(operator, left, right);
     if (typeof first === 'string' && typeof second === 'number' && operator === '*')
       return callMethod(this, left, 'repeat', { args: [right], named: NO_NAMES, at: path.at });
-    if (typeof second === 'string' && operator === '/') return concat([left, known('/'), right]);
+    if (operator === '/' && (typeof second === 'string' || typeof first === 'string' || left.kind === 'text'))
+      return concat([left, known('/'), right]);
     if (typeof first !== 'string' || operator !== '%') return derived(left, right);
     return formatted(first, right.kind === 'list' ? right.items : [right], placeOf(left));
   }
@@ -283,7 +321,7 @@ export class Evaluator {
     return value;
   }
 
-  private closure({ params, body, self }: Node & { type: 'function' }, outer: Scope<Value>): (call: Call) => Value {
+  private closure({ params, body, self, others }: Node & { type: 'function' }, outer: Scope<Value>): (call: Call) => Value {
     return (call) => {
       const { path } = this.process;
       const { caller } = path;
@@ -291,10 +329,13 @@ export class Evaluator {
       const frame: Frame = { scope: new Scope(outer) };
       if (self) frame.scope.own.set(self, call.self ?? unknown());
       for (const [index, param] of params.entries()) {
-        const target = param.type === 'default' ? param.target : param;
-        const given = call.args[index] ?? (target.type === 'name' ? call.named.get(target.name) : undefined);
+        const given = call.args[index] ?? call.named.get(nameOf(param) ?? '') ?? (call.named.has(OTHERS) ? unknown() : undefined);
         if (param.type === 'spread') this.bind(param.of, list(call.args.slice(index)), frame, true);
         else this.bind(param, given ?? NOTHING, frame, true);
+      }
+      if (others) {
+        const taken = params.flatMap((param) => nameOf(param) ?? []);
+        frame.scope.own.set(others, dictionaryOf(call.named, taken));
       }
       this.depth++;
       path.caller = call.at.start;
@@ -327,11 +368,23 @@ export class Evaluator {
       if (target) this.bind(target, item, frame, true);
       const result = this.evaluate(body, frame);
       if (result !== NOTHING) results.push(result);
-      const { jump } = frame;
-      if (jump !== 'return') frame.jump = undefined;
-      if (jump === 'return' || jump === 'break') break;
+      if (leavesLoop(frame)) break;
     }
     return list(results, isOpen && results.length > 0);
+  }
+
+  private runWhile({ test, body, update }: Node & { type: 'while' }, frame: Frame): Value {
+    const { path } = this.process;
+    const { decisions } = path;
+    for (let round = 0; round < (path.decisions === decisions ? MAX_COUNTED_ROUNDS : MAX_ROUNDS); round++) {
+      const value = this.evaluate(test, frame);
+      const isCounted = value.kind === 'known' && test.type === 'operator' && /^[<>]/.test(test.operator);
+      if ((round > 0 && !isCounted) || !this.holds(test, frame, value)) break;
+      this.evaluate(body, frame);
+      if (leavesLoop(frame) || !isCounted) break;
+      if (update) this.evaluate(update, frame);
+    }
+    return NOTHING;
   }
 
   /** Besides what the body throws itself, anything in it may fail: that path leaves the body out. */

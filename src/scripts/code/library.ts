@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { argumentOf, childOf, fileOf, textOf, type Process, type Status } from '../process';
 import type { Place } from '../source';
 import type { Print } from '../summary';
-import { causeOf, derived, joined, known, knownOr, list, stringOf, unknown, type Call, type Value } from '../values';
+import { derived, joined, known, knownOr, list, stringOf, unknown, type Call, type Value } from '../values';
 
 export type Functions = Record<string, (args: Value[], call: Call, held: Value[]) => Value>;
 
@@ -38,12 +38,6 @@ export function functionFinder(): (functions: Functions, name: string) => Functi
   };
 }
 
-/** Notes that a script asks for a value's type, and so knows that it may be missing. */
-export function probe(value: Value | undefined): void {
-  const cause = value && causeOf(value);
-  if (cause?.kind === 'read') cause.isProbe = true;
-}
-
 export interface Launch {
   /** A line for the shell, or a program with its arguments. */
   command: Value | Value[];
@@ -56,10 +50,10 @@ export interface Launch {
 
 /** Starts another program from Python or JavaScript. */
 export function launch(process: Process, options: Launch, at: Place): { status: Status; output: Value } {
-  const { command, isCaptured, isBackground = false, input = known(''), env, cwd } = options;
+  const { command, isCaptured, isBackground = false, input, env, cwd } = options;
   const stdout: Print[] = isCaptured ? [] : process.stdout;
   const child = childOf(process, {
-    stdin: { value: input },
+    stdin: input ? { value: input } : isCaptured || process.stdin.emptiedBy ? { value: known('') } : process.stdin,
     stdout,
     stderr: isCaptured ? [] : process.stderr,
     cwd: cwd ? fileOf(process, cwd) : process.cwd,

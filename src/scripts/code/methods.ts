@@ -2,15 +2,18 @@
 import { basename, dirname } from 'node:path';
 import { contains, memberAt } from '../operations';
 import { escapedForRegex, regexOf } from '../path';
-import { fileExists, readFile } from '../process';
-import { concat, derived, excerptOf, isNothing, joined, known, list, merged, NOTHING, placeOf } from '../values';
+import { fileExists, namesInput, noteFile, readFile, type Process } from '../process';
+import type { Place } from '../source';
+import { literalOf, replaced, shortened, textLength } from '../texts';
+import { concat, derived, excerptOf, isNothing, joined, known, library, list, merged, NOTHING, object, parsedJson, placeOf } from '../values';
 import { scalarOf, stringOf, unknown, type Call, type ListValue, type ObjectValue, type Value } from '../values';
+import { dataOf } from './classes';
 import type { Evaluator } from './evaluator';
 
-const MAX_ROUNDS = 12;
+export const MAX_ROUNDS = 12;
 const MAX_REPEATED_LENGTH = 100_000;
 const UNCHANGING =
-  /^(toString|decode|encode|resolve|absolute|expanduser|as_posix|finally|strip|rstrip|lstrip|trim(End|Start)?|read|text)$/;
+  /^(toString|decode|encode|resolve|absolute|expanduser|as_posix|bind|strip|rstrip|lstrip|trim(End|Start)?|read|text)$/;
 
 export const NO_NAMES: ReadonlyMap<string, Value> = new Map();
 
@@ -34,13 +37,14 @@ export function itemsOf(value: Value): { items: Value[]; isOpen: boolean } {
 
 export function lengthOf(value: Value): Value {
   if (value.kind === 'list' && !value.isOpen) return known(value.items.length);
-  if (value.kind === 'known') return known(stringOf(value)?.length ?? 0);
-  return derived(value, ...(value.kind === 'list' ? value.items.slice(0, 1) : []));
+  return value.kind === 'list' ? derived(...value.items.slice(0, 1)) : textLength(value);
 }
 
 /** Undefined for a member that is data. Python's paths are held as texts. */
 export function propertyOf(holder: Value, name: string): Value | undefined {
-  if (holder.kind === 'object') return undefined;
+  if (holder.kind === 'object') return name === '__dict__' ? dataOf(holder) : undefined;
+  // A member of an enum stands for its value.
+  if (name === 'value' && holder.kind === 'known') return holder;
   if (name === 'length') return lengthOf(holder);
   if (name === 'message' && holder.kind !== 'field') return holder;
   const path = typeof scalarOf(holder) === 'string' ? stringOf(holder) : undefined;
@@ -66,8 +70,11 @@ function dictionaryMethod(
   { args, named, at }: Call,
 ): Value | undefined {
   const [key = NOTHING, fallback] = args;
+  const remove = (): boolean => self.kind === 'object' && self.members.delete(stringOf(key) ?? '');
+  if (name === 'delete' && self.kind !== 'list') return known(remove());
   if (name === 'get' || (name === 'pop' && args.length > 0)) {
     const value = memberAt(path, self, key, placeOf(key) ?? at);
+    if (name === 'pop') remove();
     if (fallback) path.noteFallback(value, fallback);
     const cause = value.kind === 'known' ? value.cause : undefined;
     return !fallback || !isNothing(value) ? value : fallback.kind === 'known' ? { ...fallback, cause } : fallback;
@@ -85,6 +92,10 @@ function dictionaryMethod(
     case 'update':
       for (const [each, value] of named) self.members.set(each, { value, at });
       return merged(args, self);
+    case '_asdict':
+      return dataOf(self);
+    case 'set':
+      return merged([stringOf(key) ? object([[stringOf(key) ?? '', fallback ?? NOTHING]]) : unknown()], self);
     case 'setdefault':
       return setDefault(self, key, fallback ?? NOTHING);
     default:
@@ -129,7 +140,7 @@ function filledIn(text: string, self: Value, { args, named }: Call): Value {
   return concat(pieces);
 }
 
-function textMethod({ process }: Evaluator, self: Value, name: string, call: Call): Value | undefined {
+function textMethod({ process, language }: Evaluator, self: Value, name: string, call: Call): Value | undefined {
   const { path } = process;
   const [first = NOTHING, second] = call.args;
   const [text, given] = [stringOf(path.settled(self)), stringOf(first)];
@@ -155,9 +166,18 @@ function textMethod({ process }: Evaluator, self: Value, name: string, call: Cal
       return text === undefined ? excerptOf(self) : known(text.toLowerCase());
     case 'slice':
     case 'substring':
-      return self.kind === 'list' && given && !second
-        ? list(self.items.slice(Number(given)), self.isOpen)
+      if (self.kind !== 'list') return shortened(self, given === '0' ? Number(scalarOf(second)) : NaN, 'length');
+      return given && (!second || second.kind === 'known')
+        ? list(self.items.slice(Number(given), second && Number(scalarOf(second))), self.isOpen)
         : excerptOf(self);
+    case 'replace':
+    case 'replaceall': {
+      const pattern = first.kind === 'library' ? first.held : undefined;
+      const isForAll = pattern ? stringOf(pattern[1])?.includes('g') : name === 'replaceAll' || language === 'Python';
+      return isForAll ? replaced(self, pattern ? literalOf(stringOf(pattern[0])) : given, stringOf(second)) : undefined;
+    }
+    case 'json':
+      return parsedJson(self);
     case 'split':
       return text !== undefined && given && !second
         ? list(text.split(given).map((piece) => known(piece, placeOf(self))))
@@ -181,16 +201,29 @@ function textMethod({ process }: Evaluator, self: Value, name: string, call: Cal
       return readFile(process, self, call.at);
     case 'exists':
     case 'is_file':
+    case 'is_dir':
       return fileExists(process, self);
+    case 'open':
+      return openFile(process, self, call.args[0] ?? call.named.get('mode'), call.at);
     case 'write_text':
     case 'touch':
-    case 'open':
-      path.record({ kind: 'write', at: call.at });
+      noteFile(process, 'write', self, call.at);
       return unknown();
     default:
       return undefined;
   }
 }
+
+/** Python's `open`. Standard input is taken at once, so that the place is that of its name. */
+export function openFile(process: Process, name: Value, mode: Value | undefined, at: Place): Value {
+  if (!/[wax]/.test(stringOf(mode) ?? ''))
+    return library('file', namesInput(name) || stringOf(name) === '0' ? readFile(process, name, at) : name);
+  noteFile(process, 'write', name, at);
+  return unknown();
+}
+
+/** What a child process or a request reports when all goes well. */
+const USUAL_EVENTS = /^(close|exit|end|finish|data|response|message)$/;
 
 export function callMethod(evaluator: Evaluator, self: Value, name: string, call: Call): Value {
   if (name === 'then') return evaluator.callWith(call.args[0], [self], call.at);
@@ -200,6 +233,11 @@ export function callMethod(evaluator: Evaluator, self: Value, name: string, call
     listMethod(evaluator, self, name, call) ??
     textMethod(evaluator, self, name, call);
   if (result) return result;
+  const [event, listener] = call.args;
+  if (/^(on|once)$/.test(name) && listener?.kind === 'function') {
+    if (USUAL_EVENTS.test(stringOf(event) ?? '')) evaluator.later(listener, call.at);
+    return self;
+  }
   if (self.kind === 'list') self.isOpen = true;
   if (self.kind === 'object') self.rest ??= unknown();
   // A method of the script's own that was not found, or a callback that is never run here, may do anything.

@@ -11,9 +11,10 @@ export type Shape =
   /** Its parts are run, and its result is unknown. */
   | { type: 'unknown'; items: Node[]; /** It could not be read, and may do anything. */ isOpaque?: boolean }
   | { type: 'spread'; of: Node }
-  | { type: 'object'; entries: Entry[]; isClass?: boolean }
+  | { type: 'object'; entries: Entry[]; isClass?: boolean; fields?: string[] }
   | { type: 'member'; of: Node; key: Node; /** Written with a dot. */ isNamed: boolean }
-  | { type: 'call'; callee: Node; args: Node[]; named: [string, Node][] }
+  /** The name `**` spreads its value. With `self`, a base class's method is called on that object. */
+  | { type: 'call'; callee: Node; args: Node[]; named: [string, Node][]; self?: Node }
   | { type: 'operator'; operator: string; left: Node; right: Node }
   | { type: 'not' | 'await'; of: Node }
   | { type: 'and' | 'or'; left: Node; right: Node }
@@ -26,12 +27,18 @@ export type Shape =
       params: Node[];
       body: Node;
       /** The name under which a method gets its object. */ self?: string;
+      /** The parameter that takes the other named arguments. */ others?: string;
+      role?: 'method' | 'getter';
     }
   /** Without `over`, the body runs once or not at all. With `collects`, it gives the list of the body's values. */
   | { type: 'loop'; target?: Node; over?: Node; body: Node; collects?: boolean }
+  /** It has one round, or more while `test` compares numbers that are known. */
+  | { type: 'while'; test: Node; body: Node; update?: Node }
   | { type: 'try'; body: Node; handlers: Handler[]; otherwise?: Node; cleanup?: Node }
   | { type: 'return' | 'throw'; of?: Node }
   | { type: 'break' | 'continue' }
+  /** Every member of a module becomes a name here. */
+  | { type: 'import-all'; of: Node }
   | { type: 'import'; name: string };
 
 export type Node = Shape & { at: Place };
@@ -54,7 +61,7 @@ export interface SyntaxFault {
   insert?: string;
 }
 
-export type Program = { body: Node; isModule?: boolean } | { fault: SyntaxFault };
+export type Program = { body: Node; /** What makes it an ES module. */ moduleSyntax?: Place } | { fault: SyntaxFault };
 
 export const literal = (value: Scalar, at: Place): Node => ({ type: 'literal', value, at });
 export const block = (items: Node[], at: Place, isScope = false): Node => ({ type: 'block', items, isScope, at });
@@ -73,6 +80,7 @@ export const dotted = (of: Node, name: string, at: Place): Node => ({
   isNamed: true,
   at,
 });
+export const calling = (callee: Node, args: Node[], at: Place): Node => ({ type: 'call', callee, args, named: [], at });
 export const operation = (operator: string, left: Node, right: Node, at: Place): Node => ({
   type: 'operator',
   operator,

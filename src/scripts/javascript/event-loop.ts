@@ -41,7 +41,8 @@ export class EventLoop {
       const task = this.tasks.shift();
       if (!task) return;
       this.process.path.step(task.at);
-      wait(this.process, task.due - this.now, task.at);
+      // Code that was not read may have cancelled the timer.
+      if (!this.process.path.circumstances.isOpaque) wait(this.process, task.due - this.now, task.at);
       this.now = Math.max(this.now, task.due);
       task.run();
     }

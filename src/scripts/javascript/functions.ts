@@ -1,9 +1,10 @@
 // The part of Node's library that hooks use.
 import { fileURLToPath } from 'node:url';
 import type { Evaluator } from '../code/evaluator';
-import { absolutePath, folderOf, joinPaths, launch, probe, type Functions } from '../code/library';
+import { absolutePath, folderOf, joinPaths, launch, type Functions } from '../code/library';
 import { callMethod, NO_NAMES, patternOf, shown } from '../code/methods';
-import { download, Exit, fileExists, print, readFile, readInput, runUnknownCode, type Status } from '../process';
+import { calculated, probe } from '../operations';
+import { download, Exit, fileExists, noteFile, print, readFile, readInput, runUnknownCode, type Status } from '../process';
 import type { Place } from '../source';
 import {
   concat,
@@ -108,11 +109,11 @@ export function standardFunctions(evaluator: Evaluator, loop: EventLoop, exitSta
     'console.error console.warn': logging('stderr'),
     'process.stdout.write': writing('stdout'),
     'process.stderr.write': writing('stderr'),
-    'fs.writeSync fs.writeFileSync fs.appendFileSync fs.writeFile fs.appendFile'([target, ...rest], call) {
-      const descriptor = stringOf(target);
+    'fs.writeSync fs.writeFileSync fs.appendFileSync fs.writeFile fs.appendFile Bun.write'([target, ...rest], call) {
+      const descriptor = stringOf(target)?.replace('/dev/stdout', '1').replace('/dev/stderr', '2');
       if (descriptor === '1' || descriptor === '2')
         return writing(descriptor === '1' ? 'stdout' : 'stderr')(rest, call, []);
-      path.record({ kind: 'write', at: call.at });
+      noteFile(process, 'write', target, call.at);
       return NOTHING;
     },
     'process.exit Deno.exit'([code], { at }) {
@@ -127,6 +128,8 @@ export function standardFunctions(evaluator: Evaluator, loop: EventLoop, exitSta
     'process.stdin.setEncoding process.stdin.resume readline.createInterface': () => library('process.stdin'),
     'process.stdin.lines process.stdin.toArray': (_, { at }) => list([readInput(process, at)]),
     'process.stdin.read Bun.stdin.text stream/consumers.text': (_, { at }) => readInput(process, at),
+    'Bun.file Deno.readTextFile Deno.readTextFileSync': ([name = unknown()], { at }) => readFile(process, name, at),
+    Response: ([body = unknown()], { at }) => (body.kind === 'library' && body.name.includes('stdin') ? readInput(process, at) : body),
     'Bun.stdin.json stream/consumers.json': (_, { at }) => parsedJson(readInput(process, at)),
     'fs.readFileSync fs.readFile'([name = unknown(), ...rest], { at }) {
       const text = readFile(process, name, at);
@@ -149,6 +152,24 @@ export function standardFunctions(evaluator: Evaluator, loop: EventLoop, exitSta
     'Object.keys': ofObject('keys'),
     'Object.values': ofObject('values'),
     Set: ([items = list([])]) => (items.kind === 'list' ? list([...items.items], items.isOpen) : derived(items)),
+    Map([entries = list([])]) {
+      if (entries.kind !== 'list') return derived(entries);
+      const pairs = entries.items.map((entry) => (entry.kind === 'list' ? entry.items : []));
+      const isKnown = !entries.isOpen && pairs.every(([key]) => stringOf(key) !== undefined);
+      return object(pairs.map(([key, value = NOTHING]) => [stringOf(key) ?? '', value]), isKnown ? undefined : unknown());
+    },
+    'Number parseInt parseFloat': ([value = known(0)]) => calculated('+', value, known(0)),
+    'Promise.all': ([given = unknown()]) =>
+      given.kind === 'list' ? list(given.items.map((item) => loop.awaited(item)), given.isOpen) : derived(given),
+    'Promise.race': ([given = unknown()]) => (given.kind === 'list' ? (given.items[0] ?? unknown()) : derived(given)),
+    'util.promisify': ([callee = unknown()]) => (callee.kind === 'library' ? library(`promised.${callee.name}`) : callee),
+    'promised.child_process.exec': starting(true, true),
+    'promised.child_process.execFile': starting(false, true),
+    'http.request https.request http.get https.get'(args, { at }) {
+      const listener = args.find(({ kind }) => kind === 'function');
+      if (listener) evaluator.later(listener, at);
+      return unknown();
+    },
     Boolean: ([value = NOTHING]) => known(evaluator.isTrue(value)),
     'Array.isArray': ([value = NOTHING]) =>
       /list|known|object/.test(value.kind) ? known(value.kind === 'list') : unknown(),

@@ -8,8 +8,8 @@ import { Evaluator, FOREIGN, type Runtime } from '../code/evaluator';
 import { argumentList, functionFinder, type Functions } from '../code/library';
 import { SUCCESS, variableOf, type Process, type Status } from '../process';
 import { Scope } from '../scope';
-import type { Code, Place } from '../source';
-import { known, knownOr, library, memberOf, merged, NOTHING, object, stringOf } from '../values';
+import { textAt, type Code, type Place } from '../source';
+import { known, knownOr, library, memberOf, merged, NOTHING, object, stringOf, unknown } from '../values';
 import type { Call, LibraryValue, Value } from '../values';
 import { EventLoop } from './event-loop';
 import { standardFunctions } from './functions';
@@ -51,16 +51,10 @@ class JavaScript implements Runtime {
     const { path, system } = this.process;
     const program = system.parsed(code, parseJavaScript);
     const declared = file && this.isNode ? this.declaredType(file) : undefined;
-    const hasImports = 'body' in program && program.isModule === true;
-    if (hasImports && declared === 'commonjs') {
-      const start = Math.max(0, code.text.search(/^(import|export)\b/m));
-      path.record({
-        kind: 'module-mismatch',
-        name: 'import',
-        isModule: false,
-        at: code.placeOf(start, start + 'import'.length),
-      });
-    }
+    const syntax = 'body' in program ? program.moduleSyntax : undefined;
+    const hasImports = syntax !== undefined;
+    if (syntax && declared === 'commonjs')
+      path.record({ kind: 'module-mismatch', name: textAt(syntax), isModule: false, at: syntax });
     const module = object([['exports', object()]]);
     const globals = new Scope<Value>();
     const [filename, folder] = [knownOr(file), knownOr(file && dirname(file))];
@@ -80,7 +74,7 @@ class JavaScript implements Runtime {
     }
     const scope = new Scope(globals, true);
     if (file) this.modules.set(file, library(FOREIGN + file));
-    this.evaluator.runModule(program, scope);
+    this.evaluator.runModule(code, program, scope);
     const exported = hasImports
       ? merged([object(scope.own, library(FOREIGN))])
       : (memberOf(module, 'exports') ?? NOTHING);
@@ -108,7 +102,8 @@ class JavaScript implements Runtime {
     if (name === 'process.stdin.isTTY') return known(false);
     const descriptor = ['process.stdin.fd', 'process.stdout.fd', 'process.stderr.fd'].indexOf(name);
     if (descriptor >= 0) return known(descriptor);
-    if (name === 'process.argv') return argumentList(process, [known('node')]);
+    if (name === 'Bun.stdout' || name === 'Bun.stderr') return known(name.endsWith('out') ? 1 : 2);
+    if (name === 'process.argv' || name === 'Bun.argv') return argumentList(process, [known('node')]);
     const [, variable] = /^(?:process|Bun)\.env\.(\w+)$/.exec(name) ?? [];
     return variable ? variableOf(process, variable, at) : undefined;
   }
@@ -123,7 +118,11 @@ class JavaScript implements Runtime {
     return this.loop.awaited(value);
   }
 
-  load(name: string, at: Place): Value {
+  later(listener: Value, at: Place): void {
+    this.loop.schedule(() => this.evaluator.callWith(listener, [unknown(), unknown()], at), 0, at);
+  }
+
+  load(name: string, at: Place, isRequired = false): Value {
     const { path, system, cwd } = this.process;
     if (isBuiltin(name)) return library(name.replace(/^node:/, '').replace('fs/promises', 'fs'));
     const from = at.source.file ?? (cwd && join(cwd, 'inline'));
@@ -139,16 +138,22 @@ class JavaScript implements Runtime {
     const file = candidates.find((each) => (isPath ? system.files.stat(each)?.isFile() : system.files.stat(each)));
     if (file) path.record({ kind: 'load', file, at }, file);
     else path.record({ kind: 'unresolved', name, file: isPath ? stem : undefined, folders: [], isOptional, at });
+    if (file && isPath && file !== stem && this.isNode && !isRequired && !isOptional) {
+      const right = name.replace(/\.js$|\/$/, '') + file.slice(stem.replace(/\.js$/, '').length).replaceAll('\\', '/');
+      path.record({ kind: 'misnamed-import', name, right, at });
+    }
     const code = file && isPath && !file.endsWith('.json') ? system.open(file) : undefined;
     return file && code ? (this.modules.get(file) ?? this.runModule(code)) : library(FOREIGN + name);
   }
 
   call({ name, held = [] }: LibraryValue, call: Call): Value | undefined {
     const [first] = call.args;
+    // What is not an ES module is its own default export.
+    if (name === 'import.default') return memberOf(first, 'default') ?? first;
     if (name === 'module.createRequire') return library('require');
     if (name !== 'require' && name !== 'import') return findFunction(this.functions, name)?.(call.args, call, held);
     const request = stringOf(first);
-    return request === undefined ? library(FOREIGN) : this.load(request, call.at);
+    return request === undefined ? library(FOREIGN) : this.load(request, call.at, name === 'require');
   }
 }
 

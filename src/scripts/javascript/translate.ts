@@ -1,7 +1,7 @@
 // Translates Babel's tree of a JavaScript or TypeScript file.
 import { parse } from '@babel/parser';
 import type * as Babel from '@babel/types';
-import { block, declaration, dotted, literal, named, operation } from '../code/tree';
+import { block, calling, declaration, dotted, literal, named, operation } from '../code/tree';
 import type { Entry, Node, Program } from '../code/tree';
 import type { Code, Place } from '../source';
 
@@ -11,12 +11,24 @@ const isHoisted = (node: Babel.Node): boolean =>
   /^(Function|Import)Declaration$/.test(('declaration' in node && node.declaration ? node.declaration : node).type);
 
 class Translator {
+  /** The first `import`, `export` or top-level `await`. */
+  moduleSyntax: Place | undefined;
+  private depth = 0;
+  private base: Node | undefined;
+
   constructor(private readonly code: Code) {}
 
   node(node: Syntax): Node {
     const at = this.code.placeOf(node?.start ?? 0, node?.end ?? 0);
     if (!node) return literal(undefined, at);
+    if (/^(Import|Export)\w*Declaration$|^MetaProperty$/.test(node.type)) this.noteModuleSyntax(node, 'import');
+    if (this.depth === 0 && (node.type === 'AwaitExpression' || (node.type === 'ForOfStatement' && node.await)))
+      this.noteModuleSyntax(node, node.type === 'AwaitExpression' ? 'await' : 'for await');
     return /Statement$|Declaration$|^Program$/.test(node.type) ? this.statement(node, at) : this.expression(node, at);
+  }
+
+  private noteModuleSyntax({ start }: Babel.Node, word: string): void {
+    this.moduleSyntax ??= this.code.placeOf(start ?? 0, (start ?? 0) + word.length);
   }
 
   private all(nodes: readonly Syntax[]): Node[] {
@@ -73,9 +85,9 @@ class Translator {
       case 'ForStatement':
       case 'WhileStatement':
       case 'DoWhileStatement': {
-        const yes: Node = { type: 'loop', body: this.node(node.body), at };
         const test = node.test && node.type !== 'DoWhileStatement' ? this.node(node.test) : literal(true, at);
-        return block([this.node('init' in node ? node.init : undefined), { type: 'if', test, yes, at }], at, true);
+        const [start, update] = node.type === 'ForStatement' ? [node.init, node.update] : [];
+        return block([this.node(start), { type: 'while', test, body: this.node(node.body), update: this.node(update), at }], at, true);
       }
       case 'TryStatement': {
         const handlers = node.handler
@@ -93,6 +105,15 @@ class Translator {
         return this.node(node.body);
       case 'ImportDeclaration':
         return node.importKind === 'type' ? block([], at) : this.imports(node, at);
+      case 'ExportAllDeclaration':
+        return { type: 'import-all', of: { type: 'import', name: node.source.value, at }, at };
+      case 'TSEnumDeclaration': {
+        const entries = node.members.map(({ id, initializer }, index) => ({
+          key: this.key(id, false),
+          value: initializer ? this.node(initializer) : literal(index, at),
+        }));
+        return declaration(this.node(node.id), { type: 'object', entries, at }, at);
+      }
       case 'ExportNamedDeclaration':
       case 'ExportDefaultDeclaration':
         return this.exports(node, at);
@@ -106,7 +127,8 @@ class Translator {
     const bindings = specifiers.map((each) => {
       const name =
         each.type === 'ImportSpecifier' && each.imported.type === 'Identifier' ? each.imported.name : undefined;
-      return declaration(this.node(each.local), name ? dotted(module, name, at) : module, at);
+      const whole = each.type === 'ImportDefaultSpecifier' ? calling(named('import.default', at), [module], at) : module;
+      return declaration(this.node(each.local), name ? dotted(module, name, at) : whole, at);
     });
     return block([module, ...bindings], at);
   }
@@ -115,6 +137,7 @@ class Translator {
   private exports(node: Babel.ExportNamedDeclaration | Babel.ExportDefaultDeclaration, at: Place): Node {
     if (node.type === 'ExportDefaultDeclaration')
       return declaration(named('default', at), this.node(node.declaration), at);
+    if (node.exportKind === 'type' && node.source) return block([], at);
     if (node.declaration) return this.node(node.declaration);
     const from: Node | undefined = node.source ? { type: 'import', name: node.source.value, at } : undefined;
     return block(
@@ -144,12 +167,11 @@ class Translator {
     if (member.type === 'SpreadElement' || member.type === 'RestElement')
       return [{ value: this.node(member.argument) }];
     if (!('key' in member) || member.type.startsWith('TS')) return [];
-    return [
-      {
-        key: this.key(member.key, 'computed' in member && member.computed === true),
-        value: this.node('value' in member ? member.value : member),
-      },
-    ];
+    const key = this.key(member.key, 'computed' in member && member.computed === true);
+    const value = this.node('value' in member ? member.value : member);
+    // An arrow function among a class's properties has the instance for its `this`.
+    const isBound = value.type === 'function' && /^Class\w*Property$/.test(member.type);
+    return [{ key, value: isBound ? { ...value, self: 'this', role: 'method' } : value }];
   }
 
   private key(key: Babel.Node, isComputed: boolean): Node {
@@ -161,7 +183,12 @@ class Translator {
     const callee = this.node(node.callee);
     const args = this.all(node.arguments);
     const method = callee.type === 'member' && callee.key.type === 'literal' ? callee.key.value : undefined;
-    if (callee.type !== 'member' || (method !== 'then' && method !== 'catch') || !args[0]) {
+    const isSuper = ('object' in node.callee ? node.callee.object : node.callee).type === 'Super';
+    if (isSuper) {
+      const inherited = dotted(this.base ?? literal(null, at), `${method ?? 'constructor'}`, at);
+      return { type: 'call', callee: inherited, args, named: [], self: named('this', at), at };
+    }
+    if (callee.type !== 'member' || !/^(then|catch|finally)$/.test(`${method}`) || !args[0]) {
       return {
         type: 'call',
         callee: node.callee.type === 'Import' ? named('import', at) : callee,
@@ -180,9 +207,42 @@ class Translator {
       named: [],
       at,
     };
+    if (method === 'finally') return { type: 'try', body: settled, handlers: [], cleanup: calling(args[0], [], at), at };
     return method === 'then'
       ? handling
       : { type: 'try', body: settled, handlers: [{ target: error, body: handling }], at };
+  }
+
+  private function(node: Babel.Function, at: Place): Node {
+    this.depth++;
+    const body: Node =
+      node.body.type === 'BlockStatement' ? this.node(node.body) : { type: 'return', of: this.node(node.body), at };
+    this.depth--;
+    const params = this.all(node.params.map((param) => (param.type === 'TSParameterProperty' ? param.parameter : param)));
+    const stores = params.flatMap((param, index) => {
+      const value = param.type === 'default' ? param.target : param;
+      const isProperty = node.params[index]?.type === 'TSParameterProperty' && value.type === 'name';
+      return isProperty ? declaration(dotted(named('this', at), value.name, at), value, at) : [];
+    });
+    return {
+      type: 'function',
+      params,
+      body: stores.length > 0 ? block([...stores, body], at) : body,
+      self: node.type === 'ArrowFunctionExpression' ? undefined : 'this',
+      role: 'kind' in node ? (node.kind === 'get' ? 'getter' : 'method') : undefined,
+      at,
+    };
+  }
+
+  private unary({ operator, argument }: Babel.UnaryExpression, at: Place): Node {
+    // Asking for these is how a script finds out which kind of module it is.
+    const isModuleTest = operator === 'typeof' && argument.type === 'Identifier' && /^(require|module|__\w+)$/.test(argument.name);
+    if (isModuleTest) return { type: 'unknown', items: [], at };
+    const of = this.node(argument);
+    if (operator === '!') return { type: 'not', of, at };
+    if (operator === '-') return operation('-', literal(0, at), of, at);
+    if (operator === 'delete' && of.type === 'member') return calling(dotted(of.of, 'delete', at), [of.key], at);
+    return operator === 'typeof' ? calling(named('typeof', at), [of], at) : { type: 'unknown', items: [of], at };
   }
 
   private expression(node: Babel.Node, at: Place): Node {
@@ -194,13 +254,7 @@ class Translator {
       case 'NullLiteral':
         return literal(null, at);
       case 'RegExpLiteral':
-        return {
-          type: 'call',
-          callee: named('RegExp', at),
-          args: [literal(node.pattern, at), literal(node.flags, at)],
-          named: [],
-          at,
-        };
+        return calling(named('RegExp', at), [literal(node.pattern, at), literal(node.flags, at)], at);
       case 'TemplateLiteral': {
         const items = node.quasis.flatMap(({ value }, index) => [
           literal(value.cooked ?? '', at),
@@ -222,13 +276,11 @@ class Translator {
         return { type: 'object', entries: node.properties.flatMap((member) => this.entry(member)), at };
       case 'ClassDeclaration':
       case 'ClassExpression': {
-        const base = node.superClass ? [{ value: this.node(node.superClass) }] : [];
-        return {
-          type: 'object',
-          entries: [...base, ...node.body.body.flatMap((member) => this.entry(member))],
-          isClass: true,
-          at,
-        };
+        const { base: outer } = this;
+        const base = (this.base = node.superClass ? this.node(node.superClass) : undefined);
+        const own = node.body.body.flatMap((member) => this.entry(member));
+        this.base = outer;
+        return { type: 'object', entries: [...(base ? [{ value: base }] : []), ...own], isClass: true, at };
       }
       case 'SpreadElement':
       case 'RestElement':
@@ -240,17 +292,8 @@ class Translator {
       case 'ArrowFunctionExpression':
       case 'ObjectMethod':
       case 'ClassMethod':
-      case 'ClassPrivateMethod': {
-        const body: Node =
-          node.body.type === 'BlockStatement' ? this.node(node.body) : { type: 'return', of: this.node(node.body), at };
-        return {
-          type: 'function',
-          params: this.all(node.params),
-          body,
-          self: node.type === 'ArrowFunctionExpression' ? undefined : 'this',
-          at,
-        };
-      }
+      case 'ClassPrivateMethod':
+        return this.function(node, at);
       case 'MemberExpression':
       case 'OptionalMemberExpression':
         return {
@@ -267,23 +310,12 @@ class Translator {
       case 'AwaitExpression':
         return { type: 'await', of: this.node(node.argument), at };
       case 'UnaryExpression':
-        if (node.operator === '!') return { type: 'not', of: this.node(node.argument), at };
-        if (node.operator !== 'typeof') return { type: 'unknown', items: [this.node(node.argument)], at };
-        return {
-          type: 'call',
-          callee: named('typeof', at),
-          args:
-            node.argument.type === 'Identifier' && /^(require|module|__\w+)$/.test(node.argument.name)
-              ? []
-              : [this.node(node.argument)],
-          named: [],
-          at,
-        };
+        return this.unary(node, at);
       case 'UpdateExpression':
         return {
           type: 'assign',
           target: this.node(node.argument),
-          value: { type: 'unknown', items: [], at },
+          value: operation(node.operator.charAt(0), this.node(node.argument), literal(1, at), at),
           isDeclaration: false,
           at,
         };
@@ -341,14 +373,15 @@ export function parseJavaScript(code: Code): Program {
       attachComment: false,
       plugins: /\.[cm]?js$/.test(code.file ?? '') ? [] : ['typescript'],
     });
-    return { body: new Translator(code).node(program), isModule: program.sourceType === 'module' };
+    const translator = new Translator(code);
+    return { body: translator.node(program), moduleSyntax: translator.moduleSyntax };
   } catch (error) {
     const { pos, missingPlugin, message } = error as SyntaxError & { pos?: number; missingPlugin?: unknown };
     if (pos === undefined) throw error;
     const start = Math.max(0, Math.min(pos, code.text.trimEnd().length - 1));
     const at = code.placeOf(start, start + (/^\w+/.exec(code.text.slice(start, start + 40))?.[0].length ?? 1));
     // Newer syntax is the parser's gap, and no fault of the script.
-    if (missingPlugin) return { body: { type: 'unknown', items: [], isOpaque: true, at }, isModule: false };
+    if (missingPlugin) return { body: { type: 'unknown', items: [], isOpaque: true, at } };
     return {
       fault: { problem: message.replace(/\.? \(\d+:\d+\)$/, '').replace(/^./, (first) => first.toLowerCase()), at },
     };

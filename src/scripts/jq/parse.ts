@@ -1,4 +1,4 @@
-// A parser for jq's filters. Definitions, `reduce` and labels are beyond it, and such a filter counts as unknown.
+// A parser for jq's filters. Labels, modules and destructuring are beyond it, and such a filter counts as unknown.
 import type { Span } from '../../../base/shell/shell.bundle';
 import type { Scalar } from '../values';
 
@@ -14,6 +14,7 @@ export type Filter = Span &
     | { type: 'call'; name: string; args: Filter[] }
     | { type: 'binary'; operator: string; left: Filter; right: Filter }
     | { type: 'bind'; name: string; value: Filter; body: Filter }
+    | { type: 'define'; name: string; params: string[]; value: Filter; body: Filter }
     | { type: 'if'; test: Filter; yes: Filter; no: Filter }
   );
 
@@ -59,7 +60,7 @@ class Parser {
   }
 
   private expect(token: string): void {
-    if (!this.accept(token)) throw new SyntaxError(`expected ${token}`);
+    if (!this.accept(token)) throw new SyntaxError(this.peek());
   }
 
   private from(start: number): Span {
@@ -72,6 +73,7 @@ class Parser {
 
   /** In an object, a comma ends the value. */
   private expression(lowest = 0, isMember = false): Filter {
+    if (this.accept('def')) return this.definition();
     let left = this.postfix();
     if (this.accept('as')) {
       const name = this.take();
@@ -86,6 +88,19 @@ class Parser {
       const right = this.expression(level + 1, isMember);
       left = { type: 'binary', operator, left, right, start: left.start, end: right.end };
     }
+  }
+
+  private definition(): Filter {
+    const [start, name, params] = [this.offset, this.take(), [] as string[]];
+    if (this.accept('(')) {
+      do params.push(this.take());
+      while (this.accept(';'));
+      this.expect(')');
+    }
+    this.expect(':');
+    const value = this.expression();
+    this.expect(';');
+    return { type: 'define', name, params, value, body: this.expression(), ...this.from(start) };
   }
 
   private postfix(): Filter {
@@ -134,9 +149,15 @@ class Parser {
     if (/^\d/.test(token)) return { type: 'literal', value: Number(token), ...this.from(start) };
     if (CONSTANTS.has(token)) return { type: 'literal', value: CONSTANTS.get(token), ...this.from(start) };
     if (/^\$\w/.test(token)) return { type: 'variable', name: token, ...this.from(start) };
-    if (!/^@?\w/.test(token) || /^(def|reduce|foreach|label)$/.test(token))
-      throw new SyntaxError(`unexpected ${token}`);
+    if (!/^@?\w/.test(token) || /^(label|import|include)$/.test(token)) throw new SyntaxError(token);
+    // A format escapes what the string puts in, which stays as unknown as it was.
+    if (token.startsWith('@') && this.peek() === '"') return { type: 'call', name: 'format', args: [this.term()], ...this.from(start) };
     const args: Filter[] = [];
+    if (token === 'reduce' || token === 'foreach') {
+      args.push(this.postfix());
+      this.expect('as');
+      this.take();
+    }
     if (this.accept('(')) {
       do args.push(this.expression());
       while (this.accept(';'));
@@ -177,7 +198,7 @@ class Parser {
     const parts: Filter[] = [];
     let value = '';
     for (let character; (character = this.text[this.offset++]) !== '"';) {
-      if (character === undefined) throw new SyntaxError('unclosed string');
+      if (character === undefined) throw new SyntaxError('');
       const escaped = character === '\\' ? (this.text[this.offset++] ?? '') : undefined;
       if (escaped === '(') {
         parts.push({ type: 'literal', value, ...this.from(start) }, this.expression());
@@ -190,12 +211,13 @@ class Parser {
   }
 }
 
-/** Undefined for a filter that is wrong, or beyond this parser. */
-export function parseFilter({ text }: { text: string }): Filter | undefined {
+/** `unfinished` for a filter that ends too early, which is certainly wrong. Undefined for one that cannot be read. */
+export function parseFilter({ text }: { text: string }): Filter | 'unfinished' | undefined {
   try {
     return new Parser(text).whole();
   } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
+    // The message is the token at which the parser stopped.
+    if (error instanceof SyntaxError) return error.message === '' && !/\bdef\b/.test(text) ? 'unfinished' : undefined;
     throw error;
   }
 }

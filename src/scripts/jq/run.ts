@@ -1,22 +1,27 @@
 import type { ShellWord } from '../../../base/shell/shell.bundle';
-import { contains, memberAt, sum } from '../operations';
-import { regexOf } from '../path';
+import { contains, memberAt, ordered, sum } from '../operations';
+import { escapedForRegex, regexOf } from '../path';
 import { handOver, print, readFile, readInput, SUCCESS, unknownStatus, variableOf } from '../process';
 import type { Process, Status } from '../process';
 import { Scope } from '../scope';
 import { embeddedCode, type Code, type Place } from '../source';
 import { valueOf } from '../utilities';
-import { concat, derived, HOLE, isNothing, jsonOf, known, library, list, memberOf, merged, object } from '../values';
+import { concat, derived, HOLE, isNothing, jsonOf, known, library, list, memberOf, merged, object, partsOf } from '../values';
 import { parsedJson, placeOf, sketchOf, stringOf, unknown, type Value } from '../values';
 import { parseFilter, type Filter } from './parse';
 
 const MAX_OUTPUTS = 50;
+const MAX_DEPTH = 8;
+const ITERATORS = /^(map|map_values|with_entries|any|all|walk|recurse|reduce|foreach|\w+_by|del|paths?)$/;
 const ENVIRONMENT = library('env');
 
 const asText = (value: Value): Value =>
   isNothing(value) ? known('null') : value.kind === 'object' || value.kind === 'list' ? jsonOf(value) : value;
 
 class Evaluator {
+  private readonly definitions = new Map<string, Filter & { type: 'define' }>();
+  private depth = 0;
+
   constructor(
     private readonly code: Code,
     private readonly process: Process,
@@ -68,8 +73,16 @@ class Evaluator {
       }
       case 'if':
         return this.outputs(this.isTrue(one(filter.test)) ? filter.yes : filter.no, input);
-      case 'call':
-        return this.call(filter.name, filter.args.map(one), input);
+      case 'define':
+        this.definitions.set(filter.name, filter);
+        return this.outputs(filter.body, input);
+      case 'call': {
+        const own = this.definitions.get(filter.name);
+        // These run their argument on each item, and not on the input.
+        const isForItems = !own && ITERATORS.test(filter.name);
+        const args = filter.args.map((arg) => this.first(arg, isForItems ? derived(input) : input));
+        return own ? this.callOwn(own, args, input) : this.call(filter.name, args, input);
+      }
       case 'binary':
         return this.binary(filter, input).slice(0, MAX_OUTPUTS);
     }
@@ -107,6 +120,7 @@ class Evaluator {
       return first.kind !== 'known' || this.isTrue(first) ? [first] : others;
     }
     if (operator === '+' || (operator === '*' && second.kind === 'object')) return [sum(first, second)];
+    if (/^[<>]=?$/.test(operator)) return [ordered(path, operator, first, second)];
     if (operator !== '==' && operator !== '!=') return [derived(first, second)];
     const isEqual = path.equals(first, second);
     return [operator === '==' ? isEqual : path.lazily(() => !path.truth(isEqual))];
@@ -127,10 +141,28 @@ class Evaluator {
     });
   }
 
+  private callOwn({ params, value }: Filter & { type: 'define' }, args: Value[], input: Value): Value[] {
+    if (this.depth >= MAX_DEPTH) return [derived(input)];
+    const { variables } = this;
+    this.variables = new Scope(variables, true);
+    for (const [index, name] of params.entries()) {
+      for (const each of [name, name.replace('$', '')]) this.variables.set(each, args[index] ?? unknown());
+    }
+    this.depth++;
+    const outputs = this.outputs(value, input);
+    this.depth--;
+    this.variables = variables;
+    return outputs;
+  }
+
   private call(name: string, args: Value[], input: Value): Value[] {
     const { path } = this.process;
     const [first = unknown()] = args;
+    const parameter = this.variables.get(name);
+    if (parameter) return [parameter];
     switch (name) {
+      case 'format':
+        return [concat(partsOf(first).map((part) => (part.kind === 'known' ? part : derived(part))))];
       case 'empty':
         return [];
       case 'env':
@@ -141,6 +173,11 @@ class Evaluator {
         return [known(!this.isTrue(input))];
       case 'test':
         return [path.matches(input, regexOf(stringOf(first), stringOf(args[1])))];
+      case 'startswith':
+      case 'endswith': {
+        const text = stringOf(first) && escapedForRegex(stringOf(first) ?? '');
+        return [path.matches(input, regexOf(text && (name === 'endswith' ? `${text}$` : `^${text}`)))];
+      }
       case 'contains':
       case 'has':
         return [contains(path, input, first)];
@@ -179,7 +216,11 @@ export function runJq(args: ShellWord[], process: Process, at: Place): Status {
   const raw = /[nv]/.test(flags) ? known('null') : file ? readFile(process, file, at) : readInput(process, at);
   const code = embeddedCode(sketchOf(text), placeOf(text) ?? at);
   const filter = /[fv]/.test(flags) || code.text.includes(`.${HOLE}`) ? undefined : system.parsed(code, parseFilter);
-  if (!filter) {
+  if (filter === 'unfinished' && text.kind === 'known' && operands.length <= 2) {
+    const problem = 'the filter ends too early';
+    path.record({ kind: 'syntax-error', language: 'jq', problem, at: code.placeOf(0, code.text.length) });
+  }
+  if (!filter || filter === 'unfinished') {
     handOver(process, [raw], at);
     print(process.stdout, { ...derived(raw), isOutput: true }, process, at);
     return unknownStatus(path, at, raw);

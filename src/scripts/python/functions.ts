@@ -1,12 +1,13 @@
 // The part of Python's standard library that hooks use.
 import type { Evaluator } from '../code/evaluator';
-import { absolutePath, folderOf, joinPaths, launch, probe, type Functions } from '../code/library';
-import { callMethod, itemsOf, lengthOf, NO_NAMES, patternOf, shown } from '../code/methods';
+import { absolutePath, folderOf, joinPaths, launch, type Functions } from '../code/library';
+import { dataOf, dictionaryOf } from '../code/classes';
+import { openFile, callMethod, itemsOf, lengthOf, NO_NAMES, patternOf, shown } from '../code/methods';
+import { calculated, probe } from '../operations';
 import {
   download,
   Exit,
   fileExists,
-  namesInput,
   print,
   readFile,
   readInput,
@@ -30,6 +31,7 @@ import {
   object,
 } from '../values';
 import { parsedJson, scalarOf, stringOf, unknown, type Call, type Value } from '../values';
+import { argumentParser } from './arguments';
 
 export function standardFunctions(evaluator: Evaluator): Functions {
   const { process } = evaluator;
@@ -78,7 +80,14 @@ export function standardFunctions(evaluator: Evaluator): Functions {
     const source = hasFlags ? undefined : patternOf(pattern)?.source;
     return path.matches(text, patternOf(knownOr(source && `${start}(?:${source})`)));
   };
+  const log = { stream: 'stderr' as 'stdout' | 'stderr' | undefined, isVerbose: false };
+  /** On standard error a line of a log is no message to anyone, so its words are left out. */
+  const logging: Functions[string] = ([text = unknown()], call) => {
+    const line: Value = log.stream === 'stdout' ? concat([known('LOG: '), shown(text), known('\n')]) : { kind: 'unknown', isOutput: true };
+    return log.stream ? writing(log.stream)([line], call, []) : NOTHING;
+  };
   return {
+    ...argumentParser(process),
     print(args, { named, at }) {
       const text = concat([joined(args.map(shown), named.get('sep') ?? known(' ')), named.get('end') ?? known('\n')]);
       return invoke(named.get('file') ?? library('sys.stdout'), 'write', [text], at);
@@ -86,8 +95,14 @@ export function standardFunctions(evaluator: Evaluator): Functions {
     'sys.stdout.write': writing('stdout'),
     'sys.stderr.write': writing('stderr'),
     'logging.getLogger': () => library('logging'),
-    'logging.warning logging.error logging.critical logging.exception': (_, call) =>
-      writing('stderr')([{ kind: 'unknown', isOutput: true }], call, []),
+    'logging.basicConfig'(_, { named }) {
+      const [stream, level] = ['stream', 'level'].map((name) => named.get(name));
+      log.stream = named.has('filename') ? undefined : stream?.kind === 'library' && stream.name === 'sys.stdout' ? 'stdout' : 'stderr';
+      log.isVerbose = level?.kind === 'library' && /INFO|DEBUG/.test(level.name);
+      return NOTHING;
+    },
+    'logging.warning logging.error logging.critical logging.exception': logging,
+    'logging.info': (...given) => (log.isVerbose ? logging(...given) : NOTHING),
     'sys.stdin.read sys.stdin.readline input': (_, { at }) => readInput(process, at),
     'sys.stdin.lines sys.stdin.readlines fileinput.input': (_, { at }) => list([readInput(process, at)]),
     'sys.stdin.isatty': () => known(false),
@@ -101,12 +116,8 @@ export function standardFunctions(evaluator: Evaluator): Functions {
     'json.dumps': ([value = NOTHING]) => jsonOf(value),
     'json.dump': ([value = NOTHING, file], { named, at }) =>
       invoke(file ?? named.get('fp') ?? unknown(), 'write', [jsonOf(value)], at),
-    'open io.open os.fdopen'([name = unknown(), mode], { named, at }) {
-      if (!/[wax]/.test(stringOf(mode ?? named.get('mode')) ?? ''))
-        return library('file', namesInput(name) || stringOf(name) === '0' ? readFile(process, name, at) : name);
-      path.record({ kind: 'write', at });
-      return unknown();
-    },
+    'open io.open os.fdopen': ([name = unknown(), mode], { named, at }) =>
+      openFile(process, name, mode ?? named.get('mode'), at),
     'file.read file.readline': (_, { at }, [name = unknown()]) =>
       name.kind === 'json' ? name : readFile(process, name, at),
     'os.getenv os.environ.get'([name, fallback], { at }) {
@@ -120,11 +131,30 @@ export function standardFunctions(evaluator: Evaluator): Functions {
     'os.path.join pathlib.Path': joinPaths,
     'os.path.dirname': folderOf,
     'os.path.abspath os.path.realpath os.path.normpath': (args) => absolutePath(process, args),
-    'os.path.exists os.path.isfile': ([name]) => fileExists(process, name),
+    'os.path.expanduser os.fspath': ([name = unknown()]) => (stringOf(name)?.startsWith('~') ? unknown() : name),
+    'shutil.which': ([name = unknown()]) => (path.fails() ? known(null) : name),
+    'os.path.exists os.path.isfile os.path.isdir': ([name]) => fileExists(process, name),
     'str textwrap.dedent': ([value = known('')]) => shown(value),
     'list tuple set frozenset sorted': ([items = list([])]) =>
       items.kind === 'list' ? list([...items.items], items.isOpen) : derived(items),
-    'dict copy.copy copy.deepcopy': (args, { named }) => merged([...args, object(named)]),
+    'dict copy.copy copy.deepcopy types.SimpleNamespace': (args, { named }) => merged([...args, dictionaryOf(named)]),
+    'vars dataclasses.asdict': ([instance = unknown()]) => dataOf(instance),
+    'dataclasses.field': (_, { named, at }) => named.get('default') ?? evaluator.callWith(named.get('default_factory'), [], at),
+    getattr([holder = unknown(), name = unknown(), fallback], { at }) {
+      const value = evaluator.member(holder, name, true, at);
+      return fallback && isNothing(value) ? fallback : value;
+    },
+    // A decorator of a package is taken to leave the function as it is.
+    '@'([decorator = NOTHING, target = NOTHING], { at }) {
+      const result = decorator.kind === 'function' ? evaluator.callWith(decorator, [target], at) : target;
+      return result.kind === 'function' ? result : target;
+    },
+    'int float': ([value = known(0)]) => calculated('+', value, known(0)),
+    enumerate([given = NOTHING]) {
+      const { items, isOpen } = itemsOf(given);
+      return list(items.map((item) => list([unknown(), item])), isOpen);
+    },
+    next: ([items = NOTHING, fallback]) => (items.kind === 'list' ? (items.items[0] ?? fallback ?? unknown()) : derived(items)),
     bool: ([value = NOTHING]) => known(evaluator.isTrue(value)),
     len: ([value = NOTHING]) => lengthOf(value),
     range: ([count, end]) =>
@@ -137,9 +167,6 @@ export function standardFunctions(evaluator: Evaluator): Functions {
       probe(value);
       return isNothing(value) ? known(false) : value.kind === 'field' ? path.lazily(() => !path.fails()) : unknown();
     },
-    'argparse.ArgumentParser': () => library('parser'),
-    // Which options are given is not followed, so a branch that needs one counts as an opt-in.
-    'parser.parse_args': (_, { at }) => path.variable('options', at),
     're.compile': ([source = unknown(), flags]) => library('pattern', flags ? unknown() : source),
     're.search re.findall': ([pattern, text, flags]) => search(pattern, text, '', flags !== undefined),
     're.match': ([pattern, text, flags]) => search(pattern, text, '^', flags !== undefined),
@@ -149,9 +176,11 @@ export function standardFunctions(evaluator: Evaluator): Functions {
       wait(process, Number(scalarOf(seconds)), at);
       return NOTHING;
     },
-    'asyncio.run': ([result = NOTHING]) => result,
+    'asyncio.run asyncio.wait_for': ([result = NOTHING]) => result,
+    'asyncio.to_thread': ([callee, ...args], { at }) => evaluator.callWith(callee, args, at),
+    'asyncio.create_subprocess_exec': (args, call) => start([list(args)], call, false, true) && unknown(),
+    'subprocess.Popen asyncio.create_subprocess_shell': (args, call) => start(args, call, false, true) && unknown(),
     'subprocess.run': (args, call) => start(args, call, false),
-    'subprocess.Popen': (args, call) => start(args, call, false, true) && unknown(),
     'subprocess.call subprocess.check_call os.system': resultOf('returncode', false),
     'subprocess.check_output subprocess.getoutput os.popen': resultOf('stdout', true),
     'urllib.request.urlopen requests.get': (_, { at }) => download(process, at),

@@ -1,24 +1,36 @@
 // Runs a Python script, with the modules of the project that it imports.
-import { dirname, join, resolve } from 'node:path';
-import { words } from '../../../hosts/model';
+import { basename, delimiter, dirname, join, resolve } from 'node:path';
 import { Evaluator, FOREIGN, type Runtime } from '../code/evaluator';
 import { argumentList, functionFinder, type Functions } from '../code/library';
 import { fileOf, variableOf, type Process, type Status } from '../process';
 import { Scope } from '../scope';
 import type { Code, Place } from '../source';
-import { known, knownOr, library, list, memberOf, merged, object, unknown } from '../values';
+import { HOLE, known, knownOr, library, list, memberOf, merged, object, sketchOf, unknown } from '../values';
 import type { Call, LibraryValue, Value } from '../values';
 import { standardFunctions } from './functions';
+import { STANDARD_MODULES } from './standard-modules';
 import { parsePython } from './translate';
 
-const STANDARD = new Set(
-  words(`__future__ abc argparse ast asyncio base64 collections concurrent configparser contextlib copy csv dataclasses
-    datetime difflib enum errno fcntl fnmatch functools glob hashlib hmac html http io itertools json logging math os
-    pathlib platform queue random re secrets select shlex shutil signal socket sqlite3 stat string subprocess sys tempfile
-    textwrap threading time fileinput tomllib traceback typing unicodedata urllib uuid warnings xml dotenv yaml requests`),
-);
+/** Packages that neither print nor exit. */
+const QUIET_PACKAGES = ['dotenv', 'yaml', 'requests'];
+/** These run other code of the script's, which is not followed. */
+const RUNNING_MODULES = ['atexit', 'concurrent', 'importlib', 'multiprocessing', 'runpy', 'threading'];
 
 const findFunction = functionFinder();
+
+function extraFolders({ env }: Process): Value[] {
+  const given = env.get('PYTHONPATH');
+  const folders = given ? sketchOf(given).split(delimiter) : [];
+  return folders.map((folder) => (folder.includes(HOLE) ? unknown() : known(folder)));
+}
+
+/** The file that `python -m` starts, if it is one of the project's. */
+export function moduleFile(name: string, process: Process): string | undefined {
+  return [knownOr(process.cwd), ...extraFolders(process)]
+    .flatMap((folder) => fileOf(process, folder) ?? [])
+    .flatMap((folder) => ['.py', '/__main__.py'].map((ending) => join(folder, name.replaceAll('.', '/') + ending)))
+    .find((file) => process.system.files.stat(file));
+}
 
 class Python implements Runtime {
   readonly language = 'Python';
@@ -27,6 +39,8 @@ class Python implements Runtime {
   private readonly searchPath: Value[];
   private readonly functions: Functions;
   private folder: string | undefined;
+  /** The present file was started by its path, and so lies in no package. */
+  private isScript = false;
 
   constructor(
     private readonly process: Process,
@@ -34,19 +48,23 @@ class Python implements Runtime {
   ) {
     this.evaluator = new Evaluator(process, this);
     this.functions = standardFunctions(this.evaluator);
-    this.searchPath = [knownOr(file ? dirname(file) : process.cwd)];
+    this.searchPath = [knownOr(file && !process.module ? dirname(file) : process.cwd), ...extraFolders(process)];
   }
 
   runModule(code: Code, name: string): Value {
     const scope = new Scope<Value>();
-    const { folder } = this;
+    const { folder, isScript } = this;
     const module = object([], unknown());
     scope.set('__name__', known(name));
     scope.set('__file__', knownOr(code.file));
     if (code.file) this.modules.set(code.file, module);
     this.folder = code.file && dirname(code.file);
-    this.evaluator.runModule(this.process.system.parsed(code, parsePython), scope);
-    this.folder = folder;
+    this.isScript = name === '__main__' && !this.process.module;
+    try {
+      this.evaluator.runModule(code, this.process.system.parsed(code, parsePython), scope);
+    } finally {
+      Object.assign(this, { folder, isScript });
+    }
     return merged([object(scope.own)], module);
   }
 
@@ -70,35 +88,49 @@ class Python implements Runtime {
 
   /** `a.b` for a module, `a.b c` for a name in one. */
   load(request: string, at: Place): Value {
+    const { process, evaluator } = this;
     const [name = '', member] = request.split(' ');
+    const [top = ''] = name.split('.');
     const whole = member ? `${name}.${member}` : name;
-    if (STANDARD.has(name.replace(/\..*/, ''))) return this.get(library(whole), at) ?? library(whole);
+    if (RUNNING_MODULES.includes(top)) return library(FOREIGN + whole);
+    if (STANDARD_MODULES.has(top)) return this.get(library(whole), at) ?? library(whole);
+    if (!top && this.isScript && evaluator.tries === 0 && /^\.\w/.test(name))
+      process.path.record({ kind: 'misnamed-import', name, right: name.slice(1), at });
     const module = this.find(name, at);
     const found = member
       ? (memberOf(module, member) ?? this.find(name.endsWith('.') ? name + member : whole, at))
       : module;
-    if (!found && !module) {
-      const folders = this.searchPath.flatMap((folder) => fileOf(this.process, folder) ?? []);
-      this.process.path.record({ kind: 'unresolved', name, folders, isOptional: this.evaluator.tries > 0, at });
+    if (!found && !module && top) {
+      const folders = this.searchPath.flatMap((folder) => fileOf(process, folder) ?? []);
+      const isOptional = evaluator.tries > 0 || process.hasOwnPackages === true || folders.length < this.searchPath.length;
+      process.path.record({ kind: 'unresolved', name, folders, isOptional, at });
     }
-    return found ?? library(FOREIGN + whole);
+    return found ?? library(QUIET_PACKAGES.includes(top) ? whole : FOREIGN + whole);
   }
 
   private find(name: string, at: Place): Value | undefined {
     const { process, folder } = this;
+    const { files } = process.system;
     const [, dots = '', rest = ''] = /^(\.*)(.*)$/.exec(name) ?? [];
     const folders = dots
       ? [folder && resolve(folder, '../'.repeat(dots.length - 1))]
       : this.searchPath.map((each) => fileOf(process, each));
-    for (const through of folders) {
-      const stem = through && join(through, ...rest.split('.'));
-      const file = stem && [`${stem}.py`, join(stem, '__init__.py')].find((each) => process.system.files.stat(each));
+    for (const through of folders.filter((each) => each !== undefined)) {
+      const stem = join(through, ...rest.split('.'));
+      const file = [`${stem}.py`, join(stem, '__init__.py')].find((each) => files.stat(each));
       const code = file && process.system.open(file);
       if (!file || !code) continue;
       process.path.record({ kind: 'load', file, through, at }, file);
-      return this.modules.get(file) ?? this.runModule(code, name);
+      const module = this.modules.get(file) ?? this.runModule(code, name);
+      // A module becomes a member of its package.
+      const parent = dots || !rest.includes('.') ? undefined : this.find(rest.replace(/\.[^.]*$/, ''), at);
+      if (parent?.kind === 'object') parent.members.set(basename(stem), { value: module });
+      return module;
     }
-    return undefined;
+    // A folder is a package even without an __init__.py.
+    const bare = folders.map((each) => each && join(each, ...rest.split('.'))).find((stem) => stem && files.stat(stem)?.isFile() === false);
+    if (bare && !this.modules.has(bare)) this.modules.set(bare, object([], unknown()));
+    return bare ? this.modules.get(bare) : undefined;
   }
 
   call({ name, held = [] }: LibraryValue, call: Call): Value | undefined {

@@ -3,8 +3,19 @@ import type { SyntaxFault } from '../code/tree';
 import type { Code } from '../source';
 
 const TOKEN =
-  /#.*|\\\r?\n|'''(?:\\[^]|[^\\])*?'''|"""(?:\\[^]|[^\\])*?"""|'''|"""|'(?:\\\r\n|\\[^]|[^\\'\n])*'|"(?:\\\r\n|\\[^]|[^\\"\n])*"|\n|[\p{L}\w]+|[=!<>:]=|&&|\|\||\S/gu;
+  /#.*|\\\r?\n|'''(?:\\[^]|[^\\])*?'''|"""(?:\\[^]|[^\\])*?"""|'''|"""|'(?:\\\r\n|\\[^]|[^\\'\n])*'|"(?:\\\r\n|\\[^]|[^\\"\n])*"|\n|[\p{L}\w]+|[=!]==|[=!<>:]=|^(?:<{7}|>{7})|&&|\|\||\S/gmu;
 const HEADERS = /^(if|elif|else|for|while|def|class|try|except|finally|with)$/;
+const KEYWORDS =
+  /^(and|as|assert|async|await|break|case|class|continue|def|del|elif|else|except|finally|for|from|global|if|import|in|is|lambda|match|nonlocal|not|or|pass|raise|return|try|type|while|with|yield)$/;
+/** What each clause must follow. */
+const FOLLOWS: Record<string, RegExp> = {
+  elif: /^(if|elif)$/,
+  else: /^(if|elif|for|while|except|async)$/,
+  except: /^(try|except)$/,
+  finally: /^(try|except|else)$/,
+};
+const MAX_ERRORS = 20;
+const NEAR = 60;
 const OPENERS: Record<string, string> = { ')': '(', ']': '[', '}': '{' };
 
 interface Token {
@@ -20,15 +31,36 @@ interface Line {
 
 type Fault = [problem: string, first: Token, last?: Token, insert?: string];
 
-function split(text: string, lines: Line[]): Fault | undefined {
-  const open: Token[] = [];
+const isOperand = ({ text }: Token): boolean => /^["'\p{L}\w]/u.test(text) && !KEYWORDS.test(text);
+
+/** A token that cannot follow the one before it. */
+function tokenFault(before: Token | undefined, token: Token): Fault | undefined {
+  const { text } = token;
+  if (/^(&&|\|\||[=!]==|!|\?)$/.test(text)) return [`${text} is no Python operator`, token];
+  if (/^[<>]{7}$/.test(text)) return ['a merge conflict is left in it', token];
+  if (before?.text === ';' && HEADERS.test(text)) return [`${text} must start a line`, token];
+  if (!before || !isOperand(before) || !isOperand(token) || before.text === 'print') return undefined;
+  // Strings are joined, and may have a prefix.
+  const isJoined = /^["']/.test(text) ? /^(["']|[bfrtu]{1,2}$)/i.test(before.text) : /^[bfrtu]{1,2}$/i.test(text);
+  return isJoined ? undefined : ['a comma or an operator is missing', before, token];
+}
+
+/** `suspects` gets what is a fault only where the parser stumbles too, since a nested f-string misleads the tokens. */
+function split(text: string, lines: Line[], suspects: Fault[]): Fault | undefined {
+  const open: (Token & { hasColon?: boolean })[] = [];
+  let before: Token | undefined;
   let line: Line | undefined;
   for (const { 0: written, index: start } of text.matchAll(TOKEN)) {
     const token = { text: written, start };
     if (written === '\n' && open.length === 0) line = undefined;
     if (/^(\n|#|\\\r?\n)/.test(written)) continue;
     if (/^('|"|'''|""")$/.test(written)) return ['a string is never closed', token];
-    if (written === '&&' || written === '||') return [`${written} is no Python operator`, token];
+    const suspect = tokenFault(line && before, token);
+    const bracket = open.at(-1);
+    if (suspect) suspects.push(suspect);
+    if (bracket?.hasColon && written === ':' && before) suspects.push(['a comma is missing before this key', before]);
+    if (bracket?.text === '{' && /^[:,]$/.test(written)) bracket.hasColon = written === ':';
+    before = token;
     if (!line) lines.push((line = { tokens: [], indent: start - text.lastIndexOf('\n', start) - 1 }));
     if (Object.hasOwn(OPENERS, written) && open.pop()?.text !== OPENERS[written])
       return [`${written} closes nothing`, token];
@@ -67,15 +99,38 @@ function indentationFault(lines: Line[]): Fault | undefined {
   return undefined;
 }
 
-/** The parser lets wrong indentation pass, so that counts without its word. */
-export function syntaxFaultIn(code: Code, isDoubted: boolean): SyntaxFault | undefined {
-  const lines: Line[] = [];
-  const inTokens = split(code.text, lines) ?? lines.map(statementFault).find(Boolean);
+/** A clause without its statement, a `try` without its handler, or a `return` outside any function. */
+function structureFault(lines: Line[]): Fault | undefined {
+  const outer: { first: Token; indent: number }[] = [];
+  for (const { tokens, indent } of [...lines, { tokens: [{ text: '', start: 0 }], indent: 0 }]) {
+    const first = tokens[0] as Token;
+    let previous: Token | undefined;
+    while (indent <= (outer.at(-1)?.indent ?? -1)) {
+      const closed = outer.pop();
+      previous = closed?.first;
+      const isHandled = closed?.indent === indent && /^(except|finally)$/.test(first.text);
+      if (previous?.text === 'try' && !isHandled) return ['try needs an except or a finally', previous];
+    }
+    if (Object.hasOwn(FOLLOWS, first.text) && !FOLLOWS[first.text]?.test(previous?.text ?? ''))
+      return [`this ${first.text} belongs to no statement`, first];
+    if (first.text === 'return' && !outer.some((each) => /^(def|async)$/.test(each.first.text)))
+      return ['return stands outside a function', first];
+    outer.push({ first, indent });
+  }
+  return undefined;
+}
+
+/** `errors` are the offsets at which the parser stumbled. It lets wrong structure pass, so that counts without them. */
+export function syntaxFaultIn(code: Code, errors: readonly number[]): SyntaxFault | undefined {
+  const [lines, suspects]: [Line[], Fault[]] = [[], []];
+  const inTokens = split(code.text, lines, suspects) ?? lines.map(statementFault).find(Boolean);
+  const isConfirmed = ([, { start }]: Fault): boolean =>
+    errors.slice(0, MAX_ERRORS).some((error) => Math.abs(error - start) < NEAR && !/\bf["']/i.test(code.text.slice(Math.max(0, start - NEAR), start)));
   const fault = inTokens
-    ? isDoubted || inTokens[0].startsWith('print')
+    ? errors.length > 0 || inTokens[0].startsWith('print')
       ? inTokens
       : undefined
-    : indentationFault(lines);
+    : (suspects.find(isConfirmed) ?? indentationFault(lines) ?? structureFault(lines));
   if (!fault) return undefined;
   const [problem, first, last = first, insert] = fault;
   return { problem, insert, at: code.placeOf(first.start, last.start + last.text.length) };

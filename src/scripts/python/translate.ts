@@ -1,7 +1,7 @@
 // Translates Lezer's tree of a Python file.
 import type { TreeCursor } from '@lezer/common';
 import { parser } from '@lezer/python';
-import { block, declaration, dotted, literal, named, operation } from '../code/tree';
+import { block, calling, declaration, dotted, literal, named, operation } from '../code/tree';
 import type { Entry, Handler, Node, Program } from '../code/tree';
 import type { Code, Place } from '../source';
 import { syntaxFaultIn } from './syntax-faults';
@@ -17,7 +17,7 @@ interface Syntax {
 
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', '\n': '', '\\': '\\', '"': '"', "'": "'" };
 
-function syntaxAt(cursor: TreeCursor, found: { hasErrors: boolean }): Syntax {
+function syntaxAt(cursor: TreeCursor, errors: number[]): Syntax {
   const syntax: Syntax = {
     name: cursor.name,
     from: cursor.from,
@@ -25,10 +25,10 @@ function syntaxAt(cursor: TreeCursor, found: { hasErrors: boolean }): Syntax {
     children: [],
     isBroken: cursor.type.isError,
   };
-  found.hasErrors ||= syntax.isBroken;
+  if (syntax.isBroken) errors.push(syntax.from);
   if (!cursor.firstChild()) return syntax;
   do {
-    const child = syntaxAt(cursor, found);
+    const child = syntaxAt(cursor, errors);
     if (child.name !== 'Comment') syntax.children.push(child);
     syntax.isBroken ||= child.isBroken && child.name !== 'Body';
   } while (cursor.nextSibling());
@@ -53,6 +53,8 @@ const childNamed = ({ children }: Syntax, name: string): Syntax | undefined =>
 class Translator {
   /** The names that the current function declares `global` or `nonlocal`. */
   private outerNames = new Set<string>();
+  /** The first base of the current class. */
+  private base: Node | undefined;
 
   constructor(private readonly code: Code) {}
 
@@ -151,7 +153,7 @@ class Translator {
           block([], at),
         );
       case 'WhileStatement':
-        return { type: 'if', test: this.node(second), yes: { type: 'loop', body: this.node(children[2]), at }, at };
+        return { type: 'while', test: this.node(second), body: this.node(children[2]), at };
       case 'ForStatement': {
         const [{ head, body } = { head: [], body: block([], at) }] = this.clauses(syntax);
         const [target = [], over = []] = groups(head, 'in');
@@ -187,14 +189,33 @@ class Translator {
       case 'MatchStatement':
         return this.match(syntax, at);
       case 'DecoratedStatement':
-        return this.node(children.at(-1));
+        return this.decorated(children, at);
+      case 'DeleteStatement':
+        return block(
+          children.map((child) => this.node(child.name === 'MemberExpression' ? child : undefined)).flatMap((target) =>
+            target.type === 'member' ? calling(dotted(target.of, 'delete', at), [target.key], at) : [],
+          ),
+          at,
+        );
       case 'FunctionDefinition':
         return declaration(this.node(childNamed(syntax, 'VariableName')), this.function(syntax, at), at);
       case 'ClassDefinition':
-        return declaration(this.node(second), { type: 'object', entries: this.members(syntax), isClass: true, at }, at);
+        return declaration(this.node(second), this.class(syntax, at), at);
       default:
-        return { type: 'unknown', items: [], isOpaque: !/^(Pass|Delete|Assert|Type)/.test(syntax.name), at };
+        return { type: 'unknown', items: [], isOpaque: !/^(Pass|Assert|Type)/.test(syntax.name), at };
     }
+  }
+
+  private decorated(children: Syntax[], at: Place): Node {
+    const definition = this.node(children.at(-1));
+    if (definition.type !== 'assign' || definition.value.type !== 'function') return definition;
+    const value = children.slice(0, -1).reduceRight<Node>((inner, decorator) => {
+      const [first, ...names] = decorator.children.filter(({ name }) => name === 'VariableName');
+      const callee = names.reduce((of, name) => dotted(of, this.text(name), at), this.node(first));
+      const args = childNamed(decorator, 'ArgList');
+      return calling(named('@', at), [args ? this.call(callee, args, at) : callee, inner], at);
+    }, definition.value);
+    return { ...definition, value };
   }
 
   private imports(syntax: Syntax, at: Place): Node {
@@ -205,10 +226,11 @@ class Translator {
     return block(
       runs.map((run): Node => {
         const [name = '', alias] = groups(run, 'as').map(words);
-        if (name === '*') return { type: 'unknown', items: [], isOpaque: true, at };
+        if (name === '*') return { type: 'import-all', of: { type: 'import', name: from, at }, at };
         const [top = name] = name.split('.');
-        const value: Node = { type: 'import', name: from ? `${from} ${name}` : alias ? name : top, at };
-        return declaration(named(alias ?? top, at), value, at);
+        const value: Node = { type: 'import', name: from ? `${from} ${name}` : name, at };
+        if (alias || top === name) return declaration(named(alias ?? name, at), value, at);
+        return block([value, declaration(named(top, at), { type: 'import', name: top, at }, at)], at);
       }),
       at,
     );
@@ -242,24 +264,34 @@ class Translator {
     return block([declaration(subject, this.node(syntax.children[1]), at), cases], at);
   }
 
-  private members(syntax: Syntax): Entry[] {
-    const bases = groups(inside(childNamed(syntax, 'ArgList'))).map(([base]) => ({ value: this.node(base) }));
+  private class(syntax: Syntax, at: Place): Node {
+    const bases = groups(inside(childNamed(syntax, 'ArgList'))).flatMap((run) => (run.length === 1 ? this.node(run[0]) : []));
+    const { base } = this;
+    const fields: string[] = [];
+    this.base = bases[0];
     const own = (childNamed(syntax, 'Body')?.children ?? []).flatMap((member): Entry[] => {
       const definition = member.name === 'DecoratedStatement' ? (member.children.at(-1) ?? member) : member;
-      const at = this.code.placeOf(member.from, member.to);
-      const key = literal(this.text(childNamed(definition, 'VariableName')), at);
-      if (definition.name === 'FunctionDefinition')
-        return [{ key, value: this.function(definition, at, !this.text(member).startsWith('@static')) }];
-      return definition.name === 'AssignStatement' && !childNamed(definition, 'TypeDef')
-        ? [{ key, value: this.node(definition.children.at(-1)) }]
-        : [];
+      const place = this.code.placeOf(member.from, member.to);
+      const name = this.text(childNamed(definition, 'VariableName'));
+      const key = literal(name, place);
+      const decorators = this.code.text.slice(member.from, definition.from);
+      const role = decorators.includes('@static') ? undefined : decorators.includes('property') ? 'getter' : 'method';
+      if (definition.name === 'FunctionDefinition') return [{ key, value: this.function(definition, place, role) }];
+      if (definition.name !== 'AssignStatement') return [];
+      if (childNamed(definition, 'TypeDef')) fields.push(name);
+      return childNamed(definition, 'AssignOp') ? [{ key, value: this.node(definition.children.at(-1)) }] : [];
     });
-    return [...bases, ...own];
+    this.base = base;
+    // These add nothing that a script reads.
+    const adding = bases.filter((each) => each.type !== 'name' || !/^(object|ABC)$/.test(each.name));
+    return { type: 'object', entries: [...adding.map((value) => ({ value })), ...own], isClass: true, fields, at };
   }
 
-  private function(syntax: Syntax, at: Place, isMethod = false): Node {
+  private function(syntax: Syntax, at: Place, role?: 'method' | 'getter'): Node {
     const listed = childNamed(syntax, 'ParamList')?.children.filter(({ name }) => !/^([()]|TypeDef)$/.test(name)) ?? [];
+    const others = groups(listed).find(([first]) => first?.name === '**')?.[1];
     const params = groups(listed).flatMap((run): Node[] => {
+      if (run[0]?.name === '**') return [];
       if (run[1]?.name === 'AssignOp')
         return [{ type: 'default', target: this.node(run[0]), value: this.node(run[2]), at }];
       return run.at(-1)?.name === 'VariableName' ? [this.item(run, at)] : [];
@@ -268,13 +300,15 @@ class Translator {
     this.outerNames = new Set();
     const body = this.node(syntax.children.at(-1));
     this.outerNames = outerNames;
-    const self = isMethod ? params.shift() : undefined;
+    const self = role ? params.shift() : undefined;
     const isLambda = syntax.name === 'LambdaExpression';
     return {
       type: 'function',
       params,
       body: isLambda ? { type: 'return', of: body, at } : body,
       self: self?.type === 'name' ? self.name : undefined,
+      others: others && this.text(others),
+      role,
       at,
     };
   }
@@ -311,6 +345,20 @@ class Translator {
       at,
       true,
     );
+  }
+
+  private call(callee: Node, list: Syntax | undefined, at: Place): Node {
+    if (list && childNamed(list, 'for')) return calling(callee, [this.comprehension(inside(list), at)], at);
+    const runs = groups(inside(list));
+    const isNamed = ([first, second]: Syntax[]): boolean => second?.name === 'AssignOp' || first?.name === '**';
+    const args = runs.flatMap((run) => (isNamed(run) ? [] : this.item(run, at)));
+    const names = runs.filter(isNamed).map((run): [string, Node] => [this.text(run[0]), this.node(run.at(-1))]);
+    const call = { type: 'call', callee, args, named: names, at } as const;
+    if (callee.type !== 'member') return call;
+    const { of, key } = callee;
+    if (of.type === 'call' && of.callee.type === 'name' && of.callee.name === 'super')
+      return { ...call, callee: { ...callee, of: this.base ?? literal(null, at) }, self: named('self', at) };
+    return key.type === 'literal' && key.value === '__init__' ? { ...call, args: args.slice(1), self: args[0] } : call;
   }
 
   private binary({ children }: Syntax, at: Place): Node {
@@ -361,37 +409,20 @@ class Translator {
       case 'MemberExpression':
         if (third) return dotted(this.node(first), this.text(third), at);
         if (second && childNamed(second, 'Slice')) {
-          const from = /^\[(\d+):\]$/.exec(this.text(second))?.[1];
-          return {
-            type: 'call',
-            callee: dotted(this.node(first), 'slice', at),
-            args: from ? [literal(Number(from), at)] : [],
-            named: [],
-            at,
-          };
+          const parts = childNamed(second, 'Slice')?.children ?? [];
+          const colon = parts.findIndex(({ name }) => name === ':');
+          const from = colon > 0 ? this.node(parts[0]) : literal(0, at);
+          return calling(dotted(this.node(first), 'slice', at), [from, ...parts.slice(colon + 1, colon + 2).map((end) => this.node(end))], at);
         }
         return { type: 'member', of: this.node(first), key: this.sequence(inside(second), at), isNamed: false, at };
-      case 'CallExpression': {
-        const isGenerator = second && childNamed(second, 'for');
-        const runs = isGenerator ? [] : groups(inside(second));
-        const isNamed = (run: Syntax[]): boolean => run[1]?.name === 'AssignOp';
-        const args = isGenerator
-          ? [this.comprehension(inside(second), at)]
-          : runs.flatMap((run) => (isNamed(run) ? [] : this.item(run, at)));
-        return {
-          type: 'call',
-          callee: this.node(first),
-          args,
-          named: runs.filter(isNamed).map((run) => [this.text(run[0]), this.node(run[2])]),
-          at,
-        };
-      }
+      case 'CallExpression':
+        return this.call(this.node(first), second, at);
       case 'BinaryExpression':
         return this.binary(syntax, at);
       case 'UnaryExpression':
         return first?.name === 'not'
           ? { type: 'not', of: this.node(second), at }
-          : { type: 'unknown', items: [this.node(second)], at };
+          : operation(this.text(first), literal(0, at), this.node(second), at);
       case 'ConditionalExpression':
         return { type: 'if', test: this.node(third), yes: this.node(first), no: this.node(children[4]), at };
       case 'NamedExpression':
@@ -405,8 +436,8 @@ class Translator {
 }
 
 export function parsePython(code: Code): Program {
-  const found = { hasErrors: false };
-  const syntax = syntaxAt(parser.parse(code.text).cursor(), found);
-  const fault = syntaxFaultIn(code, found.hasErrors);
+  const errors: number[] = [];
+  const syntax = syntaxAt(parser.parse(code.text).cursor(), errors);
+  const fault = syntaxFaultIn(code, errors);
   return fault ? { fault } : { body: new Translator(code).node(syntax) };
 }

@@ -137,7 +137,9 @@ export const BUILTINS = new Map<string, Builtin>(
     },
     eval(args, shell, at) {
       const text = joined(args, known(' '));
-      if (sketchOf(text).includes(HOLE)) return runUnknownCode(shell.process, text, at);
+      // What is not known may be any code, unless it is only the values of assignments.
+      if (sketchOf(text).includes(HOLE) && !sketchOf(text).split(/\s+/).every((word) => /^(\w+=|$)/.test(word)))
+        return runUnknownCode(shell.process, text, at);
       return include(embeddedCode(sketchOf(text), at), shell);
     },
     set(args, shell) {

@@ -1,11 +1,12 @@
 // Runs shell code along one path.
 import type { AndOr, Assignment, Case, Command, Pipeline, Redirection } from 'unbash';
 import { PathAbandoned } from '../path';
-import { Exit, readFile, runUnknownCode, SUCCESS, textOf, untilExit, type Process, type Status } from '../process';
+import { createFile, Exit, noteFile, readFile, runUnknownCode, SUCCESS, textOf, untilExit, type Process, type Status } from '../process';
 import { Scope } from '../scope';
-import type { Code, Place } from '../source';
+import { textAt, type Code, type Place } from '../source';
 import type { Print } from '../summary';
 import { causeOf, concat, known, list, stringOf, unknown, type Value } from '../values';
+import { calculate } from './arithmetic';
 import { BUILTINS, include, statusOf } from './builtins';
 import { testExpression } from './conditions';
 import { assign, placeIn, setOptions, subshellOf, type Shell } from './state';
@@ -13,7 +14,10 @@ import type { Node } from './syntax';
 import { expand, expandFields, expandParts, fitsPattern } from './words';
 
 const MAX_ROUNDS = 12;
+/** A loop that counts is followed further, as long as its rounds hold no branch. */
+const MAX_COUNTED_ROUNDS = 100;
 const MAX_CALL_DEPTH = 40;
+const COMPARES = /-[lg][te] |\(\(/;
 const DECLARERS = ['local', 'declare', 'typeset', 'export', 'readonly'];
 
 type Streams = Pick<Process, 'stdin' | 'stdout' | 'stderr'>;
@@ -41,10 +45,11 @@ function redirect(redirects: readonly Redirection[], shell: Shell): void {
       : /^(&2|\/dev\/stderr)$/.test(name)
         ? process.stderr
         : undefined;
-    if (!copied && !name.startsWith('/dev/')) process.path.record({ kind: 'write', at });
+    if (!copied && !name.startsWith('/dev/')) noteFile(process, 'write', target, at);
     // Another descriptor may be a copy of either stream.
     if (/^&[3-9]/.test(name) || each.target?.text.startsWith('>(')) process.path.circumstances.isOpaque = true;
-    const stream = copied ?? [];
+    const isSaved = each.operator === '>' && (descriptor ?? 1) === 1 && !name.startsWith('/dev/');
+    const stream = copied ?? (isSaved ? createFile(process, target) : []);
     if (descriptor === 2 || each.operator.startsWith('&')) process.stderr = stream;
     if ((descriptor ?? 1) === 1) process.stdout = stream;
   }
@@ -154,7 +159,8 @@ function runPipeline({ commands, prefixes }: Pipeline, shell: Shell): Status {
   });
   const last = statuses.at(-1) ?? SUCCESS;
   const mayFail = ({ code }: Status): boolean => code.kind !== 'known' || code.value !== 0;
-  const status = shell.hasPipefail ? (statuses.findLast(mayFail) ?? last) : last;
+  const search = statuses.findLast(({ code }) => causeOf(code)?.kind === 'search');
+  const status = shell.hasPipefail ? ((shell.isTested ? undefined : search) ?? statuses.findLast(mayFail) ?? last) : last;
   return isNegated ? statusOf(path.truth(status.code)) : checked(status, shell);
 }
 
@@ -211,12 +217,28 @@ function runCase({ word, items }: Case, shell: Shell): Status {
   return chosen ? run(chosen.body, shell) : SUCCESS;
 }
 
-/** Runs a loop's body, and tells whether the loop goes on. */
-function runRound(body: Node, shell: Shell): boolean {
-  run(body, shell);
-  const { jump } = shell;
-  if (jump !== 'return') shell.jump = undefined;
-  return jump === undefined || jump === 'continue';
+function runLoop(body: Node, shell: Shell, goesOn: (round: number) => boolean): Status {
+  const { path } = shell.process;
+  const { decisions } = path;
+  for (let round = 0; round < (path.decisions === decisions ? MAX_COUNTED_ROUNDS : MAX_ROUNDS); round++) {
+    if (!goesOn(round)) break;
+    run(body, shell);
+    const { jump } = shell;
+    if (jump !== 'return') shell.jump = undefined;
+    if (jump === 'return' || jump === 'break') break;
+  }
+  return shell.jump ? shell.status : SUCCESS;
+}
+
+/** A loop with a condition has one round, or more while the condition compares numbers that are known. */
+function counting({ process: { path } }: Shell, test: () => boolean, compares: boolean): (round: number) => boolean {
+  let isKnown = compares;
+  return (round) => {
+    const { decisions } = path;
+    const holds = (round === 0 || isKnown) && test();
+    isKnown &&= path.decisions === decisions;
+    return holds;
+  };
 }
 
 function run(node: Node, shell: Shell): Status {
@@ -258,22 +280,26 @@ function run(node: Node, shell: Shell): Status {
       return runCase(node, shell);
     case 'TestCommand':
       return checked(statusOf(testExpression(node.expression, shell)), shell);
-    case 'ArithmeticCommand':
-      for (const [name] of node.body.matchAll(/\w+(?=\s*(\+\+|--|[-+]?=(?!=)))/g)) assign(shell, name, unknown(), at);
-      return { code: unknown() };
-    case 'For':
-      for (const item of (node.wordlist?.flatMap((word) => expandFields(word, shell)) ?? process.args.slice(1)).slice(
-        0,
-        MAX_ROUNDS,
-      )) {
-        assign(shell, node.name.value, item, at);
-        if (!runRound(node.body, shell)) break;
-      }
-      return shell.jump ? shell.status : SUCCESS;
+    case 'ArithmeticCommand': {
+      const value = calculate(node.expression, shell);
+      return { code: process.path.lazily(() => !process.path.truth(value)) };
+    }
+    case 'For': {
+      const items = node.wordlist?.flatMap((word) => expandFields(word, shell)) ?? process.args.slice(1);
+      if (items.length === 1) process.path.markTested(...items);
+      return runLoop(node.body, shell, (round) => {
+        const item = items[round];
+        if (item) assign(shell, node.name.value, item, at);
+        return item !== undefined;
+      });
+    }
     case 'While':
-    case 'ArithmeticFor':
-      if (node.type !== 'While' || succeeds(node.clause, shell) === (node.kind === 'while')) runRound(node.body, shell);
-      return shell.jump ? shell.status : SUCCESS;
+      return runLoop(node.body, shell, counting(shell, () => succeeds(node.clause, shell) === (node.kind === 'while'), COMPARES.test(textAt(placeIn(shell, node.clause)))));
+    case 'ArithmeticFor': {
+      calculate(node.initialize, shell);
+      const test = counting(shell, () => process.path.truth(calculate(node.test, shell)), true);
+      return runLoop(node.body, shell, (round) => (round > 0 && calculate(node.update, shell), test(round)));
+    }
     default:
       return runUnknownCode(process, undefined, at);
   }

@@ -1,9 +1,11 @@
 // What a shell makes of a word.
 import type { ParameterExpansionPart, ParsedScript, Word, WordPart } from 'unbash';
 import { escapedForRegex, regexOf } from '../path';
-import { argumentOf, readFile, textOf, untilExit, variableOf } from '../process';
+import { argumentOf, filesMatching, readFile, textOf, untilExit, variableOf } from '../process';
 import { embeddedCode, type Place } from '../source';
 import type { Print } from '../summary';
+import { replaced, shortened, textLength } from '../texts';
+import { sequence } from '../utilities';
 import {
   chomped,
   concat,
@@ -19,6 +21,7 @@ import {
   unknown,
 } from '../values';
 import type { Value } from '../values';
+import { calculate } from './arithmetic';
 import { assign, placeIn, subshellOf, type Shell } from './state';
 
 const SPACE = known(' ');
@@ -31,7 +34,7 @@ export function statusCode({ status, process: { path } }: Shell): Value {
   return !path.truth(code) ? known(0) : at ? code : known(1);
 }
 
-function lookUp(name: string, shell: Shell, at: Place): Value {
+export function lookUp(name: string, shell: Shell, at: Place): Value {
   const { process } = shell;
   if (/^\d+$/.test(name)) return argumentOf(process, Number(name), at);
   if (name === '@' || name === '*') return list(process.args.slice(1));
@@ -54,11 +57,17 @@ function parameter(part: ParameterExpansionPart, shell: Shell): Value {
   const at = placeIn(shell, part);
   let value = lookUp(name, shell, at);
   if (prefix === '#' && value.kind === 'list' && !value.isOpen) return known(value.items.length);
-  if (prefix) return derived(value);
+  if (prefix) return prefix === '#' && value.kind !== 'list' ? textLength(value) : derived(value);
   if (index && value.kind === 'list' && !/^[@*]$/.test(index.text))
     value = value.items[Number(index.text)] ?? unknown();
   if (!operation) return value;
-  if (operation.type === 'Slice' || operation.type === 'CaseModification') return excerptOf(value);
+  if (operation.type === 'CaseModification') return excerptOf(value);
+  if (operation.type === 'Slice')
+    return shortened(value, operation.length ? Number(stringOf(expand(operation.length, shell))) : NaN, 'length');
+  if (operation.type === 'Replace' && operation.operator === '//' && !/[*?[]/.test(operation.pattern.text)) {
+    const [from, to] = [operation.pattern, operation.replacement].map((word) => stringOf(expand(word, shell)));
+    return replaced(asText(value), from, to);
+  }
   if (operation.type === 'Remove' && operation.operator === '%' && operation.operand.text === '/*') {
     return knownOr(stringOf(value)?.replace(/\/[^/]*$/, ''));
   }
@@ -67,7 +76,8 @@ function parameter(part: ParameterExpansionPart, shell: Shell): Value {
   path.markTested(value);
   // With an empty default there is nothing to tell apart.
   if (operator.endsWith('?') || (operator.endsWith('-') && operand.text === '')) return value;
-  const isSet = path.truth(value);
+  // A default for a field that is there changes nothing that matters, and needs no second path.
+  const isSet = (operator.endsWith('-') && value.kind === 'field' && !operand.text.includes('$')) || path.truth(value);
   if (operator.endsWith('+')) return isSet ? expand(operand, shell) : known('');
   if (isSet) return value;
   const fallback = expand(operand, shell);
@@ -105,8 +115,10 @@ function expandPart(part: WordPart, shell: Shell): Value {
       return parameter(part, shell);
     case 'CommandExpansion':
       return substitute(part.script, shell, at);
+    case 'ArithmeticExpansion':
+      return calculate(part.expression, shell);
     case 'ProcessSubstitution':
-      return part.operator === '<' ? derived(substitute(part.script, shell, at)) : unknown();
+      return part.operator === '<' ? excerptOf(substitute(part.script, shell, at)) : unknown();
     default:
       return unknown();
   }
@@ -140,9 +152,12 @@ export function expand(word: Word, shell: Shell): Value {
 
 /** The arguments that a word becomes. */
 export function expandFields(word: Word, shell: Shell): Value[] {
+  const [, first, last] = /^\{(\d+)\.\.(\d+)\}$/.exec(word.text) ?? [];
+  if (first) return sequence(Number(first), Number(last)) ?? [unknown()];
   const value = expandWord(word, shell);
   if (value.kind === 'list') return value.isOpen ? [derived(...value.items)] : value.items;
-  if (word.parts?.some(({ type }) => type === 'Glob') && word.text.includes('*')) return [unknown()];
+  if (word.parts?.some(({ type }) => type === 'Glob') && word.text.includes('*'))
+    return filesMatching(shell.process, value) ?? [unknown()];
   const text = value.kind === 'known' ? (stringOf(value) ?? '') : undefined;
   const isBare = word.parts?.length === 1 && word.text.startsWith('$') && word.text[1] !== "'";
   // A path with a space is another rule's business, and must not hide the script.
