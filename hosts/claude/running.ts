@@ -58,6 +58,7 @@ export const claudeRunning: Running = {
   windowsShell: 'bash',
   headless: {
     program: 'claude',
+    package: 'claude-code',
     starts: ['-p', '--print'],
     withoutHooks: ['--bare', '--safe-mode', '--settings', '--setting-sources'],
   },

@@ -62,6 +62,8 @@ export class Path {
   readonly texts = new Map<Value | string, Value>();
   /** What the script has sent to files. */
   readonly saved = new Map<Value | string, Print[]>();
+  /** The files that the script has tested for. */
+  readonly sought = new Set<string>();
   private readonly assumptions = new Map<Value | string, Assumption>();
   private readonly inherited = new Map<string, Unknown>();
 

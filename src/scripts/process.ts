@@ -152,11 +152,16 @@ export function createFile(process: Process, name: Value): Print[] {
 /** A folder or a named file of the project is taken to stay. One that is missing may be made at any time. */
 export function fileExists(process: Process, name: Value | undefined): Value {
   const file = fileOf(process, name);
+  if (file) process.path.sought.add(file);
   const stats = file && isOwnFile(process, file) ? process.system.files.stat(file) : undefined;
   if (file && stats && (/\.\w+$/.test(file) || !stats.isFile())) return known(true);
   noteFile(process, 'file-test', name, process.path.at);
   return unknown();
 }
+
+/** Whether the script has tested for a file, or for a folder on its way. */
+export const isSought = ({ path }: Process, file: string): boolean =>
+  [...path.sought].some((sought) => isInside(sought, file) && !path.setting.folders.includes(sought));
 
 /** The files of the project that a pattern with `*` in its last step stands for. Undefined when that is not known. */
 export function filesMatching(process: Process, pattern: Value): Value[] | undefined {

@@ -4,7 +4,7 @@ import { readArguments, SHELLS, type ShellWord } from '../../base/shell/shell.bu
 import { FEEDERS, unwrap } from '../../base/shell/wrappers';
 import { hasScriptExtension, interpreted, languageOfFile, languageOfProgram, type Language } from './interpreters';
 import { runJavaScript } from './javascript/run';
-import { childOf, fileOf, handOver, readInput, runUnknownCode, unknownStatus, untilExit } from './process';
+import { childOf, fileOf, handOver, isSought, readInput, runUnknownCode, unknownStatus, untilExit } from './process';
 import type { Process, Status } from './process';
 import { moduleFile, runPython } from './python/run';
 import { runShell } from './shell/shell';
@@ -40,7 +40,7 @@ function runFile(
   const given = runner && (languageOfProgram(runner) ?? 'JavaScript');
   const language = given || written;
   if (!file || !code || !language || (written && written !== language)) return runUnknownCode(process, undefined, at);
-  process.path.record({ kind: 'script', file, at });
+  process.path.record({ kind: 'script', file, isOptional: isSought(process, file), at }, file);
   const [shebang = ''] = runner ? [] : (/^#!.*/.exec(code.text) ?? []);
   const program = runner ?? /\b(node|bun|deno|tsx|zsh)\b/.exec(shebang)?.[1] ?? '';
   const hasOwnPackages = process.hasOwnPackages || /\buv\b|venv/.test(shebang);
@@ -128,6 +128,6 @@ export function startProgram(values: Value[], parent: Process, at: Place): Statu
   const isInstalled = /^@|\/\.local\/bin\/[^/]*$/.test(program.approximate);
   if (hasScriptExtension(name) || (isPath && !isInstalled)) return runFile(program, args, process, at);
   const isOnce = wrappers.some((wrapper) => wrapper.name === 'flock') || (!isUtility(name) && isGuarded(process));
-  process.path.record({ kind: 'start', program: name, args: args.map(({ value }) => value), cwd, isOnce, at }, name);
+  process.path.record({ kind: 'start', program: name, args: args.map(({ approximate }) => approximate), cwd, isOnce, at }, name);
   return runUtility(name, args, process, at);
 }

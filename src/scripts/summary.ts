@@ -39,9 +39,9 @@ export type Effect = { at: Place; /** A branch depends on its result. */ isTeste
   | { kind: 'missing-argument' }
   | { kind: 'input'; isByName: boolean; isFallback: boolean }
   | { kind: 'empty-input'; cause: 'taken' | 'here-document' }
-  | { kind: 'start'; program: string; args: (string | undefined)[]; cwd: string | undefined; isOnce: boolean }
-  | { kind: 'script'; file: string }
-  | { kind: 'load'; file: string; /** The search folder that it was found through. */ through?: string }
+  | { kind: 'start'; program: string; /** With `${_}` for what is not known. */ args: string[]; cwd: string | undefined; isOnce: boolean }
+  | { kind: 'script'; file: string; /** The code provides for its absence. */ isOptional: boolean }
+  | { kind: 'load'; file: string; isOptional: boolean; /** The search folder that it was found through. */ through?: string }
   | { kind: 'unresolved'; name: string; file?: string; folders: string[]; isOptional: boolean }
   /** The file is there, and the language does not find it by this name. */
   | { kind: 'misnamed-import'; name: string; right: string }

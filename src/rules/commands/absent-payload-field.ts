@@ -1,11 +1,10 @@
 import { isRecord } from '../../../base/json';
 import { hosts, isToolEvent } from '../../../hosts/hosts';
 import { isRespelling, nearMiss } from '../../../base/near-miss';
-import type { HookEntry } from '../../manifests/manifest';
 import { keyOf, placeOfText, textAt } from '../../scripts/source';
 import { effectsOf, type EffectOf } from '../../scripts/summary';
 import { toolsOf } from '../reading/behaviour';
-import { onCommands, subjectOf, type Subject } from '../reading/subject';
+import { onCommands, sharersOf, type Subject } from '../reading/subject';
 import type { Rule } from '../rule';
 
 /** Names that people reach for, with the path that has the value. */
@@ -101,42 +100,48 @@ function absenceInTool({ field: [holder = '', name = ''], tools: seen }: Read, s
   };
 }
 
+/** A tool's input and response may hold any name, but for the usual slips. */
+function isNested(name: string, { event }: Subject): boolean {
+  return isToolEvent(event) && !FAILURE.test(name) && !/^tool_?[a-zA-Z]+$/.test(name);
+}
+
 function absenceOf(read: Read, subject: Subject): Absence | undefined {
   const known = [...hosts[subject.hook.source.host].commonInputFields, ...(subject.event?.inputFields ?? [])];
+  if (read.isSearch && isNested(read.field.join(), subject)) return undefined;
   if (read.field.length === 1) return absenceAtTop(read.field.join(), subject, known);
   return read.field.length === 2 ? absenceInTool(read, subject) : undefined;
 }
 
 /** Whether the same line runs for another hook too, which finds the field there or is the better one to tell of it. */
 function isLeftToAnother(read: Read, absence: Absence, subject: Subject): boolean {
-  const { hook, context, behaviour } = subject;
-  const names = subject.targets.filter(({ file }) => file).map(({ name }) => name);
-  const isLoaded = effectsOf(behaviour, 'load').some(({ file }) => file === read.at.source.file);
-  const mayShare = (other: HookEntry): boolean =>
-    other !== hook &&
-    ((isLoaded && other.source === hook.source) ||
-      names.some((name) => [other.command, other.args].join().includes(name)));
-  return context.manifests.some((manifest) =>
-    manifest.hooks.filter(mayShare).some((other) => {
-      const sharer = subjectOf(other, manifest === context.manifest ? context : { ...context, manifest });
-      const same =
-        sharer &&
-        effectsOf(sharer.behaviour, 'read').find(
-          ({ at, field }) => keyOf(at) === keyOf(read.at) && field.join() === read.field.join(),
-        );
-      if (!same) return false;
-      const theirs = absenceOf(same, sharer);
-      return (
-        !theirs || (Boolean(theirs.meant) === Boolean(absence.meant) ? other.id < hook.id : theirs.meant !== undefined)
-      );
-    }),
-  );
+  const { file } = read.at.source;
+  return sharersOf(subject, file).some((sharer) => {
+    const { behaviour, hook } = sharer;
+    const same = effectsOf(behaviour, 'read').find(
+      ({ at, field }) => keyOf(at) === keyOf(read.at) && field.join() === read.field.join(),
+    );
+    // The other may reach the line on a path that was not followed.
+    if (!same) return behaviour.isCutShort && behaviour.effects.some(({ at }) => at.source.file === file) && !absenceOf(read, sharer);
+    const theirs = absenceOf(same, sharer);
+    if (!theirs) return true;
+    return Boolean(theirs.meant) === Boolean(absence.meant) ? hook.id < subject.hook.id : theirs.meant !== undefined;
+  });
 }
 
 /** A script that tries a field in two spellings is written for several agents, and reads what only the others send. */
 function isPortable(reads: Read[]): boolean {
   const names = [...new Set(reads.flatMap(({ field }) => (field.length === 1 ? field : [])))];
   return names.some((name) => names.some((other) => other !== name && isRespelling(name, other)));
+}
+
+/** Whether the script shows that it can do without a field. */
+function mayBeAware(read: Read, present: ReadonlySet<string>, subject: Subject): boolean {
+  const reads = effectsOf(subject.behaviour, 'read');
+  if (read.field.length === 1) return read.isProbe === true || isPortable(reads) || isOfOtherHost(read, subject);
+  // It tells a failure by other signs too.
+  const isOtherSign = ({ field, isTested, isProbe }: Read): boolean =>
+    field.length === 2 && field[0] === read.field[0] && present.has(field.join('.')) && (isTested ?? isProbe) === true;
+  return read.isProbe === true && reads.some(isOtherSign);
 }
 
 export const absentPayloadField: Rule = {
@@ -165,7 +170,7 @@ export const absentPayloadField: Rule = {
         (read.at.source.file && isLeftToAnother(read, absence, subject))
       )
         continue;
-      seen.add(kindOf(read));
+      for (const each of [read, ...(read.alternatives ?? [])]) if (each.kind === 'read') seen.add(kindOf(each));
       const [name = ''] = read.field.slice(-1);
       const at = placeOfText(read.at, name);
       const right =
@@ -177,7 +182,7 @@ export const absentPayloadField: Rule = {
       yield {
         ...subject.mark(read.at),
         severity:
-          !isSlip && read.field.length === 1 && (read.isProbe || isPortable(reads) || isOfOtherHost(read, subject))
+          !isSlip && mayBeAware(read, present, subject)
             ? 'hint'
             : 'warning',
         message: `This reads ${absence.text}`,

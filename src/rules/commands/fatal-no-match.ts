@@ -9,16 +9,17 @@ export const fatalNoMatch: Rule = {
   severity: 'warning',
   summary: 'Under set -e, a grep that finds nothing ends the hook',
   description:
-    'grep exits 1 when it finds nothing. Under `set -e`, and in a pipeline with `pipefail`, that ends the script with a hook error that has no text. It is reported when the script goes on to test the result, and so expects that there may be none.',
+    'grep exits 1 when it finds nothing. Under `set -e`, and in a pipeline with `pipefail`, that ends the script with a hook error that has no text. It is reported when the search is of the call or of a report such as `git diff`, or when the script goes on to test the result.',
   checkHook: onCommands(function* (subject) {
-    for (const { at, isFatal, isTested } of effectsOf(subject.behaviour, 'search')) {
-      if (!isFatal || !isTested) continue;
-      const isSubstituted = /\$\([^\n]*$/.test(at.source.text.slice(Math.max(0, at.start - 400), at.start));
+    for (const { at, isFatal, isTested, mayMiss } of effectsOf(subject.behaviour, 'search')) {
+      if (!isFatal || !(isTested || mayMiss)) continue;
+      // With -q, its exit code is all that it gives.
+      const isForOutput = !/ -\w*q/.test(textAt(at));
       yield {
         ...subject.mark(at),
         message:
-          'grep exits 1 when it finds nothing, and under set -e that ends the hook before the result is tested. Add "|| true".',
-        fixes: isSubstituted ? subject.offer('Go on when nothing is found', at, `{ ${textAt(at)} || true; }`) : [],
+          'grep exits 1 when it finds nothing, and under set -e that ends the hook with an error. Add "|| true".',
+        fixes: isForOutput ? subject.offer('Go on when nothing is found', at, `{ ${textAt(at)} || true; }`) : [],
       };
     }
   }),

@@ -1,38 +1,14 @@
-import { dirname, join, relative } from 'node:path';
-import ignore from 'ignore';
-import { checkoutOf } from '../../../base/checkout';
-import { isInside } from '../../../base/paths';
-import { MEGABYTE, readBytes } from '../../../base/text-file';
-import type { Disk } from '../engine/disk';
+import { basename } from 'node:path';
+import { repositoryOf } from '../../../base/checkout';
+import { effectsOf } from '../../scripts/summary';
 import { folderOf, isShared } from '../reading/anchors';
 import { isTestedFor, testedNames } from '../reading/expectations';
+import { isLeftOutOfGit } from '../reading/git-ignore';
+import { ordinaryEffects } from '../reading/intentions';
 import { onCommands } from '../reading/subject';
 import type { Rule } from '../rule';
 
-const MAX_INDEX_BYTES = 256 * MEGABYTE;
-
-const gitPath = (folder: string, file: string): string => relative(folder, file).replaceAll('\\', '/');
-
-/** The nearest .gitignore that speaks of a file decides. */
-function isIgnored(file: string, root: string, disk: Disk): boolean {
-  for (let folder = dirname(file); isInside(root, folder) && folder !== dirname(folder); folder = dirname(folder)) {
-    const patterns = disk.script(join(folder, '.gitignore'));
-    const { ignored, unignored } = patterns
-      ? ignore({ ignorecase: false }).add(patterns).test(gitPath(folder, file))
-      : {};
-    if (ignored || unignored) return ignored === true;
-  }
-  return false;
-}
-
-/** A file may have been added in spite of the patterns. The index spells out each path, so git need not be started. */
-function isTracked(file: string): boolean {
-  const checkout = checkoutOf(dirname(file));
-  return Boolean(
-    checkout &&
-    readBytes(join(checkout.gitDir, 'index'), MAX_INDEX_BYTES)?.includes(`${gitPath(checkout.root, file)}\0`),
-  );
-}
+const INSTALLED = /[\\/](node_modules|\.?venv)[\\/]/;
 
 export const ignoredScript: Rule = {
   id: 'ignored-script',
@@ -40,24 +16,28 @@ export const ignoredScript: Rule = {
   severity: 'warning',
   summary: 'Committed settings name a script that git ignores',
   description:
-    "The hook works in the author's checkout, and is missing from every clone and worktree. Commit the script, or move the hook to the local settings. Installed dependencies, and a script that the command tests for first, are not reported.",
+    "The hook works in the author's checkout, and is missing from every clone and worktree. The same goes for the files that a script loads. Commit them, or move the hook to the local settings. Installed dependencies, and a file that is tested for first, are not reported.",
   checkHook: onCommands(function* (subject) {
     const {
       hook: { source },
       context: { places, disk },
     } = subject;
-    if (source.plugin || !isShared(source, places) || !subject.targets.some(({ file }) => file)) return;
-    const root = folderOf('repository', source, places) ?? places.project;
-    const isLeftOut = (file: string): boolean => isIgnored(file, root, disk) && !isTracked(file);
+    if (!isShared(source, places) || !subject.targets.some(({ file }) => file)) return;
+    const root = source.plugin ? repositoryOf(source.plugin.root).root : (folderOf('repository', source, places) ?? places.project);
+    const isLeftOut = (file: string): boolean =>
+      !INSTALLED.test(file) && isLeftOutOfGit(file, root, disk) && !isLeftOutOfGit(source.file, root, disk);
+    const remedy = source.plugin ? 'Commit it.' : 'Commit the script, or move the hook to the local settings.';
+    const message = (file: string): string =>
+      `Git ignores ${basename(file)}, so a clone or a worktree has this hook without it. ${remedy}`;
     for (const target of subject.targets) {
-      const { file, name, word } = target;
-      if (!file || !disk.stat(file)?.isFile() || /[\\/](node_modules|\.?venv)[\\/]/.test(file) || !isLeftOut(file))
-        continue;
-      if (isLeftOut(source.file) || isTestedFor(target, testedNames(subject))) continue;
-      yield {
-        range: subject.rangeOf(word),
-        message: `Git ignores ${name}, so a clone or a worktree has this hook without its script. Commit the script, or move the hook to the local settings.`,
-      };
+      const { file, word } = target;
+      if (file && disk.stat(file)?.isFile() && isLeftOut(file) && !isTestedFor(target, testedNames(subject)))
+        yield { range: subject.rangeOf(word), message: message(file) };
+    }
+    const effects = ordinaryEffects(subject.behaviour);
+    for (const { file, isOptional, at } of [...effectsOf(effects, 'load'), ...effectsOf(effects, 'script')]) {
+      const from = at.source.file;
+      if (from && !isOptional && isLeftOut(file) && !isLeftOut(from)) yield { ...subject.mark(at), message: message(file) };
     }
   }),
 };

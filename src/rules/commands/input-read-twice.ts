@@ -1,4 +1,5 @@
 import { effectsOf } from '../../scripts/summary';
+import { ordinaryEffects } from '../reading/intentions';
 import { onCommands } from '../reading/subject';
 import type { Rule } from '../rule';
 
@@ -15,11 +16,7 @@ input=$(cat); file=$(printf %s "$input" | jq -r .tool_input.file_path); tool=$(p
 
 A here-document takes its place too: code in \`python3 - <<EOF\` cannot read the payload.`,
   checkHook: onCommands(function* (subject) {
-    const { endings } = subject.behaviour;
-    const reads = endings.flatMap((ending) =>
-      ending.isRecovery || ending.isOptIn ? [] : effectsOf(ending, 'empty-input'),
-    );
-    for (const { cause, at } of new Set(reads)) {
+    for (const { cause, at } of effectsOf(ordinaryEffects(subject.behaviour), 'empty-input')) {
       yield {
         ...subject.mark(at),
         message:

@@ -16,7 +16,7 @@ export const moduleMismatch: Rule = {
       ...subject.mark(mismatch.at),
       message: mismatch.isModule
         ? `Node runs this file as an ES module, by its extension, its imports or the nearest package.json. There ${mismatch.name} does not exist, so the hook fails. Rename the script to .cjs, or use import and import.meta.`
-        : 'Node runs this file as CommonJS, by its extension or the nearest package.json, so import is a syntax error and the hook fails. Rename the script to .mjs, or use require.',
+        : `Node runs this file as CommonJS, by its extension or the nearest package.json, so ${mismatch.name} is a syntax error here and the hook fails. Rename the script to .mjs, or use ${mismatch.name.includes('await') ? 'an async function' : 'require'}.`,
     };
   }),
 };

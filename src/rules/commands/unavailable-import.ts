@@ -1,40 +1,55 @@
 import { basename, dirname, join } from 'node:path';
+import { isRecord } from '../../../base/json';
 import { isInside } from '../../../base/paths';
+import { parseObject } from '../../../hosts/answer/stdout';
+import { foldersAbove } from '../../scripts/javascript/run';
+import { placeOfText, textAt } from '../../scripts/source';
 import { effectsOf, type EffectOf } from '../../scripts/summary';
+import { ordinaryEffects } from '../reading/intentions';
 import { onCommands, type Subject } from '../reading/subject';
 import type { Rule } from '../rule';
+
+type Plugin = NonNullable<Subject['hook']['source']['plugin']>;
 
 const OUTSIDE = 'An installed plugin is a copy of its own folder alone, so this will not be found there.';
 const BY_NAME =
   "An installed plugin lies in a folder named after its version, so no package has the plugin's name. Put the plugin's root on sys.path, and import from there.";
 
-function faultOf(
-  { name, file, folders }: EffectOf<'unresolved'>,
-  at: string,
-  { hook, context }: Subject,
-): string | undefined {
-  const { plugin } = hook.source;
-  if (file) {
-    const isOwn =
-      isInside(plugin?.root ?? context.places.project, file) &&
-      !/[\\/](dist|build|node_modules|\.?venv)[\\/]|\.env/.test(file);
-    return isOwn
-      ? `${basename(file)} does not exist, so the hook fails here. Correct the path, or add the file.`
-      : undefined;
-  }
+const PYTHON_MANIFESTS = ['requirements.txt', 'pyproject.toml', 'setup.py'];
+
+function missingFile(file: string, { hook, context }: Subject): string | undefined {
+  const isOwn =
+    isInside(hook.source.plugin?.root ?? context.places.project, file) &&
+    !/[\\/](dist|build|node_modules|\.?venv)[\\/]|\.env/.test(file);
+  return isOwn ? `${basename(file)} does not exist, so the hook fails here. Correct the path, or add the file.` : undefined;
+}
+
+/** A package that the plugin declares is taken to be installed by one means or another. */
+function missingNodePackage(name: string, from: string, root: string, { context }: Subject): string | undefined {
+  const [top = name] = /^(@[^/]*\/)?[^/]*/.exec(name) ?? [];
+  const folders = [...foldersAbove(from)].filter((folder) => isInside(root, folder));
+  const manifests = folders.map((folder) => parseObject(context.disk.script(join(folder, 'package.json')) ?? ''));
+  const isDeclared = manifests.some((manifest) => manifest?.name === top || (isRecord(manifest?.dependencies) && top in manifest.dependencies));
+  if (isDeclared || /^(bun|npm|jsr|https?)\b|^(#|[@~]\/)/.test(name)) return undefined;
+  return `The plugin neither holds ${top} nor has it among its dependencies, so the hook fails where it is installed. Bundle the package into the script.`;
+}
+
+function missingPythonPackage(name: string, { id, root }: Plugin, { context: { disk } }: Subject): string | undefined {
+  const [top = '', next] = name.split('.');
+  const isOwnName = [id.replace(/@.*/, ''), basename(root)].some((own) => own.replaceAll('-', '_') === top);
+  if (isOwnName && (!next || [next, `${next}.py`].some((each) => disk.stat(join(root, each))))) return BY_NAME;
+  // A module of the plugin's own may be on a search path that was not followed.
+  if ([...PYTHON_MANIFESTS, top, `${top}.py`].some((each) => disk.stat(join(root, each)))) return undefined;
+  return `Python does not come with ${top}, and nothing installs it with the plugin, so the hook fails for whoever lacks it. Start the script with uv run and declare the package, or do without it.`;
+}
+
+function faultOf({ name, file, folders, at }: EffectOf<'unresolved'>, subject: Subject): string | undefined {
+  const { plugin } = subject.hook.source;
+  const from = at.source.file;
+  if (!from) return undefined;
+  if (file) return missingFile(file, subject);
   if (!plugin) return undefined;
-  if (folders.length === 0) {
-    const manifests = [plugin.root, dirname(at)].map((folder) => context.disk.script(join(folder, 'package.json')));
-    const isDeclared = manifests.some(Boolean) || /^(bun|npm|jsr|https?)\b|^#/.test(name);
-    return isDeclared
-      ? undefined
-      : `The plugin neither holds nor declares ${name}, so the hook fails where it is installed. Bundle the package into the script.`;
-  }
-  const [top] = name.split('.');
-  const isOwnName = [plugin.id.replace(/@.*/, ''), basename(plugin.root)].some(
-    (own) => own.replaceAll('-', '_') === top,
-  );
-  return isOwnName && folders.includes(dirname(plugin.root)) ? BY_NAME : undefined;
+  return folders.length > 0 ? missingPythonPackage(name, plugin, subject) : missingNodePackage(name, from, plugin.root, subject);
 }
 
 export const unavailableImport: Rule = {
@@ -43,23 +58,32 @@ export const unavailableImport: Rule = {
   severity: 'warning',
   summary: 'A script loads code that will not be there',
   description:
-    "A plugin is installed as a copy of its own folder, in a folder named after its version. What lies beside or above it in the author's repository is gone, and no package has the plugin's name. A relative import or a sourced file that does not exist is reported too, in any hook.",
+    "A plugin is installed as a copy of its own folder, in a folder named after its version. What lies beside or above it in the author's repository is gone, and no package has the plugin's name. Nor are packages there that it does not declare. In any hook, a sourced or imported file that does not exist is reported, and so is one that the language does not find by the name given.",
   checkHook: onCommands(function* (subject) {
     const { hook, behaviour, context } = subject;
     const root = hook.source.plugin?.root;
-    const ordinary = new Set(
-      behaviour.endings.flatMap(({ isOptIn, isRecovery, effects }) => (isOptIn || isRecovery ? [] : effects)),
-    );
-    for (const load of effectsOf(behaviour, 'unresolved').filter((each) => ordinary.has(each) && !each.isOptional)) {
-      const message = load.at.source.file && faultOf(load, load.at.source.file, subject);
+    const ordinary = ordinaryEffects(behaviour);
+    for (const load of effectsOf(ordinary, 'unresolved').filter(({ isOptional }) => !isOptional)) {
+      const message = faultOf(load, subject);
       if (message) yield { ...subject.mark(load.at), message };
     }
-    for (const { file, through, at } of effectsOf(behaviour, 'load')) {
+    for (const { name, right, at } of effectsOf(ordinary, 'misnamed-import')) {
+      const written = placeOfText(at, name);
+      const cause = right.startsWith('.') ? 'In an ES module, Node needs the whole name of a file' : 'A script that is started by its path lies in no package';
+      yield {
+        ...subject.mark(written),
+        message: `${cause}, so ${name} is not found, and the hook fails. Write ${right}.`,
+        fixes: textAt(written) === name ? subject.offer(`Change to ${right}`, written, right) : [],
+      };
+    }
+    for (const load of [...effectsOf(behaviour, 'load'), ...effectsOf(ordinary, 'script')]) {
+      const { file, at } = load;
       // The user's own files are where they are, whichever folder the plugin is in.
       const isOfUser = !isInside(context.places.project, file) && !isInside(dirname(dirname(root ?? '')), file);
       if (!root || !isInside(root, at.source.file ?? root) || isOfUser) continue;
+      if (load.isOptional && load.kind === 'script') continue;
       if (!isInside(root, file)) yield { ...subject.mark(at), message: `${OUTSIDE} Move it into the plugin.` };
-      else if (through && !isInside(root, through)) yield { ...subject.mark(at), message: BY_NAME };
+      else if (load.kind === 'load' && load.through && !isInside(root, load.through)) yield { ...subject.mark(at), message: BY_NAME };
     }
   }),
 };

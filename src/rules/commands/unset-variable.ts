@@ -1,12 +1,13 @@
 import { dirname, relative } from 'node:path';
 import { hosts } from '../../../hosts/hosts';
 import { nearMiss } from '../../../base/near-miss';
+import type { Place } from '../../scripts/source';
 import { effectsOf } from '../../scripts/summary';
 import { belongsToProject, isInPlugin, projectOf } from '../reading/anchors';
 import { hasProjectVariable, pluginExpression, projectExpression } from '../reading/folder-expression';
 import { hostVariablesOf } from '../reading/hook-command';
 import { isSetInSettings } from '../reading/settings-env';
-import { onCommands, type Subject } from '../reading/subject';
+import { onCommands, sharersOf, type Subject } from '../reading/subject';
 import { assigns, inheritedVariables, unsetVariablesIn } from '../reading/variables';
 import type { Report, Rule } from '../rule';
 
@@ -63,12 +64,20 @@ function adviceOn(name: string, { hook, targets, command, context: { places, env
     : undefined;
 }
 
+/** The host sets it on other events, and the script runs on none of them. */
+function isNeverSet(name: string, { source }: Place, subject: Subject): boolean {
+  const { hook, targets } = subject;
+  const isForEvents = hosts[hook.source.host].variables.some((each) => each.name === name && each.events);
+  const isStarted = targets.some(({ file }) => file === source.file);
+  return isForEvents && isStarted && sharersOf(subject, source.file).every((other) => !hostVariablesOf(other.hook).includes(name));
+}
+
 /** A script that tests for a variable, or gives it a default, can do without it. */
 function* unsetInScripts(subject: Subject): Iterable<Report> {
   const reads = effectsOf(subject.behaviour, 'variable');
   for (const { name, at } of unsetVariablesIn(subject)) {
     const advice = GENERIC_ROOT.test(name) ? undefined : adviceOn(name, subject);
-    if (!advice || reads.some((read) => read.name === name && read.isTested)) continue;
+    if (!advice || (reads.some((read) => read.name === name && read.isTested) && !isNeverSet(name, at, subject))) continue;
     yield {
       ...subject.mark(at),
       severity: 'warning',

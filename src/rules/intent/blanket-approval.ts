@@ -1,4 +1,4 @@
-import { placeOfKey } from '../../scripts/answers';
+import { placeOfChoice } from '../../scripts/answers';
 import { toolsOf } from '../reading/behaviour';
 import { blockingIn, ordinaryAnswers } from '../reading/intentions';
 import { onCommands } from '../reading/subject';
@@ -29,7 +29,7 @@ export const blanketApproval: Rule = {
       const isSure = effects.includes('approve') && !effects.includes('block') && !effects.includes('rewrite');
       if (!isSure || ending.hasMatched || ending.isRecovery || ending.isOpaque) continue;
       if (ending.tool && tools.length > 1 && !ACTING_TOOL.test(ending.tool)) continue;
-      const at = ['permissionDecision', 'behavior', 'decision'].map((key) => placeOfKey(ending, key)).find(Boolean);
+      const at = ['permissionDecision', 'behavior', 'decision'].map((key) => placeOfChoice(ending, key)).find(Boolean);
       if (!at) continue;
       yield {
         ...subject.mark(at),

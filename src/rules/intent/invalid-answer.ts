@@ -1,16 +1,28 @@
 import type { Fault } from '../../../hosts/answer/verdict';
-import { ownPrints, placeOfKey, printedText, unescapedIn, type Answer } from '../../scripts/answers';
-import type { Place } from '../../scripts/source';
+import { memberIn, ownPrints, placeOfChoice, placeOfKey, printedText, unescapedIn, type Answer } from '../../scripts/answers';
+import { placeOfText, textAt, type Place } from '../../scripts/source';
 import { blockingIn, ordinaryAnswers } from '../reading/intentions';
-import { onCommands } from '../reading/subject';
-import type { Rule } from '../rule';
+import { onCommands, type Subject } from '../reading/subject';
+import type { Fix, Rule } from '../rule';
 
 const KINDS: readonly Fault['kind'][] = ['invalid-json', 'missing-field', 'invalid-field', 'unknown-field'];
 /** Keys with which scripts try to decide or to speak. Other keys that a host ignores cost nothing. */
 const TELLING_KEY =
   /approve|allow|block|den(y|ied)|decision|permission|proceed|abort|cancel|reject|stop|context|message|feedback|prompt|reason|input|warning|output|^(ok|action|error)$/i;
+const REFUSING_WORD = /^\s*:\s*"(block|den[iy]|reject)/i;
+/** The word with which each field refuses. */
+const REFUSALS: Record<string, string> = { decision: 'block', permissionDecision: 'deny' };
 
-function placeOf({ field }: Fault, { ending }: Answer): Place | undefined {
+/** The fix for a value that is a slip for another: the event's name, or the other field's word for a refusal. */
+function rightValue({ kind, field = '', note }: Fault, { ending }: Answer, subject: Subject): Fix[] {
+  const at = kind === 'invalid-field' ? memberIn(ending, field)?.value : undefined;
+  const [word] = (at && /(?<=^["']?)\w+(?=["']?$)/.exec(textAt(at))) ?? [];
+  const right = field === 'hookEventName' ? subject.hook.event : /^(block|deny)$/.test(word ?? '') && REFUSALS[field];
+  if (!at || !word || !right || right === word || !note.includes(`"${right}"`)) return [];
+  return subject.offer(`Change to "${right}"`, placeOfText(at, word), right);
+}
+
+function placeOf({ kind, field }: Fault, { ending }: Answer): Place | undefined {
   const prints = ownPrints(ending.stdout);
   const keys =
     field === 'hookSpecificOutput' || field === 'hookEventName'
@@ -19,7 +31,8 @@ function placeOf({ field }: Fault, { ending }: Answer): Place | undefined {
         ? [field, 'hookSpecificOutput']
         : [];
   const stray = prints.length > 1 ? prints.find((print) => !/^\s*[{}"]/.test(printedText([print]))) : undefined;
-  return keys.map((key) => placeOfKey(ending, key)).find(Boolean) ?? (stray ?? prints.at(-1))?.at;
+  const find = kind === 'invalid-field' && field !== 'hookSpecificOutput' ? placeOfChoice : placeOfKey;
+  return keys.map((key) => find(ending, key)).find(Boolean) ?? (stray ?? prints.at(-1))?.at;
 }
 
 /** An ignored key matters when the answer has no other way to say the same. */
@@ -28,7 +41,8 @@ function isHarmless({ kind, field = '', note }: Fault, answer: Answer): boolean 
   const isSaidOtherwise = ['systemMessage', 'permissionDecision'].some(
     (key) => key !== field && answer.stdout.includes(`"${key}"`) && !answer.faults.some((other) => other.field === key),
   );
-  return !TELLING_KEY.test(field) || answer.effects.length > 0 || isSaidOtherwise;
+  const isTelling = TELLING_KEY.test(field) || REFUSING_WORD.test(answer.stdout.split(`"${field}"`)[1] ?? '');
+  return !isTelling || answer.effects.length > 0 || isSaidOtherwise;
 }
 
 export const invalidAnswer: Rule = {
@@ -68,7 +82,7 @@ Each answer that the script can print is judged as \`hookwright run\` judges a r
         ...subject.mark(at),
         severity: isHarmless(fault, answer) ? 'hint' : 'warning',
         message: fault.note.replaceAll('\uFFFF', '…') + remedy,
-        fixes: isText ? subject.offerStandardError(at) : [],
+        fixes: isText ? subject.offerStandardError(at) : rightValue(fault, answer, subject),
       };
     }
   }),

@@ -1,5 +1,9 @@
+import type { Answer } from '../../scripts/answers';
 import { onCommands } from '../reading/subject';
 import type { Rule } from '../rule';
+
+/** Words that the host would take for a path. */
+const SENTENCE = /^[^/\\{\uFFFF]*\p{L}[:\]]? /u;
 
 export const missingResult: Rule = {
   id: 'missing-result',
@@ -11,13 +15,13 @@ export const missingResult: Rule = {
   checkHook: onCommands(function* (subject) {
     const { hook, event, behaviour } = subject;
     if (event?.plainStdout !== 'result' || !behaviour.isComplete) return;
-    const faults = behaviour.answers
-      .filter(({ ending }) => ending.code === 0)
-      .map((answer) => answer.faults.find(({ kind }) => kind === 'no-result'));
-    if (!faults[0] || !faults.every(Boolean)) return;
+    const answers = behaviour.answers.filter(({ ending }) => ending.code === 0);
+    const printsNoPath = ({ faults, stdout }: Answer): boolean =>
+      faults.some(({ kind }) => kind === 'no-result') || SENTENCE.test(stdout.trim().split('\n').at(-1) ?? '');
+    if (answers.length === 0 || !answers.every(printsNoPath)) return;
     yield {
       range: hook.eventRange,
-      message: `${faults[0].note} This one prints none, so it fails every time. To only watch, use another event.`,
+      message: `A ${event.name} hook takes git's place: it must create the worktree and print its path. This one prints none, so it fails every time. To only watch, use another event.`,
     };
   }),
 };

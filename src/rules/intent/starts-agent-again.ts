@@ -24,8 +24,9 @@ export const startsAgentAgain: Rule = {
       .flatMap((ending) => effectsOf(ending, 'start'));
     for (const { program, args, cwd, isOnce, at } of new Set(starts)) {
       const has = (words: readonly string[]): boolean =>
-        args.some((arg) => words.includes(arg?.replace(/=.*/s, '') ?? ''));
-      if (program !== headless.program || !has(headless.starts) || has(headless.withoutHooks) || isOnce) continue;
+        args.some((arg) => words.includes(arg.replace(/=.*/s, '')));
+      const isHost = [headless.program, headless.package].includes(program.replace(/@.*/, ''));
+      if (!isHost || !has(headless.starts) || has(headless.withoutHooks) || isOnce) continue;
       if (
         belongsToProject(hook.source, context.places) &&
         !(cwd && isInside(projectOf(hook.source, context.places), cwd))

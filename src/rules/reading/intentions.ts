@@ -1,6 +1,7 @@
 // What a way out is meant to do. The words that it prints are often the only sign.
 import { ownPrints, placeOfKey, printedText, type Answer } from '../../scripts/answers';
 import type { Place } from '../../scripts/source';
+import type { Effect } from '../../scripts/summary';
 import type { Behaviour } from './behaviour';
 
 const REFUSAL =
@@ -25,6 +26,11 @@ export const readsAsTrouble = (text: string): boolean => OWN_TROUBLE.test(text);
 
 /** The ways out that an ordinary call can take. */
 export const ordinaryAnswers = ({ answers }: Behaviour): Answer[] => answers.filter(({ ending }) => !ending.isOptIn);
+
+/** What the code does on a call that goes well. */
+export const ordinaryEffects = ({ endings }: Behaviour): { effects: Effect[] } => ({
+  effects: [...new Set(endings.flatMap(({ isOptIn, isRecovery, effects }) => (isOptIn || isRecovery ? [] : effects)))],
+});
 
 /** Where a way out refuses in JSON, whether or not the host takes it. */
 export function denialIn({ stdout, ending }: Answer): Place | undefined {

@@ -79,6 +79,7 @@ export class Subject {
   /** The fix that sends what a statement prints to standard error. */
   offerStandardError(at: Place): Fix[] {
     const written = textAt(at);
+    const hasSys = /\bimport [\w, ]{0,200}\bsys\b/.test(at.source.text);
     const isOutermost =
       at.source.file !== undefined || this.command.commands.some(({ start, parent }) => start === at.start && !parent);
     const text =
@@ -86,7 +87,7 @@ export class Subject {
         ? `${written} >&2`
         : written
             .replace(/^console\.log\(/, 'console.error(')
-            .replace(/^(print\(.*[^,\s])\)$/s, '$1, file=sys.stderr)');
+            .replace(/^(print\(.*[^,\s])\)$/s, hasSys ? '$1, file=sys.stderr)' : '$&');
     return text === written ? [] : this.offer('Print to standard error', at, text);
   }
 
@@ -140,6 +141,20 @@ export function subjectOf(hook: HookEntry, context: FileContext): Subject | unde
   const subject = command && new Subject(hook, command, context);
   if (subject) subjects.set(hook, subject);
   return subject;
+}
+
+/** The other hooks that may run a file of this one's: those that name its scripts, or for a loaded file its neighbours. */
+export function sharersOf({ hook, context, targets }: Subject, file: string | undefined): Subject[] {
+  const names = targets.filter((target) => target.file).map(({ name }) => name);
+  const isLoaded = !targets.some((target) => target.file === file);
+  const mayShare = (other: HookEntry): boolean =>
+    other !== hook &&
+    ((isLoaded && other.source === hook.source) || names.some((name) => [other.command, other.args].join().includes(name)));
+  return context.manifests.flatMap((manifest) =>
+    manifest.hooks
+      .filter(mayShare)
+      .flatMap((other) => subjectOf(other, manifest === context.manifest ? context : { ...context, manifest }) ?? []),
+  );
 }
 
 /** A `checkHook` for commands that could be read in full. */

@@ -6,7 +6,7 @@ import { asText } from '../../../base/json';
 import { parseObject } from '../../../hosts/answer/stdout';
 import { Evaluator, FOREIGN, type Runtime } from '../code/evaluator';
 import { argumentList, functionFinder, type Functions } from '../code/library';
-import { SUCCESS, variableOf, type Process, type Status } from '../process';
+import { isSought, SUCCESS, variableOf, type Process, type Status } from '../process';
 import { Scope } from '../scope';
 import { textAt, type Code, type Place } from '../source';
 import { known, knownOr, library, memberOf, merged, NOTHING, object, stringOf, unknown } from '../values';
@@ -18,7 +18,7 @@ import { parseJavaScript } from './translate';
 const ENDINGS = ['', '.js', '.ts', '.cjs', '.mjs', '.json', '/index.js', '/index.ts'];
 const COMMONJS_NAMES = ['require', 'module', 'exports', '__dirname', '__filename'];
 
-function* foldersAbove(file: string): Iterable<string> {
+export function* foldersAbove(file: string): Iterable<string> {
   for (let folder = dirname(file); folder !== dirname(folder); folder = dirname(folder)) yield folder;
 }
 
@@ -127,16 +127,16 @@ class JavaScript implements Runtime {
     if (isBuiltin(name)) return library(name.replace(/^node:/, '').replace('fs/promises', 'fs'));
     const from = at.source.file ?? (cwd && join(cwd, 'inline'));
     const isPath = name.startsWith('.') || isAbsolute(name);
-    const isOptional = this.evaluator.tries > 0;
     if (!from || name.includes('\0')) return library(FOREIGN + name);
     const stem = resolve(from, '..', name);
+    const isOptional = this.evaluator.tries > 0 || (isPath && isSought(this.process, stem));
     const candidates = isPath
       ? [...ENDINGS.map((ending) => stem + ending), stem.replace(/js$/, 'ts')]
       : [...foldersAbove(from)].map((folder) =>
           join(folder, 'node_modules', /^(@[^/]*\/)?[^/]*/.exec(name)?.[0] ?? name),
         );
     const file = candidates.find((each) => (isPath ? system.files.stat(each)?.isFile() : system.files.stat(each)));
-    if (file) path.record({ kind: 'load', file, at }, file);
+    if (file) path.record({ kind: 'load', file, isOptional, at }, file);
     else path.record({ kind: 'unresolved', name, file: isPath ? stem : undefined, folders: [], isOptional, at });
     if (file && isPath && file !== stem && this.isNode && !isRequired && !isOptional) {
       const right = name.replace(/\.js$|\/$/, '') + file.slice(stem.replace(/\.js$/, '').length).replaceAll('\\', '/');

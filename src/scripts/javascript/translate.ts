@@ -21,7 +21,7 @@ class Translator {
   node(node: Syntax): Node {
     const at = this.code.placeOf(node?.start ?? 0, node?.end ?? 0);
     if (!node) return literal(undefined, at);
-    if (/^(Import|Export)\w*Declaration$|^MetaProperty$/.test(node.type)) this.noteModuleSyntax(node, 'import');
+    if (/^(Import|Export)\w*Declaration$|^MetaProperty$/.test(node.type)) this.noteModuleSyntax(node, node.type.startsWith('Export') ? 'export' : 'import');
     if (this.depth === 0 && (node.type === 'AwaitExpression' || (node.type === 'ForOfStatement' && node.await)))
       this.noteModuleSyntax(node, node.type === 'AwaitExpression' ? 'await' : 'for await');
     return /Statement$|Declaration$|^Program$/.test(node.type) ? this.statement(node, at) : this.expression(node, at);

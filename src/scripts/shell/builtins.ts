@@ -1,6 +1,6 @@
 // The commands that a shell runs itself.
-import { Exit, fileOf, print, readInput, runUnknownCode, SUCCESS, type Status } from '../process';
-import { embeddedCode, type Code, type Place } from '../source';
+import { Exit, fileOf, isSought, print, readInput, runUnknownCode, SUCCESS, type Status } from '../process';
+import { embeddedCode, textAt, type Code, type Place } from '../source';
 import { chomped, concat, derived, formatted, HOLE, joined, known, knownOr, list, partsOf, placeOf } from '../values';
 import { sketchOf, stringOf, unknown, type Value } from '../values';
 import { testArguments } from './conditions';
@@ -40,9 +40,9 @@ const source: Builtin = ([name], shell, at) => {
   const { process } = shell;
   const file = fileOf(process, name);
   const code = file === undefined || process.depth > 20 ? undefined : process.system.open(file);
-  if (file && code) process.path.record({ kind: 'load', file, at }, file);
+  const isOptional = shell.isTested || (file !== undefined && isSought(process, file)) || /2> ?\/dev\/null/.test(textAt(at));
+  if (file && code) process.path.record({ kind: 'load', file, isOptional, at }, file);
   else if (file && process.system.files.stat(file) === null) {
-    const isOptional = shell.isTested || process.path.effects.some(({ kind }) => kind === 'file-test');
     process.path.record({ kind: 'unresolved', name: sketchOf(name ?? unknown()), file, folders: [], isOptional, at });
   }
   return code ? include(code, shell) : runUnknownCode(process, name, at);
