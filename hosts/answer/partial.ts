@@ -57,7 +57,8 @@ function completionsOf(rules: AnswerRules, event: string, stdout: string): Compl
       open ||= known.length < Object.keys(value).length;
       return known.reduce<object[]>(
         (objects, [name, inner]) => {
-          const values = valuesOf(inner, name, depth + 1);
+          // A tool's input has names of its own, whatever an answer means by them.
+          const values = valuesOf(inner, /Input$|_input$|Args$/.test(key) ? '' : name, depth + 1);
           return objects
             .flatMap((object) => values.map((one) => ({ ...object, [name]: one })))
             .slice(0, MAX_COMPLETIONS);

@@ -218,7 +218,7 @@ export class Path {
   noteSearchOfPayload(subject: Value, pattern: string | undefined, at = this.at): void {
     if (!pattern || !partsOf(subject).some((part) => part.kind === 'json' && isFromPayload(part))) return;
     const { fields = [] } = this.setting;
-    for (const name of fields) if (pattern.includes(name)) this.read([], name, at);
+    for (const [name] of pattern.matchAll(/\w+/g)) if (fields.includes(name)) this.read([], name, at);
     const name = /"(\w+)\\?"[^"\w]*(?:s\W*|space\W*)?:/.exec(pattern.slice(0, 200))?.[1];
     const cause = name && !fields.includes(name) ? causeOf(this.read([], name, at)) : undefined;
     if (cause?.kind === 'read') cause.isSearch = true;

@@ -47,6 +47,8 @@ export interface Process {
   stdin: Input;
   stdout: Print[];
   stderr: Print[];
+  /** The streams that a shell has opened besides those. */
+  descriptors?: ReadonlyMap<number, Print[]>;
   env: Scope<Value>;
   /** The script, then its arguments. */
   args: Value[];
@@ -98,8 +100,11 @@ export function readInput({ stdin, path }: Process, at: Place, isByName = false)
   return stdin.value;
 }
 
-export function fileOf({ cwd }: Process, name: Value | undefined): string | undefined {
-  const text = stringOf(name);
+export function fileOf({ cwd, path }: Process, name: Value | undefined): string | undefined {
+  const [first, ...rest] = name ? partsOf(name) : [];
+  // The payload's folder is where the hook starts.
+  const isFromCwd = first?.kind === 'field' && first.path.join() === 'cwd' && path.setting.cwd;
+  const text = stringOf(isFromCwd ? concat([known(path.setting.cwd), ...rest]) : name);
   if (!text || text.includes('\0')) return undefined;
   return isAbsolute(text) ? resolve(text) : cwd && resolve(cwd, text);
 }

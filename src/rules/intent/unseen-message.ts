@@ -1,6 +1,7 @@
 import { hosts } from '../../../hosts/hosts';
 import { ownPrints, printedText, type Answer } from '../../scripts/answers';
-import type { Print } from '../../scripts/summary';
+import type { Ending, Print } from '../../scripts/summary';
+import { isUtility } from '../../scripts/utilities';
 import { ordinaryAnswers, readsAsTrouble } from '../reading/intentions';
 import { onCommands, type Subject } from '../reading/subject';
 import type { Rule } from '../rule';
@@ -9,21 +10,24 @@ import type { Rule } from '../rule';
 const ADVICE =
   /\b(remind(er)?|remember|warning|please|consider|must|should|make sure|be sure|ensure|don'?t|do not|never|always|avoid|prefer|before (you|committing|finishing)|instead)\b|(^|[.:!] +)(run|use|update|add|check|fix|review|read|regenerate|rebuild|restart|keep)\b/im;
 
-/** The print that is most likely meant for a reader. A hook that does nothing but print means all that it says. */
+/** How a line for a log starts: it tells what the hook does or did. */
+const PROGRESS = /^\P{L}*(\[[^\]]*\]\P{L}*)?(?!warning|found|detected|missing|blocked|deprecated|uncommitted)\p{L}+(ing|ed)\b/iu;
+
+/** A hook that does nothing but test the call and print means all that it says. */
+const onlyPrints = ({ hasMatched, effects }: Ending): boolean =>
+  hasMatched && !effects.some((effect) => effect.kind === 'write' || (effect.kind === 'start' && !isUtility(effect.program)));
+
+/** The print that is most likely meant for a reader. */
 function messageIn(prints: Print[], { ending }: Answer): { print: Print; isMeant: boolean } | undefined {
-  const messages = ownPrints(prints).filter(
-    (print) => /\p{L}{3}/u.test(printedText([print])) && !readsAsTrouble(printedText([print])),
-  );
-  const advice = messages.find((print) => ADVICE.test(printedText([print])));
-  const [first] = messages;
-  const onlyPrints =
-    ending.hasMatched &&
-    !ending.effects.some(
-      (effect) =>
-        effect.kind === 'write' || (effect.kind === 'start' && !/^(jq|cat|grep|basename)$/.test(effect.program)),
-    );
-  const isSentence = first !== undefined && /^\p{Lu}\S* \S+ .*[^.][.!]\s*$/su.test(printedText([first]));
-  return first && { print: advice ?? first, isMeant: advice !== undefined || (onlyPrints && isSentence) };
+  const isAboutCall = onlyPrints(ending);
+  const messages = ownPrints(prints)
+    .map((print) => ({ print, text: printedText([print]) }))
+    .filter(({ text }) => /\p{L}{3}/u.test(text) && !(readsAsTrouble(text) && !(isAboutCall && ADVICE.test(text))));
+  const isStatement = (text: string): boolean =>
+    (text.match(/\p{L}{2,}/gu) ?? []).length >= 3 && !PROGRESS.test(text) && !/\b(ok|passed|clean|no issues|allow(ed|ing))\b|[✓✅]/iu.test(text);
+  const meant = messages.find(({ text }) => ADVICE.test(text)) ?? messages.find(({ text }) => isAboutCall && isStatement(text));
+  const print = (meant ?? messages[0])?.print;
+  return print && { print, isMeant: meant !== undefined };
 }
 
 function remedyFor({ hook, event }: Subject): string {

@@ -420,6 +420,7 @@ class Translator {
       case 'BinaryExpression':
         return this.binary(syntax, at);
       case 'UnaryExpression':
+        if (this.text(first) === '+') return this.node(second);
         return first?.name === 'not'
           ? { type: 'not', of: this.node(second), at }
           : operation(this.text(first), literal(0, at), this.node(second), at);
@@ -435,9 +436,13 @@ class Translator {
   }
 }
 
+/** The parser knows neither a bare `yield` nor `with (a / b).open()`. These stand-ins keep each offset. */
+const withoutGaps = (text: string): string =>
+  text.replace(/^([ \t]*)yield(?=\r?$)/gm, '$1pass ').replace(/\bwith (?=\(.{0,200}\)\.\w.{0,200}:\r?$)/gm, 'with+');
+
 export function parsePython(code: Code): Program {
   const errors: number[] = [];
-  const syntax = syntaxAt(parser.parse(code.text).cursor(), errors);
+  const syntax = syntaxAt(parser.parse(withoutGaps(code.text)).cursor(), errors);
   const fault = syntaxFaultIn(code, errors);
   return fault ? { fault } : { body: new Translator(code).node(syntax) };
 }

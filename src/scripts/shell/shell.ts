@@ -44,14 +44,15 @@ function redirect(redirects: readonly Redirection[], shell: Shell): void {
       ? process.stdout
       : /^(&2|\/dev\/stderr)$/.test(name)
         ? process.stderr
-        : undefined;
+        : process.descriptors?.get(Number(/^&(\d+)$/.exec(name)?.[1]));
     if (!copied && !name.startsWith('/dev/')) noteFile(process, 'write', target, at);
-    // Another descriptor may be a copy of either stream.
-    if (/^&[3-9]/.test(name) || each.target?.text.startsWith('>(')) process.path.circumstances.isOpaque = true;
+    // A descriptor that was opened elsewhere may be a copy of either stream.
+    if ((!copied && /^&[3-9]/.test(name)) || each.target?.text.startsWith('>(')) process.path.circumstances.isOpaque = true;
     const isSaved = each.operator === '>' && (descriptor ?? 1) === 1 && !name.startsWith('/dev/');
     const stream = copied ?? (isSaved ? createFile(process, target) : []);
     if (descriptor === 2 || each.operator.startsWith('&')) process.stderr = stream;
     if ((descriptor ?? 1) === 1) process.stdout = stream;
+    else if (descriptor && descriptor > 2) process.descriptors = new Map([...(process.descriptors ?? []), [descriptor, stream]]);
   }
 }
 
