@@ -22,7 +22,7 @@ function messageIn(prints: Print[], { ending }: Answer): { print: Print; isMeant
   const isAboutCall = onlyPrints(ending);
   const messages = ownPrints(prints)
     .map((print) => ({ print, text: printedText([print]) }))
-    .filter(({ text }) => /\p{L}{3}/u.test(text) && !(readsAsTrouble(text) && !(isAboutCall && ADVICE.test(text))));
+    .filter(({ text }) => /\p{L}{3}/u.test(text) && !(readsAsTrouble(text) && !(isAboutCall && ADVICE.test(text.replace(/warning/gi, '')))));
   const isStatement = (text: string): boolean =>
     (text.match(/\p{L}{2,}/gu) ?? []).length >= 3 && !PROGRESS.test(text) && !/\b(ok|passed|clean|no issues|allow(ed|ing))\b|[✓✅]/iu.test(text);
   const meant = messages.find(({ text }) => ADVICE.test(text)) ?? messages.find(({ text }) => isAboutCall && isStatement(text));
@@ -58,6 +58,7 @@ export const unseenMessage: Rule = {
     const found = ordinaryAnswers(subject.behaviour).flatMap((answer) => {
       const { ending, faults, effects } = answer;
       if (ending.code !== 0 || ending.isRecovery || ending.isOpaque || effects.length > 0) return [];
+      if (faults.some(({ kind }) => kind === 'invalid-json')) return [];
       if (answer.stdout.trimStart().startsWith('{') && /Message|Context/.test(answer.stdout)) return [];
       return faults.flatMap(({ kind }) => {
         const isPlain = kind === 'unread-stdout';

@@ -7,7 +7,7 @@ import type { Behaviour } from './behaviour';
 const REFUSAL =
   /(?<!non-|not |n't |un)\b(?:block(?:ed|ing)\b|(?<!permission )denied|refus(?:ed|ing)|forbidden|prohibited|rejected|disallowed|not (?:allowed|permitted)|dangerous|is protected|protected (?:file|branch|path)|(?:cannot|can't|must not|do not|don't|never) (?:edit|modify|write to|commit|push|delete|touch))/i;
 const OWN_TROUBLE =
-  /not (found|installed|set|available)|unavailable|missing|is required|please install|\bno \w+ (given|provided|found)|invalid|pars(e|ing)\b|usage|unable|could ?n|failed to|unknown|unsupported|skip|debug/i;
+  /not (found|installed|set|available)|unavailable|missing|is required|please install|\bno (\w+ ){1,3}(given|provided|found)|invalid|pars(e|ing)\b|usage|unable|could ?n|failed to|unknown|unsupported|skip|\bdebug\b/i;
 
 /** All that a way out says. */
 export const wordsOf = ({ stdout, stderr }: Answer): string => `${stdout}\n${stderr}`;

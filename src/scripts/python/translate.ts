@@ -420,7 +420,7 @@ class Translator {
       case 'BinaryExpression':
         return this.binary(syntax, at);
       case 'UnaryExpression':
-        if (this.text(first) === '+') return this.node(second);
+        if (/^[+ ]$/.test(this.text(first))) return this.node(second);
         return first?.name === 'not'
           ? { type: 'not', of: this.node(second), at }
           : operation(this.text(first), literal(0, at), this.node(second), at);

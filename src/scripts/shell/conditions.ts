@@ -12,7 +12,7 @@ const ORDERS: Record<string, string> = { '-lt': '<', '-le': '<=', '-gt': '>', '-
 function unary(operator: string, operand: Value, { process }: Shell): boolean {
   if (operator === '-t') return false;
   if (operator === '-n' || operator === '-z') return process.path.truth(operand) === (operator === '-n');
-  return process.path.truth(/^-[efrsx]$/.test(operator) ? fileExists(process, operand) : derived());
+  return process.path.truth(/^-[defrsx]$/.test(operator) ? fileExists(process, operand) : derived());
 }
 
 function binary(operator: string, left: Value, right: Value, { process: { path } }: Shell): boolean {
