@@ -6,10 +6,11 @@ import { placesOf, projectConfigFile, type Places } from '../../contract/places'
 import { allHosts } from '../../hosts/hosts';
 import { loadInventory } from '../manifests/inventory';
 import type { Manifest } from '../manifests/manifest';
-import { hookFilesBelow } from '../manifests/sources/below';
+import { hookFilesBelow, pluginsBelow } from '../manifests/sources/below';
 import { readLooseManifest } from '../manifests/sources/classify';
 import { manifestsIn } from '../manifests/sources/folder';
 import { repositoryOf } from '../../base/checkout';
+import { hostOfFolder } from '../manifests/sources/misplaced';
 import { checkConfig, checkManifests, type CheckOptions } from './check';
 import { Disk } from './engine/disk';
 import { strayConfigFiles } from './hookwright/misplaced-config';
@@ -69,6 +70,13 @@ export function currentProject(cwd: string, env: NodeJS.ProcessEnv): string {
   return root === places.home ? cwd : root;
 }
 
+function manifestsWithPlugins(folder: string, places: Places): Manifest[] {
+  const own = manifestsIn(folder, places);
+  const isProject = folder === places.project && folder !== places.home && !hostOfFolder(folder, places);
+  const others = (isProject ? pluginsBelow(folder) : []).flatMap((root) => manifestsIn(root, places));
+  return [...own, ...others.filter(({ source }) => source.plugin && !own.some((each) => each.source.file === source.file))];
+}
+
 /** Checks files, and the projects or plugins in folders, each alone: the user's own settings stay out of it. */
 export function checkPaths(
   paths: readonly string[],
@@ -88,7 +96,7 @@ export function checkPaths(
       const configs = [projectConfigFile(folder), ...strayConfigFiles(folder)].filter(
         (file) => isInside(path, file) && existsSync(file),
       );
-      results.push(checkFiles(manifestsIn(path, folder), configs, { places: folder, env, ...asked }));
+      results.push(checkFiles(manifestsWithPlugins(path, folder), configs, { places: folder, env, ...asked }));
     } else {
       files.push(path);
     }

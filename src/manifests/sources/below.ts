@@ -1,9 +1,10 @@
-import { readdirSync } from 'node:fs';
+import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { UserError } from '../../../base/errors';
 import type { Places } from '../../../contract/places';
 import { allHosts } from '../../../hosts/hosts';
 import { readLooseManifest, sourceAt } from './classify';
+import { pluginHosts } from './plugin-files';
 
 const MAX_FOLDERS = 20_000;
 /** Dependencies, and the hidden folders of other tools and agents. */
@@ -38,3 +39,27 @@ export function hookFilesBelow(top: string, places: Places): string[] {
   }
   return files.sort();
 }
+
+/** Plugins that are only material for something else. */
+const SAMPLE_FOLDER = /^(tests?|__tests__|fixtures|examples?|templates?|vendor|dist|build)$/;
+const MAX_SUBFOLDERS = 200;
+
+function subfoldersOf(folder: string): string[] {
+  let entries;
+  try {
+    entries = readdirSync(folder, { withFileTypes: true });
+  } catch {
+    // A folder that cannot be read holds no plugin that could be checked.
+    return [];
+  }
+  return entries
+    .filter((entry) => entry.isDirectory() && !/^\.|^node_modules$/.test(entry.name) && !SAMPLE_FOLDER.test(entry.name))
+    .slice(0, MAX_SUBFOLDERS)
+    .map(({ name }) => join(folder, name));
+}
+
+/** The plugins that a project keeps one or two folders down, as in `plugins/x`, with or without a marketplace. */
+export const pluginsBelow = (top: string): string[] =>
+  subfoldersOf(top)
+    .flatMap((folder) => [folder, ...subfoldersOf(folder)])
+    .filter((root) => pluginHosts.some(({ descriptor }) => existsSync(join(root, descriptor))));

@@ -32,8 +32,8 @@ export const eventCannotBlock: Rule = {
       const reason = tellsAgent ? `by ${hook.event} the tool has already run` : `${hook.event} cannot be blocked`;
       yield {
         ...subject.mark(at),
-        // "Blocked: fix these errors first" may be meant as feedback.
-        severity: tellsAgent && !isDenial && /lint|error|test|fix|fail/i.test(wordsOf(answer)) ? 'hint' : 'warning',
+        // "Blocked: fix these errors first" may be meant as feedback, and so is a block in JSON.
+        severity: tellsAgent && !isDenial && (denialIn(answer) || /lint|error|test|fix|fail/i.test(wordsOf(answer))) ? 'hint' : 'warning',
         message: `This tries to block, but ${reason}. Move the guard to PreToolUse, or to UserPromptSubmit for a prompt.`,
       };
     }

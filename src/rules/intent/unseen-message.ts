@@ -1,10 +1,12 @@
 import { hosts } from '../../../hosts/hosts';
 import { ownPrints, printedText, type Answer } from '../../scripts/answers';
+import { keyOf, textAt } from '../../scripts/source';
 import type { Ending, Print } from '../../scripts/summary';
 import { isUtility } from '../../scripts/utilities';
+import { stringOf } from '../../scripts/values';
 import { ordinaryAnswers, readsAsTrouble } from '../reading/intentions';
 import { onCommands, type Subject } from '../reading/subject';
-import type { Rule } from '../rule';
+import type { Fix, Rule } from '../rule';
 
 /** Words with which a text asks something of its reader, unlike a line for a log. */
 const ADVICE =
@@ -37,6 +39,24 @@ function remedyFor({ hook, event }: Subject): string {
   return takesContext
     ? 'Print it as hookSpecificOutput.additionalContext for the agent, or as systemMessage for the user.'
     : 'Print {"systemMessage": "…"} instead.';
+}
+
+/** The fix for a fixed text that is all that the script prints there. */
+function printingAsAnswer({ value, at }: Print, subject: Subject): Fix[] {
+  const { hook, event, behaviour } = subject;
+  const text = stringOf(value)?.trim();
+  const isAlone = behaviour.endings
+    .map(({ stdout, stderr }) => [...stdout, ...stderr])
+    .every((prints) => prints.length === 1 || prints.every((print) => keyOf(print.at) !== keyOf(at)));
+  const isSpelledOut = text !== undefined && !/['"\\\n]/.test(text) && textAt(at).includes(text);
+  if (!isSpelledOut || !isAlone || !at.source.file || hosts[hook.source.host].answersAtTopLevel) return [];
+  const isForAgent = event?.answerFields.includes('additionalContext') && !event.inputFields.includes('stop_hook_active');
+  const json = JSON.stringify(
+    isForAgent ? { hookSpecificOutput: { hookEventName: hook.event, additionalContext: text } } : { systemMessage: text },
+  );
+  const statements = { echo: `echo '${json}'`, print: `print('${json}')`, console: `console.log('${json}')` };
+  const [, statement] = Object.entries(statements).find(([start]) => /^\w+/.exec(textAt(at))?.[0] === start) ?? [];
+  return statement ? subject.offer(isForAgent ? 'Print it as context for the agent' : 'Print it as a message for the user', at, statement) : [];
 }
 
 export const unseenMessage: Rule = {
@@ -73,6 +93,7 @@ export const unseenMessage: Rule = {
     if (!shown) return;
     yield {
       ...subject.mark(shown.print.at),
+      fixes: printingAsAnswer(shown.print, subject),
       severity: shown.isMeant ? 'warning' : 'hint',
       message: shown.isPlain
         ? `Plain output of a ${subject.hook.event} hook does not reach the model. ${remedyFor(subject)}`

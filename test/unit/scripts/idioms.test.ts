@@ -25,9 +25,12 @@ const STARTS: Record<string, string> = {
   mjs: "let raw = '';\nfor await (const chunk of process.stdin) raw += chunk;\nconst data = JSON.parse(raw);\n",
   ts: "import { readFileSync } from 'node:fs';\nconst data = JSON.parse(readFileSync(0, 'utf8')) as Record<string, any>;\n",
 };
+/** A plugin lies in a subfolder that no marketplace names. */
 const PLACES: Record<string, { root: string; hookFile: string; descriptor?: string }> = {
   claude: { root: '$CLAUDE_PROJECT_DIR', hookFile: '.claude/settings.json' },
   codex: { root: '$(git rev-parse --show-toplevel)', hookFile: '.codex/hooks.json' },
+  gemini: { root: '$GEMINI_PROJECT_DIR', hookFile: '.gemini/settings.json' },
+  copilot: { root: '.', hookFile: '.github/hooks/guard.json' },
   plugin: { root: '${CLAUDE_PLUGIN_ROOT}', hookFile: 'guard/hooks/hooks.json', descriptor: '.claude-plugin' },
   'codex-plugin': { root: '${PLUGIN_ROOT}', hookFile: 'guard/hooks/hooks.json', descriptor: '.codex-plugin' },
 };
@@ -39,32 +42,34 @@ function projectOf(words: string[], text: string) {
   const option = (name: string) => words.find((word) => word.startsWith(`${name}=`))?.slice(name.length + 1);
   const { root, hookFile, descriptor } = PLACES[words.find((word) => word in PLACES) ?? 'claude']!;
   const folder = descriptor ? 'guard/' : '';
-  const event = words.find((word) => /^[A-Z]/.test(word)) ?? 'PreToolUse';
+  const event = words.find((word) => /^[a-z]*[A-Z]\w+$/.test(word)) ?? 'PreToolUse';
   const [first = '', ...rest] = text.split(/^--- (.+)\n/m);
   const [, given, script = ''] = /^(?:\$ (.+)\n)?([^]*)$/.exec(first)!;
   const command = language === 'command' ? script.trim() : (given ?? `${RUNNERS[language]} "ROOT/hooks/hook.${language}"`);
   const handlers = command.split(' ALSO ').map((each) => ({
     type: 'command',
-    command: each.replace(/\bROOT\b/g, () => root),
+    // Gemini CLI quotes its own variable.
+    command: each.replace(/"?\bROOT\b([^"]*)"?/g, (all, rest) => words.includes('gemini') ? root + rest : all.replace('ROOT', () => root)),
     timeout: Number(option('timeout')) || undefined,
   }));
-  const settings = oneHook('', event, option('matcher') ?? (/Tool|Permission/.test(event) ? 'Bash' : undefined));
+  const settings = oneHook('', event, option('matcher') ?? (/ToolUse|Permission/.test(event) ? 'Bash' : undefined));
   settings.hooks[event]![0]!.hooks = handlers;
-  const files: Record<string, string> = { [hookFile]: JSON.stringify(settings, null, 2) };
+  const flat = { version: 1, hooks: { [event]: handlers.map(({ type, command: bash }) => ({ type, bash })) } };
+  const files: Record<string, string> = { [hookFile]: JSON.stringify(words.includes('copilot') ? flat : settings, null, 2) };
   for (const [name, notes] of Object.entries(NOTES)) if (text.includes(name[0] === 'l' ? 'long' : 'short')) files[folder + name] = notes;
   if (descriptor) files[`guard/${descriptor}/plugin.json`] = '{"name": "guard"}';
   if (language !== 'command')
     files[`${folder}hooks/hook.${language}`] = (words.includes('bare') ? '' : (STARTS[language] ?? '')) + script;
   for (let index = 0; index < rest.length; index += 2) files[rest[index]!] = rest[index + 1]!;
-  return { files, folder, hookFile };
+  return { files, hookFile };
 }
 
 const changed = (files: Record<string, string>, change: (text: string, name: string) => string) =>
   Object.fromEntries(Object.entries(files).map(([name, text]) => [name, change(text, name)]));
 
-function findingsIn(files: Record<string, string>, folder: string) {
+function findingsIn(files: Record<string, string>) {
   const scratch = new Scratch({ files });
-  const { findings } = checkPaths([scratch.path(folder)], scratch.project, scratch.env);
+  const { findings } = checkPaths([scratch.project], scratch.project, scratch.env);
   scratch.remove();
   // The interpreters need not be installed here.
   return findings
@@ -78,17 +83,17 @@ for (const name of readdirSync(FOLDER)) {
     for (const { 1: header = '', 2: text = '', index } of whole.matchAll(/^=== (.+)\n((?:(?!=== ).*\n)*)/gm)) {
       it(`${header} (${name}:${whole.slice(0, index).split('\n').length})`, () => {
         const words = header.split(' ');
-        const { files, folder, hookFile } = projectOf(words, text);
+        const { files, hookFile } = projectOf(words, text);
         const [faulty, twin] = ['$1', '$2'].map((side) => changed(files, (each) => each.replace(/«([^⇒]*)⇒([^»]*)»/g, side)));
         const messagesIn = (project: Record<string, string>) =>
-          findingsIn(project, folder).map(({ rule, start, message }) => `${rule} at ${start.line}: ${message}`);
+          findingsIn(project).map(({ rule, start, message }) => `${rule} at ${start.line}: ${message}`);
         assert.deepEqual(messagesIn(twin!), []);
         if (words[0] === 'none') return;
 
         const [file, marked] = Object.entries(files).find(([, each]) => each.includes('«'))!;
         const isElsewhere = words.includes('elsewhere');
         const placesIn = (project: Record<string, string>) =>
-          findingsIn(project, folder).map((found) => [found.rule, found.file, isElsewhere || found.start.line].join(' '));
+          findingsIn(project).map((found) => [found.rule, found.file, isElsewhere || found.start.line].join(' '));
         const line = marked.slice(0, marked.indexOf('«')).split('\n').length;
         const expected = [[words[0], isElsewhere ? hookFile : file, isElsewhere || line].join(' ')];
         assert.deepEqual(placesIn(faulty!), expected);
@@ -98,7 +103,7 @@ for (const name of readdirSync(FOLDER)) {
           /\.(py|[cm]?[jt]s)$/.test(path) && !each.startsWith('#!') ? `\uFEFF${each.replaceAll('\n', '\r\n')}` : each;
         assert.deepEqual(placesIn(changed(faulty!, asOnWindows)), expected);
 
-        const [found] = findingsIn(faulty!, folder);
+        const [found] = findingsIn(faulty!);
         assert.equal(found!.fixes.length > 0, words.includes('fixable'), 'whether it has a quick fix');
         for (const fix of found!.fixes) {
           const repaired = applyFixes(faulty![found!.file]!, [fix]).text;
