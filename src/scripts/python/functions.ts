@@ -31,7 +31,6 @@ import {
   object,
 } from '../values';
 import { parsedJson, scalarOf, stringOf, unknown, type Call, type Value } from '../values';
-import { argumentParser } from './arguments';
 
 export function standardFunctions(evaluator: Evaluator): Functions {
   const { process } = evaluator;
@@ -87,7 +86,6 @@ export function standardFunctions(evaluator: Evaluator): Functions {
     return log.stream ? writing(log.stream)([line], call, []) : NOTHING;
   };
   return {
-    ...argumentParser(process),
     print(args, { named, at }) {
       const text = concat([joined(args.map(shown), named.get('sep') ?? known(' ')), named.get('end') ?? known('\n')]);
       return invoke(named.get('file') ?? library('sys.stdout'), 'write', [text], at);

@@ -7,6 +7,7 @@ import { Scope } from '../scope';
 import type { Code, Place } from '../source';
 import { HOLE, known, knownOr, library, list, memberOf, merged, object, sketchOf, unknown } from '../values';
 import type { Call, LibraryValue, Value } from '../values';
+import { argumentParser } from './arguments';
 import { standardFunctions } from './functions';
 import { STANDARD_MODULES } from './standard-modules';
 import { parsePython } from './translate';
@@ -16,7 +17,7 @@ const QUIET_PACKAGES = ['dotenv', 'yaml', 'requests'];
 /** These run other code of the script's, which is not followed. */
 const RUNNING_MODULES = ['atexit', 'concurrent', 'importlib', 'multiprocessing', 'runpy', 'threading'];
 
-const findFunction = functionFinder();
+const [findFunction, findArgumentFunction] = [functionFinder(), functionFinder()];
 
 function extraFolders({ env }: Process): Value[] {
   const given = env.get('PYTHONPATH');
@@ -38,6 +39,7 @@ class Python implements Runtime {
   private readonly modules = new Map<string, Value>();
   private readonly searchPath: Value[];
   private readonly functions: Functions;
+  private parser: Functions | undefined;
   private folder: string | undefined;
   /** The present file was started by its path, and so lies in no package. */
   private isScript = false;
@@ -134,7 +136,9 @@ class Python implements Runtime {
   }
 
   call({ name, held = [] }: LibraryValue, call: Call): Value | undefined {
-    const run = findFunction(this.functions, name);
+    const run = /^(argparse|parser)\./.test(name)
+      ? findArgumentFunction((this.parser ??= argumentParser(this.process)), name)
+      : findFunction(this.functions, name);
     if (run) return run(call.args, call, held);
     return /^[A-Z]\w*(Error|Exception)$|^Exception$/.test(name) ? (call.args[0] ?? unknown()) : undefined;
   }
