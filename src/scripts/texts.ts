@@ -3,7 +3,7 @@ import { breakersIn, concat, derived, excerptOf, fileIn, known, partsOf, placeOf
 import type { Value } from './values';
 
 const ESCAPES: Record<string, string> = { n: '\n', r: '\r', t: '\t' };
-const MAX_REPLACED_LENGTH = 20_000;
+const MAX_REPLACED_LENGTH = 200_000;
 
 /** The one text that a regular expression stands for, if it is that simple. */
 export function literalOf(pattern: string | undefined): string | undefined {
@@ -18,7 +18,7 @@ export function replaced(value: Value, from: string | undefined, to: string | un
   if (value.kind === 'json') return /^[\r\n\t]$/.test(from) ? value : derived(value);
   const text = stringOf(value);
   if (text !== undefined)
-    return text.length > MAX_REPLACED_LENGTH ? derived(value) : known(text.split(from).join(to), placeOf(value));
+    return text.length * (to.length + 1) > MAX_REPLACED_LENGTH ? derived(value) : known(text.split(from).join(to), placeOf(value));
   const file = to.length >= from.length ? fileIn(value) : undefined;
   return { ...derived(value), breakers: breakersIn(value).replace(from, ''), file };
 }

@@ -23,7 +23,7 @@ const onlyPrints = ({ hasMatched, effects }: Ending): boolean =>
 function messageIn(prints: Print[], { ending }: Answer): { print: Print; isMeant: boolean } | undefined {
   const isAboutCall = onlyPrints(ending);
   const messages = ownPrints(prints)
-    .map((print) => ({ print, text: printedText([print]) }))
+    .map((print) => ({ print, text: printedText([print]).slice(0, 2000) }))
     .filter(({ text }) => /\p{L}{3}/u.test(text) && !(readsAsTrouble(text) && !(isAboutCall && ADVICE.test(text.replace(/warning/gi, '')))));
   const isStatement = (text: string): boolean =>
     (text.match(/\p{L}{2,}/gu) ?? []).length >= 3 && !PROGRESS.test(text) && !/\b(ok|passed|clean|no issues|allow(ed|ing))\b|[✓✅]/iu.test(text);

@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { parseManifest } from '../../../src/manifests/parse';
 import { standardSource } from '../../../src/manifests/sources/standard';
@@ -10,6 +12,11 @@ import { Scratch } from '../../support/scratch';
 import { oneHook } from '../rules/marked';
 
 const RUNNERS: Record<string, string> = { sh: 'bash', py: 'python3', js: 'node' };
+const STARTS: Record<string, string> = {
+  sh: 'input=$(cat)\n',
+  py: 'import json, os, re, subprocess, sys\ndata = json.load(sys.stdin)\n',
+  js: 'const data = JSON.parse(require("fs").readFileSync(0));\n',
+};
 
 describe("a script's summary", () => {
   const scratch = new Scratch({ files: { 'hook.sh': '', 'hook.py': '', 'hook.js': '' } });
@@ -61,6 +68,11 @@ describe("a script's summary", () => {
       ['sh', `a=$(date)x\n${'a=$a$a\n'.repeat(80)}echo "$a" >log`],
       ['py', `a = {}\na["a"] = a\nimport json\njson.dumps(a)\ndef f(): f(); f()\nf()`],
       ['js', `${'['.repeat(20_000)}${']'.repeat(20_000)}`],
+      ['sh', `${'for i in {1..99}; do '.repeat(8)}:${'; done'.repeat(8)}`],
+      ['sh', `a=xx\n${'a=${a//x/$a}\n'.repeat(40)}`],
+      ['sh', `jq -n 'def f: f, f, f, f, f, f, f, f; f' >log`],
+      ['py', 'class A:\n    @property\n    def b(self): return self.b\nA().b'],
+      ['js', `${'for (let i = 0; i < 99; i++) '.repeat(8)};`],
       ['js', 'const f = () => setTimeout(f, 0);\nf();'],
     ];
     for (const [language, text] of scripts) {
@@ -69,6 +81,17 @@ describe("a script's summary", () => {
         [],
       );
     }
+  });
+
+  it('refuses a script of more than 1 MB unread, and says so', () => {
+    const large = new Scratch({ files: { 'hook.py': `if x\n${'pass\n'.repeat(220_000)}` } });
+    const settings = JSON.stringify(oneHook('python3 "$CLAUDE_PROJECT_DIR/hook.py"'));
+    const manifest = parseManifest(standardSource(large.places, 'claude', 'project'), settings);
+    const found = checkManifests([manifest], { places: large.places, env: large.env }).filter(({ rule }) => rule !== 'missing-program');
+    assert.deepEqual(
+      found.map(({ message }) => message),
+      ['Hookwright did not check hook.py: it has more than 1 MB.'],
+    );
   });
 
   it('survives scripts that are cut and spliced, and marks within them', () => {
@@ -81,6 +104,14 @@ describe("a script's summary", () => {
             .map((language) => [language, text]) ?? [],
       ),
     ) as [string, string][];
+    const folder = join(__dirname, '../../fixtures/idioms');
+    for (const name of readdirSync(folder)) {
+      const idioms = readFileSync(join(folder, name), 'utf8').replace(/«([^⇒]*)⇒[^»]*»/g, '$1');
+      for (const [, kind, text] of idioms.matchAll(/^=== \S+ (sh|py|[cm]?[jt]s)\b.*\n((?:(?!=== |--- ).*\n)+)/gm)) {
+        const language = kind!.endsWith('s') ? 'js' : kind!;
+        scripts.push([language, STARTS[language] + text!]);
+      }
+    }
     const pieces = fc.constantFrom(
       ...'" \' ` ( ) [ ] { } $( ${ \\ \\( | // , . : ; = * <<E # é 😀 \0 % if f"'.split(' '),
       '\n',
