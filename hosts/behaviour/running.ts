@@ -77,7 +77,12 @@ export interface Running {
   /** What a hook's stdin, stdout and stderr are. Linux cannot open a socket by a name such as `/dev/stdin`. */
   streams: 'sockets' | 'pipes';
   /** How a session without a terminal is started, and the options under which it may run no hooks. */
-  headless?: { program: string; /** The last part of its npm name, where that differs. */ package?: string; starts: readonly string[]; withoutHooks: readonly string[] };
+  headless?: {
+    program: string;
+    /** The last part of its npm name, where that differs. */ package?: string;
+    starts: readonly string[];
+    withoutHooks: readonly string[];
+  };
   /** Hooks follow the session's `cd`. Otherwise they stay where it started. */
   followsCd?: boolean;
   /** Hooks get the `env` of the host's settings. */

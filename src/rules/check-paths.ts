@@ -74,7 +74,10 @@ function manifestsWithPlugins(folder: string, places: Places): Manifest[] {
   const own = manifestsIn(folder, places);
   const isProject = folder === places.project && folder !== places.home && !hostOfFolder(folder, places);
   const others = (isProject ? pluginsBelow(folder) : []).flatMap((root) => manifestsIn(root, places));
-  return [...own, ...others.filter(({ source }) => source.plugin && !own.some((each) => each.source.file === source.file))];
+  return [
+    ...own,
+    ...others.filter(({ source }) => source.plugin && !own.some((each) => each.source.file === source.file)),
+  ];
 }
 
 /** Checks files, and the projects or plugins in folders, each alone: the user's own settings stay out of it. */

@@ -65,7 +65,8 @@ export function languageOfFile(name: string, text: string): Language | undefined
         ? 'JavaScript'
         : undefined;
   const program = /^#! ?\S{0,200}\/(?:env (?:-S )?)?([\w.]+)\s/.exec(text)?.[1];
-  const declared = program === undefined ? undefined : (languageOfProgram(program) ?? (named ? undefined : RUNNERS.get(program)));
+  const declared =
+    program === undefined ? undefined : (languageOfProgram(program) ?? (named ? undefined : RUNNERS.get(program)));
   return named && declared && named !== declared ? undefined : (declared ?? named);
 }
 

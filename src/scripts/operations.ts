@@ -1,7 +1,20 @@
 // Operations that jq, Python and JavaScript have in common.
 import { escapedForRegex, regexOf, type Path } from './path';
 import type { Place } from './source';
-import { causeOf, concat, derived, isNothing, known, list, merged, NOTHING, placeOf, scalarOf, stringOf, type Value } from './values';
+import {
+  causeOf,
+  concat,
+  derived,
+  isNothing,
+  known,
+  list,
+  merged,
+  NOTHING,
+  placeOf,
+  scalarOf,
+  stringOf,
+  type Value,
+} from './values';
 
 const MAX_DISPATCH = 16;
 

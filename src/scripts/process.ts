@@ -6,7 +6,19 @@ import { escapedForRegex, regexOf, type Path } from './path';
 import { Scope } from './scope';
 import { wholeSource, type Code, type Place } from './source';
 import type { Files, Print } from './summary';
-import { BREAKERS, causeOf, concat, isFromPayload, known, partsOf, placeOf, sketchOf, stringOf, unknown, type Value } from './values';
+import {
+  BREAKERS,
+  causeOf,
+  concat,
+  isFromPayload,
+  known,
+  partsOf,
+  placeOf,
+  sketchOf,
+  stringOf,
+  unknown,
+  type Value,
+} from './values';
 
 const STDIN_NAMES = ['/dev/stdin', '/dev/fd/0', '/proc/self/fd/0'];
 const MAX_MATCHES = 12;

@@ -123,11 +123,15 @@ export function startProgram(values: Value[], parent: Process, at: Place): Statu
   }
   const isSystemProgram = /^\/(usr\/(local\/)?|opt\/homebrew\/)?s?bin\//.test(program.approximate);
   const isPath = basename(program.approximate) !== program.approximate && !isSystemProgram;
-  process.hasOwnPackages ||= (isPath && name.startsWith('python')) || wrappers.some((each) => / run$|^uvx$/.test(each.name));
+  process.hasOwnPackages ||=
+    (isPath && name.startsWith('python')) || wrappers.some((each) => / run$|^uvx$/.test(each.name));
   if (languageOfProgram(name) || TYPESCRIPT_RUNNERS.includes(name)) return runInterpreter(name, args, process, at);
   const isInstalled = /^@|\/\.local\/bin\/[^/]*$/.test(program.approximate);
   if (hasScriptExtension(name) || (isPath && !isInstalled)) return runFile(program, args, process, at);
   const isOnce = wrappers.some((wrapper) => wrapper.name === 'flock') || (!isUtility(name) && isGuarded(process));
-  process.path.record({ kind: 'start', program: name, args: args.map(({ approximate }) => approximate), cwd, isOnce, at }, name);
+  process.path.record(
+    { kind: 'start', program: name, args: args.map(({ approximate }) => approximate), cwd, isOnce, at },
+    name,
+  );
   return runUtility(name, args, process, at);
 }

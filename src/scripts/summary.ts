@@ -39,9 +39,20 @@ export type Effect = { at: Place; /** A branch depends on its result. */ isTeste
   | { kind: 'missing-argument' }
   | { kind: 'input'; isByName: boolean; isFallback: boolean }
   | { kind: 'empty-input'; cause: 'taken' | 'here-document' }
-  | { kind: 'start'; program: string; /** With `${_}` for what is not known. */ args: string[]; cwd: string | undefined; isOnce: boolean }
+  | {
+      kind: 'start';
+      program: string;
+      /** With `${_}` for what is not known. */ args: string[];
+      cwd: string | undefined;
+      isOnce: boolean;
+    }
   | { kind: 'script'; file: string; /** The code provides for its absence. */ isOptional: boolean }
-  | { kind: 'load'; file: string; isOptional: boolean; /** The search folder that it was found through. */ through?: string }
+  | {
+      kind: 'load';
+      file: string;
+      isOptional: boolean;
+      /** The search folder that it was found through. */ through?: string;
+    }
   | { kind: 'unresolved'; name: string; file?: string; folders: string[]; isOptional: boolean }
   /** The file is there, and the language does not find it by this name. */
   | { kind: 'misnamed-import'; name: string; right: string }
@@ -51,7 +62,11 @@ export type Effect = { at: Place; /** A branch depends on its result. */ isTeste
       /** `script`: it ends a program that the command started. */ ends: 'subshell' | 'script';
     }
   | { kind: 'wait'; seconds: number }
-  | { kind: 'search'; /** Finding nothing ends the script. */ isFatal?: boolean; /** Its input differs from call to call. */ mayMiss: boolean }
+  | {
+      kind: 'search';
+      /** Finding nothing ends the script. */ isFatal?: boolean;
+      /** Its input differs from call to call. */ mayMiss: boolean;
+    }
   | { kind: 'download' | 'run-download' | 'hand-over' }
   | { kind: 'write' | 'file-test'; /** Tells files apart, as far as their names are known. */ name: string }
   | { kind: 'syntax-error'; language: string; problem: string; insert?: string }

@@ -18,7 +18,9 @@ export function replaced(value: Value, from: string | undefined, to: string | un
   if (value.kind === 'json') return /^[\r\n\t]$/.test(from) ? value : derived(value);
   const text = stringOf(value);
   if (text !== undefined)
-    return text.length * (to.length + 1) > MAX_REPLACED_LENGTH ? derived(value) : known(text.split(from).join(to), placeOf(value));
+    return text.length * (to.length + 1) > MAX_REPLACED_LENGTH
+      ? derived(value)
+      : known(text.split(from).join(to), placeOf(value));
   const file = to.length >= from.length ? fileIn(value) : undefined;
   return { ...derived(value), breakers: breakersIn(value).replace(from, ''), file };
 }

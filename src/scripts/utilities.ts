@@ -4,11 +4,41 @@ import { textsMatching } from '../../base/bounded-regex';
 import { readArguments, type ShellWord } from '../../base/shell/shell.bundle';
 import { runJq } from './jq/run';
 import { escapedForRegex, regexOf } from './path';
-import { download, fileOf, handOver, isOwnFile, noteFile, print, readFile, readInput, runUnknownCode, SUCCESS, unknownStatus, wait } from './process';
+import {
+  download,
+  fileOf,
+  handOver,
+  isOwnFile,
+  noteFile,
+  print,
+  readFile,
+  readInput,
+  runUnknownCode,
+  SUCCESS,
+  unknownStatus,
+  wait,
+} from './process';
 import type { Process, Status } from './process';
 import type { Place } from './source';
 import { literalOf, replaced, shortened, textLength } from './texts';
-import { BREAKERS, breakersIn, chomped, concat, derived, excerptOf, fileIn, HOLE, isFromPayload, joined, known, knownOr, placeOf, sketchOf, stringOf, unknown } from './values';
+import {
+  BREAKERS,
+  breakersIn,
+  chomped,
+  concat,
+  derived,
+  excerptOf,
+  fileIn,
+  HOLE,
+  isFromPayload,
+  joined,
+  known,
+  knownOr,
+  placeOf,
+  sketchOf,
+  stringOf,
+  unknown,
+} from './values';
 import type { Value } from './values';
 
 type Word = ShellWord & { given?: Value };
@@ -213,9 +243,14 @@ function runOther(name: string, args: ShellWord[], process: Process, at: Place):
   const result = derived(...inputs);
   if (!SILENT.test(name) && !WRITERS.test(name)) {
     // A script that takes a program's errors along with its output wants a report.
-    const isReport = (REPORTS.test(words) || process.stdout === process.stderr) && !/ -(n ?)?1\b| --?v(ersion)?$/.test(words);
+    const isReport =
+      (REPORTS.test(words) || process.stdout === process.stderr) && !/ -(n ?)?1\b| --?v(ersion)?$/.test(words);
     const isRepeatable = name === 'git' && args.every(({ value }) => value !== undefined);
-    const output = (isRepeatable && path.texts.get(words)) || { ...result, isOutput: true, breakers: isReport ? BREAKERS : '' };
+    const output = (isRepeatable && path.texts.get(words)) || {
+      ...result,
+      isOutput: true,
+      breakers: isReport ? BREAKERS : '',
+    };
     if (isRepeatable) path.texts.set(words, output);
     printing(output, process, at);
   }

@@ -121,7 +121,10 @@ function isLeftToAnother(read: Read, absence: Absence, subject: Subject): boolea
       ({ at, field }) => keyOf(at) === keyOf(read.at) && field.join() === read.field.join(),
     );
     // The other may reach the line on a path that was not followed.
-    if (!same) return behaviour.isCutShort && behaviour.effects.some(({ at }) => at.source.file === file) && !absenceOf(read, sharer);
+    if (!same)
+      return (
+        behaviour.isCutShort && behaviour.effects.some(({ at }) => at.source.file === file) && !absenceOf(read, sharer)
+      );
     const theirs = absenceOf(same, sharer);
     if (!theirs) return true;
     return Boolean(theirs.meant) === Boolean(absence.meant) ? hook.id < subject.hook.id : theirs.meant !== undefined;
@@ -181,10 +184,7 @@ export const absentPayloadField: Rule = {
       const canFix = isSlip && textAt(at) === name && (!right.includes('.') || at.source.text[at.start - 1] === '.');
       yield {
         ...subject.mark(read.at),
-        severity:
-          !isSlip && mayBeAware(read, present, subject)
-            ? 'hint'
-            : 'warning',
+        severity: !isSlip && mayBeAware(read, present, subject) ? 'hint' : 'warning',
         message: `This reads ${absence.text}`,
         fixes: canFix ? subject.offer(`Read ${absence.meant}`, at, right) : [],
       };

@@ -23,7 +23,9 @@ export const ignoredScript: Rule = {
       context: { places, disk },
     } = subject;
     if (!isShared(source, places) || !subject.targets.some(({ file }) => file)) return;
-    const root = source.plugin ? repositoryOf(source.plugin.root).root : (folderOf('repository', source, places) ?? places.project);
+    const root = source.plugin
+      ? repositoryOf(source.plugin.root).root
+      : (folderOf('repository', source, places) ?? places.project);
     const isLeftOut = (file: string): boolean =>
       !INSTALLED.test(file) && isLeftOutOfGit(file, root, disk) && !isLeftOutOfGit(source.file, root, disk);
     const remedy = source.plugin ? 'Commit it.' : 'Commit the script, or move the hook to the local settings.';
@@ -37,7 +39,8 @@ export const ignoredScript: Rule = {
     const effects = ordinaryEffects(subject.behaviour);
     for (const { file, isOptional, at } of [...effectsOf(effects, 'load'), ...effectsOf(effects, 'script')]) {
       const from = at.source.file;
-      if (from && !isOptional && isLeftOut(file) && !isLeftOut(from)) yield { ...subject.mark(at), message: message(file) };
+      if (from && !isOptional && isLeftOut(file) && !isLeftOut(from))
+        yield { ...subject.mark(at), message: message(file) };
     }
   }),
 };

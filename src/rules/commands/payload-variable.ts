@@ -27,7 +27,10 @@ function* inScripts(subject: Subject): Iterable<Report> {
   const readsInput = effectsOf(behaviour, 'input').length > 0 || !behaviour.isComplete;
   for (const { name, at } of unsetVariablesIn(subject)) {
     // Other names may be the script's own, unless it has no other way to learn of the event.
-    const field = /^(CLAUDE|CODEX|TOOL)_/.test(name) || (!readsInput && name === name.toUpperCase()) ? payloadFieldFor(name) : undefined;
+    const field =
+      /^(CLAUDE|CODEX|TOOL)_/.test(name) || (!readsInput && name === name.toUpperCase())
+        ? payloadFieldFor(name)
+        : undefined;
     // A script that reads the field too keeps the variable as a fallback.
     if (field === undefined || (field === '' || field === 'tool_input' ? readsInput : fields.has(field))) continue;
     yield {

@@ -57,7 +57,11 @@ export const powershellCommand: Rule = {
           ...subject.mark(eaten),
           message: `The shell that starts PowerShell replaces ${textAt(eaten)} with nothing, so the code arrives broken. Put the code in single quotes, or move it to a script and start that with -File.`,
         };
-      } else if (subject.event?.exit2.stderrTo.length && !/LASTEXITCODE/i.test(text) && blocksByExitCode(text, start, subject)) {
+      } else if (
+        subject.event?.exit2.stderrTo.length &&
+        !/LASTEXITCODE/i.test(text) &&
+        blocksByExitCode(text, start, subject)
+      ) {
         const spaced = placeOfText(start.at, option ? ` ${option} ` : '');
         const at = placeOfText(spaced, option ?? '');
         yield {

@@ -21,7 +21,9 @@ function missingFile(file: string, { hook, context }: Subject): string | undefin
   const isOwn =
     isInside(hook.source.plugin?.root ?? context.places.project, file) &&
     !/[\\/](dist|build|node_modules|\.?venv)[\\/]|\.env/.test(file);
-  return isOwn ? `${basename(file)} does not exist, so the hook fails here. Correct the path, or add the file.` : undefined;
+  return isOwn
+    ? `${basename(file)} does not exist, so the hook fails here. Correct the path, or add the file.`
+    : undefined;
 }
 
 /** A package that the plugin declares is taken to be installed by one means or another. */
@@ -29,7 +31,9 @@ function missingNodePackage(name: string, from: string, root: string, { context 
   const [top = name] = /^(@[^/]*\/)?[^/]*/.exec(name) ?? [];
   const folders = [...foldersAbove(from)].filter((folder) => isInside(root, folder));
   const manifests = folders.map((folder) => parseObject(context.disk.script(join(folder, 'package.json')) ?? ''));
-  const isDeclared = manifests.some((manifest) => manifest?.name === top || (isRecord(manifest?.dependencies) && top in manifest.dependencies));
+  const isDeclared = manifests.some(
+    (manifest) => manifest?.name === top || (isRecord(manifest?.dependencies) && top in manifest.dependencies),
+  );
   if (isDeclared || /^(bun|npm|jsr|https?)\b|^(#|[@~]\/)/.test(name)) return undefined;
   return `The plugin neither holds ${top} nor has it among its dependencies, so the hook fails where it is installed. Bundle the package into the script.`;
 }
@@ -49,7 +53,9 @@ function faultOf({ name, file, folders, at }: EffectOf<'unresolved'>, subject: S
   if (!from) return undefined;
   if (file) return missingFile(file, subject);
   if (!plugin) return undefined;
-  return folders.length > 0 ? missingPythonPackage(name, plugin, subject) : missingNodePackage(name, from, plugin.root, subject);
+  return folders.length > 0
+    ? missingPythonPackage(name, plugin, subject)
+    : missingNodePackage(name, from, plugin.root, subject);
 }
 
 export const unavailableImport: Rule = {
@@ -69,7 +75,9 @@ export const unavailableImport: Rule = {
     }
     for (const { name, right, at } of effectsOf(ordinary, 'misnamed-import')) {
       const written = placeOfText(at, name);
-      const cause = right.startsWith('.') ? 'In an ES module, Node needs the whole name of a file' : 'A script that is started by its path lies in no package';
+      const cause = right.startsWith('.')
+        ? 'In an ES module, Node needs the whole name of a file'
+        : 'A script that is started by its path lies in no package';
       yield {
         ...subject.mark(written),
         message: `${cause}, so ${name} is not found, and the hook fails. Write ${right}.`,
@@ -83,7 +91,8 @@ export const unavailableImport: Rule = {
       if (!root || !isInside(root, at.source.file ?? root) || isOfUser) continue;
       if (load.isOptional && load.kind === 'script') continue;
       if (!isInside(root, file)) yield { ...subject.mark(at), message: `${OUTSIDE} Move it into the plugin.` };
-      else if (load.kind === 'load' && load.through && !isInside(root, load.through)) yield { ...subject.mark(at), message: BY_NAME };
+      else if (load.kind === 'load' && load.through && !isInside(root, load.through))
+        yield { ...subject.mark(at), message: BY_NAME };
     }
   }),
 };

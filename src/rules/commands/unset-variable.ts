@@ -69,7 +69,11 @@ function isNeverSet(name: string, { source }: Place, subject: Subject): boolean 
   const { hook, targets } = subject;
   const isForEvents = hosts[hook.source.host].variables.some((each) => each.name === name && each.events);
   const isStarted = targets.some(({ file }) => file === source.file);
-  return isForEvents && isStarted && sharersOf(subject, source.file).every((other) => !hostVariablesOf(other.hook).includes(name));
+  return (
+    isForEvents &&
+    isStarted &&
+    sharersOf(subject, source.file).every((other) => !hostVariablesOf(other.hook).includes(name))
+  );
 }
 
 /** A script that tests for a variable, or gives it a default, can do without it. */
@@ -77,7 +81,8 @@ function* unsetInScripts(subject: Subject): Iterable<Report> {
   const reads = effectsOf(subject.behaviour, 'variable');
   for (const { name, at } of unsetVariablesIn(subject)) {
     const advice = GENERIC_ROOT.test(name) ? undefined : adviceOn(name, subject);
-    if (!advice || (reads.some((read) => read.name === name && read.isTested) && !isNeverSet(name, at, subject))) continue;
+    if (!advice || (reads.some((read) => read.name === name && read.isTested) && !isNeverSet(name, at, subject)))
+      continue;
     yield {
       ...subject.mark(at),
       severity: 'warning',

@@ -33,7 +33,10 @@ export const eventCannotBlock: Rule = {
       yield {
         ...subject.mark(at),
         // "Blocked: fix these errors first" may be meant as feedback, and so is a block in JSON.
-        severity: tellsAgent && !isDenial && (denialIn(answer) || /lint|error|test|fix|fail/i.test(wordsOf(answer))) ? 'hint' : 'warning',
+        severity:
+          tellsAgent && !isDenial && (denialIn(answer) || /lint|error|test|fix|fail/i.test(wordsOf(answer)))
+            ? 'hint'
+            : 'warning',
         message: `This tries to block, but ${reason}. Move the guard to PreToolUse, or to UserPromptSubmit for a prompt.`,
       };
     }

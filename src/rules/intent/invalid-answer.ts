@@ -1,5 +1,13 @@
 import type { Fault } from '../../../hosts/answer/verdict';
-import { memberIn, ownPrints, placeOfChoice, placeOfKey, printedText, unescapedIn, type Answer } from '../../scripts/answers';
+import {
+  memberIn,
+  ownPrints,
+  placeOfChoice,
+  placeOfKey,
+  printedText,
+  unescapedIn,
+  type Answer,
+} from '../../scripts/answers';
 import { placeOfText, textAt, type Place } from '../../scripts/source';
 import { blockingIn, ordinaryAnswers } from '../reading/intentions';
 import { onCommands, type Subject } from '../reading/subject';

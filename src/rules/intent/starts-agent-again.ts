@@ -1,11 +1,12 @@
 import { isInside } from '../../../base/paths';
-import { hosts } from '../../../hosts/hosts';
+import type { Moment } from '../../../hosts/event';
+import { hosts, momentOfEvent } from '../../../hosts/hosts';
 import { effectsOf } from '../../scripts/summary';
 import { belongsToProject, projectOf } from '../reading/anchors';
 import { onCommands } from '../reading/subject';
 import type { Rule } from '../rule';
 
-const IN_EVERY_SESSION = ['SessionStart', 'UserPromptSubmit', 'Stop', 'SessionEnd'];
+const IN_EVERY_SESSION: readonly (Moment | undefined)[] = ['session-start', 'prompt', 'stop', 'session-end'];
 
 export const startsAgentAgain: Rule = {
   id: 'starts-agent-again',
@@ -18,13 +19,12 @@ export const startsAgentAgain: Rule = {
     const { hook, context, behaviour } = subject;
     const { headless } = hosts[hook.source.host].running;
     const isNarrowed = subject.event?.matcher && hook.matcher && !/startup|other|\*/.test(hook.matcher);
-    if (!headless || !IN_EVERY_SESSION.includes(hook.event) || isNarrowed) return;
+    if (!headless || !IN_EVERY_SESSION.includes(momentOfEvent(hook.source.host, hook.event)) || isNarrowed) return;
     const starts = behaviour.endings
       .filter(({ isOptIn, hasMatched }) => !isOptIn && !hasMatched)
       .flatMap((ending) => effectsOf(ending, 'start'));
     for (const { program, args, cwd, isOnce, at } of new Set(starts)) {
-      const has = (words: readonly string[]): boolean =>
-        args.some((arg) => words.includes(arg.replace(/=.*/s, '')));
+      const has = (words: readonly string[]): boolean => args.some((arg) => words.includes(arg.replace(/=.*/s, '')));
       const isHost = [headless.program, headless.package].includes(program.replace(/@.*/, ''));
       if (!isHost || !has(headless.starts) || has(headless.withoutHooks) || isOnce) continue;
       if (

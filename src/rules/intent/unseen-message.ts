@@ -13,21 +13,30 @@ const ADVICE =
   /\b(remind(er)?|remember|warning|please|consider|must|should|make sure|be sure|ensure|don'?t|do not|never|always|avoid|prefer|before (you|committing|finishing)|instead)\b|(^|[.:!] +)(run|use|update|add|check|fix|review|read|regenerate|rebuild|restart|keep)\b/im;
 
 /** How a line for a log starts: it tells what the hook does or did. */
-const PROGRESS = /^\P{L}*(\[[^\]]*\]\P{L}*)?(?!warning|found|detected|missing|blocked|deprecated|uncommitted)\p{L}+(ing|ed)\b/iu;
+const PROGRESS =
+  /^\P{L}*(\[[^\]]*\]\P{L}*)?(?!warning|found|detected|missing|blocked|deprecated|uncommitted)\p{L}+(ing|ed)\b/iu;
 
 /** A hook that does nothing but test the call and print means all that it says. */
 const onlyPrints = ({ hasMatched, effects }: Ending): boolean =>
-  hasMatched && !effects.some((effect) => effect.kind === 'write' || (effect.kind === 'start' && !isUtility(effect.program)));
+  hasMatched &&
+  !effects.some((effect) => effect.kind === 'write' || (effect.kind === 'start' && !isUtility(effect.program)));
 
 /** The print that is most likely meant for a reader. */
 function messageIn(prints: Print[], { ending }: Answer): { print: Print; isMeant: boolean } | undefined {
   const isAboutCall = onlyPrints(ending);
   const messages = ownPrints(prints)
     .map((print) => ({ print, text: printedText([print]).slice(0, 2000) }))
-    .filter(({ text }) => /\p{L}{3}/u.test(text) && !(readsAsTrouble(text) && !(isAboutCall && ADVICE.test(text.replace(/warning/gi, '')))));
+    .filter(
+      ({ text }) =>
+        /\p{L}{3}/u.test(text) &&
+        !(readsAsTrouble(text) && !(isAboutCall && ADVICE.test(text.replace(/warning/gi, '')))),
+    );
   const isStatement = (text: string): boolean =>
-    (text.match(/\p{L}{2,}/gu) ?? []).length >= 3 && !PROGRESS.test(text) && !/\b(ok|passed|clean|no issues|allow(ed|ing))\b|[✓✅]/iu.test(text);
-  const meant = messages.find(({ text }) => ADVICE.test(text)) ?? messages.find(({ text }) => isAboutCall && isStatement(text));
+    (text.match(/\p{L}{2,}/gu) ?? []).length >= 3 &&
+    !PROGRESS.test(text) &&
+    !/\b(ok|passed|clean|no issues|allow(ed|ing))\b|[✓✅]/iu.test(text);
+  const meant =
+    messages.find(({ text }) => ADVICE.test(text)) ?? messages.find(({ text }) => isAboutCall && isStatement(text));
   const print = (meant ?? messages[0])?.print;
   return print && { print, isMeant: meant !== undefined };
 }
@@ -50,13 +59,22 @@ function printingAsAnswer({ value, at }: Print, subject: Subject): Fix[] {
     .every((prints) => prints.length === 1 || prints.every((print) => keyOf(print.at) !== keyOf(at)));
   const isSpelledOut = text !== undefined && !/['"\\\n]/.test(text) && textAt(at).includes(text);
   if (!isSpelledOut || !isAlone || !at.source.file || hosts[hook.source.host].answersAtTopLevel) return [];
-  const isForAgent = event?.answerFields.includes('additionalContext') && !event.inputFields.includes('stop_hook_active');
+  const isForAgent =
+    event?.answerFields.includes('additionalContext') && !event.inputFields.includes('stop_hook_active');
   const json = JSON.stringify(
-    isForAgent ? { hookSpecificOutput: { hookEventName: hook.event, additionalContext: text } } : { systemMessage: text },
+    isForAgent
+      ? { hookSpecificOutput: { hookEventName: hook.event, additionalContext: text } }
+      : { systemMessage: text },
   );
   const statements = { echo: `echo '${json}'`, print: `print('${json}')`, console: `console.log('${json}')` };
   const [, statement] = Object.entries(statements).find(([start]) => /^\w+/.exec(textAt(at))?.[0] === start) ?? [];
-  return statement ? subject.offer(isForAgent ? 'Print it as context for the agent' : 'Print it as a message for the user', at, statement) : [];
+  return statement
+    ? subject.offer(
+        isForAgent ? 'Print it as context for the agent' : 'Print it as a message for the user',
+        at,
+        statement,
+      )
+    : [];
 }
 
 export const unseenMessage: Rule = {

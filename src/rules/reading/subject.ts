@@ -149,7 +149,8 @@ export function sharersOf({ hook, context, targets }: Subject, file: string | un
   const isLoaded = !targets.some((target) => target.file === file);
   const mayShare = (other: HookEntry): boolean =>
     other !== hook &&
-    ((isLoaded && other.source === hook.source) || names.some((name) => [other.command, other.args].join().includes(name)));
+    ((isLoaded && other.source === hook.source) ||
+      names.some((name) => [other.command, other.args].join().includes(name)));
   return context.manifests.flatMap((manifest) =>
     manifest.hooks
       .filter(mayShare)

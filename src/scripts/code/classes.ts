@@ -20,7 +20,8 @@ export function dataOf(instance: Value): Value {
 }
 
 /** A class of a package, such as pydantic's, may rename its fields. */
-const takesFields = ({ rest }: ObjectValue): boolean => !rest || (rest.kind === 'library' && rest.name.startsWith('typing.'));
+const takesFields = ({ rest }: ObjectValue): boolean =>
+  !rest || (rest.kind === 'library' && rest.name.startsWith('typing.'));
 
 export function instantiate(evaluator: Evaluator, type: ObjectValue, call: Call): Value {
   const self = merged([type]);
@@ -31,7 +32,9 @@ export function instantiate(evaluator: Evaluator, type: ObjectValue, call: Call)
     self.rest = undefined;
     // What is spread in may hold any field, so no default is sure.
     if (call.named.has(OTHERS)) for (const name of type.fields) self.members.delete(name);
-    const given = type.fields.slice(0, call.args.length).map((name, index) => [name, call.args[index] ?? NOTHING] as const);
+    const given = type.fields
+      .slice(0, call.args.length)
+      .map((name, index) => [name, call.args[index] ?? NOTHING] as const);
     merged([object(given), dictionaryOf(call.named)], self);
     const finish = memberOf(self, '__post_init__');
     if (finish) evaluator.call(finish, { ...call, args: [], self });

@@ -200,7 +200,8 @@ export class Evaluator {
         return this.runtime.load(node.name, at);
       case 'import-all': {
         const module = this.evaluate(node.of, frame);
-        if (module.kind === 'object') for (const [name, { value }] of module.members) if (!name.startsWith('_')) frame.scope.own.set(name, value);
+        if (module.kind === 'object')
+          for (const [name, { value }] of module.members) if (!name.startsWith('_')) frame.scope.own.set(name, value);
         return module.kind === 'object' ? NOTHING : runUnknownCode(this.process, undefined, at).code;
       }
       default:
@@ -254,7 +255,11 @@ export class Evaluator {
     const isOwn = self?.kind === 'library' || own !== undefined;
     const target = instance
       ? (own ?? NOTHING)
-      : self && key ? (isOwn ? this.member(self, key, true, callee.at) : undefined) : this.evaluate(callee, frame);
+      : self && key
+        ? isOwn
+          ? this.member(self, key, true, callee.at)
+          : undefined
+        : this.evaluate(callee, frame);
     const call: Call = {
       args: this.evaluateAll(args, frame).values,
       named: named.length > 0 ? this.evaluateNamed(named, frame) : NO_NAMES,
@@ -321,7 +326,10 @@ export class Evaluator {
     return value;
   }
 
-  private closure({ params, body, self, others }: Node & { type: 'function' }, outer: Scope<Value>): (call: Call) => Value {
+  private closure(
+    { params, body, self, others }: Node & { type: 'function' },
+    outer: Scope<Value>,
+  ): (call: Call) => Value {
     return (call) => {
       const { path } = this.process;
       const { caller } = path;
@@ -329,7 +337,8 @@ export class Evaluator {
       const frame: Frame = { scope: new Scope(outer) };
       if (self) frame.scope.own.set(self, call.self ?? unknown());
       for (const [index, param] of params.entries()) {
-        const given = call.args[index] ?? call.named.get(nameOf(param) ?? '') ?? (call.named.has(OTHERS) ? unknown() : undefined);
+        const given =
+          call.args[index] ?? call.named.get(nameOf(param) ?? '') ?? (call.named.has(OTHERS) ? unknown() : undefined);
         if (param.type === 'spread') this.bind(param.of, list(call.args.slice(index)), frame, true);
         else this.bind(param, given ?? NOTHING, frame, true);
       }

@@ -5,7 +5,21 @@ import { escapedForRegex, regexOf } from '../path';
 import { fileExists, namesInput, noteFile, readFile, type Process } from '../process';
 import type { Place } from '../source';
 import { literalOf, replaced, shortened, textLength } from '../texts';
-import { concat, derived, excerptOf, isNothing, joined, known, library, list, merged, NOTHING, object, parsedJson, placeOf } from '../values';
+import {
+  concat,
+  derived,
+  excerptOf,
+  isNothing,
+  joined,
+  known,
+  library,
+  list,
+  merged,
+  NOTHING,
+  object,
+  parsedJson,
+  placeOf,
+} from '../values';
 import { scalarOf, stringOf, unknown, type Call, type ListValue, type ObjectValue, type Value } from '../values';
 import { dataOf } from './classes';
 import type { Evaluator } from './evaluator';

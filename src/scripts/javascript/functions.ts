@@ -4,7 +4,17 @@ import type { Evaluator } from '../code/evaluator';
 import { absolutePath, folderOf, joinPaths, launch, type Functions } from '../code/library';
 import { callMethod, NO_NAMES, patternOf, shown } from '../code/methods';
 import { calculated, probe } from '../operations';
-import { download, Exit, fileExists, noteFile, print, readFile, readInput, runUnknownCode, type Status } from '../process';
+import {
+  download,
+  Exit,
+  fileExists,
+  noteFile,
+  print,
+  readFile,
+  readInput,
+  runUnknownCode,
+  type Status,
+} from '../process';
 import type { Place } from '../source';
 import {
   concat,
@@ -129,7 +139,8 @@ export function standardFunctions(evaluator: Evaluator, loop: EventLoop, exitSta
     'process.stdin.lines process.stdin.toArray': (_, { at }) => list([readInput(process, at)]),
     'process.stdin.read Bun.stdin.text stream/consumers.text': (_, { at }) => readInput(process, at),
     'Bun.file Deno.readTextFile Deno.readTextFileSync': ([name = unknown()], { at }) => readFile(process, name, at),
-    Response: ([body = unknown()], { at }) => (body.kind === 'library' && body.name.includes('stdin') ? readInput(process, at) : body),
+    Response: ([body = unknown()], { at }) =>
+      body.kind === 'library' && body.name.includes('stdin') ? readInput(process, at) : body,
     'Bun.stdin.json stream/consumers.json': (_, { at }) => parsedJson(readInput(process, at)),
     'fs.readFileSync fs.readFile'([name = unknown(), ...rest], { at }) {
       const text = readFile(process, name, at);
@@ -156,13 +167,22 @@ export function standardFunctions(evaluator: Evaluator, loop: EventLoop, exitSta
       if (entries.kind !== 'list') return derived(entries);
       const pairs = entries.items.map((entry) => (entry.kind === 'list' ? entry.items : []));
       const isKnown = !entries.isOpen && pairs.every(([key]) => stringOf(key) !== undefined);
-      return object(pairs.map(([key, value = NOTHING]) => [stringOf(key) ?? '', value]), isKnown ? undefined : unknown());
+      return object(
+        pairs.map(([key, value = NOTHING]) => [stringOf(key) ?? '', value]),
+        isKnown ? undefined : unknown(),
+      );
     },
     'Number parseInt parseFloat': ([value = known(0)]) => calculated('+', value, known(0)),
     'Promise.all': ([given = unknown()]) =>
-      given.kind === 'list' ? list(given.items.map((item) => loop.awaited(item)), given.isOpen) : derived(given),
+      given.kind === 'list'
+        ? list(
+            given.items.map((item) => loop.awaited(item)),
+            given.isOpen,
+          )
+        : derived(given),
     'Promise.race': ([given = unknown()]) => (given.kind === 'list' ? (given.items[0] ?? unknown()) : derived(given)),
-    'util.promisify': ([callee = unknown()]) => (callee.kind === 'library' ? library(`promised.${callee.name}`) : callee),
+    'util.promisify': ([callee = unknown()]) =>
+      callee.kind === 'library' ? library(`promised.${callee.name}`) : callee,
     'promised.child_process.exec': starting(true, true),
     'promised.child_process.execFile': starting(false, true),
     'http.request https.request http.get https.get'(args, { at }) {

@@ -21,7 +21,8 @@ class Translator {
   node(node: Syntax): Node {
     const at = this.code.placeOf(node?.start ?? 0, node?.end ?? 0);
     if (!node) return literal(undefined, at);
-    if (/^(Import|Export)\w*Declaration$|^MetaProperty$/.test(node.type)) this.noteModuleSyntax(node, node.type.startsWith('Export') ? 'export' : 'import');
+    if (/^(Import|Export)\w*Declaration$|^MetaProperty$/.test(node.type))
+      this.noteModuleSyntax(node, node.type.startsWith('Export') ? 'export' : 'import');
     if (this.depth === 0 && (node.type === 'AwaitExpression' || (node.type === 'ForOfStatement' && node.await)))
       this.noteModuleSyntax(node, node.type === 'AwaitExpression' ? 'await' : 'for await');
     return /Statement$|Declaration$|^Program$/.test(node.type) ? this.statement(node, at) : this.expression(node, at);
@@ -87,7 +88,11 @@ class Translator {
       case 'DoWhileStatement': {
         const test = node.test && node.type !== 'DoWhileStatement' ? this.node(node.test) : literal(true, at);
         const [start, update] = node.type === 'ForStatement' ? [node.init, node.update] : [];
-        return block([this.node(start), { type: 'while', test, body: this.node(node.body), update: this.node(update), at }], at, true);
+        return block(
+          [this.node(start), { type: 'while', test, body: this.node(node.body), update: this.node(update), at }],
+          at,
+          true,
+        );
       }
       case 'TryStatement': {
         const handlers = node.handler
@@ -127,7 +132,8 @@ class Translator {
     const bindings = specifiers.map((each) => {
       const name =
         each.type === 'ImportSpecifier' && each.imported.type === 'Identifier' ? each.imported.name : undefined;
-      const whole = each.type === 'ImportDefaultSpecifier' ? calling(named('import.default', at), [module], at) : module;
+      const whole =
+        each.type === 'ImportDefaultSpecifier' ? calling(named('import.default', at), [module], at) : module;
       return declaration(this.node(each.local), name ? dotted(module, name, at) : whole, at);
     });
     return block([module, ...bindings], at);
@@ -207,7 +213,8 @@ class Translator {
       named: [],
       at,
     };
-    if (method === 'finally') return { type: 'try', body: settled, handlers: [], cleanup: calling(args[0], [], at), at };
+    if (method === 'finally')
+      return { type: 'try', body: settled, handlers: [], cleanup: calling(args[0], [], at), at };
     return method === 'then'
       ? handling
       : { type: 'try', body: settled, handlers: [{ target: error, body: handling }], at };
@@ -218,7 +225,9 @@ class Translator {
     const body: Node =
       node.body.type === 'BlockStatement' ? this.node(node.body) : { type: 'return', of: this.node(node.body), at };
     this.depth--;
-    const params = this.all(node.params.map((param) => (param.type === 'TSParameterProperty' ? param.parameter : param)));
+    const params = this.all(
+      node.params.map((param) => (param.type === 'TSParameterProperty' ? param.parameter : param)),
+    );
     const stores = params.flatMap((param, index) => {
       const value = param.type === 'default' ? param.target : param;
       const isProperty = node.params[index]?.type === 'TSParameterProperty' && value.type === 'name';
@@ -236,7 +245,8 @@ class Translator {
 
   private unary({ operator, argument }: Babel.UnaryExpression, at: Place): Node {
     // Asking for these is how a script finds out which kind of module it is.
-    const isModuleTest = operator === 'typeof' && argument.type === 'Identifier' && /^(require|module|__\w+)$/.test(argument.name);
+    const isModuleTest =
+      operator === 'typeof' && argument.type === 'Identifier' && /^(require|module|__\w+)$/.test(argument.name);
     if (isModuleTest) return { type: 'unknown', items: [], at };
     const of = this.node(argument);
     if (operator === '!') return { type: 'not', of, at };

@@ -151,7 +151,8 @@ class Parser {
     if (/^\$\w/.test(token)) return { type: 'variable', name: token, ...this.from(start) };
     if (!/^@?\w/.test(token) || /^(label|import|include)$/.test(token)) throw new SyntaxError(token);
     // A format escapes what the string puts in, which stays as unknown as it was.
-    if (token.startsWith('@') && this.peek() === '"') return { type: 'call', name: 'format', args: [this.term()], ...this.from(start) };
+    if (token.startsWith('@') && this.peek() === '"')
+      return { type: 'call', name: 'format', args: [this.term()], ...this.from(start) };
     const args: Filter[] = [];
     if (token === 'reduce' || token === 'foreach') {
       args.push(this.postfix());

@@ -6,7 +6,20 @@ import type { Process, Status } from '../process';
 import { Scope } from '../scope';
 import { embeddedCode, type Code, type Place } from '../source';
 import { valueOf } from '../utilities';
-import { concat, derived, HOLE, isNothing, jsonOf, known, library, list, memberOf, merged, object, partsOf } from '../values';
+import {
+  concat,
+  derived,
+  HOLE,
+  isNothing,
+  jsonOf,
+  known,
+  library,
+  list,
+  memberOf,
+  merged,
+  object,
+  partsOf,
+} from '../values';
 import { parsedJson, placeOf, sketchOf, stringOf, unknown, type Value } from '../values';
 import { parseFilter, type Filter } from './parse';
 

@@ -27,7 +27,8 @@ export function argumentParser({ args }: Process): Functions {
       const [flag = '', attached] = stringOf(word)?.split(/=(.*)/s) ?? [];
       const argument = flag.startsWith('-') ? declared.find(({ flags }) => flags.includes(flag)) : positional.shift();
       if (!argument) continue;
-      const taken = argument.flags.length === 0 ? word : (argument.constant ?? (attached ? known(attached) : words.shift()));
+      const taken =
+        argument.flags.length === 0 ? word : (argument.constant ?? (attached ? known(attached) : words.shift()));
       options.members.set(argument.name, { value: argument.isList ? unknown() : (taken ?? unknown()) });
       for (const [name, value] of bySubcommand.get(flag) ?? []) options.members.set(name, { value });
     }
@@ -43,9 +44,18 @@ export function argumentParser({ args }: Process): Functions {
       const longest = flags.find((flag) => flag.startsWith('--')) ?? names[0] ?? '';
       const name = stringOf(named.get('dest')) ?? longest.replace(/^-+/, '').replaceAll('-', '_');
       const action = stringOf(named.get('action')) ?? '';
-      const constant = /^(store_|count)/.test(action) ? (named.get('const') ?? known(action !== 'store_false')) : undefined;
-      declared.push({ flags, name, constant, isList: action === 'append' || /[*+]/.test(stringOf(named.get('nargs')) ?? '') });
-      defaults.members.set(name, { value: named.get('default') ?? (action === 'store_false' ? known(true) : known(null)) });
+      const constant = /^(store_|count)/.test(action)
+        ? (named.get('const') ?? known(action !== 'store_false'))
+        : undefined;
+      declared.push({
+        flags,
+        name,
+        constant,
+        isList: action === 'append' || /[*+]/.test(stringOf(named.get('nargs')) ?? ''),
+      });
+      defaults.members.set(name, {
+        value: named.get('default') ?? (action === 'store_false' ? known(true) : known(null)),
+      });
       return library('parser');
     },
     'parser.set_defaults'(_, { named }, [subcommand]) {

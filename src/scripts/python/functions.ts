@@ -4,17 +4,7 @@ import { absolutePath, folderOf, joinPaths, launch, type Functions } from '../co
 import { dataOf, dictionaryOf } from '../code/classes';
 import { openFile, callMethod, itemsOf, lengthOf, NO_NAMES, patternOf, shown } from '../code/methods';
 import { calculated, probe } from '../operations';
-import {
-  download,
-  Exit,
-  fileExists,
-  print,
-  readFile,
-  readInput,
-  runUnknownCode,
-  variableOf,
-  wait,
-} from '../process';
+import { download, Exit, fileExists, print, readFile, readInput, runUnknownCode, variableOf, wait } from '../process';
 import type { Place } from '../source';
 import {
   concat,
@@ -82,7 +72,10 @@ export function standardFunctions(evaluator: Evaluator): Functions {
   const log = { stream: 'stderr' as 'stdout' | 'stderr' | undefined, isVerbose: false };
   /** On standard error a line of a log is no message to anyone, so its words are left out. */
   const logging: Functions[string] = ([text = unknown()], call) => {
-    const line: Value = log.stream === 'stdout' ? concat([known('LOG: '), shown(text), known('\n')]) : { kind: 'unknown', isOutput: true };
+    const line: Value =
+      log.stream === 'stdout'
+        ? concat([known('LOG: '), shown(text), known('\n')])
+        : { kind: 'unknown', isOutput: true };
     return log.stream ? writing(log.stream)([line], call, []) : NOTHING;
   };
   return {
@@ -95,7 +88,11 @@ export function standardFunctions(evaluator: Evaluator): Functions {
     'logging.getLogger': () => library('logging'),
     'logging.basicConfig'(_, { named }) {
       const [stream, level] = ['stream', 'level'].map((name) => named.get(name));
-      log.stream = named.has('filename') ? undefined : stream?.kind === 'library' && stream.name === 'sys.stdout' ? 'stdout' : 'stderr';
+      log.stream = named.has('filename')
+        ? undefined
+        : stream?.kind === 'library' && stream.name === 'sys.stdout'
+          ? 'stdout'
+          : 'stderr';
       log.isVerbose = level?.kind === 'library' && /INFO|DEBUG/.test(level.name);
       return NOTHING;
     },
@@ -137,7 +134,8 @@ export function standardFunctions(evaluator: Evaluator): Functions {
       items.kind === 'list' ? list([...items.items], items.isOpen) : derived(items),
     'dict copy.copy copy.deepcopy types.SimpleNamespace': (args, { named }) => merged([...args, dictionaryOf(named)]),
     'vars dataclasses.asdict': ([instance = unknown()]) => dataOf(instance),
-    'dataclasses.field': (_, { named, at }) => named.get('default') ?? evaluator.callWith(named.get('default_factory'), [], at),
+    'dataclasses.field': (_, { named, at }) =>
+      named.get('default') ?? evaluator.callWith(named.get('default_factory'), [], at),
     getattr([holder = unknown(), name = unknown(), fallback], { at }) {
       const value = evaluator.member(holder, name, true, at);
       return fallback && isNothing(value) ? fallback : value;
@@ -150,9 +148,13 @@ export function standardFunctions(evaluator: Evaluator): Functions {
     'int float': ([value = known(0)]) => calculated('+', value, known(0)),
     enumerate([given = NOTHING]) {
       const { items, isOpen } = itemsOf(given);
-      return list(items.map((item) => list([unknown(), item])), isOpen);
+      return list(
+        items.map((item) => list([unknown(), item])),
+        isOpen,
+      );
     },
-    next: ([items = NOTHING, fallback]) => (items.kind === 'list' ? (items.items[0] ?? fallback ?? unknown()) : derived(items)),
+    next: ([items = NOTHING, fallback]) =>
+      items.kind === 'list' ? (items.items[0] ?? fallback ?? unknown()) : derived(items),
     bool: ([value = NOTHING]) => known(evaluator.isTrue(value)),
     len: ([value = NOTHING]) => lengthOf(value),
     range: ([count, end]) =>

@@ -104,7 +104,8 @@ class Python implements Runtime {
       : module;
     if (!found && !module && top) {
       const folders = this.searchPath.flatMap((folder) => fileOf(process, folder) ?? []);
-      const isOptional = evaluator.tries > 0 || process.hasOwnPackages === true || folders.length < this.searchPath.length;
+      const isOptional =
+        evaluator.tries > 0 || process.hasOwnPackages === true || folders.length < this.searchPath.length;
       process.path.record({ kind: 'unresolved', name, folders, isOptional, at });
     }
     return found ?? library(QUIET_PACKAGES.includes(top) ? whole : FOREIGN + whole);
@@ -130,7 +131,9 @@ class Python implements Runtime {
       return module;
     }
     // A folder is a package even without an __init__.py.
-    const bare = folders.map((each) => each && join(each, ...rest.split('.'))).find((stem) => stem && files.stat(stem)?.isFile() === false);
+    const bare = folders
+      .map((each) => each && join(each, ...rest.split('.')))
+      .find((stem) => stem && files.stat(stem)?.isFile() === false);
     if (bare && !this.modules.has(bare)) this.modules.set(bare, object([], unknown()));
     return bare ? this.modules.get(bare) : undefined;
   }

@@ -125,7 +125,12 @@ export function syntaxFaultIn(code: Code, errors: readonly number[]): SyntaxFaul
   const [lines, suspects]: [Line[], Fault[]] = [[], []];
   const inTokens = split(code.text, lines, suspects) ?? lines.map(statementFault).find(Boolean);
   const isConfirmed = ([, { start }]: Fault): boolean =>
-    errors.slice(0, MAX_ERRORS).some((error) => Math.abs(error - start) < NEAR && !/\bf["']/i.test(code.text.slice(Math.max(0, start - NEAR), start + 2)));
+    errors
+      .slice(0, MAX_ERRORS)
+      .some(
+        (error) =>
+          Math.abs(error - start) < NEAR && !/\bf["']/i.test(code.text.slice(Math.max(0, start - NEAR), start + 2)),
+      );
   const fault = inTokens
     ? errors.length > 0 || inTokens[0].startsWith('print')
       ? inTokens

@@ -192,9 +192,11 @@ class Translator {
         return this.decorated(children, at);
       case 'DeleteStatement':
         return block(
-          children.map((child) => this.node(child.name === 'MemberExpression' ? child : undefined)).flatMap((target) =>
-            target.type === 'member' ? calling(dotted(target.of, 'delete', at), [target.key], at) : [],
-          ),
+          children
+            .map((child) => this.node(child.name === 'MemberExpression' ? child : undefined))
+            .flatMap((target) =>
+              target.type === 'member' ? calling(dotted(target.of, 'delete', at), [target.key], at) : [],
+            ),
           at,
         );
       case 'FunctionDefinition':
@@ -265,7 +267,9 @@ class Translator {
   }
 
   private class(syntax: Syntax, at: Place): Node {
-    const bases = groups(inside(childNamed(syntax, 'ArgList'))).flatMap((run) => (run.length === 1 ? this.node(run[0]) : []));
+    const bases = groups(inside(childNamed(syntax, 'ArgList'))).flatMap((run) =>
+      run.length === 1 ? this.node(run[0]) : [],
+    );
     const { base } = this;
     const fields: string[] = [];
     this.base = bases[0];
@@ -412,7 +416,11 @@ class Translator {
           const parts = childNamed(second, 'Slice')?.children ?? [];
           const colon = parts.findIndex(({ name }) => name === ':');
           const from = colon > 0 ? this.node(parts[0]) : literal(0, at);
-          return calling(dotted(this.node(first), 'slice', at), [from, ...parts.slice(colon + 1, colon + 2).map((end) => this.node(end))], at);
+          return calling(
+            dotted(this.node(first), 'slice', at),
+            [from, ...parts.slice(colon + 1, colon + 2).map((end) => this.node(end))],
+            at,
+          );
         }
         return { type: 'member', of: this.node(first), key: this.sequence(inside(second), at), isNamed: false, at };
       case 'CallExpression':

@@ -40,7 +40,8 @@ const source: Builtin = ([name], shell, at) => {
   const { process } = shell;
   const file = fileOf(process, name);
   const code = file === undefined || process.depth > 20 ? undefined : process.system.open(file);
-  const isOptional = shell.isTested || (file !== undefined && isSought(process, file)) || /2> ?\/dev\/null/.test(textAt(at));
+  const isOptional =
+    shell.isTested || (file !== undefined && isSought(process, file)) || /2> ?\/dev\/null/.test(textAt(at));
   if (file && code) process.path.record({ kind: 'load', file, isOptional, at }, file);
   else if (file && process.system.files.stat(file) === null) {
     process.path.record({ kind: 'unresolved', name: sketchOf(name ?? unknown()), file, folders: [], isOptional, at });
@@ -138,7 +139,12 @@ export const BUILTINS = new Map<string, Builtin>(
     eval(args, shell, at) {
       const text = joined(args, known(' '));
       // What is not known may be any code, unless it is only the values of assignments.
-      if (sketchOf(text).includes(HOLE) && !sketchOf(text).split(/\s+/).every((word) => /^(\w+=|$)/.test(word)))
+      if (
+        sketchOf(text).includes(HOLE) &&
+        !sketchOf(text)
+          .split(/\s+/)
+          .every((word) => /^(\w+=|$)/.test(word))
+      )
         return runUnknownCode(shell.process, text, at);
       return include(embeddedCode(sketchOf(text), at), shell);
     },

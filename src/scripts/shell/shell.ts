@@ -1,7 +1,18 @@
 // Runs shell code along one path.
 import type { AndOr, Assignment, Case, Command, Pipeline, Redirection } from 'unbash';
 import { PathAbandoned } from '../path';
-import { createFile, Exit, noteFile, readFile, runUnknownCode, SUCCESS, textOf, untilExit, type Process, type Status } from '../process';
+import {
+  createFile,
+  Exit,
+  noteFile,
+  readFile,
+  runUnknownCode,
+  SUCCESS,
+  textOf,
+  untilExit,
+  type Process,
+  type Status,
+} from '../process';
 import { Scope } from '../scope';
 import { textAt, type Code, type Place } from '../source';
 import type { Print } from '../summary';
@@ -47,12 +58,14 @@ function redirect(redirects: readonly Redirection[], shell: Shell): void {
         : process.descriptors?.get(Number(/^&(\d+)$/.exec(name)?.[1]));
     if (!copied && !name.startsWith('/dev/')) noteFile(process, 'write', target, at);
     // A descriptor that was opened elsewhere may be a copy of either stream.
-    if ((!copied && /^&[3-9]/.test(name)) || each.target?.text.startsWith('>(')) process.path.circumstances.isOpaque = true;
+    if ((!copied && /^&[3-9]/.test(name)) || each.target?.text.startsWith('>('))
+      process.path.circumstances.isOpaque = true;
     const isSaved = each.operator === '>' && (descriptor ?? 1) === 1 && !name.startsWith('/dev/');
     const stream = copied ?? (isSaved ? createFile(process, target) : []);
     if (descriptor === 2 || each.operator.startsWith('&')) process.stderr = stream;
     if ((descriptor ?? 1) === 1) process.stdout = stream;
-    else if (descriptor && descriptor > 2) process.descriptors = new Map([...(process.descriptors ?? []), [descriptor, stream]]);
+    else if (descriptor && descriptor > 2)
+      process.descriptors = new Map([...(process.descriptors ?? []), [descriptor, stream]]);
   }
 }
 
@@ -161,7 +174,9 @@ function runPipeline({ commands, prefixes }: Pipeline, shell: Shell): Status {
   const last = statuses.at(-1) ?? SUCCESS;
   const mayFail = ({ code }: Status): boolean => code.kind !== 'known' || code.value !== 0;
   const search = statuses.findLast(({ code }) => causeOf(code)?.kind === 'search');
-  const status = shell.hasPipefail ? ((shell.isTested ? undefined : search) ?? statuses.findLast(mayFail) ?? last) : last;
+  const status = shell.hasPipefail
+    ? ((shell.isTested ? undefined : search) ?? statuses.findLast(mayFail) ?? last)
+    : last;
   return isNegated ? statusOf(path.truth(status.code)) : checked(status, shell);
 }
 
@@ -295,7 +310,15 @@ function run(node: Node, shell: Shell): Status {
       });
     }
     case 'While':
-      return runLoop(node.body, shell, counting(shell, () => succeeds(node.clause, shell) === (node.kind === 'while'), COMPARES.test(textAt(placeIn(shell, node.clause)))));
+      return runLoop(
+        node.body,
+        shell,
+        counting(
+          shell,
+          () => succeeds(node.clause, shell) === (node.kind === 'while'),
+          COMPARES.test(textAt(placeIn(shell, node.clause))),
+        ),
+      );
     case 'ArithmeticFor': {
       calculate(node.initialize, shell);
       const test = counting(shell, () => process.path.truth(calculate(node.test, shell)), true);

@@ -17,7 +17,14 @@ import { Scratch } from '../../support/scratch';
 import { oneHook } from '../rules/marked';
 
 const FOLDER = join(__dirname, '../../fixtures/idioms');
-const RUNNERS: Record<string, string> = { sh: 'bash', py: 'python3', js: 'node', cjs: 'node', mjs: 'node', ts: 'npx tsx' };
+const RUNNERS: Record<string, string> = {
+  sh: 'bash',
+  py: 'python3',
+  js: 'node',
+  cjs: 'node',
+  mjs: 'node',
+  ts: 'npx tsx',
+};
 const STARTS: Record<string, string> = {
   sh: 'input=$(cat)\n',
   py: 'import json, os, re, subprocess, sys, time\nfrom pathlib import Path\ndata = json.load(sys.stdin)\n',
@@ -45,18 +52,24 @@ function projectOf(words: string[], text: string) {
   const event = words.find((word) => /^[a-z]*[A-Z]\w+$/.test(word)) ?? 'PreToolUse';
   const [first = '', ...rest] = text.split(/^--- (.+)\n/m);
   const [, given, script = ''] = /^(?:\$ (.+)\n)?([^]*)$/.exec(first)!;
-  const command = language === 'command' ? script.trim() : (given ?? `${RUNNERS[language]} "ROOT/hooks/hook.${language}"`);
+  const command =
+    language === 'command' ? script.trim() : (given ?? `${RUNNERS[language]} "ROOT/hooks/hook.${language}"`);
   const handlers = command.split(' ALSO ').map((each) => ({
     type: 'command',
     // Gemini CLI quotes its own variable.
-    command: each.replace(/"?\bROOT\b([^"]*)"?/g, (all, rest) => words.includes('gemini') ? root + rest : all.replace('ROOT', () => root)),
+    command: each.replace(/"?\bROOT\b([^"]*)"?/g, (all, rest) =>
+      words.includes('gemini') ? root + rest : all.replace('ROOT', () => root),
+    ),
     timeout: Number(option('timeout')) || undefined,
   }));
   const settings = oneHook('', event, option('matcher') ?? (/ToolUse|Permission/.test(event) ? 'Bash' : undefined));
   settings.hooks[event]![0]!.hooks = handlers;
   const flat = { version: 1, hooks: { [event]: handlers.map(({ type, command: bash }) => ({ type, bash })) } };
-  const files: Record<string, string> = { [hookFile]: JSON.stringify(words.includes('copilot') ? flat : settings, null, 2) };
-  for (const [name, notes] of Object.entries(NOTES)) if (text.includes(name[0] === 'l' ? 'long' : 'short')) files[folder + name] = notes;
+  const files: Record<string, string> = {
+    [hookFile]: JSON.stringify(words.includes('copilot') ? flat : settings, null, 2),
+  };
+  for (const [name, notes] of Object.entries(NOTES))
+    if (text.includes(name[0] === 'l' ? 'long' : 'short')) files[folder + name] = notes;
   if (descriptor) files[`guard/${descriptor}/plugin.json`] = '{"name": "guard"}';
   if (language !== 'command')
     files[`${folder}hooks/hook.${language}`] = (words.includes('bare') ? '' : (STARTS[language] ?? '')) + script;
@@ -84,7 +97,9 @@ for (const name of readdirSync(FOLDER)) {
       it(`${header} (${name}:${whole.slice(0, index).split('\n').length})`, () => {
         const words = header.split(' ');
         const { files, hookFile } = projectOf(words, text);
-        const [faulty, twin] = ['$1', '$2'].map((side) => changed(files, (each) => each.replace(/«([^⇒]*)⇒([^»]*)»/g, side)));
+        const [faulty, twin] = ['$1', '$2'].map((side) =>
+          changed(files, (each) => each.replace(/«([^⇒]*)⇒([^»]*)»/g, side)),
+        );
         const messagesIn = (project: Record<string, string>) =>
           findingsIn(project).map(({ rule, start, message }) => `${rule} at ${start.line}: ${message}`);
         assert.deepEqual(messagesIn(twin!), []);

@@ -87,7 +87,9 @@ describe("a script's summary", () => {
     const large = new Scratch({ files: { 'hook.py': `if x\n${'pass\n'.repeat(220_000)}` } });
     const settings = JSON.stringify(oneHook('python3 "$CLAUDE_PROJECT_DIR/hook.py"'));
     const manifest = parseManifest(standardSource(large.places, 'claude', 'project'), settings);
-    const found = checkManifests([manifest], { places: large.places, env: large.env }).filter(({ rule }) => rule !== 'missing-program');
+    const found = checkManifests([manifest], { places: large.places, env: large.env }).filter(
+      ({ rule }) => rule !== 'missing-program',
+    );
     assert.deepEqual(
       found.map(({ message }) => message),
       ['Hookwright did not check hook.py: it has more than 1 MB.'],
