@@ -8,6 +8,8 @@ import type { Workbench } from './workbench';
 /** What a checker is taken to need until one of its kind has been measured. */
 const ASSUMED_MEGABYTES = 200;
 const ADMISSION_POLL_MS = 200;
+/** Listing processes is costly, so checkers that have been idle a while are measured seldom. */
+const [SETTLING_MS, RESTING_INTERVAL_MS] = [2000, 15_000];
 
 /** A project's checkers, kept within the memory budget. */
 export class Pool {
@@ -15,6 +17,7 @@ export class Pool {
   /** The most that one instance of each checker has used. */
   private readonly peaks = new Map<string, number>();
   private readonly admitted = new Set<Lane>();
+  private observedAt = 0;
 
   constructor(
     private readonly bench: Workbench,
@@ -42,6 +45,9 @@ export class Pool {
 
   /** Measures the checkers, which ends those that hang. */
   async observe(): Promise<void> {
+    const isAtRest = ({ lane }: Diagnoser): boolean => !lane.isBusy && lane.usedAt + SETTLING_MS < this.observedAt;
+    if (this.all.every(isAtRest) && Date.now() - this.observedAt < RESTING_INTERVAL_MS) return;
+    this.observedAt = Date.now();
     const table = this.all.some(({ lane }) => lane.processGroups.length > 0) ? await readProcessTable() : () => [];
     for (const { lane, checker } of this.all) {
       lane.observe(table?.(lane.processGroups));
