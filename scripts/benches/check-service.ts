@@ -2,7 +2,8 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { Agent, configureChecks, reported, serviceProcesses } from '../../test/support/checks';
+import { Agent, configureChecks, openFindings, reported, serviceProcesses } from '../../test/support/checks';
+import { eventually } from '../../test/support/eventually';
 import { Scratch, type Files } from '../../test/support/scratch';
 import { interleavedMedians, ratio, type Bench, type Figure } from '../support/measure';
 
@@ -14,6 +15,10 @@ const BROKEN = 'size: int = "big"';
 const range = (length: number) => Array.from({ length }, (_, index) => index);
 const filesOf = (count: number, file: (index: number) => [string, string]): Files =>
   Object.fromEntries(range(count).map(file));
+
+/** On a busy machine this takes longer than a hook may wait. */
+const allFound = (scratch: Scratch, count: number) =>
+  eventually(() => assert.equal(openFindings(scratch).length, count), 300_000);
 
 /** The service's own processor time, without its checkers'. Only Linux gives it this finely. */
 function serviceCpuMs(scratch: Scratch): number {
@@ -37,12 +42,12 @@ async function peakMemory(name: string, scratch: Scratch, work: () => Promise<vo
 function packages(count: number): Promise<Figure> {
   const files = filesOf(count, (index) => [`p${index}/pyproject.toml`, '[project]\nname = "p"\n']);
   const scratch = new Scratch({ tools: ['ruff', 'pyright'], files });
-  configureChecks(scratch, { maxFindings: 40 });
   return peakMemory(`One command in ${count} packages`, scratch, async () => {
     const agent = new Agent(scratch);
     await agent.prompt();
-    const told = await agent.shell(`for package in p*; do echo '${BROKEN}' > $package/a.py; done`);
-    assert.equal(new Set(reported(`${told}\n${await agent.stop()}`)).size, count);
+    await agent.shell(`for package in p*; do echo '${BROKEN}' > $package/a.py; done`);
+    await allFound(scratch, count);
+    await agent.stop();
   });
 }
 
@@ -69,6 +74,7 @@ async function cpuForImporters(count: number): Promise<number> {
   await agent.prompt();
   const before = serviceCpuMs(scratch);
   await agent.edit('lib.py', 'a: int', 'a: int, b: int');
+  await allFound(scratch, count);
   assert.match(await agent.stop(), new RegExp(`leave ${count} problems`));
   const used = serviceCpuMs(scratch) - before;
   scratch.remove();

@@ -1,3 +1,4 @@
+import { setImmediate as breathe } from 'node:timers/promises';
 import { errorMessage, UserError } from '../../../base/errors';
 import { groupBy } from '../../../base/group-by';
 import { findingStamp, type Finding } from '../../../contract/findings';
@@ -155,9 +156,12 @@ export class Scheduler {
       const reason = `a change affects ${affected.length} files, and only ${MAX_AFFECTED} are checked. Run ${checker.name} for the rest.`;
       this.skip(checker, order.sessions, new UserError(reason));
     }
-    const groups = groupBy([...files, ...affected.slice(0, MAX_AFFECTED)], (file) =>
-      files.has(file) || scope === 'project' ? diagnoser : this.locate(checker, file, order.sessions),
-    );
+    const homes = new Map<string, Diagnoser | undefined>();
+    for (const file of [...files, ...affected.slice(0, MAX_AFFECTED)]) {
+      homes.set(file, files.has(file) || scope === 'project' ? diagnoser : this.locate(checker, file, order.sessions));
+      if (homes.size % FILES_AT_ONCE === 0) await breathe();
+    }
+    const groups = groupBy([...homes.keys()], (file) => homes.get(file));
     await Promise.all(groups.map(async ([other, targets]) => other && this.examine(other, targets, order)));
   }
 

@@ -1,10 +1,10 @@
 // Reads other tools' configs. One that is missing or broken reads as empty: its own tool reports what is wrong with it.
 import { parse as parseJsonc } from 'jsonc-parser';
-import { readdirSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { isRecord } from '../../../base/json';
 import { linesOf } from '../../../base/line-map';
-import { readableSource } from '../source-text';
+import { listFolder, readableSource } from '../source-text';
 import { parseToml, parseYaml } from './parsers.bundle';
 
 /** Every edit asks for the same few files, so each is parsed only when it has changed. */
@@ -23,6 +23,17 @@ function reader<Value>(parse: (text: string) => Value): (file: string) => Value 
     } catch {
       return undefined;
     }
+  };
+}
+
+/** Keeps the answers until the event loop next turns: a change can send thousands of files up the same few folders. */
+export function briefly<Args extends string[], Value>(ask: (...args: Args) => Value): (...args: Args) => Value {
+  const known = new Map<string, Value>();
+  return (...args) => {
+    if (known.size === 0) setImmediate(() => known.clear());
+    const key = args.join('\0');
+    if (!known.has(key)) known.set(key, ask(...args));
+    return known.get(key) as Value;
   };
 }
 
@@ -57,11 +68,9 @@ export function textsIn(value: unknown): string[] {
   return typeof value === 'object' ? Object.values(value ?? {}).flatMap(textsIn) : [];
 }
 
+const namesIn = briefly((folder: string) => listFolder(folder).map(({ name }) => name));
+
 /** The paths in a folder whose names match. */
 export function entriesIn(folder: string, names = /^/): string[] {
-  try {
-    return readdirSync(folder).flatMap((name) => (names.test(name) ? [join(folder, name)] : []));
-  } catch {
-    return [];
-  }
+  return namesIn(folder).flatMap((name) => (names.test(name) ? [join(folder, name)] : []));
 }

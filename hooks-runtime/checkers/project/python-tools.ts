@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { packageFolders } from './project-tools';
-import { entriesIn, readIni, readPlain, readToml, valueAt } from './config-files';
+import { briefly, entriesIn, readIni, readPlain, readToml, valueAt } from './config-files';
 import { commandsWithPaths, preCommitHooks, type Usage } from './usage';
 
 interface Signs {
@@ -52,7 +52,7 @@ function configIn(folder: string, { names, files, shared = [] }: Signs): string 
 }
 
 /** Whether a folder's manifests or requirements files list a package. */
-export function dependsOn(folder: string, name: string): boolean {
+export const dependsOn = briefly((folder: string, name: string): boolean => {
   const requirement = new RegExp(
     `(^[ \\t]*(- )?|["']|^deps *= *)${name}(\\[[\\w,-]+\\])?[ \\t]*([<>=!~;@"'#]|\\r?$)`,
     'im',
@@ -65,15 +65,15 @@ export function dependsOn(folder: string, name: string): boolean {
     const text = readPlain(file) ?? '';
     return text.includes(name) && requirement.test(text.replace(/^\s*(#|keywords\b|name *=).*/gm, ''));
   });
-}
+});
 
 /** The config of a tool that is nearest to a file, among some folders. */
 export function configOf(tool: PythonTool, folders: readonly string[]): string | undefined {
   return folders.map((folder) => configIn(folder, CHECKERS[tool])).find(Boolean);
 }
 
-/** Undefined if nothing above the file shows that the project uses the tool. */
-export function choiceOf(tool: PythonTool, file: string, project: string): Choice | undefined {
+const choiceIn = briefly((tool: PythonTool, nearest: string, project: string): Choice | undefined => {
+  const file = join(nearest, 'any.py');
   const { names, hooks = [] }: Signs = CHECKERS[tool];
   const folders = packageFolders(file, project);
   const config = configOf(tool, folders);
@@ -83,7 +83,11 @@ export function choiceOf(tool: PythonTool, file: string, project: string): Choic
     : (folders.find((above) => names.some((name) => dependsOn(above, name))) ?? preCommit[0]?.folder);
   if (!folder) return undefined;
   return { folder, config, usages: [...preCommit, ...names.flatMap((name) => commandsWithPaths(name, folder))] };
-}
+});
+
+/** Undefined if nothing above the file shows that the project uses the tool. */
+export const choiceOf = (tool: PythonTool, file: string, project: string): Choice | undefined =>
+  choiceIn(tool, dirname(file), project);
 
 export const hasChosenTools = (file: string, project: string): boolean =>
   (Object.keys(CHECKERS) as PythonTool[]).some((tool) => choiceOf(tool, file, project));

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, renameSync, rmSync, utimesSync, watch, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync, watch, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { lock } from 'proper-lockfile';
 import { errorMessage } from '../../../base/errors';
@@ -14,6 +14,7 @@ import { statsOf } from '../engine/workspace';
 import { configuredPrograms } from '../options';
 import { reapTools } from '../tools/process-groups';
 import { isFrozen, servicePid } from './client';
+import { startHeartbeat } from './heartbeat';
 import type { ServiceLaunch } from './launch';
 import { hookCommandsFile, inboxFolder, pidFile, type CheckReply, type CheckRequest } from '../protocol';
 import { replaceReleasedService } from './released-service';
@@ -81,6 +82,7 @@ export class CheckService {
     } finally {
       await release().catch(() => {});
     }
+    startHeartbeat(pidFile(folder));
     reapTools();
     rmSync(copiesFolder(folder), { recursive: true, force: true });
     removeAbandoned(dirname(folder));
@@ -100,7 +102,6 @@ export class CheckService {
     const uninstalled = this.registeredIn !== undefined && !isRegistered(this.registeredIn);
     if (uninstalled || !existsSync(project) || !existsSync(bundle)) this.exit(false);
     if (servicePid(this.folder) !== process.pid) this.exit(true);
-    utimesSync(pidFile(this.folder), new Date(), new Date());
     this.readInbox();
     if (this.isBusy) this.usedAt = Date.now();
     else if (Date.now() - this.usedAt > this.idleMs) this.exit(false);
