@@ -18,11 +18,15 @@ const SUITES = {
   editor: ['hosts', 'ruff', 'code-server', 'chromium'],
   'extension-host': canUseDesktop() ? [] : ['code-server', 'chromium'],
   package: ['actionlint'],
+  windows: ['hosts', 'wine', 'powershell'],
   hosts: ['hosts', 'ruff', 'pytest'],
   corpus: ['hosts'],
   unit: ['hosts', 'ruff', 'mypy', 'go', 'rust', 'shellcheck', 'pytest', 'git-lfs'],
 } satisfies Record<string, Need[]>;
 type Suite = keyof typeof SUITES;
+
+/** One installs from the npm registry, and the other takes Wine. */
+const BY_NAME_ONLY: Suite[] = ['package', 'windows'];
 
 const folderOf = (suite: Suite) => join(ROOT, 'test', suite);
 
@@ -42,8 +46,7 @@ function filesOf(suite: Suite): string[] {
 
 function chosenFiles(names: string[]): string[] {
   const suites = Object.keys(SUITES) as Suite[];
-  // The package suite installs from the npm registry, so it runs only by name.
-  if (names.length === 0) return suites.filter((suite) => suite !== 'package').flatMap(filesOf);
+  if (names.length === 0) return suites.filter((suite) => !BY_NAME_ONLY.includes(suite)).flatMap(filesOf);
   return names.flatMap((name) => (existsSync(name) ? testsAt(resolve(name)) : select(suites, [name]).flatMap(filesOf)));
 }
 

@@ -1,11 +1,12 @@
 // Fetches the programs that the tests and the demo run, when they are missing.
 import spawn from 'cross-spawn';
-import { rmSync } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import which from 'which';
 import { UserError } from '../../base/errors';
 import { CACHE, TOOL_MODULES } from '../../test/support/paths';
-import { findTool, type Tool } from '../../test/support/tools';
+import { findTool, toolPath, type Tool } from '../../test/support/tools';
+import { WINE_ENV, WINE_PREFIX } from '../../test/support/windows/wine';
 import { installPackages } from './npm-packages.mjs';
 
 const succeeds = (command: string, args: string[]) => spawn.sync(command, args, { stdio: 'inherit' }).status === 0;
@@ -17,7 +18,7 @@ function hostsFromNpm(): void {
 }
 
 /** Fetches packages, each as `name=version`, into one folder of the cache, unless all their programs are there. */
-function fromCondaForge(folder: string, programs: Tool[], ...packages: string[]): void {
+function fromCondaForge(folder: string, programs: Tool[], packages: string[], platform?: string): void {
   const missing = programs.filter((program) => !findTool(program)).join(' and ');
   if (!missing) return;
   const client = ['micromamba', 'mamba', 'conda'].find(onPath);
@@ -27,7 +28,7 @@ function fromCondaForge(folder: string, programs: Tool[], ...packages: string[])
   console.log(`Fetching ${wanted} from conda-forge into ${CACHE}`);
   const prefix = join(CACHE, folder);
   rmSync(prefix, { recursive: true, force: true });
-  const channel = ['--override-channels', '--channel', 'conda-forge'];
+  const channel = ['--override-channels', '--channel', 'conda-forge', ...(platform ? ['--platform', platform] : [])];
   if (!succeeds(client, ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, ...packages])) {
     rmSync(prefix, { recursive: true, force: true });
     throw new UserError(`${client} could not fetch ${missing}; its own message is above. ${remedy}.`);
@@ -46,16 +47,37 @@ function fromDebian(name: string, isPresent: () => unknown, remedy: string): voi
   if (!isPresent()) throw new UserError(`${name} is missing. ${remedy}`);
 }
 
+/** The Windows builds of Node and of the shell that Git Bash is built on, and a Wine to run them in. */
+function windowsUnderWine(): void {
+  if (process.platform === 'win32') return;
+  const remedy = 'Install Wine (on Debian: sudo apt-get install wine wine64).';
+  fromDebian('wine64', () => findTool('wine') || existsSync('/usr/lib/wine/wine64'), remedy);
+  fromDebian('wine', () => findTool('wine'), remedy);
+  fromCondaForge('windows-node', ['windows-node'], ['nodejs=20.20.0'], 'win-64');
+  fromCondaForge('windows-bash', ['windows-bash'], ['m2-bash=5.2.037.2'], 'win-64');
+  const ready = join(WINE_PREFIX, 'ready');
+  if (existsSync(ready)) return;
+  console.log(`Making a Windows for Wine in ${WINE_PREFIX}`);
+  mkdirSync(WINE_PREFIX, { recursive: true });
+  const wine = (...args: string[]) => spawn.sync(toolPath('wine'), args, { env: WINE_ENV, stdio: 'ignore' }).status === 0;
+  // Node refuses the Windows 7 that Wine would claim to be.
+  if (!wine('wineboot', '--init') || !wine('winecfg', '-v', 'win10'))
+    throw new UserError(`Wine could not set up ${WINE_PREFIX}. Remove that folder, and run this again.`);
+  writeFileSync(ready, '');
+}
+
 const NEEDS = {
   hosts: hostsFromNpm,
-  ruff: () => fromCondaForge('ruff', ['ruff'], 'ruff=0.16.9'),
-  mypy: () => fromCondaForge('mypy', ['mypy', 'flake8'], 'mypy=2.3.0', 'flake8=7.3.0'),
-  go: () => fromCondaForge('go', ['go', 'gopls'], 'go-nocgo=1.26.3', 'gopls=0.20.0'),
-  rust: () => fromCondaForge('rust', ['cargo', 'rustc'], 'rust=1.96.0'),
-  shellcheck: () => fromCondaForge('shellcheck', ['shellcheck'], 'shellcheck=0.11.0'),
-  'git-lfs': () => fromCondaForge('git-lfs', ['git-lfs'], 'git-lfs=3.7.1'),
-  actionlint: () => fromCondaForge('actionlint', ['actionlint'], 'actionlint=1.7.12'),
-  'code-server': () => fromCondaForge('code-server', ['code-server'], 'code-server=4.114.0'),
+  ruff: () => fromCondaForge('ruff', ['ruff'], ['ruff=0.16.9']),
+  mypy: () => fromCondaForge('mypy', ['mypy', 'flake8'], ['mypy=2.3.0', 'flake8=7.3.0']),
+  go: () => fromCondaForge('go', ['go', 'gopls'], ['go-nocgo=1.26.3', 'gopls=0.20.0']),
+  rust: () => fromCondaForge('rust', ['cargo', 'rustc'], ['rust=1.96.0']),
+  shellcheck: () => fromCondaForge('shellcheck', ['shellcheck'], ['shellcheck=0.11.0']),
+  'git-lfs': () => fromCondaForge('git-lfs', ['git-lfs'], ['git-lfs=3.7.1']),
+  actionlint: () => fromCondaForge('actionlint', ['actionlint'], ['actionlint=1.7.12']),
+  'code-server': () => fromCondaForge('code-server', ['code-server'], ['code-server=4.114.0']),
+  powershell: () => fromCondaForge('powershell', ['pwsh'], ['powershell=7.6.6']),
+  wine: windowsUnderWine,
   chromium: () =>
     fromDebian(
       'chromium',

@@ -47,6 +47,11 @@ const LOCATORS = {
   'git-lfs': fromCondaOrPath('git-lfs'),
   shellcheck: fromCondaOrPath('shellcheck'),
   actionlint: fromCondaOrPath('actionlint'),
+  pwsh: fromCondaOrPath('pwsh', 'powershell'),
+  wine: () => onPath('wine'),
+  'windows-node': () => (WINDOWS ? process.execPath : join(CACHE, 'windows-node/node.exe')),
+  'windows-bash': () =>
+    WINDOWS ? 'C:\\Program Files\\Git\\bin\\bash.exe' : join(CACHE, 'windows-bash/Library/usr/bin/bash.exe'),
   'code-server': fromCondaOrPath('code-server'),
   chromium: () => process.env.HOOKWRIGHT_CHROMIUM ?? onPath('chromium', 'chromium-browser', 'google-chrome'),
 };
