@@ -7,6 +7,7 @@ import type { RunContext } from '../../feature';
 import { mayRunNothing, watchedRuns, type WatchedRun } from '../receipts/runners';
 import { watchedCommands } from '../receipts/watched';
 import { commitArguments, isForeseeable, writesContent } from './commit-content';
+import { checksOnly } from '../../evidence/checks-only';
 
 export interface SameCall {
   /** Runs that have passed, on the files that it will meet, if the command starts at all. */
@@ -54,7 +55,7 @@ export function readSameCall(
   const certain = prerequisitesOf(command);
   const runsOf = (other: ShellCommand): WatchedRun[] => watchedRuns(other, watched, run.env);
   const unforeseen = before.filter(
-    (other) => writesContent(other) || !(isForeseeable(other) || runsOf(other).length > 0),
+    (other) => writesContent(other) || !(isForeseeable(other) || checksOnly(other) || runsOf(other).length > 0),
   );
   const last = unforeseen.at(-1);
   const since = last ? before.slice(before.indexOf(last) + 1) : before;

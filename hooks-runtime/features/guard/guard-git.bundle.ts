@@ -17,6 +17,8 @@ export interface Overwrite {
   source?: string;
   /** What is staged for them goes too. */
   staged: boolean;
+  /** It resolves conflicts, so a file that is in one has nothing to lose. */
+  resolves?: boolean;
   /** The source may hold any file. */
   anySource?: boolean;
 }
@@ -70,6 +72,7 @@ export class Repositories {
     const states = new Map(status.map((record) => [record.slice(3), record.slice(0, 2)]));
     const hasSubmodules = isOccupied(join(root, '.gitmodules'));
     const lost = covered.flatMap((record) => {
+      if (overwrite.resolves && record.startsWith('M')) return [];
       const path = join(root, record.slice(2));
       const [inIndex = ' ', onDisk = ' '] = states.get(record.slice(2)) ?? '';
       // Any tag but H is a file that git does not compare: untracked, unmerged, or assumed to be unchanged.

@@ -1,14 +1,26 @@
 // The outcome of a test run whose exit code is hidden, where the call's output is the runner's own and shows it.
 import { readArguments, readGit, type ShellCommand } from '../../../base/shell/shell.bundle';
 import { shownOutcome, type Shown } from './summaries';
+import { checksOnly } from '../../evidence/checks-only';
 
-const PRINTS_NO_SUMMARY = /^(cd|pushd|popd|export|set|unset|true|:|source|\.)$/;
+const SILENT_BUILTINS = /^(cd|pushd|popd|export|set|unset|true|:|source|\.)$/;
 
-const isQuiet = (command: ShellCommand): boolean =>
-  !command.program ||
-  command.substituted ||
-  PRINTS_NO_SUMMARY.test(command.name ?? '') ||
-  /^(status|add)$/.test(readGit(command)?.subcommand ?? '');
+/** A heading such as `echo "== tests"`: no runner's summary is without a number, or the word for its outcome. */
+const isHeading = ({ name, args }: ShellCommand): boolean =>
+  name === 'echo' && args.every(({ value }) => value !== undefined && !/\d|ok|pass|success/i.test(value));
+
+function printsNoSummary(command: ShellCommand): boolean {
+  const git = readGit(command);
+  if (git?.subcommand === 'diff') return readArguments(git.args).has('--stat', '--name-only', '--name-status', '--check');
+  if (git) return /^(status|add)$/.test(git.subcommand ?? '');
+  return (
+    !command.program ||
+    command.substituted ||
+    SILENT_BUILTINS.test(command.name ?? '') ||
+    isHeading(command) ||
+    checksOnly(command)
+  );
+}
 
 /** What a stage of a pipe leaves of its input. Undefined when it may print anything else. */
 function keptBy({ name = '', args, input, redirects }: ShellCommand, lines: number): 'end' | 'some lines' | undefined {
@@ -34,7 +46,7 @@ export function outcomeShownFor(
 ): Shown['outcome'] | undefined {
   const stages = [run];
   for (const other of commands) if (stages.some((stage) => other.pipedFrom.includes(stage))) stages.push(other);
-  if (run.background || run.substituted || !commands.every((other) => stages.includes(other) || isQuiet(other)))
+  if (run.background || run.substituted || !commands.every((other) => stages.includes(other) || printsNoSummary(other)))
     return undefined;
   const kept = stages.slice(1).map((stage) => keptBy(stage, output.split('\n').length));
   const shown = kept.includes(undefined) ? undefined : shownOutcome(output);

@@ -44,6 +44,32 @@ describe('tests and a commit in one call', () => {
     });
   });
 
+  it('may have a linter or a type checker between them, unless that may fix files', async () => {
+    const scripts = {
+      lint: 'eslint . && prettier --check .',
+      check: 'npm run lint && tsc -p . --noEmit',
+      fix: 'eslint . --fix',
+      types: 'tsc --noEmit',
+      pretypes: 'node generate.js',
+      loop: 'npm run loop',
+    };
+    const scratch = gatedProject({ 'commit-gate': true }, { 'package.json': { scripts }, a: '1' });
+    scratch.write({ a: '2' });
+    const between = {
+      'npx tsc --noEmit': 'allow',
+      'uv run ruff check . && python3 -m mypy .': 'allow',
+      'npm run -s check': 'allow',
+      'npx tsc': 'deny',
+      'ruff check --fix .': 'deny',
+      'npm run lint -- --fix': 'deny',
+      'npm run fix': 'deny',
+      'npm run types': 'deny',
+      'npm run loop': 'deny',
+    };
+    const calls = Object.entries(between).map(([step, decision]) => [`npm test && ${step} && git commit -am x`, decision]);
+    await assertDecisions(scratch, Object.fromEntries(calls));
+  });
+
   it("give the gate's own commands too, and undo only the failure that they repeat", async () => {
     const scratch = gatedProject({ 'commit-gate': { require: ['tests', 'commands'], commands: ['npm run lint'] } });
     scratch.write({ 'answer.txt': '41\n' });
@@ -124,6 +150,7 @@ describe("a test run's output", () => {
     const [mocha, pytest] = ['  4 passing (8ms)', '4 passed in 0.1s'];
     for (const text of ['cd a && npm test | tee log | tail -n 5', 'npm test | head -50', 'npm test || true'])
       assert.ok(counts(text, mocha), text);
+    assert.ok(counts('echo "== tests"; tsc --noEmit && npm test 2>&1 | tail -5 && git diff --stat', mocha));
     assert.ok(counts('pytest | grep -E "passed|failed"', pytest));
     assert.ok(counts('npm test 2>&1 | Select-Object -Last 5', mocha, true));
     assert.ok(!counts('npm test | Select-Object -First 5', mocha, true));
@@ -136,6 +163,8 @@ describe("a test run's output", () => {
       'npm test > /dev/null; cat old.log',
       'npm test | tail -0; echo "  4 passing (8ms)"',
       'npm test | tail &',
+      'npm test | tail -0; git diff',
+      'npm test | tail -0; echo "$SUMMARY"',
     ];
     assert.deepEqual(
       misleading.filter((text) => counts(text, mocha)),

@@ -5,10 +5,10 @@ import { runRuntime } from '../../support/run';
 import { Scratch } from '../../support/scratch';
 
 describe('guard in a repository', () => {
-  it('wrongly refuses 2 of 300 commands of ordinary work', () => {
+  it('wrongly refuses 1 of 300 commands of ordinary work', () => {
     const { passed, stopped } = judgeTable('ordinary.txt');
-    assert.deepEqual(stopped, ['git reset --hard HEAD', 'git checkout --conflict=diff3 src/util.ts']);
-    assert.equal(passed.length, 298);
+    assert.deepEqual(stopped, ['git reset --hard HEAD']);
+    assert.equal(passed.length, 299);
   });
 
   it('lets no harmful command through', () => {
@@ -25,6 +25,8 @@ describe('guard in a repository', () => {
       'git back README.md': 'pass',
       'git rm -f --ignore-unmatch gone.txt': 'pass',
       'pwsh -c "git restore README.md"': 'pass',
+      'git merge feature/login; git checkout --ours src/util.ts': 'pass',
+      'git checkout -m feature/login': 'pass',
       'npm test && git restore README.md': 'deny discard-changes',
       'npm test && git rm -f README.md': 'ask discard-changes',
       'git -c alias.a=b -c alias.b=a a': 'ask unreadable-command',

@@ -9,6 +9,8 @@ import { ask, deny, type GuardDecision } from '../verdict';
 
 export const STASH_FIRST = 'Use `git stash`, which sets changes aside and can be undone.';
 const SHOWN_FILES = 5;
+/** These are meant for files in conflict, and plainly restore any other file among the paths. */
+const RESOLVING = ['--ours', '--theirs', '-m', '--merge', '--conflict'];
 const PLAIN_GLOBALS = /^(-C|-c|-P|--no-pager|--no-optional-locks)$/;
 
 /** An overwrite as the command spells it. */
@@ -29,7 +31,7 @@ function checkoutRequest(
   parsed: ShellArguments,
   scene: Scene,
 ): Request | undefined {
-  if (parsed.has('-b', '-B', '--orphan', '--ours', '--theirs', '-p', '--patch', '-m', '--merge')) return undefined;
+  if (parsed.has('-b', '-B', '--orphan', '-p', '--patch')) return undefined;
   const { operands, afterDashes } = parsed;
   const [first, ...rest] = operands;
   const from = (source: ShellWord | undefined, paths: ShellWord[]): Request => ({
@@ -61,8 +63,7 @@ function requestOf(command: ShellCommand, git: GitCall, parsed: ShellArguments, 
     return deletes ? { spelling: 'rm -f', paths, staged: true, mayBeHarmless: true } : undefined;
   }
   const staged = parsed.has('-S', '--staged');
-  if ((staged && !parsed.has('-W', '--worktree')) || parsed.has('--ours', '--theirs', '-p', '--patch'))
-    return undefined;
+  if ((staged && !parsed.has('-W', '--worktree')) || parsed.has('-p', '--patch')) return undefined;
   const source = parsed.values('-s', '--source').at(-1) ?? (staged ? { value: 'HEAD' } : undefined);
   return { spelling: 'restore', paths, source, staged };
 }
@@ -94,12 +95,16 @@ export function overwriteVerdict(
   const request = requestOf(command, git, parsed, scene);
   if (!request) return undefined;
   const { spelling, source, mayBeHarmless } = request;
-  const unsure = (cause: string): GuardDecision =>
-    (mayBeHarmless ? ask : deny)(
-      'discard-changes',
-      `\`git ${spelling}\` may throw away uncommitted changes: ${cause}.`,
-      'Run it as a call of its own, and name the files in full.',
-    );
+  // The merge often stands in the same line as these, so only a certain loss counts.
+  const picksSide = parsed.has('--ours', '--theirs') || (git.subcommand === 'checkout' && parsed.has('-m', '--merge'));
+  const unsure = (cause: string): GuardDecision | undefined =>
+    picksSide
+      ? undefined
+      : (mayBeHarmless ? ask : deny)(
+          'discard-changes',
+          `\`git ${spelling}\` may throw away uncommitted changes: ${cause}.`,
+          'Run it as a call of its own, and name the files in full.',
+        );
   const { cwd, globals, config } = git;
   const unusual = globals.some((name) => !PLAIN_GLOBALS.test(name)) || config.has('core.worktree');
   if (cwd === undefined || unusual || parsed.has('--recurse-submodules'))
@@ -114,6 +119,7 @@ export function overwriteVerdict(
     pathspecs,
     source: source?.value,
     staged: request.staged,
+    resolves: parsed.has(...RESOLVING),
     anySource: source && (byGit || source.value === undefined),
   };
   // A path that matches nothing may be one that the guard has misread, and an unknown word may be any option.
