@@ -2,6 +2,7 @@
 // serve both. The result is only ever read: it keeps commands, paths and pipes, and drops the rest of the meaning.
 import { MEGABYTE } from '../text-file';
 import { asPosixCommand, type Word } from './cmdlets';
+import type { Span } from './types';
 
 const MAX_TOKENS = 20_000;
 const MAX_DEPTH = 50;
@@ -122,4 +123,21 @@ export function asPosix(script: string): string | undefined {
   }
   while (outer.length > 0) close();
   return block.finish();
+}
+
+export interface Token extends Span {
+  kind: 'word' | 'assignment' | 'end' | 'pipe' | 'other';
+  text: string;
+  /** As a word stands in what `asPosix` gives. */
+  posix: string;
+}
+
+/** The tokens of a script, less its spaces and comments. */
+export function tokensOf(script: string): Token[] {
+  return [...script.matchAll(TOKEN)].flatMap(({ 0: text, index: start, groups = {} }): Token[] => {
+    if (groups.ignored) return [];
+    const isWord = Object.values(groups).every((group) => group === undefined);
+    const kind = isWord ? 'word' : groups.assigned ? 'assignment' : groups.end ? 'end' : groups.pipe ? 'pipe' : 'other';
+    return [{ kind, text, start, end: start + text.length, posix: isWord ? readWord(text).posix : '' }];
+  });
 }

@@ -18,7 +18,7 @@ export interface HandlerSpelling {
   args?: string;
   /** The one of `command` that names a program, where the others never do. */
   program?: string;
-  /** Those of `command` that PowerShell reads. */
+  /** The fields that hold a command for PowerShell. */
   powershell?: readonly string[];
 }
 

@@ -18,6 +18,7 @@ import { notExecutable } from './not-executable';
 import { payloadVariable } from './payload-variable';
 import { pipedDownload } from './piped-download';
 import { powershellCommand } from './powershell-command';
+import { powershellSyntax } from './powershell-syntax';
 import { relativePath } from './relative-path';
 import { scriptSyntax } from './script-syntax';
 import { scriptTooLong } from './script-too-long';
@@ -63,6 +64,7 @@ export const commandRules: readonly Rule[] = [
   unavailableImport,
   ignoredScript,
   powershellCommand,
+  powershellSyntax,
   pipedDownload,
   committedSecret,
 ];

@@ -4,7 +4,7 @@ import { isInside } from '../../../base/paths';
 import type { ShellWord } from '../../../base/shell/shell.bundle';
 import { isShared, projectOf } from '../reading/anchors';
 import { hasProjectVariable, pathWord, pluginExpression, projectExpression } from '../reading/folder-expression';
-import { onCommands, type Subject } from '../reading/subject';
+import { onCommandsOfAnyShell, type Subject } from '../reading/subject';
 import type { Rule } from '../rule';
 
 /** Some homes are the same for everyone: Homebrew's, and those of development containers. */
@@ -49,7 +49,7 @@ export const machinePath: Rule = {
   description:
     "Project settings and plugins travel to other machines, where `/Users/name/…` and the checkout's own absolute path do not exist. Start from the project, the plugin or `$HOME`, or move the hook to `.claude/settings.local.json`.",
   explains: ['missing-script', 'relative-path', 'versioned-path'],
-  checkHook: onCommands(function* (subject) {
+  checkHook: onCommandsOfAnyShell(function* (subject) {
     const { hook, context, command } = subject;
     if (!isShared(hook.source, context.places)) return;
     const written = command.commands.flatMap(({ name, words, assignments, redirects }): ShellWord[] => [

@@ -4,10 +4,11 @@ import { nearMiss } from '../../../base/near-miss';
 import { belongsToProject, isInPlace, isInPlugin, isShared } from '../reading/anchors';
 import { besideHookFile } from '../reading/beside';
 import { costOfMissing, hasAlternative, isTestedFor, testedNames } from '../reading/expectations';
-import { onCommands, type Subject } from '../reading/subject';
+import { onCommandsOfAnyShell, type Subject } from '../reading/subject';
 import type { Target } from '../reading/targets';
 import type { Report, Rule } from '../rule';
 import { VERSIONED_FOLDER } from './versioned-path';
+import { ON_WINDOWS } from '../../../hosts/behaviour/running';
 
 /** What these interpreters add to a name that has no extension. */
 const IMPLIED_ENDINGS: Record<string, string[]> = { node: ['.js', '.json'], tsx: ['.ts', '.js'] };
@@ -88,17 +89,20 @@ export const missingScript: Rule = {
   description: `Paths are followed through variables, \`cd\`, wrappers such as \`env\` and \`uv run\`, and interpreters. A missing script usually fails open, so a guard is off without a word. Under \`python3\` or dash it exits 2 instead, and blocks the action every time.
 
 A script that the command tests for first (\`[ -f … ] &&\`) is not reported.`,
-  checkHook: onCommands(function* (subject) {
+  checkHook: onCommandsOfAnyShell(function* (subject) {
     const { disk, places } = subject.context;
     for (const target of subject.targets) {
       const { file, word, kind, interpreter = '' } = target;
       if (!file || (target.anchor === 'working-folder' && dependsOnOpenProject(target, subject))) continue;
       // `source name` looks on PATH, and on Windows a program may leave out its extension.
       if (['source', '.'].includes(interpreter) && !word.approximate.includes('/')) continue;
+      // In PowerShell a block may be under Test-Path, and the home folder may be that of another machine.
+      const isPowerShell = subject.command.form === 'powershell';
+      if (isPowerShell && (target.command.substituted || (target.anchor === 'home' && !ON_WINDOWS))) continue;
       const endings = [
         '',
         ...(IMPLIED_ENDINGS[interpreter] ?? []),
-        ...(process.platform === 'win32' ? ['.exe', '.cmd'] : []),
+        ...(ON_WINDOWS || isPowerShell ? ['.exe', '.cmd', '.bat', '.ps1'] : []),
       ];
       if (endings.some((ending) => disk.stat(file + ending) !== null)) continue;
       if (isTestedFor(target, testedNames(subject)) || hasAlternative(target, subject)) continue;

@@ -1,9 +1,7 @@
 import { hosts } from '../../../hosts/hosts';
 import { subjectOf } from '../reading/subject';
 import type { Rule } from '../rule';
-
-/** Codex uses PowerShell on Windows, and so may its hooks. */
-const POWERSHELL = /\$env:|^\s*& |\b(?:Write|Get|Set|Test|Start|Invoke)-[A-Z]/;
+import { POWERSHELL_MARKS } from '../reading/powershell-lines';
 
 export const shellSyntax: Rule = {
   id: 'shell-syntax',
@@ -16,7 +14,7 @@ Long commands are easier to get right in a script, where no JSON escaping is nee
   *checkHook(hook, context) {
     const subject = subjectOf(hook, context);
     const text = hook.command ?? '';
-    if (!subject || subject.command.truncated || (!hosts[hook.source.host].running.usesSh && POWERSHELL.test(text)))
+    if (!subject || subject.command.truncated || (!hosts[hook.source.host].running.usesSh && POWERSHELL_MARKS.test(text)))
       return;
     // Code that is put together at run time may be whole by then.
     const isAssembled = (offset: number): boolean =>

@@ -1,4 +1,4 @@
-import { onCommands } from '../reading/subject';
+import { onCommandsOfAnyShell } from '../reading/subject';
 import type { Rule } from '../rule';
 
 export const VERSIONED_FOLDER = /[\\/][^\\/]{0,80}?\d+\.\d+\.\d+[^\\/]{0,40}[\\/]/;
@@ -10,7 +10,7 @@ export const versionedPath: Rule = {
   summary: 'A path leads into a folder that an update will remove',
   description:
     'Plugin caches, editor extensions and version managers keep each release in a folder of its own, and delete the old one. A hook that points there works until the next update. Use a path that stays, or `${CLAUDE_PLUGIN_ROOT}` within a plugin.',
-  checkHook: onCommands(function* (subject) {
+  checkHook: onCommandsOfAnyShell(function* (subject) {
     for (const { word, file, anchor } of subject.targets) {
       if (!file || (anchor && anchor !== 'home') || !VERSIONED_FOLDER.test(word.approximate)) continue;
       if (!subject.context.disk.stat(file)) continue;

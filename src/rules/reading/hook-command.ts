@@ -1,10 +1,12 @@
 import { posix } from 'node:path';
+import { asPosix, tokensOf } from '../../../base/shell/powershell.bundle';
 import { readShell, type ShellReading, type Span } from '../../../base/shell/shell.bundle';
-import { allHosts, handlerFieldOf, layoutOf, variablesAt } from '../../../hosts/hosts';
+import { allHosts, variablesAt } from '../../../hosts/hosts';
 import { ownFolderOf, type HookEntry } from '../../manifests/manifest';
 import type { JsonPath } from '../../../base/syntax/tree';
 import { Memo } from '../../../base/memo';
 import { isInPlugin, standIn, type Anchor } from './anchors';
+import { powerShellLines, type PowerShellLine } from './powershell-lines';
 
 export const REPOSITORY_ROOT = '$(git rev-parse --show-toplevel)';
 const ROOT_LOOKUP = /\$\(\s*git rev-parse --show-toplevel(?: 2>\s?\/dev\/null)?(?: \|\| (?:pwd|echo \.))?\s*\)/g;
@@ -33,8 +35,8 @@ export const FOLDER_VARIABLES: Readonly<Record<string, Anchor>> = {
 
 /** A handler's command as the shell reader sees it, with stand-ins for the host's folders. */
 export interface HookCommand extends ShellReading {
-  /** `exec`: it has `args`, and starts without a shell. */
-  form: 'shell' | 'exec';
+  /** `exec`: it has `args`, and starts without a shell. `powershell`: its POSIX twin was read. */
+  form: 'shell' | 'exec' | 'powershell';
   /** The shell line that was read. */
   text: string;
   /** The handler's string that a span of the reading lies in, and the part of it. */
@@ -92,13 +94,32 @@ function readExecForm(hook: HookEntry, strings: string[]): HookCommand {
   return { ...read(words.join(' '), hook), text: words.join(' '), form: 'exec', locate };
 }
 
+/** Reads the programs and paths of a PowerShell line. A span is located only if it is one whole word. */
+export function readPowerShell(hook: HookEntry, { field, text: written }: PowerShellLine): HookCommand {
+  // Hosts fill in their placeholders, which would otherwise be variables of PowerShell's own.
+  const withFolders = (posix: string): string =>
+    posix.replace(/\$\{(\w+)\}/g, (variable, name: string) => {
+      const folder = Object.keys(FOLDER_VARIABLES).find((known) => known.toLowerCase() === name);
+      return folder ? `\${${folder}}` : variable;
+    });
+  const posix = written.length > MAX_COMMAND_LENGTH ? undefined : asPosix(written);
+  const text = withFolders(posix ?? '');
+  const locate: HookCommand['locate'] = ({ start, end }) => ({
+    path: [field],
+    part: tokensOf(written).find((token) => withFolders(token.posix) === text.slice(start, end)) ?? {
+      start: 0,
+      end: written.length,
+    },
+  });
+  return { ...(posix === undefined ? UNREAD : read(text, hook)), text, form: 'powershell', locate };
+}
+
 /** Undefined when there is no POSIX command to read. */
 export function readHookCommand(hook: HookEntry): HookCommand | undefined {
-  const { type, command, args, fields, source } = hook;
+  const { type, command, args } = hook;
   if (type !== 'command' || !command?.trim()) return undefined;
   if (args) return readExecForm(hook, [command, ...args]);
-  if (handlerFieldOf(source.host, 'shell') && fields.shell === 'powershell') return undefined;
-  if (layoutOf(source).handler.powershell?.includes(hook.commandField)) return undefined;
+  if (powerShellLines(hook).some((line) => line.isOnlyPowerShell && line.field === hook.commandField)) return undefined;
   const { commands, errors, truncated, tree } = read(command, hook);
   return {
     commands,

@@ -10,7 +10,8 @@ import { StringLiteral } from '../engine/string-literal';
 import type { Replacement } from '../../../base/syntax/tree';
 import type { FileContext, Fix, Report, Rule } from '../rule';
 import { behaviourOf, type Behaviour } from './behaviour';
-import { readHookCommand, type HookCommand } from './hook-command';
+import { readHookCommand, readPowerShell, type HookCommand } from './hook-command';
+import { powerShellLines, type PowerShellLine } from './powershell-lines';
 import { targetsIn, type Target } from './targets';
 
 const UNREAD: Behaviour = { endings: [], effects: [], answers: [], isComplete: false, isCutShort: false };
@@ -163,6 +164,21 @@ export function onCommands(check: (subject: Subject) => Iterable<Report>): Rule[
   return (hook, context) => {
     const subject = subjectOf(hook, context);
     return subject?.isCheckable ? check(subject) : [];
+  };
+}
+
+export const powerShellSubject = (hook: HookEntry, line: PowerShellLine, context: FileContext): Subject =>
+  new Subject(hook, readPowerShell(hook, line), context);
+
+/** As `onCommands`, for a rule about paths, which holds in PowerShell too. Its fixes are quoted for sh, so those don't. */
+export function onCommandsOfAnyShell(check: (subject: Subject) => Iterable<Report>): Rule['checkHook'] {
+  return function* (hook, context) {
+    yield* onCommands(check)?.(hook, context) ?? [];
+    for (const line of powerShellLines(hook).filter(({ isOnlyPowerShell }) => isOnlyPowerShell)) {
+      const subject = powerShellSubject(hook, line, context);
+      if (!subject.isCheckable || isOurCommand(line.text)) continue;
+      for (const report of check(subject)) yield { ...report, fixes: [] };
+    }
   };
 }
 

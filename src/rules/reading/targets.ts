@@ -3,7 +3,8 @@ import type { Places } from '../../../contract/places';
 import { resolveShellPath, SHELLS, type ShellCommand, type ShellWord } from '../../../base/shell/shell.bundle';
 import type { HookEntry } from '../../manifests/manifest';
 import { anchorOf, folderOf, type Anchor } from './anchors';
-import { readHookCommand, type HookCommand } from './hook-command';
+import { readHookCommand, readPowerShell, type HookCommand } from './hook-command';
+import { powerShellLines } from './powershell-lines';
 import { hasScriptExtension, interpreted } from '../../scripts/interpreters';
 
 const BUILTINS = new Set(
@@ -78,7 +79,8 @@ export function targetsIn({ commands }: HookCommand, hook: HookEntry, places: Pl
 
 /** The programs and scripts that a hook runs, in order, through assignments, `cd`, wrappers and interpreters. */
 export function targetsOf(hook: HookEntry, places: Places): Target[] {
-  const command = readHookCommand(hook);
+  const line = powerShellLines(hook).find(({ field }) => field === hook.commandField);
+  const command = readHookCommand(hook) ?? (line && readPowerShell(hook, line));
   return command ? targetsIn(command, hook, places) : [];
 }
 

@@ -4,6 +4,7 @@ import type { HostId, InstallScope } from '../../../contract/places';
 import { PROBE_EVENT } from '../../../contract/probe';
 import { wires } from '../../../hosts/wires';
 import type { Machine, Options, WindowsShell } from './machine';
+import { payloadNames } from '../fixtures';
 
 /** A refusal repeats the path, so the letters must survive both ways. */
 const SECRET = 'clés-鍵/.env';
@@ -30,7 +31,8 @@ let calls = 0;
 /** The payload of a call to the host's shell tool. */
 export function shellCall(machine: Machine, host: HostId, command: string, overrides: object = {}): string {
   const fields = { tool_input: { command }, tool_use_id: `call-${++calls}`, ...overrides };
-  return machine.payload(`${host}/PreToolUse.Bash`, fields);
+  const name = payloadNames(host).find((known) => /^(PreToolUse\.Bash|BeforeTool\.run_shell_command)$/.test(known));
+  return machine.payload(`${host}/${name}`, fields);
 }
 
 export async function assertGuards(

@@ -32,6 +32,18 @@ describe('doctor', () => {
     assert.match(json.checks.find(({ title }) => title === 'Pyright').fix, /install/);
   });
 
+  it('advises an install only where that would change something', async () => {
+    const scratch = new Scratch();
+    cpSync(healthy.project, scratch.project, { recursive: true });
+    const advice = async (env: object) => {
+      const checks = await diagnose({ inventory: loadInventory(scratch.places), env: { ...scratch.env, ...env } });
+      return checks.find(({ topic }) => topic === 'round-trip')!.fix!.text;
+    };
+    assert.match(await advice({ NODE_OPTIONS: '--require ./gone.js' }), /^The install is whole.*NODE_OPTIONS/);
+    scratch.write({ [RUNTIME]: '' });
+    assert.match(await advice({}), /hookwright install --scope project/);
+  });
+
   const settings = (scratch: Scratch, more: object) =>
     scratch.write({ '.claude/settings.json': { ...scratch.readJson('.claude/settings.json'), ...more } });
   const faults: Record<string, [damage: (scratch: Scratch) => void, topic: string, detail: RegExp]> = {
