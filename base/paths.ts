@@ -13,6 +13,9 @@ export const absolutePath = (...parts: string[]): string => upperDrive(resolve(.
 
 export const isInside = (folder: string, path: string): boolean => !leavesFolder(relative(folder, path));
 
+/** Windows ignores letter case. */
+export const isSamePath = (one: string, other: string): boolean => relative(one, other) === '';
+
 /** A path relative to the current folder when it is inside it, with forward slashes. */
 export function displayPath(file: string, cwd: string): string {
   const inner = relative(cwd, file);

@@ -17,11 +17,12 @@ const AS_NODE = 'ELECTRON_RUN_AS_NODE=1';
 /**
  * To PowerShell, bash's assignment before a command is a command's name, so this defines a function of that name. It
  * waits for the editor, as PowerShell does for a windowed program only in a pipeline. PowerShell ends a string at
- * `\"` and bash does not, so to bash the definition is one argument of `set`.
+ * `\"` and bash does not, so to bash the definition is one argument of `set`. A host may put in the environment's
+ * variables first, so the names here are none that a user would set.
  */
 const AS_NODE_FOR_BOTH = [
   'set x "\\"',
-  `function ${AS_NODE} { $env:${AS_NODE}; $editor,$rest=$args; & $editor $rest | Write-Output; if ($LASTEXITCODE -eq 2) { exit 2 } }`,
+  `function ${AS_NODE} { Set-Item env:ELECTRON_RUN_AS_NODE 1; $hwExe,$hwArgs=$args; & $hwExe $hwArgs | Write-Output; if ($LASTEXITCODE -eq 2) { exit 2 } }`,
   'set x \\""',
   `${AS_NODE} `,
 ].join('; ');

@@ -128,7 +128,7 @@ describe('files on Windows', () => {
       'tsconfig.json': { compilerOptions: { strict: true, lib: ['es5'], types: [] } },
       'src/old.ts': "export const old: number = 'old';\n",
       '.gitignore': 'node_modules\n',
-      '.claude/hookwright.json': { version: 1, features: { checks: { budgetMs: 50_000 } } },
+      '.claude/hookwright.json': { version: 1, features: { checks: { budgetMs: 45_000 } } },
       '../Temporary files/.keep': '',
     });
     let env: Options['env'];

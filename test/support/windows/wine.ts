@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { isInside, realPath } from '../../../base/paths';
 import { CACHE } from '../paths';
@@ -21,7 +21,7 @@ export const WINE_ENV = {
   WINEDLLOVERRIDES: 'mscoree,mshtml=;winemenubuilder.exe=d',
 };
 
-export const POWERSHELL_ENV = { POWERSHELL_TELEMETRY_OPTOUT: '1', POWERSHELL_UPDATECHECK: 'Off' };
+export const POWERSHELL_ENV = { POWERSHELL_TELEMETRY_OPTOUT: '1', POWERSHELL_UPDATECHECK: 'Off', NO_COLOR: '1' };
 
 /** A Linux path as Wine's programs see it. */
 export const winePath = (path: string): string =>
@@ -68,9 +68,12 @@ export function runBesideWine(
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, `#!/bin/sh\n${script}\ncat stdout; cat stderr >&2; exit $code\n`, { mode: 0o755 });
   };
-  for (const program of programs) standIn(join(folder, 'C:', relative(DRIVE_C, program)), program);
+  // A lookup on PATH gives the ending as PATHEXT has it.
+  for (const program of programs.flatMap((path) => [path, path.replace(/exe$/, 'EXE')]))
+    standIn(join(folder, 'c', relative(DRIVE_C, program)), program);
+  symlinkSync('c', join(folder, 'C:'));
   standIn(join(folder, 'bin', 'node'), programs[0]!);
-  const mount = '$null = New-PSDrive C FileSystem "$HOME/C:"';
+  const mount = '$null = New-PSDrive C FileSystem "$HOME/c"';
   const [program, ...args] =
     shell === 'bash'
       ? (['bash', '--norc', '-c', line] as const)

@@ -1,5 +1,5 @@
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
-import { isInside } from '../../../../base/paths';
+import { isInside, isSamePath } from '../../../../base/paths';
 import type { Disk, Target } from '../disk';
 import { ask, deny, type GuardDecision } from '../verdict';
 
@@ -39,7 +39,7 @@ export function deletionVerdict(target: Target, disk: Disk): GuardDecision | und
     return access.recursive && ask('recursive-delete', problem, 'Write the path out in full.');
   }
   const folder = takesAll ? dirname(real) : real;
-  if (folder === disk.project && access.recursive !== 'some') {
+  if (isSamePath(folder, disk.project) && access.recursive !== 'some') {
     return deny('recursive-delete', 'This would delete the whole project.', 'Name the files or folders to delete.');
   }
   // `find /tmp -name x -delete` only picks from the temporary folder.
