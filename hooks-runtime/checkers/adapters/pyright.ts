@@ -13,6 +13,7 @@ import { findTool, nearestFile, pythonEnvironment, toolEnvironment, type ToolCon
 import { sitePackages } from '../tools/python-config';
 import { nodeLaunch, type Launch } from '../tools/run-tool';
 import { notInstalled } from '../tools/unavailable';
+import { NEUTRAL_FOLDER } from '../../../base/processes';
 
 const DEFAULT_EXCLUDE = ['**/node_modules', '**/__pycache__', '**/.*'];
 const MAX_EXTENDS = 10;
@@ -95,7 +96,7 @@ function findServer(file: string, context: ToolContext, choice: Choice | undefin
     for (const command of commands) {
       const program = findTool(command, file, where);
       const script = program && serverScript(program, command.replace('-langserver', ''));
-      if (script) return nodeLaunch(script, ['--stdio'], dirname(script), env);
+      if (script) return nodeLaunch(script, ['--stdio'], NEUTRAL_FOLDER, env);
       if (program && command.endsWith('-langserver')) return { program, args: ['--stdio'], cwd: dirname(program), env };
     }
   }

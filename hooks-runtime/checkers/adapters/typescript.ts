@@ -10,6 +10,7 @@ import { CompilerWorker } from '../typescript/compiler-worker';
 import { CONFIG_NAMES } from '../typescript/configs';
 import { NativeServer } from '../typescript/native-server';
 import { isDeno } from './other-compilers';
+import { NEUTRAL_FOLDER } from '../../../base/processes';
 
 export const typescript: Checker = {
   name: 'TypeScript',
@@ -25,8 +26,8 @@ export const typescript: Checker = {
     if (!home)
       throw findPackage('typescript', file) ? notApproved() : notInstalled('npm install --save-dev typescript');
     const env = toolEnvironment(context);
-    const worker = nodeLaunch(join(__dirname, 'typescript-worker.cjs'), [home, project], home, env);
-    const server = nodeLaunch(join(home, 'bin', 'tsc'), ['--lsp', '--stdio'], home, env);
+    const worker = nodeLaunch(join(__dirname, 'typescript-worker.cjs'), [home, project], NEUTRAL_FOLDER, env);
+    const server = nodeLaunch(join(home, 'bin', 'tsc'), ['--lsp', '--stdio'], NEUTRAL_FOLDER, env);
     return {
       key: [home],
       start: (signal, files) =>

@@ -1,5 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync, renameSync, rmSync, writeSync } from 'node:fs';
 import { MEGABYTE } from '../../../base/text-file';
+import { retryWhileHeld } from '../../../base/held-files';
 
 export interface Entry<Meta> {
   meta: Meta;
@@ -85,7 +86,7 @@ export class Snapshot {
       for (const [key, entry] of entries) this.append(table, key, entry.meta, entry.text());
     }
     closeSync(outdated);
-    renameSync(draft, this.file);
+    retryWhileHeld(() => renameSync(draft, this.file));
   }
 
   private entries(name: string): Map<string, Stored> {

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, unli
 import { join } from 'node:path';
 import { isRunning } from '../../../base/processes';
 import { budgetOf, inboxFolder, pidFile, type CheckReply, type CheckRequest } from '../protocol';
+import { retryWhileHeld } from '../../../base/held-files';
 
 export interface Caller {
   /** Resolves once a service runs. `frozen` is the process id of one that must be ended first. */
@@ -35,7 +36,7 @@ export async function askService(folder: string, request: CheckRequest, caller: 
   const letter = join(inboxFolder(folder), `${start}-${process.pid}`);
   mkdirSync(inboxFolder(folder), { recursive: true });
   writeFileSync(letter, JSON.stringify(request));
-  renameSync(letter, `${letter}.ask`);
+  retryWhileHeld(() => renameSync(letter, `${letter}.ask`));
 
   let [pid, starts] = [servicePid(folder), 0];
   for (let waited = 0; !existsSync(`${letter}.reply`); waited = Date.now() - start) {

@@ -18,6 +18,7 @@ import { startHeartbeat } from './heartbeat';
 import type { ServiceLaunch } from './launch';
 import { hookCommandsFile, inboxFolder, pidFile, type CheckReply, type CheckRequest } from '../protocol';
 import { replaceReleasedService } from './released-service';
+import { retryWhileHeld } from '../../../base/held-files';
 
 const TICK_MS = 500;
 /** How often the inbox is read where it cannot be watched. */
@@ -126,7 +127,7 @@ export class CheckService {
   private async answer(letter: string, isAwaited: () => boolean): Promise<void> {
     const send = (reply: CheckReply): void => {
       writeFileSync(letter, JSON.stringify(reply));
-      renameSync(letter, `${letter}.reply`);
+      retryWhileHeld(() => renameSync(letter, `${letter}.reply`));
     };
     try {
       const request = JSON.parse(readFileSync(`${letter}.ask`, 'utf8')) as CheckRequest;

@@ -102,8 +102,9 @@ class Daemon:
                 self.faulty.remove(file)
         return self.known.get(file, [])
 
-daemon, sources, missing = None, [], set()
+daemon, sources, missing, folder = None, [], set(), os.getcwd()
 for line in sys.stdin.buffer:
+    os.chdir(folder)
     request = json.loads(line)
     given = request['arguments']
     overlay = {source['file']: source['text'].encode() for source in given['overlay']}
@@ -116,5 +117,7 @@ for line in sys.stdin.buffer:
         'errors': [daemon.errors_in(file) for file in given['files']],
         'blocker': daemon.blocker if daemon.server.fine_grained_manager is None else None,
     }
+    # Windows lets no one rename or remove a process's working folder.
+    os.chdir(os.sep)
     print(json.dumps({'request_seq': request['seq'], 'success': True, 'body': body}), file=answers, flush=True)
 `;

@@ -19,7 +19,6 @@ export interface ToolOutput {
 }
 
 const MAX_OUTPUT_CHARACTERS = 32 * MEGABYTE;
-const OWN_PROCESS_GROUP = process.platform !== 'win32';
 
 /** Runs a script with this process's own Node, which may be the editor's. */
 export function nodeLaunch(script: string, args: string[], cwd: string, env: NodeJS.ProcessEnv): Launch {
@@ -44,7 +43,7 @@ export class ToolProcess {
     this.child = spawn(program, args, {
       cwd,
       env,
-      detached: OWN_PROCESS_GROUP,
+      detached: process.platform !== 'win32',
       windowsHide: true,
     }) as ChildProcessWithoutNullStreams;
     trackGroup(this.child, signal);
