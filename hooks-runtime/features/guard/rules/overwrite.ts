@@ -9,8 +9,6 @@ import { ask, deny, type GuardDecision } from '../verdict';
 
 export const STASH_FIRST = 'Use `git stash`, which sets changes aside and can be undone.';
 const SHOWN_FILES = 5;
-/** These are meant for files in conflict, and plainly restore any other file among the paths. */
-const RESOLVING = ['--ours', '--theirs', '-m', '--merge', '--conflict'];
 const PLAIN_GLOBALS = /^(-C|-c|-P|--no-pager|--no-optional-locks)$/;
 
 /** An overwrite as the command spells it. */
@@ -95,10 +93,11 @@ export function overwriteVerdict(
   const request = requestOf(command, git, parsed, scene);
   if (!request) return undefined;
   const { spelling, source, mayBeHarmless } = request;
-  // The merge often stands in the same line as these, so only a certain loss counts.
-  const picksSide = parsed.has('--ours', '--theirs') || (git.subcommand === 'checkout' && parsed.has('-m', '--merge'));
+  // These are meant for files in conflict, and plainly restore any other. The merge often stands in the same line, so
+  // only a certain loss counts.
+  const resolves = parsed.has('--ours', '--theirs') || (git.subcommand === 'checkout' && parsed.has('-m', '--merge'));
   const unsure = (cause: string): GuardDecision | undefined =>
-    picksSide
+    resolves
       ? undefined
       : (mayBeHarmless ? ask : deny)(
           'discard-changes',
@@ -119,7 +118,7 @@ export function overwriteVerdict(
     pathspecs,
     source: source?.value,
     staged: request.staged,
-    resolves: parsed.has(...RESOLVING),
+    resolves,
     anySource: source && (byGit || source.value === undefined),
   };
   // A path that matches nothing may be one that the guard has misread, and an unknown word may be any option.
