@@ -21,7 +21,8 @@ const SUITES = {
   windows: ['hosts', 'wine', 'powershell'],
   hosts: ['hosts', 'ruff', 'pytest'],
   corpus: ['hosts'],
-  unit: ['hosts', 'ruff', 'mypy', 'go', 'rust', 'shellcheck', 'pytest', 'git-lfs'],
+  // Only the folders that start no checker run on Windows.
+  unit: process.platform === 'win32' ? ['hosts'] : ['hosts', 'ruff', 'mypy', 'go', 'rust', 'shellcheck', 'pytest', 'git-lfs'],
 } satisfies Record<string, Need[]>;
 type Suite = keyof typeof SUITES;
 

@@ -16,7 +16,7 @@ jobs:
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
-    timeout-minutes: 40
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
@@ -30,13 +30,21 @@ jobs:
         if: runner.os == 'Linux'
         run: |
           sudo apt-get update
-          sudo apt-get install --yes python3-pytest
+          sudo apt-get install --yes --no-install-recommends python3-pytest wine wine64
           .ci/run
+          npm test -- windows
 
-      # The other suites drive code-server and POSIX shell hooks.
-      - name: Settings files, install and the extension in desktop VS Code
-        if: runner.os != 'Linux'
-        run: npm test -- extension-host test/unit/edit test/unit/install test/unit/manifests
+      # The editor suite drives code-server, which is for Linux.
+      - name: The core, the hosts and the extension in desktop VS Code
+        if: runner.os == 'macOS'
+        run: |
+          sudo /usr/bin/python3 -m pip install pytest
+          npm test -- extension-host unit hosts
+
+      # The other tests start POSIX shell hooks.
+      - name: Every shell, settings files, install and the extension in desktop VS Code
+        if: runner.os == 'Windows'
+        run: npm test -- windows extension-host test/unit/edit test/unit/install test/unit/manifests test/unit/shell
 
       - uses: actions/upload-artifact@v4
         if: failure()

@@ -1,10 +1,11 @@
 import { statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { asList, asText, isRecord } from '../../base/json';
 import type { FileEdit, FileRead, ToolCall, ToolResult } from '../event';
 import { patchEdits } from '../wiring/patch';
 import type { RawCall } from '../wiring/payload';
 import { isMcpTool } from './names';
+import { absolutePath } from '../../base/paths';
 
 /** The last line of a shell tool's result. */
 export const SHELL_ENDING = /\n?<shellId: \S+ completed with exit code (-?\d+)>\s*$/;
@@ -36,7 +37,7 @@ function editsOf({ payload, input, cwd }: RawCall): FileEdit[] {
   const replaced = asList(input.replacements).map((replacement) => isRecord(replacement) && replacement.filePath);
   const paths = new Set(textsIn(input.path, input.filePath, input.files, replaced));
   const whole = asText(input.file_text ?? input.content) !== undefined;
-  return [...paths].map((path) => ({ path: resolve(cwd, path), change: 'write', whole }));
+  return [...paths].map((path) => ({ path: absolutePath(cwd, path), change: 'write', whole }));
 }
 
 function searched({ input }: RawCall): FileRead[] {

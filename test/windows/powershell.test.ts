@@ -38,7 +38,7 @@ describe("PowerShell's parser", () => {
     const scratch = withPowerShell();
     const name = fc.string({ unit: fc.constantFrom(..."ab é鍵'‘’“”$`&;#@%!(){}[],=~"), minLength: 1, maxLength: 12 });
     const interpreters = fc.sample(
-      fc.record({ path: name.map((folder) => `C:/${folder}/node.exe`), isEditor: fc.boolean() }),
+      fc.record({ path: name.map((folder) => `C:/${folder}/node.exe`), isEditor: fc.boolean() }, { noNullPrototype: true }),
       { seed: 17, numRuns: 300 },
     );
     const lines = interpreters.map((interpreter) => userLauncher(scratch.places, interpreter, 'powershell'));

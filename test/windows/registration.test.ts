@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
+import { rmSync } from 'node:fs';
 import { HOST_IDS, runtimeFolder } from '../../contract/places';
 import { registrationFile, scopesOf } from '../../hosts/wires';
-import { assertAllAnswer, assertGuards, succeeds } from '../support/windows/hooks';
+import { answerOf, assertAllAnswer, assertGuards, commandFor, succeeds } from '../support/windows/hooks';
 import { machineForSuite, shellsOf } from '../support/windows/machine';
 
 describe('registrations on Windows', () => {
@@ -42,4 +43,22 @@ describe('registrations on Windows', () => {
       });
     }
   }
+
+  describe('with the shared runtime', () => {
+    const team = machineForSuite();
+
+    it("finds it in the user's folder, and without it says so and blocks nothing", async () => {
+      const machine = team();
+      const served = HOST_IDS.filter((host) => scopesOf(host).includes('project'));
+      for (const host of served) {
+        await succeeds(machine.cli(['install', '--host', host, '--runtime', 'shared', '--enable', 'guard']));
+        for (const shell of shellsOf(host)) await assertGuards(machine, host, 'project', shell);
+      }
+      rmSync(runtimeFolder(machine.scratch.places, 'user'), { recursive: true });
+      const command = commandFor(machine, 'claude', 'project', 'SessionStart');
+      const input = machine.payload('claude/SessionStart');
+      const { systemMessage } = answerOf(await machine.shell('claude', 'pwsh', command, { input }));
+      assert.match(systemMessage, /Hookwright is not installed/);
+    });
+  });
 });
