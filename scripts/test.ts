@@ -22,7 +22,10 @@ const SUITES = {
   hosts: ['hosts', 'ruff', 'pytest'],
   corpus: ['hosts'],
   // Only the folders that start no checker run on Windows.
-  unit: process.platform === 'win32' ? ['hosts'] : ['hosts', 'ruff', 'mypy', 'go', 'rust', 'shellcheck', 'pytest', 'git-lfs'],
+  unit:
+    process.platform === 'win32'
+      ? ['hosts']
+      : ['hosts', 'ruff', 'mypy', 'go', 'rust', 'shellcheck', 'pytest', 'git-lfs'],
 } satisfies Record<string, Need[]>;
 type Suite = keyof typeof SUITES;
 

@@ -30,7 +30,7 @@ jobs:
         if: runner.os == 'Linux'
         run: |
           sudo apt-get update
-          sudo apt-get install --yes --no-install-recommends python3-pytest wine wine64
+          sudo apt-get install --yes --no-install-recommends python3-pytest wine wine64 wine64-preloader
           .ci/run
           npm test -- windows
 

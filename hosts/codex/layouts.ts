@@ -120,7 +120,13 @@ export function hooksSwitchIn(root: TreeNode | undefined): Member | undefined {
 const USUAL: Omit<Layout, 'loading'> = {
   format: 'json',
   entries: ['groups'],
-  handler: { command: ['command'], timeout: ['timeout'], timeoutUnit: 'seconds', async: ['async'], powershell: ['commandWindows', 'command_windows'] },
+  handler: {
+    command: ['command'],
+    timeout: ['timeout'],
+    timeoutUnit: 'seconds',
+    async: ['async'],
+    powershell: ['commandWindows', 'command_windows'],
+  },
 };
 
 export const codexLayouts: Readonly<Record<string, Layout>> = {

@@ -50,16 +50,19 @@ function fromDebian(name: string, isPresent: () => unknown, remedy: string): voi
 /** The Windows builds of Node and of the shell that Git Bash is built on, and a Wine to run them in. */
 function windowsUnderWine(): void {
   if (process.platform === 'win32') return;
-  const remedy = 'Install Wine (on Debian: sudo apt-get install wine wine64).';
-  fromDebian('wine64', () => findTool('wine') || existsSync('/usr/lib/wine/wine64'), remedy);
+  const remedy = 'Install Wine (on Debian: sudo apt-get install wine wine64-preloader).';
   fromDebian('wine', () => findTool('wine'), remedy);
+  // Debian packs it apart. Without it, a program fails to start whenever Linux has put the heap where Windows' data goes.
+  const hasPreloader = () => !existsSync('/usr/lib/wine/wine64') || existsSync('/usr/lib/wine/wine64-preloader');
+  fromDebian('wine64-preloader', hasPreloader, remedy);
   fromCondaForge('windows-node', ['windows-node'], ['nodejs=20.20.0'], 'win-64');
   fromCondaForge('windows-bash', ['windows-bash'], ['m2-bash=5.2.037.2'], 'win-64');
   const ready = join(WINE_PREFIX, 'ready');
   if (existsSync(ready)) return;
   console.log(`Making a Windows for Wine in ${WINE_PREFIX}`);
   mkdirSync(WINE_PREFIX, { recursive: true });
-  const wine = (...args: string[]) => spawn.sync(toolPath('wine'), args, { env: WINE_ENV, stdio: 'ignore' }).status === 0;
+  const wine = (...args: string[]) =>
+    spawn.sync(toolPath('wine'), args, { env: WINE_ENV, stdio: 'ignore' }).status === 0;
   // Node refuses the Windows 7 that Wine would claim to be.
   if (!wine('wineboot', '--init') || !wine('winecfg', '-v', 'win10'))
     throw new UserError(`Wine could not set up ${WINE_PREFIX}. Remove that folder, and run this again.`);

@@ -49,6 +49,7 @@ const LOCATORS = {
   actionlint: fromCondaOrPath('actionlint'),
   pwsh: fromCondaOrPath('pwsh', 'powershell'),
   wine: () => onPath('wine'),
+  wineserver: () => onPath('wineserver'),
   'windows-node': () => (WINDOWS ? process.execPath : join(CACHE, 'windows-node/node.exe')),
   'windows-bash': () =>
     WINDOWS ? 'C:\\Program Files\\Git\\bin\\bash.exe' : join(CACHE, 'windows-bash/Library/usr/bin/bash.exe'),

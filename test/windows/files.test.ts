@@ -159,7 +159,7 @@ describe('files on Windows', () => {
       await succeeds(runtime(machine, machine.payload('claude/UserPromptSubmit'), { env }));
     });
 
-    it("tells of a new TypeScript error and of no old one, with TEMP under its 8.3 name", async () => {
+    it('tells of a new TypeScript error and of no old one, with TEMP under its 8.3 name', async () => {
       const answer = JSON.stringify(answerOf(await write('src/new.ts', "export const count: number = 'one';\n")));
       assert.match(answer, /src\/new\.ts:1:14 TS2322/);
       assert.doesNotMatch(answer, /old\.ts/);

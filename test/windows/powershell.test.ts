@@ -25,9 +25,19 @@ describe('a hook with "shell": "powershell"', () => {
       },
     });
     const got = /Got \$\{env:CLAUDE_PROJECT_DIR\},<>/;
-    const { told } = await runClaude(scratch, { turns: [{ tool: 'Read', input: { file_path: scratch.path('guard.js') } }] });
+    const { told } = await runClaude(scratch, {
+      turns: [{ tool: 'Read', input: { file_path: scratch.path('guard.js') } }],
+    });
     assert.match(told[1]!, got);
-    const { json, stdout } = await runCli(scratch, ['run', '--event', 'PreToolUse', '--tool', 'Read', '--format', 'json']);
+    const { json, stdout } = await runCli(scratch, [
+      'run',
+      '--event',
+      'PreToolUse',
+      '--tool',
+      'Read',
+      '--format',
+      'json',
+    ]);
     assert.equal(json.outcome, 'blocked');
     assert.match(stdout, got);
   });
@@ -36,9 +46,16 @@ describe('a hook with "shell": "powershell"', () => {
 describe("PowerShell's parser", () => {
   it('finds the same paths in our commands as we do, whatever letters they have', async () => {
     const scratch = withPowerShell();
-    const name = fc.string({ unit: fc.constantFrom(..."ab é鍵'‘’“”$`&;#@%!(){}[],=~"), minLength: 1, maxLength: 12 });
+    const name = fc.string({
+      unit: fc.constantFrom(..."ab é鍵'‘’“”$`&;#@%!(){}[],=~".split('')),
+      minLength: 1,
+      maxLength: 12,
+    });
     const interpreters = fc.sample(
-      fc.record({ path: name.map((folder) => `C:/${folder}/node.exe`), isEditor: fc.boolean() }, { noNullPrototype: true }),
+      fc.record(
+        { path: name.map((folder) => `C:/${folder}/node.exe`), isEditor: fc.boolean() },
+        { noNullPrototype: true },
+      ),
       { seed: 17, numRuns: 300 },
     );
     const lines = interpreters.map((interpreter) => userLauncher(scratch.places, interpreter, 'powershell'));
@@ -50,7 +67,12 @@ describe("PowerShell's parser", () => {
       $call.CommandElements[-2].Value
     }
     ConvertTo-Json $words -EscapeHandling EscapeNonAscii`;
-    const { json, stderr } = await run(scratch, toolPath('pwsh'), ['-NoProfile', '-NonInteractive', '-Command', script]);
+    const { json, stderr } = await run(scratch, toolPath('pwsh'), [
+      '-NoProfile',
+      '-NonInteractive',
+      '-Command',
+      script,
+    ]);
     assert.equal(stderr, '');
     assert.deepEqual(
       json,

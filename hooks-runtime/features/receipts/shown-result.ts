@@ -11,7 +11,8 @@ const isHeading = ({ name, args }: ShellCommand): boolean =>
 
 function printsNoSummary(command: ShellCommand): boolean {
   const git = readGit(command);
-  if (git?.subcommand === 'diff') return readArguments(git.args).has('--stat', '--name-only', '--name-status', '--check');
+  if (git?.subcommand === 'diff')
+    return readArguments(git.args).has('--stat', '--name-only', '--name-status', '--check');
   if (git) return /^(status|add)$/.test(git.subcommand ?? '');
   return (
     !command.program ||

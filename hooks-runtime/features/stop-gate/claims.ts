@@ -20,7 +20,8 @@ const BARE_CLAIM = new RegExp(
   'i',
 );
 /** "All checks passed!" is also what a linter prints. */
-const OTHER_CHECKS = /\b(?:ruff|\w*lint\w*|mypy|pyright|tsc|clippy|prettier|type[- ]?check\w*|type|format(?:ter|(?:ting)? check))\b/i;
+const OTHER_CHECKS =
+  /\b(?:ruff|\w*lint\w*|mypy|pyright|tsc|clippy|prettier|type[- ]?check\w*|type|format(?:ter|(?:ting)? check))\b/i;
 const NAMES_TESTS = new RegExp(String.raw`\b${TESTS}\b`, 'i');
 const NO_FAILURES =
   /\b(?:0|no|zero|without(?: any)?)(?: \w+)? (?:fail\w*|errors?|regressions?|warnings?|skip\w*)|\bnone fail\w*|\b(?:previously|formerly|the) failing\b/gi;

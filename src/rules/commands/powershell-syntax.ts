@@ -43,7 +43,9 @@ function* emptyVariables(tokens: Token[], hook: HookEntry): Iterable<Fault> {
   // cmd.exe knows its own form.
   const startsCmd = tokens.some(({ text }) => /^cmd(\.exe)?$/i.test(text));
   for (const { kind, text, start } of tokens) {
-    for (const { 0: written, 1: bare, 2: braced, 3: percent, index } of kind === 'word' ? text.matchAll(VARIABLE) : []) {
+    for (const { 0: written, 1: bare, 2: braced, 3: percent, index } of kind === 'word'
+      ? text.matchAll(VARIABLE)
+      : []) {
       const name = bare ?? braced ?? percent ?? '';
       const variable = variables.find((known) => known.name === name && given.includes(name));
       if (!variable || assigned.includes(name) || (percent && startsCmd)) continue;
@@ -54,7 +56,9 @@ function* emptyVariables(tokens: Token[], hook: HookEntry): Iterable<Fault> {
         const message = `${hostName} turns this into \${env:${name}}, which single quotes keep as text. Use double quotes.`;
         yield { at, message };
       } else if (!text.startsWith("'") && !isFilledIn) {
-        const reading = percent ? `leaves ${written} as it is` : `reads ${written} as a variable of its own, which is empty`;
+        const reading = percent
+          ? `leaves ${written} as it is`
+          : `reads ${written} as a variable of its own, which is empty`;
         const fix = { title: `Write \${env:${name}}`, text: `\${env:${name}}` };
         yield { at, message: `PowerShell ${reading}. Write \${env:${name}}.`, fix };
       }
@@ -66,7 +70,7 @@ function* lostExitCode(line: PowerShellLine, tokens: Token[], hook: HookEntry, c
   const subject = powerShellSubject(hook, line, context);
   const { event } = subject;
   const last = tokens.at(-1);
-  const keepsCode = hosts[hook.source.host].running.forPowerShell || /LASTEXITCODE/i.test(line.text);
+  const keepsCode = hosts[hook.source.host].running.forPowerShell !== undefined || /LASTEXITCODE/i.test(line.text);
   if (!last || keepsCode || hook.async || !event?.exit2.blocks || event.failsClosed) return;
   const blocker = subject.scripts.find(({ text }) => EXITS_TWO.test(text));
   if (!blocker) return;

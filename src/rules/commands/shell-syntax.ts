@@ -14,7 +14,11 @@ Long commands are easier to get right in a script, where no JSON escaping is nee
   *checkHook(hook, context) {
     const subject = subjectOf(hook, context);
     const text = hook.command ?? '';
-    if (!subject || subject.command.truncated || (!hosts[hook.source.host].running.usesSh && POWERSHELL_MARKS.test(text)))
+    if (
+      !subject ||
+      subject.command.truncated ||
+      (!hosts[hook.source.host].running.usesSh && POWERSHELL_MARKS.test(text))
+    )
       return;
     // Code that is put together at run time may be whole by then.
     const isAssembled = (offset: number): boolean =>

@@ -11,7 +11,7 @@ import { built } from '../built';
 import { payload } from '../fixtures';
 import { Scratch, type Env, type Files } from '../scratch';
 import { toolPath } from '../tools';
-import { DRIVE_C, POWERSHELL_ENV, runBesideWine, runInWine, winePath } from './wine';
+import { DRIVE_C, keepWineUp, POWERSHELL_ENV, runBesideWine, runInWine, winePath } from './wine';
 
 /** `powershell` is Windows PowerShell 5.1, which only a real Windows has. */
 export type WindowsShell = 'Git Bash' | 'Linux bash' | 'pwsh' | 'powershell' | 'cmd';
@@ -44,6 +44,7 @@ export class Machine {
   private readonly programs: string[];
 
   constructor(files: Files = {}) {
+    if (!ON_WINDOWS) keepWineUp();
     // A name that each shell would mangle in its own way.
     const root = join(this.top, "Zoë O'Neil’s $HOME & co");
     mkdirSync(root);

@@ -1,6 +1,15 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  openSync,
+  readFileSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { isInside, realPath } from '../../../base/paths';
 import { CACHE } from '../paths';
@@ -17,11 +26,16 @@ export const WINE_ENV = {
   HOME: WINE_PREFIX,
   LANG: 'C.UTF-8',
   WINEPREFIX: WINE_PREFIX,
-  WINEDEBUG: '-all',
+  WINEDEBUG: '-all,err+virtual',
   WINEDLLOVERRIDES: 'mscoree,mshtml=;winemenubuilder.exe=d',
 };
 
 export const POWERSHELL_ENV = { POWERSHELL_TELEMETRY_OPTOUT: '1', POWERSHELL_UPDATECHECK: 'Off', NO_COLOR: '1' };
+
+/** Otherwise Wine shuts down after each program, and boots again for the next. */
+export function keepWineUp(): void {
+  spawnSync(toolPath('wineserver'), ['--persistent=10'], { env: WINE_ENV, stdio: 'ignore' });
+}
 
 /** A Linux path as Wine's programs see it. */
 export const winePath = (path: string): string =>
@@ -45,8 +59,12 @@ function prepare(scratch: Scratch, { cwd, env, input }: Request) {
 
 export async function runInWine(scratch: Scratch, words: string[], request: Request): Promise<Omit<RunResult, 'json'>> {
   const { folder, driver } = prepare(scratch, request);
-  const [code] = await once(spawn(toolPath('wine'), [...driver, ...words], { env: WINE_ENV, stdio: 'ignore' }), 'exit');
+  const log = openSync(join(folder, 'wine.log'), 'w');
+  const wine = spawn(toolPath('wine'), [...driver, ...words], { env: WINE_ENV, stdio: ['ignore', log, log] });
+  closeSync(log);
+  const [code] = await once(wine, 'exit');
   const read = (name: string) => readFileSync(join(folder, name), 'utf8');
+  if (!existsSync(join(folder, 'stdout'))) throw new Error(`Wine ended with ${code}: ${read('wine.log')}`);
   return { code, stdout: read('stdout'), stderr: read('stderr') };
 }
 

@@ -66,7 +66,10 @@ describe('tests and a commit in one call', () => {
       'npm run types': 'deny',
       'npm run loop': 'deny',
     };
-    const calls = Object.entries(between).map(([step, decision]) => [`npm test && ${step} && git commit -am x`, decision]);
+    const calls = Object.entries(between).map(([step, decision]) => [
+      `npm test && ${step} && git commit -am x`,
+      decision,
+    ]);
     await assertDecisions(scratch, Object.fromEntries(calls));
   });
 

@@ -32,7 +32,11 @@ const CASES: Record<string, Case[]> = {
     ['claude', 'node «%CLAUDE_PROJECT_DIR%»\\hooks\\guard.js', { message: /leaves/ }],
     ['claude', "node '«${CLAUDE_PROJECT_DIR}»/hooks/guard.js'", { message: /single quotes/ }],
     ['copilot', '& "«${COPILOT_PROJECT_DIR}»/hooks/check.ps1"'],
-    ['codex', 'node «hooks\\guard.js»', { message: /2 of guard\.js into 1/, fixed: 'node hooks\\guard.js; exit $LASTEXITCODE' }],
+    [
+      'codex',
+      'node «hooks\\guard.js»',
+      { message: /2 of guard\.js into 1/, fixed: 'node hooks\\guard.js; exit $LASTEXITCODE' },
+    ],
     ['claude', 'node "${CLAUDE_PROJECT_DIR}/hooks/guard.js"'],
     ['copilot', 'node hooks/guard.js'],
     ['codex', '.\\hooks\\check.ps1'],
@@ -62,7 +66,12 @@ describe('rules on a command that PowerShell reads', () => {
       it(`${rule}, ${site}: ${marked}`, () => {
         const { file, handler } = SITES[site];
         const hookFile = (command: string) => oneHook(handler(command), 'PreToolUse');
-        checkMarked(rule, hookFile(marked), { ...expected, file, files, fixed: expected.fixed && hookFile(expected.fixed) });
+        checkMarked(rule, hookFile(marked), {
+          ...expected,
+          file,
+          files,
+          fixed: expected.fixed && hookFile(expected.fixed),
+        });
       });
     }
   }
