@@ -13,7 +13,7 @@ export const readablePath = (path: string): string => Buffer.from(path, 'latin1'
 
 /** What test runs leave behind, and the agents' own set-up. No test is about them, yet many projects don't ignore them. */
 const INCIDENTAL =
-  /(?:^|\/)(?:(?:__pycache__|\.hypothesis|\.nyc_output|\.claude\/(?:hooks\/hookwright|worktrees))\/|(?:\.coverage|\.phpunit\.result\.cache|\.claude\/(?:hookwright|settings[^/]*)\.json|\.codex\/hooks\.json)$)/;
+  /(?:^|\/)(?:(?:__pycache__|\.hypothesis|\.nyc_output|\.claude\/(?:hooks\/hookwright|worktrees))\/|(?:\.coverage|\.phpunit\.result\.cache|\.\w+\/(?:hookwright|settings[^/]*|hooks|hooks\/hookwright-hooks)\.json)$)/;
 
 export const isIncidental = (path: string): boolean => INCIDENTAL.test(path);
 

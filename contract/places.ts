@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { absolutePath, upperDrive } from '../base/paths';
 
 /** The one list of hosts. Each has the folder `hosts/<id>/`, and logs and registrations store its id. */
-export const HOST_IDS = ['claude', 'codex', 'copilot', 'gemini'] as const;
+export const HOST_IDS = ['claude', 'codex', 'copilot', 'gemini', 'cursor'] as const;
 export type HostId = (typeof HOST_IDS)[number];
 
 /** The host that is meant where none is named. */
@@ -28,6 +28,8 @@ export interface Places {
   managedOverride?: string;
   /** The PATH, on which the hosts' programs are looked for. */
   searchPath?: string;
+  /** A host that the user has asked about by name, which counts as in use. */
+  askedHost?: HostId;
 }
 
 export function placesOf(project: string, env: NodeJS.ProcessEnv): Places {

@@ -15,6 +15,8 @@ export type Moment =
   | 'before-model'
   | 'tool-selection'
   | 'after-model'
+  | 'after-thought'
+  | 'after-reply'
   | 'message-display'
   | 'permission-denied'
   | 'elicitation'

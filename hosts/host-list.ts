@@ -4,6 +4,7 @@ import { claude } from './claude/host';
 import { codex } from './codex/host';
 import { copilot } from './copilot/host';
 import { gemini } from './gemini/host';
+import { cursor } from './cursor/host';
 import type { Host } from './host';
 
-export const hosts: Readonly<Record<HostId, Host>> = { claude, codex, copilot, gemini };
+export const hosts: Readonly<Record<HostId, Host>> = { claude, codex, copilot, gemini, cursor };

@@ -16,12 +16,17 @@ export { hosts };
 export const allHosts: readonly Host[] = Object.values(hosts);
 
 export function isInUse(host: HostId, places: Places): boolean {
+  if (host === places.askedHost) return true;
   const { files, program } = hosts[host];
   const hasFiles = files.signs(places).some((path) => existsSync(path));
   return hasFiles || (program !== undefined && programsOnPath(program.name, { PATH: places.searchPath }).length > 0);
 }
 
-export const hostsInUse = (places: Places): Host[] => allHosts.filter(({ id }) => isInUse(id, places));
+/** A host's name, for a heading. */
+export function hostTitle(host: HostId): string {
+  const { name, fromDocs } = hosts[host];
+  return fromDocs ? `${name} (from its docs)` : name;
+}
 
 export function layoutOf({ host, kind }: Pick<Source, 'host' | 'kind'>): Layout {
   const layout = hosts[host].files.layouts[kind];
@@ -106,8 +111,8 @@ export function toolsOfKind(host: HostId, wanted: ToolKind): string[] {
 
 /** What a host calls a tool of an MCP server. */
 export function mcpToolName(host: HostId, server = 'server', tool = 'tool'): string {
-  const { prefix = 'mcp__', separator = '__' } = hosts[host].porting?.mcp ?? {};
-  return prefix + server + (tool && separator + tool);
+  const { prefix, separator } = hosts[host].porting?.mcp ?? { prefix: 'mcp__', separator: '__' };
+  return separator ? prefix + server + (tool && separator + tool) : prefix + tool;
 }
 
 /** The tool that a name stands for: itself, unless it is an alias. */
@@ -116,9 +121,10 @@ export function canonicalTool(host: HostId, name: string): string {
   return (Object.hasOwn(toolAliases, name) && toolAliases[name]) || name;
 }
 
-/** Seconds that a handler without a `timeout` may take. */
+/** Seconds that a handler without a `timeout` may take. Infinity when that is not known. */
 export function defaultTimeout(host: HostId, event: string, type: string | undefined): number {
-  const ofType = handlerOf(host, type)?.defaultTimeout ?? 600;
+  const handler = handlerOf(host, type);
+  const ofType = handler ? (handler.defaultTimeout ?? Infinity) : 600;
   return Math.min(ofType, eventOf(host, event)?.defaultTimeout ?? ofType);
 }
 

@@ -52,7 +52,7 @@ export interface HostEvent extends Versioned {
   /** The answer that refuses, and its field for the reason, where exit 2 does not refuse or gives no reason. */
   refusal?: { answer: Readonly<Record<string, string>>; reasonIn: string };
   /** What becomes of output that is not JSON, on exit 0. */
-  plainStdout: 'context' | 'message' | 'ignored' | 'fails' | 'result';
+  plainStdout: 'context' | 'message' | 'ignored' | 'fails' | 'blocks' | 'result';
   /** Fields of `hookSpecificOutput`, besides `hookEventName`, unless the host `answersAtTopLevel`. */
   answerFields: readonly string[];
   answerSince?: FirstVersions;
@@ -86,8 +86,8 @@ export interface HandlerField extends Versioned {
 export interface HandlerModel extends Versioned {
   type: HandlerType;
   description: string;
-  /** Seconds. */
-  defaultTimeout: number;
+  /** Seconds. Absent when it is not known. */
+  defaultTimeout?: number;
   /** All but `type`. */
   fields: readonly HandlerField[];
   /** Fields that the host checks but does not publish. They are accepted and never suggested. */
@@ -133,6 +133,8 @@ export interface HostModel {
   name: string;
   /** The release that this model was compared with. */
   version: string;
+  /** The model follows the host's documentation alone. All that rests on it says so, and nothing is run by its rules. */
+  fromDocs?: true;
   /** Absent when only that release is known. */
   history?: HostHistory;
   /** In lifecycle order. */
@@ -159,6 +161,10 @@ export const words = (list: string): string[] => list.split(/\s+/).filter(Boolea
 
 export const oneOf = (field: string, values: string): MatcherField => ({ field, values: words(values), closed: true });
 export const anyOf = (field: string, values = ''): MatcherField => ({ field, values: words(values), closed: false });
+
+/** For an event whose matcher is always compared with the same word, and with nothing in the payload. */
+export const fixedName = (name: string): MatcherField => oneOf('a fixed name', name);
+export const isFixedName = (matcher: MatcherField | undefined): boolean => matcher?.field === 'a fixed name';
 
 export const blocks = (effect: string, ...stderrTo: ('model' | 'user')[]): HostEvent['exit2'] => ({
   blocks: true,

@@ -4,6 +4,7 @@ import { claudeWire } from './claude/wire';
 import { codexWire } from './codex/wire';
 import { copilotWire } from './copilot/wire';
 import { geminiWire } from './gemini/wire';
+import { cursorWire } from './cursor/wire';
 import type { Wire } from './wire';
 
 export const wires: Readonly<Record<HostId, Wire>> = {
@@ -11,4 +12,5 @@ export const wires: Readonly<Record<HostId, Wire>> = {
   codex: codexWire,
   copilot: copilotWire,
   gemini: geminiWire,
+  cursor: cursorWire,
 };

@@ -19,6 +19,8 @@ export interface Conditions {
 }
 
 export interface Matching {
+  /** How a matcher is read, in Markdown, for the reference. */
+  summary: string;
   /** Reads a matcher that is not empty. */
   parse(event: string, matcher: string): Matcher;
   /** Blanks around a matcher do not count. */

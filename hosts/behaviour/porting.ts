@@ -4,7 +4,7 @@ import type { WireTool } from '../wire';
 
 export interface Porting {
   /** An MCP tool's name is the prefix, the server, the separator and the tool. Absent: its matchers are not translated. */
-  mcp?: { prefix: string; separator: string };
+  mcp?: { prefix: string; /** Absent: the name leaves the server out. */ separator?: string };
   /** Tools that the wire does not list, since no feature acts on them here. */
   tools?: readonly WireTool[];
   /** Further events that mark one of the wire's moments, some of them for one kind of tool only. */

@@ -1,7 +1,9 @@
 // How a host chooses and starts hooks, for `explain` and `run` to do the same.
+import { UserError } from '../../base/errors';
 import { programsOnPath } from '../../base/programs';
 import type { JsonObject } from '../answer/stdout';
 import type { Verdict } from '../answer/verdict';
+import type { Source } from '../files/manifest';
 
 export type Shell = [file: string, ...flags: string[]];
 
@@ -83,12 +85,20 @@ export interface Running {
     starts: readonly string[];
     withoutHooks: readonly string[];
   };
+  /** The folder in which a file's hooks always start, if there is one. */
+  fixedFolder?(source: Source): string | undefined;
   /** Hooks follow the session's `cd`. Otherwise they stay where it started. */
   followsCd?: boolean;
   /** Hooks get the `env` of the host's settings. */
   takesSettingsEnv?: boolean;
   /** Values for the host's `variables`. */
   variables(context: HookContext): Record<string, string | undefined>;
+}
+
+export function refuseToRun(name: string): never {
+  throw new UserError(
+    `Hookwright knows ${name} only from its docs, so it runs no hook by ${name}'s rules. "hookwright explain" says which hooks would fire.`,
+  );
 }
 
 export const ON_WINDOWS = process.platform === 'win32';

@@ -6,6 +6,8 @@ import { matchesPathRule } from './path-rule';
 const PLAIN_NAME_EVENTS = ['FileChanged', 'StopFailure'];
 
 export const claudeMatching: Matching = {
+  summary:
+    'A matcher of only letters, digits, spaces and `_ - , |` is a list of exact names, split at `|` or `,`. On FileChanged and StopFailure only `_` and `|` may join them. Anything else is an unanchored JavaScript regex.',
   parse: (event, matcher) =>
     namesOrRegex(matcher, PLAIN_NAME_EVENTS.includes(event) ? /^[\w|]+$/ : /^[\w|, -]+$/, RegExp),
   valueIn: (event, payload) => (event === 'FileChanged' ? asText(payload.file_path)?.split(/[\\/]/).at(-1) : undefined),

@@ -59,5 +59,7 @@ function compileRustRegex(pattern: string): RegExp {
 }
 
 export const codexMatching: Matching = {
+  summary:
+    'A matcher of only letters, digits, `_` and `|` is a list of exact names. Anything else, a list with commas or spaces too, is an unanchored Rust regex, which has no look-around or backreferences.',
   parse: (_event, matcher) => namesOrRegex(matcher, /^[\w|]+$/, compileRustRegex),
 };

@@ -7,6 +7,8 @@ const takesLists = (name: string): boolean =>
   copilotEvents.some((event) => event.name === name && event.matcher?.field === 'tool_name');
 
 export const copilotMatching: Matching = {
+  summary:
+    "A matcher is a regex that must fit the whole name. Under Claude Code's spelling of a tool event, a plain list of names also finds their aliases. An empty matcher is refused, and `*` works only under that spelling.",
   parse(event, matcher) {
     if (takesLists(event) && /^\*\*?$/.test(matcher)) return { kind: 'all' };
     if (takesLists(event) && /^[\w|-]+$/.test(matcher))

@@ -1,4 +1,4 @@
-import type { Parsed, Range, TreeNode } from '../../base/syntax/tree';
+import type { ObjectNode, Parsed, Range, TreeNode } from '../../base/syntax/tree';
 import { predates } from '../../base/versions';
 import type { HostEvent, HostModel } from '../model';
 import type { Cost, Flaw, Layout } from './layout';
@@ -77,6 +77,15 @@ export class Judge {
   /** Advice in the syntax of this file. */
   inFormat(advice: Record<Layout['format'], string>): string {
     return advice[this.layout.format];
+  }
+
+  /** Puts a key before an object's others, on a line of its own if they have theirs. */
+  addFirst({ range, members: [first] }: ObjectNode, key: string, value: unknown): Correction {
+    const member = `"${key}": ${JSON.stringify(value)}`;
+    const start = first?.keyRange.start ?? range.start + 1;
+    const gap = /\r?\n[ \t]*$/.exec(this.text.slice(range.start, start))?.[0] ?? ' ';
+    const text = first ? `${member},${gap}` : member;
+    return { title: `Add ${member}`, safe: true, edits: [{ range: { start, end: start }, text }] };
   }
 
   private consequenceOf(effect: Effect, spreads: boolean): string {

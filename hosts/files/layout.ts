@@ -37,6 +37,8 @@ export interface Layout {
   groupFields?: readonly HandlerField[];
   /** Other spellings of events in this file, each with the host's event. A spelling that behaves differently is an event of its own. */
   eventSpellings?: Readonly<Record<string, string>>;
+  /** In another host's file: a matcher in this host's names for tools. */
+  readMatcher?(matcher: string): string;
   /** Keys beside the events that are none. */
   reservedKeys?: readonly string[];
   /** What a file holds even without hooks, such as `{ version: 1, hooks: {} }`. */
@@ -104,6 +106,8 @@ export interface Loading {
   idleField?(judge: Judge, place: HandlerPlace, field: Member): Wording | undefined;
   /** Whether a repeated key costs the file. Usually the last one counts. */
   refusesRepeat?(judge: Judge, parent: ObjectNode, path: JsonPath, key: string): boolean;
+  /** In another host's file: the fields that this one lacks are meant for the owner, and are no slips. */
+  passesOverFields?: true;
   /** The host whose handler fields people bring here. `harmless`: one file often serves both. */
   borrowsFrom?: { host: HostId; harmless?: boolean };
   /** What to do instead of writing a field that the host ignores, by its name. */

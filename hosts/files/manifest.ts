@@ -150,6 +150,7 @@ export type Inactivity =
   | 'plugin-disabled'
   | 'untrusted'
   | 'paused'
+  | 'unsupported'
   | 'never-matches';
 
 export interface Obstacle {

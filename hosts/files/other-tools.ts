@@ -36,7 +36,9 @@ const OWN_EVENTS = Object.entries({
 /** Reaches from `.gemini/extensions/name/hooks/`. A tool's folder further up holds whole checkouts. */
 const LEVELS = 4;
 
-export const namesOurHost = (name: string): boolean => HOST_IDS.some((id) => name.toLowerCase().includes(id));
+/** Cursor's name stands on many files without hooks, so it points to a tool, and Cursor's own guess decides. */
+export const namesOurHost = (name: string): boolean =>
+  HOST_IDS.some((id) => id !== 'cursor' && name.toLowerCase().includes(id));
 
 const toolNamedIn = (name: string): string | undefined =>
   name

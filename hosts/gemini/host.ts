@@ -12,6 +12,8 @@ import { geminiSample } from './samples';
 const STRING: Shape = { type: 'string' };
 
 const matching: Matching = {
+  summary:
+    'On BeforeTool and AfterTool a matcher is an unanchored JavaScript regex. On the other events that take one it is a single exact value, so `startup|resume` and `.*` never match.',
   trims: true,
   parse(event, matcher) {
     if (matcher === '*') return { kind: 'all' };

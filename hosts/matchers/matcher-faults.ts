@@ -162,7 +162,11 @@ function permissionRuleFault(host: HostId, event: HostEvent, part: Part): Matche
 function branchFault(host: HostId, event: HostEvent, part: Part): MatcherFault | undefined {
   const rule = permissionRuleFault(host, event, part) ?? foreignMcpFault(host, part);
   // In `Edit:*.py` the star makes the colon optional, but the rest can only be meant for a file.
-  if (rule || !(needsForeignCharacter(part.text) || /^[A-Z]\w*:\*+\.\w+$/.test(part.text))) return rule;
+  if (
+    rule ||
+    !(needsForeignCharacter(part.text.replace(mcpToolName(host, '', ''), '')) || /^[A-Z]\w*:\*+\.\w+$/.test(part.text))
+  )
+    return rule;
   const cause = `"${part.text}" is read as a regex over the tool's name, and no name has such characters.`;
   const names = part.text.split(/[,，｜]/).map((name) => name.trim());
   if (names.every((name) => /^[\w.*-]+$/.test(name))) {
@@ -210,7 +214,7 @@ function regexFaults(host: HostId, event: HostEvent, whole: Part): MatcherFault[
   }
   const faults = branches.flatMap((branch) => branchFault(host, event, branch) ?? []);
   // A pattern that starts with a wildcard or names a server is meant for MCP tools, which we cannot list.
-  if (faults.length === 0 && !/mcp|_|(?:^|[|(^])[.[\\]/.test(whole.text) && fitsNone) {
+  if (faults.length === 0 && !/mcp|_|(?:^|[|(^])[.[\\]/i.test(whole.text) && fitsNone) {
     const cause = `This regex fits no tool that Hookwright knows in ${hosts[host].name} ${hosts[host].version}.`;
     const remedy = 'Check its spelling and case, unless the tool is newer or your own.';
     return [{ kind: 'unknown-matcher-name', part: whole, cost: 'nothing', cause, remedy }];

@@ -3,6 +3,7 @@ import type { HostId } from '../../contract/places';
 import { textsMatching } from '../../base/bounded-regex';
 import { aliasesOn, canonicalTool, eventOf, hosts } from '../hosts';
 import type { Matcher } from '../behaviour/matching';
+import { isFixedName } from '../model';
 
 export interface MatchResult {
   /** Undefined when we cannot tell, as for a regex that takes too long. */
@@ -40,8 +41,9 @@ export function selectValues(
 
 /** The value in a payload that the event's matchers are compared with. */
 export function matchedValue(host: HostId, event: string, payload: Record<string, unknown>): string | undefined {
-  const field = eventOf(host, event)?.matcher?.field;
-  return field && (hosts[host].matching.valueIn?.(event, payload) ?? asText(payload[field]));
+  const { matcher } = eventOf(host, event) ?? {};
+  if (!matcher || isFixedName(matcher)) return matcher?.values[0];
+  return hosts[host].matching.valueIn?.(event, payload) ?? asText(payload[matcher.field]);
 }
 
 /** Whether a group's matcher lets its hooks run for a payload, and why. */

@@ -11,6 +11,8 @@ import type { Generator } from '../generate';
 import { table } from '../markdown';
 import type { OptionSpec } from '../../contract/feature-spec';
 
+const installable = allWires.filter(({ registration }) => registration);
+
 function optionSchema({ schema, fallback, description }: OptionSpec<unknown>): object {
   const { $schema: _dialect, ...shape } = z.toJSONSchema(schema(), { target: 'draft-7', io: 'input' });
   return { markdownDescription: description, default: fallback, ...shape };
@@ -131,10 +133,10 @@ const hostsPage = `# Features on each host
 Codex cannot ask from a hook, so where Claude Code would ask you, Codex refuses the call and says why. Feedback after a tool call goes to Codex as context, so that the tool's result survives; at Stop it goes as a block.
 
 ${table(
-  ['Feature', ...allWires.map(({ name }) => name)],
+  ['Feature', ...installable.map(({ name }) => name)],
   features.map((feature) => [
     `\`${feature.id}\``,
-    ...allWires.map((wire) =>
+    ...installable.map((wire) =>
       supports(wire, feature.needs) ? ['Yes', wire.featureNotes[feature.id]].filter(Boolean).join('. ') : 'No',
     ),
   ]),

@@ -12,15 +12,6 @@ function table(head: string[], rows: string[][]): string {
   return [head, head.map(() => '-'), ...rows].map(line).join('\n');
 }
 
-const MATCHERS: Record<Host['id'], string> = {
-  claude: `A matcher of only letters, digits, spaces and \`_ - , |\` is a list of exact names, split at \`|\` or \`,\`. On
-FileChanged and StopFailure only \`_\` and \`|\` may join them. Anything else is an unanchored JavaScript regex.`,
-  codex: `A matcher of only letters, digits, \`_\` and \`|\` is a list of exact names. Anything else, a list with commas or
-spaces too, is an unanchored Rust regex, which has no look-around or backreferences.`,
-  gemini: `On BeforeTool and AfterTool a matcher is an unanchored JavaScript regex. On the other events that take one it is a
-single exact value, so \`startup|resume\` and \`.*\` never match.`,
-};
-
 function matcherLine(event: HostEvent): string {
   if (!event.matcher) return 'ignored';
   const { field, values, closed } = event.matcher;
@@ -61,7 +52,7 @@ function hostSection(host: Host): string {
       describeShape(field.shape),
       field.description.replaceAll('*', '\\*') + (field.since ? ` Since ${field.since}.` : ''),
     ]);
-    return `#### ${type}\n\n${description} The default timeout is ${defaultTimeout} s.${since ? ` Since ${since}.` : ''}\n\n${table(['Field', 'Value', 'Meaning'], rows)}`;
+    return `#### ${type}\n\n${description} The default timeout is ${defaultTimeout ? `${defaultTimeout} s` : 'not known'}.${since ? ` Since ${since}.` : ''}\n\n${table(['Field', 'Value', 'Meaning'], rows)}`;
   });
   const variables = host.variables.map(({ name, description, pluginOnly, events }) => [
     `\`${name}\``,
@@ -70,7 +61,7 @@ function hostSection(host: Host): string {
   ]);
   const aliases = Object.entries(host.toolAliases).map(([alias, tool]) => `\`${alias}\` for \`${tool}\``);
   return `## ${host.name} ${host.version}
-
+${host.fromDocs ? `\nFrom its documentation alone: see [${host.name}](${host.id}.md).\n` : ''}
 ${table(
   ['Event', 'Matches on', 'Can block'],
   host.events.map(({ name, matcher, canBlock }) => [
@@ -88,7 +79,7 @@ ${host.history ? `- Later common fields: ${firstVersions({ ...host.history.commo
 
 ### Matchers and tools
 
-No matcher, \`""\` and \`"*"\` match everything, and case counts. ${MATCHERS[host.id]}
+No matcher, \`""\` and \`"*"\` match everything, and case counts. ${host.matching.summary}
 
 Tools: ${code(host.tools)}, and \`${mcpToolName(host.id)}\` for each MCP tool.${aliases.length > 0 ? ` Matchers also accept ${aliases.join(', ')}.` : ''}
 

@@ -1,7 +1,7 @@
 // Markdown for hovers and completions. All of it comes from the host model, and none from a user's file.
 import type { HostId } from '../../contract/places';
-import { defaultTimeout, hosts, isToolEvent, layoutOf } from '../../hosts/hosts';
-import type { HandlerField, HostEvent } from '../../hosts/model';
+import { defaultTimeout, hosts, hostTitle, isToolEvent, layoutOf } from '../../hosts/hosts';
+import { isFixedName, type HandlerField, type HostEvent } from '../../hosts/model';
 import { describeShape } from '../../hosts/files/shape';
 import { unitsPerSecond } from '../manifests/entries';
 import type { Source } from '../manifests/manifest';
@@ -14,11 +14,13 @@ export const PLAIN_OUTPUT: Record<HostEvent['plainStdout'], string> = {
   message: 'is shown to the user',
   ignored: 'is ignored',
   fails: 'makes the hook fail',
+  blocks: 'blocks the action',
   result: 'is the result',
 };
 
 export function describeMatcher(event: HostEvent): string {
   if (!event.matcher) return `${event.name} ignores it, and runs every hook.`;
+  if (isFixedName(event.matcher)) return `compared with the fixed name ${codeList(event.matcher.values)}.`;
   const values = isToolEvent(event) || event.matcher.values.length === 0 ? '' : `: ${codeList(event.matcher.values)}`;
   return `compared with \`${event.matcher.field}\`${values}.`;
 }
@@ -37,7 +39,7 @@ export function describeEvent(host: HostId, event: HostEvent): string {
     plainStdout === 'context' ? 'Plain output reaches the agent too.' : '',
   ];
   return [
-    `**${name}** · ${hosts[host].name}\n\n${when}${spellingOf ? ` It is another spelling of \`${spellingOf}\`.` : ''}\n`,
+    `**${name}** · ${hostTitle(host)}\n\n${when}${spellingOf ? ` It is another spelling of \`${spellingOf}\`.` : ''}\n`,
     `- **${canBlock ? 'Can block.' : 'Cannot block.'}** Exit 2: ${exit2.effect}${readers && ` Standard error goes to ${readers}.`}`,
     `- **Matcher:** ${describeMatcher(event)}`,
     `- **May answer:** ${answers.filter(Boolean).join(' ')}`,
@@ -49,6 +51,8 @@ export function describeField(field: HandlerField, source: Source, event: string
   const { host } = source;
   const layout = layoutOf(source);
   const usual = defaultTimeout(host, event, type) * unitsPerSecond(layout);
-  const fallback = layout.handler.timeout.includes(field.name) ? ` The default here is ${usual}.` : '';
-  return `**${field.name}**: ${describeShape(field.shape)}${field.required ? ', required' : ''}\n\n${field.description}${fallback}`;
+  const fallback =
+    layout.handler.timeout.includes(field.name) && isFinite(usual) ? ` The default here is ${usual}.` : '';
+  const origin = hosts[host].fromDocs ? `\n\n${hostTitle(host)}` : '';
+  return `**${field.name}**: ${describeShape(field.shape)}${field.required ? ', required' : ''}\n\n${field.description}${fallback}${origin}`;
 }

@@ -7,6 +7,8 @@ export interface Option {
   /** The placeholder in help text, such as FILE. */
   value?: string;
   choices?: readonly string[];
+  /** Why a value that other commands take is none of the choices. */
+  refusals?: Readonly<Record<string, string>>;
   /** It takes several values, joined by commas or by repeating it. Any other option refuses a second value. */
   list?: true;
   /** It takes several values, each whole, by repeating it. */

@@ -3,7 +3,7 @@ import { inputFieldOf, toolIn } from '../../hosts/behaviour/samples';
 import { isUtf8 } from 'node:buffer';
 import { statSync } from 'node:fs';
 import { unlessMissing, UserError } from '../../base/errors';
-import { HOST_IDS, placesOf, type HostId } from '../../contract/places';
+import { HOST_IDS, type HostId } from '../../contract/places';
 import { MEGABYTE, readText } from '../../base/text-file';
 import type { JsonObject } from '../../hosts/answer/stdout';
 import { explain, type Explanation } from '../debug/explain';
@@ -16,6 +16,7 @@ import { allHosts, hosts } from '../../hosts/hosts';
 import { loadInventory, type Hook } from '../manifests/inventory';
 import { absolutePath, displayPath, isInside } from '../../base/paths';
 import { UsageError, type Invocation, type Option } from './command';
+import { namedHost, placesAsked } from './host-option';
 
 export const eventOptions: Record<string, Option> = {
   payload: { type: 'string', value: 'FILE', help: "The event's JSON, as a hook receives it; - reads stdin" },
@@ -65,7 +66,7 @@ interface Described {
 async function describedEvent(invocation: Invocation, hooks: readonly Hook[]): Promise<Described> {
   const { cwd } = invocation;
   const [file, event, tool, input] = ['payload', 'event', 'tool', 'input'].map((option) => invocation.text(option));
-  const named = HOST_IDS.find((id) => id === invocation.text('host'));
+  const named = namedHost(invocation);
   if (file !== undefined && (event ?? tool ?? input) === undefined) {
     const origin = file === '-' ? 'The payload' : file;
     const json = file === '-' ? await readStdin() : readText(absolutePath(cwd, file), MAX_PAYLOAD_BYTES);
@@ -79,7 +80,10 @@ async function describedEvent(invocation: Invocation, hooks: readonly Hook[]): P
   const host = named ?? hostOf({ tool_name: tool }, event, hooks);
   requireEvent(host, event, '--event');
   const sample = samplePayload(host, event, cwd, tool);
-  const given = input === undefined ? {} : { [inputFieldOf(sample)]: parseJsonObject(input, '--input') };
+  const fields = input === undefined ? undefined : parseJsonObject(input, '--input');
+  // An event for one kind of tool has the call's input at its top level.
+  const isFlat = hosts[host].porting?.variants?.[event]?.tool && !(inputFieldOf(sample) in sample);
+  const given = isFlat ? fields : fields && { [inputFieldOf(sample)]: fields };
   const madeUp = input === undefined && toolIn(sample) ? sampleExample(sample, cwd) : undefined;
   return { payload: { ...sample, ...given }, origin: '--event', host, madeUp };
 }
@@ -111,7 +115,7 @@ export async function explainInvocation(invocation: Invocation): Promise<Explana
     throw new UserError(`--started-in: ${startedIn} is not a folder. Name the one where the session started.`);
   }
   const isInQuestion = ({ source }: Pick<Hook, 'source'>): boolean => !file || source.file === file;
-  const loaded = await loadInstalledInventory(placesOf(cwd, env), env);
+  const loaded = await loadInstalledInventory(placesAsked(invocation), env);
   const here = file ? including(loaded, file) : loaded;
   const inQuestion = here.hooks.filter(isInQuestion);
   const { payload, origin, host, madeUp } = await describedEvent(invocation, inQuestion);

@@ -1,6 +1,7 @@
 import type { Hook } from '../manifests/inventory';
 import type { HookEntry } from '../manifests/manifest';
 import { displayPath } from '../../base/paths';
+import { hosts } from '../../hosts/hosts';
 
 export function entryJson(hook: HookEntry, cwd: string): Record<string, unknown> {
   const { source, line, event, matcher = null, type = null, command = null, args } = hook;
@@ -10,5 +11,6 @@ export function entryJson(hook: HookEntry, cwd: string): Record<string, unknown>
 
 /** A hook as `list` prints it, which other commands add to. */
 export function hookJson(hook: Hook, cwd: string): Record<string, unknown> {
-  return { ...entryJson(hook, cwd), active: hook.active, reason: hook.reason ?? null };
+  const { fromDocs } = hosts[hook.source.host];
+  return { ...entryJson(hook, cwd), active: hook.active, reason: hook.reason ?? null, fromDocs };
 }

@@ -18,12 +18,26 @@ import { missingScope } from '../install/read-settings';
 import { counted, printable } from '../wording';
 import { UsageError, type Invocation, type Option, type Result } from './command';
 import { diffText } from './diff-text';
+import { allHosts } from '../../hosts/hosts';
 
 const INSTALLABLE = HOST_IDS.filter((host) => scopesOf(host).length > 0);
+const REFUSALS = Object.fromEntries(
+  allHosts
+    .filter(({ fromDocs }) => fromDocs)
+    .map(({ id, name }) => [
+      id,
+      `Hookwright knows ${name} only from its docs, so its own hooks cannot be installed there. list, check, explain and port work for ${name}.`,
+    ]),
+);
 
 export const targetOptions: Record<string, Option> = {
   scope: { type: 'string', choices: ['project', 'local', 'user'], help: 'Which settings file (default: project)' },
-  host: { type: 'string', choices: [...INSTALLABLE, 'all'], help: `Which agent (default: ${DEFAULT_HOST})` },
+  host: {
+    type: 'string',
+    choices: [...INSTALLABLE, 'all'],
+    refusals: REFUSALS,
+    help: `Which agent (default: ${DEFAULT_HOST})`,
+  },
   'dry-run': { type: 'boolean', help: 'Show the changes and write nothing' },
 };
 

@@ -38,12 +38,13 @@ function parseInvocation(command: Command, args: string[]): Invocation {
       ? given(name)
       : [...new Set(given(name).flatMap((value) => value.split(/[\s,]+/)))].filter(Boolean);
   const text = (name: string): string | undefined => (typeof values[name] === 'string' ? values[name] : undefined);
-  for (const [name, { choices, list: isList, repeats }] of Object.entries(options)) {
+  for (const [name, { choices, refusals = {}, list: isList, repeats }] of Object.entries(options)) {
     const [value, another] = given(name);
     if (another !== undefined && !isList && !repeats)
       throw new UsageError(`--${name} takes one value, and was given "${value}" and "${another}". Give it once.`);
     if (value !== undefined && choices && !choices.includes(value)) {
-      throw new UsageError(`--${name} takes ${choices.join(', ')}; not "${value}".`);
+      const why = Object.hasOwn(refusals, value) ? ` ${refusals[value]}` : '';
+      throw new UsageError(`--${name} takes ${choices.join(', ')}; not "${value}".${why}`);
     }
   }
   const flag = (name: string): boolean => values[name] === true;

@@ -11,12 +11,14 @@ import type { HookEntry } from '../manifests/manifest';
 import type { JsonObject } from '../../hosts/answer/stdout';
 import { firingEvent } from './explain';
 import { samplePayload } from './samples';
+import { isFixedName } from '../../hosts/model';
 
 /** A sample with a given value in the field that matchers see, and for a tool call maybe its command or file. */
 export function sampleAbout(host: HostId, event: string, project: string, value?: string, detail?: string): JsonObject {
   const model = eventOf(host, event);
   if (!isToolEvent(model)) {
     const matched = model?.matcher &&
+      !isFixedName(model.matcher) &&
       value !== undefined && {
         [model.matcher.field]: model.matcher.field === 'file_path' ? join(project, value) : value,
       };

@@ -1,4 +1,4 @@
-import { hosts } from '../../hosts/hosts';
+import { hostTitle } from '../../hosts/hosts';
 import { matchedValue } from '../../hosts/matchers/matcher';
 import { hookName } from '../manifests/hook-name';
 import { displayPath } from '../../base/paths';
@@ -19,7 +19,7 @@ const HEADLINES: Record<Outcome, string> = {
 };
 
 export function subjectOf({ host, event, payload }: Occurrence): string {
-  return [hosts[host].name, event, matchedValue(host, event, payload)].filter(Boolean).join(' · ');
+  return [hostTitle(host), event, matchedValue(host, event, payload)].filter(Boolean).join(' · ');
 }
 
 export function placeOf({ source: { file }, line }: HookEntry, project: string): ReportRow['place'] {

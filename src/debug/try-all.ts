@@ -9,6 +9,7 @@ import { counted } from '../wording';
 import { explainHook, firingEvent } from './explain';
 import { sampleFor } from './fitting-sample';
 import { runHooks } from './run/run';
+import { isRunnable } from '../manifests/manifest';
 
 const NAMES_SHOWN = 8;
 
@@ -17,7 +18,7 @@ export const hooksToTry = ({ hooks }: Inventory): Hook[] =>
   hooks.filter(
     (hook) =>
       (hook.active || hook.inactivity === 'untrusted') &&
-      (hook.type === 'command' || hook.type === 'http') &&
+      isRunnable(hook) &&
       eventOf(hook.source.host, hook.event) &&
       !isOurs(hook),
   );

@@ -1,10 +1,10 @@
 import { isFailure, type HookProfile, type TriedRun } from '../activity/profile';
 import { formatMoment, formatMs } from '../activity/wording';
 import { canTryOnHistory } from '../debug/history/find-calls';
-import { hosts } from '../../hosts/hosts';
+import { hosts, hostTitle } from '../../hosts/hosts';
 import { isSkipped } from '../../hosts/behaviour/trust';
 import type { Hook } from '../manifests/inventory';
-import { isEditable } from '../manifests/manifest';
+import { isEditable, isRunnable } from '../manifests/manifest';
 import { isInside } from '../../base/paths';
 import type { Places } from '../../contract/places';
 import { hookName, hookTarget, isOurs } from '../manifests/hook-name';
@@ -28,7 +28,7 @@ function contextOf(hook: Hook): string[] {
   const words = {
     hook: true,
     editable,
-    runnable: hook.type === 'command' || hook.type === 'http',
+    runnable: isRunnable(hook),
     replayable: canTryOnHistory(hook),
     pausable: canPause(hook) && !isPaused(hook),
     paused: editable && isPaused(hook),
@@ -129,7 +129,7 @@ export function hookRow(hook: Hook, status: HookStatus, places: Places): Row {
       isDraft(hook, places) ? 'Test Hook runs it as if the plugin were enabled.' : undefined,
       ...status.findings.slice(0, 5).map(({ message }) => message),
       status.timing?.full,
-      `${hosts[source.host].name} · ${sourcePath(source.file, places)}:${hook.line}${isEditable(source) ? '' : ' · read-only'}`,
+      `${hostTitle(source.host)} · ${sourcePath(source.file, places)}:${hook.line}${isEditable(source) ? '' : ' · read-only'}`,
     ].filter((paragraph) => paragraph !== undefined),
     icon,
     tone,

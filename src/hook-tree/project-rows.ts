@@ -1,6 +1,6 @@
 import { groupBy } from '../../base/group-by';
 import { DEFAULT_HOST } from '../../contract/places';
-import { eventOf, hosts } from '../../hosts/hosts';
+import { eventOf, hosts, hostTitle } from '../../hosts/hosts';
 import type { Inventory } from '../manifests/inventory';
 import { isEditable, MODULE_EVENT, type Scope } from '../manifests/manifest';
 import { clip, isOurs } from '../manifests/hook-name';
@@ -83,7 +83,7 @@ function byEvent(entries: readonly Entry[], collapsed: boolean): Row[] {
   return groupBy(entries, ({ hook }) => hook.source.host).map(([host, group]) => ({
     key: host,
     project: group[0].row.project,
-    label: hosts[host].name,
+    label: hostTitle(host),
     description: tally(group),
     host,
     children: events(group),

@@ -62,11 +62,12 @@ export function readEntries(
     const list = spelling.args ? nodeAt(node, [spelling.args]) : undefined;
     const isProgram = spelling.program ? commandField === spelling.program : list?.type === 'array';
     const hasOwnMatcher = layout.matchersInGroups && memberOf(node, 'matcher');
+    const matcher = stringAt(hasOwnMatcher ? node : (group ?? node), 'matcher');
     return {
       id: `${source.host}:${source.file}#${path.join('/')}`,
       source,
       event: event.key,
-      matcher: stringAt(hasOwnMatcher ? node : (group ?? node), 'matcher'),
+      matcher: matcher && (layout.readMatcher?.(matcher) ?? matcher),
       type: handlerTypeOf(layout, node),
       command: stringAt(node, commandField),
       commandField,

@@ -3,7 +3,7 @@ import { basename, dirname, relative, sep } from 'node:path';
 import { isInside } from '../../base/paths';
 import { DEFAULT_HOST, HOST_IDS, type HostId, type Places } from '../../contract/places';
 import { eventOf, hosts, isToolEvent } from '../../hosts/hosts';
-import type { HostEvent } from '../../hosts/model';
+import { isFixedName, type HostEvent } from '../../hosts/model';
 import type { Hook } from './inventory';
 import type { HookEntry, Inactivity, Source } from './manifest';
 import { describeEnd, endOf, PAUSE_FIELD } from './pause-marker';
@@ -17,6 +17,7 @@ const INACTIVITY: Record<Inactivity, string> = {
   'plugin-disabled': 'plugin disabled',
   untrusted: 'not trusted',
   paused: 'paused',
+  unsupported: 'not supported',
   'never-matches': 'never matches',
 };
 
@@ -51,7 +52,7 @@ export const anyValueLabel = (event: HostEvent): string =>
 export function matcherLabel({ source, event, matcher }: HookEntry): string | undefined {
   if (matcher && matcher !== '*') return matcher;
   const model = eventOf(source.host, event);
-  return model?.matcher && anyValueLabel(model);
+  return model?.matcher && !isFixedName(model.matcher) ? anyValueLabel(model) : undefined;
 }
 
 /** By host, then by event in lifecycle order. Unknown events come last. */
@@ -67,5 +68,7 @@ export function inLifecycleOrder<Entry extends HookEntry>(hooks: readonly Entry[
 }
 
 /** A label with its host's name after it. The default host goes unnamed. */
-export const withHostName = (label: string, host: HostId): string =>
-  host === DEFAULT_HOST ? label : `${label} (${hosts[host].name})`;
+export function withHostName(label: string, host: HostId): string {
+  const { name, fromDocs } = hosts[host];
+  return host === DEFAULT_HOST ? label : `${label} (${name}${fromDocs ? ', from its docs' : ''})`;
+}

@@ -27,3 +27,7 @@ export function ownFolderOf({ source, fields }: HookEntry): string {
   const { cwdField } = hosts[source.host].running;
   return (cwdField && asText(fields[cwdField])) || '.';
 }
+
+/** Whether Hookwright can run a hook as its host would. */
+export const isRunnable = ({ type, source }: HookEntry): boolean =>
+  (type === 'command' || type === 'http') && !hosts[source.host].fromDocs;

@@ -169,7 +169,7 @@ export function comparableIn(manifest: Manifest): HookEntry[] {
   return manifest.hooks.filter((hook) => isComparable(hook) && problemOf(hook)?.effect !== 'entry-dropped');
 }
 
-/** One comparison for each two hosts that have hooks in the shared files of a project or plugin. */
+/** One comparison for each two hosts that have hooks in the shared files of a project or plugin. Docs alone prove no drift. */
 export function compareHosts(manifests: readonly Manifest[], places: Places): Comparison[] {
   const shared = manifests.filter(
     ({ source, hooks }) =>
@@ -177,7 +177,7 @@ export function compareHosts(manifests: readonly Manifest[], places: Places): Co
   );
   const rootOf = ({ source }: Manifest): string => source.plugin?.root ?? projectOf(source, places);
   return groupBy(shared, (manifest) => `${manifest.source.scope}:${rootOf(manifest)}`).flatMap(([, own]) => {
-    const having = HOST_IDS.filter((host) => own.some(({ source }) => source.host === host));
+    const having = HOST_IDS.filter((host) => !hosts[host].fromDocs && own.some(({ source }) => source.host === host));
     const hostPairs = having.flatMap((host, index) => having.slice(index + 1).map((other): HostPair => [host, other]));
     return hostPairs.flatMap((pair) => {
       const files = own.filter(({ source }) => pair.includes(source.host));

@@ -98,6 +98,10 @@ function notesOn({ target, ported }: PortPlan, after: string, from: HostId, plac
   const { problems } = parseManifest(target, after, history?.oldestSupported);
   const tooNew = problems.find(({ kind, effect }) => kind === 'needs-newer-host' && effect === 'file-dropped');
   return [
+    ...[from, target.host].map(
+      (id) =>
+        hosts[id].fromDocs && `All that is said of ${hosts[id].name} here is from its docs. Try each hook yourself.`,
+    ),
     trust?.step,
     tooNew && `${tooNew.cause} ${tooNew.consequence} ${tooNew.remedy}`,
     ported.some(({ hook }) => isReadBy(target.host, hook.source, places)) &&
@@ -130,7 +134,8 @@ export function planPort(manifests: readonly Manifest[], from: HostId, target: S
       else plan.skipped.push({ hook, reason: `${name} has a hook of this name with another command.` });
     }
   }
-  if (differences.some(({ kind, twin }) => kind === 'drift' && twin)) {
+  const isCompared = !hosts[from].fromDocs && !hosts[target.host].fromDocs;
+  if (isCompared && differences.some(({ kind, twin }) => kind === 'drift' && twin)) {
     plan.notes.push(
       'Some hooks exist on both hosts and differ. They are left as they are; "hookwright check --parity" lists them.',
     );

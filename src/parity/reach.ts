@@ -1,7 +1,16 @@
 // What a matcher selects, in terms that two hosts share: kinds of tools, MCP tools, and values such as a session's source.
 import type { HostId } from '../../contract/places';
 import type { ToolKind } from '../../hosts/event';
-import { canonicalTool, eventOf, hosts, isToolEvent, matcherValues, toolNamesOn, toolsOfKind } from '../../hosts/hosts';
+import {
+  canonicalTool,
+  eventOf,
+  hosts,
+  isToolEvent,
+  matcherValues,
+  mcpToolName,
+  toolNamesOn,
+  toolsOfKind,
+} from '../../hosts/hosts';
 import { parseMatcher, selectValues } from '../../hosts/matchers/matcher';
 import { eventOn, type NeutralHook } from './neutral';
 
@@ -40,10 +49,14 @@ function kindsOf(host: HostId): Map<string, string[]> {
   return found;
 }
 
+const namesServers = (host: HostId): boolean => hosts[host].porting?.mcp?.separator !== undefined;
+
 /** A shared value under a host's own names. */
 function namesOn(host: HostId, value: string): string[] {
-  const { mcp } = hosts[host].porting ?? {};
-  if (mcp && value.startsWith(MCP)) return [mcp.prefix + value.slice(MCP.length).replace('__', mcp.separator)];
+  if (hosts[host].porting?.mcp && value.startsWith(MCP)) {
+    const [server, ...tool] = value.slice(MCP.length).split('__');
+    return [mcpToolName(host, server, tool.join('__') || (namesServers(host) ? '' : ANY))];
+  }
   return kindsOf(host).get(value) ?? [value];
 }
 
@@ -51,10 +64,11 @@ function namesOn(host: HostId, value: string): string[] {
 function mcpToolsIn({ host, hook: { matcher = '' } }: NeutralHook): string[] {
   const { mcp } = hosts[host].porting ?? {};
   if (!mcp) return [];
-  const words = matcher.replace(/\.[*+]/g, ANY).match(/[\w∗-]+/g) ?? [];
+  const { prefix, separator } = mcp;
+  const words = matcher.replace(/\.[*+]/g, ANY).match(new RegExp(`(?<![\\w${ANY}-])${prefix}[\\w${ANY}-]*`, 'g')) ?? [];
   return words
-    .filter((word) => word.startsWith(mcp.prefix))
-    .map((word) => MCP + word.slice(mcp.prefix.length).replace(mcp.separator, '__'))
+    .map((word) => word.slice(prefix.length))
+    .map((name) => MCP + (separator ? name.replace(separator, '__') : `${ANY}__${name}`))
     .map((tool) => (tool === MCP || tool === MCP + ANY ? ANY_MCP_TOOL : tool.replace(/__$/, `__${ANY}`)));
 }
 
@@ -125,6 +139,12 @@ export function unsharedValues(neutral: NeutralHook, other: HostId): string[] {
 /** The MCP tools that a matcher names, where the other host's names for them are not known. */
 export const untranslatedTools = (neutral: NeutralHook, other: HostId): string[] =>
   hosts[other].porting?.mcp ? [] : mcpToolsIn(neutral).map((tool) => tool.replaceAll(ANY, '*'));
+
+/** Whether a matcher picks out MCP servers, which another host's names for their tools do not show. */
+export const losesServers = (neutral: NeutralHook, other: HostId): boolean =>
+  hosts[other].porting?.mcp !== undefined &&
+  !namesServers(other) &&
+  mcpToolsIn(neutral).some((tool) => !tool.startsWith(`${MCP}${ANY}__`));
 
 /** Matchers that together select the same on another host. Undefined selects everything. */
 export function translateMatcher(neutral: NeutralHook, to: HostId, event: string): (string | undefined)[] {

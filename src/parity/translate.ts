@@ -7,16 +7,17 @@ import { parseMatcher, selectValues } from '../../hosts/matchers/matcher';
 import { unitsPerSecond } from '../manifests/entries';
 import type { HookEntry, Source } from '../manifests/manifest';
 import type { Disk } from '../rules/engine/disk';
-import { belongsToProject, folderOf, projectOf } from '../rules/reading/anchors';
+import { belongsToProject, fixedFolderOf, folderOf, projectOf } from '../rules/reading/anchors';
 import { firstBashism } from '../rules/reading/bashisms';
 import { quotedByHost } from '../rules/reading/folder-expression';
 import { REPOSITORY_ROOT } from '../rules/reading/hook-command';
 import { targetsOf } from '../rules/reading/targets';
-import { someOf } from './compare';
+import { isReadBy, someOf } from './compare';
 import { canFailClosed, eventOn, fittedTimeout, type NeutralHook } from './neutral';
-import { translateMatcher, unsharedValues, untranslatedTools } from './reach';
+import { losesServers, translateMatcher, unsharedValues, untranslatedTools } from './reach';
 import { scriptLosses } from './script-losses';
 import { projectVariablesOf, variablePattern } from './signature';
+import { isFixedName } from '../../hosts/model';
 
 export interface Translation {
   event: string;
@@ -80,7 +81,8 @@ function translateCommand(hook: HookEntry, to: HostId, places: Places): string {
   const line = args ? [command, ...args].map((word) => shellWord(word, source.host)).join(' ') : command;
   const withPlugin = withPluginFolders(line, source.host, to);
   const variables = projectVariablesOf(hook);
-  if (variables.length === 0) return withPlugin;
+  // A host that reads the hook's file too has its variables.
+  if (variables.length === 0 || isReadBy(to, source, places)) return withPlugin;
   return withPlugin.replace(variablePattern(variables), (written, offset: number) => {
     // Its own host put quotes around the bare variable.
     const isBare =
@@ -92,13 +94,16 @@ function translateCommand(hook: HookEntry, to: HostId, places: Places): string {
 function commandLosses({ hook }: NeutralHook, to: Destination, places: Places): string[] {
   const { running, variables } = hosts[to.host];
   const isRelative = targetsOf(hook, places).some(({ anchor }) => anchor === 'working-folder');
-  const start = running.followsCd
-    ? "at the session's current folder, which follows cd"
-    : !variables.some(({ isProject }) => isProject) && `where ${to.name} was started, maybe a subfolder`;
+  const [before, after] = [hook.source, to.source].map(fixedFolderOf).map((folder) => folder ?? places.project);
+  const start = [
+    before !== after && `in ${after}, and no longer in ${before}`,
+    running.followsCd && "at the session's current folder, which follows cd",
+    !variables.some(({ isProject }) => isProject) && `where ${to.name} was started, maybe a subfolder`,
+  ].find(Boolean);
   const bashism = hook.args ? undefined : firstBashism(hook.command ?? '');
   return [
     isRelative && start && `Its relative path will start ${start}.`,
-    bashism && running.shell({}, {})[0] === '/bin/sh' && `The command uses bash syntax. ${to.name} runs /bin/sh.`,
+    bashism && running.usesSh && `The command uses bash syntax. ${to.name} runs /bin/sh.`,
   ].filter((loss) => typeof loss === 'string');
 }
 
@@ -106,7 +111,7 @@ function matcherLosses(neutral: NeutralHook, to: Destination): string[] {
   const { host, hook, onlyTool } = neutral;
   const { event, matcher } = hook;
   const isSelective = ['names', 'regex'].includes(parseMatcher(host, event, matcher).kind);
-  if (!isSelective) return [];
+  if (!isSelective || isFixedName(eventOf(host, event)?.matcher)) return [];
   if (onlyTool) return [`Its matcher is dropped, so the hook runs for every ${onlyTool} call.`];
   if (!eventOf(to.host, to.event)?.matcher)
     return [`${to.name} has no matcher on ${to.event}, so the hook always runs.`];
@@ -118,6 +123,8 @@ function matcherLosses(neutral: NeutralHook, to: Destination): string[] {
   return [
     unshared.length > 0 && `${to.name} has no ${someOf(unshared)}, so the matcher leaves that out.`,
     unknown.length > 0 && `It is not known what ${to.name} calls ${someOf(unknown)}, so the matcher leaves that out.`,
+    losesServers(neutral, to.host) &&
+      `${to.name} names an MCP tool without its server, so the hook runs for other servers too.`,
     edits.length > 0 &&
       edits.length < editTools.length &&
       `${widening}, so the hook runs for more than ${edits.join(', ')}.`,
@@ -133,7 +140,7 @@ function timeoutPart({ host, hook: { event, type, timeout } }: NeutralHook, to: 
   const after = fitted ?? defaultTimeout(to.host, to.event, type);
   return {
     fields: fitted === undefined ? {} : { [layout.handler.timeout[0]]: fitted * unitsPerSecond(layout) },
-    loss: after < before && `Its time limit falls from ${before} s to ${after} s.`,
+    loss: after < before && isFinite(before) && `Its time limit falls from ${before} s to ${after} s.`,
   };
 }
 

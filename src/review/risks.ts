@@ -1,4 +1,5 @@
 // Marks the lines that a reader should not skim. These are hints: a script can do harm without matching any.
+import { allWires } from '../../hosts/wires';
 
 export interface Risk {
   id: string;
@@ -6,6 +7,12 @@ export interface Risk {
   label: string;
   pattern: RegExp;
 }
+
+/** The files that decide which hooks run. */
+const AGENT_SETTINGS = allWires
+  .flatMap(({ folder, hookFiles }) => hookFiles.flatMap((file) => (file.endsWith('/') ? [] : `${folder}/${file}`)))
+  .map((path) => path.replaceAll('.', '\\.'))
+  .join('|');
 
 export const INVISIBLE = /(?!\t)[\p{Cc}\p{Bidi_Control}\u200b\u2060\u{e0000}-\u{e007f}]/gu;
 
@@ -60,8 +67,9 @@ const RISKS: readonly Risk[] = [
   {
     id: 'persists',
     label: 'touches start-up files or agent settings',
-    pattern:
-      /\.(bashrc|zshrc|zshenv|bash_profile|zprofile)\b|\/\.profile\b|\b(crontab|launchctl|schtasks)\b|LaunchAgents|\bsystemctl\s.{0,20}enable\b|authorized_keys|\.git\/hooks|core\.hooksPath|\.(?:claude|gemini)\/settings|\.codex\/config/,
+    pattern: new RegExp(
+      String.raw`\.(bashrc|zshrc|zshenv|bash_profile|zprofile)\b|\/\.profile\b|\b(crontab|launchctl|schtasks)\b|LaunchAgents|\bsystemctl\s.{0,20}enable\b|authorized_keys|\.git\/hooks|core\.hooksPath|${AGENT_SETTINGS}`,
+    ),
   },
   {
     id: 'approves',

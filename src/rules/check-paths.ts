@@ -2,7 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { unlessMissing, UserError } from '../../base/errors';
 import { isInside } from '../../base/paths';
-import { placesOf, projectConfigFile, type Places } from '../../contract/places';
+import { placesOf, projectConfigFile, type HostId, type Places } from '../../contract/places';
 import { allHosts } from '../../hosts/hosts';
 import { loadInventory } from '../manifests/inventory';
 import type { Manifest } from '../manifests/manifest';
@@ -11,7 +11,7 @@ import { readLooseManifest } from '../manifests/sources/classify';
 import { manifestsIn } from '../manifests/sources/folder';
 import { repositoryOf } from '../../base/checkout';
 import { hostOfFolder } from '../manifests/sources/misplaced';
-import { checkConfig, checkManifests, type CheckOptions } from './check';
+import { checkConfig, checkManifests, readingsOf, type CheckOptions } from './check';
 import { Disk } from './engine/disk';
 import { strayConfigFiles } from './hookwright/misplaced-config';
 import { projectOf } from './reading/anchors';
@@ -35,7 +35,7 @@ function checkFiles(manifests: Manifest[], configs: string[], options: CheckOpti
     disk,
     inventory: loadInventory(places, undefined, options.hostVersions),
   });
-  const texts = new Map(manifests.map(({ source, text }) => [source.file, text]));
+  const texts = new Map(readingsOf(manifests, places).map(({ source, text }) => [source.file, text]));
   for (const { file } of findings)
     if (!texts.has(file)) texts.set(file, disk.script(file)?.replace(/^\uFEFF/, '') ?? '');
   for (const file of configs) {
@@ -85,17 +85,18 @@ export function checkPaths(
   paths: readonly string[],
   cwd: string,
   env: NodeJS.ProcessEnv,
-  asked: Pick<CheckOptions, 'hostVersions' | 'parity'> = {},
+  { host, ...asked }: Pick<CheckOptions, 'hostVersions' | 'parity'> & { host?: HostId } = {},
 ): Checked {
   const results: Checked[] = [];
-  const places = placesOf(cwd, env);
+  const placesAt = (folder: string): Places => ({ ...placesOf(folder, env), askedHost: host });
+  const places = placesAt(cwd);
   const files: string[] = [];
   for (const path of new Set(paths)) {
     const stats = unlessMissing(() => statSync(path));
     if (!stats) throw new UserError(`${path} does not exist. Name a hook file, or a project's or plugin's folder.`);
     if (stats.isDirectory()) {
       const isConfigFolder = allHosts.some(({ files }) => files.folder === basename(path));
-      const folder = placesOf(isConfigFolder ? dirname(path) : path, env);
+      const folder = placesAt(isConfigFolder ? dirname(path) : path);
       const configs = [projectConfigFile(folder), ...strayConfigFiles(folder)].filter(
         (file) => isInside(path, file) && existsSync(file),
       );

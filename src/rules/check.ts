@@ -37,12 +37,17 @@ function intactHooks({ source, hooks, breaks = [] }: Manifest): HookEntry[] {
   return hooks.filter(({ range }) => !breaks.some(({ start }) => range.start < start && start < range.end));
 }
 
+const loadingRules = rules.filter(({ category }) => category === 'Loading');
 const hookRules = rules.filter((rule) => 'checkHook' in rule);
 
 function reportsOn(context: FileContext): RuleReport[] {
   const reports: RuleReport[] = [];
-  for (const rule of rules) for (const report of rule.checkFile?.(context) ?? []) reports.push({ ...report, rule });
-  for (const hook of intactHooks(context.manifest)) {
+  // What a host does with the commands in another's file cannot be told from its docs.
+  const { host, owner } = context.manifest.source;
+  const isLoadingOnly = owner && hosts[host].fromDocs;
+  for (const rule of isLoadingOnly ? loadingRules : rules)
+    for (const report of rule.checkFile?.(context) ?? []) reports.push({ ...report, rule });
+  for (const hook of isLoadingOnly ? [] : intactHooks(context.manifest)) {
     for (const rule of hookRules) {
       for (const report of rule.checkHook?.(hook, context) ?? []) reports.push({ ...report, rule });
     }
@@ -118,6 +123,10 @@ const withoutSafeFixes = (report: RuleReport): RuleReport => ({
   fixes: report.fixes?.map((fix) => ({ ...fix, safe: fix.safe && fix.edits.length === 0 })),
 });
 
+/** The files as each host in use reads them, or as the one host that was asked about does. */
+export const readingsOf = (files: readonly Manifest[], places: Places): Manifest[] =>
+  withOtherReaders(files, places).filter(({ source }) => source.host === (places.askedHost ?? source.host));
+
 /** Runs every rule on some files. It reads the scripts that their hooks name, and runs nothing. */
 export function checkManifests(files: readonly Manifest[], options: CheckOptions): Finding[] {
   const configs = new Map<string, Config>();
@@ -127,7 +136,7 @@ export function checkManifests(files: readonly Manifest[], options: CheckOptions
     configs.set(project, config);
     return config;
   };
-  const manifests = withOtherReaders(files, options.places).map((file) =>
+  const manifests = readingsOf(files, options.places).map((file) =>
     judgedBy(file, versionReading(file.source, configOf(file), options)),
   );
   const surroundings: Surroundings = { ...options, disk: options.disk ?? new Disk(), manifests };

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readdirSync, rmSync } from 'node:fs';
 import { prepareCodex } from '../support/codex';
 import { serveOnLoopback, type LoopbackServer } from '../support/loopback';
-import { TimelinePage } from '../support/editor/activity-pages';
+import { LifecyclePage, TimelinePage } from '../support/editor/activity-pages';
 import { editorForSuite } from '../support/editor/editor';
 import { LanguageFeatures } from '../support/editor/language';
 import { eventually } from '../support/eventually';
@@ -122,7 +122,7 @@ describe('debugging hooks in the editor', () => {
     const view = await editor.view('Parity');
     const rows = async () => (await view.rows()).join('\n');
     await eventually(async () => assert.match(await rows(), /date ?timeout differs[^]*guard\.sh ?missing in Codex/));
-    await view.titleAction('Port Hooks to the Other Host');
+    await view.titleAction('Port Hooks to Another Host');
     await editor.quickInput.pick('Claude Code → Codex');
     await reportSays(/2 hooks to add[^]*"if".*is dropped[^]*lint\.sh reads file_path[^]*no Notification event/);
     assert.equal(scratch.readJson('.codex/hooks.json').hooks.PreToolUse, undefined);
@@ -136,7 +136,7 @@ describe('debugging hooks in the editor', () => {
       '.claude-plugin/plugin.json': { name: 'tidy' },
       'hooks/hooks.json': { hooks: { Stop: [group(undefined, 'uptime')] } },
     });
-    await editor.runCommand('Hookwright: Port Hooks to the Other Host');
+    await editor.runCommand('Hookwright: Port Hooks to Another Host');
     await editor.quickInput.widget.getByText('hooks/codex-hooks.json').click();
     await reportSays(/set "hooks": "\.\/hooks\/codex-hooks\.json"/);
     await press('Add 1 Hook');
@@ -213,6 +213,26 @@ describe('debugging hooks in the editor', () => {
     await editor.page.keyboard.type(' // .tool_input.');
     await eventually(async () => assert.match((await language.suggestions()).join(' '), /^file_path old_string/));
     await editor.runCommand('File: Revert File');
+  });
+
+  it("shows Cursor's hooks and lifecycle as from its docs, and explains them but offers no run", async () => {
+    const hooks = { beforeShellExecution: [{ command: 'uptime', matcher: 'status' }] };
+    scratch.write({ '.cursor/hooks.json': { version: 1, hooks } });
+    await editor.runCommand('View: Close All Editors');
+    await editor.openFile('.cursor/hooks.json');
+    await lens('Explain').waitFor();
+    assert.equal(await lens('Test').count(), 0);
+    await lens('Explain').click();
+    await reportSays(/Cursor \(from its docs\)[^]*1 hook fires[^]*uptime/);
+    assert.doesNotMatch(await report().innerText(), /Run the Hook/);
+
+    await editor.runCommand('View: Close All Editors');
+    const lifecycle = new LifecyclePage(editor);
+    await lifecycle.open();
+    await lifecycle.choose('Agent', 'Cursor (from its docs)');
+    assert.match(await lifecycle.label('beforeShellExecution'), /1 hook: uptime.*can block/);
+    assert.match(await lifecycle.label('preToolUse'), /guard\.sh/);
+    rmSync(scratch.path('.cursor'), { recursive: true });
   });
 
   it('tries all hooks, and shows the time and health of those that Codex keeps no record of', async () => {

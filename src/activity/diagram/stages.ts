@@ -1,6 +1,6 @@
 // The story that the diagram tells, in moments. One that a host lacks is left out, and an event that has no
 // place here is drawn under "At any time", so a host's new event needs no change to this file.
-import type { Moment } from '../../../hosts/event';
+import type { Moment, ToolKind } from '../../../hosts/event';
 
 export type FrameId = 'session' | 'turn' | 'tools' | 'anytime';
 
@@ -32,8 +32,11 @@ export interface Stage {
 
 export const MODEL_STEP = 'Model replies';
 
-const lane = (shape: LaneShape, ...events: [Moment, caption?: string][]): Lane => ({ shape, events });
-const landmark = (shape: LaneShape, ...events: [Moment, caption?: string][]): Lane => ({
+/** A moment, or a moment for one kind of tool. */
+type Spot = Moment | `${Moment} ${ToolKind}`;
+
+const lane = (shape: LaneShape, ...events: [Spot, caption?: string][]): Lane => ({ shape, events });
+const landmark = (shape: LaneShape, ...events: [Spot, caption?: string][]): Lane => ({
   shape,
   events,
   landmark: true,
@@ -55,6 +58,7 @@ const STAGES: readonly Stage[] = [
       landmark('round-trip', ['before-compaction', 'context may be full'], ['after-compaction']),
       lane('round-trip', ['before-model', 'each request'], ['after-model']),
       lane('beside', ['tool-selection', 'its tools are chosen']),
+      lane('beside', ['after-thought', 'it has thought'], ['after-reply', 'it has replied']),
       lane('beside', ['message-display', 'text is shown']),
     ],
   },
@@ -68,6 +72,9 @@ const STAGES: readonly Stage[] = [
     step: true,
     frame: 'tools',
     lanes: [
+      landmark('round-trip', ['before-tool shell', 'a shell command'], ['after-tool shell']),
+      landmark('round-trip', ['before-tool mcp', 'an MCP tool'], ['after-tool mcp']),
+      landmark('beside', ['before-tool read', 'a file is read'], ['after-tool edit', 'a file is edited']),
       landmark('round-trip', ['subagent-start', 'a subagent'], ['subagent-stop']),
       lane('round-trip', ['elicitation', 'MCP asks'], ['elicitation-result']),
       lane('beside', ['task-created', 'the task list'], ['task-completed']),
@@ -91,14 +98,17 @@ const STAGES: readonly Stage[] = [
 export interface DrawnEvent {
   name: string;
   moment: Moment | undefined;
+  tool?: ToolKind;
   hasHooks: boolean;
   /** Drawn even when it is off the main path. */
   wanted: boolean;
 }
 
+const spotOf = ({ moment, tool }: DrawnEvent): string | undefined => (tool ? `${moment} ${tool}` : moment);
+
 /** The stages and lanes to draw for a host's events, and the wanted events that belong to no stage. */
 export function stagesFor(events: readonly DrawnEvent[]): { stages: Stage[]; anytime: string[] } {
-  const byMoment = new Map<string | undefined, DrawnEvent>(events.map((event) => [event.moment, event]));
+  const byMoment = new Map<string | undefined, DrawnEvent>(events.map((event) => [spotOf(event), event]));
   const placed = new Set<string | undefined>(STAGES.flatMap(({ id, lanes }) => [id, ...lanes.flatMap(eventsOf)]));
   const named = ([moment, caption]: Lane['events'][number]): Lane['events'] => {
     const event = byMoment.get(moment);
@@ -116,7 +126,7 @@ export function stagesFor(events: readonly DrawnEvent[]): { stages: Stage[]; any
       id: byMoment.get(stage.id)?.name ?? stage.id,
       lanes: drawnLanes(stage),
     })),
-    anytime: events.filter(({ moment, wanted }) => wanted && !placed.has(moment)).map(({ name }) => name),
+    anytime: events.filter((event) => event.wanted && !placed.has(spotOf(event))).map(({ name }) => name),
   };
 }
 

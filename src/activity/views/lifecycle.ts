@@ -1,5 +1,5 @@
 import { DEFAULT_HOST, HOST_IDS, type HostId } from '../../../contract/places';
-import { hosts, isSameEvent, momentOfEvent, ownSpelling } from '../../../hosts/hosts';
+import { hosts, hostTitle, isSameEvent, momentOfEvent, ownSpelling } from '../../../hosts/hosts';
 import { isSkipped, type TrustState } from '../../../hosts/behaviour/trust';
 import type { Host } from '../../../hosts/host';
 import type { HostEvent } from '../../../hosts/model';
@@ -12,7 +12,7 @@ import { isFailure, wasSlowWhenTried, SLOW_MS, waitOf, type HookProfile } from '
 import type { Firing, Session } from '../session';
 import { formatMoment, formatMs, shortId, type Wait } from '../wording';
 import { commandOf, nameOf, outcomeOf, worst, WORST_FIRST, type Tone, type ViewSources } from './runs';
-import type { Moment } from '../../../hosts/event';
+import type { Moment, ToolKind } from '../../../hosts/event';
 
 export interface LifecycleQuery {
   /** Absent: the host of the latest session. */
@@ -39,6 +39,8 @@ export interface HookCard {
 export interface EventCard extends Wait {
   name: string;
   moment: Moment | undefined;
+  /** Set when it marks its moment for one kind of tool only. */
+  tool?: ToolKind;
   when: string;
   canBlock: boolean;
   fields: readonly string[];
@@ -84,6 +86,7 @@ const STDOUT: Record<HostEvent['plainStdout'], string> = {
   message: 'Plain stdout is shown to the user.',
   ignored: 'Plain stdout is ignored.',
   fails: 'Plain stdout counts as a failure.',
+  blocks: 'Plain stdout blocks the action.',
   result: 'Plain stdout is the result.',
 };
 
@@ -169,9 +172,11 @@ export function lifecycleView(query: LifecycleQuery, sources: ViewSources, healt
       .filter((hook) => hook.source.host === host.id && isSameEvent(host.id, hook.event, event.name))
       .sort((a, b) => Number(isOurs(a)) - Number(isOurs(b)))
       .map((hook) => hookCard(hook, profiles.get(hook.id), healthOf(hook), sources));
+    const variant = host.porting?.variants?.[event.name];
     return {
       name: event.name,
-      moment: momentOfEvent(host.id, event.name),
+      moment: variant?.of ?? momentOfEvent(host.id, event.name),
+      tool: variant?.tool,
       when: event.when,
       canBlock: event.canBlock,
       fields: event.inputFields,
@@ -195,7 +200,7 @@ export function lifecycleView(query: LifecycleQuery, sources: ViewSources, healt
   const recent = firings.slice(-RECENT_STEPS);
   return {
     host: host.id,
-    hosts: HOST_IDS.filter(isOffered).map((id) => [id, hosts[id].name]),
+    hosts: HOST_IDS.filter(isOffered).map((id) => [id, hostTitle(id)]),
     commonFields: host.commonInputFields,
     sessions: sessions.slice(0, MAX_SESSIONS).map((each) => [each.id, sessionLabel(each)]),
     session: session?.id,

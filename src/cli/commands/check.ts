@@ -15,6 +15,7 @@ import { formatText } from '../../rules/output/text';
 import { repairAll } from '../../rules/repair';
 import { printable } from '../../wording';
 import { UsageError, type Command, type Invocation } from '../command';
+import { hostFilter, namedHost } from '../host-option';
 
 const EXAMPLES = versionedHosts.map(({ id, history }) => `${id}@${history?.oldestSupported}`).join(' or ');
 
@@ -53,6 +54,7 @@ export const checkCommand: Command = {
   options: {
     fix: { type: 'boolean', help: 'Apply the safe fixes, then report what is left' },
     strict: { type: 'boolean', help: 'Exit 1 on warnings too' },
+    host: hostFilter('Only what one agent makes of the files (default: all that are in use here)'),
     parity: { type: 'boolean', help: "Also report where the hosts' hooks have drifted apart" },
     'host-version': {
       type: 'string',
@@ -68,7 +70,8 @@ export const checkCommand: Command = {
       positionals.length > 0 ? positionals.map((path) => absolutePath(cwd, path)) : [currentProject(cwd, env)];
     const targets = positionals.length > 0 ? paths.flatMap((path) => namedPaths(path, env)) : paths;
     const parity = wantsParity(invocation, paths) ? (await import('../../parity/findings')).parityReports : undefined;
-    const check = (): ReturnType<typeof checkPaths> => checkPaths(targets, cwd, env, { hostVersions, parity });
+    const asked = { hostVersions, parity, host: namedHost(invocation) };
+    const check = (): ReturnType<typeof checkPaths> => checkPaths(targets, cwd, env, asked);
     const { texts, findings, repairs } = invocation.flag('fix')
       ? await repairAll(check, [cwd, ...paths])
       : { ...check(), repairs: [] };

@@ -1,5 +1,5 @@
 import { DEFAULT_HOST, HOST_IDS } from '../../../contract/places';
-import { defaultTimeout, hosts, isToolEvent } from '../../../hosts/hosts';
+import { defaultTimeout, hosts, hostTitle, isToolEvent } from '../../../hosts/hosts';
 import type { Host } from '../../../hosts/host';
 import type { HostEvent } from '../../../hosts/model';
 import { shellTool } from '../../../hosts/wire';
@@ -56,11 +56,11 @@ function details(host: Host, event: HostEvent, tool: string, project: string): R
   const exitCodes = exitCodesOf(host, event);
   const timeout = defaultTimeout(host.id, name, 'command');
   const paragraphs = [
-    `${name} in ${host.name}\n${when}`,
+    `${name} in ${hostTitle(host.id)}\n${when}`,
     columns([
       ['Matcher', matcher ? `compared with ${matcher.field}` : 'ignored'],
       ['Handlers', handlerTypes.join(', ')],
-      ['Timeout', `${timeout} s for a command, by default`],
+      ['Timeout', isFinite(timeout) ? `${timeout} s for a command, by default` : 'not known'],
     ]),
     `Payload, as JSON on stdin${isToolEvent(event) ? `, for a call of ${tool}` : ''}\n${columns(fieldRows(payload))}`,
     answer.length > 0 ? `Answer, as JSON on stdout\n${columns(fieldRows(answer))}` : 'It takes no answer.',

@@ -1,4 +1,4 @@
-import { HOST_IDS, placesOf, type Places } from '../../../contract/places';
+import type { Places } from '../../../contract/places';
 import { allHosts } from '../../../hosts/hosts';
 import type { Host } from '../../../hosts/host';
 import { inLifecycleOrder } from '../../manifests/labels';
@@ -11,6 +11,7 @@ import { repositoryOf } from '../../../base/checkout';
 import { printable } from '../../wording';
 import type { Command } from '../command';
 import { hookJson } from '../hook-json';
+import { hostFilter, namedHost, placesAsked } from '../host-option';
 
 function ofHost(inventory: Inventory, host: string | undefined): Inventory {
   const wanted = ({ source }: Pick<Hook, 'source'>): boolean => (host ?? source.host) === source.host;
@@ -38,11 +39,13 @@ export const listCommand: Command = {
   positionals: '[WORD...]',
   options: {
     by: { type: 'string', choices: ['event', 'source'], help: 'How to group (default: event). WORDs filter the list' },
-    host: { type: 'string', choices: HOST_IDS, help: 'Only the hooks of one agent' },
+    host: hostFilter('Only the hooks of one agent (default: all that are in use here)'),
   },
-  async run({ cwd, env, positionals, format, text }) {
-    const everything = await loadInstalledInventory(placesOf(cwd, env), env);
-    const inventory = ofHost(everything, text('host'));
+  async run(invocation) {
+    const { cwd, env, positionals, format, text } = invocation;
+    const named = namedHost(invocation);
+    const everything = await loadInstalledInventory(placesAsked(invocation), env);
+    const inventory = ofHost(everything, named);
     const filter = positionals.join(' ');
     if (format === 'json') {
       const hooks = inLifecycleOrder(inventory.hooks).filter(
@@ -64,7 +67,7 @@ export const listCommand: Command = {
         everything.hooks.length > 0 ? 'No hook matches.' : 'No hooks. "hookwright install" adds Hookwright\'s own.',
       );
     }
-    for (const host of allHosts.filter(({ id }) => (text('host') ?? id) === id))
+    for (const host of allHosts.filter(({ id }) => (named ?? id) === id))
       lines.push(...subfolderNote(host, everything.places), ...trustNote(host, inventory));
     return { exitCode: 0, text: lines.map((line) => printable(line.replaceAll('\n', ' '))).join('\n'), json: {} };
   },

@@ -18,6 +18,7 @@ import { diffText } from '../diff-text';
 import { entryJson } from '../hook-json';
 import { reportText } from '../report-text';
 import { warnInSubfolder } from '../subfolder';
+import { namedHost } from '../host-option';
 
 function nothingToPort(manifests: readonly Manifest[], from?: HostId, to?: HostId): UserError {
   const broken = manifests.find(({ source, dropped }) => dropped && (from ? source.host === from : source.host !== to));
@@ -33,7 +34,7 @@ function direction(invocation: Invocation, manifests: readonly Manifest[]): { fr
   const having = HOST_IDS.filter((host) =>
     manifests.some(({ source, hooks }) => source.host === host && hooks.some(isComparable)),
   );
-  const [namedFrom, namedTo] = ['from', 'to'].map((option) => HOST_IDS.find((id) => id === invocation.text(option)));
+  const [namedFrom, namedTo] = ['from', 'to'].map((option) => namedHost(invocation, option));
   if (namedFrom && namedFrom === namedTo) throw new UsageError('--from and --to name the same host.');
   const from = having.find((host) => (namedFrom ? host === namedFrom : host !== namedTo));
   if (!from) throw nothingToPort(manifests, namedFrom, namedTo);

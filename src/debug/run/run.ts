@@ -9,7 +9,7 @@ import { hookTarget } from '../../manifests/hook-name';
 import type { HookEntry } from '../../manifests/manifest';
 import { valueOf } from '../../../base/syntax/tree';
 import type { JsonObject } from '../../../hosts/answer/stdout';
-import type { Sequence } from '../../../hosts/behaviour/running';
+import { refuseToRun, type Sequence } from '../../../hosts/behaviour/running';
 import { interpretAnswer } from '../../../hosts/answer/interpret';
 import { combineVerdicts, type Answer, type Outcome, type Verdict } from '../../../hosts/answer/verdict';
 import type { Explanation, HookExplanation } from '../explain';
@@ -115,6 +115,7 @@ function sequenceOf(due: HookExplanation[], { occurrence }: Stage): Sequence | u
 export async function runHooks(explanation: Explanation, options: RunOptions): Promise<Run> {
   const { occurrence, inventory } = explanation;
   const { env, cancel, select = isDue } = options;
+  if (hosts[occurrence.host].fromDocs) refuseToRun(hosts[occurrence.host].name);
   const scratch = mkdtempSync(join(tmpdir(), 'hookwright-run-'));
   const stage = { occurrence: withTranscript(occurrence, scratch), inventory, env, scratch };
   const due = explanation.hooks.filter(select);

@@ -9,6 +9,7 @@ import { HOOK_DOCUMENTS } from '../validation/documents';
 import { PAYLOAD_SCHEME } from './contributions';
 import { trialOf } from './payload-files';
 import { pathOf } from '../path-of';
+import { isRunnable } from '../../manifests/manifest';
 
 function hookLenses(services: Services, document: vscode.TextDocument): vscode.CodeLens[] {
   const projects = services.get(Projects);
@@ -20,7 +21,7 @@ function hookLenses(services: Services, document: vscode.TextDocument): vscode.C
   return hooks
     .filter(({ event }) => eventOf(source.host, event))
     .flatMap((hook) => {
-      const { id, type, line } = hook;
+      const { id, line } = hook;
       const range = new vscode.Range(line - 1, 0, line - 1, 0);
       const lens = (title: string, command: string, tooltip: string): vscode.CodeLens =>
         new vscode.CodeLens(range, {
@@ -30,8 +31,7 @@ function hookLenses(services: Services, document: vscode.TextDocument): vscode.C
           arguments: [{ project: project.path, hookId: id, file }],
         });
       const explain = lens('Explain', 'hookwright.explain', 'See whether an event fires this hook, and why');
-      const runnable = vscode.workspace.isTrusted && (type === 'command' || type === 'http');
-      if (!runnable) return [explain];
+      if (!vscode.workspace.isTrusted || !isRunnable(hook)) return [explain];
       const test = lens('Test', 'hookwright.testHook', 'Run this hook on a sample or recorded event');
       const past = lens('Try on Past Calls', 'hookwright.tryOnHistory', "Run it on this project's recorded tool calls");
       return canTryOnHistory(hook) ? [test, past, explain] : [test, explain];

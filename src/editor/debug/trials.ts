@@ -16,6 +16,7 @@ import { ReportPage, type ReportActions } from './report-page';
 import { agentEnvironment, cancellable } from '../running';
 import { saveRun } from './save-case';
 import { pathOf } from '../path-of';
+import { hosts } from '../../../hosts/hosts';
 
 /** The hooks as the user sees them: with unsaved edits, and with a file that no host loads yet. */
 export function hooksInView(project: Project, file?: string): Inventory {
@@ -51,7 +52,8 @@ async function prepare(
 export async function explainPayload(services: Services, uri: vscode.Uri): Promise<void> {
   const { trial, project, explanation } = await prepare(services, uri);
   const actions: ReportActions = { 'Explain Again': () => explainPayload(services, uri) };
-  if (vscode.workspace.isTrusted && (trial.hookId || explanation.hooks.some(isDue))) {
+  const mayRun = vscode.workspace.isTrusted && !hosts[explanation.occurrence.host].fromDocs;
+  if (mayRun && (trial.hookId || explanation.hooks.some(isDue))) {
     actions[trial.hookId ? 'Run the Hook' : 'Run the Hooks That Fire'] = () => runPayload(services, uri);
   }
   services.get(ReportPage).show(explanationReport(explanation, project.path), project, actions);

@@ -4,7 +4,7 @@ export const contributions = {
   commands: [
     {
       command: 'hookwright.port',
-      title: 'Port Hooks to the Other Host',
+      title: 'Port Hooks to Another Host',
       icon: '$(arrow-swap)',
       enablement: 'isWorkspaceTrusted',
     },

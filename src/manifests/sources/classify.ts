@@ -67,13 +67,18 @@ export function classify(file: string, text: string, places: Places): Source {
   const tool = otherToolOf(file, root);
   const loose = { file, text, root, tool };
   const guesses = allHosts.flatMap(({ files }) => files.guess?.(loose) ?? []);
+  const asked = places.askedHost;
+  if (asked && !guesses.some(({ source }) => source.host === asked))
+    return { ...hosts[asked].files.standard(places, 'project'), file };
   const rank = ({ clue }: Guess): number => CLUES.indexOf(clue);
-  const best = guesses.reduce((a, b) => (rank(b) < rank(a) ? b : a)).source;
+  const best = guesses
+    .filter(({ source }) => source.host === (asked ?? source.host))
+    .reduce((a, b) => (rank(b) < rank(a) ? b : a)).source;
   const source = (!guesses.some(({ hasSettings }) => hasSettings) && asPluginFile(best, loose)) || best;
   const isOurs = tool
     ? tool.includes(hosts[source.host].name)
     : guesses.some(({ isEvident }) => isEvident) || showsSignOfHooks(file, text, root);
-  if (isOurs) return source;
+  if (isOurs || asked) return source;
   const foreign = tool
     ? `This file belongs to ${tool}, and is no hook file that Hookwright knows.`
     : "Nothing in this file says that it holds an agent's hooks.";

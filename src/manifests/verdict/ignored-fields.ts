@@ -69,7 +69,7 @@ function slipWording(
 }
 
 function report(judge: Judge, path: JsonPath, { key, keyRange, value }: Member, wording: Wording | undefined): void {
-  if (!wording) return;
+  if (!wording || judge.layout.loading.passesOverFields) return;
   const correction = { title: `Remove "${key}"`, safe: false, remove: [...path, key] };
   // A switch that is off, or an empty value, asks for nothing.
   const isIdle =

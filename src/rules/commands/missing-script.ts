@@ -1,7 +1,7 @@
 import { basename, dirname, extname, join, relative } from 'node:path';
 import { isInside } from '../../../base/paths';
 import { nearMiss } from '../../../base/near-miss';
-import { belongsToProject, isInPlace, isInPlugin, isShared } from '../reading/anchors';
+import { belongsToProject, fixedFolderOf, isInPlace, isInPlugin, isShared } from '../reading/anchors';
 import { besideHookFile } from '../reading/beside';
 import { costOfMissing, hasAlternative, isTestedFor, testedNames } from '../reading/expectations';
 import { onCommandsOfAnyShell, type Subject } from '../reading/subject';
@@ -18,7 +18,8 @@ const CREATORS = new Set(
 
 /** A file in "whichever project is open" may well exist in the ones that matter. */
 function dependsOnOpenProject({ anchor }: Target, { hook, context }: Subject): boolean {
-  const inProject = anchor === 'project' || anchor === 'repository' || anchor === 'working-folder';
+  const inProject =
+    anchor === 'project' || anchor === 'repository' || (anchor === 'working-folder' && !fixedFolderOf(hook.source));
   return inProject && !belongsToProject(hook.source, context.places);
 }
 

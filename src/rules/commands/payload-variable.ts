@@ -11,8 +11,11 @@ import type { Report, Rule } from '../rule';
 const namesEditedFile = (id: HostId): boolean =>
   hosts[id].tools.some((tool) => JSON.stringify(hosts[id].sample('PreToolUse', '', tool)).includes('"file_path"'));
 
-function remedy(field: string, { hook }: Subject): string {
+function remedy(field: string, { hook, event }: Subject): string {
   const start = 'The event arrives as JSON on standard input';
+  // An event for one kind of tool has the call's input at its top level.
+  const flat = field.replace('tool_input.', '');
+  if (event?.inputFields.includes(flat)) return `${start}: read it with jq -r .${flat}.`;
   if (field === 'tool_input.file_path' && !namesEditedFile(hook.source.host))
     return `${start}; the files are named in the patch, tool_input.command.`;
   return field ? `${start}: read it with jq -r .${field}.` : `${start}: read it with $(cat).`;

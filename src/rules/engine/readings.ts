@@ -35,7 +35,18 @@ function asGuest({ manifest, findings }: Reading): Finding[] {
   });
 }
 
-export function joinReadings(readings: readonly Reading[]): Finding[] {
+function markedIfFromDocs({ manifest, findings }: Reading): Reading {
+  const { name, fromDocs } = hosts[manifest.source.host];
+  if (!fromDocs || manifest.source.foreign) return { manifest, findings };
+  const mark = (finding: Finding): Finding => ({
+    ...finding,
+    message: `${finding.message} (Going by ${name}'s docs.)`,
+  });
+  return { manifest, findings: findings.map(mark) };
+}
+
+export function joinReadings(unmarked: readonly Reading[]): Finding[] {
+  const readings = unmarked.map(markedIfFromDocs);
   const merged = new Map<string, Finding>();
   const merge = (key: string, finding: Finding): void => {
     const first = merged.get(key);

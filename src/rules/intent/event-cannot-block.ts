@@ -1,6 +1,7 @@
 import { blockingIn, denialIn, ordinaryAnswers, readsAsRefusal, wordsOf } from '../reading/intentions';
 import { onCommands } from '../reading/subject';
 import type { Rule } from '../rule';
+import { wires } from '../../../hosts/wires';
 
 export const eventCannotBlock: Rule = {
   id: 'event-cannot-block',
@@ -13,6 +14,7 @@ export const eventCannotBlock: Rule = {
   checkHook: onCommands(function* (subject) {
     const { hook, event } = subject;
     if (!event || hook.fields.asyncRewake === true) return;
+    const { 'before-tool': beforeTool, prompt } = wires[hook.source.host].events;
     const tellsAgent = event.exit2.stderrTo.includes('model');
     for (const answer of ordinaryAnswers(subject.behaviour)) {
       const at = blockingIn(answer);
@@ -23,7 +25,7 @@ export const eventCannotBlock: Rule = {
         const message =
           event.exit2.blocks || event.refusal
             ? fault.note
-            : `This exits 2, which ${hook.event} ignores. Answer with a JSON decision, or move the hook to PreToolUse.`;
+            : `This exits 2, which ${hook.event} ignores. Answer with a JSON decision, or move the hook to ${beforeTool}.`;
         yield { ...subject.mark(at), message };
         continue;
       }
@@ -37,7 +39,7 @@ export const eventCannotBlock: Rule = {
           tellsAgent && !isDenial && (denialIn(answer) || /lint|error|test|fix|fail/i.test(wordsOf(answer)))
             ? 'hint'
             : 'warning',
-        message: `This tries to block, but ${reason}. Move the guard to PreToolUse, or to UserPromptSubmit for a prompt.`,
+        message: `This tries to block, but ${reason}. Move the guard to ${beforeTool}, or to ${prompt} for a prompt.`,
       };
     }
   }),

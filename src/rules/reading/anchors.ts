@@ -4,6 +4,7 @@ import type { Places } from '../../../contract/places';
 import { allHosts } from '../../../hosts/hosts';
 import type { Source } from '../../manifests/manifest';
 import { repositoryOf } from '../../../base/checkout';
+import { hosts } from '../../../hosts/hosts';
 
 const ANCHORS = ['working-folder', 'project', 'repository', 'plugin', 'plugin-data', 'home'] as const;
 
@@ -59,6 +60,10 @@ export function projectOf(source: Source, places: Places): string {
   return configFolder ? dirname(configFolder) : places.project;
 }
 
+/** Where a file's hooks always start, if their host and the file's place settle that. */
+export const fixedFolderOf = (source: Source): string | undefined =>
+  isInPlace(source) ? hosts[source.host].running.fixedFolder?.(source) : undefined;
+
 /** The real folder behind an anchor, where it is known. */
 export function folderOf(anchor: Anchor, source: Source, places: Places): string | undefined {
   switch (anchor) {
@@ -68,6 +73,8 @@ export function folderOf(anchor: Anchor, source: Source, places: Places): string
       return source.plugin?.root ?? (source.scope === 'skill' ? dirname(source.file) : undefined);
     case 'plugin-data':
       return undefined;
+    case 'working-folder':
+      return fixedFolderOf(source) ?? projectOf(source, places);
     case 'repository':
       return repositoryOf(projectOf(source, places)).root;
     default:

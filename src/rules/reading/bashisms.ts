@@ -1,6 +1,7 @@
 import { Memo } from '../../../base/memo';
-import { readShell, type Span } from '../../../base/shell/shell.bundle';
-import { nodesIn, type SyntaxNode } from './syntax-nodes';
+import { forEachChild, readShell, type Span } from '../../../base/shell/shell.bundle';
+
+type SyntaxNode = Parameters<typeof forEachChild>[0];
 
 export interface Bashism extends Span {
   what: string;
@@ -52,6 +53,13 @@ function bashismAt(node: SyntaxNode, text: string): Bashism | undefined {
     default:
       return undefined;
   }
+}
+
+/** Every node of a tree, outermost first and without recursion: a hook may nest deeply. */
+function nodesIn(root: SyntaxNode | undefined): SyntaxNode[] {
+  const nodes = root ? [root] : [];
+  for (const node of nodes) forEachChild(node, (child) => nodes.push(child));
+  return nodes;
 }
 
 /** Most texts have none of these, and need no parsing. */

@@ -41,9 +41,10 @@ export class Canvas {
 
   show(view: LifecycleView, showAll: boolean, selected: string | undefined): void {
     const diagram = layOut(
-      view.events.map(({ name, moment, hooks, count }) => ({
+      view.events.map(({ name, moment, tool, hooks, count }) => ({
         name,
         moment,
+        tool,
         hasHooks: hooks.length > 0,
         wanted: showAll || hooks.length > 0 || count > 0 || name === selected,
       })),

@@ -13,7 +13,8 @@ const drawn = (host: HostId, names: string[], hooked: string[], all = false) =>
   layOut(
     names.map((name) => ({
       name,
-      moment: momentOf(wires[host].events, name),
+      moment: hosts[host].porting?.variants?.[name]?.of ?? momentOf(wires[host].events, name),
+      tool: hosts[host].porting?.variants?.[name]?.tool,
       hasHooks: hooked.includes(name),
       wanted: all || hooked.includes(name),
     })),

@@ -126,7 +126,8 @@ describe('explain', () => {
 describe('sample payloads', () => {
   const scratch = new Scratch();
 
-  for (const host of HOST_IDS) {
+  // No payload could be captured from a host that is known from its docs.
+  for (const host of HOST_IDS.filter((id) => !hosts[id].fromDocs)) {
     it(`have only fields that ${host} sends, with its types`, () => {
       for (const { name, inputFields } of hosts[host].events) {
         const sample = samplePayload(host, name, scratch.project);

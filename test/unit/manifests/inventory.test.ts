@@ -179,7 +179,7 @@ describe('files named to be checked', () => {
   it("leave other tools' files alone", () => {
     for (const file of [
       '.vscode/settings.json',
-      '.cursor/hooks.json',
+      '.cursor/mcp.json',
       '.github/labels.json',
       'docs/agents/a.md',
       'config.toml',

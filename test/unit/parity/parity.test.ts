@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
 import { HOST_IDS, type HostId } from '../../../contract/places';
-import { hosts, isToolEvent, layoutOf } from '../../../hosts/hosts';
+import { hosts, isToolEvent, layoutOf, mcpToolName } from '../../../hosts/hosts';
 import { PAUSED_CONDITION } from '../../../hosts/behaviour/matching';
 import { loadInventory } from '../../../src/manifests/inventory';
 import { parseManifest } from '../../../src/manifests/parse';
@@ -215,8 +215,13 @@ describe('port', () => {
     const hookOf = (host: HostId) => {
       const { events, tools, variables, porting } = hosts[host];
       const project = variables.find(({ isProject }) => isProject)?.name;
-      const { prefix = '', separator = '' } = porting?.mcp ?? {};
-      const mcp = porting?.mcp ? [`${prefix}git${separator}log`, `${prefix}git${separator}.*`, `${prefix}.*`] : [];
+      const mcp = porting?.mcp
+        ? [
+            ['git', 'log'],
+            ['git', '.*'],
+            ['.*', '.*'],
+          ].map((name) => mcpToolName(host, ...name))
+        : [];
       return fc.constantFrom(...events).chain((event) =>
         fc.record({
           event: fc.constant(event.name),
@@ -256,7 +261,9 @@ describe('port', () => {
           written.problems.filter(({ effect }) => effect !== 'ignored'),
           [],
         );
-        const drift = compareHosts([original, written], places)[0]!.differences.filter(({ kind }) => kind === 'drift');
+        const comparisons = compareHosts([original, written], places);
+        assert.equal(comparisons.length, hosts[from].fromDocs || hosts[to].fromDocs ? 0 : 1);
+        const drift = comparisons.flatMap(({ differences }) => differences).filter(({ kind }) => kind === 'drift');
         assert.deepEqual(
           drift.map(({ message }) => message),
           [],

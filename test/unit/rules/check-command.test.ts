@@ -162,7 +162,7 @@ describe('hookwright check', () => {
         'all/templates/settings.strict.json': dead,
         'all/templates/app-settings.json': '{ /* not ours */ }',
         'all/node_modules/x/hooks/hooks.json': dead,
-        'all/.cursor/hooks.json': dead,
+        'all/.windsurf/hooks.json': dead,
         'run.sh': 'exit 0\n',
       },
     });

@@ -18,7 +18,9 @@ describe("another tool's file", () => {
     '.qwen/settings.json': slow(),
     '.qwen/extensions/a/hooks/hooks.json': slow(),
     '.gemini/skills/a/SKILL.md': '---\nhooks:\n  stop: []\n---\n',
-    '.cursor/hooks.json': flat('stop', { command: 'true' }),
+    '.windsurf/hooks.json': flat('stop', { command: 'true' }),
+    '.cursor/mcp.json': { mcpServers: {} },
+    '.cursor-plugin/plugin.json': { name: 'a', version: '1.0.0', hooks: './hooks/cursor.json' },
     '.vscode/settings.json': '{\n  // Mine\n  "editor.tabSize": 2,\n}\n',
     '.factory/settings.json': slow(),
     'extension/hooks/hooks.json': slow(),
@@ -42,7 +44,7 @@ describe("another tool's file", () => {
       names.map((name) => scratch.read(name)),
       before,
     );
-    assert.deepEqual(rulesFor(scratch, '.cursor'), ['foreign-file']);
+    assert.deepEqual(rulesFor(scratch, '.windsurf'), ['foreign-file']);
   });
 
   it("is not seen in Claude Code's files in odd places", () => {
