@@ -46,5 +46,5 @@ export async function tryHook(
   const result = (await runHooks(explanation, { env, cancel, select: () => true })).hooks[0]?.result;
   if (!result) return undefined;
   const { health, summary } = result.verdict;
-  return { at, ms: result.ms, tone: HEALTH[health], summary: maskSecrets(summary, env) };
+  return { at, ms: result.ms, tone: HEALTH[health], summary: maskSecrets(summary, env).replace(/\.?$/, '.') };
 }

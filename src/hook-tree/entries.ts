@@ -33,6 +33,7 @@ export function faultCount(entries: readonly Entry[]): string | undefined {
 
 export function tally(entries: readonly Entry[]): string {
   const running = entries.filter(({ hook, row }) => willRun(hook, row)).length;
-  const size = running === entries.length ? String(running) : `${running} of ${entries.length} active`;
-  return [size, faultCount(entries)].filter(Boolean).join(' · ');
+  const faults = faultCount(entries);
+  if (running === entries.length) return faults ?? String(running);
+  return [`${running} of ${entries.length} active`, faults].filter(Boolean).join(' · ');
 }

@@ -57,24 +57,31 @@ function featuresRow({ host, scope }: Installation, enabled: Enabled, project: s
   return { key: 'features', project, label: 'Features', description, icon: 'checklist', children };
 }
 
-/** What the row of some registrations says of their health. */
-function healthOf(registrations: readonly Registration[], place: string): Partial<Row> {
-  if (registrations.some(isMissing)) {
-    const details = ['Install Hooks repairs this.'];
-    return { description: `runtime missing · ${place}`, details, icon: 'error', tone: 'error', attention: 'error' };
-  }
+/** What keeps a registration's handlers from running, in a few words. */
+function hindranceOf(registration: Registration): string {
+  if (isMissing(registration)) return 'runtime missing';
+  return [...new Set(registration.entries.flatMap(({ obstacle }) => obstacle ?? []))].join(', ');
+}
+
+/** What the row of one or more registrations says of their health and whereabouts. */
+function healthOf(registrations: readonly Registration[]): Partial<Row> {
   const entries = registrations.flatMap((registration) => registration.entries);
-  const obstacles = [...new Set(entries.flatMap(({ obstacle }) => obstacle ?? []))];
-  const isOff = entries.every(({ obstacle }) => obstacle);
-  const hindered = obstacles.length > 0 && `${isOff ? '' : 'in part '}${obstacles.join(', ')}`;
-  const tone = worstTone(entries) ?? (isOff ? 'inactive' : undefined);
+  const words = registrations.flatMap((registration) => {
+    const { source } = registration.entries[0].hook;
+    const hindrance = hindranceOf(registration);
+    if (registrations.length === 1) return [hindrance, scopeLabel(source)];
+    return hindrance ? `${hosts[source.host].name}: ${hindrance}` : hosts[source.host].name;
+  });
+  const description = [...new Set([faultCount(entries), ...words])].filter(Boolean).join(' · ');
+  if (registrations.some(isMissing))
+    return { description, details: ['Install Hooks repairs this.'], icon: 'error', tone: 'error', attention: 'error' };
   const versions = registrations.flatMap(({ installation }) =>
     installation ? `Runtime ${installation.build?.version} in ${installation.runtimeFolder}` : [],
   );
   return {
-    description: [faultCount(entries), hindered, place].filter(Boolean).join(' · '),
+    description,
     details: ["Hookwright's own hooks.", ...new Set(versions)],
-    tone,
+    tone: worstTone(entries) ?? (entries.every(({ obstacle }) => obstacle) ? 'inactive' : undefined),
   };
 }
 
@@ -98,7 +105,6 @@ export function runtimeRows(
   );
 
   const contentOf = ({ entries, installation }: Registration): Row[] => [
-    ...(installation && !filtered ? [featuresRow(installation, enabled, project)] : []),
     {
       key: 'events',
       project,
@@ -109,25 +115,25 @@ export function runtimeRows(
       collapsed: !filtered,
       children: entries.map((entry) => eventRow(entry, enabled)),
     },
+    ...(installation && !filtered ? [featuresRow(installation, enabled, project)] : []),
   ];
   const common = { project, icon: 'extensions', context: ['runtime'] };
   const parts = registrations.map((registration): Row => ({
     ...common,
     key: registration.key,
     label: hosts[registration.source.host].name,
-    ...healthOf([registration], scopeLabel(registration.source)),
+    ...healthOf([registration]),
     collapsed: !filtered,
     children: contentOf(registration),
   }));
   const [only, another] = parts;
-  const whereabouts = registrations.map(({ source }) => (another ? hosts[source.host].name : scopeLabel(source)));
   return [
     {
       ...common,
       // The editor keeps a row as open or closed as it first saw it.
       key: alone ? 'runtime alone' : 'runtime',
       label: 'Hookwright',
-      ...healthOf(registrations, [...new Set(whereabouts)].join(', ')),
+      ...healthOf(registrations),
       collapsed: !alone && !filtered,
       children: another ? parts : only?.children,
     },

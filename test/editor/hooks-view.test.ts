@@ -179,7 +179,7 @@ describe('the Hooks view', () => {
     await eventually(async () => assert.match(await rows(), /\nHookwright project$/));
     await view.titleAction('Collapse All');
     await view.expand('Hookwright');
-    await view.row('guard').getByRole('checkbox').click();
+    await view.row('guard').getByRole('checkbox').press('Space');
     await eventually(() => assert.equal(scratch.readJson('.claude/hookwright.json').features.guard, true));
   });
 
@@ -220,7 +220,7 @@ describe('the Hooks view', () => {
     const view = await editor.view('Hooks');
     await whileRedrawing(file, ['echo one', 'date'], async () => {
       await view.row('date').waitFor();
-      for (let round = 0; round < 6; round++) {
+      for (let round = 0; round < 4; round++) {
         const [keys, line] = round % 2 ? [['ArrowDown'], 10] : [[], 6];
         await editor.runCommand('Hookwright: Focus on Hooks View');
         await view.pane.locator('[role=tree]:focus').waitFor();

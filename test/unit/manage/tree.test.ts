@@ -51,8 +51,8 @@ describe("the Hooks view's rows", () => {
     const scratch = new Scratch();
     await install(scratch);
     const alone = rowsIn(scratch);
-    assert.match(inSight(alone).join('\n'), /^Hookwright\n Features\n(  [\w-]+\n)+ Events$/);
-    assert.ok(inSight(alone[0].children![1].children).includes('PostToolUse'));
+    assert.match(inSight(alone).join('\n'), /^Hookwright\n Events\n Features(\n  [\w-]+)+$/);
+    assert.ok(inSight(alone[0].children![0].children).includes('PostToolUse'));
 
     scratch.write({ '.claude/settings.local.json': onStop('date') });
     const beside = rowsIn(scratch);
@@ -62,7 +62,7 @@ describe("the Hooks view's rows", () => {
 
     await install(scratch, { host: 'codex' });
     const [ours] = rowsIn(scratch);
-    assert.equal(ours.description, 'in part not trusted · Claude Code, Codex');
+    assert.equal(ours.description, 'Claude Code · Codex: not trusted');
     assert.deepEqual(inSight(ours.children), ['Codex', 'Claude Code']);
   });
 
