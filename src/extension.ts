@@ -9,12 +9,6 @@ import type * as Areas from './editor/areas';
 /** By then the first validation has run, so its functions are kept too. */
 const KEEP_AFTER_MS = 3000;
 
-/** The editor intercepts every `require`, and the bundle's modules ask for the same few names some 200 times. */
-function requireOnce(): (name: string) => unknown {
-  const modules = new Map<string, unknown>();
-  return (name) => modules.get(name) ?? modules.set(name, require(name)).get(name);
-}
-
 /** Extensions share one thread and start together with the window, so each step lets the others have a turn. */
 export async function activate(context: vscode.ExtensionContext): Promise<void> {
   const began = performance.now();
@@ -24,7 +18,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
   const restored = bundle.restore();
   const script = restored ?? bundle.compile();
   await nextTurn();
-  const { activateAreas } = bundle.run(script, requireOnce()) as typeof Areas;
+  const { activateAreas } = bundle.run(script, require) as typeof Areas;
   await nextTurn();
   const { log } = activateAreas(context);
   log.info(`Started in ${Math.round(performance.now() - began)} ms${restored ? ', from kept code' : ''}.`);
