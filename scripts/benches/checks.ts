@@ -134,7 +134,7 @@ async function afterBash(size: number): Promise<Figure[]> {
   for (let round = 0; round < 15; round++) {
     times.node.push(timed(node));
     times.bash.push(timed(bash));
-    // Waits for the scan, which would otherwise slow the next `node -e 0` and flatter the ratio.
+    // Waits for the service's work, which would otherwise slow the next `node -e 0` and flatter the ratio.
     settle();
   }
   const { prompt } = await interleavedMedians({ prompt: hook(scratch, 'UserPromptSubmit') }, { rounds: 3, warmUps: 0 });
