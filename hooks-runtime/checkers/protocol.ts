@@ -97,7 +97,7 @@ export function serviceFolder({ project, home }: Places): string {
   const folder = candidates.find(isUsable);
   if (!folder)
     throw new Error(`neither ${candidates.join(' nor ')} is a private folder that can be written. Mend one.`);
-  // Node on Windows aborts at the first change in a folder that it watches by an 8.3 name, as TEMP often is.
+  // Node on Windows can abort at the first change in a folder that it watches by an 8.3 name, as TEMP often is.
   return join(realpathSync.native(folder), shortHash(`${PROTOCOL_VERSION} ${realpathSync.native(project)}`));
 }
 

@@ -42,7 +42,7 @@ export class FolderWatch {
       wasMissing = !existsSync(folder);
       watcher?.close();
       try {
-        // On Windows, Node aborts at the first change in a folder that is watched by its 8.3 name.
+        // On Windows, Node can abort at the first change in a folder that is watched by its 8.3 name.
         watcher = statSync(folder).isDirectory()
           ? watch(realPath(folder), this.hint).on('error', this.hint)
           : undefined;
