@@ -83,8 +83,8 @@ export class ParityView implements vscode.TreeDataProvider<Row>, vscode.Disposab
     const { all } = this.services.get(Projects);
     const comparisons = all.flatMap(({ inventory, places }) => compareHosts(inventory.manifests, places));
     const groups = comparisons.map((comparison) => ({
-      label: basename(comparison.root),
-      description: `${comparison.hosts.map((id) => hosts[id].name).join(' and ')} · ${comparison.plugin ? 'plugin' : 'project'}`,
+      label: comparison.hosts.map((id) => hosts[id].name).join(' and '),
+      description: `${basename(comparison.root)} · ${comparison.plugin ? 'plugin' : 'project'}`,
       children: comparisonRows(comparison),
       collapsibleState: Expanded,
     }));
