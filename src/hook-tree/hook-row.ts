@@ -122,7 +122,15 @@ export function hookRow(hook: Hook, status: HookStatus, places: Places): Row {
     hookKey,
     label: hookName(hook),
     status: brief,
-    description: [brief, source.owner && `from ${hosts[source.owner].name}`, scopeLabel(source), typeLabel(hook), condition].filter(Boolean).join(' · '),
+    description: [
+      brief,
+      source.owner && `from ${hosts[source.owner].name}`,
+      scopeLabel(source),
+      typeLabel(hook),
+      condition,
+    ]
+      .filter(Boolean)
+      .join(' · '),
     details: [
       obstacle && `Will not run. ${obstacle}`,
       doubt?.advice,

@@ -33,6 +33,7 @@ export interface HookCard {
   /** What is wrong with it, in sentences. */
   troubles: string[];
   record: string;
+  isTestable: boolean;
 }
 
 /** Its wait is the median of its firings'. */
@@ -62,6 +63,8 @@ export interface StepCard extends Wait {
 
 export interface LifecycleView {
   host: HostId;
+  /** Nothing is recorded or run for this host. */
+  fromDocs?: true;
   hosts: [HostId, string][];
   commonFields: readonly string[];
   sessions: [id: string, label: string][];
@@ -130,6 +133,7 @@ function hookCard(
     traits: [hook.source.scope, hook.async && 'async', hook.matcher].filter(Boolean).join(' · '),
     tone: worst([hook.active && !isUnreviewed ? 'ok' : 'off', ...troubles.map(([tone]) => tone)]),
     troubles: troubles.map(([, text]) => text),
+    isTestable: !hosts[hook.source.host].fromDocs,
     record: tried ? `${observed} · tried: ${formatMs(tried.ms)}` : observed,
   };
 }
@@ -200,6 +204,7 @@ export function lifecycleView(query: LifecycleQuery, sources: ViewSources, healt
   const recent = firings.slice(-RECENT_STEPS);
   return {
     host: host.id,
+    fromDocs: host.fromDocs,
     hosts: HOST_IDS.filter(isOffered).map((id) => [id, hostTitle(id)]),
     commonFields: host.commonInputFields,
     sessions: sessions.slice(0, MAX_SESSIONS).map((each) => [each.id, sessionLabel(each)]),

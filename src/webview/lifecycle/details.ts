@@ -39,7 +39,7 @@ function hookRow(hook: HookCard, mayRun: boolean, act: Act): HTMLElement {
       toneIcon(hook.tone),
       html('strong', { class: 'clipped spacer' }, hook.name),
       button('Open', 'openHook', true),
-      button('Test', 'testHook', mayRun),
+      hook.isTestable && button('Test', 'testHook', mayRun),
     ),
     hook.command !== hook.name && html('code', { class: 'clipped', title: hook.command }, hook.command),
     html('div', { class: 'muted clipped', title: hook.traits }, `${hook.record} · ${hook.traits}`),

@@ -67,7 +67,7 @@ function controls(shown: Shown<LifecycleView>, following: boolean): Child[] {
         (session) => leave({ session: session || undefined }),
       ),
     following
-      ? html('span', { class: 'live', title: 'Following the latest session' }, 'Live')
+      ? !view.fromDocs && html('span', { class: 'live', title: 'Following the latest session' }, 'Live')
       : html(
           'button',
           { class: 'quiet', 'data-key': 'follow', onclick: () => leave({}) },

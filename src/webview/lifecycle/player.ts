@@ -22,7 +22,7 @@ export class Player {
 
   constructor(private readonly goTo: (step: number) => void) {}
 
-  show({ steps, recent }: LifecycleView): void {
+  show({ fromDocs, steps, recent }: LifecycleView): void {
     const current = recent.at(-1);
     [this.step, this.steps] = [current?.step ?? 0, steps];
     this.slider.max = String(steps);
@@ -30,10 +30,11 @@ export class Player {
     this.slider.setAttribute('aria-valuetext', `${this.step} of ${steps}: ${current?.event}`);
     for (const control of [this.buttons, this.slider, this.position]) control.hidden = !current;
     redraw(this.position, `${this.step}/${steps}`);
-    redrawIfChanged(this.words, current ?? 'none', () =>
-      current
-        ? stepWords(current)
-        : [html('span', { class: 'muted clipped' }, 'Events light up here as an agent works in this project.')],
+    const idle = fromDocs
+      ? "Drawn from this agent's docs. Its sessions are not recorded."
+      : 'Events light up here as an agent works in this project.';
+    redrawIfChanged(this.words, current ?? idle, () =>
+      current ? stepWords(current) : [html('span', { class: 'muted clipped' }, idle)],
     );
     this.drawButtons();
   }
