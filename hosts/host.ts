@@ -1,4 +1,5 @@
 // The face of a host that the editor and the command line see. `Wire` is the other one.
+import type { Places } from '../contract/places';
 import type { AnswerRules } from './answer/verdict';
 import type { HostFiles } from './files/files';
 import type { Matching } from './behaviour/matching';
@@ -27,6 +28,8 @@ export interface Host extends HostModel {
   /** What the user must do before newly installed hooks run, in sentences. */
   afterInstall?: string;
   trust?: Trust;
+  /** Why a project's hooks may not run, as a sentence, where one session's trust in a folder leaves no trace. */
+  folderTrustGap?(places: Places): string | undefined;
   pausing?: Pausing;
   /** How the user turns one hook off in the host itself, as a sentence. */
   howToSwitchOff?: string;

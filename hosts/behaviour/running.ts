@@ -70,8 +70,8 @@ export interface Running {
   expand?(command: string, values: Record<string, string>, env: NodeJS.ProcessEnv): string;
   /** The handler's field that holds variables of its own. */
   envField?: string;
-  /** The handler's field that names the folder where it starts. */
-  cwdField?: string;
+  /** Where a handler starts, from the usual folder, if its fields or its plugin's folder settle that. */
+  ownFolder?(fields: JsonObject, pluginRoot: string | undefined): string | undefined;
   /** The script to which it gives the execute bit before it starts a shell command. */
   makesExecutable?(command: string): string | undefined;
   /** What reads a command on Windows, unless the handler says otherwise. */

@@ -61,7 +61,7 @@ const ROWS: EventRow[] = [
     name: 'preMcpToolCall',
     phase: 'tool',
     when: 'A call is about to go to an MCP server.',
-    matcher: anyOf('toolName'),
+    matcher: anyOf('serverName/toolName'),
     input: 'toolCallId serverName toolName arguments',
     answer: 'metaToUse',
   },

@@ -1,13 +1,15 @@
 import { existsSync, readdirSync } from 'node:fs';
 import { basename, dirname, extname, join, sep } from 'node:path';
 import { unlessMissing } from '../../base/errors';
-import { isInside } from '../../base/paths';
-import { booleanAt } from '../../base/syntax/tree';
+import { isInside, realPath } from '../../base/paths';
+import { booleanAt, itemsOf, nodeAt, stringAt } from '../../base/syntax/tree';
 import type { Places } from '../../contract/places';
 import type { HostFiles, Survey } from '../files/files';
 import { managedFolder } from '../files/managed';
+import { readIndex } from '../files/plugins';
 import type { Gate, Manifest, Scope, Source } from '../files/manifest';
 import { copilotLayouts } from './layouts';
+import { addPlugins } from './plugins';
 import { copilotHome } from './registration';
 import { COMMAND_FIELDS_HERE } from './running';
 
@@ -25,6 +27,14 @@ function topOf({ project, home }: Places): string {
     if (existsSync(join(folder, '.git'))) return folder;
   }
   return project;
+}
+
+/** The CLI keeps the folders that the user trusts. In VS Code, the editor's own trust counts instead. */
+export function folderTrustGap(places: Places): string | undefined {
+  const config = readIndex(join(copilotHome(places), 'config.json'));
+  const trusted = itemsOf(nodeAt(config, ['trustedFolders'])).flatMap((item) => stringAt(item) ?? []);
+  if (!config || trusted.some((folder) => isInside(realPath(folder), realPath(places.project)))) return undefined;
+  return "The Copilot CLI has not been told to trust this folder for good, and runs none of the repository's hooks until it does.";
 }
 
 const hooksSource = (scope: Scope, file: string): Source => ({ host: 'copilot', scope, kind: 'copilot-hooks', file });
@@ -110,6 +120,8 @@ export const copilotFiles: HostFiles = {
       ...addSettings(survey, join(top, '.github')),
     ];
     addHookFiles(survey, 'project', join(places.project, '.github', 'hooks'));
+    const settings = manifests.find(({ source }) => source.kind === 'copilot-user-settings');
+    manifests.push(...addPlugins(survey, settings?.root));
     return { gate: gateOf(manifests, top) };
   },
   findInFolder(survey, folder) {

@@ -2,11 +2,11 @@ import type { Host } from '../host';
 import type { HandlerField, Shape } from '../model';
 import { copilotAnswers } from './answers';
 import { copilotEvents, UNRENAMED_TOOLS } from './events';
-import { copilotFiles } from './files';
+import { copilotFiles, folderTrustGap } from './files';
 import { copilotMatching } from './matching';
 import { BORROWED_NAMES } from './names';
 import { copilotSample } from './payloads';
-import { copilotRunning } from './running';
+import { copilotRunning, PLUGIN_DATA, PLUGIN_ROOTS } from './running';
 
 const STRING: Shape = { type: 'string' };
 const STRINGS: Shape = { type: 'array', items: STRING };
@@ -31,6 +31,7 @@ export const copilot: Host = {
   program: { name: 'copilot', package: '@github/copilot' },
   afterInstall:
     "Copilot runs a repository's hooks only in a folder that you trust. With -p, pass --trust-folder if you have not trusted it before.",
+  folderTrustGap,
   events: copilotEvents,
   handlers: [
     {
@@ -99,7 +100,9 @@ export const copilot: Host = {
   variables: [
     { name: 'COPILOT_PROJECT_DIR', description: 'The top of the repository.', isProject: true },
     { name: 'CLAUDE_PROJECT_DIR', description: 'The same as COPILOT_PROJECT_DIR.', isProject: true },
-    { name: 'COPILOT_HOOK_DIR', description: 'The folder of the hook file, for one in .github/hooks.' },
+    { name: 'COPILOT_HOOK_DIR', description: 'The folder of the hook file, for one in .github/hooks or a plugin.' },
+    ...PLUGIN_ROOTS.map((name) => ({ name, description: "The plugin's folder.", pluginOnly: true as const, isPluginRoot: true as const })),
+    ...PLUGIN_DATA.map((name) => ({ name, description: "A folder for the plugin's own data.", pluginOnly: true as const })),
     { name: 'COPILOT_CLI', description: "Always 1, in the agent's own commands too." },
   ],
 };

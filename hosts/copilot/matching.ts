@@ -16,8 +16,9 @@ export const copilotMatching: Matching = {
     return regexMatcher(() => new RegExp(`^(?:${matcher})$`), true);
   },
   aliasesOnlyInLists: true,
-  valueIn(event, { toolName }) {
-    const tool = asText(toolName);
+  valueIn(event, { toolName, serverName }) {
+    const [tool, server] = [asText(toolName), asText(serverName)];
+    if (server) return `${server}/${tool}`;
     return tool && takesLists(event) ? borrowedName(tool) : undefined;
   },
 };

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { asText } from '../../base/json';
 import { ON_WINDOWS, powerShell, type Running } from '../behaviour/running';
 import { inputFieldOf } from '../behaviour/samples';
@@ -10,6 +11,9 @@ const BY_SYSTEM: Partial<Record<NodeJS.Platform, string[]>> = {
 
 /** The fields that can hold a handler's command on this system, strongest first. */
 export const COMMAND_FIELDS_HERE = ['exec', ...(BY_SYSTEM[process.platform] ?? ['linux', 'bash']), 'command'];
+
+export const PLUGIN_ROOTS = ['PLUGIN_ROOT', 'COPILOT_PLUGIN_ROOT', 'CLAUDE_PLUGIN_ROOT'];
+export const PLUGIN_DATA = ['COPILOT_PLUGIN_DATA', 'CLAUDE_PLUGIN_DATA'];
 
 export const copilotRunning: Running = {
   marks: (payload) => 'timestamp' in payload,
@@ -27,13 +31,15 @@ export const copilotRunning: Running = {
   shell: (_fields, env) => (ON_WINDOWS ? powerShell(env) : ['/bin/bash', '--norc', '--noprofile', '-c']),
   command: (fields) => COMMAND_FIELDS_HERE.map((name) => asText(fields[name])).find(Boolean),
   envField: 'env',
-  cwdField: 'cwd',
+  ownFolder: ({ cwd }, root) => (root ? resolve(root, asText(cwd) ?? '.') : asText(cwd)),
   // The first word, if that is a path with no variable in it.
   makesExecutable: (command) => /^(["']?)([^\s"'$]*\/[^\s"'$]+)\1(?:\s|$)/.exec(command)?.[2],
   windowsShell: 'powershell',
   headless: { program: 'copilot', starts: ['-p', '--prompt'], withoutHooks: [] },
   streams: 'pipes',
-  variables: ({ startedIn, folder }) => ({
+  variables: ({ startedIn, folder, root, dataFolder }) => ({
+    ...Object.fromEntries(PLUGIN_ROOTS.map((name) => [name, root])),
+    ...Object.fromEntries(PLUGIN_DATA.map((name) => [name, dataFolder])),
     COPILOT_CLI: '1',
     COPILOT_PROJECT_DIR: startedIn,
     CLAUDE_PROJECT_DIR: startedIn,

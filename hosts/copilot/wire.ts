@@ -22,7 +22,7 @@ function inBorrowedForm(payload: Record<string, unknown>): Record<string, unknow
   const unnamed = payload.hookName === 'permissionRequest' ? 'PermissionRequest' : payload.agentName && 'SubagentStart';
   return {
     ...payload,
-    hook_event_name: payload.hook_event_name ?? unnamed,
+    hook_event_name: payload.hook_event_name ?? payload.hookEventName ?? unnamed,
     // A subagent has a session of its own, but its work counts towards the user's.
     session_id: payload.sessionId ?? payload.parent_agent_id ?? payload.session_id,
     tool_name: tool && (LOCAL_TOOLS.get(tool) ?? borrowedName(tool)),

@@ -25,7 +25,8 @@ const firstVersions = (fields: FirstVersions): string =>
     .map(([field, since]) => `\`${field}\` ${since}`)
     .join(', ');
 
-function eventSection(event: HostEvent): string {
+function eventSection(host: Host, event: HostEvent): string {
+  const twin = host.events.find(({ spellingOf }) => spellingOf === event.name);
   const { effect, stderrTo } = event.exit2;
   const facts = {
     Since: event.since && event.since + (event.blocksSince ? `; it can block since ${event.blocksSince}` : ''),
@@ -34,7 +35,8 @@ function eventSection(event: HostEvent): string {
     'Exit 2': effect + (stderrTo.length > 0 ? ` Stderr goes to the ${stderrTo.join(' and the ')}.` : ''),
     'Plain output': PLAIN_OUTPUT[event.plainStdout],
     Input: code(event.inputFields),
-    'Answer, in `hookSpecificOutput`': code(event.answerFields),
+    [`Input, when spelled ${twin?.name}`]: twin && code(twin.inputFields),
+    [host.answersAtTopLevel ? 'Answer' : 'Answer, in `hookSpecificOutput`']: code(event.answerFields),
     Handlers: code(event.handlerTypes),
     Timeout:
       event.defaultTimeout &&
@@ -46,6 +48,7 @@ function eventSection(event: HostEvent): string {
 }
 
 function hostSection(host: Host): string {
+  const events = host.events.filter(({ spellingOf }) => !spellingOf);
   const handlers = host.handlers.map(({ type, description, defaultTimeout, fields, since }) => {
     const rows = fields.map((field) => [
       `\`${field.name}\`${field.required ? ' (required)' : ''}`,
@@ -64,7 +67,7 @@ function hostSection(host: Host): string {
 ${host.fromDocs ? `\nFrom its documentation alone: see [${host.name}](${host.id}.md).\n` : ''}
 ${table(
   ['Event', 'Matches on', 'Can block'],
-  host.events.map(({ name, matcher, canBlock }) => [
+  events.map(({ name, matcher, canBlock }) => [
     name,
     matcher ? `\`${matcher.field}\`` : '',
     canBlock ? 'yes' : '',
@@ -74,7 +77,7 @@ ${table(
 - Exit 0: ${host.exits.success}
 - Any code but 0 and 2: ${host.exits.failure}
 - Common input, where it applies: ${code(host.commonInputFields)}
-- Top-level fields of an answer: ${code(host.commonAnswerFields)}
+- Top-level fields of an answer: ${code(host.commonAnswerFields) || 'those of its event'}
 ${host.history ? `- Later common fields: ${firstVersions({ ...host.history.commonInputSince, ...host.history.commonAnswerSince })}` : ''}
 
 ### Matchers and tools
@@ -85,7 +88,7 @@ Tools: ${code(host.tools)}, and \`${mcpToolName(host.id)}\` for each MCP tool.${
 
 ### Events
 
-${host.events.map(eventSection).join('\n\n')}
+${events.map((event) => eventSection(host, event)).join('\n\n')}
 
 ### Handlers
 

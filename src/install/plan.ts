@@ -80,7 +80,7 @@ function checkReaders({ places, hostVersions }: Installer, file: string, after: 
 function switchedOffNotes({ hooks }: Inventory, host: HostId, file: string): string[] {
   return hooks
     .filter(({ source, command }) => source.host === host && source.file === file && isOurCommand(command))
-    .filter(({ inactivity }) => ['disabled', 'policy', 'file-dropped'].includes(inactivity ?? ''))
+    .filter(({ inactivity }) => ['disabled', 'policy', 'file-dropped', 'unread'].includes(inactivity ?? ''))
     .map(({ reason }) => `The hooks will not run yet. ${reason}`);
 }
 

@@ -1,4 +1,3 @@
-import { asText } from '../../base/json';
 import type { Layout } from '../../hosts/files/layout';
 import type { HookEntry, Manifest, Problem, Source } from '../../hosts/files/manifest';
 import { hosts, layoutOf } from '../../hosts/hosts';
@@ -24,8 +23,7 @@ export function dropsIn({ problems }: Manifest): (hook: HookEntry) => Problem | 
 
 /** The folder in which a handler asks to start, from the one where its host starts hooks. */
 export function ownFolderOf({ source, fields }: HookEntry): string {
-  const { cwdField } = hosts[source.host].running;
-  return (cwdField && asText(fields[cwdField])) || '.';
+  return hosts[source.host].running.ownFolder?.(fields, source.plugin?.root) || '.';
 }
 
 /** Whether Hookwright can run a hook as its host would. */

@@ -99,6 +99,23 @@ describe('validation and authoring in the editor', () => {
     rmSync(scratch.path('.gemini'), { recursive: true });
   });
 
+  it("judges, explains and fixes GitHub Copilot's hook files by its own rules", async () => {
+    const file = '.github/hooks/team.json';
+    const hooks = (matcher: string) => text({ version: 1, hooks: { preToolUse: [{ matcher, bash: 'true' }] } });
+    scratch.write({ [file]: hooks('Read') });
+    await shows('dead-matcher');
+    await editor.openFile(file, 4, 8);
+    await eventually(async () => assert.match(await language.hover(), /GitHub Copilot[^]*at the top level[^]*toolArgs/));
+    await editor.page.keyboard.press('Escape');
+    await editor.openFile(file, 6, 22);
+    await language.quickFix(/view/);
+    await shows();
+    await editor.save();
+    assert.equal(scratch.read(file), hooks('view'));
+    await editor.runCommand('View: Close All Editors');
+    rmSync(scratch.path('.github'), { recursive: true });
+  });
+
   it('validates and fixes unsaved text, and switches a rule off', async () => {
     await editor.openFile(SETTINGS, 1);
     await editor.replaceText(text(oneHook({ command: QUOTED.slice(1, -1), timeout: 5000 }, 'PreToolUse', 'Bash')));

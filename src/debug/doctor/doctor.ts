@@ -7,7 +7,7 @@ import { counted } from '../../wording';
 import { askHost } from '../host-program';
 import type { Report } from '../report';
 import type { Check, CheckResult } from './check';
-import { checkHostVersion, checkTrust } from './host';
+import { checkFolderTrust, checkHostVersion, checkTrust } from './host';
 import { checkInstallation, type Patient } from './installation';
 import { checkConfig, checkDroppedFiles, checkPresence, checksFromProbe, checkSubfolder } from './project';
 import { checkFeatureNeeds, checkNewerHooks } from './releases';
@@ -45,6 +45,7 @@ export async function diagnose(given: Patient): Promise<Check[]> {
   const ofHosts = [
     ...programs.map(({ host, program }) => checkHostVersion(host, program)),
     ...(await Promise.all(used.map((host) => checkTrust(host, patient)))).flat(),
+    ...used.flatMap((host) => checkFolderTrust(host, inventory)),
   ];
   const ofProject = [
     ...checkDroppedFiles(inventory, installed),

@@ -3,7 +3,7 @@ import { compareVersions, predates } from '../../../base/versions';
 import type { HostId } from '../../../contract/places';
 import { hosts } from '../../../hosts/hosts';
 import { hookName } from '../../manifests/hook-name';
-import type { Hook } from '../../manifests/inventory';
+import type { Hook, Inventory } from '../../manifests/inventory';
 import { counted } from '../../wording';
 import { excerpt } from '../../../hosts/answer/stdout';
 import type { TrustOf } from '../../../hosts/behaviour/trust';
@@ -54,6 +54,13 @@ function trustFinding(host: HostId, trustOf: TrustOf, hooks: readonly Hook[]): O
     detail: `${name} skips ${skipped.length} of ${all}: ${shown}.`,
     fix: { text: trustRemedy(host) },
   };
+}
+
+export function checkFolderTrust(host: HostId, { places, hooks }: Inventory): CheckResult[] {
+  const needsTrust = hooks.some(({ source }) => source.host === host && ['project', 'local'].includes(source.scope));
+  const detail = needsTrust ? hosts[host].folderTrustGap?.(places) : undefined;
+  const about = { topic: 'trust', title: `${hosts[host].name} trust`, status: 'warning' } as const;
+  return detail ? [{ ...about, detail, fix: { text: trustRemedy(host) } }] : [];
 }
 
 /** Nothing, when the host reviews no hooks or has none that it could run. */

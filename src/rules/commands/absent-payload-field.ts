@@ -1,5 +1,5 @@
 import { isRecord } from '../../../base/json';
-import { hosts, isToolEvent } from '../../../hosts/hosts';
+import { hosts, isSameEvent, isToolEvent } from '../../../hosts/hosts';
 import { isRespelling, nearMiss } from '../../../base/near-miss';
 import { keyOf, placeOfText, textAt } from '../../scripts/source';
 import { effectsOf, type EffectOf } from '../../scripts/summary';
@@ -62,6 +62,13 @@ function failureAdvice({ hook, event }: Subject): string | undefined {
 function absenceAtTop(name: string, subject: Subject, known: string[]): Absence | undefined {
   const { hook, event } = subject;
   if (known.includes(name)) return undefined;
+  // The script is written for the payload of the event's other spelling.
+  const { host } = hook.source;
+  const twin = hosts[host].events.find(
+    (other) => isSameEvent(host, other.name, hook.event) && other.inputFields.includes(name),
+  );
+  if (twin && !hook.source.owner)
+    return { text: `${name}, which the ${hook.event} payload lacks. Spell the event ${twin.name}, whose payload has it.` };
   const usual = Object.hasOwn(MEANT, name) ? MEANT[name] : undefined;
   const meant = usual && known.includes(usual.replace(/\..*/, '')) ? usual : nearMiss(name, known);
   const advice = FAILURE.test(name) ? failureAdvice(subject) : undefined;

@@ -86,6 +86,35 @@ describe("validation of Copilot's own files", () => {
   });
 });
 
+describe("Copilot's plugins", () => {
+  it('are listed when they are enabled, and start their hooks in their own folder', () => {
+    const scratch = new Scratch();
+    const copied = (name: string, enabled: boolean) => ({ name, marketplace: '', enabled, cache_path: scratch.path(`~/${name}`) });
+    const hooks = (command: string) => flat('sessionEnd', { bash: command });
+    scratch.write({
+      '~/.copilot/config.json': `// Managed\n${JSON.stringify({ installedPlugins: [copied('on', true), copied('off', false)] })}`,
+      '~/.copilot/settings.json': {
+        enabledPlugins: { 'live@shop': true },
+        extraKnownMarketplaces: { shop: { source: { source: 'directory', path: scratch.path('~/shop') } } },
+      },
+      '~/on/hooks.json': hooks('./run.sh'),
+      '~/on/hooks/hooks.json': hooks('echo passed over'),
+      '~/on/run.sh': '#!/bin/sh\n',
+      '~/off/hooks.json': hooks('echo off'),
+      '~/shop/.claude-plugin/marketplace.json': { plugins: [{ name: 'live', source: './live' }] },
+      '~/shop/live/hooks/hooks.json': hooks('"$COPILOT_PLUGIN_ROOT/gone.sh"'),
+    });
+    assert.deepEqual(
+      loadInventory(scratch.places).hooks.map(({ source, command, active }) => [source.plugin?.id, command, active]),
+      [
+        ['on', './run.sh', true],
+        ['live@shop', '"$COPILOT_PLUGIN_ROOT/gone.sh"', true],
+      ],
+    );
+    assert.deepEqual(findingsIn(scratch).map(({ rule }) => rule), ['missing-script']);
+  });
+});
+
 describe('.claude/settings.json, which Copilot reads too', () => {
   const EMPTY_MATCHER = { [SETTINGS]: oneHook('true', 'PostToolUse', '') };
 
