@@ -112,7 +112,9 @@ export function toolsOfKind(host: HostId, wanted: ToolKind): string[] {
 /** What a host calls a tool of an MCP server. */
 export function mcpToolName(host: HostId, server = 'server', tool = 'tool'): string {
   const { prefix, separator } = hosts[host].porting?.mcp ?? { prefix: 'mcp__', separator: '__' };
-  return separator ? prefix + server + (tool && separator + tool) : prefix + tool;
+  // With no prefix, only the separator marks such a name.
+  const last = tool || (server && !prefix ? '.*' : '');
+  return separator ? prefix + server + (last && separator + last) : prefix + tool;
 }
 
 /** The tool that a name stands for: itself, unless it is an alias. */

@@ -83,6 +83,7 @@ export const copilot: Host = {
   files: copilotFiles,
   sample: copilotSample,
   porting: {
+    mcp: { prefix: '', separator: '-' },
     caveats: {
       'before-tool': 'If the hook fails, Copilot refuses the call.',
       'permission-request': 'If the hook fails, Copilot refuses the permission.',

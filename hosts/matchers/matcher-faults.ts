@@ -39,6 +39,11 @@ export type MatcherFault = TextFault<MatcherFaultKind>;
 
 const quoted = (names: readonly string[]): string => names.map((name) => `"${name}"`).join(', ');
 
+function namesMcpTool(host: HostId, text: string): boolean {
+  const { prefix = 'mcp__', separator = '' } = hosts[host].porting?.mcp ?? {};
+  return prefix ? text.startsWith(prefix) : text.includes(separator);
+}
+
 function knownNames(host: HostId, event: HostEvent): readonly string[] {
   return [...matcherValues(host, event), ...aliasesOn(host, event)];
 }
@@ -111,7 +116,7 @@ function nameFault(host: HostId, event: HostEvent, part: Part, all: readonly str
     );
   }
   const special = onTools ? toolNameFault(host, part, all) : undefined;
-  if (special || (onTools && part.text.startsWith(mcpToolName(host, '', '') || 'mcp__'))) return special;
+  if (special || (onTools && namesMcpTool(host, part.text))) return special;
   // The name that the tool has under the event's other spelling.
   const renamed = onTools ? known.filter((name) => canonicalTool(host, name) === part.text).join('|') : '';
   if (renamed)
@@ -214,7 +219,7 @@ function regexFaults(host: HostId, event: HostEvent, whole: Part): MatcherFault[
   }
   const faults = branches.flatMap((branch) => branchFault(host, event, branch) ?? []);
   // A pattern that starts with a wildcard or names a server is meant for MCP tools, which we cannot list.
-  if (faults.length === 0 && !/mcp|_|(?:^|[|(^])[.[\\]/i.test(whole.text) && fitsNone) {
+  if (faults.length === 0 && !/mcp|_|(?:^|[|(^])[.[\\]/i.test(whole.text) && !namesMcpTool(host, whole.text) && fitsNone) {
     const cause = `This regex fits no tool that Hookwright knows in ${hosts[host].name} ${hosts[host].version}.`;
     const remedy = 'Check its spelling and case, unless the tool is newer or your own.';
     return [{ kind: 'unknown-matcher-name', part: whole, cost: 'nothing', cause, remedy }];

@@ -55,7 +55,7 @@ const namesServers = (host: HostId): boolean => hosts[host].porting?.mcp?.separa
 function namesOn(host: HostId, value: string): string[] {
   if (hosts[host].porting?.mcp && value.startsWith(MCP)) {
     const [server, ...tool] = value.slice(MCP.length).split('__');
-    return [mcpToolName(host, server, tool.join('__') || (namesServers(host) ? '' : ANY))];
+    return [mcpToolName(host, server, tool.join('__') || (namesServers(host) ? '' : ANY)).replace('.*', ANY)];
   }
   return kindsOf(host).get(value) ?? [value];
 }
@@ -66,9 +66,12 @@ function mcpToolsIn({ host, hook: { matcher = '' } }: NeutralHook): string[] {
   if (!mcp) return [];
   const { prefix, separator } = mcp;
   const words = matcher.replace(/\.[*+]/g, ANY).match(new RegExp(`(?<![\\w${ANY}-])${prefix}[\\w${ANY}-]*`, 'g')) ?? [];
+  // A server's own name often has hyphens, and a tool's seldom.
+  const atServersEnd = separator === '-' ? /-(?!.*-)/ : (separator ?? '');
   return words
+    .filter((word) => prefix || word.includes(separator ?? ''))
     .map((word) => word.slice(prefix.length))
-    .map((name) => MCP + (separator ? name.replace(separator, '__') : `${ANY}__${name}`))
+    .map((name) => MCP + (separator ? name.replace(atServersEnd, '__') : `${ANY}__${name}`))
     .map((tool) => (tool === MCP || tool === MCP + ANY ? ANY_MCP_TOOL : tool.replace(/__$/, `__${ANY}`)));
 }
 
