@@ -102,8 +102,17 @@ export const copilot: Host = {
     { name: 'COPILOT_PROJECT_DIR', description: 'The top of the repository.', isProject: true },
     { name: 'CLAUDE_PROJECT_DIR', description: 'The same as COPILOT_PROJECT_DIR.', isProject: true },
     { name: 'COPILOT_HOOK_DIR', description: 'The folder of the hook file, for one in .github/hooks or a plugin.' },
-    ...PLUGIN_ROOTS.map((name) => ({ name, description: "The plugin's folder.", pluginOnly: true as const, isPluginRoot: true as const })),
-    ...PLUGIN_DATA.map((name) => ({ name, description: "A folder for the plugin's own data.", pluginOnly: true as const })),
+    ...PLUGIN_ROOTS.map((name) => ({
+      name,
+      description: "The plugin's folder.",
+      pluginOnly: true as const,
+      isPluginRoot: true as const,
+    })),
+    ...PLUGIN_DATA.map((name) => ({
+      name,
+      description: "A folder for the plugin's own data.",
+      pluginOnly: true as const,
+    })),
     { name: 'COPILOT_CLI', description: "Always 1, in the agent's own commands too." },
   ],
 };

@@ -219,7 +219,12 @@ function regexFaults(host: HostId, event: HostEvent, whole: Part): MatcherFault[
   }
   const faults = branches.flatMap((branch) => branchFault(host, event, branch) ?? []);
   // A pattern that starts with a wildcard or names a server is meant for MCP tools, which we cannot list.
-  if (faults.length === 0 && !/mcp|_|(?:^|[|(^])[.[\\]/i.test(whole.text) && !namesMcpTool(host, whole.text) && fitsNone) {
+  if (
+    faults.length === 0 &&
+    !/mcp|_|(?:^|[|(^])[.[\\]/i.test(whole.text) &&
+    !namesMcpTool(host, whole.text) &&
+    fitsNone
+  ) {
     const cause = `This regex fits no tool that Hookwright knows in ${hosts[host].name} ${hosts[host].version}.`;
     const remedy = 'Check its spelling and case, unless the tool is newer or your own.';
     return [{ kind: 'unknown-matcher-name', part: whole, cost: 'nothing', cause, remedy }];

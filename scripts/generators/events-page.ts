@@ -67,11 +67,7 @@ function hostSection(host: Host): string {
 ${host.fromDocs ? `\nFrom its documentation alone: see [${host.name}](${host.id}.md).\n` : ''}
 ${table(
   ['Event', 'Matches on', 'Can block'],
-  events.map(({ name, matcher, canBlock }) => [
-    name,
-    matcher ? `\`${matcher.field}\`` : '',
-    canBlock ? 'yes' : '',
-  ]),
+  events.map(({ name, matcher, canBlock }) => [name, matcher ? `\`${matcher.field}\`` : '', canBlock ? 'yes' : '']),
 )}
 
 - Exit 0: ${host.exits.success}

@@ -105,7 +105,9 @@ describe('validation and authoring in the editor', () => {
     scratch.write({ [file]: hooks('Read') });
     await shows('dead-matcher');
     await editor.openFile(file, 4, 8);
-    await eventually(async () => assert.match(await language.hover(), /GitHub Copilot[^]*at the top level[^]*toolArgs/));
+    await eventually(async () =>
+      assert.match(await language.hover(), /GitHub Copilot[^]*at the top level[^]*toolArgs/),
+    );
     await editor.page.keyboard.press('Escape');
     await editor.openFile(file, 6, 22);
     await language.quickFix(/view/);

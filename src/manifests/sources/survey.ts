@@ -1,5 +1,6 @@
 import { lstatSync, readdirSync, realpathSync } from 'node:fs';
 import { extname, join } from 'node:path';
+import { isInside } from '../../../base/paths';
 import type { TreeNode } from '../../../base/syntax/tree';
 import type { Places } from '../../../contract/places';
 import type { Survey } from '../../../hosts/files/files';
@@ -64,7 +65,9 @@ export class DiskSurvey implements Survey {
       visited.add(realpathSync.native(folder));
       return paths.flatMap((path) => (extname(path) === extension ? (this.add(sourceOf(path)) ?? []) : walk(path)));
     };
-    return walk(top);
+    // A file that is about to be written is not in any listing yet.
+    const planned = [...this.unsaved.keys()].filter((file) => extname(file) === extension && isInside(top, file));
+    return [...walk(top), ...planned.flatMap((file) => this.add(sourceOf(file)) ?? [])];
   }
 
   exists(path: string): boolean {

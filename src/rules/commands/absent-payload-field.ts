@@ -68,7 +68,9 @@ function absenceAtTop(name: string, subject: Subject, known: string[]): Absence 
     (other) => isSameEvent(host, other.name, hook.event) && other.inputFields.includes(name),
   );
   if (twin && !hook.source.owner)
-    return { text: `${name}, which the ${hook.event} payload lacks. Spell the event ${twin.name}, whose payload has it.` };
+    return {
+      text: `${name}, which the ${hook.event} payload lacks. Spell the event ${twin.name}, whose payload has it.`,
+    };
   const usual = Object.hasOwn(MEANT, name) ? MEANT[name] : undefined;
   const meant = usual && known.includes(usual.replace(/\..*/, '')) ? usual : nearMiss(name, known);
   const advice = FAILURE.test(name) ? failureAdvice(subject) : undefined;

@@ -11,8 +11,14 @@ const FILE = '.github/hooks/hooks.json';
 
 describe('the command line, for GitHub Copilot', () => {
   it('installs beside the team’s files, passes Doctor, and uninstalls without a trace', async () => {
-    const scratch = new Scratch({ git: true, files: { '.github/hooks/team.json': { version: 1, hooks: {} }, '~/.copilot/config.json': {} } });
-    assert.match((await runCli(scratch, ['install', '--host', 'all'])).stdout, /\.github\/hooks\/hookwright-hooks\.json/);
+    const scratch = new Scratch({
+      git: true,
+      files: { '.github/hooks/team.json': { version: 1, hooks: {} }, '~/.copilot/config.json': {} },
+    });
+    assert.match(
+      (await runCli(scratch, ['install', '--host', 'all'])).stdout,
+      /\.github\/hooks\/hookwright-hooks\.json/,
+    );
     const doctor = async () => {
       const { checks } = (await runCli(scratch, ['doctor', '--format', 'json'])).json;
       return checks.filter(({ group, title }) => /Copilot, |Copilot trust/.test(group + title));
@@ -36,7 +42,17 @@ describe('the command line, for GitHub Copilot', () => {
 
   it('adds a script whose example refuses with a reason that the model gets, and saves no second hooks folder', async () => {
     const scratch = new Scratch({ git: true });
-    await runCli(scratch, ['add', '--host', 'copilot', '--event', 'preToolUse', '--matcher', 'bash', '--script', 'guard.mjs']);
+    await runCli(scratch, [
+      'add',
+      '--host',
+      'copilot',
+      '--event',
+      'preToolUse',
+      '--matcher',
+      'bash',
+      '--script',
+      'guard.mjs',
+    ]);
     const script = '.github/hooks/guard.mjs';
     scratch.write({ [script]: scratch.read(script).replace('// if (', 'if (') });
     const run = (command: string) =>
@@ -64,7 +80,17 @@ describe('the command line, for GitHub Copilot', () => {
     assert.match(stdout, /may run twice/);
     const ported = Object.entries<any>(scratch.readJson('.claude/settings.json').hooks);
     assert.deepEqual(
-      ported.map(([event, [{ matcher, hooks: [handler] }]]) => [event, matcher, handler.command, handler.timeout]),
+      ported.map(
+        ([
+          event,
+          [
+            {
+              matcher,
+              hooks: [handler],
+            },
+          ],
+        ]) => [event, matcher, handler.command, handler.timeout],
+      ),
       [
         ['PreToolUse', 'Bash', 'date >>a', 5],
         ['PostToolUse', '^(mcp__github__.*)$', 'date >>b', undefined],
@@ -72,7 +98,10 @@ describe('the command line, for GitHub Copilot', () => {
       ],
     );
     const { findings } = (await runCli(scratch, ['check', '--parity', '--format', 'json'])).json;
-    assert.deepEqual(findings.filter(({ rule, severity }) => rule === 'host-parity' && severity !== 'hint'), []);
+    assert.deepEqual(
+      findings.filter(({ rule, severity }) => rule === 'host-parity' && severity !== 'hint'),
+      [],
+    );
   });
 
   it('ports to Copilot in the spelling that keeps the payload', async () => {
@@ -106,7 +135,11 @@ describe("the runtime, on Copilot's payloads", () => {
     await install(scratch, { host: 'copilot', switches: { guard: true } });
     const call = { tool_name: 'editFiles', tool_input: { files: ['.env'] }, tool_use_id: 'tool-1' };
     const common = { timestamp: new Date().toISOString(), cwd: scratch.project, session_id: 'local' };
-    const { json } = await runRuntime(scratch, { hook_event_name: 'PreToolUse', ...common, ...call }, { host: 'copilot' });
+    const { json } = await runRuntime(
+      scratch,
+      { hook_event_name: 'PreToolUse', ...common, ...call },
+      { host: 'copilot' },
+    );
     assert.equal(json.hookSpecificOutput.permissionDecision, 'deny');
   });
 });

@@ -92,7 +92,12 @@ describe("validation of Copilot's own files", () => {
 describe("Copilot's plugins", () => {
   it('are listed when they are enabled, and start their hooks in their own folder', () => {
     const scratch = new Scratch();
-    const copied = (name: string, enabled: boolean) => ({ name, marketplace: '', enabled, cache_path: scratch.path(`~/${name}`) });
+    const copied = (name: string, enabled: boolean) => ({
+      name,
+      marketplace: '',
+      enabled,
+      cache_path: scratch.path(`~/${name}`),
+    });
     const hooks = (command: string) => flat('sessionEnd', { bash: command });
     scratch.write({
       '~/.copilot/config.json': `// Managed\n${JSON.stringify({ installedPlugins: [copied('on', true), copied('off', false)] })}`,
@@ -114,7 +119,10 @@ describe("Copilot's plugins", () => {
         ['live@shop', '"$COPILOT_PLUGIN_ROOT/gone.sh"', true],
       ],
     );
-    assert.deepEqual(findingsIn(scratch).map(({ rule }) => rule), ['missing-script']);
+    assert.deepEqual(
+      findingsIn(scratch).map(({ rule }) => rule),
+      ['missing-script'],
+    );
   });
 });
 
