@@ -4,7 +4,11 @@ import { existsSync, readFileSync, renameSync, rmSync, statSync, writeFileSync }
 import { dirname } from 'node:path';
 import { Script } from 'node:vm';
 
+const NEWLINE = 0x0a;
+
 export class Bundle {
+  /** What was kept with the code that `restore` found. */
+  note = '';
   private readonly source: string;
   /** V8 compares only the source's length. No repository can know these, so none can supply compiled code. */
   private readonly key: Buffer;
@@ -15,7 +19,7 @@ export class Bundle {
     cachePrefix = filename,
   ) {
     const { ino, ctimeMs } = statSync(filename);
-    this.source = `(function (exports, require, module, __filename, __dirname) {${readFileSync(filename, 'utf8')}\n})`;
+    this.source = `(function (exports, require, module, __filename, __dirname) {${readFileSync(filename).toString()}\n})`;
     this.key = Buffer.from(`${ino} ${ctimeMs} ${process.version}`.padEnd(96));
     this.cacheFile = `${cachePrefix}.${process.versions.modules}.cache`;
   }
@@ -28,15 +32,19 @@ export class Bundle {
   restore(): Script | undefined {
     const { cacheFile, key } = this;
     const kept = statSync(cacheFile, { throwIfNoEntry: false })?.isFile() ? readFileSync(cacheFile) : undefined;
-    const script = kept?.subarray(0, key.length).equals(key) ? this.compile(kept.subarray(key.length)) : undefined;
-    return script?.cachedDataRejected ? undefined : script;
+    if (!kept?.subarray(0, key.length).equals(key)) return undefined;
+    const noteEnd = kept.indexOf(NEWLINE, key.length);
+    const script = this.compile(kept.subarray(noteEnd + 1));
+    if (script.cachedDataRejected) return undefined;
+    this.note = kept.toString('utf8', key.length, noteEnd);
+    return script;
   }
 
-  /** Keeps the functions that have been compiled so far. */
-  keep(script: Script): void {
+  /** Keeps the functions that have been compiled so far, and a line of text. */
+  keep(script: Script, note = ''): void {
     const draft = `${this.cacheFile}.${process.pid}.cache`;
     try {
-      writeFileSync(draft, Buffer.concat([this.key, script.createCachedData()]), { flag: 'wx', flush: true });
+      writeFileSync(draft, Buffer.concat([this.key, Buffer.from(`${note}\n`), script.createCachedData()]), { flag: 'wx', flush: true });
       renameSync(draft, this.cacheFile);
     } catch {
       // A folder that takes no writes only makes starts slower.

@@ -24,14 +24,20 @@ export function readBytes(file: string, maxBytes: number): Buffer | undefined {
   }
 }
 
+/** UTF-8 without its byte order mark. A TextDecoder would cost each hook its set-up. */
+export function textOf(bytes: Buffer): string {
+  const text = bytes.toString();
+  return text.startsWith('\uFEFF') ? text.slice(1) : text;
+}
+
 /** A UTF-8 file's text without its byte order mark, or undefined when it is missing. */
 export function readText(file: string, maxBytes: number): string | undefined {
   const bytes = readBytes(file, maxBytes);
-  try {
-    return bytes && new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
+  const text = bytes && textOf(bytes);
+  // What is not UTF-8 decodes to replacement characters, and so does not encode to the same bytes again.
+  if (bytes && text?.includes('\uFFFD') && !Buffer.from(bytes.toString()).equals(bytes))
     throw new UserError(`${file} is not UTF-8 text; it may be UTF-16 or a legacy code page. Save it as UTF-8.`);
-  }
+  return text;
 }
 
 /** The last bytes of a file as text, or undefined when it is missing. */

@@ -1,10 +1,11 @@
 import { lstatSync } from 'node:fs';
-import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
+import type { ParseError } from 'jsonc-parser';
 import type { $ZodIssue } from 'zod/v4/core';
 import { errorMessage, unlessMissing, UserError } from '../base/errors';
 import type { FeatureSpec, Options } from './feature-spec';
 import { HOST_IDS, type HostId } from './places';
 import { isVersion } from '../base/versions';
+import type * as Jsonc from '../base/jsonc.bundle';
 import { isRecord } from '../base/json';
 import { MEGABYTE, readText } from '../base/text-file';
 
@@ -44,6 +45,16 @@ export interface ConfigFile {
 }
 
 type Report = (problem: Omit<ConfigProblem, 'file'>) => string;
+
+const jsonc = (): typeof Jsonc => require('../base/jsonc.bundle') as typeof Jsonc;
+
+function parseConfig(source: string, errors: ParseError[]): unknown {
+  try {
+    return JSON.parse(source);
+  } catch {
+    return jsonc().parse(source, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  }
+}
 
 function expectation(issue: $ZodIssue): string {
   if (issue.code === 'invalid_type') return `must be of type ${issue.expected}`;
@@ -143,7 +154,7 @@ function textOf(file: string): string {
 
 function syntaxProblem(source: string, { error, offset }: ParseError): Omit<ConfigProblem, 'file'> {
   const line = source.slice(0, offset).split('\n').length;
-  const cause = printParseErrorCode(error)
+  const cause = jsonc().printParseErrorCode(error)
     .replace(/\B[A-Z]/g, ' $&')
     .toLowerCase();
   return { kind: 'syntax', path: [], offset, message: `Line ${line} is not valid JSON (${cause}). Correct it.` };
@@ -162,7 +173,7 @@ export function readConfigFile(file: string, features: readonly FeatureSpec[], t
   try {
     source = text ?? textOf(file);
     if (source === '') return config;
-    root = parse(source, errors, { allowTrailingComma: true, allowEmptyContent: true }) ?? {};
+    root = parseConfig(source, errors) ?? {};
   } catch (error) {
     const message =
       error instanceof RangeError

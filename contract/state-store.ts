@@ -1,18 +1,18 @@
-import * as fs from 'node:fs';
-import { basename, dirname, join } from 'node:path';
+import { closeSync, constants, fstatSync, lstatSync, mkdirSync, openSync, readSync, readdirSync, realpathSync, renameSync, rmSync, unlinkSync, writeFileSync, writeSync, type Stats } from 'node:fs';
+import { basename, dirname, sep } from 'node:path';
 import { errorCode, unlessMissing, UserError } from '../base/errors';
 import { isInside } from '../base/paths';
 import { stateFolder, type Places } from './places';
-import { MEGABYTE, readBytes } from '../base/text-file';
+import { MEGABYTE, readBytes, textOf } from '../base/text-file';
 import type { Schema } from '../base/flat-record';
 import { retryWhileHeld } from '../base/held-files';
 
 export const STATE_VERSION = 1;
 export const MAX_STATE_BYTES = 16 * MEGABYTE;
 
-const { O_APPEND, O_CREAT, O_RDWR, O_NOFOLLOW } = fs.constants;
-const statOf = (path: string): fs.Stats | undefined =>
-  unlessMissing(() => fs.lstatSync(path, { throwIfNoEntry: false }));
+const { O_APPEND, O_CREAT, O_RDWR, O_NOFOLLOW } = constants;
+const statOf = (path: string): Stats | undefined =>
+  unlessMissing(() => lstatSync(path, { throwIfNoEntry: false }));
 
 function parseRecord<Value>(text: string, schema: Schema<Value>): Value | undefined {
   try {
@@ -53,14 +53,14 @@ export class StateStore {
 
   path(name: string): string {
     if (name !== basename(name) || /^\.*$/.test(name)) throw new Error(`"${name}" is not a plain file name`);
-    return join(this.folder, name);
+    return this.folder + sep + name;
   }
 
   names(): string[] {
-    return this.exists() ? (unlessMissing(() => fs.readdirSync(this.folder)) ?? []) : [];
+    return this.exists() ? (unlessMissing(() => readdirSync(this.folder)) ?? []) : [];
   }
 
-  stat(name: string): fs.Stats | undefined {
+  stat(name: string): Stats | undefined {
     return this.exists() ? statOf(this.path(name)) : undefined;
   }
 
@@ -72,7 +72,7 @@ export class StateStore {
     const stats = this.stat(name);
     if (stats?.isFile() && stats.size <= MAX_STATE_BYTES) {
       const bytes = readBytes(this.path(name), Infinity);
-      return bytes && new TextDecoder().decode(bytes);
+      return bytes && textOf(bytes);
     }
     if (stats) this.damaged.add(this.path(name));
     return undefined;
@@ -97,12 +97,12 @@ export class StateStore {
   writeText(name: string, text: string): void {
     this.prepare(name);
     const draft = this.path(`.${name}.${process.pid}.tmp`);
-    if (statOf(draft)) fs.unlinkSync(draft);
+    if (statOf(draft)) unlinkSync(draft);
     try {
-      fs.writeFileSync(draft, text, { flag: 'wx', mode: 0o600 });
-      retryWhileHeld(() => fs.renameSync(draft, this.path(name)));
+      writeFileSync(draft, text, { flag: 'wx', mode: 0o600 });
+      retryWhileHeld(() => renameSync(draft, this.path(name)));
     } catch (error) {
-      fs.rmSync(draft, { force: true });
+      rmSync(draft, { force: true });
       throw error;
     }
   }
@@ -114,17 +114,17 @@ export class StateStore {
   /** Safe among parallel hooks, since the record is one write. Returns the file's size before it. */
   append(name: string, record: object): number {
     this.prepare(name);
-    const descriptor = fs.openSync(this.path(name), O_RDWR | O_APPEND | O_CREAT | O_NOFOLLOW, 0o600);
+    const descriptor = openSync(this.path(name), O_RDWR | O_APPEND | O_CREAT | O_NOFOLLOW, 0o600);
     try {
-      const { size } = fs.fstatSync(descriptor);
+      const { size } = fstatSync(descriptor);
       // A full disk or a kill can leave half a line, which must not swallow this one.
       const last = Buffer.from('\n');
-      if (size > 0) fs.readSync(descriptor, last, 0, 1, size - 1);
+      if (size > 0) readSync(descriptor, last, 0, 1, size - 1);
       const lead = last.toString() === '\n' ? '' : '\n';
-      fs.writeSync(descriptor, `${lead}${JSON.stringify({ version: STATE_VERSION, ...record })}\n`);
+      writeSync(descriptor, `${lead}${JSON.stringify({ version: STATE_VERSION, ...record })}\n`);
       return size;
     } finally {
-      fs.closeSync(descriptor);
+      closeSync(descriptor);
     }
   }
 
@@ -132,7 +132,7 @@ export class StateStore {
   claim(name: string): boolean {
     this.prepare(name);
     try {
-      fs.writeFileSync(this.path(name), '', { flag: 'wx', mode: 0o600 });
+      writeFileSync(this.path(name), '', { flag: 'wx', mode: 0o600 });
       return true;
     } catch (error) {
       if (errorCode(error) === 'EEXIST') return false;
@@ -144,14 +144,18 @@ export class StateStore {
   rename(name: string, newName: string): boolean {
     if (!this.has(name)) return false;
     this.create();
-    const rename = (): true => retryWhileHeld(() => fs.renameSync(this.path(name), this.path(newName))) ?? true;
+    const rename = (): true => retryWhileHeld(() => renameSync(this.path(name), this.path(newName))) ?? true;
     return unlessMissing(rename) ?? false;
   }
 
   remove(...names: string[]): void {
-    for (const name of names.filter((candidate) => this.has(candidate))) {
+    for (const name of names) {
+      const stats = this.stat(name);
+      if (!stats) continue;
       this.create();
-      fs.rmSync(this.path(name), { recursive: true, force: true });
+      // rmSync first loads a module of its own.
+      if (stats.isFile()) unlessMissing(() => unlinkSync(this.path(name)));
+      else rmSync(this.path(name), { recursive: true, force: true });
     }
   }
 
@@ -163,18 +167,18 @@ export class StateStore {
     const stats = statOf(this.folder);
     if (stats && !stats.isDirectory()) {
       if (isRoot) throw new UserError(`${this.folder} is a link or a file, so Hookwright keeps no state. Remove it.`);
-      fs.rmSync(this.folder, { force: true });
+      rmSync(this.folder, { force: true });
     }
-    if (!stats?.isDirectory()) fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+    if (!stats?.isDirectory()) mkdirSync(this.folder, { recursive: true, mode: 0o700 });
     // An empty one is what a kill or a full disk leaves.
-    if (isRoot && !statOf(this.path('.gitignore'))?.size) fs.writeFileSync(this.path('.gitignore'), '*\n');
+    if (isRoot && !statOf(this.path('.gitignore'))?.size) writeFileSync(this.path('.gitignore'), '*\n');
     return this.folder;
   }
 
   private checkConfinement(project: string | undefined): void {
     const claude = dirname(this.folder);
     if (project === undefined || !statOf(claude)?.isSymbolicLink()) return;
-    if (!isInside(fs.realpathSync(project), fs.realpathSync(claude))) {
+    if (!isInside(realpathSync(project), realpathSync(claude))) {
       throw new UserError(
         `${claude} links out of the project, so Hookwright keeps no state. Run "hookwright trust" to allow it.`,
       );
@@ -189,7 +193,7 @@ export class StateStore {
 
   private prepare(name: string): void {
     this.create();
-    if (statOf(this.path(name))?.isFile() === false) fs.rmSync(this.path(name), { recursive: true, force: true });
+    if (statOf(this.path(name))?.isFile() === false) rmSync(this.path(name), { recursive: true, force: true });
   }
 }
 

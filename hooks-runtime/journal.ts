@@ -57,7 +57,7 @@ export function logRun(
   });
 }
 
-/** Keeps the session's own record current, and clears away sessions that have gone idle. */
+/** Keeps the session's own record current, and as one begins clears away those that have gone idle. */
 export function noteSession(event: HookEvent, { state, session }: SharedContext): void {
   if (!SESSION_MOMENTS.includes(event.moment)) return;
   const now = Date.now();
@@ -70,7 +70,7 @@ export function noteSession(event: HookEvent, { state, session }: SharedContext)
       startedAt: known?.startedAt ?? now,
       ended,
     });
-  if (event.moment !== 'stop') return;
+  if (known) return;
   const idle = listSessions(state).filter(
     ({ name, changedAt }) => name !== session.name && now - changedAt > SESSION_IDLE_LIMIT_MS,
   );

@@ -4,12 +4,13 @@ import { join } from 'node:path';
 import type { Script } from 'node:vm';
 import { Bundle } from '../base/compiled-code';
 import { STAMP } from '../contract/runtime-stamp';
+import type * as Core from './main';
 
 const isInstalled = existsSync(join(__dirname, STAMP)) || __dirname.includes('node_modules');
 const loaded = new Map<string, { exports: unknown }>();
 
 function compileAndKeep(bundle: Bundle): Script {
-  // Every function at once: otherwise the cache would serve only the event that came first.
+  // Every function at once: otherwise the cache would serve only the call that came first.
   const { setFlagsFromString } = require('node:v8') as typeof import('node:v8');
   setFlagsFromString('--no-lazy');
   const script = bundle.compile();
@@ -29,4 +30,14 @@ function load(name: string): unknown {
   return bundle.run(isInstalled ? (bundle.restore() ?? compileAndKeep(bundle)) : bundle.compile(), load, module);
 }
 
-load('./core.cjs');
+/**
+ * Most of the core is for other hosts and features, and restoring compiled code costs by its size. So what is kept of
+ * the core grows: by the functions that each new kind of run has used.
+ */
+const core = new Bundle(join(__dirname, 'core.cjs'));
+const script = (isInstalled && core.restore()) || core.compile();
+void (core.run(script, load) as typeof Core).answer().then(({ kind, isFlushed }) => {
+  if (isInstalled && !core.note.includes(`<${kind}>`)) core.keep(script, `${core.note}<${kind}>`);
+  // Node's orderly end costs as much as a small feature.
+  if (isFlushed) process.exit();
+});

@@ -21,7 +21,14 @@ import { actsOn, readRivals } from './scopes';
 
 const SHORT_ANSWER = 2000;
 
-async function run(env: NodeJS.ProcessEnv): Promise<Reply> {
+export interface Ending {
+  /** The same for runs that use much the same code. */
+  kind: string;
+  /** Nothing of the answer is still on its way. */
+  isFlushed: boolean;
+}
+
+async function run(env: NodeJS.ProcessEnv, ending: Ending): Promise<Reply> {
   const launch = readLaunch(process.argv);
   const input = readInput();
   const event = decodeEvent(launch.host, input.payload, env);
@@ -40,6 +47,7 @@ async function run(env: NodeJS.ProcessEnv): Promise<Reply> {
 
   const wanted = subscribers(config, event, launch.async);
   if (wanted.length === 0) return {};
+  ending.kind = [event.wire.id, event.moment, ...wanted.map(({ feature }) => feature.id)].join(' ');
   const omitted = enabledButOmitted(config, __dirname);
   const whole = omitted.length > 0 ? wholeRuntime(places, __dirname) : undefined;
   if (whole && !input.oversize && wanted.some((enabled) => omitted.includes(enabled))) {
@@ -73,16 +81,23 @@ async function run(env: NodeJS.ProcessEnv): Promise<Reply> {
   return event.wire.encode(event, combine(outcomes));
 }
 
-function send({ json, wake }: Reply): void {
+/** True if the whole answer has been written. */
+function send({ json, wake }: Reply): boolean {
   const text = json ? `${JSON.stringify(json)}\n` : '';
   // process.stdout loads Node's streams, and only an answer that may not fit the pipe needs them.
   if (text.length > SHORT_ANSWER) process.stdout.write(text);
   else if (text) writeSync(1, text);
-  if (wake === undefined) return;
+  if (wake === undefined) return text.length <= SHORT_ANSWER;
   process.stderr.write(wake);
   process.exitCode = 2;
+  return false;
 }
 
-run(process.env).then(send, (error: unknown) =>
-  send({ json: { systemMessage: `Hookwright skipped this event: ${errorMessage(error)}. Run "hookwright doctor".` } }),
-);
+export async function answer(): Promise<Ending> {
+  const ending = { kind: '', isFlushed: false };
+  const reply = await run(process.env, ending).catch((error: unknown) => ({
+    json: { systemMessage: `Hookwright skipped this event: ${errorMessage(error)}. Run "hookwright doctor".` },
+  }));
+  ending.isFlushed = send(reply);
+  return ending;
+}
