@@ -38,6 +38,6 @@ const core = new Bundle(join(__dirname, 'core.cjs'));
 const script = (isInstalled && core.restore()) || core.compile();
 void (core.run(script, load) as typeof Core).answer().then(({ kind, isFlushed }) => {
   if (isInstalled && !core.note.includes(`<${kind}>`)) core.keep(script, `${core.note}<${kind}>`);
-  // Node's orderly end costs as much as a small feature.
-  if (isFlushed) process.exit();
+  // Node's orderly end costs as much as a small feature. Only the other bundles may leave work to finish.
+  if (isFlushed && ![...loaded.keys()].some((name) => name.startsWith('./'))) process.exit();
 });

@@ -75,6 +75,10 @@ async function withShortNames(bundle: string): Promise<string> {
   return (await transform(unlabelled, { minify: true, format: 'cjs', target: 'node20', banner: BANNER })).code;
 }
 
+/** esbuild leaves other characters in regular expressions, and one is enough to make the whole text slow to read. */
+const inAscii = (code: string): string =>
+  code.replace(/[\u0080-\uffff]/g, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
 /** The bundles that a source in the core loads, itself or through the sources that it imports. */
 function loadedFrom(entry: string, { inputs }: Metafile, follows: (source: string) => boolean): string[] {
   const [sources, bundles] = [new Set([entry]), new Set<string>()];
@@ -116,7 +120,7 @@ export async function buildRuntime(
       .map(async ({ path, text }) => [basename(path), debug ? text : await withShortNames(text)] as const),
   );
   mkdirSync(outdir, { recursive: true });
-  for (const [name, text] of files) writeFileSync(join(outdir, name), text);
+  for (const [name, text] of files) writeFileSync(join(outdir, name), name === CORE ? inAscii(text) : text);
   cpSync(join(ROOT, 'hooks-runtime', 'shared-launcher.cjs'), join(outdir, SHARED_LAUNCHER));
   const metafiles = results.map(({ metafile }) => metafile!);
   const graph = graphOf(new Map(files.filter(([name]) => name.endsWith('.cjs'))), metafiles[0]!);
