@@ -33,13 +33,16 @@ export function ourBuild(source: string | undefined): Build {
   return { version, time: asText(readOurRecord(join(source, BUILD_FILE)).time), digests };
 }
 
+/** Of the bundles that depend on features' options: those that are needed, or those that are not. */
+const optionalBundles = (enabled: EnabledFeature<Feature>[], needed: boolean): string[] =>
+  enabled.flatMap(({ feature, options }) =>
+    Object.entries(feature.optionalBundles?.(options) ?? {}).flatMap(([name, is]) => (is === needed ? name : [])),
+  );
+
 /** The part of our build that some features need. */
 export function partOfOurBuild(source: string, enabled: EnabledFeature<Feature>[]): Build {
   const { always, byFeature, byBundle } = readOurRecord(join(source, BUILD_FILE)).graph as BundleGraph;
-  const spared = enabled
-    .flatMap(({ feature, options }) => Object.entries(feature.optionalBundles?.(options) ?? {}))
-    .map(([name]) => name)
-    .filter((name) => !optionalBundlesOf(enabled).includes(name));
+  const spared = optionalBundles(enabled, false).filter((name) => !optionalBundles(enabled, true).includes(name));
   const needed = new Set([...always, ...enabled.flatMap(({ feature }) => byFeature[feature.id] ?? [])]);
   for (const name of needed) for (const next of byBundle[name] ?? []) if (!spared.includes(next)) needed.add(next);
   const build = ourBuild(source);
@@ -50,19 +53,13 @@ export function partOfOurBuild(source: string, enabled: EnabledFeature<Feature>[
   };
 }
 
-/** The bundles that some features need only because of their options. */
-const optionalBundlesOf = (enabled: EnabledFeature<Feature>[]): string[] =>
-  enabled.flatMap(({ feature, options }) =>
-    Object.entries(feature.optionalBundles?.(options) ?? {}).flatMap(([name, isNeeded]) => (isNeeded ? name : [])),
-  );
-
 /** The first of some features for which a committed runtime lacks code. */
 export const featureLackingFrom = (
   { digests = {}, omits }: Build,
   enabled: EnabledFeature<Feature>[],
 ): string | undefined =>
   omits &&
-  enabled.find((one) => omits.includes(one.feature.id) || optionalBundlesOf([one]).some((name) => !(name in digests)))
+  enabled.find((one) => omits.includes(one.feature.id) || optionalBundles([one], true).some((name) => !(name in digests)))
     ?.feature.id;
 
 /** Undefined when there is no runtime to start; version `0.0.0` when there is one of unknown age. */

@@ -1,6 +1,6 @@
 import type { Plugin } from 'esbuild';
 import assert from 'node:assert/strict';
-import { cpSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { cpSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { buildRuntime } from '../../../scripts/support/runtime-build';
 import { diagnose } from '../../../src/debug/doctor/doctor';
@@ -83,6 +83,19 @@ describe('a committed runtime', () => {
     rmSync(scratch.path(USERS), { recursive: true });
     await install(scratch);
     assert.equal((await onSecret(scratch)).permissionDecision, 'deny');
+  });
+
+  it('adds to its compiled code for a new kind of event, and only then', async () => {
+    const scratch = guarded();
+    await install(scratch);
+    const keptAfter = async (event: string) => {
+      await send(scratch, event);
+      const cache = filesIn(scratch, OURS).find((name) => name.startsWith('core.cjs.'));
+      return statSync(scratch.path(`${OURS}/${cache}`));
+    };
+    const [first, second, again] = [await keptAfter('SessionStart'), await keptAfter('Stop'), await keptAfter('SessionStart')];
+    assert.ok(second.size > first.size);
+    assert.equal(again.mtimeMs, second.mtimeMs);
   });
 
   it('is changed by an upgrade only where its code has changed', async () => {
