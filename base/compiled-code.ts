@@ -44,7 +44,10 @@ export class Bundle {
   keep(script: Script, note = ''): void {
     const draft = `${this.cacheFile}.${process.pid}.cache`;
     try {
-      writeFileSync(draft, Buffer.concat([this.key, Buffer.from(`${note}\n`), script.createCachedData()]), { flag: 'wx', flush: true });
+      writeFileSync(draft, Buffer.concat([this.key, Buffer.from(`${note}\n`), script.createCachedData()]), {
+        flag: 'wx',
+        flush: true,
+      });
       renameSync(draft, this.cacheFile);
     } catch {
       // A folder that takes no writes only makes starts slower.

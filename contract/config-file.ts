@@ -154,7 +154,8 @@ function textOf(file: string): string {
 
 function syntaxProblem(source: string, { error, offset }: ParseError): Omit<ConfigProblem, 'file'> {
   const line = source.slice(0, offset).split('\n').length;
-  const cause = jsonc().printParseErrorCode(error)
+  const cause = jsonc()
+    .printParseErrorCode(error)
     .replace(/\B[A-Z]/g, ' $&')
     .toLowerCase();
   return { kind: 'syntax', path: [], offset, message: `Line ${line} is not valid JSON (${cause}). Correct it.` };

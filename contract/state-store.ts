@@ -1,4 +1,20 @@
-import { closeSync, constants, fstatSync, lstatSync, mkdirSync, openSync, readSync, readdirSync, realpathSync, renameSync, rmSync, unlinkSync, writeFileSync, writeSync, type Stats } from 'node:fs';
+import {
+  closeSync,
+  constants,
+  fstatSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readSync,
+  readdirSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  unlinkSync,
+  writeFileSync,
+  writeSync,
+  type Stats,
+} from 'node:fs';
 import { basename, dirname, sep } from 'node:path';
 import { errorCode, unlessMissing, UserError } from '../base/errors';
 import { isInside } from '../base/paths';
@@ -11,8 +27,7 @@ export const STATE_VERSION = 1;
 export const MAX_STATE_BYTES = 16 * MEGABYTE;
 
 const { O_APPEND, O_CREAT, O_RDWR, O_NOFOLLOW } = constants;
-const statOf = (path: string): Stats | undefined =>
-  unlessMissing(() => lstatSync(path, { throwIfNoEntry: false }));
+const statOf = (path: string): Stats | undefined => unlessMissing(() => lstatSync(path, { throwIfNoEntry: false }));
 
 function parseRecord<Value>(text: string, schema: Schema<Value>): Value | undefined {
   try {

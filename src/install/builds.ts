@@ -59,8 +59,9 @@ export const featureLackingFrom = (
   enabled: EnabledFeature<Feature>[],
 ): string | undefined =>
   omits &&
-  enabled.find((one) => omits.includes(one.feature.id) || optionalBundles([one], true).some((name) => !(name in digests)))
-    ?.feature.id;
+  enabled.find(
+    (one) => omits.includes(one.feature.id) || optionalBundles([one], true).some((name) => !(name in digests)),
+  )?.feature.id;
 
 /** Undefined when there is no runtime to start; version `0.0.0` when there is one of unknown age. */
 export function installedBuild(folder: string): Build | undefined {

@@ -93,7 +93,11 @@ describe('a committed runtime', () => {
       const cache = filesIn(scratch, OURS).find((name) => name.startsWith('core.cjs.'));
       return statSync(scratch.path(`${OURS}/${cache}`));
     };
-    const [first, second, again] = [await keptAfter('SessionStart'), await keptAfter('Stop'), await keptAfter('SessionStart')];
+    const [first, second, again] = [
+      await keptAfter('SessionStart'),
+      await keptAfter('Stop'),
+      await keptAfter('SessionStart'),
+    ];
     assert.ok(second.size > first.size);
     assert.equal(again.mtimeMs, second.mtimeMs);
   });
