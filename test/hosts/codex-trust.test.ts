@@ -3,6 +3,8 @@ import { hosts } from '../../hosts/hosts';
 import { askTrust } from '../../src/debug/host-program';
 import { loadInventory } from '../../src/manifests/inventory';
 import { listCodexHooks, prepareCodex, runCodex } from '../support/codex';
+import { trustInCodex } from '../support/interactive-codex';
+import { canIsolate } from '../support/isolated';
 import { serveOnLoopback, type LoopbackServer } from '../support/loopback';
 import { runCli } from '../support/run';
 import { Scratch } from '../support/scratch';
@@ -55,6 +57,29 @@ describe("Codex's trust, and hooks ported to it", () => {
     assert.match(trust.fix, /\/hooks/);
     assert.equal(checks.find(({ topic }) => topic === 'host').status, 'ok');
     assert.equal(scratch.read('~/.codex/config.toml'), before);
+  });
+
+  it("runs our guard once it is trusted in Codex's own /hooks, also after another feature is turned on", async function () {
+    if (!canIsolate()) {
+      console.log('Skipped: no network namespace can be made here.');
+      this.skip();
+    }
+    const scratch = new Scratch({ tools: ['codex'], git: true });
+    await runCli(scratch, ['install', '--host', 'codex', '--enable', 'guard']);
+    const turns = [{ patch: '*** Begin Patch\n*** Add File: .env\n+A=1\n*** End Patch\n' }];
+    const trustStatus = async (config: string) => {
+      const env = prepareCodex(scratch, model.url, { config });
+      const { checks } = (await runCli(scratch, ['doctor', '--format', 'json'], { env })).json;
+      return checks.find(({ topic }) => topic === 'trust').status;
+    };
+    assert.equal(await trustStatus(''), 'error');
+
+    const config = await trustInCodex(scratch);
+    await runCli(scratch, ['install', '--host', 'codex', '--enable', 'format']);
+    assert.equal(await trustStatus(config), 'ok');
+    const { told } = await runCodex(scratch, { turns, config, bypassHookTrust: false });
+    assert.match(told[1]!, /Hookwright guard/);
+    assert.equal(scratch.exists('.env'), false);
   });
 
   it('runs a ported guard from a subfolder', async () => {

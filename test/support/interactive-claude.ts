@@ -1,12 +1,10 @@
 // The real Claude Code in a terminal, for commands that it has nowhere else.
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
-import { stripVTControlCharacters } from 'node:util';
 import { claudeEnv } from './claude';
 import { startClaudeModel, type ClaudeReply } from './claude-model';
 import { eventually } from './eventually';
 import { answerIsolated, runIsolated } from './isolated';
 import type { Scratch } from './scratch';
+import { Terminal } from './terminal';
 import { toolPath } from './tools';
 
 export interface InteractiveOptions {
@@ -33,28 +31,20 @@ export const onboarded = ({ project }: Scratch) => ({
 async function play(scratch: Scratch, { args, turns, lines, progressFile }: InteractiveOptions): Promise<object> {
   scratch.write(onboarded(scratch));
   const model = await startClaudeModel(turns);
-  const command = [toolPath('claude'), ...args].map((word) => `'${word}'`).join(' ');
-  const env = { ...claudeEnv(scratch, model.url), TERM: 'xterm', COLUMNS: '200', LINES: '50' };
-  const terminal = spawn('script', ['-qefc', command, '/dev/null'], { cwd: scratch.project, env, timeout: 100_000 });
-  const closed = once(terminal, 'close');
-  let screen = '';
-  terminal.stdout.setEncoding('utf8').on('data', (text) => (screen += text));
-  const squeezed = (text: string) => stripVTControlCharacters(text).replace(/\s/g, '');
-  const shows = (text: string) => eventually(() => squeezed(screen).includes(squeezed(text)));
+  const terminal = new Terminal([toolPath('claude'), ...args], scratch.project, claudeEnv(scratch, model.url));
   const progress = () => (scratch.exists(progressFile) ? scratch.read(progressFile).split('\n').length : 0);
   try {
-    await eventually(() => /shortcuts|shift\+tab/.test(screen) && progress() > 0);
+    await eventually(() => /shortcuts|shift\+tab/.test(terminal.screen) && progress() > 0);
     for (const line of [...lines, '/exit']) {
       const before = progress();
-      screen = '';
-      terminal.stdin.write(line);
-      // The terminal redraws only the cells that differ, and the line's end is past the placeholder.
-      await shows(line.slice(-3));
-      terminal.stdin.write('\r');
-      await (line === '/exit' ? closed : eventually(() => progress() > before));
+      terminal.type(line);
+      // The line's end is past the placeholder.
+      await terminal.shows(line.slice(-3));
+      terminal.type('\r');
+      await (line === '/exit' ? terminal.closed : eventually(() => progress() > before));
     }
   } finally {
-    terminal.kill();
+    terminal.close();
     model.close();
   }
   return {};
