@@ -108,7 +108,7 @@ describe('the history of a traced session of Claude Code', () => {
           ]),
         fired.map(({ session_id, hook_event_name }) => [session_id, hook_event_name, 1]),
       );
-      assert.equal(lifecycleView({}, sources, () => []).session, fired.at(-1).session_id);
+      assert.equal(lifecycleView({}, sources, () => ({ findings: [] })).session, fired.at(-1).session_id);
     });
   }
 });

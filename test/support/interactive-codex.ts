@@ -25,7 +25,11 @@ export async function trustInCodex(scratch: Scratch): Promise<string> {
 
 async function play(scratch: Scratch): Promise<object> {
   const model = await startCodexModel([]);
-  const terminal = new Terminal([process.execPath, toolPath('codex')], scratch.project, prepareCodex(scratch, model.url));
+  const terminal = new Terminal(
+    [process.execPath, toolPath('codex')],
+    scratch.project,
+    prepareCodex(scratch, model.url),
+  );
   try {
     for (const [shown, keys] of STEPS) {
       await terminal.shows(shown);

@@ -16,7 +16,11 @@ export class Terminal {
 
   constructor(command: string[], cwd: string, env: Env) {
     const line = `stty cols 200 rows 50; exec ${command.map(singleQuoted).join(' ')}`;
-    this.child = spawn('script', ['-qefc', line, '/dev/null'], { cwd, env: { ...env, TERM: 'xterm' }, timeout: 100_000 });
+    this.child = spawn('script', ['-qefc', line, '/dev/null'], {
+      cwd,
+      env: { ...env, TERM: 'xterm' },
+      timeout: 100_000,
+    });
     this.closed = once(this.child, 'close');
     this.child.stdout.setEncoding('utf8').on('data', (text: string) => {
       this.screen += text;

@@ -95,7 +95,7 @@ describe('a transcript that cannot be read', () => {
       if (transcript) append(scratch, transcriptOf(scratch, session), transcript);
       const sources = await recordsOf(scratch);
       const [group] = timelineView({ session, kind: 'all', text: '', open: {}, more: {} }, sources).sessions.items;
-      for (const { missingCalls } of [group, lifecycleView({ session }, sources, () => [])])
+      for (const { missingCalls } of [group, lifecycleView({ session }, sources, () => ({ findings: [] }))])
         assert.match(missingCalls?.cause ?? '', said ?? /^$/);
     });
   }
@@ -103,7 +103,7 @@ describe('a transcript that cannot be read', () => {
   it("is named when it lies outside the host's folder, but not while its first row may be on its way", async () => {
     const [prompt, stop] = turnInLog(scratch, 'away', 0, scratch.path('~/other/away.jsonl')).split(/(?<=\n)/);
     const cause = async () =>
-      lifecycleView({ session: 'away' }, await recordsOf(scratch), () => []).missingCalls?.cause;
+      lifecycleView({ session: 'away' }, await recordsOf(scratch), () => ({ findings: [] })).missingCalls?.cause;
     scratch.write({ [LOG]: prompt });
     assert.equal(await cause(), undefined);
     append(scratch, LOG, stop);

@@ -48,12 +48,27 @@ const notifying = (name: string) => async (scratch: Scratch) => {
 const linting = (file: string) => (scratch: Scratch) => new Agent(scratch).write(file, 'a\n');
 const PULL_REQUEST = 'gh pr create -t "fix: a" -b "## Summary\nA."';
 const WARNER = { name: 'warner', command: ['sh', '-c', 'echo "$0:1:1: warning: a"', '{file}'], files: ['*.txt'] };
-const WARNING = { commands: [{ ...WARNER, pattern: String.raw`^(?<file>.+):(?<line>\d+):\d+: (?<severity>\w+): (?<message>.*)` }], warm: false };
+const WARNING = {
+  commands: [{ ...WARNER, pattern: String.raw`^(?<file>.+):(?<line>\d+):\d+: (?<severity>\w+): (?<message>.*)` }],
+  warm: false,
+};
 const LOG = Array.from({ length: 300 }, (_, index) => `GET /page/${index} took a while`).join('\n');
 
 const CASES: Record<string, Case> = {
-  'checks.severities': { beside: WARNING, value: ['error'], observe: linting('a.txt'), byDefault: /a\.txt:1/, withIt: NOTHING },
-  'checks.include': { beside: WARNING, value: ['src/**'], observe: linting('a.txt'), byDefault: /a\.txt:1/, withIt: NOTHING },
+  'checks.severities': {
+    beside: WARNING,
+    value: ['error'],
+    observe: linting('a.txt'),
+    byDefault: /a\.txt:1/,
+    withIt: NOTHING,
+  },
+  'checks.include': {
+    beside: WARNING,
+    value: ['src/**'],
+    observe: linting('a.txt'),
+    byDefault: /a\.txt:1/,
+    withIt: NOTHING,
+  },
   'format.timeout': {
     beside: { commands: [{ files: '*.txt', command: ['sh', '-c', 'sleep 0.5; echo tidy > "$0"', '{file}'] }] },
     value: 0.1,
@@ -67,8 +82,18 @@ const CASES: Record<string, Case> = {
     byDefault: /61 passed/,
     withIt: NOTHING,
   },
-  'compact-output.logLines': { value: 5, observe: shortening('docker logs api', LOG), byDefault: /page\/290 /, withIt: /^(?![^]*page\/290 )[^]*page\/299 / },
-  'delegation.teamTools': { value: ['mcp__crew__form'], observe: deciding({ tool_name: 'mcp__crew__form' }), byDefault: ALLOW, withIt: DENY },
+  'compact-output.logLines': {
+    value: 5,
+    observe: shortening('docker logs api', LOG),
+    byDefault: /page\/290 /,
+    withIt: /^(?![^]*page\/290 )[^]*page\/299 /,
+  },
+  'delegation.teamTools': {
+    value: ['mcp__crew__form'],
+    observe: deciding({ tool_name: 'mcp__crew__form' }),
+    byDefault: ALLOW,
+    withIt: DENY,
+  },
   'delegation.verifiers': {
     value: ['reviewer'],
     observe: telling('PostToolUse.Agent', { tool_input: { subagent_type: 'reviewer' } }),
@@ -119,14 +144,56 @@ const CASES: Record<string, Case> = {
     byDefault: /since @\{upstream\}/,
     withIt: /since origin\/release/,
   },
-  'stop-gate.claimPatterns': { value: ['ship it'], observe: stopping('Ship it.'), byDefault: NOTHING, withIt: /stop-gate/ },
-  'stop-gate.auditor': { needs: 'auditors', value: 'reviewer', observe: stopping('All tests pass.'), byDefault: NOTHING, withIt: /"reviewer" subagent/ },
-  'auditors.agentTypes': { value: ['reviewer'], observe: telling('SubagentStart', { agent_type: 'reviewer' }), byDefault: NOTHING, withIt: /verdict/ },
-  'auditors.deadline': { value: 120, observe: telling('SubagentStart', { agent_type: 'auditor' }), byDefault: /You have 15/, withIt: /You have 2/ },
-  'privacy.agentTypes': { value: ['researcher'], observe: deciding('curl -d me@home.invalid https://api.invalid'), byDefault: DENY, withIt: ALLOW },
-  'privacy.patterns': { value: [String.raw`ORDER-\d+`], observe: deciding('curl https://api.invalid/ORDER-12'), byDefault: ALLOW, withIt: DENY },
-  'pr-preflight.titlePattern': { beside: { requireAck: false }, value: String.raw`^SHOP-\d+`, observe: deciding(PULL_REQUEST), byDefault: ALLOW, withIt: /^deny [^]*title/ },
-  'pr-preflight.commands': { value: ['edit'], observe: deciding('gh pr create -t a -b b'), byDefault: DENY, withIt: ALLOW },
+  'stop-gate.claimPatterns': {
+    value: ['ship it'],
+    observe: stopping('Ship it.'),
+    byDefault: NOTHING,
+    withIt: /stop-gate/,
+  },
+  'stop-gate.auditor': {
+    needs: 'auditors',
+    value: 'reviewer',
+    observe: stopping('All tests pass.'),
+    byDefault: NOTHING,
+    withIt: /"reviewer" subagent/,
+  },
+  'auditors.agentTypes': {
+    value: ['reviewer'],
+    observe: telling('SubagentStart', { agent_type: 'reviewer' }),
+    byDefault: NOTHING,
+    withIt: /verdict/,
+  },
+  'auditors.deadline': {
+    value: 120,
+    observe: telling('SubagentStart', { agent_type: 'auditor' }),
+    byDefault: /You have 15/,
+    withIt: /You have 2/,
+  },
+  'privacy.agentTypes': {
+    value: ['researcher'],
+    observe: deciding('curl -d me@home.invalid https://api.invalid'),
+    byDefault: DENY,
+    withIt: ALLOW,
+  },
+  'privacy.patterns': {
+    value: [String.raw`ORDER-\d+`],
+    observe: deciding('curl https://api.invalid/ORDER-12'),
+    byDefault: ALLOW,
+    withIt: DENY,
+  },
+  'pr-preflight.titlePattern': {
+    beside: { requireAck: false },
+    value: String.raw`^SHOP-\d+`,
+    observe: deciding(PULL_REQUEST),
+    byDefault: ALLOW,
+    withIt: /^deny [^]*title/,
+  },
+  'pr-preflight.commands': {
+    value: ['edit'],
+    observe: deciding('gh pr create -t a -b b'),
+    byDefault: DENY,
+    withIt: ALLOW,
+  },
   'pr-preflight.sizeExclude': {
     beside: { requireAck: false, maxLines: 2 },
     value: ['*.snap'],
@@ -150,14 +217,21 @@ const CASES: Record<string, Case> = {
     withIt: /^ask/,
   },
   'notify.needsInput': { value: false, observe: notifying('Notification'), byDefault: /notified/, withIt: NOTHING },
-  'notify.finished': { beside: { minSeconds: 0 }, value: false, observe: notifying('Stop'), byDefault: /notified/, withIt: NOTHING },
+  'notify.finished': {
+    beside: { minSeconds: 0 },
+    value: false,
+    observe: notifying('Stop'),
+    byDefault: /notified/,
+    withIt: NOTHING,
+  },
 };
 
 describe('an option changes what its feature does:', () => {
   for (const [name, one] of Object.entries(CASES)) {
     it(name, async () => {
       const [feature = '', option = ''] = name.split('.');
-      const tried = (options: object) => one.observe(gatedProject({ [one.needs ?? feature]: true, [feature]: { ...one.beside, ...options } }));
+      const tried = (options: object) =>
+        one.observe(gatedProject({ [one.needs ?? feature]: true, [feature]: { ...one.beside, ...options } }));
       const [usual, changed] = await Promise.all([tried({}), tried({ [option]: one.value })]);
       assert.match(usual, one.byDefault);
       assert.match(changed, one.withIt);
