@@ -144,7 +144,8 @@ describe('hookwright check', () => {
     scratch.write({
       '.claude/hookwright.json': { features: Object.fromEntries(features.map(({ id }) => [id, true])) },
     });
-    assert.deepEqual(rulesIn(scratch), ['registration-drift']);
+    // Codex's registration cannot drift, but the runtime that it starts lacks those features' code.
+    assert.deepEqual(rulesIn(scratch).toSorted(), ['registration-drift', 'runtime-missing']);
     for (const scope of ['project', 'local']) await runCli(scratch, ['install', '--scope', scope]);
     assert.deepEqual(rulesIn(scratch), []);
     scratch.git('clean', '-fd', '.claude/hooks');
