@@ -55,7 +55,7 @@ function printingAsAnswer({ value, at }: Print, subject: Subject): Fix[] {
   const { hook, event, behaviour } = subject;
   const text = stringOf(value)?.trim();
   const isAlone = behaviour.endings
-    .map(({ stdout, stderr }) => [...stdout, ...stderr])
+    .map(({ stdout, stderr }) => [...ownPrints(stdout), ...ownPrints(stderr)])
     .every((prints) => prints.length === 1 || prints.every((print) => keyOf(print.at) !== keyOf(at)));
   const isSpelledOut = text !== undefined && !/['"\\\n]/.test(text) && textAt(at).includes(text);
   if (!isSpelledOut || !isAlone || !at.source.file || hosts[hook.source.host].answersAtTopLevel) return [];
