@@ -1,54 +1,11 @@
 // Translates Lezer's tree of a Python file.
-import type { TreeCursor } from '@lezer/common';
-import { parser } from '@lezer/python';
 import { block, calling, declaration, dotted, literal, named, operation } from '../code/tree';
 import type { Entry, Handler, Node, Program } from '../code/tree';
 import type { Code, Place } from '../source';
+import { childNamed, groups, inside, syntaxOf, type Syntax } from './syntax';
 import { syntaxFaultIn } from './syntax-faults';
 
-interface Syntax {
-  name: string;
-  from: number;
-  to: number;
-  children: Syntax[];
-  /** An error lies in it, outside any nested block. */
-  isBroken: boolean;
-}
-
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', '\n': '', '\\': '\\', '"': '"', "'": "'" };
-
-function syntaxAt(cursor: TreeCursor, errors: number[]): Syntax {
-  const syntax: Syntax = {
-    name: cursor.name,
-    from: cursor.from,
-    to: cursor.to,
-    children: [],
-    isBroken: cursor.type.isError,
-  };
-  if (syntax.isBroken) errors.push(syntax.from);
-  if (!cursor.firstChild()) return syntax;
-  do {
-    const child = syntaxAt(cursor, errors);
-    if (child.name !== 'Comment') syntax.children.push(child);
-    syntax.isBroken ||= child.isBroken && child.name !== 'Body';
-  } while (cursor.nextSibling());
-  cursor.parent();
-  return syntax;
-}
-
-/** The runs of nodes between separators. */
-function groups(nodes: Syntax[], separator = ','): Syntax[][] {
-  const runs: Syntax[][] = [[]];
-  for (const node of nodes) {
-    if (node.name === separator) runs.push([]);
-    else runs.at(-1)?.push(node);
-  }
-  return runs.filter((run) => run.length > 0);
-}
-
-const inside = (syntax: Syntax | undefined): Syntax[] => syntax?.children.slice(1, -1) ?? [];
-const childNamed = ({ children }: Syntax, name: string): Syntax | undefined =>
-  children.find((child) => child.name === name);
 
 class Translator {
   /** The names that the current function declares `global` or `nonlocal`. */
@@ -444,13 +401,8 @@ class Translator {
   }
 }
 
-/** The parser knows neither a bare `yield` nor `with (a / b).open()`. These stand-ins keep each offset. */
-const withoutGaps = (text: string): string =>
-  text.replace(/^([ \t]*)yield(?=\r?$)/gm, '$1pass ').replace(/\bwith (?=\(.{0,200}\)\.\w.{0,200}:\r?$)/gm, 'with+');
-
 export function parsePython(code: Code): Program {
-  const errors: number[] = [];
-  const syntax = syntaxAt(parser.parse(withoutGaps(code.text)).cursor(), errors);
+  const { syntax, errors } = syntaxOf(code.text);
   const fault = syntaxFaultIn(code, errors);
   return fault ? { fault } : { body: new Translator(code).node(syntax) };
 }

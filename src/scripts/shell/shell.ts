@@ -1,11 +1,8 @@
 // Runs shell code along one path.
-import type { AndOr, Assignment, Case, Command, Pipeline, Redirection } from 'unbash';
+import type { AndOr, Assignment, Case, Command, Pipeline } from 'unbash';
 import { PathAbandoned } from '../path';
 import {
-  createFile,
   Exit,
-  noteFile,
-  readFile,
   runUnknownCode,
   SUCCESS,
   textOf,
@@ -16,13 +13,14 @@ import {
 import { Scope } from '../scope';
 import { textAt, type Code, type Place } from '../source';
 import type { Print } from '../summary';
-import { causeOf, concat, known, list, stringOf, unknown, type Value } from '../values';
+import { causeOf, concat, known, list, stringOf, type Value } from '../values';
 import { calculate } from './arithmetic';
 import { BUILTINS, include, statusOf } from './builtins';
 import { testExpression } from './conditions';
+import { redirect, redirected } from './redirects';
 import { assign, placeIn, setOptions, subshellOf, type Shell } from './state';
 import type { Node } from './syntax';
-import { expand, expandFields, expandParts, fitsPattern } from './words';
+import { expand, expandFields, fitsPattern } from './words';
 
 const MAX_ROUNDS = 12;
 /** A loop that counts is followed further, as long as its rounds hold no branch. */
@@ -30,55 +28,6 @@ const MAX_COUNTED_ROUNDS = 100;
 const MAX_CALL_DEPTH = 40;
 const COMPARES = /-[lg][te] |\(\(/;
 const DECLARERS = ['local', 'declare', 'typeset', 'export', 'readonly'];
-
-type Streams = Pick<Process, 'stdin' | 'stdout' | 'stderr'>;
-
-function redirect(redirects: readonly Redirection[], shell: Shell): void {
-  const { process } = shell;
-  for (const each of redirects) {
-    const at = placeIn(shell, each);
-    const descriptor = each.descriptor && (each.descriptor.type === 'FileDescriptor' ? each.descriptor.value : NaN);
-    if (each.type === 'HereDoc') {
-      const { parts, text } = each.body;
-      process.stdin = { value: parts ? concat([expandParts(parts, shell)]) : known(text, placeIn(shell, each.body)) };
-      continue;
-    }
-    const target = each.target ? expand(each.target, shell) : unknown();
-    if (each.operator.startsWith('<')) {
-      const isText = each.type === 'HereString' || each.target?.text.startsWith('<(');
-      if (!descriptor && each.operator !== '<&')
-        process.stdin = { value: isText ? target : readFile(process, target, at) };
-      continue;
-    }
-    const name = `${each.operator === '>&' ? '&' : ''}${stringOf(target)}`;
-    const copied = /^(&1|\/dev\/stdout)$/.test(name)
-      ? process.stdout
-      : /^(&2|\/dev\/stderr)$/.test(name)
-        ? process.stderr
-        : process.descriptors?.get(Number(/^&(\d+)$/.exec(name)?.[1]));
-    if (!copied && !name.startsWith('/dev/')) noteFile(process, 'write', target, at);
-    // A descriptor that was opened elsewhere may be a copy of either stream.
-    if ((!copied && /^&[3-9]/.test(name)) || each.target?.text.startsWith('>('))
-      process.path.circumstances.isOpaque = true;
-    const isSaved = each.operator === '>' && (descriptor ?? 1) === 1 && !name.startsWith('/dev/');
-    const stream = copied ?? (isSaved ? createFile(process, target) : []);
-    if (descriptor === 2 || each.operator.startsWith('&')) process.stderr = stream;
-    if ((descriptor ?? 1) === 1) process.stdout = stream;
-    else if (descriptor && descriptor > 2)
-      process.descriptors = new Map([...(process.descriptors ?? []), [descriptor, stream]]);
-  }
-}
-
-function redirected(redirects: readonly Redirection[], shell: Shell, run: () => Status): Status {
-  if (redirects.length === 0) return run();
-  const { stdin, stdout, stderr }: Streams = shell.process;
-  try {
-    redirect(redirects, shell);
-    return run();
-  } finally {
-    Object.assign(shell.process, { stdin, stdout, stderr });
-  }
-}
 
 function assigned({ name, value, append, index }: Assignment, shell: Shell): Value {
   const old = shell.variables.get(name);
