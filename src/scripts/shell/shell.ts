@@ -1,15 +1,7 @@
 // Runs shell code along one path.
 import type { AndOr, Assignment, Case, Command, Pipeline } from 'unbash';
 import { PathAbandoned } from '../path';
-import {
-  Exit,
-  runUnknownCode,
-  SUCCESS,
-  textOf,
-  untilExit,
-  type Process,
-  type Status,
-} from '../process';
+import { Exit, runUnknownCode, SUCCESS, textOf, untilExit, type Process, type Status } from '../process';
 import { Scope } from '../scope';
 import { textAt, type Code, type Place } from '../source';
 import type { Print } from '../summary';
