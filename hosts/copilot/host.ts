@@ -92,7 +92,7 @@ export const copilot: Host = {
     },
   },
   exits: {
-    success: 'The action goes on, unless the JSON on stdout says otherwise. The model never sees plain text.',
+    success: 'The action goes on, unless the JSON on stdout says otherwise.',
     failure: 'Before a tool and on a permission request, the call is refused. Elsewhere the failure is only logged.',
   },
   tools: [...new Set(BORROWED_NAMES.values()), ...UNRENAMED_TOOLS],
