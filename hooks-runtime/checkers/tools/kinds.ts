@@ -21,7 +21,7 @@ export const PYTHON_LINT_CODES: Kinds = {
   syntax: /^(E9\d\d|invalid-syntax)$/,
   security: /^S\d{3}$/,
   unresolved: /^F(821|822|405)$/,
-  unused: /^(F401|F841|ARG\d+)$/,
+  unused: /^(F401|F84[12]|ARG\d+|B007|RUF059|RUF100|PYI0(18|4[679]))$/,
 };
 
 /** ESLint, Biome and oxlint name their rules alike. */

@@ -43,6 +43,9 @@ function knownCheckers(copy: Copy): Record<string, ColdChecker & { isUsed: boole
   const choseNone = has(PYTHON) && !['mypy', 'pyright', 'ruff', 'flake8'].some(uses);
   const mypySection = pythonConfig.split(/^(?=\[)/m).find((section) => /^\[(tool\.)?mypy\]/.test(section));
   const mypyTargets = /^(files|packages|modules)\s*=/m.test(mypySection ?? '') ? '' : ' .';
+  // A mypy from elsewhere would not see the project's packages.
+  const python = ['.venv/bin/python', 'venv/bin/python'].find((path) => scratch.exists(path));
+  const mypyEnvironment = python ? ` --python-executable=${python}` : '';
 
   return {
     tsc: {
@@ -56,7 +59,11 @@ function knownCheckers(copy: Copy): Record<string, ColdChecker & { isUsed: boole
       sources: SCRIPTS,
       read: readEslint,
     },
-    mypy: { isUsed: uses('mypy'), command: `mypy --no-pretty --cache-dir=/dev/null${mypyTargets}`, sources: PYTHON },
+    mypy: {
+      isUsed: uses('mypy'),
+      command: `mypy --no-pretty --cache-dir=/dev/null${mypyEnvironment}${mypyTargets}`,
+      sources: PYTHON,
+    },
     pyright: { isUsed: uses('pyright') || choseNone, command: 'pyright', sources: PYTHON },
     ruff: {
       isUsed: uses('ruff') || choseNone,
