@@ -72,6 +72,10 @@ class JavaScript implements Runtime {
       const values = [library('require'), module, memberOf(module, 'exports'), folder, filename];
       COMMONJS_NAMES.forEach((name, index) => globals.set(name, values[index] ?? NOTHING));
     }
+    for (const name of COMMONJS_NAMES) {
+      const type = name === 'require' ? 'function' : name.startsWith('__') ? 'string' : 'object';
+      globals.set(`typeof ${name}`, known(globals.get(name) ? type : 'undefined'));
+    }
     const scope = new Scope(globals, true);
     if (file) this.modules.set(file, library(FOREIGN + file));
     this.evaluator.runModule(code, program, scope);

@@ -247,7 +247,7 @@ class Translator {
     // Asking for these is how a script finds out which kind of module it is.
     const isModuleTest =
       operator === 'typeof' && argument.type === 'Identifier' && /^(require|module|__\w+)$/.test(argument.name);
-    if (isModuleTest) return { type: 'unknown', items: [], at };
+    if (isModuleTest) return named(`typeof ${argument.name}`, at);
     const of = this.node(argument);
     if (operator === '!') return { type: 'not', of, at };
     if (operator === '-') return operation('-', literal(0, at), of, at);
