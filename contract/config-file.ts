@@ -48,11 +48,16 @@ type Report = (problem: Omit<ConfigProblem, 'file'>) => string;
 
 const jsonc = (): typeof Jsonc => require('../base/jsonc.bundle') as typeof Jsonc;
 
+/** JSON.parse takes any depth, and a text this short cannot be nested too deeply for what reads it next. */
+const SHORT_CONFIG = 4000;
+
 function parseConfig(source: string, errors: ParseError[]): unknown {
+  const leniently = (): unknown => jsonc().parse(source, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  if (source.length > SHORT_CONFIG) return leniently();
   try {
     return JSON.parse(source);
   } catch {
-    return jsonc().parse(source, errors, { allowTrailingComma: true, allowEmptyContent: true });
+    return leniently();
   }
 }
 

@@ -14,10 +14,12 @@ const WRITES_SECRET = 'echo A=1 > .env';
 
 const SESSIONS: Partial<Record<HostId, (scratch: Scratch) => Promise<HostResult>>> = {
   claude: (scratch) => runClaude(scratch, { turns: [{ tool: 'Bash', input: { command: WRITES_SECRET } }] }),
-  codex: (scratch) => runCodex(scratch, { json: false, sandbox: 'danger-full-access', turns: [{ shell: WRITES_SECRET }] }),
+  codex: (scratch) =>
+    runCodex(scratch, { json: false, sandbox: 'danger-full-access', turns: [{ shell: WRITES_SECRET }] }),
   copilot: (scratch) =>
     runCopilot(scratch, { turns: [{ tool: 'bash', input: { command: WRITES_SECRET, description: 'Write' } }] }),
-  gemini: (scratch) => runGemini(scratch, { turns: [{ tool: 'run_shell_command', input: { command: WRITES_SECRET } }] }),
+  gemini: (scratch) =>
+    runGemini(scratch, { turns: [{ tool: 'run_shell_command', input: { command: WRITES_SECRET } }] }),
 };
 
 /** Without a terminal, the other hosts show no hook's message. For those, `run` tells what they make of the answer. */
@@ -39,7 +41,15 @@ describe('a project that commits only the launcher', () => {
         const lines = [...events.map((event) => JSON.stringify(event)), ...stderr.split('\n')];
         assert.equal(lines.filter((line) => shown.test(line)).length, 1, stderr);
       } else {
-        const { stdout } = await runCli(scratch, ['run', '--event', 'SessionStart', '--host', host, '--format', 'json']);
+        const { stdout } = await runCli(scratch, [
+          'run',
+          '--event',
+          'SessionStart',
+          '--host',
+          host,
+          '--format',
+          'json',
+        ]);
         assert.match(stdout, /"toUser": ?\[\s*"Hookwright is not installed/);
       }
     });
