@@ -1,7 +1,7 @@
 // Gemini's extensions: a folder with a descriptor, whose hooks are in hooks/hooks.json.
 import { existsSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { itemsOf, nodeAt, stringAt } from '../../base/syntax/tree';
+import { itemsOf, nodeAt, stringAt, valueOf } from '../../base/syntax/tree';
 import type { Survey } from '../files/files';
 import type { Manifest, Source } from '../files/manifest';
 import { readIndex, standardHooksOf } from '../files/plugins';
@@ -17,6 +17,15 @@ export function extensionSource(root: string): Source {
   const owner = (['claude', 'codex'] as const).find((host) => existsSync(join(root, `.${host}-plugin`)));
   const file = standardHooksOf(root);
   return { host: 'gemini', scope: 'plugin', kind: 'gemini-extension-hooks', file, plugin, ...(owner && { owner }) };
+}
+
+const OWN_WORDS = /"(?:Before[A-Z]\w+|After[A-Z]\w+|PreCompress)"|extensionPath/;
+
+/** The hooks of an extension that is being written, unless they are plainly for another host's plugin alone. */
+export function authoredSource(root: string): Source | undefined {
+  const source = isExtension(root) ? extensionSource(root) : undefined;
+  if (!source?.owner) return source;
+  return OWN_WORDS.test(JSON.stringify(valueOf(readIndex(source.file)) ?? '')) ? source : undefined;
 }
 
 /** Of an extension's rules, the last that covers the folder counts. `!` switches it off, and `*` takes in subfolders. */

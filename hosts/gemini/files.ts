@@ -4,7 +4,7 @@ import type { HostFiles } from '../files/files';
 import { managedFolder } from '../files/managed';
 import type { Scope, Source } from '../files/manifest';
 import { standardHooksOf } from '../files/plugins';
-import { DESCRIPTOR, extensionSource, findExtensions, isExtension } from './extensions';
+import { authoredSource, DESCRIPTOR, extensionSource, findExtensions, isExtension } from './extensions';
 import { geminiGate, isDistrusted } from './gate';
 import { geminiLayouts } from './layouts';
 import { geminiHome, registration } from './registration';
@@ -38,7 +38,8 @@ export const geminiFiles: HostFiles = {
     const settings = settingsOf(places).flatMap((source) => survey.add(source) ?? []);
     const extensions = findExtensions(survey);
     survey.watchPaths.add(join(places.project, DESCRIPTOR));
-    if (isExtension(places.project)) survey.add(extensionSource(places.project));
+    const authored = authoredSource(places.project);
+    if (authored) survey.add(authored);
     const trustFile = join(geminiHome(places), 'trustedFolders.json');
     const isRefused = settings.length > 0 && isDistrusted(places.project, survey.index(trustFile), settings);
     return { gate: geminiGate({ settings, extensions, distrustedIn: isRefused ? trustFile : undefined }) };
@@ -52,10 +53,10 @@ export const geminiFiles: HostFiles = {
     const root = dirname(dirname(file));
     return file === standardHooksOf(root) && isExtension(root) && !pluginAround() ? extensionSource(root) : undefined;
   },
-  alsoReads: ({ file, plugin }) =>
-    plugin && file === standardHooksOf(plugin.root) && isExtension(plugin.root)
-      ? extensionSource(plugin.root)
-      : undefined,
+  alsoReads({ host, file, plugin }) {
+    const source = plugin && authoredSource(plugin.root);
+    return source?.file === file && source.owner === host ? source : undefined;
+  },
   guess({ file, tool }) {
     const isNamed =
       /^\.?gemini(?:-cli)?$/i.test(basename(dirname(file))) || /(?:^|[-_.])gemini[-_.]/i.test(basename(file));

@@ -118,6 +118,20 @@ describe('Gemini CLI: validation', () => {
     assert.deepEqual(extension('./a.sh'), ['relative-path']);
   });
 
+  it("judges the hooks of a plugin for several hosts once, and only if they are meant for Gemini too", () => {
+    const plugin = (hooks: object) =>
+      findings({
+        [USERS]: {},
+        'gemini-extension.json': {},
+        '.claude-plugin/plugin.json': { name: 'a' },
+        '.codex-plugin/plugin.json': { name: 'a' },
+        'hooks/hooks.json': hooks,
+      });
+    assert.deepEqual(plugin(oneHook('true', 'SessionStart', 'startup|clear')), []);
+    const ofGemini = plugin(guard({ command: 'true', timeout: 5 })).filter((rule) => !rule.endsWith('-event'));
+    assert.deepEqual(ofGemini, ['timeout-in-seconds']);
+  });
+
   it("offers Gemini's names for Claude Code's", () => {
     check('dead-matcher', guard('true', '«Edit»|«Write»'), { fixed: guard('true', 'replace|write_file') });
     check('dead-matcher', guard('true', '«mcp__github__.*»'), { fixed: guard('true', 'mcp_github_.*') });

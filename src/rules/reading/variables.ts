@@ -10,17 +10,17 @@ export interface VariableUse extends Span {
 
 /** Names that tutorials and models make up for parts of the payload, with where that part really is. */
 const PAYLOAD_NAMES: readonly (readonly [RegExp, string])[] = [
-  [/^(CLAUDE_|CODEX_)?(TOOL_(INPUT_)?|EDITED_|MODIFIED_|CHANGED_)?FILE(_?PATH)?S?$/, 'tool_input.file_path'],
-  [/^(CLAUDE_|CODEX_)?TOOL(_NAME)?$/, 'tool_name'],
-  [/^((CLAUDE_|CODEX_)(BASH_)?|(CLAUDE_|CODEX_)?TOOL_(INPUT_)?)COMMAND$/, 'tool_input.command'],
-  [/^(CLAUDE_|CODEX_)?TOOL_(INPUT|ARGS|PARAMS|PARAMETERS)(_\w+)?$/, 'tool_input'],
-  [/^(CLAUDE_|CODEX_)?TOOL_(OUTPUT|RESULT|RESPONSE)(_\w+)?$/, 'tool_response'],
-  [/^((CLAUDE_|CODEX_)(USER_)?|USER_)PROMPT$/, 'prompt'],
-  [/^(CLAUDE_|CODEX_)SESSION_ID$/, 'session_id'],
-  [/^(CLAUDE_|CODEX_)?TRANSCRIPT_PATH$/, 'transcript_path'],
-  [/^(CLAUDE_|CODEX_)NOTIFICATION(_MESSAGE)?$/, 'message'],
-  [/^(CLAUDE_|CODEX_)?(HOOK_EVENT(_NAME)?|EVENT_TYPE)$/, 'hook_event_name'],
-  [/^(STDIN(_JSON)?|ARGUMENTS|(CLAUDE_|CODEX_)?HOOK_(INPUT|DATA|PAYLOAD)|CLAUDE_(INPUT|TOOL_\w+))$/, ''],
+  [/^(CLAUDE_|CODEX_|GEMINI_)?(TOOL_(INPUT_)?|EDITED_|MODIFIED_|CHANGED_)?FILE(_?PATH)?S?$/, 'tool_input.file_path'],
+  [/^(CLAUDE_|CODEX_|GEMINI_)?TOOL(_NAME)?$/, 'tool_name'],
+  [/^((CLAUDE_|CODEX_|GEMINI_)(BASH_)?|(CLAUDE_|CODEX_|GEMINI_)?TOOL_(INPUT_)?)COMMAND$/, 'tool_input.command'],
+  [/^(CLAUDE_|CODEX_|GEMINI_)?TOOL_(INPUT|ARGS|PARAMS|PARAMETERS)(_\w+)?$/, 'tool_input'],
+  [/^(CLAUDE_|CODEX_|GEMINI_)?TOOL_(OUTPUT|RESULT|RESPONSE)(_\w+)?$/, 'tool_response'],
+  [/^((CLAUDE_|CODEX_|GEMINI_)(USER_)?|USER_)PROMPT$/, 'prompt'],
+  [/^(CLAUDE_|CODEX_|GEMINI_)SESSION_ID$/, 'session_id'],
+  [/^(CLAUDE_|CODEX_|GEMINI_)?TRANSCRIPT_PATH$/, 'transcript_path'],
+  [/^(CLAUDE_|CODEX_|GEMINI_)NOTIFICATION(_MESSAGE)?$/, 'message'],
+  [/^(CLAUDE_|CODEX_|GEMINI_)?(HOOK_EVENT(_NAME)?|EVENT_TYPE)$/, 'hook_event_name'],
+  [/^(STDIN(_JSON)?|ARGUMENTS|(CLAUDE_|CODEX_|GEMINI_)?HOOK_(INPUT|DATA|PAYLOAD)|CLAUDE_(INPUT|TOOL_\w+))$/, ''],
 ];
 
 /** The payload field that a made-up variable stands for; empty for the payload as a whole. */
