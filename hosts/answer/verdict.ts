@@ -35,6 +35,8 @@ export interface AnswerRules extends AnswerShape {
   interpret(event: HostEvent, hook: Answerer, answer: Answer): Verdict;
   /** The answer is stdout or, if that is empty, stderr, whatever the exit code. */
   takesEitherStream?: true;
+  /** Any higher exit code refuses as 2 does. */
+  refusesAboveTwo?: true;
   /** Whether a background hook's answer starts a turn. */
   wakes?(hook: Answerer, answer: Answer): boolean;
   /** What becomes of the reasons when several hooks refuse, where some are lost. */

@@ -163,6 +163,7 @@ export const geminiAnswers: AnswerRules = {
   },
   takesNull: true,
   takesEitherStream: true,
+  refusesAboveTwo: true,
   interpret,
   severalInputs: 'That of the last one in the settings counts.',
 };

@@ -44,9 +44,11 @@ export const scriptNameFault = (name: string): string | undefined =>
 export const scriptFile = ({ source }: Site, name: string): string =>
   join(dirname(source.file), basename(dirname(source.file)) === 'hooks' ? '.' : 'hooks', name);
 
-function anchorFor(file: string, { source, places }: Site): [variable: string, folder: string] | undefined {
+function anchorFor(file: string, { source, places, platform }: Site): [variable: string, folder: string] | undefined {
   if (source.scope === 'user') return isInside(places.home, file) ? ['$HOME', places.home] : undefined;
   const variable = hosts[source.host].variables.find(({ isProject }) => isProject);
+  // PowerShell would not see the variable, and these hooks start in the project's folder anyway.
+  if (variable?.quotedByHost && platform === 'win32') return ['.', places.project];
   if (variable) return [`\${${variable.name}}`, places.project];
   // The host may have started in a subfolder.
   const root = checkoutOf(places.project)?.root;

@@ -29,6 +29,7 @@ function exampleField(host: HostId, event: HostEvent, matcher: string | undefine
 }
 
 function headerOf(host: HostId, event: HostEvent): string[] {
+  const otherCodes = hosts[host].answers.refusesAboveTwo ? 'So does any higher code.' : 'Any other code is only a warning.';
   const contextSince = event.answerSince?.additionalContext;
   return [
     `${event.name} hook for ${hosts[host].name}. ${event.when}`,
@@ -38,7 +39,7 @@ function headerOf(host: HostId, event: HostEvent): string[] {
       : 'Exit 0 with no output to let things go on.',
     ...(event.exit2.blocks
       ? [
-          `Exit 2 blocks: ${event.exit2.effect} ${event.failsClosed ? 'So does any other failure.' : 'Any other code is only a warning.'}`,
+          `Exit 2 blocks: ${event.exit2.effect} ${event.failsClosed ? 'So does any other failure.' : otherCodes}`,
         ]
       : []),
     ...(predates(hosts[host].history?.oldestSupported, contextSince)

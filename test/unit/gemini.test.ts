@@ -105,7 +105,7 @@ describe('Gemini CLI: validation', () => {
     check('twice-quoted-path', guard('«"$GEMINI_PROJECT_DIR/a.sh"»'), { fixed: guard('"${GEMINI_PROJECT_DIR}/a.sh"') });
     check('twice-quoted-path', guard('«"$CLAUDE_PROJECT_DIR"/a.sh»'), { fixed: guard('"${CLAUDE_PROJECT_DIR}"/a.sh') });
     check('twice-quoted-path', guard("«'$GEMINI_PROJECT_DIR/a.sh'»"));
-    check('missing-script', guard('«$GEMINI_PROJECT_DIR/b.sh»'));
+    check('missing-script', guard('«$GEMINI_PROJECT_DIR/b.sh»'), { message: /exits 127, which blocks/ });
     for (const command of ['$GEMINI_PROJECT_DIR/a.sh', '"${GEMINI_PROJECT_DIR}/a.sh"', './a.sh'])
       assert.deepEqual(findings({ [SETTINGS]: guard(command) }), [], command);
   });
@@ -151,6 +151,7 @@ describe('Gemini CLI: validation', () => {
     assert.deepEqual(of('echo "Blocked: no" >&2; exit 3'), []);
     assert.deepEqual(of(`echo '{"decision":"deny","reason":"no"}'`), []);
     assert.deepEqual(of('echo "Blocked: no" >&2; exit 1'), ['exit-1-does-not-block']);
+    check('event-cannot-block', oneHook('echo "Blocked: no"; «exit 2»', 'SessionStart'), { message: /to BeforeTool/ });
     assert.deepEqual(of('grep -q rm && exit 2'), ['event-cannot-block']);
     assert.deepEqual(of(`echo '{"hookSpecificOutput":{"permissionDecision":"deny"}}'`), ['invalid-answer']);
   });

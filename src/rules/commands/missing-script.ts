@@ -112,7 +112,7 @@ A script that the command tests for first (\`[ -f … ] &&\`) is not reported.`,
       if (elsewhere && isInPlugin(subject.hook.source)) continue;
       const isPlain = isInside(places.project, file) && !/^[\w.-]+ /.test(word.approximate);
       const shown = isPlain ? relative(places.project, file) : subject.textOf(word);
-      const cost = kind === 'script' ? costOfMissing(target, subject) : 'the hook fails.';
+      const cost = costOfMissing(target, subject);
       yield (
         splitPath(target, subject) ?? {
           range: subject.rangeOf(word),

@@ -1,5 +1,6 @@
 // What a command says about the things that it runs: whether it expects them to be missing, and what a failure does.
 import type { ShellCommand } from '../../../base/shell/shell.bundle';
+import { hosts } from '../../../hosts/hosts';
 import type { Subject } from './subject';
 import type { Target } from './targets';
 
@@ -31,8 +32,9 @@ export function hasAlternative({ name, file }: Target, { targets, hook }: Subjec
 /** What happens when a script cannot be opened: Python and dash exit 2, which hosts read as "block". */
 export function costOfMissing({ interpreter = '', command }: Target, { event, hook }: Subject): string {
   if (event?.failsClosed && command.status === 'same') return 'the hook fails, which refuses the call.';
-  const exitsTwo = /^(python[\d.]*|sh|dash)$/.test(interpreter) && command.status === 'same';
-  return exitsTwo && event?.exit2.blocks && !hook.async
-    ? `${interpreter} exits 2, which blocks: ${event.exit2.effect.replace(/^./, (first) => first.toLowerCase())}`
+  const exitsTwo = /^(python[\d.]*|sh|dash)$/.test(interpreter);
+  const shellRefuses = /^(bash)?$/.test(interpreter) && hosts[hook.source.host].answers.refusesAboveTwo;
+  return (exitsTwo || shellRefuses) && command.status === 'same' && event?.exit2.blocks && !hook.async
+    ? `${exitsTwo ? `${interpreter} exits 2` : 'the shell exits 127'}, which blocks: ${event.exit2.effect.replace(/^./, (first) => first.toLowerCase())}`
     : 'the hook fails.';
 }
