@@ -29,7 +29,9 @@ function exampleField(host: HostId, event: HostEvent, matcher: string | undefine
 }
 
 function headerOf(host: HostId, event: HostEvent): string[] {
-  const otherCodes = hosts[host].answers.refusesAboveTwo ? 'So does any higher code.' : 'Any other code is only a warning.';
+  const otherCodes = hosts[host].answers.refusesAboveTwo
+    ? 'So does any higher code.'
+    : 'Any other code is only a warning.';
   const contextSince = event.answerSince?.additionalContext;
   return [
     `${event.name} hook for ${hosts[host].name}. ${event.when}`,
@@ -38,9 +40,7 @@ function headerOf(host: HostId, event: HostEvent): string[] {
       ? 'This hook replaces the built-in behaviour: it must do the work, and print the resulting path.'
       : 'Exit 0 with no output to let things go on.',
     ...(event.exit2.blocks
-      ? [
-          `Exit 2 blocks: ${event.exit2.effect} ${event.failsClosed ? 'So does any other failure.' : otherCodes}`,
-        ]
+      ? [`Exit 2 blocks: ${event.exit2.effect} ${event.failsClosed ? 'So does any other failure.' : otherCodes}`]
       : []),
     ...(predates(hosts[host].history?.oldestSupported, contextSince)
       ? [`Adding context here needs ${hosts[host].name} ${contextSince} or newer.`]

@@ -118,7 +118,7 @@ describe('Gemini CLI: validation', () => {
     assert.deepEqual(extension('./a.sh'), ['relative-path']);
   });
 
-  it("judges the hooks of a plugin for several hosts once, and only if they are meant for Gemini too", () => {
+  it('judges the hooks of a plugin for several hosts once, and only if they are meant for Gemini too', () => {
     const plugin = (hooks: object) =>
       findings({
         [USERS]: {},
@@ -252,6 +252,17 @@ describe('Gemini CLI: payloads', () => {
     const [edit] = decoded('AfterTool.replace').tool!.edits;
     assert.deepEqual([edit.path, edit.before], [scratch.path('a.txt'), 'one\n']);
     assert.deepEqual(decoded('AfterTool.replace', { tool_response: { error: {} } }).tool!.edits, []);
+  });
+
+  it('give two commands that run at once a receipt each, though calls have no id', async () => {
+    const project = new Scratch({ git: true });
+    for (const event of ['BeforeTool', 'AfterTool']) {
+      for (const command of ['npm test', 'pytest']) {
+        const call = payload(project, `gemini/${event}.run_shell_command`, { tool_input: { command } });
+        await runRuntime(project, call, { host: 'gemini' });
+      }
+    }
+    assert.equal(project.read('.claude/state/log/events.jsonl').match(/"tests-pass"/g)?.length, 2);
   });
 
   it('leave the context of a start out of the prompt', () => {

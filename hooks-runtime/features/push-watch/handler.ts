@@ -75,7 +75,7 @@ function startWatch(repository: Repository, line: string, event: HookEvent, run:
 
 async function aroundPush(repository: Repository, event: HookEvent, run: Run): Promise<Outcome | undefined> {
   const pushes = run.session.child('pushes');
-  const call = `${safeName(event.tool?.id ?? '')}.json`;
+  const call = `${safeName(event.tool?.id ?? event.tool?.command ?? '')}.json`;
   const branches = await remoteBranches(repository);
   if (event.moment === 'before-tool') {
     pushes.write(call, { branches });

@@ -27,7 +27,7 @@ async function recordCall(
   if (!repository) return undefined;
 
   const pending = run.session.child('test_runs');
-  const call = `${safeName(event.tool?.id ?? '')}.json`;
+  const call = `${safeName(event.tool?.id ?? event.tool?.command ?? '')}.json`;
   const trees = await repository.workingTrees();
   run.session.remove(TOLD_NO_RECEIPT);
   if (event.moment === 'before-tool') {

@@ -93,7 +93,7 @@ A script that the command tests for first (\`[ -f … ] &&\`) is not reported.`,
   checkHook: onCommandsOfAnyShell(function* (subject) {
     const { disk, places } = subject.context;
     for (const target of subject.targets) {
-      const { file, word, kind, interpreter = '' } = target;
+      const { file, word, interpreter = '' } = target;
       if (!file || (target.anchor === 'working-folder' && dependsOnOpenProject(target, subject))) continue;
       // `source name` looks on PATH, and on Windows a program may leave out its extension.
       if (['source', '.'].includes(interpreter) && !word.approximate.includes('/')) continue;
