@@ -1,11 +1,15 @@
 import assert from 'node:assert/strict';
+import { readdirSync, rmSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { editorIsOpen } from '../../contract/notices';
 import { StateStore } from '../../contract/state-store';
+import { LifecyclePage, TimelinePage } from '../support/editor/activity-pages';
 import { editorForSuite } from '../support/editor/editor';
 import { eventually } from '../support/eventually';
 import { payload } from '../support/fixtures';
 import { decisionOn, gatedProject, prompt, runWitnessed } from '../support/gates';
 import { install } from '../support/installer';
+import { append, LOG, logLine } from '../support/records';
 import { runRuntime } from '../support/run';
 
 const STAMP = '.claude/hooks/hookwright/runtime.json';
@@ -92,5 +96,36 @@ describe('installing and steering gates in the editor', () => {
     await eventually(async () => assert.match(await stateRows(), /overridden: release day/));
     assert.equal((await decisionOn(scratch, 'git commit -am x')).decision, 'allow');
     assert.match((await decisionOn(scratch, auditor)).reason, /was cancelled/);
+  });
+
+  it('switches to a launcher, and supplies its runtime when the project opens', async () => {
+    await editor.runCommand('Hookwright: Install Hooks');
+    await editor.quickInput.item('Project, launcher only').waitFor();
+    assert.match((await editor.quickInput.items()).join('\n'), /installed[^]*switches this project/);
+    await editor.quickInput.pick('Project, launcher only');
+    await editor.quickInput.item('checks').waitFor();
+    await editor.quickInput.accept();
+    await editor.toast(/Teammates need the runtime/).waitFor();
+    assert.deepEqual(readdirSync(dirname(scratch.path(STAMP))), ['hookwright.cjs']);
+
+    rmSync(scratch.path('~/.claude/hookwright'), { recursive: true });
+    await Promise.all([editor.page.waitForEvent('load'), editor.runCommand('Developer: Reload Window')]);
+    await eventually(() => scratch.exists('~/.claude/hookwright/runtime.json'));
+  });
+
+  it('says that a transcript cannot be read, and records calls with hooks again', async () => {
+    const transcript = scratch.path('~/.claude/projects/any/s.jsonl');
+    const turn = ['UserPromptSubmit', 'Stop'].map((event, at) => logLine({ event, transcript, time: Date.now() + at }));
+    append(scratch, LOG, turn.join(''));
+    const notice = () => editor.webview().getByText(/Tool calls such as Read may be missing/);
+    await new TimelinePage(editor).open();
+    await notice().waitFor();
+    await editor.runCommand('View: Close All Editors');
+    const lifecycle = new LifecyclePage(editor);
+    await lifecycle.open();
+    await notice().waitFor();
+    await lifecycle.button('Record Calls with Hooks').click();
+    await notice().waitFor({ state: 'hidden' });
+    assert.match(scratch.read('.claude/settings.json'), /Read[^]*--async/);
   });
 });
