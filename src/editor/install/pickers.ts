@@ -31,11 +31,11 @@ type Choice = vscode.QuickPickItem & { target?: Target; form?: RuntimeForm };
 const FORMS: Record<RuntimeForm, { label: string; detail: string }> = {
   committed: {
     label: 'Project',
-    detail: 'For everyone, straight after a clone. Commits the runtime: generated files that change with each upgrade.',
+    detail: 'Works after a clone. Commits about 2 MB of generated code.',
   },
   shared: {
     label: 'Project, launcher only',
-    detail: 'Commits one short, readable file. Each teammate needs this extension or the hookwright package.',
+    detail: 'Commits one short file. Each teammate must have Hookwright.',
   },
 };
 
