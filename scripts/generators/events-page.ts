@@ -2,22 +2,17 @@ import { hosts, isToolEvent, mcpToolName } from '../../hosts/hosts';
 import type { Host } from '../../hosts/host';
 import type { FirstVersions, HostEvent } from '../../hosts/model';
 import { describeShape } from '../../hosts/files/shape';
-import { PLAIN_OUTPUT } from '../../src/authoring/descriptions';
+import { codeList, PLAIN_OUTPUT } from '../../src/authoring/descriptions';
 import type { Generator } from '../generate';
+import { table } from '../markdown';
 
-const code = (names: readonly string[]): string => names.map((name) => `\`${name}\``).join(', ');
-
-function table(head: string[], rows: string[][]): string {
-  const line = (cells: string[]): string => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |`;
-  return [head, head.map(() => '-'), ...rows].map(line).join('\n');
-}
 
 function matcherLine(event: HostEvent): string {
   if (!event.matcher) return 'ignored';
   const { field, values, closed } = event.matcher;
   return isToolEvent(event) || values.length === 0
     ? `\`${field}\``
-    : `\`${field}\`${closed ? ':' : ', such as'} ${code(values)}`;
+    : `\`${field}\`${closed ? ':' : ', such as'} ${codeList(values)}`;
 }
 
 const firstVersions = (fields: FirstVersions): string =>
@@ -34,10 +29,10 @@ function eventSection(host: Host, event: HostEvent): string {
     Matcher: matcherLine(event),
     'Exit 2': effect + (stderrTo.length > 0 ? ` Stderr goes to the ${stderrTo.join(' and the ')}.` : ''),
     'Plain output': PLAIN_OUTPUT[event.plainStdout],
-    Input: code(event.inputFields),
-    [`Input, when spelled ${twin?.name}`]: twin && code(twin.inputFields),
-    [host.answersAtTopLevel ? 'Answer' : 'Answer, in `hookSpecificOutput`']: code(event.answerFields),
-    Handlers: code(event.handlerTypes),
+    Input: codeList(event.inputFields),
+    [`Input, when spelled ${twin?.name}`]: twin && codeList(twin.inputFields),
+    [host.answersAtTopLevel ? 'Answer' : 'Answer, in `hookSpecificOutput`']: codeList(event.answerFields),
+    Handlers: codeList(event.handlerTypes),
     Timeout:
       event.defaultTimeout &&
       `${event.defaultTimeout} s by default${event.maxTimeout ? `, ${event.maxTimeout} s at most` : ''}`,
@@ -72,15 +67,15 @@ ${table(
 
 - Exit 0: ${host.exits.success}
 - Any code but 0 and 2: ${host.exits.failure}
-- Common input, where it applies: ${code(host.commonInputFields)}
-- Top-level fields of an answer: ${code(host.commonAnswerFields) || 'those of its event'}
+- Common input, where it applies: ${codeList(host.commonInputFields)}
+- Top-level fields of an answer: ${codeList(host.commonAnswerFields) || 'those of its event'}
 ${host.history ? `- Later common fields: ${firstVersions({ ...host.history.commonInputSince, ...host.history.commonAnswerSince })}` : ''}
 
 ### Matchers and tools
 
 No matcher, \`""\` and \`"*"\` match everything, and case counts. ${host.matching.summary}
 
-Tools: ${code(host.tools)}, and \`${mcpToolName(host.id)}\` for each MCP tool.${aliases.length > 0 ? ` Matchers also accept ${aliases.join(', ')}.` : ''}
+Tools: ${codeList(host.tools)}, and \`${mcpToolName(host.id)}\` for each MCP tool.${aliases.length > 0 ? ` Matchers also accept ${aliases.join(', ')}.` : ''}
 
 ### Events
 

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
+import { singleQuoted } from '../../base/shell/quoting';
 import { eventually } from '../support/eventually';
 import { TOOL_MODULES } from '../support/paths';
 import { answerOf, shellCall, succeeds } from '../support/windows/hooks';
@@ -61,7 +62,7 @@ describe('files on Windows', () => {
 
     it("reads Git Bash's paths", () => {
       const inBash = (path: string) =>
-        `'${`/${lowerDrive(path).replace(':', '')}`.replaceAll('\\', '/').replaceAll("'", `'\\''`)}'`;
+        singleQuoted(`/${lowerDrive(path).replace(':', '')}`.replaceAll('\\', '/'));
       return assertRules('Bash', {
         [`cd ${inBash(windows().project)} && rm -rf dist`]: 'pass',
         'rm -rf /tmp/build "$TEMP/build" 2>/dev/null': 'pass',

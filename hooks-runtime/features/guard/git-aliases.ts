@@ -2,6 +2,7 @@
 import { checkoutRoot } from '../../../base/checkout';
 import { readArguments } from '../../../base/shell/arguments';
 import { readGit, type GitCall } from '../../../base/shell/git';
+import { singleQuoted } from '../../../base/shell/quoting';
 import type { Expansion, ShellCommand, ShellWord } from '../../../base/shell/types';
 import type { Repositories } from './guard-git.bundle';
 
@@ -13,17 +14,16 @@ const OWN_COMMANDS = new Set(
   show show-ref stash status submodule switch symbolic-ref tag update-ref version worktree`.split(/\s+/),
 );
 
-const quoted = (text: string): string => `'${text.replaceAll("'", `'\\''`)}'`;
 
 function asCode({ value, text, glob }: ShellWord): string {
   if (value === undefined) return text;
-  return glob ? value.replace(/[^*?[\]]+/g, quoted) : quoted(value);
+  return glob ? value.replace(/[^*?[\]]+/g, singleQuoted) : singleQuoted(value);
 }
 
 /** git splits an alias at spaces and knows quotes, and nothing else of a shell. */
 function aliasWords(alias: string): string[] {
   const words = alias.match(/(?:"(?:[^"\\]|\\.)*"|'[^']*'|\\.|\S)+/g) ?? [];
-  return words.map((word) => quoted(word.replace(/\\(.)|["']/g, '$1')));
+  return words.map((word) => singleQuoted(word.replace(/\\(.)|["']/g, '$1')));
 }
 
 /** As `-c` gives it to this call or to one that started it. */

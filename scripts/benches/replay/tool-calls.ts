@@ -1,6 +1,7 @@
 import { structuredPatch } from 'diff';
 import { isUtf8 } from 'node:buffer';
 import { posix } from 'node:path';
+import { singleQuoted } from '../../../base/shell/quoting';
 import type { Copy } from './copy';
 
 /** `content` is the whole file after the call. */
@@ -9,7 +10,6 @@ export type ToolCall =
   | { tool: 'Write'; file: string; content: string }
   | { tool: 'Bash'; file: string; command: string; movedFrom?: string };
 
-const quoted = (path: string) => `'${path.replaceAll("'", `'\\''`)}'`;
 const linesOf = (text: string) => text.split(/(?<=\n)/);
 
 /** One edit for each hunk, from the top down, with three lines of context. */
@@ -36,13 +36,13 @@ export function toolCalls(copy: Copy, from: string, to: string, sources: RegExp)
   return [...changes].flatMap(([, oldMode, newMode, oldBlob, newBlob, movedFrom, path]): ToolCall[] => {
     const file = path!;
     const [existed, exists] = [isRegularFile(oldMode!), isRegularFile(newMode!)];
-    if (!exists) return existed ? [{ tool: 'Bash', file, command: `rm -- ${quoted(file)}` }] : [];
+    if (!exists) return existed ? [{ tool: 'Bash', file, command: `rm -- ${singleQuoted(file)}` }] : [];
     const bytes = copy.bytes(['cat-file', 'blob', newBlob!]);
     if (!isUtf8(bytes) || bytes.includes(0) || (!existed && Number(oldMode) !== 0)) return [];
 
     const calls: ToolCall[] = [];
     if (movedFrom) {
-      const command = `mkdir -p -- ${quoted(posix.dirname(file))} && git mv -- ${quoted(movedFrom)} ${quoted(file)}`;
+      const command = `mkdir -p -- ${singleQuoted(posix.dirname(file))} && git mv -- ${singleQuoted(movedFrom)} ${singleQuoted(file)}`;
       calls.push({ tool: 'Bash', file, command, movedFrom });
     }
     if (oldBlob === newBlob) return calls;

@@ -1,4 +1,5 @@
 import { UserError } from '../../../base/errors';
+import { singleQuoted } from '../../../base/shell/quoting';
 import { DEFAULT_HOST, placesOf, type Places } from '../../../contract/places';
 import { hosts } from '../../../hosts/hosts';
 import { Attribution } from '../../activity/attribution';
@@ -132,7 +133,7 @@ function traceCommand(places: Places): Result {
   const args = prepareTrace(places, DEFAULT_HOST);
   const command = hosts[DEFAULT_HOST].program?.name;
   const quoted = (word: string): string =>
-    process.platform === 'win32' ? `"${word}"` : `'${word.replaceAll("'", "'\\''")}'`;
+    process.platform === 'win32' ? `"${word}"` : singleQuoted(word);
   const words = args.map((word) => (/^[\w./-]+$/.test(word) ? word : quoted(word)));
   return { exitCode: 0, text: printable([command, ...words].join(' ')), json: { command, args } };
 }

@@ -1,4 +1,5 @@
 import { realpathSync } from 'node:fs';
+import { singleQuoted } from '../../../base/shell/quoting';
 import { hosts } from '../../../hosts/hosts';
 import { isShared } from '../reading/anchors';
 import { bashismInScript, firstBashism, type Bashism } from '../reading/bashisms';
@@ -39,7 +40,7 @@ Use POSIX syntax, wrap the command in \`bash -c '…'\`, or move it to a script 
     const text = hook.command ?? '';
     const own = hosts[hook.source.host].running.usesSh && command.form === 'shell' ? firstBashism(text) : undefined;
     if (own) {
-      const wrapped = subject.rewrite([[{ start: 0, end: text.length }, `bash -c '${text.replaceAll("'", `'\\''`)}'`]]);
+      const wrapped = subject.rewrite([[{ start: 0, end: text.length }, `bash -c ${singleQuoted(text)}`]]);
       const posix = ({ source: '.', '==': '=' } as Record<string, string>)[own.what];
       // dash would stop at a start-up file's first bashism, with the exit code that blocks.
       const loadsProfile = own.what === 'source' && /\.(bash|z)\w*(rc|profile|env)\b|\.(ba|z)sh\b/.test(text);

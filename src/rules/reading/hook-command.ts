@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { asPosix, tokensOf } from '../../../base/shell/powershell.bundle';
+import { singleQuoted } from '../../../base/shell/quoting';
 import { readShell, type ShellReading, type Span } from '../../../base/shell/shell.bundle';
 import { allHosts, variablesAt } from '../../../hosts/hosts';
 import { ownFolderOf, type HookEntry } from '../../manifests/manifest';
@@ -78,10 +79,7 @@ function readWith(text: string, folders: string[], cwd: string): ShellReading {
 /** Reads a program and its arguments as the quoted shell line that would do the same. */
 function readExecForm(hook: HookEntry, strings: string[]): HookCommand {
   const placeholders = hostVariablesOf(hook).filter((name) => name in FOLDER_VARIABLES);
-  const words = strings.map((text) => {
-    const quoted = `'${text.replaceAll("'", `'\\''`)}'`;
-    return placeholders.reduce((word, name) => word.replaceAll(`\${${name}}`, () => `'"$${name}"'`), quoted);
-  });
+  const words = strings.map((text) => placeholders.reduce((word, name) => word.replaceAll(`\${${name}}`, () => `'"$${name}"'`), singleQuoted(text)));
   const locate: HookCommand['locate'] = ({ start }) => {
     let end = 0;
     const found = words.findIndex((word) => start < (end += word.length + 1));

@@ -12,6 +12,7 @@ import {
 } from 'node:fs';
 import { dirname, join, relative } from 'node:path';
 import { isInside, realPath } from '../../../base/paths';
+import { singleQuoted } from '../../../base/shell/quoting';
 import { CACHE } from '../paths';
 import { run, type RunResult } from '../run';
 import type { Env, Scratch } from '../scratch';
@@ -47,7 +48,6 @@ export interface Request {
   input: string;
 }
 
-const quoted = (word: string) => `'${word.replaceAll("'", `'\\''`)}'`;
 
 /** The folder through which the driver is asked and answers, and Wine's arguments up to the program's. */
 function prepare(scratch: Scratch, { cwd, env, input }: Request) {
@@ -81,8 +81,8 @@ export function runBesideWine(
 ) {
   const { folder, driver } = prepare(scratch, request);
   const standIn = (file: string, program: string) => {
-    const wine = [toolPath('wine'), ...driver, winePath(program)].map(quoted).join(' ');
-    const script = `cd ${quoted(folder)}; cat >stdin; ${wine} "$@" </dev/null >/dev/null 2>&1; code=$?`;
+    const wine = [toolPath('wine'), ...driver, winePath(program)].map(singleQuoted).join(' ');
+    const script = `cd ${singleQuoted(folder)}; cat >stdin; ${wine} "$@" </dev/null >/dev/null 2>&1; code=$?`;
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, `#!/bin/sh\n${script}\ncat stdout; cat stderr >&2; exit $code\n`, { mode: 0o755 });
   };
