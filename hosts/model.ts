@@ -15,6 +15,11 @@ export type Shape =
   | { type: 'object'; fields?: Readonly<Record<string, Shape>>; required?: readonly string[]; others?: Shape }
   | { type: 'union'; options: readonly Shape[] };
 
+export const STRING: Shape = { type: 'string' };
+export const BOOLEAN: Shape = { type: 'boolean' };
+export const STRINGS: Shape = { type: 'array', items: STRING };
+export const STRING_MAP: Shape = { type: 'object', others: STRING };
+
 export interface MatcherField {
   /** The payload field that a matcher is compared with. */
   field: string;
@@ -111,6 +116,14 @@ export interface HostVariable extends Versioned {
   placeholder?: true;
 }
 
+/** One that the host fills in for a plugin's hooks. */
+export const pluginVariable = (name: string, description: string): HostVariable => ({
+  name,
+  description,
+  pluginOnly: true,
+  placeholder: true,
+});
+
 /** How a host's older releases differ, besides lacking what is marked `since`. Each value is a first release. */
 export interface HostHistory {
   /** A default install loads and works on this release, and the tests run it. */
@@ -143,8 +156,8 @@ export interface HostModel {
 }
 
 export const MCP_TOOL_FIELDS: readonly HandlerField[] = [
-  { name: 'server', shape: { type: 'string' }, required: true, description: 'The name of the MCP server.' },
-  { name: 'tool', shape: { type: 'string' }, required: true, description: 'The tool to call.' },
+  { name: 'server', shape: STRING, required: true, description: 'The name of the MCP server.' },
+  { name: 'tool', shape: STRING, required: true, description: 'The tool to call.' },
   { name: 'input', shape: { type: 'object' }, description: 'Arguments for the tool.' },
 ];
 

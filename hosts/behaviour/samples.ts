@@ -2,6 +2,7 @@ import { asText } from '../../base/json';
 import type { JsonObject } from '../answer/stdout';
 
 export const SAMPLE_SESSION = 'hookwright-sample';
+export const SAMPLE_PATCH = '*** Begin Patch\n*** Update File: example.txt\n@@\n-before\n+after\n*** End Patch\n';
 
 export const toolIn = (payload: JsonObject): string | undefined => asText(payload.tool_name ?? payload.toolName);
 

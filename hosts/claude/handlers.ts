@@ -1,10 +1,7 @@
 // Where no release note names a field or type, `since` is the oldest release that was seen to have it.
-import { MCP_TOOL_FIELDS, type HandlerField, type HandlerModel, type Shape } from '../model';
+import { BOOLEAN, MCP_TOOL_FIELDS, STRING, STRINGS, type HandlerField, type HandlerModel, type Shape } from '../model';
 
 const ANY: Shape = { type: 'any' };
-const STRING: Shape = { type: 'string' };
-const BOOLEAN: Shape = { type: 'boolean' };
-const STRINGS: Shape = { type: 'array', items: STRING };
 
 const COMMON: readonly HandlerField[] = [
   {

@@ -4,12 +4,11 @@ import type { Layout } from '../files/layout';
 import { inlineHooks, judgeHookFilePaths } from '../files/plugins';
 import { judgeStrays } from '../files/stray-hooks';
 import { judgeTypes } from '../files/wrong-values';
-import { words, type Shape } from '../model';
+import { STRING, words, type Shape } from '../model';
 import { claudeLoading } from './loading';
 import settingShapes from './setting-shapes.json';
 import { holdsGuard, isGuardMember, isMatcherGroup } from './stray-guards';
 
-const STRING: Shape = { type: 'string' };
 
 const SETTINGS_OF_FREE_FORM = words(`mcpServers managedMcpServers lspServers pluginConfigs enabledPlugins
   extraKnownMarketplaces env skillOverrides modelSettings`);

@@ -5,30 +5,18 @@ import { INSTALL_SCOPES } from '../../contract/places';
 import { FAIL_OPEN_FOR_GUESTS, MCP_MATCHER, ourMatcherSelects } from '../../contract/registration';
 import { isToolMoment, type Subscription } from '../event';
 import { PROJECT_RUNTIME, userLauncher } from '../wiring/launcher';
-import { momentOf, subscribedTools, type Entry, type Registration } from '../wire';
+import { momentOf, type Entry, type Registration } from '../wire';
+import { DEFAULT_TIMEOUT, isPlainName, subscribedEvents, timeoutOf, toolNamesOf } from '../wiring/subscriptions';
 import { EVENTS, presentName, TOOLS } from './names';
 
-const DEFAULT_TIMEOUT = 60;
 /** Claude Code waits this long at exit for a hook that hangs. */
 const SESSION_END_TIMEOUT = 3;
 
-const timeoutOf = (event: string, subscriptions: Subscription[]): number =>
-  Math.ceil(
-    Math.max(
-      event === 'SessionEnd' ? SESSION_END_TIMEOUT : DEFAULT_TIMEOUT,
-      ...subscriptions.map(({ timeout }) => timeout ?? 0),
-    ),
-  );
-
 /** The tools that some subscriptions name, or undefined for every tool. */
 function toolsOf(subscriptions: Subscription[]): string[] | undefined {
-  const lists = subscriptions.map((subscription) => subscribedTools(TOOLS, subscription));
-  if (lists.includes(undefined)) return undefined;
-  const names = lists.flatMap((list = []) => list).map(presentName);
-  // Any other character would turn the whole matcher into a regular expression.
-  return [...new Set(names)]
-    .filter((name) => name === MCP_TOOLS || (/^[\w-]+$/.test(name) && name !== 'apply_patch'))
-    .sort();
+  const names = toolNamesOf(TOOLS, subscriptions)?.map(presentName);
+  const isMatchable = (name: string): boolean => name === MCP_TOOLS || (isPlainName(name) && name !== 'apply_patch');
+  return names && [...new Set(names)].filter(isMatchable).sort();
 }
 
 function matchersOf(tools: string[] | undefined): (string | undefined)[] {
@@ -41,7 +29,8 @@ function matchersOf(tools: string[] | undefined): (string | undefined)[] {
 function entriesFor(event: string, subscriptions: Subscription[], command: string): Entry[] {
   // Another host that reads this file refuses a call when a hook before it fails, as ours would without Node.
   const ending = event === EVENTS['before-tool'] || event === EVENTS['permission-request'] ? FAIL_OPEN_FOR_GUESTS : '';
-  const handler = { type: 'command', command: command + ending, timeout: timeoutOf(event, subscriptions) } as const;
+  const timeout = timeoutOf(subscriptions, event === 'SessionEnd' ? SESSION_END_TIMEOUT : DEFAULT_TIMEOUT);
+  const handler = { type: 'command', command: command + ending, timeout } as const;
   // The host merges identical commands and the last wins, so a background one must differ.
   const background = { ...handler, command: `${command} --async${ending}` };
   const answering = subscriptions.filter(({ mode = 'answer' }) => mode === 'answer');
@@ -78,9 +67,6 @@ export const registration: Registration = {
   launcher: (places, scope, interpreter) =>
     scope === 'project' ? `node "\${CLAUDE_PROJECT_DIR}/${PROJECT_RUNTIME}"` : userLauncher(places, interpreter, 'sh'),
   entries: (subscriptions, command) =>
-    Object.entries(EVENTS).flatMap(([moment, event]) => {
-      const own = subscriptions.filter((subscription) => subscription.moment === moment);
-      return own.length > 0 ? entriesFor(event, own, command) : [];
-    }),
+    subscribedEvents(EVENTS, subscriptions).flatMap(([event, own]) => entriesFor(event, own, command)),
   selects: ourMatcherSelects,
 };

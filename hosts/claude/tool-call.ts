@@ -1,10 +1,8 @@
 import { asText, isRecord } from '../../base/json';
 import { absolutePath } from '../../base/paths';
 import type { ToolCall, ToolResult } from '../event';
-import { searched, type RawCall } from '../wiring/payload';
+import { responseOf, searched, type RawCall } from '../wiring/payload';
 
-const responseOf = ({ payload }: RawCall): Record<string, unknown> =>
-  isRecord(payload.tool_response) ? payload.tool_response : {};
 
 function exitCodeOf(call: RawCall, output: string): number | undefined {
   if (call.moment === 'tool-failure') {

@@ -1,5 +1,5 @@
 import type { Host } from '../host';
-import { MCP_TOOL_FIELDS, words, type HandlerField, type HostVariable, type Shape } from '../model';
+import { BOOLEAN, MCP_TOOL_FIELDS, pluginVariable, STRING, words, type HandlerField, type Shape } from '../model';
 import { codexAnswers } from './answers';
 import { codexEvents } from './events';
 import { codexFiles } from './files';
@@ -9,7 +9,6 @@ import { codexPastCalls } from './past-calls';
 import { codexSample } from './samples';
 import { codexTrust } from './trust';
 
-const STRING: Shape = { type: 'string' };
 const COUNT: Shape = { type: 'number', integer: true, min: 0 };
 
 const COMMON: readonly HandlerField[] = [
@@ -29,12 +28,6 @@ const COMMON: readonly HandlerField[] = [
   },
 ];
 
-const pluginVariable = (name: string, description: string): HostVariable => ({
-  name,
-  description,
-  pluginOnly: true,
-  placeholder: true,
-});
 
 const stopCaveat = (event: string): string =>
   `On ${event}, Codex counts plain stdout as a failure, and does not limit how often a hook blocks.`;
@@ -76,7 +69,7 @@ export const codex: Host = {
         },
         {
           name: 'async',
-          shape: { type: 'boolean' },
+          shape: BOOLEAN,
           description: 'Run in the background. The hook then cannot block.',
         },
         ...COMMON,

@@ -2,7 +2,7 @@
 import { join, resolve } from 'node:path';
 import type { Places } from '../../contract/places';
 import { ourMatcherSelects } from '../../contract/registration';
-import { PROJECT_RUNTIME, userLauncher } from '../wiring/launcher';
+import { PROJECT_RUNTIME, systemShell, userLauncher } from '../wiring/launcher';
 import type { Registration } from '../wire';
 
 export const codexHome = ({ home, homeVariables }: Places): string =>
@@ -38,7 +38,7 @@ export const registration: Registration = {
   launcher: (places, scope, interpreter) =>
     scope === 'project'
       ? `node -e "${FIND_RUNTIME}" --`
-      : userLauncher(places, interpreter, process.platform === 'win32' ? 'powershell' : 'sh'),
+      : userLauncher(places, interpreter, systemShell()),
   entries: (_subscriptions, command) =>
     Object.entries(TIMEOUTS).map(([event, timeout]) => ({
       event,

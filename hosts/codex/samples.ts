@@ -1,7 +1,6 @@
 import type { JsonObject } from '../answer/stdout';
-import { commonFields, sharedFields, type SampleCall } from '../behaviour/samples';
+import { commonFields, SAMPLE_PATCH, sharedFields, type SampleCall } from '../behaviour/samples';
 
-const SAMPLE_PATCH = '*** Begin Patch\n*** Update File: example.txt\n@@\n-before\n+after\n*** End Patch\n';
 
 function callOf(tool: string): SampleCall {
   if (tool === 'apply_patch') return { input: { command: SAMPLE_PATCH }, response: 'Success.\nM example.txt\n' };

@@ -1,5 +1,5 @@
 import type { Host } from '../host';
-import type { HandlerField, Shape } from '../model';
+import { STRING, STRING_MAP, STRINGS, type HandlerField, type Shape } from '../model';
 import { copilotAnswers } from './answers';
 import { copilotEvents, UNRENAMED_TOOLS } from './events';
 import { copilotFiles, folderTrustGap } from './files';
@@ -8,9 +8,6 @@ import { BORROWED_NAMES } from './names';
 import { copilotSample } from './payloads';
 import { copilotRunning, PLUGIN_DATA, PLUGIN_ROOTS } from './running';
 
-const STRING: Shape = { type: 'string' };
-const STRINGS: Shape = { type: 'array', items: STRING };
-const STRING_MAP: Shape = { type: 'object', others: STRING };
 const SECONDS: Shape = { type: 'number', above: 0 };
 
 const TIMEOUTS: readonly HandlerField[] = [

@@ -1,7 +1,7 @@
 // One occurrence of an event reaches the hooks of both its spellings, each in the form that goes with it.
 import { asText, isRecord } from '../../base/json';
 import type { JsonObject } from '../answer/stdout';
-import { SAMPLE_SESSION } from '../behaviour/samples';
+import { SAMPLE_PATCH, SAMPLE_SESSION } from '../behaviour/samples';
 import { borrowedField, copilotEvents, KEEP_OWN_FORM, ownSpelling } from './events';
 import { borrowedName, ownName } from './names';
 
@@ -58,7 +58,6 @@ const TELLTALES = Object.entries({
 export const eventIn = (payload: JsonObject): string | undefined =>
   'sessionId' in payload ? TELLTALES.find(([field]) => field in payload)?.[1] : undefined;
 
-const SAMPLE_PATCH = '*** Begin Patch\n*** Update File: example.txt\n@@\n-before\n+after\n*** End Patch\n';
 
 function sampleInput(tool: string, project: string): unknown {
   const path = `${project}/example.txt`;

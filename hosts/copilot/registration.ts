@@ -4,21 +4,19 @@ import { MCP_TOOLS } from '../../contract/config-names';
 import type { Places } from '../../contract/places';
 import { FAIL_OPEN, ourMatcherSelects } from '../../contract/registration';
 import { isToolMoment, type Subscription } from '../event';
-import { PROJECT_RUNTIME, userLauncher } from '../wiring/launcher';
-import { subscribedTools, type Registration } from '../wire';
+import { PROJECT_RUNTIME, systemShell, userLauncher } from '../wiring/launcher';
+import type { Registration } from '../wire';
+import { isPlainName, subscribedEvents, timeoutOf, toolNamesOf } from '../wiring/subscriptions';
 import { EVENTS, TOOLS } from './names';
 
-const DEFAULT_TIMEOUT = 60;
 
 export const copilotHome = ({ home, homeVariables }: Places): string =>
   homeVariables.COPILOT_HOME ?? resolve(home, '.copilot');
 
 /** Undefined for every tool. Those of MCP servers have no prefix by which a matcher could find them. */
 function matcherOf(subscriptions: Subscription[]): string | undefined {
-  const names = subscriptions.flatMap((subscription) => subscribedTools(TOOLS, subscription) ?? MCP_TOOLS);
-  if (names.includes(MCP_TOOLS)) return undefined;
-  // Any other character would turn the whole matcher into a regular expression.
-  return [...new Set(names.filter((name) => /^[\w-]+$/.test(name)))].sort().join('|');
+  const names = toolNamesOf(TOOLS, subscriptions);
+  return !names || names.includes(MCP_TOOLS) ? undefined : names.filter(isPlainName).sort().join('|');
 }
 
 export const registration: Registration = {
@@ -30,15 +28,13 @@ export const registration: Registration = {
   launcher: (places, scope, interpreter) =>
     scope === 'project'
       ? `node ${PROJECT_RUNTIME}`
-      : userLauncher(places, interpreter, process.platform === 'win32' ? 'powershell' : 'sh'),
+      : userLauncher(places, interpreter, systemShell()),
   entries: (subscriptions, command) =>
-    Object.entries(EVENTS).flatMap(([moment, event]) => {
-      const own = subscriptions.filter((subscription) => subscription.moment === moment);
+    subscribedEvents(EVENTS, subscriptions).flatMap(([event, own]) => {
       const matcher = isToolMoment(own[0]?.moment) ? matcherOf(own) : undefined;
-      if (own.length === 0 || matcher === '') return [];
-      const timeout = Math.ceil(Math.max(DEFAULT_TIMEOUT, ...own.map((subscription) => subscription.timeout ?? 0)));
+      if (matcher === '') return [];
       // Copilot refuses a tool when its hook fails, as ours would without Node or the runtime.
-      return { event, matcher, handler: { type: 'command', command: command + FAIL_OPEN, timeout } };
+      return { event, matcher, handler: { type: 'command', command: command + FAIL_OPEN, timeout: timeoutOf(own) } };
     }),
   selects: ourMatcherSelects,
 };

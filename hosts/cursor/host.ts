@@ -2,20 +2,19 @@ import { dirname } from 'node:path';
 import { regexMatcher } from '../behaviour/matching';
 import { refuseToRun } from '../behaviour/running';
 import type { Host } from '../host';
-import { words, type HandlerField, type Shape } from '../model';
+import { BOOLEAN, STRING, words, type HandlerField } from '../model';
 import { cursorAnswers } from './answers';
 import { cursorEvents } from './events';
 import { cursorFiles } from './files';
 import { cursorSample } from './samples';
 import { cursorWire } from './wire';
 
-const STRING: Shape = { type: 'string' };
 
 const COMMON: readonly HandlerField[] = [
   { name: 'timeout', shape: { type: 'number', above: 0 }, description: 'Seconds until the hook is cancelled.' },
   {
     name: 'failClosed',
-    shape: { type: 'boolean' },
+    shape: BOOLEAN,
     description: 'Whether a crash, a timeout or empty output blocks the action. By default the action goes on.',
   },
   {

@@ -1,6 +1,6 @@
 import { regexMatcher, type Matching } from '../behaviour/matching';
 import type { Host } from '../host';
-import { isToolEvent, words, type HostVariable, type Shape } from '../model';
+import { isToolEvent, pluginVariable, STRING, STRING_MAP, words, type HostVariable } from '../model';
 import { geminiAnswers } from './answers';
 import { geminiEvents } from './events';
 import { geminiFiles } from './files';
@@ -9,7 +9,6 @@ import { geminiPastCalls } from './past-calls';
 import { geminiRunning, QUOTED_VARIABLES } from './running';
 import { geminiSample } from './samples';
 
-const STRING: Shape = { type: 'string' };
 
 const matching: Matching = {
   summary:
@@ -22,12 +21,6 @@ const matching: Matching = {
   },
 };
 
-const ofExtension = (name: string, description: string): HostVariable => ({
-  name,
-  description,
-  pluginOnly: true,
-  placeholder: true,
-});
 
 const VARIABLES: HostVariable[] = [
   { name: 'GEMINI_PROJECT_DIR', description: 'The folder where the session started.', isProject: true },
@@ -35,10 +28,10 @@ const VARIABLES: HostVariable[] = [
   { name: 'CLAUDE_PROJECT_DIR', description: 'The same as GEMINI_PROJECT_DIR.', isProject: true },
   { name: 'GEMINI_SESSION_ID', description: 'Identifies the session.' },
   { name: 'GEMINI_PLANS_DIR', description: "The folder of the session's plans." },
-  { ...ofExtension('extensionPath', "The extension's own folder."), isPluginRoot: true },
-  ofExtension('workspacePath', 'The folder where the session started.'),
-  ofExtension('pathSeparator', "The system's separator in paths."),
-  ofExtension('/', 'The same as pathSeparator.'),
+  { ...pluginVariable('extensionPath', "The extension's own folder."), isPluginRoot: true },
+  pluginVariable('workspacePath', 'The folder where the session started.'),
+  pluginVariable('pathSeparator', "The system's separator in paths."),
+  pluginVariable('/', 'The same as pathSeparator.'),
 ];
 
 export const gemini: Host = {
@@ -73,7 +66,7 @@ export const gemini: Host = {
           shape: { type: 'number', min: 1 },
           description: 'Milliseconds until the hook is cancelled. The action then goes on.',
         },
-        { name: 'env', shape: { type: 'object', others: STRING }, description: 'Variables to add.' },
+        { name: 'env', shape: STRING_MAP, description: 'Variables to add.' },
       ],
     },
   ],

@@ -4,11 +4,11 @@ import { MCP_TOOLS, TRACED_TOOLS } from '../../contract/config-names';
 import type { Places } from '../../contract/places';
 import { FAIL_OPEN } from '../../contract/registration';
 import { isToolMoment, type Subscription } from '../event';
-import { PROJECT_RUNTIME, userLauncher } from '../wiring/launcher';
-import { subscribedTools, type Registration } from '../wire';
+import { PROJECT_RUNTIME, systemShell, userLauncher } from '../wiring/launcher';
+import type { Registration } from '../wire';
+import { isPlainName, subscribedEvents, timeoutOf, toolNamesOf } from '../wiring/subscriptions';
 import { EVENTS, MCP_PREFIX, TOOLS } from './names';
 
-const DEFAULT_TIMEOUT = 60;
 const ANY_MCP_TOOL = `${MCP_PREFIX}.*`;
 
 /** GEMINI_CLI_HOME stands in for the home folder, not for the one in it. */
@@ -17,11 +17,10 @@ export const geminiHome = ({ home, homeVariables }: Places): string =>
 
 /** Undefined for every tool. */
 function patternsOf(subscriptions: Subscription[]): string[] | undefined {
-  const lists = subscriptions.map((subscription) => subscribedTools(TOOLS, subscription));
-  if (lists.includes(undefined)) return undefined;
-  const names = new Set(lists.flatMap((list = []) => list));
-  const own = [...names].filter((name) => /^[\w-]+$/.test(name) && !TRACED_TOOLS.includes(name));
-  return [...own.sort(), ...(names.has(MCP_TOOLS) ? [ANY_MCP_TOOL] : [])];
+  const names = toolNamesOf(TOOLS, subscriptions);
+  if (!names) return undefined;
+  const own = names.filter((name) => isPlainName(name) && !TRACED_TOOLS.includes(name));
+  return [...own.sort(), ...(names.includes(MCP_TOOLS) ? [ANY_MCP_TOOL] : [])];
 }
 
 export const registration: Registration = {
@@ -33,15 +32,14 @@ export const registration: Registration = {
   launcher: (places, scope, interpreter) =>
     scope === 'project'
       ? `node ${PROJECT_RUNTIME}`
-      : userLauncher(places, interpreter, process.platform === 'win32' ? 'powershell' : 'sh'),
+      : userLauncher(places, interpreter, systemShell()),
   entries: (subscriptions, command) =>
-    Object.entries(EVENTS).flatMap(([moment, event]) => {
-      const own = subscriptions.filter((subscription) => subscription.moment === moment);
+    subscribedEvents(EVENTS, subscriptions).flatMap(([event, own]) => {
       const patterns = isToolMoment(own[0]?.moment) ? patternsOf(own) : undefined;
-      if (own.length === 0 || patterns?.length === 0) return [];
-      const seconds = Math.ceil(Math.max(DEFAULT_TIMEOUT, ...own.map(({ timeout }) => timeout ?? 0)));
+      if (patterns?.length === 0) return [];
+      const timeout = timeoutOf(own) * 1000;
       // Without Node the shell exits 127, which would refuse every call and send the agent back for ever.
-      const handler = { type: 'command', name: 'hookwright', command: command + FAIL_OPEN, timeout: seconds * 1000 };
+      const handler = { type: 'command', name: 'hookwright', command: command + FAIL_OPEN, timeout };
       return { event, matcher: patterns && `^(${patterns.join('|')})$`, handler };
     }),
   selects(matcher, tool) {

@@ -1,7 +1,7 @@
 import { asList, asText, isRecord } from '../../base/json';
 import { absolutePath } from '../../base/paths';
 import type { FileEdit, FileRead, ToolCall, ToolResult } from '../event';
-import { searched, type RawCall } from '../wiring/payload';
+import { responseOf, searched, type RawCall } from '../wiring/payload';
 import { MCP_PREFIX } from './names';
 
 /** The lines that Gemini puts after a command's output. */
@@ -9,8 +9,6 @@ const SHELL_ENDING =
   /(?:\nExit Code: (\d+))?(\nSignal: \w+)?(\nBackground PIDs: [\d, ]+)?(?:\nProcess Group PGID: \d+)?$/;
 const LONGEST_ENDING = 1000;
 
-const responseOf = ({ payload }: RawCall): Record<string, unknown> =>
-  isRecord(payload.tool_response) ? payload.tool_response : {};
 
 function shellResult(call: RawCall): ToolResult {
   const { llmContent, error } = responseOf(call);

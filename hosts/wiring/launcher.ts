@@ -38,6 +38,9 @@ function forBoth(path: string): string {
   return root + rest.replace(/([$`“”„]+)|[^$`“”„]+/g, (run, expands) => (expands ? `'${run}'` : `"${run}"`));
 }
 
+/** The shell of a host that always uses PowerShell on Windows. */
+export const systemShell = (): 'sh' | 'powershell' => (process.platform === 'win32' ? 'powershell' : 'sh');
+
 /**
  * Starts the runtime in the user's folder, which the `user` and `local` scopes share. On Windows a host that prefers
  * `sh` falls back on PowerShell, so both can read that line.

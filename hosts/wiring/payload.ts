@@ -19,6 +19,9 @@ export interface Dialect extends Pick<Wire, 'events' | 'tools'> {
   readCall(call: RawCall): Partial<ToolCall>;
 }
 
+export const responseOf = ({ payload }: RawCall): Record<string, unknown> =>
+  isRecord(payload.tool_response) ? payload.tool_response : {};
+
 /** What a search of a path reads, given the glob that narrows it. */
 export function searched(path: string, filter: string | undefined): FileRead[] {
   const narrows = filter && !filter.startsWith('!') && /[^*/]/.test(filter);
