@@ -9,7 +9,6 @@ import { claudeLoading } from './loading';
 import settingShapes from './setting-shapes.json';
 import { holdsGuard, isGuardMember, isMatcherGroup } from './stray-guards';
 
-
 const SETTINGS_OF_FREE_FORM = words(`mcpServers managedMcpServers lspServers pluginConfigs enabledPlugins
   extraKnownMarketplaces env skillOverrides modelSettings`);
 

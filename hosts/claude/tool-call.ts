@@ -3,7 +3,6 @@ import { absolutePath } from '../../base/paths';
 import type { ToolCall, ToolResult } from '../event';
 import { responseOf, searched, type RawCall } from '../wiring/payload';
 
-
 function exitCodeOf(call: RawCall, output: string): number | undefined {
   if (call.moment === 'tool-failure') {
     const code = /^Exit code (\d+)/.exec(output)?.[1];

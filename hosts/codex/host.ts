@@ -28,7 +28,6 @@ const COMMON: readonly HandlerField[] = [
   },
 ];
 
-
 const stopCaveat = (event: string): string =>
   `On ${event}, Codex counts plain stdout as a failure, and does not limit how often a hook blocks.`;
 

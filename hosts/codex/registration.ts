@@ -36,9 +36,7 @@ export const registration: Registration = {
   readsMainCheckout: true,
   fixed: true,
   launcher: (places, scope, interpreter) =>
-    scope === 'project'
-      ? `node -e "${FIND_RUNTIME}" --`
-      : userLauncher(places, interpreter, systemShell()),
+    scope === 'project' ? `node -e "${FIND_RUNTIME}" --` : userLauncher(places, interpreter, systemShell()),
   entries: (_subscriptions, command) =>
     Object.entries(TIMEOUTS).map(([event, timeout]) => ({
       event,

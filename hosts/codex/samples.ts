@@ -1,7 +1,6 @@
 import type { JsonObject } from '../answer/stdout';
 import { commonFields, SAMPLE_PATCH, sharedFields, type SampleCall } from '../behaviour/samples';
 
-
 function callOf(tool: string): SampleCall {
   if (tool === 'apply_patch') return { input: { command: SAMPLE_PATCH }, response: 'Success.\nM example.txt\n' };
   return { input: tool === 'Bash' ? { command: 'git status' } : {}, response: '' };

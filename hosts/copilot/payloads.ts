@@ -58,7 +58,6 @@ const TELLTALES = Object.entries({
 export const eventIn = (payload: JsonObject): string | undefined =>
   'sessionId' in payload ? TELLTALES.find(([field]) => field in payload)?.[1] : undefined;
 
-
 function sampleInput(tool: string, project: string): unknown {
   const path = `${project}/example.txt`;
   const inputs: Record<string, unknown> = {

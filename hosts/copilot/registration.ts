@@ -9,7 +9,6 @@ import type { Registration } from '../wire';
 import { isPlainName, subscribedEvents, timeoutOf, toolNamesOf } from '../wiring/subscriptions';
 import { EVENTS, TOOLS } from './names';
 
-
 export const copilotHome = ({ home, homeVariables }: Places): string =>
   homeVariables.COPILOT_HOME ?? resolve(home, '.copilot');
 
@@ -26,9 +25,7 @@ export const registration: Registration = {
     join(scope === 'user' ? copilotHome(places) : join(places.project, '.github'), 'hooks', 'hookwright-hooks.json'),
   // Hooks start at the top of the repository, and bash and PowerShell read this path alike.
   launcher: (places, scope, interpreter) =>
-    scope === 'project'
-      ? `node ${PROJECT_RUNTIME}`
-      : userLauncher(places, interpreter, systemShell()),
+    scope === 'project' ? `node ${PROJECT_RUNTIME}` : userLauncher(places, interpreter, systemShell()),
   entries: (subscriptions, command) =>
     subscribedEvents(EVENTS, subscriptions).flatMap(([event, own]) => {
       const matcher = isToolMoment(own[0]?.moment) ? matcherOf(own) : undefined;

@@ -9,7 +9,6 @@ import { cursorFiles } from './files';
 import { cursorSample } from './samples';
 import { cursorWire } from './wire';
 
-
 const COMMON: readonly HandlerField[] = [
   { name: 'timeout', shape: { type: 'number', above: 0 }, description: 'Seconds until the hook is cancelled.' },
   {

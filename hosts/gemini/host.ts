@@ -9,7 +9,6 @@ import { geminiPastCalls } from './past-calls';
 import { geminiRunning, QUOTED_VARIABLES } from './running';
 import { geminiSample } from './samples';
 
-
 const matching: Matching = {
   summary:
     'On BeforeTool and AfterTool a matcher is an unanchored JavaScript regex. On the other events that take one it is a single exact value, so `startup|resume` and `.*` never match.',
@@ -20,7 +19,6 @@ const matching: Matching = {
     return onTools ? regexMatcher(() => new RegExp(matcher)) : { kind: 'names', names: [matcher] };
   },
 };
-
 
 const VARIABLES: HostVariable[] = [
   { name: 'GEMINI_PROJECT_DIR', description: 'The folder where the session started.', isProject: true },

@@ -30,9 +30,7 @@ export const registration: Registration = {
   takesComments: true,
   // Hooks start in the folder whose settings were read, and bash and PowerShell read this path alike.
   launcher: (places, scope, interpreter) =>
-    scope === 'project'
-      ? `node ${PROJECT_RUNTIME}`
-      : userLauncher(places, interpreter, systemShell()),
+    scope === 'project' ? `node ${PROJECT_RUNTIME}` : userLauncher(places, interpreter, systemShell()),
   entries: (subscriptions, command) =>
     subscribedEvents(EVENTS, subscriptions).flatMap(([event, own]) => {
       const patterns = isToolMoment(own[0]?.moment) ? patternsOf(own) : undefined;

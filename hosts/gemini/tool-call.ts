@@ -9,7 +9,6 @@ const SHELL_ENDING =
   /(?:\nExit Code: (\d+))?(\nSignal: \w+)?(\nBackground PIDs: [\d, ]+)?(?:\nProcess Group PGID: \d+)?$/;
 const LONGEST_ENDING = 1000;
 
-
 function shellResult(call: RawCall): ToolResult {
   const { llmContent, error } = responseOf(call);
   const text = (asText(llmContent) ?? '').replace(/^<untrusted_context>\n([^]*)\n<\/untrusted_context>[^<]*$/, '$1');

@@ -6,7 +6,6 @@ import { codeList, PLAIN_OUTPUT } from '../../src/authoring/descriptions';
 import type { Generator } from '../generate';
 import { table } from '../markdown';
 
-
 function matcherLine(event: HostEvent): string {
   if (!event.matcher) return 'ignored';
   const { field, values, closed } = event.matcher;

@@ -15,12 +15,12 @@ import { checkConfig, checkManifests, readingsOf, type CheckOptions } from './ch
 import { Disk } from './engine/disk';
 import { strayConfigFiles } from './hookwright/misplaced-config';
 import { projectOf } from './reading/anchors';
-import type { Finding } from './rule';
+import type { RuleFinding } from './rule';
 
 export interface Checked {
   /** Each file's text, by path. */
   texts: Map<string, string>;
-  findings: Finding[];
+  findings: RuleFinding[];
 }
 
 const SCRIPT_NAME = /\.(?:sh|bash|zsh|py|[cm]?[jt]s|rb|ps1)$/;

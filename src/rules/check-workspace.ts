@@ -12,7 +12,7 @@ import { checkConfig, checkManifests } from './check';
 import { isConfigFile } from './check-paths';
 import type { Disk } from './engine/disk';
 import { strayConfigFiles } from './hookwright/misplaced-config';
-import type { Finding } from './rule';
+import type { RuleFinding } from './rule';
 
 /**
  * What an editor shows for a project: the findings in its files and the user's, open or not, and in the documents
@@ -23,7 +23,7 @@ export function checkWorkspace(
   open: ReadonlyMap<string, string>,
   env: NodeJS.ProcessEnv,
   disk: Disk,
-): Finding[] {
+): RuleFinding[] {
   const { places } = onDisk;
   const isEdited = ({ source, text }: Manifest): boolean => (open.get(source.file) ?? text) !== text;
   const inventory = onDisk.manifests.some(isEdited) ? loadInventory(places, open, onDisk.hostVersions) : onDisk;

@@ -23,7 +23,7 @@ import { joinReadings } from './engine/readings';
 import { rules } from './list';
 import { invalidSyntax } from './loading/invalid-syntax';
 import { projectOf } from './reading/anchors';
-import type { FileContext, Finding, Severity, Surroundings } from './rule';
+import type { FileContext, RuleFinding, Severity, Surroundings } from './rule';
 
 export interface CheckOptions extends Pick<Surroundings, 'places' | 'env' | 'inventory' | 'parity'> {
   disk?: Disk;
@@ -82,11 +82,11 @@ function findingsOf(
   { file, lines, hooks }: Pick<Manifest, 'lines' | 'hooks'> & { file: string },
   reports: RuleReport[],
   off: ReadonlySet<string>,
-): Finding[] {
+): RuleFinding[] {
   const ownersOf = ownersAmong(hooks);
   const ours = new Set(hooks.flatMap(({ id, command }) => (isOurCommand(command) ? [id] : [])));
   // Our own matchers name tools of older host releases on purpose.
-  const isOurLeftover = ({ rule, severity, hookIds }: Finding): boolean =>
+  const isOurLeftover = ({ rule, severity, hookIds }: RuleFinding): boolean =>
     rule === 'dead-matcher' && severity === 'hint' && hookIds.length > 0 && hookIds.every((id) => ours.has(id));
   // Echoes go first, or switching a rule off would bring them out.
   return withoutEchoes(reports)
@@ -106,7 +106,7 @@ function findingsOf(
 }
 
 /** Each hook is judged alone, and what several hooks have to say about one line is merged later. */
-function findingsInScripts(reports: RuleReport[], off: ReadonlySet<string>): Finding[] {
+function findingsInScripts(reports: RuleReport[], off: ReadonlySet<string>): RuleFinding[] {
   const byScript = groupBy(reports, ({ script }) => `${script?.hookId} ${script?.file}`);
   return byScript.flatMap(([, found]) => {
     const [{ script }] = found;
@@ -128,7 +128,7 @@ export const readingsOf = (files: readonly Manifest[], places: Places): Manifest
   withOtherReaders(files, places).filter(({ source }) => source.host === (places.askedHost ?? source.host));
 
 /** Runs every rule on some files. It reads the scripts that their hooks name, and runs nothing. */
-export function checkManifests(files: readonly Manifest[], options: CheckOptions): Finding[] {
+export function checkManifests(files: readonly Manifest[], options: CheckOptions): RuleFinding[] {
   const configs = new Map<string, Config>();
   const configOf = ({ source }: Manifest): Config => {
     const project = projectOf(source, options.places);
@@ -164,7 +164,7 @@ export function checkManifests(files: readonly Manifest[], options: CheckOptions
 }
 
 /** The findings in a hookwright.json, and its text. `unsaved` stands in for the disk. */
-export function checkConfig(file: string, places: Places, unsaved?: string): { text: string; findings: Finding[] } {
+export function checkConfig(file: string, places: Places, unsaved?: string): { text: string; findings: RuleFinding[] } {
   const { problems } = readConfigFile(file, features, unsaved);
   const isReadable = !problems.some(({ kind }) => kind === 'unreadable');
   const text = unsaved ?? (isReadable ? readText(file, MAX_CONFIG_BYTES) : undefined) ?? '';
@@ -177,15 +177,15 @@ export function checkConfig(file: string, places: Places, unsaved?: string): { t
 }
 
 /** The findings in every file that feeds a project's hooks. */
-export function checkInventory(inventory: Inventory, env: NodeJS.ProcessEnv, disk?: Disk): Finding[] {
+export function checkInventory(inventory: Inventory, env: NodeJS.ProcessEnv, disk?: Disk): RuleFinding[] {
   return checkManifests(inventory.manifests, { places: inventory.places, env, inventory, disk });
 }
 
 const BY_WEIGHT: readonly Severity[] = ['error', 'warning', 'hint'];
 
 /** Each hook's findings by its id, the most severe first. */
-export function findingsByHook(findings: readonly Finding[]): Map<string, Finding[]> {
-  const byHook = new Map<string, Finding[]>();
+export function findingsByHook(findings: readonly RuleFinding[]): Map<string, RuleFinding[]> {
+  const byHook = new Map<string, RuleFinding[]>();
   for (const finding of findings.toSorted((a, b) => BY_WEIGHT.indexOf(a.severity) - BY_WEIGHT.indexOf(b.severity))) {
     for (const id of finding.hookIds) byHook.set(id, [...(byHook.get(id) ?? []), finding]);
   }

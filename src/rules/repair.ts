@@ -4,21 +4,21 @@ import { isInside } from '../../base/paths';
 import { applyChanges, readForEdit } from '../manifests/edit/file-change';
 import type { Checked } from './check-paths';
 import { applyFixes } from './engine/apply-fixes';
-import type { Finding, Fix, ScriptRepair } from './rule';
+import type { RuleFinding, Fix, ScriptRepair } from './rule';
 
 /** Fixes that touch wait for the next round, and one fix may bring out another fault. */
 const MAX_ROUNDS = 10;
 
 export interface Repair {
-  finding: Finding;
+  finding: RuleFinding;
   fix: Fix;
 }
 
-export const safeFixesOf = (findings: readonly Finding[]): Fix[] =>
+export const safeFixesOf = (findings: readonly RuleFinding[]): Fix[] =>
   findings.flatMap(({ fixes }) => fixes.find(({ safe }) => safe) ?? []);
 
 /** A text after all its safe fixes. */
-export function withSafeFixes(text: string, check: (text: string) => Finding[], rounds = MAX_ROUNDS): string {
+export function withSafeFixes(text: string, check: (text: string) => RuleFinding[], rounds = MAX_ROUNDS): string {
   const fixed = rounds > 0 ? applyFixes(text, safeFixesOf(check(text))).text : text;
   return fixed === text ? text : withSafeFixes(fixed, check, rounds - 1);
 }

@@ -1,5 +1,6 @@
 import type { ConfigProblem } from '../../contract/config-file';
 import type { Places } from '../../contract/places';
+import type { HookFinding } from '../../contract/validator';
 import type { Inventory } from '../manifests/inventory';
 import type { HookEntry, Manifest } from '../manifests/manifest';
 import type { Range, Replacement, TreeNode } from '../../base/syntax/tree';
@@ -86,20 +87,8 @@ export interface Rule {
   checkConfig?(context: ConfigContext): Iterable<Report>;
 }
 
-export interface Position {
-  line: number;
-  column: number;
-}
-
-export interface Finding {
-  file: string;
+export interface RuleFinding extends HookFinding {
   range: Range;
-  /** Lines and columns count from 1. */
-  start: Position;
-  end: Position;
-  severity: Severity;
-  rule: string;
-  message: string;
   fixes: Fix[];
   /** The handler that it lies in, or those under the matcher or event name that it marks. */
   hookIds: string[];

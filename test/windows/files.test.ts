@@ -61,8 +61,7 @@ describe('files on Windows', () => {
     };
 
     it("reads Git Bash's paths", () => {
-      const inBash = (path: string) =>
-        singleQuoted(`/${lowerDrive(path).replace(':', '')}`.replaceAll('\\', '/'));
+      const inBash = (path: string) => singleQuoted(`/${lowerDrive(path).replace(':', '')}`.replaceAll('\\', '/'));
       return assertRules('Bash', {
         [`cd ${inBash(windows().project)} && rm -rf dist`]: 'pass',
         'rm -rf /tmp/build "$TEMP/build" 2>/dev/null': 'pass',

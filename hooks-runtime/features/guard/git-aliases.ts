@@ -14,7 +14,6 @@ const OWN_COMMANDS = new Set(
   show show-ref stash status submodule switch symbolic-ref tag update-ref version worktree`.split(/\s+/),
 );
 
-
 function asCode({ value, text, glob }: ShellWord): string {
   if (value === undefined) return text;
   return glob ? value.replace(/[^*?[\]]+/g, singleQuoted) : singleQuoted(value);

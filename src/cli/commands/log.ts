@@ -132,8 +132,7 @@ async function follow(places: Places, invocation: Invocation): Promise<never> {
 function traceCommand(places: Places): Result {
   const args = prepareTrace(places, DEFAULT_HOST);
   const command = hosts[DEFAULT_HOST].program?.name;
-  const quoted = (word: string): string =>
-    process.platform === 'win32' ? `"${word}"` : singleQuoted(word);
+  const quoted = (word: string): string => (process.platform === 'win32' ? `"${word}"` : singleQuoted(word));
   const words = args.map((word) => (/^[\w./-]+$/.test(word) ? word : quoted(word)));
   return { exitCode: 0, text: printable([command, ...words].join(' ')), json: { command, args } };
 }

@@ -4,7 +4,7 @@ import { sourceAt } from '../../manifests/sources/classify';
 import { isConfigFile } from '../../rules/check-paths';
 import { checkWorkspace } from '../../rules/check-workspace';
 import { Disk } from '../../rules/engine/disk';
-import type { Finding } from '../../rules/rule';
+import type { RuleFinding } from '../../rules/rule';
 import { Projects } from '../projects/projects';
 import type { Services } from '../services';
 import { PathWatcher } from '../watch';
@@ -23,7 +23,7 @@ const SEVERITIES = {
   hint: vscode.DiagnosticSeverity.Hint,
 };
 
-export function diagnosticOf({ start, end, message, severity, rule }: Finding): vscode.Diagnostic {
+export function diagnosticOf({ start, end, message, severity, rule }: RuleFinding): vscode.Diagnostic {
   const range = new vscode.Range(start.line - 1, start.column - 1, end.line - 1, end.column - 1);
   const diagnostic = new vscode.Diagnostic(range, message, SEVERITIES[severity]);
   diagnostic.source = 'Hookwright';
@@ -45,7 +45,7 @@ export class HookDiagnostics implements vscode.Disposable {
   private readonly watcher = new PathWatcher(() => this.schedule());
   private readonly projects: Projects;
   private readonly listeners: vscode.Disposable[];
-  private findings = new Map<string, Finding[]>();
+  private findings = new Map<string, RuleFinding[]>();
   /** What the JSON service had marked in each file when the findings were last shown. */
   private marked = new Map<string, string>();
   /** The files that the last run looked at, scripts among them. */
@@ -75,13 +75,13 @@ export class HookDiagnostics implements vscode.Disposable {
   }
 
   /** The findings for a document's present text. */
-  findingsIn(document: vscode.TextDocument): Finding[] {
+  findingsIn(document: vscode.TextDocument): RuleFinding[] {
     if (this.timer && this.isRelevant(document)) this.validate();
     return this.findings.get(pathOf(document.uri)) ?? [];
   }
 
   /** The findings that a document would have with another text. */
-  findingsWith({ uri }: vscode.TextDocument, text: string): Finding[] {
+  findingsWith({ uri }: vscode.TextDocument, text: string): RuleFinding[] {
     const places = placesFor(uri, this.projects);
     const inventory = this.projects.at(places.project)?.inventory ?? loadInventory(places);
     const texts = new Map([[pathOf(uri), text]]);
@@ -134,7 +134,7 @@ export class HookDiagnostics implements vscode.Disposable {
     this.collection.set([...shown].map(([file, findings]) => [vscode.Uri.file(file), findings.map(diagnosticOf)]));
   }
 
-  private check(documents: vscode.TextDocument[]): Map<string, Finding[]> {
+  private check(documents: vscode.TextDocument[]): Map<string, RuleFinding[]> {
     // A document's text leaves out the byte order mark, which Codex does not accept.
     const textOf = (document: vscode.TextDocument): string =>
       (document.encoding === 'utf8bom' ? '\uFEFF' : '') + document.getText();
@@ -145,7 +145,7 @@ export class HookDiagnostics implements vscode.Disposable {
     const reportedElsewhere = new Set(
       documents.filter(({ languageId }) => languageId === 'jsonc').map(({ uri }) => pathOf(uri)),
     );
-    const byFile = new Map<string, Finding[]>();
+    const byFile = new Map<string, RuleFinding[]>();
     const watched: string[] = [];
     const edited = vscode.workspace.textDocuments.filter(({ isDirty, uri }) => isDirty && this.seen.has(pathOf(uri)));
     const unsaved = new Map(edited.map((document) => [pathOf(document.uri), document.getText()]));

@@ -3,7 +3,7 @@ import { isInside } from '../../../base/paths';
 import { projectConfigFile, userConfigFile, type Places } from '../../../contract/places';
 import { checkInventory, findingsByHook } from '../../rules/check';
 import { Disk } from '../../rules/engine/disk';
-import type { Finding } from '../../rules/rule';
+import type { RuleFinding } from '../../rules/rule';
 import { Projects, type Project } from '../projects/projects';
 import type { Services } from '../services';
 import { PathWatcher } from '../watch';
@@ -23,7 +23,7 @@ export class HookHealth implements vscode.Disposable {
   private readonly changes = new vscode.EventEmitter<Project>();
   /** A script or the config changed. Changes to the hooks themselves come from `Projects`. */
   readonly onDidChange = this.changes.event;
-  private readonly known = new WeakMap<Project['inventory'], Map<string, Finding[]>>();
+  private readonly known = new WeakMap<Project['inventory'], Map<string, RuleFinding[]>>();
   private readonly watchers = new Map<Project, PathWatcher>();
   private readonly projectListener: vscode.Disposable;
 
@@ -39,7 +39,7 @@ export class HookHealth implements vscode.Disposable {
   }
 
   /** By hook id, the most severe first. */
-  of(project: Project): Map<string, Finding[]> {
+  of(project: Project): Map<string, RuleFinding[]> {
     const { inventory } = project;
     let health = this.known.get(inventory);
     if (!health) {

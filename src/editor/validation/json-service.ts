@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import type { Places } from '../../../contract/places';
 import { parseManifest } from '../../manifests/parse';
 import { sourceAt } from '../../manifests/sources/classify';
-import type { Finding } from '../../rules/rule';
+import type { RuleFinding } from '../../rules/rule';
 import { pathOf } from '../path-of';
 
 /** In JSON with comments it is only a warning, as the faults against a schema are. */
@@ -26,11 +26,11 @@ export function markersIn(uri: vscode.Uri): Marker[] {
 }
 
 /** Of the faults that are marked, only the hooks that they cost are left to say. Until it is saved, that is none. */
-export function besideMarkers(document: vscode.TextDocument, findings: Finding[], places: Places): Finding[] {
+export function besideMarkers(document: vscode.TextDocument, findings: RuleFinding[], places: Places): RuleFinding[] {
   const markers = markersIn(document.uri);
   const marked = new Set(markers.flatMap(({ rule, range }) => [rule, `${rule} ${document.offsetAt(range.start)}`]));
   // The service may allow a comment or a comma that the host does not, so one that we can name needs its own marker.
-  const isMarked = ({ rule, range, fixes }: Finding): boolean =>
+  const isMarked = ({ rule, range, fixes }: RuleFinding): boolean =>
     marked.has(rule === 'invalid-syntax' && fixes.length > 0 ? `${rule} ${range.start}` : rule);
   const others = findings.filter((finding) => !isMarked(finding));
   if (document.isDirty || others.length === findings.length) return others;

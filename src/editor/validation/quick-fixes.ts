@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { applyFixes } from '../../rules/engine/apply-fixes';
 import { safeFixesOf, withSafeFixes } from '../../rules/repair';
-import type { Finding, Fix } from '../../rules/rule';
+import type { RuleFinding, Fix } from '../../rules/rule';
 import { diagnosticOf, type HookDiagnostics } from './diagnostics';
 import { editorRange } from './documents';
 import { pathOf } from '../path-of';
@@ -18,7 +18,7 @@ function editOf(document: vscode.TextDocument, fixes: readonly Pick<Fix, 'edits'
 }
 
 /** One action for the safe fixes of several findings, as far as they don't touch. */
-function fixTogether(document: vscode.TextDocument, findings: Finding[], title: string): vscode.CodeAction[] {
+function fixTogether(document: vscode.TextDocument, findings: RuleFinding[], title: string): vscode.CodeAction[] {
   const { applied } = applyFixes(document.getText(), safeFixesOf(findings));
   return applied.length > 1 ? [{ title, kind: QuickFix, edit: editOf(document, applied) }] : [];
 }
@@ -35,7 +35,7 @@ function fixAll(document: vscode.TextDocument, diagnostics: HookDiagnostics): vs
   return [{ title, kind: FIX_ALL, edit: editOf(document, after === first ? applied : [{ edits }]) }];
 }
 
-function actionsFor(document: vscode.TextDocument, finding: Finding, all: Finding[]): vscode.CodeAction[] {
+function actionsFor(document: vscode.TextDocument, finding: RuleFinding, all: RuleFinding[]): vscode.CodeAction[] {
   const { rule, fixes } = finding;
   const diagnostics = [diagnosticOf(finding)];
   const running = (title: string, command: string, ...args: unknown[]): vscode.CodeAction[] =>

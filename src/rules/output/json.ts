@@ -1,7 +1,7 @@
 import { displayPath } from '../../../base/paths';
-import type { Finding } from '../rule';
+import type { RuleFinding } from '../rule';
 
-export function findingAsJson({ file, start, end, severity, rule, message, fixes }: Finding, cwd: string): object {
+export function findingAsJson({ file, start, end, severity, rule, message, fixes }: RuleFinding, cwd: string): object {
   return {
     file: displayPath(file, cwd),
     line: start.line,

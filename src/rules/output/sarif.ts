@@ -3,7 +3,7 @@ import { pathToFileURL } from 'node:url';
 import { version } from '../../../package.json';
 import { displayPath } from '../../../base/paths';
 import { rules } from '../list';
-import type { Finding } from '../rule';
+import type { RuleFinding } from '../rule';
 
 const LEVELS = { error: 'error', warning: 'warning', hint: 'note' };
 
@@ -13,7 +13,7 @@ function artifactLocation(file: string, cwd: string): object {
   return { uri: path.split('/').map(encodeURIComponent).join('/'), uriBaseId: 'SRCROOT' };
 }
 
-function resultOf({ file, start, end, severity, rule, message, fixes }: Finding, cwd: string): object {
+function resultOf({ file, start, end, severity, rule, message, fixes }: RuleFinding, cwd: string): object {
   const location = artifactLocation(file, cwd);
   const region = { startLine: start.line, startColumn: start.column, endLine: end.line, endColumn: end.column };
   return {
@@ -35,7 +35,7 @@ function resultOf({ file, start, end, severity, rule, message, fixes }: Finding,
 }
 
 /** SARIF 2.1.0, as code scanning services take it. */
-export function formatSarif(findings: readonly Finding[], cwd: string): object {
+export function formatSarif(findings: readonly RuleFinding[], cwd: string): object {
   const descriptors = rules.map(({ id, summary, description, severity, category }) => ({
     id,
     shortDescription: { text: summary },

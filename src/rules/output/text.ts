@@ -1,7 +1,7 @@
 import { TOKEN_SHAPES } from '../../../base/secrets';
 import { displayPath } from '../../../base/paths';
 import { counted, printable } from '../../wording';
-import type { Finding, Severity } from '../rule';
+import type { RuleFinding, Severity } from '../rule';
 
 const CONTEXT_BEFORE = 36;
 const EXCERPT_WIDTH = 100;
@@ -15,7 +15,7 @@ export interface TextOptions {
 }
 
 /** CI keeps its logs, so an excerpt shows stars in place of a secret. */
-function withoutSecrets(text: string, findings: readonly Finding[]): string {
+function withoutSecrets(text: string, findings: readonly RuleFinding[]): string {
   let hidden = text;
   for (const { range } of findings.filter(({ rule }) => rule === 'committed-secret')) {
     hidden = hidden.slice(0, range.start) + '*'.repeat(range.end - range.start) + hidden.slice(range.end);
@@ -27,7 +27,7 @@ function withoutSecrets(text: string, findings: readonly Finding[]): string {
 }
 
 /** The finding's first line, cut to fit a terminal, in three pieces. */
-function excerpt({ range, start }: Finding, text: string): [before: string, marked: string, after: string] {
+function excerpt({ range, start }: RuleFinding, text: string): [before: string, marked: string, after: string] {
   const lineStart = range.start - (start.column - 1);
   const from = Math.max(lineStart, range.start - CONTEXT_BEFORE);
   const [rest = ''] = text.slice(range.start, from + EXCERPT_WIDTH + 1).split(/[\r\n]/, 1);
@@ -42,7 +42,7 @@ function excerpt({ range, start }: Finding, text: string): [before: string, mark
   ];
 }
 
-function summary(findings: readonly Finding[], files: number): string {
+function summary(findings: readonly RuleFinding[], files: number): string {
   if (findings.length === 0) return `No problems in ${counted(files, 'file')}.`;
   const counts = (['error', 'warning', 'hint'] satisfies Severity[]).map((severity) =>
     counted(findings.filter((finding) => finding.severity === severity).length, severity),
@@ -51,7 +51,7 @@ function summary(findings: readonly Finding[], files: number): string {
   return `${counts.join(', ')} in ${counted(files, 'file')}.${fixable ? ` "hookwright check --fix" repairs ${fixable}.` : ''}`;
 }
 
-export function formatText(findings: readonly Finding[], { cwd, colour, texts }: TextOptions): string {
+export function formatText(findings: readonly RuleFinding[], { cwd, colour, texts }: TextOptions): string {
   const paint = (style: keyof typeof COLOURS, text: string): string =>
     colour ? `\x1b[${COLOURS[style]}m${text}\x1b[0m` : text;
   const shown = new Map(

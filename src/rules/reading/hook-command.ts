@@ -79,7 +79,9 @@ function readWith(text: string, folders: string[], cwd: string): ShellReading {
 /** Reads a program and its arguments as the quoted shell line that would do the same. */
 function readExecForm(hook: HookEntry, strings: string[]): HookCommand {
   const placeholders = hostVariablesOf(hook).filter((name) => name in FOLDER_VARIABLES);
-  const words = strings.map((text) => placeholders.reduce((word, name) => word.replaceAll(`\${${name}}`, () => `'"$${name}"'`), singleQuoted(text)));
+  const words = strings.map((text) =>
+    placeholders.reduce((word, name) => word.replaceAll(`\${${name}}`, () => `'"$${name}"'`), singleQuoted(text)),
+  );
   const locate: HookCommand['locate'] = ({ start }) => {
     let end = 0;
     const found = words.findIndex((word) => start < (end += word.length + 1));

@@ -48,7 +48,6 @@ export interface Request {
   input: string;
 }
 
-
 /** The folder through which the driver is asked and answers, and Wine's arguments up to the program's. */
 function prepare(scratch: Scratch, { cwd, env, input }: Request) {
   const folder = mkdtempSync(join(scratch.root, 'request-'));

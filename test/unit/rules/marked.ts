@@ -3,7 +3,7 @@ import { parseManifest } from '../../../src/manifests/parse';
 import { classify } from '../../../src/manifests/sources/classify';
 import { checkManifests } from '../../../src/rules/check';
 import { applyFixes } from '../../../src/rules/engine/apply-fixes';
-import type { Finding, Severity } from '../../../src/rules/rule';
+import type { RuleFinding, Severity } from '../../../src/rules/rule';
 import { isPlayed } from '../../support/safe-fixes';
 import { Scratch, type Files } from '../../support/scratch';
 
@@ -28,7 +28,7 @@ export function oneHook(handler: string | object, event = 'PostToolUse', matcher
   return { hooks: { [event]: [{ matcher, hooks: [{ type: 'command', ...fields }] }] } };
 }
 
-export function findingsIn(scratch: Scratch, file: string, text: string): Finding[] {
+export function findingsIn(scratch: Scratch, file: string, text: string): RuleFinding[] {
   const manifest = parseManifest(classify(scratch.path(file), text, scratch.places), text);
   return checkManifests([manifest], { places: scratch.places, env: scratch.env });
 }
@@ -37,7 +37,7 @@ export function findingsIn(scratch: Scratch, file: string, text: string): Findin
  * Asserts that a rule reports exactly the ranges marked «like this», and nothing where there is no mark.
  * With marks, no other rule may report an error or a warning: one fault gives one finding.
  */
-export function checkMarked(rule: string, marked: string | object, expected: Expectation = {}): Finding[] {
+export function checkMarked(rule: string, marked: string | object, expected: Expectation = {}): RuleFinding[] {
   const { file = '.claude/settings.json', files, severity, message, fixed, also = [] } = expected;
   const text = asText(marked).replace(/[«»]/g, '');
   const scripts = Object.entries(files ?? {}).filter(
