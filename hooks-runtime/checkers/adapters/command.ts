@@ -1,3 +1,4 @@
+import { isAbsolute } from 'node:path';
 import { UserError } from '../../../base/errors';
 import { selectsPath } from '../../../base/path-glob';
 import type { CheckCommand } from '../options';
@@ -41,11 +42,13 @@ export function commandChecker({ name, command, files, pattern }: CheckCommand, 
       return {
         key: [program, template, pattern],
         start(signal) {
-          const check = async (run: Run): Promise<Map<string, Diagnostic[]>> => {
-            const args = template.map((word) => word.split('{file}').join(run.source?.file));
-            return parse(await runTool({ program, args, cwd: run.cwd, env }, '', signal), pattern, run);
+          const check = async (run: Run, inCopy = (path: string) => path): Promise<Map<string, Diagnostic[]>> => {
+            const args = template.map((word) => (isAbsolute(word) ? inCopy(word) : word).split('{file}').join(run.source?.file));
+            // A script of the project's may go by its own place.
+            const launch = { program: /[\\/]/.test(programName) ? inCopy(program) : program, args, cwd: run.cwd, env };
+            return parse(await runTool(launch, '', signal), pattern, run);
           };
-          if (!isPerFile) return { checkProject: (inCopy) => check({ cwd: inCopy?.(project) ?? project }) };
+          if (!isPerFile) return { checkProject: (inCopy) => check({ cwd: inCopy?.(project) ?? project }, inCopy) };
           return fromDisk(
             repositoryRoot(project),
             async (source, place) => (await check({ cwd: place(project), source })).get(source.file) ?? [],

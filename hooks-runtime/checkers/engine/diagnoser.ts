@@ -97,8 +97,8 @@ export class Diagnoser {
       const { project } = this.bench.selection.settings.places;
       // What changes while the copy is made is put back in it too.
       const fullState = (): Promise<PastState> => this.bench.sync().then(() => new Map([...changed, ...state]));
-      return withProjectCopy({ project, scratchFolder: this.scratchFolder }, fullState, async (inCopy) =>
-        fromCopy(await started.checkProject(inCopy), inCopy(project), project),
+      return withProjectCopy({ project, scratchFolder: this.scratchFolder }, fullState, async (inCopy, root) =>
+        fromCopy(await started.checkProject(inCopy), inCopy(root), root),
       );
     });
   }
@@ -108,11 +108,11 @@ export class Diagnoser {
   }
 }
 
-function fromCopy(found: Map<string, Diagnostic[]>, copy: string, project: string): Results {
+function fromCopy(found: Map<string, Diagnostic[]>, copy: string, root: string): Results {
   return new Map(
     [...found].map(([file, diagnostics]) => [
-      isInside(copy, file) ? join(project, relative(copy, file)) : file,
-      diagnostics.map((one) => ({ ...one, message: one.message.replaceAll(copy, project) })),
+      isInside(copy, file) ? join(root, relative(copy, file)) : file,
+      diagnostics.map((one) => ({ ...one, message: one.message.replaceAll(copy, root) })),
     ]),
   );
 }

@@ -41,11 +41,7 @@ export function fromDisk(
     const mirror = join(scratch, basename(root));
     const place = (path: string): string => (isInside(root, path) ? join(mirror, relative(root, path)) : path);
     try {
-      let folder = root;
-      for (const step of relative(root, file).split(sep)) {
-        linkEntries(folder, place(folder), step);
-        folder = join(folder, step);
-      }
+      linkAround(file, root, place);
       writeFileSync(place(file), text);
       const diagnostics = await checkOne({ file: place(file), text }, place);
       return diagnostics.map((found) => ({ ...found, message: found.message.replaceAll(mirror, () => root) }));
@@ -55,10 +51,19 @@ export function fromDisk(
   });
 }
 
-function linkEntries(folder: string, mirror: string, except: string): void {
+/** Makes the folders that lead to a path in a mirror, with links to all else that they hold. */
+export function linkAround(path: string, root: string, place: (path: string) => string, except: string[] = []): void {
+  let folder = root;
+  for (const step of relative(root, path).split(sep).filter(Boolean)) {
+    linkEntries(folder, place(folder), [step, ...except]);
+    folder = join(folder, step);
+  }
+}
+
+function linkEntries(folder: string, mirror: string, except: string[]): void {
   mkdirSync(mirror);
   for (const name of unlessMissing(() => readdirSync(folder)) ?? []) {
-    if (name === except) continue;
+    if (except.includes(name)) continue;
     const [entry, link] = [join(folder, name), join(mirror, name)];
     // Windows lets anyone link to a folder, but not to a file.
     if (process.platform === 'win32' && statSync(entry, { throwIfNoEntry: false })?.isFile()) copyFileSync(entry, link);
