@@ -4,7 +4,7 @@ import { linesOf } from '../../../base/line-map';
 import { agentKey, type Actor, type EditedFile } from '../protocol';
 import { MAX_SILENCE_MS } from './agents';
 import { GitHistory } from './git-history';
-import { authorKey, authorsOf, hasDirectClaim, isPending, type Change, type Claim } from './journal';
+import { authorKey, authorsOf, hasDirectClaim, isMissed, isPending, type Change, type Claim } from './journal';
 import { names, timesNamed, type ShellEffects } from './shell-effects';
 import type { Workbench } from './workbench';
 import { statsOf } from './workspace';
@@ -140,7 +140,7 @@ export class Authorship {
 
   /** What a subagent leaves unchecked becomes its parent's. */
   passToParent(subagent: Actor): void {
-    for (const change of this.bench.journal.all.filter(isPending)) {
+    for (const change of this.bench.journal.all.filter((one) => isPending(one) || isMissed(one))) {
       const claims = change.claims.map((claim) =>
         agentKey(claim.actor) === agentKey(subagent)
           ? { ...claim, actor: { ...claim.actor, agent: undefined } }
@@ -157,8 +157,8 @@ export class Authorship {
     const claimableFrom = Math.max(earliestStart - CLOCK_TICK_MS, Date.now() - MAX_SILENCE_MS);
     let isNeeded = false;
     for (const change of journal.all) {
-      const isOver = change.checked === 'affected' && isByTool(change);
-      const isWanted = isPending(change) || (change.claims.length > 0 && !change.decided);
+      const isOver = change.checked === 'affected' && isByTool(change) && !isMissed(change);
+      const isWanted = isPending(change) || isMissed(change) || (change.claims.length > 0 && !change.decided);
       const isOpen = !isOver && (isWanted || change.at >= claimableFrom);
       if (isOver || !(isOpen || isNeeded)) journal.remove(change);
       isNeeded ||= isOpen;

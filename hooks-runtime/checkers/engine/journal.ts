@@ -34,6 +34,8 @@ export interface Change {
   movedFrom?: string;
   /** How far it has been checked: its own file, or also the files that it affects. */
   checked?: Depth;
+  /** The checkers that hung on it or were pausing, and are still to see it. */
+  missedBy?: string[];
 }
 
 export type Depth = 'file' | 'affected';
@@ -61,6 +63,8 @@ export const authorKey = (change: Change): string =>
 
 export const isPending = ({ decided, claims, checked }: Change): boolean =>
   decided === true && claims.length > 0 && checked !== 'affected';
+
+export const isMissed = ({ missedBy = [] }: Change): boolean => missedBy.length > 0;
 
 /** The recent changes to source files, whoever made them, in order and with each file's text before. */
 export class Journal {
@@ -138,6 +142,7 @@ export class Journal {
 
   private merge(earlier: Change, later: Change): Change {
     later.created = earlier.created;
+    later.missedBy = [...new Set([earlier, later].flatMap(({ missedBy = [] }) => missedBy))];
     later.firstAt = earlier.firstAt ?? earlier.at;
     this.setBefore(later, this.before(earlier));
     this.remove(earlier);

@@ -17,7 +17,12 @@ const MAX_EVENTS = 100;
 const MAX_STILL_MS = 30_000;
 const [MAX_FILE_CALL_MS, MAX_PROJECT_CALL_MS] = [90_000, 300_000];
 const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS] = [30_000, 30 * 60_000];
-const HUNG = 'it did not answer and was ended. It is tried again later; the user can run it by hand to see why.';
+
+export class Hang extends UserError {
+  constructor() {
+    super('it did not answer and was ended. It is tried again later; the user can run it by hand to see why.');
+  }
+}
 
 /** One checker for one part of a project, with a queue of its own, so that no checker waits for another. */
 export class Lane {
@@ -49,6 +54,11 @@ export class Lane {
     return this.jobs > 0;
   }
 
+  /** It has no job, and is not pausing after a hang. */
+  get isFree(): boolean {
+    return !this.isBusy && Date.now() >= this.pausedUntil;
+  }
+
   get processGroups(): number[] {
     return this.instance ? groupsOf(this.instance.abort.signal) : [];
   }
@@ -72,7 +82,7 @@ export class Lane {
 
   /** Within a job: asks the checker. One that dies or fails is started again, once. */
   async ask<Result>(question: (started: Started) => Promise<Result>, isRetry = false): Promise<Result> {
-    if (Date.now() < this.pausedUntil) throw new UserError(HUNG);
+    if (Date.now() < this.pausedUntil) throw new Hang();
     if (this.mustRestart) this.stop();
     const { started } = this.instance ?? (await this.start());
     const events = [...this.events.values()];
@@ -131,7 +141,7 @@ export class Lane {
     return new Promise<Result>((resolve, reject) => {
       const giveUp = (): void => {
         this.pausedUntil = Date.now() + Math.min(FIRST_PAUSE_MS * 2 ** this.hangs++, LONGEST_PAUSE_MS);
-        reject(new UserError(HUNG));
+        reject(new Hang());
         this.stop();
       };
       this.call = { deadline: Date.now() + limitMs, activeAt: Date.now(), cpuTime: '', giveUp };

@@ -5,8 +5,8 @@ import { findingStamp, type Finding } from '../../../contract/findings';
 import type { Checker } from '../checker';
 import { concerns, type Diagnoser } from './diagnoser';
 import { Examination } from './examination';
-import { authorsOf, type Change, type Depth } from './journal';
-import type { Lane } from './lane';
+import { authorsOf, isMissed, type Change, type Depth } from './journal';
+import { Hang, type Lane } from './lane';
 import { recipientsOf } from './ledger';
 import type { Pool } from './pool';
 import type { Workbench } from './workbench';
@@ -16,6 +16,8 @@ export interface Job {
   lane: Lane;
   done: Promise<void>;
 }
+
+export const allDone = (jobs: readonly Job[]): Promise<unknown> => Promise.all(jobs.map(({ done }) => done));
 
 /** What a job looks for, and who is to hear if it cannot. */
 interface Order {
@@ -54,12 +56,26 @@ export class Scheduler {
         if (!diagnoser) continue;
         // Another part of the project may have changed first, and this part may depend on it.
         const order = { ...orderOf(group), since: orderOf(concerned).since };
-        const job = this.job(diagnoser, order, () => this.checkChanges(diagnoser, group, depth, order));
+        const job = this.changesJob(diagnoser, group, depth, order);
         for (const change of group) jobsOf.get(change)?.push(job);
       }
     }
     for (const [change, jobs] of jobsOf) this.track(change, { depth, jobs });
     return [...new Set(wanted.flatMap((change) => this.running.get(change)?.jobs ?? []))];
+  }
+
+  /** Hands a checker that hung the changes that it missed, once its pause is over. No hook waits for that. */
+  catchUp(): void {
+    const { journal, selection } = this.bench;
+    const missed = journal.all.filter(isMissed);
+    for (const name of new Set(missed.flatMap(({ missedBy = [] }) => missedBy))) {
+      const checker = selection.checkers.find((one) => one.name === name);
+      const own = missed.filter(({ missedBy }) => missedBy?.includes(name));
+      for (const [diagnoser, group] of groupBy(own, ({ file }) => checker && this.locate(checker, file, []))) {
+        if (!diagnoser) this.noteMissed(group, name, false);
+        else if (diagnoser.lane.isFree) this.changesJob(diagnoser, group, 'affected', orderOf(group));
+      }
+    }
   }
 
   /** Moves or clears open findings. `onlyRunning`: no checker is started for it. */
@@ -128,7 +144,7 @@ export class Scheduler {
 
   private track(change: Change, run: { depth: Depth; jobs: Job[] }): void {
     this.running.set(change, run);
-    void Promise.all(run.jobs.map(({ done }) => done)).then(() => {
+    void allDone(run.jobs).then(() => {
       if (change.checked !== 'affected') this.bench.journal.update(change, { checked: run.depth });
       if (this.running.get(change) === run) this.running.delete(change);
     });
@@ -141,13 +157,33 @@ export class Scheduler {
     return { lane: diagnoser.lane, done };
   }
 
+  private changesJob(diagnoser: Diagnoser, changes: Change[], depth: Depth, order: Order): Job {
+    return this.job(diagnoser, order, async () => {
+      try {
+        await this.checkChanges(diagnoser, changes, depth, order);
+        this.noteMissed(changes, diagnoser.checker.name, false);
+      } catch (error) {
+        this.noteMissed(changes, diagnoser.checker.name, error instanceof Hang);
+        throw error;
+      }
+    });
+  }
+
+  private noteMissed(changes: readonly Change[], name: string, hasHung: boolean): void {
+    for (const change of changes.filter(({ missedBy = [] }) => missedBy.includes(name) !== hasHung)) {
+      const others = change.missedBy?.filter((other) => other !== name) ?? [];
+      this.bench.journal.update(change, { missedBy: hasHung ? [...others, name] : others });
+    }
+  }
+
   private async checkChanges(diagnoser: Diagnoser, changes: Change[], depth: Depth, order: Order): Promise<void> {
     const { checker, lane } = diagnoser;
     const earlier = this.bench.journal.stateBefore(changes);
     const scope = diagnoser.scope ?? (await lane.enqueue(() => diagnoser.learnScope()));
     // One edit may have broken a file that another wrote, and that was checked by itself.
     const again = depth === 'affected' && scope !== 'file' && earlier.size > 1;
-    const own = changes.filter((change) => (again || !change.checked) && this.isTarget(checker, change));
+    const isUnseen = ({ checked, missedBy }: Change): boolean => !checked || missedBy?.includes(checker.name) === true;
+    const own = changes.filter((change) => (again || isUnseen(change)) && this.isTarget(checker, change));
     const files = new Set(own.map(({ file }) => file));
     const looksFurther = scope === 'project' || (scope === 'imports' && depth === 'affected');
     const found = looksFurther ? await lane.enqueue(() => diagnoser.affectedSince(earlier)) : [];
