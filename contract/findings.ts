@@ -48,7 +48,7 @@ const finding = z.object({
   url: z.optional(z.string()),
   cause,
   status,
-  kind: z.optional(z.enum(['syntax', 'security', 'type', 'unresolved', 'unused'])),
+  kind: z.optional(z.enum(['syntax', 'security', 'type', 'unresolved', 'duplicate', 'unused'])),
   /** Where the author is not certain: all who may be. `cause` and `status` are then the first one's. */
   suspects: z.optional(z.array(recipient).check(z.minLength(1))),
 });

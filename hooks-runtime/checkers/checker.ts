@@ -14,6 +14,7 @@ export interface Source {
  * - `security`: a dangerous construct.
  * - `type`: a value of the wrong type.
  * - `unresolved`: a name, import, export, member or parameter that does not exist, or a required one that is missing.
+ * - `duplicate`: a name that is declared twice, as it is halfway through moving or replacing a declaration.
  * - `unused`: an import, variable or function that nothing uses yet.
  */
 export type DiagnosticKind = NonNullable<Finding['kind']>;

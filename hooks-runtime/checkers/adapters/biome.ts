@@ -2,7 +2,7 @@ import { dirname } from 'node:path';
 import type { Checker } from '../checker';
 import { SCRIPT_FILES } from '../source-text';
 import { fromDisk } from '../tools/file-by-file';
-import { kindOf, SCRIPT_LINT_RULES } from '../tools/kinds';
+import { scriptLintKind } from '../tools/kinds';
 import { parseLines } from '../tools/output-formats';
 import { findTool, nearestFile, repositoryRoot, toolEnvironment } from '../project/project-tools';
 import { runTool, toolFailure } from '../tools/run-tool';
@@ -37,7 +37,7 @@ export const biome: Checker = {
           return diagnostics.map((found) => ({
             ...found,
             url: ruleUrl(found.rule),
-            kind: kindOf(SCRIPT_LINT_RULES, found.rule),
+            kind: scriptLintKind(found.rule, found.message),
           }));
         }),
     };

@@ -38,6 +38,7 @@ const KINDS: Kinds = {
   unused: /^(unused_|dead_code)/,
   unresolved:
     /^E0(004|023|026|027|046|050|061|063|107|405|407|412|422|423|425|432|433|531|532|559|560|583|599|603|609|616|624) |^rustc cannot find/,
+  duplicate: /^E0(062|119|124|201|252|255|428|592) /,
   type: /^E0(277|308|369) /,
   syntax: /^rustc .*(expected|unclosed|unexpected|unterminated|mismatched closing)/,
 };

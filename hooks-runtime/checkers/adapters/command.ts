@@ -43,7 +43,9 @@ export function commandChecker({ name, command, files, pattern }: CheckCommand, 
         key: [program, template, pattern],
         start(signal) {
           const check = async (run: Run, inCopy = (path: string) => path): Promise<Map<string, Diagnostic[]>> => {
-            const args = template.map((word) => (isAbsolute(word) ? inCopy(word) : word).split('{file}').join(run.source?.file));
+            const args = template.map((word) =>
+              (isAbsolute(word) ? inCopy(word) : word).split('{file}').join(run.source?.file),
+            );
             // A script of the project's may go by its own place.
             const launch = { program: /[\\/]/.test(programName) ? inCopy(program) : program, args, cwd: run.cwd, env };
             return parse(await runTool(launch, '', signal), pattern, run);

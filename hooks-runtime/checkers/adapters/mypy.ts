@@ -37,6 +37,7 @@ const ERROR = /^.+?:(\d+)(?::(\d+))?(?::(\d+):(\d+))?: error: (.*?)(?: {2}\[([\w
 const KINDS: Kinds = {
   syntax: /^syntax$/,
   unused: /^unused-ignore$/,
+  duplicate: /^no-redef$/,
   unresolved: /^(name-defined|attr-defined|call-arg|import.*|used-before-def|abstract|override|typeddict-unknown-key)$/,
   type: /^(arg-type|assignment|return-value|operator|index|union-attr|call-overload|(list|dict|typeddict)-item)$/,
 };

@@ -3,7 +3,7 @@ import type { Checker } from '../checker';
 import { manifestWith } from '../project/npm-packages';
 import { bytePosition, SCRIPT_FILES } from '../source-text';
 import { fromDisk } from '../tools/file-by-file';
-import { kindOf, SCRIPT_LINT_RULES } from '../tools/kinds';
+import { scriptLintKind } from '../tools/kinds';
 import { findTool, nearestFile, repositoryRoot, toolEnvironment } from '../project/project-tools';
 import { runTool, toolFailure } from '../tools/run-tool';
 import { notApproved, notInstalled } from '../tools/unavailable';
@@ -47,7 +47,7 @@ export const oxlint: Checker = {
           return diagnostics.map(({ code = 'oxlint', message, severity, url, labels }) => {
             const { offset = 0, length = 0 } = labels[0]?.span ?? {};
             const range = { start: bytePosition(text, offset), end: bytePosition(text, offset + length) };
-            const kind = kindOf(SCRIPT_LINT_RULES, code);
+            const kind = scriptLintKind(code, message);
             return { range, severity: severity === 'error' ? 'error' : 'warning', rule: code, message, url, kind };
           });
         }),

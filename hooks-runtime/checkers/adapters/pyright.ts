@@ -21,6 +21,7 @@ const KINDS: Kinds = {
   // Only the parser's errors have no rule.
   syntax: /^pyright /,
   unused: /^reportUnused(Import|Variable|Function|Class) /,
+  duplicate: /^report(Redeclaration|DuplicateImport|ConstantRedefinition) /,
   unresolved:
     /^report(Undefined|Unbound|MissingImports|MissingModule|Call|UnsupportedDunderAll|Unknown|Abstract)|^reportAttributeAccessIssue (?!Cannot assign.*\n.*not assignable)/,
   type: /^report(Argument|Assignment|Return)Type|^report(Operator|Index|AttributeAccess)Issue|^reportOptional/,

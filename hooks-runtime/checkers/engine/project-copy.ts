@@ -21,7 +21,11 @@ const LEFT_OUT = /^(\.git|\.claude|__pycache__)$/;
 type Place = (path: string) => string;
 
 const copyLink = async (link: string, inCopy: Place): Promise<void> =>
-  symlink(inCopy(resolve(dirname(link), await readlink(link))), inCopy(link), statsOf(link)?.isDirectory() ? 'junction' : 'file');
+  symlink(
+    inCopy(resolve(dirname(link), await readlink(link))),
+    inCopy(link),
+    statsOf(link)?.isDirectory() ? 'junction' : 'file',
+  );
 
 /** One by one, because a workspace package must lead to its copy. */
 async function linkPackages(folder: string, inCopy: Place): Promise<void> {

@@ -64,7 +64,10 @@ export class Responder {
   }
 
   /** Checks the agent's changes and confirms what is to be told. False if time ran out. */
-  private async work({ task: { kind, actor }, options, activity, revision, deadline }: Call, point: ReportPoint): Promise<boolean> {
+  private async work(
+    { task: { kind, actor }, options, activity, revision, deadline }: Call,
+    point: ReportPoint,
+  ): Promise<boolean> {
     const { journal, ledger } = this.bench;
     const { scheduler } = this;
     const isOwn = (change: Change): boolean => authorsOf(change).some((author) => agentKey(author) === agentKey(actor));

@@ -63,6 +63,8 @@ export function likeliestCause(step: Step, diagnostic: Diagnostic, source: Sourc
   return [...scores].reduce((best, next) => (next[1] > best[1] ? next : best))[0];
 }
 
+const isAboutName = ({ kind }: Diagnostic): boolean => kind === 'unresolved' || kind === 'duplicate';
+
 /** `new` is told at once. `held` may yet be settled by the agent's next edits. */
 export function firstStatus(
   step: Step,
@@ -77,9 +79,9 @@ export function firstStatus(
   const isWhole = own.some(({ whole, created, movedFrom }) => whole || (created && !movedFrom));
   if (timing === 'immediate' || isWhole || (own.length > 0 && (kind === 'syntax' || kind === 'security'))) return 'new';
   // A compiler's error of no known kind may be any of the held ones.
-  if (kind === 'unresolved' || (!kind && isWholeProject) || !isOnWrittenLine(step, diagnostic, source)) return 'held';
+  if (isAboutName(diagnostic) || (!kind && isWholeProject) || !isOnWrittenLine(step, diagnostic, source)) return 'held';
   const followsFromName = source.current.some(
-    (other) => other.kind === 'unresolved' && other.range.start.line === range.start.line,
+    (other) => isAboutName(other) && other.range.start.line === range.start.line,
   );
   return followsFromName ? 'held' : 'new';
 }

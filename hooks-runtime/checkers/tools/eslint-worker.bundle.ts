@@ -2,7 +2,7 @@
 import { createRequire } from 'node:module';
 import type { Diagnostic, Source } from '../checker';
 import { positionAt } from '../source-text';
-import { kindOf, SCRIPT_LINT_RULES } from './kinds';
+import { scriptLintKind } from './kinds';
 import { serveRequests } from './worker';
 
 export interface LintRequest {
@@ -65,7 +65,7 @@ async function lint(linter: Linter, { file, text }: Source): Promise<Diagnostic[
       rule: ruleId ?? 'eslint',
       message,
       url: rules[ruleId ?? '']?.docs?.url,
-      kind: !ruleId && !fatal ? 'unused' : kindOf(SCRIPT_LINT_RULES, ruleId ?? 'parse'),
+      kind: !ruleId && !fatal ? 'unused' : scriptLintKind(ruleId ?? 'parse', message),
     }));
 }
 

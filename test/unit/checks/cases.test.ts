@@ -13,7 +13,9 @@ async function hangOnce() {
   const scratch = new Scratch({ files: { 'a.txt': 'BAD old\n' } });
   const script = 'test -e "$HOME/again" || { touch "$HOME/again"; sleep 600; }; grep -n BAD "$1"; true';
   const command = ['sh', '-c', script, 'sh', '{file}'];
-  configureChecks(scratch, { commands: [{ name: 'once', command, files: ['*.txt'], pattern: '^(?<line>\\d+):(?<message>.*)' }] });
+  configureChecks(scratch, {
+    commands: [{ name: 'once', command, files: ['*.txt'], pattern: '^(?<line>\\d+):(?<message>.*)' }],
+  });
   const agent = new Agent(scratch);
   try {
     await agent.prompt();

@@ -31,12 +31,46 @@ const breaking = (
   expect: { told: [`1 problem.*\n${broken}.*after your edit of ${file_path}`], notTold: ['skipped'] },
 });
 
+/** A case in which a declaration is written anew, and then the old one is removed. */
+const replacing = (
+  needs: CheckCase['needs'],
+  files: CheckCase['files'],
+  file_path: string,
+  old: string,
+  text: string,
+): CheckCase => ({
+  id: `a name that is declared twice for one edit: ${needs.join(', ')}`,
+  needs,
+  files: { ...files, [file_path]: old },
+  steps: [
+    { tool: 'Edit', file_path, old_string: old, new_string: old + text },
+    { tool: 'Edit', file_path, old_string: old.replace(/^package m\n/, ''), new_string: '' },
+  ],
+  expect: { told: [], notTold: ['problem|skipped'] },
+});
+
 const TSCONFIG = { compilerOptions: { lib: ['es5'], types: [], module: 'preserve', resolveJsonModule: true } };
 const NO_DEBUGGER = { rules: { 'no-debugger': 'error' } };
 const TASTE_AND_FAULT = 'from typing import List\n\nx: List[int] = eval("[]")\nassert x\nprint(x)\n';
 const preset = { '.claude/hookwright.json': { features: { checks: { pythonPreset: 'opinionated' } } } };
 
 const CASES = [
+  replacing(
+    ['typescript@7', '.bin/biome', '.bin/oxlint'],
+    { 'tsconfig.json': TSCONFIG, 'biome.json': {}, '.oxlintrc.json': {} },
+    'a.ts',
+    'export const a = 1;\n',
+    'export const a = 2;\n',
+  ),
+  replacing(['eslint'], { 'eslint.config.js': 'module.exports = [{}];' }, 'a.js', 'const a = 1;\n', 'const a = 2;\n'),
+  replacing(
+    ['ruff', 'mypy'],
+    { 'mypy.ini': '[mypy]\n', 'ruff.toml': '' },
+    'a.py',
+    'def f() -> int:\n    return 1\n',
+    'def f() -> int:\n    return 2\n',
+  ),
+  replacing(['go', 'gopls'], { 'go.mod': 'module m\n' }, 'a.go', 'package m\nconst A = 1\n', 'const A = 2\n'),
   writing('the default rules are faults', ['ruff'], {}, ['a.py', TASTE_AND_FAULT], ['S307'], ['S101|T201|UP0']),
   writing('the opinionated preset', ['ruff'], preset, ['a.py', TASTE_AND_FAULT], ['S101', 'T201', 'UP006']),
   writing(
