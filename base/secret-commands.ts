@@ -13,7 +13,12 @@ const USAGES: Usage[] = [
   {
     cues: 'mysql mariadb 7z rar',
     command: /\b(?:mysql\w{0,8}|mariadb[\w-]{0,8}|7z[az]?|(?:un)?rar)(?=\s)/,
-    before: /\s-p(?:(?=\S)|\s+(?=[^\s-]{0,64}\d))/g,
+    before: /\s["']?-p(?:(?=\S)|\s+(?=[^\s-]{0,64}\d))/g,
+  },
+  {
+    cues: '-u -proxy-user',
+    command: /^/,
+    before: /\s(?:-u|--user|--proxy-user)(?: +|=)?["']?(?!\d+:|\$\()[^\s:]{1,100}:(?!\/\/)/gi,
   },
   { cues: 'sshpass', command: /\bsshpass(?=\s)/, before: /^\s+(?:-[^p]\s+)?-p\s*/g },
   {

@@ -51,15 +51,36 @@ function matchAt(pattern: RegExp, text: string, start: number): string | undefin
   return pattern.exec(text)?.[0];
 }
 
+/** More of the same shell word, in quotes of its own: `a"b c"`. A quote that closes is followed by a gap or a mark. */
+const JOINED = /(?:(?:"[^\s"',;:)}\]&|\\][^"]*"|'[^\s"',;:)}\]&|\\][^']*')\w*)+/y;
+/** A quote that opens a word, and a label: `"DB_PASS=`, `'X-Api-Key: `. */
+const QUOTED_LABEL = /(?:^|[\s=(,[]|\s-\w)(\\{0,7}["'])[^\s"']+(?:: +)?$/;
+/** What comes before a whole command in quotes, where a blank ends the value. */
+const TAKES_A_COMMAND = /(?:sh\s+-[a-z]{0,3}c|\beval|\bssh(?:\s+[^\s"']+){1,6})$/;
+const LOOK_BACK = 160;
+
+/** Where the quote closes, if it holds just this value and its label. */
+function endOfQuotedPair(text: string, start: number): number | undefined {
+  const before = text.slice(Math.max(0, start - LOOK_BACK), start);
+  const { 1: quote, index } = QUOTED_LABEL.exec(before) ?? {};
+  if (!quote || /^\\*["']/.test(text.slice(start, start + 8)) || TAKES_A_COMMAND.test(before.slice(0, index)))
+    return undefined;
+  let end = text.indexOf(quote, start);
+  while (quote === '"' && text[end - 1] === '\\') end = text.indexOf(quote, end + 1);
+  return end < 0 ? text.length : end;
+}
+
 /** The value that starts here, unless it is plainly no secret. */
 export function valueAt(text: string, start: number): Span | undefined {
   if (matchAt(SHELL_SYNTAX, text, start) || matchAt(CONSTANT_OR_TYPE, text, start)) return undefined;
   const value = matchAt(VALUE, text, start);
-  return value ? { start, end: start + value.length } : undefined;
+  if (!value) return undefined;
+  const end = start + value.length;
+  return { start, end: endOfQuotedPair(text, start) ?? end + (matchAt(JOINED, text, end)?.length ?? 0) };
 }
 
 /** A whole name, and what parts it from a value. */
-const LABEL = /(?<![\w.-])([\w.-]+)(\\*["']\]?)?([ \t]*(?::=|=>|=(?!=)|:(?!:))(?:\\?[ \t])*|(?:[ \t]|\\\r?\n)+)/g;
+const LABEL = /(?<![\w.-])([\w.-]+)(\\*["']\]?)?([ \t]*(?::=|=>|=(?!=)|:(?!:))(?:\\?[ \t])*|(?:[ \t]|\\\r?\n)+|, ?)/g;
 const LOOKS_RANDOM = /(?=[^\s/.]{0,64}\d)(?=[^\s/.]{0,64}[a-z])[^\s/.[(]{8,200}(?![^\s"'])/iy;
 
 const looksRandom = (text: string, start: number): boolean => matchAt(LOOKS_RANDOM, text, start) !== undefined;
@@ -69,6 +90,8 @@ function labelsSecret(text: string, label: RegExpExecArray): boolean {
   const start = label.index + whole.length;
   if (separator === '=') return isSecretName(name, true) || name === 'PASS';
   if (!isSecretName(name)) return false;
+  // A list of arguments in code: `["--token", "x"]`.
+  if (separator.startsWith(',')) return /^-.*["'], ?\\*["'][^-]/.test(whole + text.slice(start, start + 9));
   if (!/[:=]/.test(separator)) {
     if (name.startsWith('-')) return text[start] !== '-' || (text[start + 1] !== '-' && looksRandom(text, start));
     return /^(?:password|passwd|token)$/i.test(name) && looksRandom(text, start);

@@ -27,6 +27,18 @@ const SECRETS = {
     curl 'https://host/a?sig=§&access_token=§'
     echo 'aws_secret_access_key = §' >> credentials
     npm config set //registry.example/:_authToken=§`),
+  'a value of several words': lines(String.raw`
+    docker run -e "DB_PASS=§ §" -e'API_KEY=§;§&§' image
+    ssh host "docker run -e \"DB_PASS=§ §\" image"
+    run "--password=§ \"§\" §"
+    terraform apply -var='db_password=§ §'
+    kubectl create secret generic n --from-literal "a=§ §" "--from-literal=b=§ §"
+    curl -H "X-Api-Key: § §" -u "me:§ §" --proxy-user me:'§ §' host
+    mysql "-p§ §"
+    smbclient -U "me%§ §" //host/share
+    DB_PASS=§"§ §"§ API_KEY="§"'§ §' run
+    node -e 'spawn("run", ["--password", "§ §"])'
+    echo "DB_PASS=§ §`),
   'a field': lines(String.raw`
     post '{"password": "§"}'
     post '{"password" :  "§", "clientSecret":"§"}'
@@ -171,6 +183,17 @@ describe('masking', () => {
       },
     );
     fc.assert(property, { seed: 12 });
+  });
+
+  it('keeps what follows the quotes, and the rest of a command in quotes', () => {
+    for (const form of [
+      'docker run -e "DB_PASS=§" -e "MODE=a b" image',
+      'sh -c "DB_PASS=§ run all" && echo "done"',
+      'ssh -p 22 host "DB_PASS=§ run all"',
+      `sh -c 'run DB_PASS=§' && echo 'done'`,
+      'run(["--token", "--quiet", "--no-auth", "a"])',
+    ])
+      assert.equal(maskSecrets(form.replace('§', 'Zx81'), {}), form.replace('§', '***'));
   });
 
   it('covers every file of the state folder', async () => {
