@@ -26,8 +26,14 @@ function load(name: string): unknown {
   loaded.set(name, module);
   // Kept too: a bundle asks for a module of Node's once for each of its source files.
   if (!name.startsWith('./')) return (module.exports = require(name));
-  const bundle = new Bundle(join(__dirname, name));
-  return bundle.run(isInstalled ? (bundle.restore() ?? compileAndKeep(bundle)) : bundle.compile(), load, module);
+  try {
+    const bundle = new Bundle(join(__dirname, name));
+    return bundle.run(isInstalled ? (bundle.restore() ?? compileAndKeep(bundle)) : bundle.compile(), load, module);
+  } catch (error) {
+    // The next feature must meet the same cause, and no half of a bundle.
+    loaded.delete(name);
+    throw error;
+  }
 }
 
 /**

@@ -1,7 +1,6 @@
 // One run of the hook runtime: stdin -> event -> features -> one answer.
 import { writeSync } from 'node:fs';
 import { mergeConfig, readConfigLayers } from '../contract/config';
-import { errorMessage } from '../base/errors';
 import { PROBE_EVENT } from '../contract/probe';
 import { placesOf } from '../contract/places';
 import { StateStore } from '../contract/state-store';
@@ -9,10 +8,11 @@ import { MEGABYTE } from '../base/text-file';
 import { approvalOf } from '../contract/trust';
 import type { Reply } from '../hosts/wire';
 import { decodeEvent } from '../hosts/wires';
+import { replyAfterCrash, type Known } from './crash';
 import { combine, dispatch, subscribers, undecided } from './dispatch';
 import { features } from './features/list';
 import type { TraceOptions } from './features/trace/feature';
-import { MAX_PAYLOAD_BYTES, readInput, readLaunch } from './input';
+import { MAX_PAYLOAD_BYTES, readInput, readLaunch, type Launch } from './input';
 import { decisionsIn, logRun, noteSession } from './journal';
 import { ownNotices, stateProblem } from './notices';
 import { enabledButOmitted, handOver, wholeRuntime, withoutCode } from './omitted';
@@ -28,15 +28,16 @@ export interface Ending {
   isFlushed: boolean;
 }
 
-async function run(env: NodeJS.ProcessEnv, ending: Ending): Promise<Reply> {
-  const launch = readLaunch(process.argv);
+async function run(env: NodeJS.ProcessEnv, launch: Launch, known: Known, ending: Ending): Promise<Reply> {
   const input = readInput();
   const event = decodeEvent(launch.host, input.payload, env);
   if (!event) return {};
+  known.event = event;
 
   const places = placesOf(event.wire.projectFolder(env, event.cwd), env);
-  const rivals = readRivals(places, launch, event.wire);
   const layers = readConfigLayers(places, features);
+  known.layers = layers;
+  const rivals = readRivals(places, launch, event.wire);
   const userInstalled = launch.scope === 'user' || rivals.some(({ scope }) => scope === 'user');
   const weaken = !userInstalled || approvalOf(places, layers, features) === 'approved';
   const trusted = launch.scope !== 'user' || weaken;
@@ -95,9 +96,11 @@ function send({ json, wake }: Reply): boolean {
 
 export async function answer(): Promise<Ending> {
   const ending = { kind: '', isFlushed: false };
-  const reply = await run(process.env, ending).catch((error: unknown) => ({
-    json: { systemMessage: `Hookwright skipped this event: ${errorMessage(error)}. Run "hookwright doctor".` },
-  }));
+  const launch = readLaunch(process.argv);
+  const known: Known = {};
+  const reply = await run(process.env, launch, known, ending).catch((error: unknown) =>
+    replyAfterCrash(error, launch, known),
+  );
   ending.isFlushed = send(reply);
   return ending;
 }
