@@ -17,6 +17,12 @@ const stringsAt = (settings: readonly Manifest[], key: string): string[] =>
 
 const byPolicy = (reason: string): Obstacle => ({ inactivity: 'policy', reason });
 
+const AWAITS_TRUST: Obstacle = {
+  inactivity: 'untrusted',
+  reason:
+    'Claude Code loads the plugins in a project\'s skills folder only once the folder is trusted, and "claude -p" does not ask. Start Claude Code here and trust the folder.',
+};
+
 /** What Claude Code's settings, taken together, say against a hook. The weakest file comes first. */
 export function claudeGate(settings: readonly Manifest[], plugins: ReadonlyMap<string, PluginState>): Gate {
   const policies = settings.filter(({ source }) => source.scope === 'managed');
@@ -48,6 +54,7 @@ export function claudeGate(settings: readonly Manifest[], plugins: ReadonlyMap<s
     if (managedOnlyIn) return byPolicy(`Policy sets allowManagedHooksOnly in ${managedOnlyIn.file}.`);
     if (isPluginsOnly && !plugin)
       return byPolicy('Policy sets strictPluginOnlyCustomization, which allows hooks from plugins only.');
-    return disabledIn && { inactivity: 'disabled', reason: `disableAllHooks is set in ${disabledIn.file}.` };
+    if (disabledIn) return { inactivity: 'disabled', reason: `disableAllHooks is set in ${disabledIn.file}.` };
+    return state?.awaitsTrust ? AWAITS_TRUST : undefined;
   };
 }

@@ -11,6 +11,7 @@ import {
   SKILLS_FOLDER_SUFFIX,
   standardHooksOf,
 } from '../files/plugins';
+import { isFolderTrusted } from './folder-trust';
 import { findFrontmatter } from './frontmatter';
 
 const DESCRIPTOR = '.claude-plugin/plugin.json';
@@ -65,6 +66,8 @@ export interface PluginState {
   /** Why it is not loaded. */
   offBecause?: string;
   isEnabledByPolicy: boolean;
+  /** It is the project's, and loads once the folder is trusted. */
+  awaitsTrust: boolean;
 }
 
 function installedPlugins(survey: Survey, named: Iterable<string>): Plugin[] {
@@ -117,9 +120,12 @@ export function findClaudePlugins(survey: Survey, settings: readonly Manifest[])
       membersOf(nodeAt(root, ['enabledPlugins'])).map(({ key, value }) => [key, { enabled: booleanAt(value), source }]),
     ),
   );
+  const projects = skillsFolderPlugins(survey, join(places.project, '.claude'));
+  const untrusted = projects.length > 0 && !isFolderTrusted(survey) ? projects : [];
   const plugins = [
     ...installedPlugins(survey, switches.keys()),
-    ...[places.claudeHome, join(places.project, '.claude')].flatMap((folder) => skillsFolderPlugins(survey, folder)),
+    ...skillsFolderPlugins(survey, places.claudeHome),
+    ...projects,
   ];
   const states = new Map<string, PluginState>();
   const loadedByName = new Map<string, Plugin>();
@@ -132,7 +138,7 @@ export function findClaudePlugins(survey: Survey, settings: readonly Manifest[])
     const offBecause =
       whyOff(plugin, said) ?? (namesake && `The plugin in ${namesake.root} has the same name, and is loaded instead.`);
     if (!offBecause) loadedByName.set(name, plugin);
-    states.set(plugin.root, { offBecause, isEnabledByPolicy: said?.source.scope === 'managed' });
+    states.set(plugin.root, { offBecause, isEnabledByPolicy: said?.source.scope === 'managed', awaitsTrust: untrusted.includes(plugin) });
   }
   return states;
 }

@@ -64,6 +64,25 @@ describe('the hooks that are listed as active', () => {
     assert.ok(json.files.includes('.claude/skills/ours/hooks/hooks.json'));
   });
 
+  it("are those of a project's skills plugin only once its repository is trusted", async () => {
+    const scratch = new Scratch({
+      git: true,
+      files: {
+        '.claude/skills/ours/.claude-plugin/plugin.json': { name: 'ours' },
+        '.claude/skills/ours/hooks/hooks.json': saying('project'),
+      },
+    });
+    for (const [trusted, expected] of [
+      [scratch.root, []],
+      [scratch.project, ['echo project']],
+    ] as const) {
+      scratch.write({ '~/.claude/.claude.json': { projects: { [trusted]: { hasTrustDialogAccepted: true } } } });
+      const { events } = await runClaude(scratch);
+      assert.equal(events.filter(({ subtype }) => subtype === 'hook_response').length, expected.length);
+      assert.deepEqual(activeIn(scratch), expected);
+    }
+  });
+
   it('are those of the folders that Codex trusts, through links and in other letter case', async () => {
     const scratch = new Scratch();
     const CASES = [
