@@ -1,6 +1,6 @@
 // The project's files that a command or a script leads to, and the steps that lead somewhere unknown.
 import { readdirSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { isInside } from '../../base/paths';
 import { readShell, type ShellCommand } from '../../base/shell/shell.bundle';
 import { fitsWildcard } from '../../base/wildcard';
@@ -10,6 +10,8 @@ import { interpreted } from '../scripts/interpreters';
 
 const SCRIPT_PATH = /\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1|cmd|bat|go)$/;
 const MAX_NAMES = 1000;
+const MAX_SUBFOLDERS = 20;
+const PROJECT_VARIABLE = /^\$\{?\w+_PROJECT_DIR\b/;
 const PACKAGE_MANAGERS = ['npm', 'pnpm', 'yarn', 'bun'];
 const TASK_FILES = new Map([
   ['make', ['Makefile', 'makefile', 'GNUmakefile']],
@@ -50,6 +52,8 @@ export class References {
   /** Each is the step as written, and why it was not followed. */
   readonly unfollowed = new Set<string>();
   private readonly packageScripts = new Set<string>();
+  /** What the script's variables add to a folder: `lib`, in `LIB="$HERE/lib"`. */
+  private readonly subfolders = new Set(['.']);
 
   constructor(
     private readonly folder: string,
@@ -66,7 +70,10 @@ export class References {
     if (paths.length > MAX_NAMES) this.unfollowed.add(`Only the first ${MAX_NAMES} paths were followed.`);
     for (const path of paths.slice(0, MAX_NAMES)) {
       const rest = path.replace(/^(\$\w+)?\//, '');
-      this.add(rest, `${rest}.js`, `${rest}.ts`, `${rest}/index.js`, `${rest}/index.ts`);
+      // TypeScript imports a file by its compiled name.
+      const source = rest.replace(/\.([cm]?)js$/, '.$1ts');
+      const isFound = this.add(rest, `${rest}.js`, `${rest}.ts`, `${rest}/index.js`, `${rest}/index.ts`);
+      if (!isFound && !this.add(source) && rest !== path) this.addBehindVariable(rest);
     }
     for (const [, name = '', members = ''] of text.matchAll(
       /^[ \t]*(?:from|import) \.?([\w.]*)(?: import ([\w, ]+))?/gm,
@@ -77,6 +84,11 @@ export class References {
   }
 
   inShell(text: string): this {
+    for (const [assignment] of text.matchAll(/\b\w+=.{1,300}/g)) {
+      const [, subfolder] = /(?:[)}]"?|\$\w+)\/([\w./-]+)/.exec(assignment) ?? [];
+      if (subfolder && !SCRIPT_PATH.test(subfolder) && this.subfolders.size < MAX_SUBFOLDERS)
+        this.subfolders.add(subfolder);
+    }
     this.inText(text);
     const loopVariables = new Set<string>();
     for (const [, name = '', list = ''] of text.matchAll(/\bfor (\w+) in ([^;\n]{1,500})/g)) {
@@ -99,6 +111,13 @@ export class References {
       .filter((file) => isInside(this.project, file) && !file.includes('node_modules') && isFile(file));
     for (const file of found) this.files.add(file);
     return found.length > 0;
+  }
+
+  /** A variable's folder is mostly the script's, one above it, or a subfolder of those. The nearest counts. */
+  private addBehindVariable(path: string, from = this.folder): boolean {
+    if (!isInside(this.project, from)) return false;
+    const isFound = this.add(...[...this.subfolders].map((subfolder) => join(from, subfolder, path)));
+    return isFound || (from !== dirname(from) && this.addBehindVariable(path, dirname(from)));
   }
 
   private addGlob(glob: string): boolean {
@@ -139,13 +158,11 @@ export class References {
     for (const word of [program, script]) {
       if (!word || (word === program && word.value !== undefined && !word.value.includes('/'))) continue;
       if (word.parts.some((part) => loopVariables.has(part.name ?? ''))) continue;
-      const isFound = word.glob ? this.addGlob(word.text) : this.add(withoutFolder(word.approximate));
+      const path = withoutFolder(word.approximate);
+      const isBuilt = /[$`]/.test(word.approximate.replace(PROJECT_VARIABLE, ''));
+      const isFound = word.glob ? this.addGlob(word.text) : this.add(path) || (isBuilt && this.addBehindVariable(path));
       if (isFound || /^\/(?:usr\/)?s?bin\//.test(word.approximate)) continue;
-      skip(
-        /[$`]/.test(withoutFolder(word.approximate))
-          ? 'the path is built when it runs.'
-          : 'no such file is in this repository.',
-      );
+      skip(isBuilt ? 'the path is built when it runs.' : 'no such file is in this repository.');
     }
     const module = /^python[\d.]*$/.test(name) && !script && values.includes('-m') && values[values.indexOf('-m') + 1];
     const taskFiles = TASK_FILES.get(name);
@@ -159,7 +176,8 @@ export class References {
     } else if (PACKAGE_MANAGERS.includes(name) && !script) {
       this.add(join(this.project, 'package.json'));
       const task = values.find((value) => !/^(?:-|run$|run-script$)/.test(value));
-      if (!task || !this.addPackageScript(task)) skip("it is no script of the project's package.json.");
+      if (task ? !this.addPackageScript(task) : values.length === 0)
+        skip("it is no script of the project's package.json, so what it runs is not shown.");
     } else if (wrappers.some((wrapper) => /^(?:npx|bunx|uvx|pnpm|yarn|npm|pipx)$/.test(wrapper.name))) {
       skip('it runs a package, whose code is not shown.');
     } else if (name === 'eval' && !command.expanded) {

@@ -96,6 +96,38 @@ describe('review', () => {
     );
   });
 
+  it("follows a path through the script's own variables, and calls no file missing that it cannot place", () => {
+    const script = [
+      'ROOT="$(cd "$(dirname "$0")/.." && pwd)"',
+      'SHARED="$(cd "$(dirname "${BASH_SOURCE[0]}")/../../shared" && pwd)"',
+      'LIB="${ROOT}/lib"',
+      '. "$ROOT/common"; . "$LIB/log.sh"; source "$SHARED/term.sh"',
+      'TOOL="$LIB/tool.ts"; bun --version',
+      '. "$(brew --prefix)/env.sh"; sh "$CLAUDE_PROJECT_DIR/gone.sh"',
+    ];
+    const reached = {
+      'tools/a/bin/run.sh': script.join('\n'),
+      'tools/a/common': '',
+      'tools/a/lib/log.sh': '',
+      'tools/a/lib/tool.ts': "import './helper.js';",
+      'tools/a/lib/helper.ts': '',
+      'tools/shared/term.sh': '',
+    };
+    const hooks = { Stop: [{ hooks: [{ type: 'command', command: 'sh tools/a/bin/run.sh' }] }] };
+    const scratch = new Scratch({ files: { ...reached, 'tools/b/log.sh': '', '.claude/settings.json': { hooks } } });
+    const { scripts, unfollowed } = suppliedBy(loadInventory(scratch.places), scratch.root).hooks[0]!;
+    assert.deepEqual(
+      scripts.sort(),
+      Object.keys(reached)
+        .map((name) => scratch.path(name))
+        .sort(),
+    );
+    assert.deepEqual(unfollowed, [
+      'In tools/a/bin/run.sh, . "$(brew --prefix)/env.sh": the path is built when it runs.',
+      'In tools/a/bin/run.sh, sh "$CLAUDE_PROJECT_DIR/gone.sh": no such file is in this repository.',
+    ]);
+  });
+
   it("tells of each pulled content once, and never of the user's own", () => {
     const file = (text: string): Subject[] => (text ? [{ file: 'f', kind: 'hooks', text }] : []);
     let memory = markReviewed(firstMemory([]), file('first'));
