@@ -3,6 +3,8 @@ import { layoutOf } from '../../../hosts/hosts';
 import type { Rule } from '../rule';
 
 const DAY = 24 * 3600;
+/** Up to here a long test run may be meant, and the fix would cut it to a few seconds. */
+const LONGEST_MEANT = 3600;
 
 /** Long waits that are meant in seconds come in whole quarters of an hour: 1800, 3600, 7200. */
 const looksLikeMilliseconds = (timeout: number): boolean => timeout > DAY || (timeout >= 1000 && timeout % 500 === 0);
@@ -18,7 +20,7 @@ export const timeoutInMilliseconds: Rule = {
   severity: 'warning',
   summary: 'A timeout looks like milliseconds, and is read as seconds',
   description:
-    'All hosts but Gemini CLI count `timeout` in seconds, so with `5000` a stalled hook holds the session for 83 minutes. Multiples of 500 from 1000 up are reported, and anything over a day; `1800` and `3600` are taken as meant.',
+    'All hosts but Gemini CLI count `timeout` in seconds, so with `5000` a stalled hook holds the session for 83 minutes. Multiples of 500 from 1000 up are reported, and anything over a day; `1800` and `3600` are taken as meant. Under an hour the seconds may be meant too, so `--fix` leaves those to you.',
   *checkHook({ source, timeout, timeoutField, node, async }) {
     if (layoutOf(source).handler.timeoutUnit !== 'seconds') return;
     const member = memberOf(node, timeoutField);
@@ -32,7 +34,7 @@ export const timeoutInMilliseconds: Rule = {
         {
           title: `Change to ${seconds} seconds`,
           edits: [{ range: member.value.range, text: String(seconds) }],
-          safe: seconds < 1000,
+          safe: timeout > LONGEST_MEANT && seconds < 1000,
         },
       ],
     };

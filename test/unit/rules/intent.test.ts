@@ -120,6 +120,9 @@ describe('intent rules', () => {
   it('finds a timeout in milliseconds', () => {
     const timed = (timeout: number) => oneHook({ command: 'true', timeout });
     checkMarked('timeout-in-milliseconds', marking(timed(30000), '"timeout": 30000'), { fixed: timed(30) });
+    const isSafe = (timeout: number) =>
+      checkMarked('timeout-in-milliseconds', marking(timed(timeout), `"timeout": ${timeout}`))[0]!.fixes[0]!.safe;
+    assert.deepEqual([1000, 1500, 3000, 3500, 4000, 60_000].filter(isSafe), [4000, 60_000]);
     for (const timeout of [600, 900, 1200, 1800, 3600, 86400]) checkMarked('timeout-in-milliseconds', timed(timeout));
   });
 
