@@ -138,7 +138,11 @@ export function findClaudePlugins(survey: Survey, settings: readonly Manifest[])
     const offBecause =
       whyOff(plugin, said) ?? (namesake && `The plugin in ${namesake.root} has the same name, and is loaded instead.`);
     if (!offBecause) loadedByName.set(name, plugin);
-    states.set(plugin.root, { offBecause, isEnabledByPolicy: said?.source.scope === 'managed', awaitsTrust: untrusted.includes(plugin) });
+    states.set(plugin.root, {
+      offBecause,
+      isEnabledByPolicy: said?.source.scope === 'managed',
+      awaitsTrust: untrusted.includes(plugin),
+    });
   }
   return states;
 }

@@ -99,7 +99,8 @@ function referencesOfSetting({ kind, value }: RunningSetting, { project }: Place
 function referencesOfScript({ file, text }: Subject, { project }: Places): References {
   const references = new References(dirname(file), project);
   // What is sourced or handed to sh needs neither a #! line nor an extension.
-  const isUnmarked = !text.startsWith('#!') && ['', '.env'].includes(extname(file)) && !/(?:(?:make|just)file|ignore)$/i.test(file);
+  const isUnmarked =
+    !text.startsWith('#!') && ['', '.env'].includes(extname(file)) && !/(?:(?:make|just)file|ignore)$/i.test(file);
   if (isUnmarked || languageOfFile(file, text) === 'shell') return references.inShell(text);
   return file.endsWith('.json') ? references : references.inText(text);
 }

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import {
   chmodSync,
+  linkSync,
   lstatSync,
   readdirSync,
   rmSync,
@@ -14,7 +15,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { checkoutOf } from '../../../base/checkout';
 import { runGit } from '../../../base/git';
-import { MAX_UNREAD_BYTES, WorkingFiles } from '../../../base/working-files';
+import { MAX_CHANGED_FILES, MAX_UNREAD_BYTES, WorkingFiles } from '../../../base/working-files';
 import { hashesOf, readEvidence } from '../../../contract/evidence';
 import { StateStore } from '../../../contract/state-store';
 import { eventually } from '../../support/eventually';
@@ -116,6 +117,19 @@ describe('the tree of the working files', () => {
     assert.match(json.systemMessage, /no receipt.*more than the 2048 MB.*data\.bin/);
     assert.equal(json.hookSpecificOutput.additionalContext, json.systemMessage);
     assert.equal((await test()).json, undefined);
+    assert.equal((await decisionOn(scratch, 'git commit -am x')).decision, 'ask');
+  });
+
+  it('is refused with one file more than the limit, and the gate asks', async () => {
+    const scratch = gatedProject({ 'commit-gate': true });
+    // Links are quicker to make than files, and Windows allows a file about a thousand.
+    for (let count = 0; count <= MAX_CHANGED_FILES; count++) {
+      const first = `data/${Math.floor(count / 1000)}/0`;
+      if (count % 1000 === 0) scratch.write({ [first]: '' });
+      else linkSync(scratch.path(first), scratch.path(`${first}${count}`));
+    }
+    const call = payload(scratch, 'claude/PreToolUse.Bash', { tool_input: { command: './run-tests' } });
+    assert.match((await runRuntime(scratch, call)).json.systemMessage, /no receipt.*50001 files.*more than the 50000/);
     assert.equal((await decisionOn(scratch, 'git commit -am x')).decision, 'ask');
   });
 });

@@ -8,6 +8,7 @@ import { features } from '../../../hooks-runtime/features/list';
 import { readProjectState } from '../../../src/activity/state-rows';
 import { installations } from '../../../src/install/installations';
 import { readFixture } from '../../support/fixtures';
+import { decisionOn, gatedProject } from '../../support/gates';
 import { install, uninstall } from '../../support/installer';
 import { runCli } from '../../support/run';
 import { Scratch } from '../../support/scratch';
@@ -38,6 +39,21 @@ describe('files in format version 1', () => {
       assert.match(shown, row);
     assert.doesNotMatch(shown, /corrupt/i);
     assert.equal(StateStore.of(places).child('log').readLines('events.jsonl', logRecordSchema()).length, 11);
+  });
+
+  it('a receipt still opens the gate for the content that was tested, and for no other', async () => {
+    const scratch = gatedProject({ 'commit-gate': true }, { '.gitattributes': '*.txt text\n' });
+    scratch.write({ 'notes/é new.txt': 'one\r\n', 'answer.txt': '42\n43\n' });
+    const receipt = JSON.parse(readFixture('released/receipt.json'));
+    const decision = async () => (await decisionOn(scratch, 'git add -A && git commit -m x')).decision;
+    assert.equal(await decision(), 'deny');
+    // Only where and when are this test's. The tree's id is as the release worked it out for these files.
+    StateStore.of(scratch.places)
+      .child('evidence')
+      .write('1-1-0.json', { ...receipt, root: scratch.project, at: Date.now() });
+    assert.equal(await decision(), 'allow');
+    scratch.write({ 'notes/é new.txt': 'two\r\n' });
+    assert.equal(await decision(), 'deny');
   });
 
   it("a new install writes Codex's registration as released, byte for byte, whatever features are on", async () => {
