@@ -62,8 +62,9 @@ const LOOK_BACK = 160;
 /** Where the quote closes, if it holds just this value and its label. */
 function endOfQuotedPair(text: string, start: number): number | undefined {
   const before = text.slice(Math.max(0, start - LOOK_BACK), start);
-  const { 1: quote, index } = QUOTED_LABEL.exec(before) ?? {};
-  if (!quote || /^\\*["']/.test(text.slice(start, start + 8)) || TAKES_A_COMMAND.test(before.slice(0, index)))
+  const label = QUOTED_LABEL.exec(before);
+  const quote = label?.[1];
+  if (!quote || /^\\*["']/.test(text.slice(start, start + 8)) || TAKES_A_COMMAND.test(before.slice(0, label.index)))
     return undefined;
   let end = text.indexOf(quote, start);
   while (quote === '"' && text[end - 1] === '\\') end = text.indexOf(quote, end + 1);
