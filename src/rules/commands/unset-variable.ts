@@ -8,7 +8,7 @@ import { hasProjectVariable, pluginExpression, projectExpression } from '../read
 import { hostVariablesOf } from '../reading/hook-command';
 import { isSetInSettings } from '../reading/settings-env';
 import { onCommands, sharersOf, type Subject } from '../reading/subject';
-import { assigns, inheritedVariables, unsetVariablesIn } from '../reading/variables';
+import { assigns, hasFallback, inheritedVariables, unsetVariablesIn } from '../reading/variables';
 import type { Report, Rule } from '../rule';
 
 const PROJECT_LOOKALIKE =
@@ -85,7 +85,7 @@ function* unsetInScripts(subject: Subject): Iterable<Report> {
       continue;
     yield {
       ...subject.mark(at),
-      severity: 'warning',
+      severity: hasFallback(at.source.text, { ...at, name }) ? 'hint' : 'warning',
       message: `${subject.hostName} does not set ${name}${advice.where}, so it is empty here. ${advice.instead ? `Use "${advice.instead}", or start from the script's own folder.` : 'Remove it, or move the hook to where it is set.'}`,
     };
   }
@@ -105,7 +105,7 @@ export const unsetVariable: Rule = {
 | \`CLAUDE_ENV_FILE\` | On Setup, SessionStart, CwdChanged and FileChanged |
 | \`CLAUDE_SKILL_DIR\`, \`\${workspaceFolder}\` | Never, for a hook |
 
-Elsewhere, Claude Code refuses to run a command that holds the text \`\${CLAUDE_PLUGIN_ROOT}\` or \`\${CLAUDE_PLUGIN_DATA}\`. \`%NAME%\` and \`$env:NAME\` belong to other shells. It is an error when the script's own path depends on the variable, and otherwise a warning.`,
+Elsewhere, Claude Code refuses to run a command that holds the text \`\${CLAUDE_PLUGIN_ROOT}\` or \`\${CLAUDE_PLUGIN_DATA}\`. \`%NAME%\` and \`$env:NAME\` belong to other shells. It is an error when the script's own path depends on the variable, a hint when the path has a fallback, and otherwise a warning.`,
   explains: ['missing-script', 'missing-program', 'relative-path', 'windows-backslashes', 'exec-form'],
   checkHook: onCommands(function* (subject) {
     const { hook, context, hostName, targets, command } = subject;
@@ -130,7 +130,8 @@ Elsewhere, Claude Code refuses to run a command that holds the text \`\${CLAUDE_
       const isRefused = canRefuse && refused.includes(first);
       const isTested = new RegExp(`-[nz] "?\\$\\{?${name}\\b`).test(text);
       if (!isRefused && (isTested || assigns(text, name) || isSetInSettings(name, context))) continue;
-      const breaksPath = targets.some(({ word }) => word.approximate.includes(name));
+      const isProvidedFor = !isRefused && own.every((use) => hasFallback(text, use));
+      const breaksPath = !isProvidedFor && targets.some(({ word }) => word.approximate.includes(name));
       const { where, instead, isCertain = false, mayBeExported } = advice;
       const cost = isRefused
         ? 'and refuses to run a command that names it'
@@ -138,7 +139,7 @@ Elsewhere, Claude Code refuses to run a command that holds the text \`\${CLAUDE_
       const edits = instead && !hook.args ? subject.rewrite(own.map((use) => [use, instead])) : undefined;
       yield {
         range: subject.rangeOf(first),
-        severity: isRefused || (breaksPath && !mayBeExported) ? 'error' : 'warning',
+        severity: isProvidedFor ? 'hint' : isRefused || (breaksPath && !mayBeExported) ? 'error' : 'warning',
         message: `${hostName} does not set ${name}${where}, ${cost}. ${instead ? `Use "${instead}".` : 'Remove it, or move the hook to where it is set.'}`,
         fixes:
           edits && command.commands.every(({ parent }) => !parent)

@@ -1,8 +1,9 @@
 import type { ShellCommand } from '../../../base/shell/shell.bundle';
 import type { Answer } from '../../scripts/answers';
 import { textAt } from '../../scripts/source';
-import { blockingIn, ordinaryAnswers, readsAsRefusal, readsAsTrouble, wordsOf } from '../reading/intentions';
+import { blockingIn, ordinaryAnswers, readsAsRefusal, wordsOf } from '../reading/intentions';
 import { onCommands, type Subject } from '../reading/subject';
+import { readsAsTrouble } from '../reading/wording';
 import type { Rule } from '../rule';
 
 /** Exit code 1 is also the way to show the user a warning and go on. */

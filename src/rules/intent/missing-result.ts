@@ -1,9 +1,22 @@
-import type { Answer } from '../../scripts/answers';
+import { ownPrints, type Answer } from '../../scripts/answers';
+import { chomped } from '../../scripts/values';
 import { onCommands } from '../reading/subject';
 import type { Rule } from '../rule';
 
 /** Words that the host would take for a path. */
 const SENTENCE = /^[^/\\{\uFFFF]*\p{L}[:\]]? /u;
+
+/** Some hooks pass their input on, as a filter would. */
+function echoesPayload({ ending }: Answer): boolean {
+  const last = ownPrints(ending.stdout).at(-1);
+  const value = last && chomped(last.value);
+  return value?.kind === 'json' && value.of.kind === 'field' && value.of.path.length === 0;
+}
+
+const printsNoPath = (answer: Answer): boolean =>
+  answer.faults.some(({ kind }) => kind === 'no-result') ||
+  SENTENCE.test(answer.stdout.trim().split('\n').at(-1) ?? '') ||
+  echoesPayload(answer);
 
 export const missingResult: Rule = {
   id: 'missing-result',
@@ -16,8 +29,6 @@ export const missingResult: Rule = {
     const { hook, event, behaviour } = subject;
     if (event?.plainStdout !== 'result' || !behaviour.isComplete) return;
     const answers = behaviour.answers.filter(({ ending }) => ending.code === 0);
-    const printsNoPath = ({ faults, stdout }: Answer): boolean =>
-      faults.some(({ kind }) => kind === 'no-result') || SENTENCE.test(stdout.trim().split('\n').at(-1) ?? '');
     if (answers.length === 0 || !answers.every(printsNoPath)) return;
     yield {
       range: hook.eventRange,

@@ -1,51 +1,62 @@
+import { interpretPartialAnswer } from '../../../hosts/answer/partial';
 import { hosts } from '../../../hosts/hosts';
 import { ownPrints, printedText, type Answer } from '../../scripts/answers';
 import { keyOf, textAt } from '../../scripts/source';
 import type { Ending, Print } from '../../scripts/summary';
 import { isUtility } from '../../scripts/utilities';
 import { stringOf } from '../../scripts/values';
-import { ordinaryAnswers, readsAsTrouble } from '../reading/intentions';
+import { ordinaryAnswers } from '../reading/intentions';
 import { onCommands, type Subject } from '../reading/subject';
+import { readsAsAdvice, readsAsObservation, readsAsTrouble } from '../reading/wording';
 import type { Fix, Rule } from '../rule';
 
-/** Words with which a text asks something of its reader, unlike a line for a log. */
-const ADVICE =
-  /\b(remind(er)?|remember|warning|please|consider|must|should|make sure|be sure|ensure|don'?t|do not|never|always|avoid|prefer|before (you|committing|finishing)|instead)\b|(^|[.:!] +)(run|use|update|add|check|fix|review|read|regenerate|rebuild|restart|keep)\b/im;
+/** The payload's fields that hold the agent's work, unlike those that tell why the event fired. */
+const WORK = /^(tool|prompt|command|last_|error)/;
 
-/** How a line for a log starts: it tells what the hook does or did. */
-const PROGRESS =
-  /^\P{L}*(\[[^\]]*\]\P{L}*)?(?!warning|found|detected|missing|blocked|deprecated|uncommitted)\p{L}+(ing|ed)\b/iu;
-
-/** A hook that does nothing but test the call and print means all that it says. */
-const onlyPrints = ({ hasMatched, effects }: Ending): boolean =>
+/** A hook that does nothing but test the agent's work and print means all that it says. */
+const onlyComments = ({ hasMatched, effects }: Ending): boolean =>
   hasMatched &&
-  !effects.some((effect) => effect.kind === 'write' || (effect.kind === 'start' && !isUtility(effect.program)));
+  effects.some((effect) => effect.kind === 'read' && effect.field[0] !== 'tool_name' && WORK.test(effect.field.join())) &&
+  !effects.some(
+    (effect) =>
+      effect.kind === 'write' || effect.kind === 'download' || (effect.kind === 'start' && !isUtility(effect.program)),
+  );
 
 /** The print that is most likely meant for a reader. */
 function messageIn(prints: Print[], { ending }: Answer): { print: Print; isMeant: boolean } | undefined {
-  const isAboutCall = onlyPrints(ending);
+  const isAboutCall = onlyComments(ending);
   const messages = ownPrints(prints)
     .map((print) => ({ print, text: printedText([print]).slice(0, 2000) }))
     .filter(
       ({ text }) =>
         /\p{L}{3}/u.test(text) &&
-        !(readsAsTrouble(text) && !(isAboutCall && ADVICE.test(text.replace(/warning/gi, '')))),
+        (!readsAsTrouble(text) || (isAboutCall && readsAsAdvice(text.replace(/warning/gi, '')))),
     );
-  const isStatement = (text: string): boolean =>
-    (text.match(/\p{L}{2,}/gu) ?? []).length >= 3 &&
-    !PROGRESS.test(text) &&
-    !/\b(ok|passed|clean|no issues|allow(ed|ing))\b|[✓✅]/iu.test(text);
   const meant =
-    messages.find(({ text }) => ADVICE.test(text)) ?? messages.find(({ text }) => isAboutCall && isStatement(text));
+    messages.find(({ text }) => readsAsAdvice(text)) ??
+    messages.find(({ text }) => isAboutCall && readsAsObservation(text));
   const print = (meant ?? messages[0])?.print;
   return print && { print, isMeant: meant !== undefined };
 }
 
-function remedyFor({ hook, event }: Subject): string {
-  const takesContext = event?.answerFields.includes('additionalContext');
-  if (hosts[hook.source.host].answersAtTopLevel)
-    return takesContext ? 'Print {"additionalContext": "…"} instead.' : 'Move it to an event that takes context.';
-  return takesContext
+const asContext = ({ hook }: Subject, additionalContext: string): object =>
+  hosts[hook.source.host].answersAtTopLevel
+    ? { additionalContext }
+    : { hookSpecificOutput: { hookEventName: hook.event, additionalContext } };
+
+/** An event may accept context that the model never gets, so the host's own reader is asked. */
+function takesContext(subject: Subject): boolean {
+  const { hook, event } = subject;
+  if (!event?.answerFields.includes('additionalContext')) return false;
+  const output = { exitCode: 0, stdout: JSON.stringify(asContext(subject, 'text')), stderr: '' };
+  const { faults } = interpretPartialAnswer(hosts[hook.source.host].answers, { event: hook.event, fields: hook.fields }, output);
+  return !faults.some(({ field }) => field === 'additionalContext');
+}
+
+function remedyFor(subject: Subject): string {
+  if (hosts[subject.hook.source.host].answersAtTopLevel)
+    return takesContext(subject) ? 'Print {"additionalContext": "…"} instead.' : 'Move it to an event that takes context.';
+  return takesContext(subject)
     ? 'Print it as hookSpecificOutput.additionalContext for the agent, or as systemMessage for the user.'
     : 'Print {"systemMessage": "…"} instead.';
 }
@@ -60,10 +71,10 @@ function printingAsAnswer({ value, at }: Print, subject: Subject): Fix[] {
   const isSpelledOut = text !== undefined && !/['"\\\n]/.test(text) && textAt(at).includes(text);
   if (!isSpelledOut || !isAlone || !at.source.file || hosts[hook.source.host].answersAtTopLevel) return [];
   const isForAgent =
-    event?.answerFields.includes('additionalContext') && !event.inputFields.includes('stop_hook_active');
+    takesContext(subject) && !event?.inputFields.includes('stop_hook_active');
   const json = JSON.stringify(
     isForAgent
-      ? { hookSpecificOutput: { hookEventName: hook.event, additionalContext: text } }
+      ? asContext(subject, text)
       : { systemMessage: text },
   );
   const statements = { echo: `echo '${json}'`, print: `print('${json}')`, console: `console.log('${json}')` };

@@ -6,8 +6,6 @@ import type { Behaviour } from './behaviour';
 
 const REFUSAL =
   /(?<!non-|not |n't |un)\b(?:block(?:ed|ing)\b|(?<!permission )denied|refus(?:ed|ing)|forbidden|prohibited|rejected|disallowed|not (?:allowed|permitted)|dangerous|is protected|protected (?:file|branch|path)|(?:cannot|can't|must not|do not|don't|never) (?:edit|modify|write to|commit|push|delete|touch))/i;
-const OWN_TROUBLE =
-  /not (found|installed|set|available)|unavailable|missing|is required|please install|\bno (\w+ ){1,3}(given|provided|found)|invalid|pars(e|ing)\b|usage|unable|could ?n|failed to|unknown|unsupported|skip|\bdebug\b/i;
 
 /** All that a way out says. */
 export const wordsOf = ({ stdout, stderr }: Answer): string => `${stdout}\n${stderr}`;
@@ -20,9 +18,6 @@ const lastWordsOf = ({ ending }: Answer): string =>
     .slice(-2000);
 
 export const readsAsRefusal = (answer: Answer): boolean => REFUSAL.test(lastWordsOf(answer));
-
-/** A text about the hook's own trouble, rather than about the agent's work. */
-export const readsAsTrouble = (text: string): boolean => OWN_TROUBLE.test(text);
 
 /** The ways out that an ordinary call can take. */
 export const ordinaryAnswers = ({ answers }: Behaviour): Answer[] => answers.filter(({ ending }) => !ending.isOptIn);

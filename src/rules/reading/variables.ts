@@ -36,6 +36,20 @@ export function assigns(text: string, name: string): boolean {
   ).test(text);
 }
 
+/** Whether the path that starts at a variable has a stand-in: the same file in another folder, or a later value. */
+export function hasFallback(text: string, { name, start, end }: VariableUse): boolean {
+  const [, holder] = /(\w+)="?$/.exec(text.slice(Math.max(0, start - 100), start)) ?? [];
+  const [, file] = /^[^\s;&|)]*(\/[\w.-]+\.\w+)/.exec(text.slice(end, end + 300)) ?? [];
+  const isElsewhere = (word: string): boolean => file !== undefined && word.includes(file) && !word.includes(name);
+  return (
+    (holder !== undefined && text.includes(`${holder}=`, end)) ||
+    text
+      .replace(/^[ \t]*(#|\/\/).*/gm, '')
+      .split(/[\s;&|]+/)
+      .some(isElsewhere)
+  );
+}
+
 function findInherited(commands: readonly ShellCommand[], text: string): VariableUse[] {
   const words = commands.flatMap(({ words: own, assignments, redirects }) => [
     ...assignments.map(({ value }) => value),

@@ -30,7 +30,7 @@ import {
   merged,
   NOTHING,
 } from '../values';
-import { object, parsedJson, scalarOf, sketchOf, stringOf, unknown, type Value } from '../values';
+import { object, parsedJson, placeOf, scalarOf, sketchOf, stringOf, unknown, type Value } from '../values';
 import type { EventLoop } from './event-loop';
 
 function typeOf(value: Value | undefined): Value {
@@ -48,13 +48,24 @@ function fileOfUrl([name, base]: Value[]): Value {
   return /^file:\/\/\/(?!.*%(2f|5c|[^\da-f]|.?$))/i.test(url) ? known(fileURLToPath(url)) : (name ?? unknown());
 }
 
+/** What `console.log` and `util.format` make of their arguments. The first may have places for the others. */
+function consoleLine([first = known(''), ...rest]: Value[]): Value {
+  const pieces = rest.length > 0 ? stringOf(first)?.split(/(%[sdifjoOc])/) : undefined;
+  const filled = pieces?.map((piece, index) => {
+    const value = index % 2 ? rest.shift() : undefined;
+    if (!value) return known(piece, placeOf(first));
+    return piece === '%j' ? jsonOf(value) : piece === '%s' ? shown(value) : derived(value);
+  });
+  return joined([filled && filled.length > 1 ? concat(filled) : shown(first), ...rest.map(shown)], known(' '));
+}
+
 export function standardFunctions(evaluator: Evaluator, loop: EventLoop, exitStatus: () => Status): Functions {
   const { process } = evaluator;
   const { path } = process;
   const logging =
     (stream: 'stdout' | 'stderr'): Functions[string] =>
     (args, { at }) => {
-      print(process[stream], concat([joined(args.map(shown), known(' ')), known('\n')]), process, at);
+      print(process[stream], concat([consoleLine(args), known('\n')]), process, at);
       return NOTHING;
     };
   const writing =
@@ -117,6 +128,7 @@ export function standardFunctions(evaluator: Evaluator, loop: EventLoop, exitSta
   return {
     'console.log console.info console.debug': logging('stdout'),
     'console.error console.warn': logging('stderr'),
+    'util.format': consoleLine,
     'process.stdout.write': writing('stdout'),
     'process.stderr.write': writing('stderr'),
     'fs.writeSync fs.writeFileSync fs.appendFileSync fs.writeFile fs.appendFile Bun.write'([target, ...rest], call) {

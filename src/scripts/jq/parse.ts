@@ -30,6 +30,7 @@ const CONSTANTS = new Map<string, Scalar>([
   ['null', null],
 ]);
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r' };
+const UNOPENED = 'a bracket closes nothing';
 
 class Parser {
   private offset = 0;
@@ -38,6 +39,7 @@ class Parser {
 
   whole(): Filter {
     const filter = this.peek() === '' ? this.identity() : this.expression();
+    if (/^[)\]}]$/.test(this.peek())) throw new SyntaxError(UNOPENED);
     this.expect('');
     return filter;
   }
@@ -212,13 +214,14 @@ class Parser {
   }
 }
 
-/** `unfinished` for a filter that ends too early, which is certainly wrong. Undefined for one that cannot be read. */
-export function parseFilter({ text }: { text: string }): Filter | 'unfinished' | undefined {
+/** The problem, for a filter that is certainly wrong. Undefined for one that cannot be read. */
+export function parseFilter({ text }: { text: string }): Filter | string | undefined {
   try {
     return new Parser(text).whole();
   } catch (error) {
-    // The message is the token at which the parser stopped.
-    if (error instanceof SyntaxError) return error.message === '' && !/\bdef\b/.test(text) ? 'unfinished' : undefined;
-    throw error;
+    if (!(error instanceof SyntaxError)) throw error;
+    if (error.message === UNOPENED) return UNOPENED;
+    // Any other message is the token at which the parser stopped.
+    return error.message === '' && !/\bdef\b/.test(text) ? 'the filter ends too early' : undefined;
   }
 }

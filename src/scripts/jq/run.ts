@@ -194,6 +194,9 @@ class Evaluator {
       case 'contains':
       case 'has':
         return [contains(path, input, first)];
+      case 'getpath':
+        if (first.kind !== 'list') return [derived(input, first)];
+        return [first.items.reduce((holder, key) => memberAt(path, holder, key, path.at), input)];
       case 'tojson':
       case '@json':
         return [jsonOf(input)];
@@ -229,11 +232,10 @@ export function runJq(args: ShellWord[], process: Process, at: Place): Status {
   const raw = /[nv]/.test(flags) ? known('null') : file ? readFile(process, file, at) : readInput(process, at);
   const code = embeddedCode(sketchOf(text), placeOf(text) ?? at);
   const filter = /[fv]/.test(flags) || code.text.includes(`.${HOLE}`) ? undefined : system.parsed(code, parseFilter);
-  if (filter === 'unfinished' && text.kind === 'known' && operands.length <= 2) {
-    const problem = 'the filter ends too early';
-    path.record({ kind: 'syntax-error', language: 'jq', problem, at: code.placeOf(0, code.text.length) });
+  if (typeof filter === 'string' && text.kind === 'known' && operands.length <= 2) {
+    path.record({ kind: 'syntax-error', language: 'jq', problem: filter, at: code.placeOf(0, code.text.length) });
   }
-  if (!filter || filter === 'unfinished') {
+  if (typeof filter !== 'object') {
     handOver(process, [raw], at);
     print(process.stdout, { ...derived(raw), isOutput: true }, process, at);
     return unknownStatus(path, at, raw);

@@ -38,6 +38,7 @@ const PLACES: Record<string, { root: string; hookFile: string; descriptor?: stri
   codex: { root: '$(git rev-parse --show-toplevel)', hookFile: '.codex/hooks.json' },
   gemini: { root: '$GEMINI_PROJECT_DIR', hookFile: '.gemini/settings.json' },
   copilot: { root: '.', hookFile: '.github/hooks/guard.json' },
+  cursor: { root: '.', hookFile: '.cursor/hooks.json' },
   plugin: { root: '${CLAUDE_PLUGIN_ROOT}', hookFile: 'guard/hooks/hooks.json', descriptor: '.claude-plugin' },
   'codex-plugin': { root: '${PLUGIN_ROOT}', hookFile: 'guard/hooks/hooks.json', descriptor: '.codex-plugin' },
 };
@@ -64,9 +65,10 @@ function projectOf(words: string[], text: string) {
   }));
   const settings = oneHook('', event, option('matcher') ?? (/ToolUse|Permission/.test(event) ? 'Bash' : undefined));
   settings.hooks[event]![0]!.hooks = handlers;
-  const flat = { version: 1, hooks: { [event]: handlers.map(({ type, command: bash }) => ({ type, bash })) } };
+  const key = words.includes('cursor') ? 'command' : 'bash';
+  const flat = { version: 1, hooks: { [event]: handlers.map(({ type, command }) => ({ type, [key]: command })) } };
   const files: Record<string, string> = {
-    [hookFile]: JSON.stringify(words.includes('copilot') ? flat : settings, null, 2),
+    [hookFile]: JSON.stringify(words.includes('copilot') || words.includes('cursor') ? flat : settings, null, 2),
   };
   for (const [name, notes] of Object.entries(NOTES))
     if (text.includes(name[0] === 'l' ? 'long' : 'short')) files[folder + name] = notes;
