@@ -62,6 +62,8 @@ function failureAdvice({ hook, event }: Subject): string | undefined {
 function absenceAtTop(name: string, subject: Subject, known: string[]): Absence | undefined {
   const { hook, event } = subject;
   if (known.includes(name)) return undefined;
+  const usual = Object.hasOwn(MEANT, name) ? MEANT[name] : undefined;
+  const meant = usual && known.includes(usual.replace(/\..*/, '')) ? usual : nearMiss(name, known);
   // The script is written for the payload of the event's other spelling.
   const { host } = hook.source;
   const twin = hosts[host].events.find(
@@ -70,9 +72,8 @@ function absenceAtTop(name: string, subject: Subject, known: string[]): Absence 
   if (twin && !hook.source.owner)
     return {
       text: `${name}, which the ${hook.event} payload lacks. Spell the event ${twin.name}, whose payload has it.`,
+      meant,
     };
-  const usual = Object.hasOwn(MEANT, name) ? MEANT[name] : undefined;
-  const meant = usual && known.includes(usual.replace(/\..*/, '')) ? usual : nearMiss(name, known);
   const advice = FAILURE.test(name) ? failureAdvice(subject) : undefined;
   const remedy =
     advice ?? (meant ? `Use ${meant}.` : `It has ${event?.inputFields.join(', ') || 'only the common fields'}.`);

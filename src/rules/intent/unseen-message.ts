@@ -16,7 +16,9 @@ const WORK = /^(tool|prompt|command|last_|error)/;
 /** A hook that does nothing but test the agent's work and print means all that it says. */
 const onlyComments = ({ hasMatched, effects }: Ending): boolean =>
   hasMatched &&
-  effects.some((effect) => effect.kind === 'read' && effect.field[0] !== 'tool_name' && WORK.test(effect.field.join())) &&
+  effects.some(
+    (effect) => effect.kind === 'read' && effect.field[0] !== 'tool_name' && WORK.test(effect.field.join()),
+  ) &&
   !effects.some(
     (effect) =>
       effect.kind === 'write' || effect.kind === 'download' || (effect.kind === 'start' && !isUtility(effect.program)),
@@ -49,13 +51,19 @@ function takesContext(subject: Subject): boolean {
   const { hook, event } = subject;
   if (!event?.answerFields.includes('additionalContext')) return false;
   const output = { exitCode: 0, stdout: JSON.stringify(asContext(subject, 'text')), stderr: '' };
-  const { faults } = interpretPartialAnswer(hosts[hook.source.host].answers, { event: hook.event, fields: hook.fields }, output);
+  const { faults } = interpretPartialAnswer(
+    hosts[hook.source.host].answers,
+    { event: hook.event, fields: hook.fields },
+    output,
+  );
   return !faults.some(({ field }) => field === 'additionalContext');
 }
 
 function remedyFor(subject: Subject): string {
   if (hosts[subject.hook.source.host].answersAtTopLevel)
-    return takesContext(subject) ? 'Print {"additionalContext": "…"} instead.' : 'Move it to an event that takes context.';
+    return takesContext(subject)
+      ? 'Print {"additionalContext": "…"} instead.'
+      : 'Move it to an event that takes context.';
   return takesContext(subject)
     ? 'Print it as hookSpecificOutput.additionalContext for the agent, or as systemMessage for the user.'
     : 'Print {"systemMessage": "…"} instead.';
@@ -70,13 +78,8 @@ function printingAsAnswer({ value, at }: Print, subject: Subject): Fix[] {
     .every((prints) => prints.length === 1 || prints.every((print) => keyOf(print.at) !== keyOf(at)));
   const isSpelledOut = text !== undefined && !/['"\\\n]/.test(text) && textAt(at).includes(text);
   if (!isSpelledOut || !isAlone || !at.source.file || hosts[hook.source.host].answersAtTopLevel) return [];
-  const isForAgent =
-    takesContext(subject) && !event?.inputFields.includes('stop_hook_active');
-  const json = JSON.stringify(
-    isForAgent
-      ? asContext(subject, text)
-      : { systemMessage: text },
-  );
+  const isForAgent = takesContext(subject) && !event?.inputFields.includes('stop_hook_active');
+  const json = JSON.stringify(isForAgent ? asContext(subject, text) : { systemMessage: text });
   const statements = { echo: `echo '${json}'`, print: `print('${json}')`, console: `console.log('${json}')` };
   const [, statement] = Object.entries(statements).find(([start]) => /^\w+/.exec(textAt(at))?.[0] === start) ?? [];
   return statement
