@@ -60,15 +60,17 @@ function copyAccesses({ name }: ShellCommand, parsed: ShellArguments, use: Use):
   const destination = folder ?? parsed.operands.at(-1);
   const sources = folder ? parsed.operands : parsed.operands.slice(0, -1);
   const fromTemplate = sources.length > 0 && sources.every(({ approximate }) => TEMPLATES.test(approximate));
+  // The others may write to another machine, or take the source away.
+  const copyOf = (source: ShellWord | undefined): string | undefined => (name === 'cp' ? source?.value : undefined);
   const mirrors = name === 'rsync' && parsed.has('--delete') && !parsed.has('-n', '--dry-run');
   const intoFolder = sources.flatMap((source) => {
     const path = join(destination?.approximate ?? '', basename(source.approximate));
-    return use([destination], 'write', { path });
+    return use([destination], 'write', { path, copyOf: copyOf(source) });
   });
   return [
     ...use(sources, 'read'),
     ...(name === 'mv' ? use(sources, 'delete') : []),
-    ...(fromTemplate && parsed.has('-n') ? [] : use([destination], 'write', { ifPresent: fromTemplate })),
+    ...(fromTemplate && parsed.has('-n') ? [] : use([destination], 'write', { ifPresent: fromTemplate, copyOf: copyOf(sources[0]) })),
     ...(fromTemplate ? [] : intoFolder),
     ...(mirrors && !destination?.approximate.includes(':') ? use([destination], 'delete', { recursive: 'some' }) : []),
   ];

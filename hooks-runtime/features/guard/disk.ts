@@ -22,6 +22,8 @@ export interface Access {
   recursive?: 'all' | 'some';
   /** It counts only if the file exists: the word may be no file name, or the copy may overwrite nothing. */
   ifPresent?: boolean;
+  /** The file whose content a copy writes here. */
+  copyOf?: string;
   /** git reads it, and may show its earlier versions. */
   history?: boolean;
 }

@@ -36,6 +36,30 @@ describe('guard in a repository', () => {
     assert.deepEqual(Object.fromEntries(actual), expected);
   });
 
+  it('judges a forced move, and a copy of plain settings, by what they would replace', () => {
+    const expected = {
+      'git mv -f src/app.ts README.md': 'pass',
+      'git mv -f README.md new.md': 'pass',
+      'git mv -f README.md src': 'pass',
+      'git mv -f README.md src/app.ts': 'deny discard-changes',
+      'git mv --force README.md src/staged.ts': 'deny discard-changes',
+      'git mv -f README.md notes.txt': 'deny discard-changes',
+      'cd release && git mv -fk notes.txt ..': 'deny discard-changes',
+      'git mv -f README.md "$TO"': 'ask discard-changes',
+      'cp .env.test /tmp/x': 'pass',
+      'cp .env.test docs/': 'pass',
+      'cp .env.test docs/.env': 'pass',
+      'cp .env.test .env': 'deny secret-file',
+      'cp .env.test ~/.ssh/authorized_keys': 'deny secret-file',
+      'cp .env.ci /tmp/x': 'deny secret-file',
+      'cp README.md docs/.env': 'deny secret-file',
+      'scp .env.test server:app/.env': 'deny secret-file',
+    };
+    const scratch = repositoryIn('editing');
+    const actual = Object.keys(expected).map((command) => [command, verdictOn(scratch, 'Bash', { command })]);
+    assert.deepEqual(Object.fromEntries(actual), expected);
+  });
+
   it("applies the user's rules to what an alias stands for", () => {
     const verdict = (command: string, options: object) =>
       verdictOn(repositoryIn('clean'), 'Bash', { command }, options);

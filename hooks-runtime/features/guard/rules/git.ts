@@ -66,6 +66,7 @@ function discardVerdict(
       return forced || parsed.has('--discard-changes') ? discards('switch --discard-changes') : undefined;
     case 'restore':
     case 'rm':
+    case 'mv':
       return overwriteVerdict(command, git, parsed, scene);
     case 'clean':
       return forced || git.config.has('clean.requireforce')

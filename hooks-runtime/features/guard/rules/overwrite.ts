@@ -1,7 +1,9 @@
-// `git checkout PATH`, `git restore` and `git rm -f`, which do harm only where a file holds uncommitted work.
+// `git checkout PATH`, `restore`, `rm -f` and `mv -f`, which do harm only where a file holds uncommitted work.
+import { posix } from 'node:path';
 import type { ShellArguments } from '../../../../base/shell/arguments';
 import type { GitCall } from '../../../../base/shell/git';
 import type { ShellCommand, ShellWord } from '../../../../base/shell/types';
+import { withValue } from '../../../../base/shell/words';
 import { FEEDERS } from '../../../../base/shell/wrappers';
 import type { Overwrite } from '../guard-git.bundle';
 import type { Scene } from '../scene';
@@ -17,6 +19,8 @@ interface Request {
   paths: ShellWord[];
   source?: Pick<ShellWord, 'value'>;
   staged: boolean;
+  /** It replaces untracked files too. */
+  anySource?: boolean;
   /** It may be a change of branch, or git may refuse it, so doubt alone is no reason to refuse. */
   mayBeHarmless?: boolean;
 }
@@ -53,9 +57,24 @@ function checkoutRequest(
   return stats && !isRevision(first) ? { ...from(undefined, operands), mayBeHarmless: !stats.isFile() } : undefined;
 }
 
+function moveRequest({ cwd }: GitCall, parsed: ShellArguments, { disk }: Scene): Request | undefined {
+  const destination = parsed.operands.at(-1);
+  if (!destination || !parsed.has('-f', '--force') || parsed.has('-n')) return undefined;
+  const folder = destination.value;
+  const [target] = disk.targetsOf({ path: destination.approximate, cwd, kind: 'write' });
+  const inFolder = (source: ShellWord): ShellWord => ({
+    ...withValue(source, source.value && `${folder}/${posix.basename(source.value)}`),
+    glob: source.glob,
+  });
+  const isFolder = folder !== undefined && target && disk.stat(target.real)?.isDirectory();
+  const paths = isFolder ? parsed.operands.slice(0, -1).map(inFolder) : [destination];
+  return { spelling: 'mv -f', paths, staged: true, anySource: true, mayBeHarmless: true };
+}
+
 function requestOf(command: ShellCommand, git: GitCall, parsed: ShellArguments, scene: Scene): Request | undefined {
   const paths = parsed.operands;
   if (git.subcommand === 'checkout') return checkoutRequest(command, git, parsed, scene);
+  if (git.subcommand === 'mv') return moveRequest(git, parsed, scene);
   if (git.subcommand === 'rm') {
     const deletes = parsed.has('-f', '--force') && !parsed.has('--cached', '-n');
     return deletes ? { spelling: 'rm -f', paths, staged: true, mayBeHarmless: true } : undefined;
@@ -119,7 +138,7 @@ export function overwriteVerdict(
     source: source?.value,
     staged: request.staged,
     resolves,
-    anySource: source && (byGit || source.value === undefined),
+    anySource: request.anySource ?? (source && (byGit || source.value === undefined)),
   };
   // A path that matches nothing may be one that the guard has misread, and an unknown word may be any option.
   const exact = named && (mayBeHarmless || repositories.matches(cwd, named)) ? named : undefined;

@@ -89,6 +89,12 @@ function readsPlainSettings({ access, real }: Target, scene: Scene): boolean {
   );
 }
 
+/** A new `.env` file that is a copy of another holds what that one holds, and reading that one is judged by itself. */
+function isNewCopy(path: string, { access: { copyOf, cwd, glob, unknown } }: Target, disk: Disk): boolean {
+  if (copyOf === undefined || cwd === undefined || glob || unknown || disk.stat(path)) return false;
+  return /^\.env\b/.test(basename(path)) && isSecret(resolve(cwd, copyOf), disk);
+}
+
 /** The file was looked at before the line starts. */
 function changedFirstVerdict({ real }: Target, scene: Scene): GuardDecision | undefined {
   const { doubt, written, byGit } = scene.earlier();
@@ -102,7 +108,8 @@ function verdictOn(path: string, target: Target, scene: Scene): GuardDecision | 
   const { kind, glob } = target.access;
   const act = (): string => `This would ${VERBS[kind]} ${disk.show(path)}`;
   // `.env*` is meant for .env, whether or not the file is there now.
-  if (isSecret(path, disk) || (glob && /[^/\\*]\*$/.test(path) && isSecret(path.slice(0, -1), disk))) {
+  const isMeant = isSecret(path, disk) || (glob && /[^/\\*]\*$/.test(path) && isSecret(path.slice(0, -1), disk));
+  if (isMeant && !isNewCopy(path, target, disk)) {
     if (readsPlainSettings(target, scene)) return changedFirstVerdict(target, scene);
     const instead =
       kind === 'read'
