@@ -17,6 +17,8 @@ export function resolveShellPath(cwd: string | undefined, path: string | undefin
 /** What one shell process knows: its folder, variables and options. */
 export class Scope {
   errexit = false;
+  /** `set -e` does nothing in code that is a link of an `&&` chain. */
+  ignoresErrexit = false;
   pipefail = false;
   private previousCwd: string | undefined;
   private folderStack: (string | undefined)[] = [];
@@ -32,6 +34,7 @@ export class Scope {
   fork(): Scope {
     const inner = new Scope(this.cwd, this.env, this);
     inner.errexit = this.errexit;
+    inner.ignoresErrexit = this.ignoresErrexit;
     inner.pipefail = this.pipefail;
     inner.previousCwd = this.previousCwd;
     return inner;

@@ -30,10 +30,11 @@ export function readCall(text: string, powershell: boolean, options: ShellOption
     const script = windowsCode(command);
     return script === undefined ? options.expand?.(command) : { code: translated(script), cwd: command.cwd, args: [] };
   };
-  return read(() => (powershell ? translated(text) : text), { ...options, expand });
+  // Claude Code runs a call as `… && eval CALL && …`, so the call goes on after a failure in spite of `set -e`.
+  return read(() => (powershell ? translated(text) : text), { ...options, expand }, true);
 }
 
-function read(source: () => string, options: ShellOptions): ShellReading {
+function read(source: () => string, options: ShellOptions, ignoresErrexit = false): ShellReading {
   const walker = new Walker(options);
   const reading: ShellReading = { commands: walker.commands, errors: walker.errors, truncated: false, tree: undefined };
   try {
@@ -41,7 +42,7 @@ function read(source: () => string, options: ShellOptions): ShellReading {
     if (text.length > MAX_SHELL_LENGTH) throw new LimitReached('it is longer than 1 MB');
     reading.tree = parse(text);
     walker.visit(reading.tree, {
-      scope: new Scope(options.cwd, options.env),
+      scope: Object.assign(new Scope(options.cwd, options.env), { ignoresErrexit }),
       span: ({ pos, end }) => ({ start: pos, end }),
       redirects: [],
       pipeline: { index: 0, length: 1 },

@@ -58,7 +58,7 @@ function inNewShell(
   args: ShellWord[],
 ): Position {
   const at = forked(outer);
-  Object.assign(at.scope, { cwd, errexit: false, pipefail: false });
+  Object.assign(at.scope, { cwd, errexit: false, ignoresErrexit: false, pipefail: false });
   at.scope.setArguments(args);
   for (const { name, value } of assignments) at.scope.set(name, value);
   return at;
@@ -139,7 +139,7 @@ export class Walker {
   private visitList(statements: readonly Syntax.Statement[], at: Position): void {
     statements.forEach((statement, index) => {
       // `set -e` ignores a failure inside an && chain.
-      const stopsOnFailure = at.scope.errexit && statement.command.type !== 'AndOr';
+      const stopsOnFailure = at.scope.errexit && !at.scope.ignoresErrexit && statement.command.type !== 'AndOr';
       const last = index === statements.length - 1;
       this.visit(statement, last ? at : { ...masked(at), status: notLast(at.status, stopsOnFailure) });
     });

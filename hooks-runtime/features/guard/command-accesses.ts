@@ -70,7 +70,9 @@ function copyAccesses({ name }: ShellCommand, parsed: ShellArguments, use: Use):
   return [
     ...use(sources, 'read'),
     ...(name === 'mv' ? use(sources, 'delete') : []),
-    ...(fromTemplate && parsed.has('-n') ? [] : use([destination], 'write', { ifPresent: fromTemplate, copyOf: copyOf(sources[0]) })),
+    ...(fromTemplate && parsed.has('-n')
+      ? []
+      : use([destination], 'write', { ifPresent: fromTemplate, copyOf: copyOf(sources[0]) })),
     ...(fromTemplate ? [] : intoFolder),
     ...(mirrors && !destination?.approximate.includes(':') ? use([destination], 'delete', { recursive: 'some' }) : []),
   ];

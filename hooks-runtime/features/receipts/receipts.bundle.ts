@@ -1,4 +1,7 @@
+import { relative, sep } from 'node:path';
 import { errorMessage } from '../../../base/errors';
+import { isInside } from '../../../base/paths';
+import type { ShellCommand } from '../../../base/shell/shell.bundle';
 import type { HookEvent } from '../../../hosts/event';
 import type { Outcome, RunContext } from '../../feature';
 import { flatRecord } from '../../../base/flat-record';
@@ -9,9 +12,24 @@ import type { Trees } from '../../../base/git-content';
 import { outputOf, resultOf, splitStatusEcho, testResultOf, type Result } from './exit-status';
 import type { ReceiptsOptions } from './feature';
 import { watchedRuns, type WatchedRun } from './runners';
+import { outputFiles } from './shown-result';
 import type { Watched } from './watched';
 
 const TOLD_NO_RECEIPT = 'told_no_receipt';
+
+/** What must stay the same while the call runs. The tests are not about the file that it sends their output to. */
+async function steadyTrees(
+  trees: Trees,
+  commands: ShellCommand[],
+  { checkout, files, ignored }: Repository,
+): Promise<Trees> {
+  const logs = commands
+    .flatMap(outputFiles)
+    .filter((file) => isInside(checkout.root, file))
+    .map((file) => `/${relative(checkout.root, file).replaceAll(sep, '/')}`)
+    .filter((path) => !/[*?[{\\]/.test(path));
+  return logs.length === 0 ? trees : { ...trees, testedTree: (await files.trees([...ignored, ...logs])).testedTree };
+}
 
 async function recordCall(
   event: HookEvent,
@@ -29,9 +47,12 @@ async function recordCall(
   const pending = run.session.child('test_runs');
   const call = `${safeName(event.tool?.id ?? event.tool?.command ?? '')}.json`;
   const trees = await repository.workingTrees();
+  const runs = all.map(({ command }) => command);
+  const piped = commands.filter(({ name, pipedFrom }) => name === 'tee' && pipedFrom.some((one) => runs.includes(one)));
+  const steady = await steadyTrees(trees, [...runs, ...piped], repository);
   run.session.remove(TOLD_NO_RECEIPT);
   if (event.moment === 'before-tool') {
-    pending.write(call, trees);
+    pending.write(call, steady);
     return undefined;
   }
   const before = pending.read(call, flatRecord<Trees>({ tree: ['string'], testedTree: ['string'] }));
@@ -51,7 +72,7 @@ async function recordCall(
     const verdict = kind === 'audit' ? readVerdict(outputOf(event), run.env) : undefined;
     // A crash is never a pass, whatever was printed before it.
     const result =
-      before?.[judged] !== trees[judged]
+      before?.[judged] !== steady[judged]
         ? changed
         : { ...ended, ...((ended.status === 'pass' || verdict?.status === 'fail') && verdict) };
     await repository.record({ ...described, ...trees, ...result });

@@ -27,6 +27,7 @@ describe('tests and a commit in one call', () => {
       'if npm test; then git commit -am x; fi': 'allow',
       'npm run format && npm test && git add -A && git commit -m x': 'allow',
       'npm test; git commit -am x': 'deny',
+      'set -e; npm test; git commit -am x': 'deny',
       'npm test && git add -A; git commit -m x': 'deny',
       'npm test || true && git commit -am x': 'deny',
       'true || npm test && git commit -am x': 'deny',
@@ -102,6 +103,25 @@ describe("a test run's output", () => {
     await assertDecisions(scratch, { 'git add -A && git commit -m x': 'allow' });
   });
 
+  it('decides a run that is read from its log file, even one that git does not ignore', async () => {
+    const scratch = gatedProject({ 'commit-gate': true }, nodeTest('throw new Error()'));
+    await runWitnessed(scratch, 'node --test > log 2>&1; tail log');
+    assert.equal(lastReceipt(scratch).status, 'fail');
+    scratch.write(nodeTest(''));
+    await runWitnessed(scratch, 'node --test > log 2>&1; echo "exit=$?"; tail log');
+    assert.equal(lastReceipt(scratch).status, 'pass');
+    await assertDecisions(scratch, { 'git add -A && git commit -m x': 'allow' });
+    await runWitnessed(scratch, 'node --test | tee other && echo 41 > answer.txt');
+    assert.match(lastReceipt(scratch).note!, /files changed while it ran/);
+  });
+
+  it("is needed after set -e, which stops only a shell of the call's own", () => {
+    const link = (text: string) => readCall(text, false, {}).commands.find(runsTests)!.status;
+    assert.equal(link('set -e; npm test; echo done'), 'masked');
+    assert.equal(link('(set -euo pipefail; npm test; echo done)'), 'masked');
+    assert.equal(link('bash -ec "npm test; echo done"'), 'success');
+  });
+
   it('is read for the common runners', () => {
     const outputs = {
       pass: [
@@ -147,7 +167,7 @@ describe("a test run's output", () => {
 
   it('counts only where the pipe can neither hide a failure nor make up a pass', () => {
     const counts = (text: string, output: string, powershell = false) => {
-      const { commands } = readCall(text, powershell, {});
+      const { commands } = readCall(text, powershell, { cwd: process.cwd() });
       return outcomeShownFor(commands.find(runsTests)!, commands, output) === 'pass';
     };
     const [mocha, pytest] = ['  4 passing (8ms)', '4 passed in 0.1s'];
@@ -157,7 +177,17 @@ describe("a test run's output", () => {
     assert.ok(counts('pytest | grep -E "passed|failed"', pytest));
     assert.ok(counts('npm test 2>&1 | Select-Object -Last 5', mocha, true));
     assert.ok(!counts('npm test | Select-Object -First 5', mocha, true));
+    for (const text of ['npm test &> log; cat log | tail -5', 'cd a && npm test > ../log 2>&1; tail -n 20 ../log'])
+      assert.ok(counts(text, mocha), text);
+    assert.ok(!counts('npm test > log; echo "exit=$?"; tail log', `exit=1\n${mocha}`));
     const misleading = [
+      'npm test >> log; tail log',
+      'tail log; npm test > log',
+      'npm test > log; grep passing log',
+      'npm test > log; cat old.log log',
+      'npm test > log; cd a; tail log',
+      'npm test > log & tail log',
+      'tsc --noEmit && npm test > log; tail log',
       'npm test | grep passing',
       'npm test | head -3',
       'npm test | head -50 | tail -3',
