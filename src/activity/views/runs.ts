@@ -30,6 +30,8 @@ export interface RunDetails {
   command: string;
   /** Who saw the run, and what the host made of it. */
   notes: string[];
+  /** What the host handed to the model. */
+  told?: string;
   stdout?: string;
   stderr?: string;
   decisions?: string;
@@ -83,7 +85,7 @@ export const commandOf = (
 function verdictOf(run: HookRun, { host, event, subject }: Firing): Verdict | undefined {
   const { exitCode, stdout = '', stderr = '' } = run;
   // Cut output would read as broken JSON.
-  if (exitCode === undefined || run.decisions || stdout.length >= MAX_OUTPUT) return undefined;
+  if (exitCode === undefined || stdout.length >= MAX_OUTPUT) return undefined;
   return interpretAnswer(
     hosts[host].answers,
     { event, tool: subject, fields: run.hook?.fields },
@@ -104,13 +106,14 @@ export function detailsOf(run: HookRun, firing: Firing, env: NodeJS.ProcessEnv):
   const shown = (text: string | undefined): string | undefined => (text ? masked(text, env) : undefined);
   const verdict = verdictOf(run, firing);
   const notes = [
-    ...(verdict ? [verdict.summary, ...verdict.notes] : []).map((note) => masked(note, env)),
+    ...(verdict && !run.decisions ? [verdict.summary, ...verdict.notes] : []).map((note) => masked(note, env)),
     `Observed in ${SOURCES[run.recordedIn]}${run.ms === undefined ? ', which gives no time for it' : ''}.`,
   ];
   if (!run.hook && run.label) notes.push('The settings hold no such hook now.');
   return {
     command: commandOf(run, env),
     notes,
+    told: shown(verdict?.toModel.join('\n')),
     stdout: shown(run.stdout),
     stderr: shown(run.stderr),
     decisions: shown(run.decisions),

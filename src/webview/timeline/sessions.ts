@@ -44,16 +44,19 @@ const chevron = (open: boolean): HTMLElement => icon(open ? 'chevron-down' : 'ch
 function runDetails({ hookId, key }: RunRow, details: RunDetails, controls: Controls): HTMLElement {
   const block = (label: string, text: string | undefined): Child[] =>
     text ? [html('h4', {}, label), html('pre', {}, text)] : [];
+  const output = (label: string, text: string | undefined): Child[] =>
+    text?.trim() === details.told?.trim() ? [] : block(label, text);
   const button = (label: string, action: Action): HTMLElement =>
     html('button', { 'data-key': `${label} ${key}`, onclick: () => controls.act(action) }, label);
   return html(
     'div',
     { class: 'details' },
     ...details.notes.map((note) => html('p', {}, note)),
+    ...block('The model was told', details.told),
     ...block('Command', details.command),
     ...block('Decisions', details.decisions),
-    ...block('Stdout', details.stdout),
-    ...block('Stderr', details.stderr),
+    ...output('Stdout', details.stdout),
+    ...output('Stderr', details.stderr),
     hookId !== undefined &&
       html(
         'div',
