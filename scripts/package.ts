@@ -13,7 +13,7 @@ const LOCAL_PAGE = '.cache/extension-page.md';
 function writeLocalPage(): string {
   const page = readFileSync(join(ROOT, 'README.md'), 'utf8')
     .replace(/^!\[.*\n\n/gm, '')
-    .replace(/\[([^\]]+)\]\((docs\/[^)#]+)[^)]*\)/g, '$1 (`$2`)')
+    .replace(/\[([^\]]+)\]\((?!https:)([^)#]+)[^)]*\)/g, '$1 (`$2`)')
     .replace(/^## Manual\n/m, "$&\nThe pages are in the extension's folder.\n");
   mkdirSync(dirname(join(ROOT, LOCAL_PAGE)), { recursive: true });
   writeFileSync(join(ROOT, LOCAL_PAGE), page);

@@ -92,8 +92,9 @@ ${table(['Variable', 'Set for', 'Value'], variables)}`;
 export const generate: Generator = () => ({
   'docs/events.md': `# Events
 
-What each host fires, in lifecycle order, and what a hook may do about it. \`npm run generate\` writes this page from
-\`hosts/\`.
+<!-- Generated from hosts/ by "npm run generate". -->
+
+These are the [events](glossary.md#event) of each host, in the order in which they fire, and what a hook may do about each. In a terminal, \`hookwright events PreToolUse\` shows one event's payload and answers.
 
 ${Object.values(hosts).map(hostSection).join('\n\n')}
 `,

@@ -7,7 +7,7 @@ const INTRODUCTION = `# Rules
 
 <!-- Generated from src/rules by "npm run generate". -->
 
-An **error** means that the host drops it, or that it can never work. A **warning** means that it fails in ordinary circumstances. A **hint** is the rest. The tables give the most severe that a rule reports. [Validation](validation.md) says how to run the rules, and how to switch one off.`;
+Each rule looks for one kind of fault in a hook. An **error** means that the host drops the hook, or that it can never work. A **warning** means that it fails in ordinary circumstances. Anything less is a **hint**. The tables give the worst that each rule reports. [Validation](validation.md) says how to run the rules, and how to switch one off.`;
 
 const plain = (text: string): string => text.replace(/[|~<]/g, '\\$&');
 const row = ({ id, severity, summary }: Rule): string => `| [${id}](#${id}) | ${severity} | ${plain(summary)} |`;

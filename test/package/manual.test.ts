@@ -1,17 +1,21 @@
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join, sep } from 'node:path';
 import { contributes } from '../../package.json';
 import { allCommands } from '../../src/cli/command-list';
 import { optionsOf } from '../../src/cli/help';
 import { ROOT } from '../support/paths';
 
-const docs = readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`);
+const filesOf = (ending: string) =>
+  readdirSync(join(ROOT, 'docs'), { recursive: true, encoding: 'utf8' })
+    .filter((name) => name.endsWith(ending))
+    .map((name) => `docs/${name.replaceAll(sep, '/')}`);
+const docs = filesOf('.md');
 const read = (page: string) => readFileSync(join(ROOT, page), 'utf8');
 
 /** Asserts that the manual has such passages, and that each is right. */
 function assertEvery(pattern: RegExp, isRight: (groups: string[], page: string) => boolean): void {
-  const found = ['README.md', ...docs].flatMap((page) =>
+  const found = ['README.md', 'CHANGELOG.md', ...docs].flatMap((page) =>
     [...read(page).matchAll(pattern)].map(([whole, ...groups]) => ({ page, whole, groups })),
   );
   assert.ok(found.length > 0);
@@ -36,6 +40,12 @@ describe('the manual', () => {
       [],
     ));
 
+  it('shows every picture that it ships', () =>
+    assert.deepEqual(
+      filesOf('.png').filter((picture) => !docs.some((page) => read(page).includes(`pictures/${basename(picture)})`))),
+      [],
+    ));
+
   it('links only to files and headings that exist', () =>
     assertEvery(/\]\((?!https?:)([^)#\s]*)(?:#([^)]+))?\)/g, ([path, anchor], page) => {
       const target = path ? join(dirname(page), path) : page;
@@ -52,7 +62,10 @@ describe('the manual', () => {
   });
 
   it('names only commands that the palette has', () =>
-    assertEvery(/\*\*Hookwright: ([^*]+)\*\*/g, ([name]) =>
-      contributes.commands.some(({ title }) => title.replace(/…$/, '') === name),
+    assertEvery(
+      /\*\*Hookwright: ([^*]+)\*\*/g,
+      ([name]) =>
+        contributes.commands.some(({ title }) => title.replace(/…$/, '') === name) ||
+        contributes.views.hookwright.some((view) => name === `Focus on ${view.name} View`),
     ));
 });

@@ -11,7 +11,7 @@ describe('the .vsix', () => {
   const textOf = (path: string) => files.get(join('extension', path).toLowerCase())?.toString();
   before(async () => (files = await readZip(packaged(), () => true)));
 
-  it('is under 1.5 MB', () => assert.ok(statSync(packaged()).size < 1_500_000));
+  it('is under 2.5 MB', () => assert.ok(statSync(packaged()).size < 2_500_000));
 
   it('holds every file that its manifest names', () => {
     const named = [...textOf('package.json')!.matchAll(/"(?:\.\/)?((?:dist|media|schemas|syntaxes)\/[^"]+)"/g)];
@@ -24,6 +24,7 @@ describe('the .vsix', () => {
 
   it('holds the runtime and the manual, and no sources', () => {
     assert.ok(textOf('dist/runtime/hookwright.cjs'));
+    assert.match(textOf('changelog.md')!, /^## 0\.2\.0$/m);
     assert.equal(textOf('docs/rules.md'), readFileSync(join(ROOT, 'docs/rules.md'), 'utf8'));
     assert.deepEqual(
       [...files.keys()].filter((name) => /\.(ts|map)$|node_modules|\.cache/.test(name)),

@@ -38,6 +38,14 @@ export function built(path = ''): string {
 /** The path of the .vsix, packaged first if anything in it is newer. */
 export function packaged(): string {
   built();
-  remakeIfStale(VSIX, 'scripts/package.ts', ['dist', 'media', 'schemas', 'syntaxes', 'docs', 'README.md']);
+  remakeIfStale(VSIX, 'scripts/package.ts', [
+    'dist',
+    'media',
+    'schemas',
+    'syntaxes',
+    'docs',
+    'README.md',
+    'CHANGELOG.md',
+  ]);
   return VSIX;
 }

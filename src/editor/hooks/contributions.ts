@@ -6,6 +6,8 @@ const VIEW = 'view == hookwright.hooks';
 const TRUSTED = 'isWorkspaceTrusted';
 const onRow = (word: string): string => `${VIEW} && viewItem =~ /\\b${word}\\b/`;
 const CHANGEABLE = `${onRow('editable')} && !(viewItem =~ /\\bours\\b/)`;
+/** The editor also takes a tree for empty until it has fetched the rows, and a welcome that then goes takes the focus along. */
+const NO_HOOKS = 'hookwright.hasNoRows && workspaceFolderCount != 0 && !hookwright.filtered';
 
 export const contributions = {
   views: [{ id: 'hookwright.hooks', name: 'Hooks', icon: 'media/activity-bar.svg' }],
@@ -90,13 +92,13 @@ export const contributions = {
       },
       {
         view: 'hookwright.hooks',
-        when: 'workspaceFolderCount != 0 && !hookwright.filtered',
+        when: NO_HOOKS,
         contents:
           "No hooks yet. Install Hookwright's, and your agent hears of its lint and type errors as it edits.\n[Install Hooks](command:hookwright.install)\nOr write one of your own.\n[Add Hook](command:hookwright.addHook)\n[Browse Recipes](command:hookwright.addRecipe)\nNew to hooks? [Take the tour](command:hookwright.getStarted).",
       },
       {
         view: 'hookwright.hooks',
-        when: `workspaceFolderCount != 0 && !hookwright.filtered && !${TRUSTED}`,
+        when: `${NO_HOOKS} && !${TRUSTED}`,
         contents:
           'Restricted Mode allows no changes. [Trust this folder](command:workbench.trust.manage) to add hooks.',
       },

@@ -97,6 +97,7 @@ export class HooksView implements vscode.Disposable {
     });
     const rows =
       folders.length > 1 && folders.some(({ children }) => children?.length) ? folders : folders[0]?.children;
+    void vscode.commands.executeCommand('setContext', 'hookwright.hasNoRows', !rows?.length);
     // With a filter, each group that has a match starts open.
     return keyedUnder(this.filter, rows ?? []);
   }

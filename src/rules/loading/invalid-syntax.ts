@@ -5,7 +5,7 @@ export const invalidSyntax = loadingRule({
   severity: 'error',
   summary: 'The file is not valid JSON, TOML or YAML',
   description: [
-    'Both hosts read strict JSON: one comment or trailing comma costs the whole file, in Claude Code its',
+    'Claude Code and Codex read strict JSON: one comment or trailing comma costs the whole file, in Claude Code its',
     '`permissions.deny` too, and `claude -p` says nothing about it. Codex does not start with a broken',
     '`config.toml`. Broken frontmatter costs a skill or an agent its hooks.',
   ].join(' '),
