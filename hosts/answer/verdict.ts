@@ -14,6 +14,8 @@ export interface Answer {
   startError?: string;
   /** The output went past what Hookwright keeps. */
   cut?: boolean;
+  /** Whether a path that it names is there. Known only when the hook has just run. */
+  exists?: (path: string) => boolean;
 }
 
 /** What decides how a host reads an answer. */
@@ -153,7 +155,7 @@ export function settlePermission(verdict: Verdict, { behavior, message }: JsonOb
 
 /** Records an `updatedInput` that lacks fields which the tool needs. */
 export function failCall(verdict: Verdict, tool: string, lacking: string[], field = 'updatedInput'): void {
-  const note = `${field} replaces the whole input, and ${tool} needs "${lacking.join('", "')}". Copy tool_input, and change what you mean to.`;
+  const note = `${field} replaces the whole input, and ${tool} needs "${lacking.join('", "')}" as text. Copy tool_input, and change what you mean to.`;
   Object.assign(verdict, { outcome: 'blocked', approves: false, summary: '' });
   fault(verdict, 'failed', `The call fails: ${field} is incomplete`, {
     kind: 'missing-field',

@@ -34,6 +34,8 @@ const DROPS_CONTEXT = ['Setup', 'Notification'];
 /** At a stop, Claude Code takes exit 2 with these words and no stdout for a missing script. */
 const MISSING_SCRIPT = /no such file|can't open/i;
 
+const lastLine = (text: string): string => text.slice(text.trimEnd().lastIndexOf('\n') + 1).trim();
+
 /** The texts without which a tool refuses its input. */
 const REQUIRED_INPUT = new Map(
   Object.entries({
@@ -80,7 +82,7 @@ function readPlainText(verdict: Verdict, event: HostEvent, { type }: Answerer, a
   if (event.plainStdout === 'context') addContext(verdict, text);
   // It joins the instructions for the summary.
   else if (event.name === 'PreCompact') verdict.toModel.push(text);
-  else if (event.plainStdout === 'result') verdict.summary ||= `Proceeds: the result is ${excerpt(text)}`;
+  else if (event.plainStdout === 'result') verdict.summary ||= `Proceeds: the result is ${excerpt(lastLine(text))}`;
   else remark(verdict, unreadStdout(event));
 }
 
@@ -153,18 +155,19 @@ function decide(verdict: Verdict, event: HostEvent, json: JsonObject, answer: An
 }
 
 function replaceInput(verdict: Verdict, { tool = '' }: Answerer, input: JsonObject): void {
-  const lacking = (REQUIRED_INPUT.get(tool) ?? []).filter((field) => input[field] === undefined);
+  const lacking = (REQUIRED_INPUT.get(tool) ?? []).filter((field) => typeof input[field] !== 'string');
   if (lacking.length > 0) return failCall(verdict, tool, lacking);
   verdict.updatedInput = input;
   verdict.notes.push('updatedInput replaces the whole input. Permission rules see only the new one.');
 }
 
-function requireResult(verdict: Verdict, event: HostEvent, json: JsonObject, answer: Answer): void {
-  const isPlain = answer.stdout.trim() !== '' && !parseObject(answer.stdout);
-  if (isPlain || specificOutput(json).worktreePath) return;
-  const note = `A ${event.name} hook takes git's place: it must create the worktree and print its path.`;
-  verdict.outcome = 'blocked';
-  fault(verdict, 'failed', 'No worktree is created: the hook printed no path', { kind: 'no-result', note });
+function requireResult(verdict: Verdict, event: HostEvent, json: JsonObject, { stdout, exists }: Answer): void {
+  const path = parseObject(stdout) ? asText(specificOutput(json).worktreePath) : lastLine(stdout);
+  if (path && (exists?.(path) ?? true)) return;
+  const note = `A ${event.name} hook takes git's place: it must create the worktree and print its path last.`;
+  const cause = path ? `${excerpt(path)} does not exist` : 'the hook printed no path';
+  Object.assign(verdict, { outcome: 'blocked', summary: '' });
+  fault(verdict, 'failed', `No worktree is created: ${cause}`, { kind: 'no-result', note });
 }
 
 function applyEffects(verdict: Verdict, event: HostEvent, hook: Answerer, json: JsonObject): void {

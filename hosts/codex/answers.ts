@@ -78,7 +78,7 @@ function unsupported(event: HostEvent, json: JsonObject): FieldProblem | undefin
 
 function replaceInput(verdict: Verdict, { tool }: Answerer, input: JsonObject): void {
   const takesCommand = tool === 'Bash' || tool === 'apply_patch';
-  if (takesCommand && input.command === undefined) return failCall(verdict, tool, ['command']);
+  if (takesCommand && typeof input.command !== 'string') return failCall(verdict, tool, ['command']);
   verdict.updatedInput = input;
 }
 

@@ -60,7 +60,7 @@ function decideCall(verdict: Verdict, { tool = '' }: Answerer, fields: JsonObjec
     fault(verdict, 'ignored', 'Not blocked: the decision is unknown', found);
   }
   const input = parseObject(textOf(fields.updatedInput ?? fields.modifiedArgs));
-  if (input && borrowedName(tool) === 'Bash' && input.command === undefined) failCall(verdict, tool, ['command']);
+  if (input && borrowedName(tool) === 'Bash' && typeof input.command !== 'string') failCall(verdict, tool, ['command']);
   else verdict.updatedInput = input;
 }
 

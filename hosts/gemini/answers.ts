@@ -82,7 +82,7 @@ function applySpecific(verdict: Verdict, event: HostEvent, { tool = '' }: Answer
   if (used.length > 0) verdict.summary ||= `Proceeds, with the hook's "${used.join('" and "')}"`;
   if (!isRecord(input)) return;
   const needed = Object.hasOwn(NEEDED_INPUT, tool) ? words(NEEDED_INPUT[tool] ?? '') : [];
-  const lacking = needed.filter((field) => input[field] === undefined);
+  const lacking = needed.filter((field) => typeof input[field] !== 'string');
   if (lacking.length > 0) failCall(verdict, tool, lacking, 'tool_input');
   else verdict.updatedInput = input;
 }

@@ -16,11 +16,12 @@ const SLICE = [
   'exit 1 with onFailure',
   'http deny',
   'a new input without the command',
+  'a new input whose command is null',
   'stdin by name',
   'stderr by name',
 ]
   .map((name) => `PreToolUse: ${name}`)
-  .concat('Stop: exit 2 about a missing file', 'WorktreeCreate: silence');
+  .concat('Stop: exit 2 about a missing file', 'WorktreeCreate: silence', 'WorktreeCreate: text after the path');
 
 describe('run, held against the real hosts', () => {
   for (const host of ANSWERING_HOSTS) {

@@ -1,7 +1,7 @@
 import { toolIn } from '../../../hosts/behaviour/samples';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { isRecord } from '../../../base/json';
 import { MEGABYTE } from '../../../base/text-file';
 import { eventOf, hosts, isSameEvent } from '../../../hosts/hosts';
@@ -66,7 +66,8 @@ async function runHook(explained: HookExplanation, stage: Stage, cancel?: AbortS
   const event = isSameEvent(host, hook.event, stage.occurrence.event) ? hook.event : stage.occurrence.event;
   const { type, fields } = hook;
   const answerer = { event, tool: toolIn(payload), type, fields, async: hook.async && type === 'command' };
-  const verdict = interpretAnswer(hosts[host].answers, answerer, answer);
+  const exists = (path: string): boolean => existsSync(resolve(stage.occurrence.startedIn, path));
+  const verdict = interpretAnswer(hosts[host].answers, answerer, { ...answer, exists });
   if (answer.cut) verdict.notes.push(`Only the first ${MAX_OUTPUT_BYTES / MEGABYTE} MB of the output were read.`);
   return { ...explained, result: { answer, ms, verdict } };
 }

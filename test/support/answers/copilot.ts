@@ -38,6 +38,7 @@ export const COPILOT_CASES: StagedCase[] = [
     'deny in capitals': { stdout: { permissionDecision: 'DENY' } },
     ask: { stdout: { permissionDecision: 'ask' } },
     'continue false': { stdout: { continue: false, stopReason: WHY } },
+    'new arguments whose command is null': { stdout: { modifiedArgs: { command: null, description: 'Touch' } } },
     'new arguments without the command': { stdout: { modifiedArgs: { description: 'Touch' } } },
     'a nested new input without the command': { stdout: nested(event, { updatedInput: { description: 'Touch' } }) },
     timeout: { handler: 'hurried', stdout: deny, hangs: true },

@@ -54,6 +54,7 @@ export const GEMINI_CASES: StagedCase[] = [
     'context on exit 1': { exit: 1, stdout: context },
     'a message': { stdout: { systemMessage: OUT } },
     ask: { stdout: { decision: 'ask', reason: WHY } },
+    'a new input whose command is null': { stdout: specific({ tool_input: { command: null } }) },
     'a new input without the command': { stdout: specific({ tool_input: { description: 'Touch' } }) },
     'updatedInput without the command': { stdout: specific({ updatedInput: { description: 'Touch' } }) },
     'stdin by name': { first: `cat /dev/stdin 2>&- || { echo ${ERR}; exit 2; }` },

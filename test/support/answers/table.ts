@@ -100,6 +100,7 @@ export const ANSWER_CASES: AnswerCase[] = [
     'a list': { stdout: [deny] },
     allow: { stdout: allow },
     'a whole new input': { stdout: rewrite({ command: 'touch ran' }) },
+    'a new input whose command is null': { stdout: rewrite({ command: null }) },
     'a new input without the command': { stdout: rewrite({ description: 'Touch' }) },
     'stdin by name': { first: 'true </dev/stdin || exit 0', exit: 2, stderr: ERR },
     'stderr by name': { first: 'true >/dev/stderr || exit 0', exit: 2, stderr: ERR },
@@ -175,6 +176,8 @@ export const ANSWER_CASES: AnswerCase[] = [
   ),
   ...on('WorktreeCreate', ['claude'], {
     silence: {},
+    'a path after text': { first: 'echo Making; mkdir -p ../tree; echo ../tree' },
+    'text after the path': { first: 'mkdir -p ../tree; (cd ../tree; pwd); echo Done' },
     'a path': { first: 'mkdir -p ../tree; (cd ../tree; pwd)' },
     'exit 1': { exit: 1, stderr: ERR },
     'exit 2': { exit: 2, stderr: ERR },
