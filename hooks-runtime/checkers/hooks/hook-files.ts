@@ -1,5 +1,5 @@
 // Which edits concern hooks, told without the validator, so that other edits never load it.
-import { basename, dirname, extname, join, sep } from 'node:path';
+import { basename, dirname, join, sep } from 'node:path';
 import { isInside } from '../../../base/paths';
 import type { Places } from '../../../contract/places';
 import { allWires } from '../../../hosts/wires';
@@ -53,8 +53,7 @@ const isInHooksPlace = (file: string, places: Places): boolean =>
 
 /** By its path alone. */
 export function mayConcernHooks(file: string, places: Places): boolean {
-  if (SCRIPT.test(file)) return true;
-  if (extname(file) === '') return /^(?:hooks|scripts|bin)$/.test(basename(dirname(file)));
+  if (SCRIPT.test(file) || !basename(file).includes('.')) return true;
   return FRONTMATTER.test(withSlashes(file)) || isHookFile(file, places);
 }
 

@@ -41,6 +41,13 @@ describe('an agent that edits hooks', () => {
     assert.match(told, /guard\.sh:4:\d+ event-cannot-block .*after your edit of \.claude\/settings\.local\.json/);
   });
 
+  it('hears of a registered script that has no extension, wherever it lies', async () => {
+    const settings = guarding().replace(GUARD, 'tools/guard');
+    const { agent } = await started({ files: { [LOCAL]: settings, 'tools/guard': script(2) } });
+    assert.deepEqual(rules(await agent.edit('tools/guard', 'exit 2', 'exit 1')), ['tools/guard:4 exit-1-does-not-block']);
+    assert.equal(await agent.write('tools/other', script(1)), '');
+  });
+
   it('is left alone while it writes the hook, then the script, then makes that executable', async () => {
     const { scratch, agent } = await started({ files: { [LOCAL]: '{}' } });
     assert.equal(await agent.edit(LOCAL, '{}', guarding()), '');
