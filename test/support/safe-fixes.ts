@@ -85,7 +85,7 @@ export const PLAYS: Play[] = [
     matching('Bash(rm *)|Edit(*.py)'),
   ),
   ...plays('dead-matcher', matching('bash'), matching('Edit Bash'), matching('/Bash/'), matching('Edit.*, Bash')),
-  ...plays('dead-condition', having({ if: 'bash(rm *)' }), having({ if: 'Bash (rm *' })),
+  ...plays('dead-condition', having({ if: 'bash(rm *)' }), having({ if: 'Bash (rm *' }), having({ if: 'Bash(sudo *|rm *)' }), having({ if: 'Bash(sudo *) || Bash(rm *)' })),
   ...plays('timeout-in-milliseconds', having({ timeout: 30_000 })),
   ...plays('reason-on-stdout', running(`${SAY}; exit 2`)),
   ...plays('duplicate-hook', groups([group, group])),

@@ -7,6 +7,10 @@ const when = (condition: string, matcher?: string, event = 'PostToolUse') =>
 const skill = (group: string) =>
   `---\nhooks:\n  PostToolUse:\n    - ${group}type: command\n          command: "true"\n---\n`;
 
+const onEach = (matcher: string, ...rules: string[]) => ({
+  hooks: { PostToolUse: [{ matcher, hooks: rules.map((rule) => ({ type: 'command', command: 'true', if: rule })) }] },
+});
+
 const CASES: Record<string, [marked: string | object, Expectation?][]> = {
   'invalid-regex': [
     [on('«*Edit»'), { severity: 'error', fixed: on('.*Edit') }],
@@ -95,7 +99,8 @@ const CASES: Record<string, [marked: string | object, Expectation?][]> = {
     [when('HookwrightPaused', undefined, 'Stop')],
   ],
   'dead-condition': [
-    [when('«Edit(*.ts) || Write(*.ts)»', 'Edit|Write')],
+    [when('«Edit(*.ts) || Write(*.ts)»', 'Edit|Write'), { fixed: onEach('Edit|Write', 'Edit(*.ts)', 'Write(*.ts)') }],
+    [when('Bash(«rm *|sudo *»)', 'Bash'), { fixed: onEach('Bash', 'Bash(rm *)', 'Bash(sudo *)') }],
     [when('«Bash(git *)|Bash(gh *)»'), { message: /several/ }],
     [when('«Bash(git *»'), { fixed: when('Bash(git *)') }],
     [when('«bash»(git *)'), { fixed: when('Bash(git *)') }],
