@@ -1,5 +1,5 @@
 // The files that a case brings, and the folder in which it then runs.
-import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { checkoutRoot } from '../../../base/checkout';
@@ -25,6 +25,8 @@ export function fileNamedBy({ tool_input: input }: JsonObject, project: string):
 
 export function readOwnFiles(files: readonly string[], project: string): Files {
   const entries = files.map((file) => {
+    if (statSync(file, { throwIfNoEntry: false })?.isDirectory())
+      throw new UserError(`${file} is a folder. Name each file that the case should bring.`);
     const text = existsInside(project, file) ? readText(file, MEGABYTE) : undefined;
     if (text === undefined) throw new UserError(`${file} is no file of the project, so a case cannot bring it.`);
     return [relative(project, file).replaceAll(sep, '/'), text] as const;

@@ -74,7 +74,9 @@ describe('test cases', () => {
         'a, b.txt': 'GENERATED\n',
       },
     });
-    await runCli(scratch, ['run', '--event', 'PreToolUse', '--save', 'marked', '--with', 'a, b.txt']);
+    const saveWith = (file: string) => runCli(scratch, ['run', '--event', 'PreToolUse', '--save', 'marked', '--with', file]);
+    assert.match((await saveWith('tools')).stderr, /tools is a folder\. Name each file/);
+    await saveWith('a, b.txt');
     const saved = scratch.readJson('.claude/hook-tests/marked.json');
     assert.deepEqual([saved.files, saved.expect.outcome], [{ 'a, b.txt': 'GENERATED\n' }, 'blocked']);
 
