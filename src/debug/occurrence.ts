@@ -15,6 +15,7 @@ import type { HookEntry } from '../manifests/manifest';
 import { parseJson } from '../../base/syntax/json';
 import { Lines } from '../../base/syntax/lines';
 import type { JsonObject } from '../../hosts/answer/stdout';
+import { eventMeantBy } from '../manifests/verdict/event-names';
 
 export const MAX_PAYLOAD_BYTES = 16 * MEGABYTE;
 const MAX_DEPTH = 200;
@@ -95,9 +96,8 @@ export function requireEvent(host: HostId, event: string, origin: string): HostE
   if (model) return model;
   const names = hosts[host].events.map(({ name }) => name);
   const shown = event.slice(0, 60);
-  throw new UserError(
-    `${origin}: ${hosts[host].name} has no event "${shown}". The closest is ${closest(shown, names)}.`,
-  );
+  const { meant = closest(shown, names) } = eventMeantBy({ host: hosts[host] }, shown);
+  throw new UserError(`${origin}: ${hosts[host].name} has no event "${shown}". The closest is ${meant}.`);
 }
 
 export function occurrenceOf(

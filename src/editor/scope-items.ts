@@ -1,8 +1,7 @@
 import * as vscode from 'vscode';
-import type { HostId, InstallScope, Places } from '../../contract/places';
+import type { InstallScope, Places } from '../../contract/places';
 import { sourcePath } from '../manifests/labels';
 import { plainLabel } from './plain-label';
-import { scopesOf } from '../../hosts/wires';
 
 const SCOPES: Record<InstallScope, { label: string; icon: string; detail: string }> = {
   project: { label: 'Project', icon: 'repo', detail: 'For everyone on this project, once you commit it.' },
@@ -10,9 +9,9 @@ const SCOPES: Record<InstallScope, { label: string; icon: string; detail: string
   user: { label: 'User', icon: 'account', detail: 'For you, in every project.' },
 };
 
-/** A host's scopes, the usual choice first. */
-export const scopesToOffer = (host: HostId): InstallScope[] =>
-  (['project', 'local', 'user'] as const).filter((scope) => scopesOf(host).includes(scope));
+/** The usual choice first. */
+export const scopesToOffer = (scopes: readonly InstallScope[]): InstallScope[] =>
+  (['project', 'local', 'user'] as const).filter((scope) => scopes.includes(scope));
 
 export function scopeItem(scope: InstallScope, file: string, places: Places): vscode.QuickPickItem {
   const { label, icon, detail } = SCOPES[scope];

@@ -2,6 +2,8 @@ import assert from 'node:assert/strict';
 import { allHosts, eventOf, hosts } from '../../hosts/hosts';
 import { answerFields, payloadFields } from '../../src/authoring/event-fields';
 import { addCommand } from '../../src/cli/commands/add';
+import { loadInventory } from '../../src/manifests/inventory';
+import { checkPaths } from '../../src/rules/check-paths';
 import { runCli } from '../support/run';
 import { Scratch } from '../support/scratch';
 
@@ -48,6 +50,25 @@ describe('hookwright add', () => {
     await assert.rejects(add(scratch, codex), /already has this hook/);
   });
 
+  it('adds a script for each host, in each of its scopes, that the check finds sound', async () => {
+    for (const host of Object.values(hosts)) {
+      const scratch = new Scratch({ git: true });
+      const { name } = host.events.find(({ name }) => /^(?:preToolUse|BeforeTool)$/i.test(name))!;
+      for (const scope of ['project', 'user'])
+        await add(scratch, { host: host.id, scope, event: name, script: `${scope}.mjs`, timeout: '7' });
+      const { hooks } = loadInventory(scratch.places);
+      assert.deepEqual(hooks.map(({ source }) => `${source.host} ${source.scope}`).sort(), [
+        `${host.id} project`,
+        `${host.id} user`,
+      ]);
+      const files = hooks.map(({ source }) => source.file);
+      assert.deepEqual(
+        checkPaths(files, scratch.project, scratch.env).findings.map(({ message }) => message),
+        [],
+      );
+    }
+  });
+
   it('says what is wrong with a request', async () => {
     const scratch = new Scratch();
     const stop = { event: 'Stop', command: 'date' };
@@ -55,6 +76,7 @@ describe('hookwright add', () => {
       [{}, /Give --event/],
       [{ event: 'Stop' }, /Say what the hook runs/],
       [{ ...stop, event: 'PreTooluse' }, /closest is PreToolUse/],
+      [{ ...stop, event: 'PreToolUse', host: 'gemini' }, /closest is BeforeTool/],
       [{ ...stop, matcher: 'Bash' }, /ignores a matcher/],
       [{ ...stop, timeout: 'soon' }, /timeout: Enter a positive/],
       [{ ...stop, url: 'http://localhost' }, /no field "url"/],

@@ -5,14 +5,13 @@ import { DEFAULT_HOST, HOST_IDS, INSTALL_SCOPES, placesOf } from '../../../contr
 import { hosts, layoutOf } from '../../../hosts/hosts';
 import { matcherFaults } from '../../../hosts/matchers/matcher-faults';
 import type { HostEvent } from '../../../hosts/model';
-import { scopesOf } from '../../../hosts/wires';
 import { parseJsonObject, requireEvent } from '../../debug/occurrence';
 import { fieldText, readField } from '../../editing/field-values';
 import { planAdd } from '../../editing/hook-changes';
 import type { Plan } from '../../editing/plan';
 import { planAndApply } from '../../manifests/edit/file-change';
 import { exposedLocalNotes } from '../../install/git-ignore';
-import { standardSource } from '../../manifests/sources/standard';
+import { hookScopesOf, standardSource } from '../../manifests/sources/standard';
 import { recipes } from '../../recipes/gallery';
 import { planRecipe } from '../../recipes/recipe';
 import { LANGUAGES, scriptFile, scriptNameFault, type Language, type Site } from '../../scaffold/launch';
@@ -105,7 +104,7 @@ function handlerFrom(given: Record<string, unknown>, { source }: Site, event: Ho
   );
   if (!model)
     throw new UsageError(
-      `Say what the hook runs. ${host} has ${handlers.map(({ type }) => type).join(', ')} handlers; see "hookwright add --help".`,
+      `Say what the hook runs. ${host} has only ${handlers.map(({ type }) => type).join(', ')} handlers; see "hookwright add --help".`,
     );
   if (!event.handlerTypes.includes(model.type))
     throw new UserError(
@@ -156,9 +155,10 @@ function hookPlan(invocation: Invocation, site: Site): Plan {
 function siteOf({ cwd, env, text }: Invocation): Site {
   const host = HOST_IDS.find((id) => id === text('host')) ?? DEFAULT_HOST;
   const scope = INSTALL_SCOPES.find((name) => name === text('scope')) ?? 'project';
-  if (!scopesOf(host).includes(scope))
-    throw new UserError(`${hosts[host].name} has no ${scope} scope. Use --scope ${scopesOf(host).join(' or ')}.`);
   const places = placesOf(cwd, env);
+  const scopes = hookScopesOf(places, host);
+  if (!scopes.includes(scope))
+    throw new UserError(`${hosts[host].name} has no ${scope} scope. Use --scope ${scopes.join(' or ')}.`);
   return { source: standardSource(places, host, scope), places, platform: process.platform, env };
 }
 

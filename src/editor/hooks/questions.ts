@@ -7,7 +7,7 @@ import type { HandlerField, HostEvent } from '../../../hosts/model';
 import { choicesOf, fieldText, readField } from '../../editing/field-values';
 import { anyValueLabel } from '../../manifests/labels';
 import type { Source } from '../../manifests/manifest';
-import { standardSource } from '../../manifests/sources/standard';
+import { hookScopesOf, standardSource } from '../../manifests/sources/standard';
 import { plainLabel } from '../plain-label';
 import { askText, pick } from '../prompts';
 import { scopeItem, scopesToOffer } from '../scope-items';
@@ -65,7 +65,7 @@ export function askMatcher(title: string, host: HostId, event: HostEvent, curren
 }
 
 export async function askSource(title: string, places: Places, host: HostId, except?: Source): Promise<Source> {
-  const items = scopesToOffer(host)
+  const items = scopesToOffer(hookScopesOf(places, host))
     .map((scope) => ({ scope, source: standardSource(places, host, scope) }))
     .filter(({ source }) => source.file !== except?.file)
     .map(({ scope, source }) => ({ ...scopeItem(scope, source.file, places), source }));

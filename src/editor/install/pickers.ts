@@ -62,7 +62,7 @@ function choicesFor(places: Places, target: Target): Choice[] {
 export async function pickTarget(places: Places): Promise<Target & { form?: RuntimeForm }> {
   const section = (host: HostId): Choice[] => [
     separator(hosts[host].name),
-    ...scopesToOffer(host).flatMap((scope) => choicesFor(places, { host, scope })),
+    ...scopesToOffer(scopesOf(host)).flatMap((scope) => choicesFor(places, { host, scope })),
   ];
   const items = offeredHosts(places)
     .filter((host) => scopesOf(host).length > 0)

@@ -17,7 +17,7 @@ const SYNONYMS = [
 ].map(words);
 
 /** The host's event that a key is a slip or another word for. `isWord`: the key is that word, give or take its case. */
-export function eventMeantBy({ host }: Judge, key: string): { meant?: string; isWord: boolean } {
+export function eventMeantBy({ host }: Pick<Judge, 'host'>, key: string): { meant?: string; isWord: boolean } {
   const names = host.events.map(({ name }) => name);
   const slip = nearMiss(key, [...names, ...SYNONYMS.flat()]) ?? '';
   const candidates = [slip, ...(SYNONYMS.find((family) => family.includes(slip)) ?? [])];

@@ -18,13 +18,16 @@ function splitHandler(hook: HookEntry, manifest: Manifest): Fix[] {
   return edits ? [{ title: 'Give each rule its own handler', safe: wishes.every((wish) => wish?.safe), edits }] : [];
 }
 
-export const deadCondition = conditionRule({
-  id: 'dead-condition',
-  severity: 'error',
-  summary: 'An `if` can never be true',
-  description: [
-    "`if` is exactly one permission rule, such as `Bash(git *)` or `Edit(*.ts)`, about a tool that the group's",
-    'matcher lets through. It takes no list, no regex and no `{a,b}`.',
-  ].join(' '),
-  explains: ['condition-misses-tool'],
-}, splitHandler);
+export const deadCondition = conditionRule(
+  {
+    id: 'dead-condition',
+    severity: 'error',
+    summary: 'An `if` can never be true',
+    description: [
+      "`if` is exactly one permission rule, such as `Bash(git *)` or `Edit(*.ts)`, about a tool that the group's",
+      'matcher lets through. It takes no list, no regex and no `{a,b}`.',
+    ].join(' '),
+    explains: ['condition-misses-tool'],
+  },
+  splitHandler,
+);

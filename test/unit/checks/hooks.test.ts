@@ -44,7 +44,9 @@ describe('an agent that edits hooks', () => {
   it('hears of a registered script that has no extension, wherever it lies', async () => {
     const settings = guarding().replace(GUARD, 'tools/guard');
     const { agent } = await started({ files: { [LOCAL]: settings, 'tools/guard': script(2) } });
-    assert.deepEqual(rules(await agent.edit('tools/guard', 'exit 2', 'exit 1')), ['tools/guard:4 exit-1-does-not-block']);
+    assert.deepEqual(rules(await agent.edit('tools/guard', 'exit 2', 'exit 1')), [
+      'tools/guard:4 exit-1-does-not-block',
+    ]);
     assert.equal(await agent.write('tools/other', script(1)), '');
   });
 

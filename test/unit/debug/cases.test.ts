@@ -74,7 +74,8 @@ describe('test cases', () => {
         'a, b.txt': 'GENERATED\n',
       },
     });
-    const saveWith = (file: string) => runCli(scratch, ['run', '--event', 'PreToolUse', '--save', 'marked', '--with', file]);
+    const saveWith = (file: string) =>
+      runCli(scratch, ['run', '--event', 'PreToolUse', '--save', 'marked', '--with', file]);
     assert.match((await saveWith('tools')).stderr, /tools is a folder\. Name each file/);
     await saveWith('a, b.txt');
     const saved = scratch.readJson('.claude/hook-tests/marked.json');
