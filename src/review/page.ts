@@ -15,7 +15,7 @@ import type { CodeLine, Review, ReviewedFile, ReviewedHook } from './messages';
 import { INVISIBLE, risksOf } from './risks';
 import { MAX_SCRIPTS, type Reach, type Subject, type Supplied } from './subjects';
 
-const SHOWN_ELSEWHERE = new Set(['type', 'command', 'args', 'url', 'prompt', 'server', 'tool']);
+const SHOWN_ELSEWHERE = new Set(['type', 'args', 'url', 'prompt', 'server', 'tool']);
 
 function codeLine(text: string, gutter = ''): CodeLine {
   const visible = text.replace(INVISIBLE, (hidden) => `‹U+${hidden.codePointAt(0)?.toString(16)}›`);
@@ -27,7 +27,9 @@ function hookLines(hook: Hook): CodeLine[] {
     .split('\n')
     .map((line) => codeLine(line));
   if (hook.type === 'http') target[0]?.risks.push('sends the payload to this address');
-  const others = Object.entries(unpausedFields(hook)).filter(([name]) => !SHOWN_ELSEWHERE.has(name));
+  const others = Object.entries(unpausedFields(hook)).filter(
+    ([name]) => name !== hook.commandField && !SHOWN_ELSEWHERE.has(name),
+  );
   return [...target, ...others.map(([name, value]) => codeLine(`${name}: ${fieldText(value)}`))];
 }
 

@@ -1,6 +1,6 @@
 // What a repository brings for review: its hooks, and the files that they run.
 import { readdirSync, statSync } from 'node:fs';
-import { dirname, extname, join } from 'node:path';
+import { dirname, extname, join, resolve } from 'node:path';
 import { errorMessage, unlessMissing } from '../../base/errors';
 import { isInside } from '../../base/paths';
 import { projectConfigFile, runtimeFolder, type Places } from '../../contract/places';
@@ -8,6 +8,9 @@ import { MEGABYTE, readBytes } from '../../base/text-file';
 import { groupBy } from '../../base/group-by';
 import { staysInside } from '../install/runtime-files';
 import type { Hook, Inventory } from '../manifests/inventory';
+import { layoutOf } from '../../hosts/hosts';
+import { asText } from '../../base/json';
+import { ownFolderOf } from '../manifests/manifest';
 import { filesOf } from '../rules/reading/targets';
 import { hookTarget, isOurs } from '../manifests/hook-name';
 import { inLifecycleOrder, sourcePath } from '../manifests/labels';
@@ -72,14 +75,22 @@ function readScript(file: string, places: Places, ownRuntime: string): Subject {
 }
 
 function referencesOfHook(hook: Hook, places: Places): References {
-  const references = new References(hook.source.plugin?.root ?? places.project, places.project);
+  const folder = resolve(hook.source.plugin?.root ?? places.project, ownFolderOf(hook));
+  const references = new References(folder, places.project);
   for (const file of filesOf(hook, places))
     if (!isOurs(hook) || isInside(places.project, file)) references.files.add(file);
+  // The commands for other systems run on a teammate's machine, or on this one tomorrow.
+  const { command, powershell = [] } = layoutOf(hook.source).handler;
+  for (const field of new Set([...command, ...powershell])) {
+    const text = asText(hook.fields[field]) ?? '';
+    if (powershell.includes(field)) references.inText(text.replaceAll('\\', '/'));
+    else if (field !== hook.commandField) references.inShell(text);
+  }
   if (isOurs(hook)) {
-    const folder = runtimeFolder(places, 'project');
-    const runtime = hook.source.scope === 'project' ? (unlessMissing(() => readdirSync(folder)) ?? []) : [];
+    const ours = runtimeFolder(places, 'project');
+    const runtime = hook.source.scope === 'project' ? (unlessMissing(() => readdirSync(ours)) ?? []) : [];
     references.add(
-      ...runtime.filter((name) => name.endsWith('.cjs')).map((name) => join(folder, name)),
+      ...runtime.filter((name) => name.endsWith('.cjs')).map((name) => join(ours, name)),
       projectConfigFile(places),
     );
     return references.inText(hookTarget(hook));

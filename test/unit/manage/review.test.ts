@@ -52,6 +52,20 @@ describe('review', () => {
     assert.deepEqual(scripts[3]!.lines[0]!.risks, ['uses the network']);
   });
 
+  it("shows each of a handler's commands once, and follows them from its own folder", () => {
+    const handler = { bash: './a.sh', command: 'sh b', powershell: '.\\c.ps1', cwd: 'tools' };
+    const scripts = { 'tools/a.sh': '', 'tools/b': '', 'tools/c.ps1': '' };
+    const hooks = { version: 1, hooks: { preToolUse: [handler] } };
+    const scratch = new Scratch({ files: { '.github/hooks/a.json': hooks, ...scripts } });
+    const supplied = suppliedBy(loadInventory(scratch.places), scratch.root);
+    const shown = reviewOf(supplied, firstMemory(supplied.subjects), scratch.places).events[0]!.hooks[0]!;
+    assert.deepEqual(
+      shown.lines.map(({ text }) => text),
+      ['./a.sh', 'command: sh b', 'powershell: .\\c.ps1', 'cwd: tools'],
+    );
+    assert.deepEqual([shown.scripts, shown.unfollowed], [Object.keys(scripts), []]);
+  });
+
   it('follows runners, modules, loops and settings, and lists what it cannot follow', () => {
     const commands = [
       'npm run lint',
