@@ -1,9 +1,10 @@
-import { isSameEvent } from '../../hosts/hosts';
+import { isSkipped } from '../../hosts/behaviour/trust';
+import { allHosts, isSameEvent } from '../../hosts/hosts';
 import type { HostId } from '../../contract/places';
 import { isOurCommand, withoutEnding } from '../../contract/registration';
 import { selectValues } from '../../hosts/matchers/matcher';
 import { hookTarget } from '../manifests/hook-name';
-import type { Hook } from '../manifests/inventory';
+import type { Hook, Inventory } from '../manifests/inventory';
 import type { RecordedRun, RunOutcome } from '../../hosts/behaviour/records';
 import type { Firing } from './session';
 
@@ -64,7 +65,19 @@ export class Attribution {
   /** By host, event and subject. Joining those into one key would cost more than all the rest of a look-up. */
   private readonly selections = new Map<HostId, Map<string, Map<string | undefined, Selection>>>();
 
-  constructor(readonly hooks: readonly Hook[]) {}
+  readonly hooks: readonly Hook[];
+  /** Those that their host skips until the user has reviewed them there. */
+  private readonly unreviewed: Set<Hook>;
+
+  constructor({ hooks, manifests }: Pick<Inventory, 'hooks' | 'manifests'>) {
+    this.hooks = hooks;
+    this.unreviewed = new Set(
+      allHosts.flatMap(({ id, trust }) => {
+        const trustOf = trust?.read(manifests);
+        return trustOf ? hooks.filter((hook) => hook.source.host === id && isSkipped(trustOf(hook))) : [];
+      }),
+    );
+  }
 
   /** The runs that someone saw, one for each hook. */
   observed(firing: Firing): HookRun[] {
@@ -90,9 +103,9 @@ export class Attribution {
     const covered = new Set(observed.flatMap(({ hook }) => (hook ? [identity(hook)] : [])));
     const traced = firing.runs.some(({ recordedIn }) => recordedIn === 'trace');
     return this.selection(firing).hooks.filter((hook) => {
-      const onDemand = hook.source.kind === 'frontmatter';
+      const isIdle = !hook.active || this.unreviewed.has(hook) || hook.source.kind === 'frontmatter';
       // A trace names every command that ran.
-      if (!hook.active || onDemand || (traced && hook.type === 'command') || covered.has(identity(hook))) return false;
+      if (isIdle || (traced && hook.type === 'command') || covered.has(identity(hook))) return false;
       covered.add(identity(hook));
       return true;
     });

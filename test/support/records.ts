@@ -33,7 +33,7 @@ export function append(scratch: Scratch, file: string, text: string): void {
 export async function recordsOf(scratch: Scratch): Promise<ViewSources> {
   const history = new History(scratch.places);
   await history.refresh();
-  const profiler = new Profiler(new Attribution(loadInventory(scratch.places).hooks));
+  const profiler = new Profiler(new Attribution(loadInventory(scratch.places)));
   return {
     sessions: history.sessions,
     problems: history.problems,

@@ -34,7 +34,7 @@ function sourcesOf({ sessions, problems, missingCalls, places }: History, invoca
     sessions: sessions.filter(({ id }: Session) => id.startsWith(wanted) || id.endsWith(wanted)),
     problems,
     missingCalls,
-    profiler: new Profiler(new Attribution(loadInventory(places).hooks)),
+    profiler: new Profiler(new Attribution(loadInventory(places))),
     env: invocation.env,
   };
 }

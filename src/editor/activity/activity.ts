@@ -41,7 +41,7 @@ export class Activity implements vscode.Disposable {
   }
 
   profiler({ inventory }: Project): Profiler {
-    const profiler = this.profilers.get(inventory) ?? new Profiler(new Attribution(inventory.hooks));
+    const profiler = this.profilers.get(inventory) ?? new Profiler(new Attribution(inventory));
     this.profilers.set(inventory, profiler);
     return profiler;
   }

@@ -33,6 +33,20 @@ async function profileOf(scratch: Scratch) {
 }
 
 describe('profile', () => {
+  it('expects a Codex hook to have run only once it is reviewed', async () => {
+    const hooks = { Stop: [{ hooks: [{ type: 'command', command: 'suite' }] }] };
+    const scratch = new Scratch({ files: { '~/.codex/hooks.json': { hooks } } });
+    append(scratch, LOG, logLine({ host: 'codex' }));
+    const outcomes = async () => {
+      const sources = await recordsOf(scratch);
+      return eventRow(sources.sessions[0]!.firings[0]!, sources, () => false).runs.map(({ outcome }) => outcome);
+    };
+    assert.deepEqual(await outcomes(), ['ok']);
+    const key = JSON.stringify(`${scratch.path('~/.codex/hooks.json')}:stop:0:0`);
+    scratch.write({ '~/.codex/config.toml': `[hooks.state.${key}]\ntrusted_hash = "sha256:0"\n` });
+    assert.deepEqual(await outcomes(), ['ok', 'expected']);
+  });
+
   it('charges each wait to the slowest hook, and flags only those on tool calls', async () => {
     const { hooks, waitedMs } = await profileOf(tracedProject());
     assert.equal(waitedMs, 3000);
