@@ -77,12 +77,18 @@ function usableHandlers({ manifest: { source }, event }: Place): HandlerModel[] 
 }
 
 function topLevel(place: Place): Completion[] {
-  const { manifest, format, token } = place;
-  if (membersOf(manifest.root).some(({ key, keyRange }) => key === 'hooks' && keyRange.start !== token.start))
-    return [];
-  const documentation = `The hooks of ${hosts[manifest.source.host].name}, by event.`;
-  const snippet = keySnippet(place, 'hooks', format === 'yaml' ? '\n\t$1' : '{\n\t$1\n}');
-  return [{ label: 'hooks', kind: 'field', documentation, range: token, snippet }];
+  const { manifest, layout, format, token } = place;
+  const { name } = hosts[manifest.source.host];
+  const written = membersOf(manifest.root).flatMap(({ key, keyRange }) => (keyRange.start === token.start ? [] : key));
+  return Object.entries({ ...layout.skeleton, hooks: {} })
+    .filter(([key]) => !written.includes(key))
+    .map(([label, value]): Completion => {
+      const [documentation, body] =
+        label === 'hooks'
+          ? [`The hooks of ${name}, by event.`, format === 'yaml' ? '\n\t$1' : '{\n\t$1\n}']
+          : [`${name} expects this beside the hooks.`, JSON.stringify(value)];
+      return { label, kind: 'field', documentation, range: token, snippet: keySnippet(place, label, body) };
+    });
 }
 
 /** A key, with its value too unless one is already there. */

@@ -43,6 +43,15 @@ describe('completion', () => {
     assert.match(hoverAt(...at(group('"seq‸uential": true, "hooks": [{}]'), file))!.markdown, /one after another/);
   });
 
+  it('offers the version that a new file of Copilot or Cursor needs, and their own fields', () => {
+    for (const file of ['.github/hooks/a.json', '.cursor/hooks.json']) {
+      assert.equal(completionsAt(...at('{‸}', file))[0]!.snippet, '"version": 1');
+      assert.deepEqual(offered('{"version": 1, ‸}', file), ['hooks']);
+    }
+    const handler = '{"version": 1, "hooks": {"preToolUse": [{"‸"}]}}';
+    assertOffers(offered(handler, '.github/hooks/a.json'), ['matcher', 'bash', 'timeoutSec'], ['if']);
+  });
+
   it("offers an event's matcher values, one name of a list at a time", () => {
     assert.deepEqual(offered(inGroup('"matcher": "‸"', 'PreCompact')), ['manual', 'auto']);
     const [manifest, offset] = at(inGroup('"matcher": "Edit|Wr‸"'));
