@@ -5,7 +5,7 @@ export const unsupportedEvent = loadingRule({
   severity: 'error',
   summary: 'The event belongs to the other host',
   description: [
-    'Claude Code and Codex share only some events, and each skips the hooks of the rest. [Events](events.md) lists',
+    'The hosts share only some events, and each skips the hooks of the rest. [Events](events.md) lists',
     'both sets.',
   ].join(' '),
 });
