@@ -25,7 +25,8 @@ function toolField(host: Host, event: HostEvent, matcher: string | undefined): s
 function exampleField(host: HostId, event: HostEvent, matcher: string | undefined): string[] {
   if (isToolEvent(event)) return toolField(hosts[host], event, matcher);
   const telling = ['prompt', 'last_assistant_message', 'message', 'file_path'];
-  return [telling.find((field) => event.inputFields.includes(field)) ?? event.matcher?.field ?? 'cwd'];
+  const fields = [...event.inputFields, ...hosts[host].commonInputFields];
+  return [...telling, event.matcher?.field ?? 'cwd', ...fields].filter((field) => fields.includes(field)).slice(0, 1);
 }
 
 function headerOf(host: HostId, event: HostEvent): string[] {
@@ -56,11 +57,10 @@ export function scaffold(language: Language, host: HostId, event: HostEvent, mat
   const usualBlock =
     event.name === 'PermissionRequest' ? dialect.blockPermission : event.exit2.blocks && dialect.blockByExit;
   const block = refusal ? dialect.flatAnswer('block', refusal.answer, refusal.reasonIn) : usualBlock;
+  const contextField = event.answerFields.find((name) => /^additional_?context$/i.test(name));
   const context =
-    event.answerFields.includes('additionalContext') &&
-    (hosts[host].answersAtTopLevel
-      ? dialect.flatAnswer('context', {}, 'additionalContext')
-      : dialect.addContext(event.name));
+    contextField &&
+    (hosts[host].answersAtTopLevel ? dialect.flatAnswer('context', {}, contextField) : dialect.addContext(event.name));
   const field = exampleField(host, event, matcher);
   const example = dialect.example(field, block ? 'block' : context ? 'context' : 'log');
   const pieces = [

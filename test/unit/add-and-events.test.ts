@@ -4,6 +4,7 @@ import { answerFields, payloadFields } from '../../src/authoring/event-fields';
 import { addCommand } from '../../src/cli/commands/add';
 import { loadInventory } from '../../src/manifests/inventory';
 import { checkPaths } from '../../src/rules/check-paths';
+import { scaffold } from '../../src/scaffold/scaffold';
 import { runCli } from '../support/run';
 import { Scratch } from '../support/scratch';
 
@@ -67,6 +68,15 @@ describe('hookwright add', () => {
         [],
       );
     }
+  });
+
+  it("writes an example that reads a field of the event's own payload, on every host", () => {
+    for (const { id, events, commonInputFields } of allHosts)
+      for (const event of events) {
+        const field = /String\(payload\.([^?)]+)/.exec(scaffold('node', id, event))![1]!;
+        assert.ok([...event.inputFields, ...commonInputFields].includes(field), `${id} ${event.name} ${field}`);
+      }
+    assert.match(scaffold('node', 'cursor', eventOf('cursor', 'sessionStart')!), /"additional_context": text/);
   });
 
   it('says what is wrong with a request', async () => {
