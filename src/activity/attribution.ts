@@ -100,13 +100,15 @@ export class Attribution {
 
   /** The hooks that today's settings would run here, though nobody saw them. One with an `if` may not have run. */
   expected(firing: Firing, observed: readonly HookRun[]): Hook[] {
-    const covered = new Set(observed.flatMap(({ hook }) => (hook ? [identity(hook)] : [])));
+    // However many files register it for a host, our runtime acts once.
+    const actor = (hook: Hook): string => (isOurCommand(hook.command) ? '' : identity(hook));
+    const covered = new Set(observed.flatMap(({ hook }) => (hook ? [actor(hook)] : [])));
     const traced = firing.runs.some(({ recordedIn }) => recordedIn === 'trace');
     return this.selection(firing).hooks.filter((hook) => {
       const isIdle = !hook.active || this.unreviewed.has(hook) || hook.source.kind === 'frontmatter';
       // A trace names every command that ran.
-      if (isIdle || (traced && hook.type === 'command') || covered.has(identity(hook))) return false;
-      covered.add(identity(hook));
+      if (isIdle || (traced && hook.type === 'command') || covered.has(actor(hook))) return false;
+      covered.add(actor(hook));
       return true;
     });
   }

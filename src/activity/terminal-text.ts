@@ -1,4 +1,5 @@
 import { clip } from '../manifests/hook-name';
+import { withHostName } from '../manifests/labels';
 import { SLOW_MS } from './profile';
 import type { EventRow, RunRow } from './views/events';
 import type { ProfileRow, ProfileView } from './views/profile';
@@ -15,8 +16,8 @@ function runLine({ name, ms, words, async, tone, details }: RunRow): string {
   return `    ${name.padEnd(NAME_WIDTH)} ${figure(ms).padStart(7)}  ${outcome}${async ? ' (async)' : ''}${said ? `: ${clip(said, NOTE_WIDTH)}` : ''}`;
 }
 
-export function eventLines({ time, session, event, subject, summary, inSubagent, runs }: EventRow): string {
-  const about = [event, subject, inSubagent && '(subagent)', summary].filter(Boolean).join(' ');
+export function eventLines({ time, session, host, event, subject, summary, inSubagent, runs }: EventRow): string {
+  const about = [withHostName(event, host), subject, inSubagent && '(subagent)', summary].filter(Boolean).join(' ');
   return [`${formatMoment(time)}  ${clip(shortId(session))}  ${clip(about, NOTE_WIDTH)}`, ...runs.map(runLine)].join(
     '\n',
   );

@@ -10,6 +10,7 @@ import { wires } from '../../hosts/wires';
 import { installations, type Installation } from '../install/installations';
 import { clip } from '../manifests/hook-name';
 import { scopeLabel } from '../manifests/labels';
+import type { Source } from '../manifests/manifest';
 import { faultCount, tally, worstTone, type Entry } from './entries';
 import type { Row } from './row';
 
@@ -56,6 +57,9 @@ function featuresRow({ host, scope }: Installation, enabled: Enabled, project: s
   const description = `${on} of ${children.length} on`;
   return { key: 'features', project, label: 'Features', description, icon: 'checklist', children };
 }
+
+const readerOf = ({ host, owner }: Source): string =>
+  owner ? `${hosts[host].name}, from ${hosts[owner].name}'s file` : hosts[host].name;
 
 /** What keeps a registration's handlers from running, in a few words. */
 function hindranceOf(registration: Registration): string {
@@ -121,7 +125,7 @@ export function runtimeRows(
   const parts = registrations.map((registration): Row => ({
     ...common,
     key: registration.key,
-    label: hosts[registration.source.host].name,
+    label: readerOf(registration.source),
     ...healthOf([registration]),
     collapsed: !filtered,
     children: contentOf(registration),

@@ -96,6 +96,14 @@ describe('profile', () => {
 });
 
 describe('hookwright log', () => {
+  it('names Copilot, and shows the runtime once though two files register it', async () => {
+    const scratch = new Scratch({ git: true, files: { '.github/hooks/own.json': { version: 1, hooks: {} } } });
+    await runCli(scratch, ['install', '--host', 'all', '--runtime', 'shared']);
+    append(scratch, LOG, logLine({ host: 'copilot' }));
+    assert.match((await runCli(scratch, ['log'])).stdout, / Stop \(GitHub Copilot\)\n +Hookwright +40 ms +ok\n$/);
+    assert.match((await runCli(scratch, ['list'])).stdout, /^ {2}GitHub Copilot, from Claude Code's file /m);
+  });
+
   it('prints the profile, and events of one kind', async () => {
     const scratch = tracedProject();
     const stats = await runCli(scratch, ['log', '--stats']);
