@@ -146,7 +146,12 @@ describe('damaged records', () => {
         files.flatMap((lines, index) => lines.flatMap((line) => readers[index](line as string))),
       );
       fc.pre(session !== undefined);
-      const sources = { sessions: [session], problems: [], profiler: new Profiler(new Attribution({ hooks: [], manifests: [] })), env: {} };
+      const sources = {
+        sessions: [session],
+        problems: [],
+        profiler: new Profiler(new Attribution({ hooks: [], manifests: [] })),
+        env: {},
+      };
       const timeline = timelineView({ kind: 'all', text: '', open: {}, more: {} }, sources);
       const rows = session.firings.map((firing) => eventRow(firing, sources, () => true));
       JSON.stringify([timeline, rows, lifecycleView({}, sources, () => ({ findings: [] }))], (key, value) => {
