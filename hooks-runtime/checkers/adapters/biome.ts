@@ -5,6 +5,8 @@ import { fromDisk } from '../tools/file-by-file';
 import { scriptLintKind } from '../tools/kinds';
 import { parseLines } from '../tools/output-formats';
 import { findTool, nearestFile, repositoryRoot, toolEnvironment } from '../project/project-tools';
+import { scriptLinterUsages } from '../project/tasks';
+import { argumentsFor } from '../project/usage';
 import { runTool, toolFailure } from '../tools/run-tool';
 import { notApproved, notInstalled } from '../tools/unavailable';
 
@@ -20,7 +22,7 @@ export const biome: Checker = {
   ruleFiles: /^\.?biome\.jsonc?$/,
   locate(file, context) {
     const config = nearestFile(file, context.project, ['biome.json', 'biome.jsonc', '.biome.json', '.biome.jsonc']);
-    if (!config) return undefined;
+    if (!config || !argumentsFor(scriptLinterUsages('biome', file, context.project), file)) return undefined;
     if (!context.trusted) throw notApproved();
     const program = findTool('biome', file, context);
     if (!program) throw notInstalled('npm install --save-dev @biomejs/biome');

@@ -1,14 +1,16 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { dirname, isAbsolute, join } from 'node:path';
+import { dirname, isAbsolute, join, resolve } from 'node:path';
 import { isInside } from '../../../base/paths';
 import type { Checker, Diagnostic } from '../checker';
 import { readJson, valueAt } from '../project/config-files';
 import { readableSource, SCRIPT_FILES, SCRIPT_IMPORT } from '../source-text';
-import type { LintRequest } from '../tools/eslint-worker.bundle';
+import type { LintRequest, LintSetup } from '../tools/eslint-worker.bundle';
 import { JsonPeer } from '../tools/json-peer';
 import { OpenDocuments } from '../tools/open-documents';
 import { findPackage, findTool, packageFolders, toolEnvironment, type ToolContext } from '../project/project-tools';
+import { scriptLinterUsages } from '../project/tasks';
+import { optionValues, type Usage } from '../project/usage';
 import { nodeLaunch } from '../tools/run-tool';
 import { notApproved, notInstalled } from '../tools/unavailable';
 
@@ -21,15 +23,19 @@ export const eslint: Checker = {
   configFiles: /eslint|^(tsconfig.*\.json|package\.json|node_modules)$/,
   ruleFiles: /^(eslint\.config\.|\.eslintrc)/,
   locate(file, context) {
-    const { config, root } = discover(file, context) ?? {};
-    if (!config || !root) return undefined;
+    const usages = scriptLinterUsages('eslint', file, context.project);
+    const usage = usages.find(({ covers }) => covers(file));
+    const named = usage && namedConfig(usage);
+    const { config, root } = named ?? discover(file, context) ?? {};
+    if (!config || !root || (usages.length > 0 && !usage)) return undefined;
     if (!context.trusted) throw notApproved();
     const program = findTool('eslint', file, context);
     const home = findPackage('eslint', config) ?? (program && dirname(dirname(realpathSync(program))));
     if (!home) throw notInstalled('npm install --save-dev eslint');
-    const launch = nodeLaunch(join(__dirname, 'eslint-worker.cjs'), [home, config], root, toolEnvironment(context));
+    const setup: LintSetup = { home, config, isNamed: named !== undefined, extensions: extensionsOf(usages) };
+    const launch = nodeLaunch(join(__dirname, 'eslint-worker.cjs'), [JSON.stringify(setup)], root, toolEnvironment(context));
     return {
-      key: [home, config, root],
+      key: [setup, root],
       start(signal) {
         const worker = new JsonPeer(launch, signal);
         const documents = new OpenDocuments();
@@ -56,6 +62,19 @@ export const eslint: Checker = {
     };
   },
 };
+
+function namedConfig({ args, folder }: Usage): { config: string; root: string } | undefined {
+  const paths = ['-c', '--config'].flatMap((name) => optionValues(args, name)).map((path) => resolve(folder, path));
+  const config = paths.find((path) => existsSync(path));
+  return config ? { config, root: folder } : undefined;
+}
+
+/** Those that the project's commands name with `--ext` or a glob. */
+function extensionsOf(usages: Usage[]): string[] {
+  if (usages.length === 0) return ['js', 'jsx', 'cjs'];
+  const words = usages.flatMap(({ args }) => [...optionValues(args, '--ext'), ...args.filter((word) => word.includes('*'))]);
+  return ['js', ...(words.join().match(/\w+/g) ?? [])];
+}
 
 /** The config that ESLint would use for a file, and the folder in which the project would start it. */
 function discover(file: string, { project, env }: ToolContext): { config: string; root: string } | undefined {

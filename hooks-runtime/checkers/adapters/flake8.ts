@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import type { Checker } from '../checker';
 import { readIni, readToml, textsIn, valueAt } from '../project/config-files';
-import { argumentsFor, choiceOf } from '../project/python-tools';
+import { choiceOf } from '../project/python-tools';
 import { isListed } from '../project/scope';
-import { optionValues, pickOptions } from '../project/usage';
+import { argumentsFor, optionValues, pickOptions } from '../project/usage';
 import { fileByFile } from '../tools/file-by-file';
 import { kindOf, PYTHON_LINT_CODES } from '../tools/kinds';
 import { parseLines } from '../tools/output-formats';
@@ -30,7 +30,7 @@ export const flake8: Checker = {
   ruleFiles: /^\.flake8$/,
   locate(file, context) {
     const choice = choiceOf('flake8', file, context.project);
-    const own = choice && argumentsFor(choice, file);
+    const own = choice && argumentsFor(choice.usages, file);
     if (!choice || !own) return undefined;
     const { folder } = choice;
     const config = optionValues(own, '--config').map((path) => resolve(folder, path))[0] ?? choice.config;

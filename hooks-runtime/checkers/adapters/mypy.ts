@@ -3,8 +3,8 @@ import { dirname, join, relative, resolve } from 'node:path';
 import { linesOf } from '../../../base/line-map';
 import type { Checker, Diagnostic, FileEvent, RunningChecker, Skipped, Source } from '../checker';
 import { readIni, readPlain, readToml, valueAt } from '../project/config-files';
-import { argumentsFor, choiceOf, PYTHON_FILES, type Choice } from '../project/python-tools';
-import { optionValues, pathsAmong, pickOptions, preCommitHooks } from '../project/usage';
+import { choiceOf, PYTHON_FILES, type Choice } from '../project/python-tools';
+import { argumentsFor, optionValues, pathsAmong, pickOptions, preCommitHooks } from '../project/usage';
 import { bytePosition, readableSource } from '../source-text';
 import { JsonPeer } from '../tools/json-peer';
 import { kindOf, type Kinds } from '../tools/kinds';
@@ -57,7 +57,7 @@ export const mypy: Checker = {
     const namesFiles = ['files', 'packages', 'modules'].some((key) => valueAt(options, 'mypy', key));
     const hooks = preCommitHooks(['mypy'], file, context.project);
     // Given paths, it also reports on what they import. Only a hook's filter keeps a file out for certain.
-    if (!namesFiles && hooks.length > 0 && !argumentsFor(choice, file)) return undefined;
+    if (!namesFiles && hooks.length > 0 && !argumentsFor(choice.usages, file)) return undefined;
     if (!context.trusted && config && mayRunCode(config)) throw notApproved();
     const python = interpreterOf(findTool('mypy', file, context));
     if (!python) throw notInstalled('pip install mypy');

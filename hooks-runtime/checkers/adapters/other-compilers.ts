@@ -11,9 +11,12 @@ const DENO_SIGNS = /^#!.*\bdeno\b|\b(from|import) *["'](npm:|jsr:|https?:\/\/)|\
 
 /** A deno.json beside a tsconfig.json only publishes the package. */
 export function isDeno(file: string, project: string): boolean {
-  const deno = nearestFile(file, project, ['deno.json', 'deno.jsonc']);
+  const deno = nearestFile(file, project, ['deno.json', 'deno.jsonc', 'deno.lock']);
   const config = nearestFile(file, project, CONFIG_NAMES);
-  return (deno && !(config && isInside(dirname(deno), config))) || DENO_SIGNS.test(readableSource(file) ?? '');
+  if (deno && !(config && isInside(dirname(deno), config))) return true;
+  const text = readableSource(file) ?? '';
+  // Under a config, a library for several runtimes may have declared the name.
+  return DENO_SIGNS.test(text) || (!config && /\bDeno\.\w/.test(text));
 }
 
 const notBuiltIn = (what: string, command: string): UserError =>

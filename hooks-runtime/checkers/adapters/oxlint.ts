@@ -5,6 +5,8 @@ import { bytePosition, SCRIPT_FILES } from '../source-text';
 import { fromDisk } from '../tools/file-by-file';
 import { scriptLintKind } from '../tools/kinds';
 import { findTool, nearestFile, repositoryRoot, toolEnvironment } from '../project/project-tools';
+import { scriptLinterUsages } from '../project/tasks';
+import { argumentsFor } from '../project/usage';
 import { runTool, toolFailure } from '../tools/run-tool';
 import { notApproved, notInstalled } from '../tools/unavailable';
 
@@ -26,7 +28,7 @@ export const oxlint: Checker = {
   locate(file, context) {
     // It needs no config, so depending on it counts as using it.
     const sign = nearestFile(file, context.project, CONFIG_NAMES) ?? manifestWith('oxlint', file, context.project);
-    if (!sign) return undefined;
+    if (!sign || !argumentsFor(scriptLinterUsages('oxlint', file, context.project), file)) return undefined;
     if (!context.trusted) throw notApproved();
     const program = findTool('oxlint', file, context);
     if (!program) throw notInstalled('npm install --save-dev oxlint');

@@ -3,9 +3,9 @@ import { dirname, join, resolve } from 'node:path';
 import { asText } from '../../../base/json';
 import type { Checker, Diagnostic } from '../checker';
 import { readJson, readToml, textsIn, valueAt } from '../project/config-files';
-import { argumentsFor, choiceOf, dependsOn, hasChosenTools, PYTHON_FILES, type Choice } from '../project/python-tools';
+import { choiceOf, dependsOn, hasChosenTools, PYTHON_FILES, type Choice } from '../project/python-tools';
 import { isListed } from '../project/scope';
-import { pathsAmong } from '../project/usage';
+import { argumentsFor, pathsAmong } from '../project/usage';
 import { kindOf, type Kinds } from '../tools/kinds';
 import { withImporters } from '../tools/importers';
 import { LanguageServer, type ServerDiagnostic } from '../tools/language-server';
@@ -65,7 +65,7 @@ export const pyright: Checker = {
 
 /** The server checks any file that is opened, but the command only those that its arguments or its config name. */
 function isInScope(file: string, choice: Choice): boolean {
-  const args = argumentsFor(choice, file);
+  const args = argumentsFor(choice.usages, file);
   const include = args && pathsAmong(args, choice.folder).length === 0 && globsOf('include', choice.config);
   const exclude = globsOf('exclude', choice.config);
   if (!args || (include && !isListed(file, include, choice.folder))) return false;

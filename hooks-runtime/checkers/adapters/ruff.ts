@@ -2,8 +2,8 @@ import { relative } from 'node:path';
 import { linesOf } from '../../../base/line-map';
 import type { PythonPreset } from '../options';
 import type { Checker, Diagnostic, Source } from '../checker';
-import { argumentsFor, choiceOf, configOf, hasChosenTools } from '../project/python-tools';
-import { pickOptions } from '../project/usage';
+import { choiceOf, configOf, hasChosenTools } from '../project/python-tools';
+import { argumentsFor, pickOptions } from '../project/usage';
 import { codePointPosition, notebookCells } from '../source-text';
 import { fileByFile } from '../tools/file-by-file';
 import { kindOf, PYTHON_LINT_CODES } from '../tools/kinds';
@@ -64,7 +64,7 @@ export const ruff = (preset: PythonPreset): Checker => ({
 /** Undefined where Ruff should not run. A preset other than the default was asked for, so it holds beside other tools. */
 function rulesFor(file: string, project: string, preset: PythonPreset): { folder: string; args: string[] } | undefined {
   const choice = choiceOf('ruff', file, project);
-  const own = choice && argumentsFor(choice, file);
+  const own = choice && argumentsFor(choice.usages, file);
   if (choice && (choice.config || preset === 'faults')) {
     return own && { folder: choice.folder, args: pickOptions(own, RULE_OPTIONS) };
   }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, extname } from 'node:path';
 import { linesOf } from '../../../base/line-map';
 import type { Checker, Diagnostic } from '../checker';
-import { optionValues, pickOptions, preCommitHooks } from '../project/usage';
+import { argumentsFor, optionValues, pickOptions, preCommitHooks } from '../project/usage';
 import { codePointPosition, readableSource } from '../source-text';
 import { fileByFile } from '../tools/file-by-file';
 import { kindOf, type Kinds } from '../tools/kinds';
@@ -39,7 +39,7 @@ export const shellcheck: Checker = {
     if (start.startsWith('#!') ? !SHEBANG.test(start) && !file.endsWith('.bats') : !SHELL_FILES.test(file))
       return undefined;
     const hooks = preCommitHooks(['shellcheck'], file, context.project);
-    const own = hooks.length === 0 ? [] : hooks.find((hook) => hook.covers(file))?.args;
+    const own = argumentsFor(hooks, file);
     if (!own) return undefined;
     const isChosen = hooks.length > 0 || nearestFile(file, context.project, ['.shellcheckrc', 'shellcheckrc']);
     const program = findTool('shellcheck', file, context);

@@ -1,6 +1,8 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { dirname, extname, join } from 'node:path';
+import { dirname, extname, join, relative, resolve } from 'node:path';
+import { UserError } from '../../../base/errors';
 import type { Checker } from '../checker';
+import { readJson, textsIn, valueAt } from '../project/config-files';
 import { SCRIPT_FILES } from '../source-text';
 import { withImporters } from '../tools/importers';
 import { findPackage, findTool, nearestFile, toolEnvironment, type ToolContext } from '../project/project-tools';
@@ -21,10 +23,13 @@ export const typescript: Checker = {
   locate(file, context) {
     const { project } = context;
     const needsConfig = extname(file).includes('j');
-    if ((needsConfig && !nearestFile(file, project, CONFIG_NAMES)) || isDeno(file, project)) return undefined;
+    const config = nearestFile(file, project, CONFIG_NAMES);
+    if ((needsConfig && !config) || isDeno(file, project)) return undefined;
     const home = findTypeScript(file, context);
     if (!home)
       throw findPackage('typescript', file) ? notApproved() : notInstalled('npm install --save-dev typescript');
+    const base = config && missingBase(config);
+    if (base) throw new UserError(`${relative(project, config)} extends ${base}, which is missing. Generate it first.`);
     const env = toolEnvironment(context);
     const worker = nodeLaunch(join(__dirname, 'typescript-worker.cjs'), [home, project], NEUTRAL_FOLDER, env);
     const server = nodeLaunch(join(home, 'bin', 'tsc'), ['--lsp', '--stdio'], NEUTRAL_FOLDER, env);
@@ -41,6 +46,12 @@ export const typescript: Checker = {
     };
   },
 };
+
+/** SvelteKit and Nuxt generate theirs. Until then, every import through one of their aliases would be an error. */
+function missingBase(config: string): string | undefined {
+  const isThere = (base: string): boolean => ['', '.json'].some((end) => existsSync(resolve(dirname(config), base + end)));
+  return textsIn(valueAt(readJson(config), 'extends')).find((base) => base.startsWith('.') && !isThere(base));
+}
 
 function findTypeScript(file: string, context: ToolContext): string | undefined {
   const own = context.trusted ? findPackage('typescript', file) : undefined;

@@ -3,7 +3,8 @@ import { existsSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { packageFolders } from './project-tools';
 import { briefly, entriesIn, readIni, readPlain, readToml, valueAt } from './config-files';
-import { commandsWithPaths, preCommitHooks, type Usage } from './usage';
+import { commandsOf } from './tasks';
+import { preCommitHooks, type Usage } from './usage';
 
 interface Signs {
   /** Its names as a package, and as a table under `tool` in pyproject.toml. */
@@ -77,12 +78,12 @@ const choiceIn = briefly((tool: PythonTool, nearest: string, project: string): C
   const { names, hooks = [] }: Signs = CHECKERS[tool];
   const folders = packageFolders(file, project);
   const config = configOf(tool, folders);
-  const preCommit = preCommitHooks([...names, ...hooks], file, project);
+  const preCommit = preCommitHooks([...names, ...hooks], file, project).filter(({ args }) => args[0] !== 'format');
   const folder = config
     ? dirname(config)
     : (folders.find((above) => names.some((name) => dependsOn(above, name))) ?? preCommit[0]?.folder);
   if (!folder) return undefined;
-  return { folder, config, usages: [...preCommit, ...names.flatMap((name) => commandsWithPaths(name, folder))] };
+  return { folder, config, usages: [...preCommit, ...names.flatMap((name) => commandsOf(name, folder))] };
 });
 
 /** Undefined if nothing above the file shows that the project uses the tool. */
@@ -91,8 +92,3 @@ export const choiceOf = (tool: PythonTool, file: string, project: string): Choic
 
 export const hasChosenTools = (file: string, project: string): boolean =>
   (Object.keys(CHECKERS) as PythonTool[]).some((tool) => choiceOf(tool, file, project));
-
-/** The arguments with which the project runs a tool on a file. Undefined if it runs the tool only on others. */
-export function argumentsFor({ usages }: Choice, file: string): string[] | undefined {
-  return usages.length === 0 ? [] : usages.find((usage) => usage.covers(file))?.args;
-}

@@ -1,11 +1,10 @@
-// How a project runs a tool, as far as its pre-commit config, task files and workflows say.
+// How a project runs a tool: with which arguments, and on which files.
 import { existsSync } from 'node:fs';
-import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, relative, resolve, sep } from 'node:path';
 import { asList, asText } from '../../../base/json';
-import { linesOf } from '../../../base/line-map';
-import { isInside } from '../../../base/paths';
 import { nearestFile } from './project-tools';
-import { entriesIn, readPlain, readYaml, textsIn, valueAt } from './config-files';
+import { readYaml, textsIn, valueAt } from './config-files';
+import { isListed } from './scope';
 
 /** One way in which the project runs a tool. */
 export interface Usage {
@@ -22,7 +21,7 @@ export interface PreCommitHook extends Usage {
 /** By repository, what its hook passes unless the project gives arguments of its own. */
 const DEFAULT_ARGUMENTS = new Map([['mirrors-mypy', ['--ignore-missing-imports', '--scripts-are-modules']]]);
 const PRE_COMMIT_CONFIG = '.pre-commit-config.yaml';
-const TASK_FILES = ['Makefile', 'justfile', 'Justfile', 'tox.ini', 'noxfile.py', 'pyproject.toml', 'package.json'];
+const PATH_OPTION = /^(-c|--(?!force-|no-)[\w-]*(exclude|dir|config|file|path|pattern|location|ext))$/;
 
 /** Undefined for a pattern that only Python can read. */
 function matches(pattern: string, path: string): boolean | undefined {
@@ -49,11 +48,11 @@ export function preCommitHooks(names: readonly string[], file: string, project: 
       const takesFiles = valueAt(hook, 'pass_filenames') !== false;
       const patterns = (key: string): string[] =>
         takesFiles ? textsIn([valueAt(config, key), valueAt(hook, key)]) : [];
-      const paths = takesFiles ? [] : pathsAmong(args, folder);
+      const isNamed = scopeOf(takesFiles ? [] : args, folder);
       const covers = (checked: string): boolean => {
         const name = relative(folder, checked).replaceAll(sep, '/');
         return (
-          (paths.length === 0 || paths.some((named) => isInside(named, checked))) &&
+          isNamed(checked) &&
           patterns('files').every((pattern) => matches(pattern, name) !== false) &&
           !patterns('exclude').some((pattern) => matches(pattern, name))
         );
@@ -63,33 +62,22 @@ export function preCommitHooks(names: readonly string[], file: string, project: 
   );
 }
 
-/** The folders and Python files that a command's words name, other than as the value of an option. */
+/** A command's words without the options that name a file, and their values. */
+const operandsOf = (args: readonly string[]): string[] =>
+  args.filter((word, index) => !word.startsWith('-') && !PATH_OPTION.test(args[index - 1] ?? ''));
+
+/** The folders and source files that a command names. */
 export function pathsAmong(args: readonly string[], folder: string): string[] {
-  return args
-    .filter((word, index) => /^[\w.][\w./-]*$/.test(word) && !/^--.*(exclude|dir|config)/.test(args[index - 1] ?? ''))
-    .filter((word) => !/\w\.(?!pyi?$)\w+$/.test(word))
+  return operandsOf(args)
+    .filter((word) => /^[\w.][\w./@-]*$/.test(word) && !/\w\.(?!(pyi?|[cm]?[jt]sx?)$)\w+$/.test(word))
     .map((word) => resolve(folder, word))
     .filter((path) => existsSync(path));
 }
 
-/** The commands in a folder's task files, scripts and workflows that give a tool paths, as `mypy src` does. */
-export function commandsWithPaths(program: string, folder: string): Usage[] {
-  const files = [
-    ...TASK_FILES.map((name) => join(folder, name)),
-    ...entriesIn(join(folder, 'scripts'), /^(lint|check|type)/),
-    ...entriesIn(join(folder, '.github', 'workflows')),
-  ];
-  const call = new RegExp(`(?:^|[\\s"'/}@])${program}["']?,? +([^;&|#]*)`);
-  return files
-    .map((file) => readPlain(file) ?? '')
-    .filter((text) => text.includes(program))
-    .flatMap(linesOf)
-    .filter((line) => !/^\s*(#|(- )?name:)|\binstall\b/.test(line))
-    .flatMap((line): Usage[] => {
-      const args = call.exec(line)?.[1]?.match(/[^\s"',()[\]{}:]+/g) ?? [];
-      const paths = pathsAmong(args, folder);
-      return paths.length === 0 ? [] : [{ folder, args, covers: (file) => paths.some((path) => isInside(path, file)) }];
-    });
+/** Whether a file is among those that a command names. With none named, all are. */
+export function scopeOf(args: readonly string[], folder: string): Usage['covers'] {
+  const named = [...pathsAmong(args, folder), ...operandsOf(args).filter((word) => /\*|\{.*,/.test(word))];
+  return (file) => named.length === 0 || isListed(file, named, folder);
 }
 
 /** The values of an option, given as `--name=value` or `--name value`. */
@@ -102,3 +90,8 @@ export function optionValues(args: readonly string[], name: string): string[] {
 /** Some of a command's options, each as `--name=value`. */
 export const pickOptions = (args: readonly string[], names: readonly string[]): string[] =>
   names.flatMap((name) => optionValues(args, name).map((value) => `${name}=${value}`));
+
+/** The arguments with which the project runs a tool on a file. Undefined if it runs the tool only on others. */
+export function argumentsFor(usages: readonly Usage[], file: string): string[] | undefined {
+  return usages.length === 0 ? [] : usages.find((usage) => usage.covers(file))?.args;
+}

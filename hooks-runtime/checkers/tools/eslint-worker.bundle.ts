@@ -1,9 +1,20 @@
 // Keeps one package's ESLint loaded. It is a process of its own because configs and plugins are arbitrary code.
 import { createRequire } from 'node:module';
+import { extname } from 'node:path';
 import type { Diagnostic, Source } from '../checker';
 import { positionAt } from '../source-text';
 import { scriptLintKind } from './kinds';
 import { serveRequests } from './worker';
+
+export interface LintSetup {
+  /** ESLint's package. */
+  home: string;
+  config: string;
+  /** The project's command names the config, which ESLint would not find. */
+  isNamed: boolean;
+  /** Under an .eslintrc, those of the files that are linted without the config asking for it. */
+  extensions: string[];
+}
 
 export interface LintRequest {
   /** Other files whose text has changed. Rules that use types have to see them. */
@@ -26,6 +37,7 @@ interface LintResult {
 }
 
 interface ParserSettings {
+  parser?: unknown;
   parserOptions?: { project?: unknown; projectService?: unknown };
 }
 
@@ -36,15 +48,27 @@ interface Linter {
   getRulesMetaForResults(results: LintResult[]): Record<string, { docs?: { url?: string } } | undefined>;
 }
 
-type LinterClass = new (options: { cwd: string }) => Linter;
+type LinterClass = new (options: { cwd: string; overrideConfigFile?: string }) => Linter;
 
-async function loadLinter(folder: string, configFile: string): Promise<Linter> {
-  const api = createRequire(configFile)(folder) as {
+async function loadLinter({ home, config, isNamed }: LintSetup): Promise<Linter> {
+  const api = createRequire(config)(home) as {
     ESLint: LinterClass;
-    loadESLint?: (options: { useFlatConfig: boolean }) => Promise<LinterClass>;
+    loadESLint?: (options: { useFlatConfig?: boolean }) => Promise<LinterClass>;
   };
-  const ESLint = (await api.loadESLint?.({ useFlatConfig: /eslint\.config\.\w+$/.test(configFile) })) ?? api.ESLint;
-  return new ESLint({ cwd: process.cwd() });
+  // The name of any other config says nothing, and ESLint goes by its version.
+  const isFlat = /eslint\.config\.\w+$/.test(config);
+  const useFlatConfig = isFlat || (isNamed && /(?<!eslintrc)\.[cm]?[jt]s$/.test(config) ? undefined : false);
+  const ESLint = (await api.loadESLint?.({ useFlatConfig })) ?? api.ESLint;
+  return new ESLint({ cwd: process.cwd(), ...(isNamed && { overrideConfigFile: config }) });
+}
+
+/** Under an .eslintrc, ESLint takes any file that it is handed, though in a folder it passes over those of other kinds. */
+async function isPassedOver(linter: Linter, file: string): Promise<boolean> {
+  if (await linter.isPathIgnored(file)) return true;
+  if (setup.extensions.includes(extname(file).slice(1))) return false;
+  const config = await linter.calculateConfigForFile(file);
+  if (config?.languageOptions || config?.parser) return false;
+  return JSON.stringify(config) === JSON.stringify(await linter.calculateConfigForFile(`${file}.other`));
 }
 
 async function usesTypes(linter: Linter, file: string): Promise<boolean> {
@@ -54,7 +78,7 @@ async function usesTypes(linter: Linter, file: string): Promise<boolean> {
 }
 
 async function lint(linter: Linter, { file, text }: Source): Promise<Diagnostic[]> {
-  if (await linter.isPathIgnored(file)) return [];
+  if (await isPassedOver(linter, file)) return [];
   const results = await linter.lintText(text, { filePath: file });
   const rules = linter.getRulesMetaForResults(results);
   return results
@@ -76,8 +100,8 @@ async function answer(linter: Linter, { others, targets }: LintRequest): Promise
   return results;
 }
 
-const [home = '', config = ''] = process.argv.slice(2);
+const setup = JSON.parse(process.argv[2] ?? '') as LintSetup;
 let loaded: Linter | undefined;
 void serveRequests({
-  lint: async (request: LintRequest) => answer((loaded ??= await loadLinter(home, config)), request),
+  lint: async (request: LintRequest) => answer((loaded ??= await loadLinter(setup)), request),
 });

@@ -112,6 +112,10 @@ const CASES = [
     [],
     ['no-debugger|skipped'],
   ),
+  writing('a kind of file that an .eslintrc leaves out', ['eslint'], { '.eslintrc.json': NO_DEBUGGER }, ['A.vue', '<template />\n'], [], ['problem|skipped']),
+  writing('a kind of file that an override of an .eslintrc names', ['eslint'], { '.eslintrc.json': { overrides: [{ files: '*.mjs', ...NO_DEBUGGER }] } }, ['a.mjs', 'debugger;\n'], ['no-debugger']),
+  writing("the config and extensions in the project's ESLint command", ['eslint'], { 'lint/rules.json': NO_DEBUGGER, 'package.json': { scripts: { lint: 'eslint -c lint/rules.json --ext .js,.mjs .' } } }, ['a.mjs', 'debugger;\n'], ['no-debugger']),
+  writing('a tsconfig whose base is not generated yet', ['typescript@7'], { 'tsconfig.json': { extends: './.svelte-kit/tsconfig.json' } }, ['a.ts', `export { goto } from '$app/navigation';\n`], ['skipped TypeScript: tsconfig.json extends'], ['TS2307']),
   writing(
     "an old error in a file that Biome's includes name",
     ['.bin/biome'],
