@@ -134,7 +134,7 @@ export class Authorship {
       if (change.decided && certain === change.certain && !this.contested.delete(change)) continue;
       journal.update(change, { decided: true, certain });
       if (previous) ledger.reassign(change);
-      else originals.noteEdit(change.file, journal.before(change) ?? '');
+      else originals.noteEdit(change.file, journal.before(change));
     }
   }
 

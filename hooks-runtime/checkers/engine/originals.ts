@@ -18,19 +18,21 @@ export class Originals {
     if (before !== undefined && !this.entries.has(file)) this.snapshot.put('originals', file, false, before);
   }
 
-  noteEdit(file: string, before: string): void {
+  noteEdit(file: string, before: string | undefined): void {
     const entry = this.entries.get(file);
     if (!entry?.meta) this.snapshot.put('originals', file, true, entry?.text() ?? before);
   }
 
+  /** Empty for a file that an agent has made. */
   textOf(file: string): string | undefined {
-    return this.entries.get(file)?.text();
+    const entry = this.entries.get(file);
+    return entry && (entry.text() ?? '');
   }
 
   /** The project without what agents have done to the wanted files. */
   state(wanted: (file: string) => boolean): PastState {
     const edited = [...this.entries].filter(([file, { meta }]) => meta && wanted(file));
-    return new Map(edited.map(([file, entry]) => [file, entry.text() || undefined]));
+    return new Map(edited.map(([file, entry]) => [file, entry.text()]));
   }
 
   keepOnly(files: ReadonlySet<string>): void {
