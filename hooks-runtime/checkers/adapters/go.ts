@@ -108,8 +108,8 @@ class Gopls extends LanguageServer {
   }
 
   /** A file that build tags leave out is in no package. */
-  protected override pull(file: string): Promise<ServerDiagnostic[]> {
-    return super.pull(file).catch((error: unknown) => {
+  protected override pull(file: string, triesLeft?: number): Promise<ServerDiagnostic[]> {
+    return super.pull(file, triesLeft).catch((error: unknown) => {
       if (errorMessage(error).startsWith('no package metadata')) return [];
       throw error;
     });

@@ -26,7 +26,8 @@ export function serverChecker(server: CheckServer, places: Places): Checker {
       const marker = nearestFile(file, context.project, roots);
       const root = marker ? dirname(marker) : context.project;
       const launch = { program, args, cwd: root, env: toolEnvironment(context) };
-      const options = { launch, root, settings, initializationOptions, languageId, reads, convert };
+      const sendsSettings = server.settings !== undefined;
+      const options = { launch, root, settings, sendsSettings, initializationOptions, languageId, reads, convert };
       return { key: [program, root, server], start: (signal, project) => new AnyServer(options, project, signal) };
     },
   };

@@ -1,5 +1,6 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { createMessageConnection, type MessageConnection } from 'vscode-jsonrpc/node';
+import { createMessageConnection, ResponseError, type MessageConnection } from 'vscode-jsonrpc/node';
 import type { Diagnostic, FileEvent, RunningChecker, Skipped, Source } from '../checker';
 import { languageIdOf } from '../languages';
 import { valueAt } from '../project/config-files';
@@ -13,6 +14,8 @@ export interface LanguageServerOptions {
   root: string;
   /** Answers to `workspace/configuration`, by section or nested. */
   settings: Record<string, unknown>;
+  /** Some servers never ask for their settings. */
+  sendsSettings?: boolean;
   initializationOptions?: unknown;
   /** In place of the one that a file's extension gives. */
   languageId?: string;
@@ -31,6 +34,9 @@ export interface ServerDiagnostic {
 }
 
 const CHANGE_TYPES = { created: 1, changed: 2, deleted: 3 };
+/** The protocol's ContentModified and ServerCancelled, with which a server answers while it loads the project. */
+const ASK_AGAIN = [-32801, -32802];
+const [MAX_PULLS, PULL_PAUSE_MS] = [100, 200];
 const CAPABILITIES = {
   window: { workDoneProgress: true },
   workspace: { configuration: true, didChangeWatchedFiles: { dynamicRegistration: true } },
@@ -140,12 +146,15 @@ export class LanguageServer implements RunningChecker {
     return lists;
   }
 
-  protected async pull(file: string): Promise<ServerDiagnostic[]> {
+  protected async pull(file: string, triesLeft = MAX_PULLS): Promise<ServerDiagnostic[]> {
     const textDocument = { uri: uriOf(file) };
-    return (
-      (await this.request<{ items: ServerDiagnostic[] | null }>('textDocument/diagnostic', { textDocument })).items ??
-      []
-    );
+    try {
+      return (await this.request<{ items: ServerDiagnostic[] | null }>('textDocument/diagnostic', { textDocument })).items ?? [];
+    } catch (error) {
+      if (triesLeft === 1 || !(error instanceof ResponseError && ASK_AGAIN.includes(error.code))) throw error;
+      await sleep(PULL_PAUSE_MS);
+      return this.pull(file, triesLeft - 1);
+    }
   }
 
   private async awaitPush(targets: readonly Source[]): Promise<(ServerDiagnostic[] | undefined)[]> {
@@ -160,7 +169,7 @@ export class LanguageServer implements RunningChecker {
   }
 
   private async initialize(): Promise<void> {
-    const { root, initializationOptions } = this.options;
+    const { root, initializationOptions, settings, sendsSettings } = this.options;
     const { capabilities } = await this.request<{ capabilities: unknown }>('initialize', {
       processId: process.pid,
       rootUri: uriOf(root),
@@ -171,6 +180,7 @@ export class LanguageServer implements RunningChecker {
     if (valueAt(capabilities, 'diagnosticProvider')) this.pulls = true;
     this.wantsSaves = Boolean(valueAt(capabilities, 'textDocumentSync', 'save'));
     await this.notify('initialized', {});
+    if (sendsSettings) await this.notify('workspace/didChangeConfiguration', { settings });
   }
 
   private setting(section: string | undefined): unknown {
