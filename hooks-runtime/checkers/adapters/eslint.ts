@@ -33,7 +33,12 @@ export const eslint: Checker = {
     const home = findPackage('eslint', config) ?? (program && dirname(dirname(realpathSync(program))));
     if (!home) throw notInstalled('npm install --save-dev eslint');
     const setup: LintSetup = { home, config, isNamed: named !== undefined, extensions: extensionsOf(usages) };
-    const launch = nodeLaunch(join(__dirname, 'eslint-worker.cjs'), [JSON.stringify(setup)], root, toolEnvironment(context));
+    const launch = nodeLaunch(
+      join(__dirname, 'eslint-worker.cjs'),
+      [JSON.stringify(setup)],
+      root,
+      toolEnvironment(context),
+    );
     return {
       key: [setup, root],
       start(signal) {
@@ -72,7 +77,10 @@ function namedConfig({ args, folder }: Usage): { config: string; root: string } 
 /** Those that the project's commands name with `--ext` or a glob. */
 function extensionsOf(usages: Usage[]): string[] {
   if (usages.length === 0) return ['js', 'jsx', 'cjs'];
-  const words = usages.flatMap(({ args }) => [...optionValues(args, '--ext'), ...args.filter((word) => word.includes('*'))]);
+  const words = usages.flatMap(({ args }) => [
+    ...optionValues(args, '--ext'),
+    ...args.filter((word) => word.includes('*')),
+  ]);
   return ['js', ...(words.join().match(/\w+/g) ?? [])];
 }
 

@@ -49,7 +49,8 @@ export const typescript: Checker = {
 
 /** SvelteKit and Nuxt generate theirs. Until then, every import through one of their aliases would be an error. */
 function missingBase(config: string): string | undefined {
-  const isThere = (base: string): boolean => ['', '.json'].some((end) => existsSync(resolve(dirname(config), base + end)));
+  const isThere = (base: string): boolean =>
+    ['', '.json'].some((end) => existsSync(resolve(dirname(config), base + end)));
   return textsIn(valueAt(readJson(config), 'extends')).find((base) => base.startsWith('.') && !isThere(base));
 }
 

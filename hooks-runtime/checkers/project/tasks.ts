@@ -8,7 +8,8 @@ import { pathsAmong, preCommitHooks, scopeOf, type Usage } from './usage';
 const TASK_FILES = ['Makefile', 'justfile', 'Justfile', 'tox.ini', 'noxfile.py', 'pyproject.toml', 'package.json'];
 const ASSIGNMENT = /^(?:export +)?(\w+) *[:?]?= *(.*)/gm;
 const VARIABLE = /\$\((\w+)\)|\$\{(\w+)\}|\{\{ *(\w+) *\}\}|\$(\w+)/g;
-const ONLY_MENTIONS = /^\s*(#|(- )?name:)|^[\w.-]+: |(^|[\s"'.(@])(install|add|echo|pre-commit|tox|nox|make|MAKE|just|npm run)[\s()"']/;
+const ONLY_MENTIONS =
+  /^\s*(#|(- )?name:)|^[\w.-]+: |(^|[\s"'.(@])(install|add|echo|pre-commit|tox|nox|make|MAKE|just|npm run)[\s()"']/;
 /** What follows is a command, even if it is one word. In a list of dependencies, that word is a package. */
 const COMMAND_START = /^(\t|\s*(- )?(run:|commands *=))\s*@?((uv|poetry|pdm) run |\S+ -m |npx |\S*\/)?$/;
 /** A run that fails on nothing, or on something other than the project's rules. */
@@ -81,7 +82,9 @@ export const commandsOf = briefly((program: string, folder: string): Usage[] => 
 /** How the packages above a file run a linter of scripts. Empty if they don't say, or lint through another program. */
 export function scriptLinterUsages(program: string, file: string, project: string): Usage[] {
   const folders = packageFolders(file, project);
-  const nearest = folders.find((folder) => commandsOf(program, folder).length > 0 || valueAt(scriptsIn(folder), 'lint'));
+  const nearest = folders.find(
+    (folder) => commandsOf(program, folder).length > 0 || valueAt(scriptsIn(folder), 'lint'),
+  );
   if (!nearest || commandsOf(program, nearest).length === 0) return [];
   return [...folders.flatMap((folder) => commandsOf(program, folder)), ...preCommitHooks([program], file, project)];
 }

@@ -149,7 +149,10 @@ export class LanguageServer implements RunningChecker {
   protected async pull(file: string, triesLeft = MAX_PULLS): Promise<ServerDiagnostic[]> {
     const textDocument = { uri: uriOf(file) };
     try {
-      return (await this.request<{ items: ServerDiagnostic[] | null }>('textDocument/diagnostic', { textDocument })).items ?? [];
+      return (
+        (await this.request<{ items: ServerDiagnostic[] | null }>('textDocument/diagnostic', { textDocument })).items ??
+        []
+      );
     } catch (error) {
       if (triesLeft === 1 || !(error instanceof ResponseError && ASK_AGAIN.includes(error.code))) throw error;
       await sleep(PULL_PAUSE_MS);

@@ -1,9 +1,9 @@
-import { existsSync, lstatSync, realpathSync } from 'node:fs';
-import { basename, dirname, join, resolve } from 'node:path';
-import { unlessMissing } from '../../../base/errors';
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { isInside } from '../../../base/paths';
-import { entriesIn, readJson, textsIn, valueAt } from '../project/config-files';
-import { packageFolders, repositoryRoot } from '../project/project-tools';
+import { readJson, textsIn, valueAt } from '../project/config-files';
+import { linkedPackages, OUTPUT_FOLDER } from '../project/npm-packages';
+import { packageFolders } from '../project/project-tools';
 import { slashed, type Compiler, type Config, type Options } from './api';
 
 export const CONFIG_NAMES = ['tsconfig.json', 'jsconfig.json'];
@@ -69,7 +69,7 @@ export class Configs {
   allReferencesOf(path: string): string[] {
     const own = this.referencesOf(path);
     const linked = packageFolders(path === LOOSE ? join(this.project, 'any') : path, this.project)
-      .flatMap((folder) => this.linkedPackages(folder))
+      .flatMap((folder) => linkedPackages(folder, this.project))
       .flatMap(
         (folder) =>
           ['tsconfig.build.json', 'tsconfig.json']
@@ -88,7 +88,7 @@ export class Configs {
     const [folder, { options }] = [dirname(path), config];
     const manifest = readJson(join(folder, 'package.json'));
     const entries = textsIn(['types', 'exports', 'main'].map((key) => valueAt(manifest, key)));
-    const output = entries.map((entry) => /^(?:\.\/)?(dist|build|out|lib)\//.exec(entry)?.[1]).find(Boolean);
+    const output = entries.map((entry) => OUTPUT_FOLDER.exec(entry)?.[1]).find(Boolean);
     const sources = slashed(join(folder, 'src'));
     const isBundled = output && !options.outDir && !options.declarationDir && existsSync(sources);
     if (!isBundled) return config;
@@ -105,15 +105,6 @@ export class Configs {
 
   private overlap(path: string, other: string): boolean {
     return this.read(path)?.fileNames.some((file) => this.lists(other, file)) ?? false;
-  }
-
-  private linkedPackages(folder: string): string[] {
-    const root = realpathSync(repositoryRoot(this.project));
-    return entriesIn(join(folder, 'node_modules'), /^[^.]/)
-      .flatMap((entry) => (basename(entry).startsWith('@') ? entriesIn(entry) : entry))
-      .filter((entry) => lstatSync(entry).isSymbolicLink())
-      .flatMap((link) => unlessMissing(() => realpathSync(link)) ?? [])
-      .filter((target) => isInside(root, target) && !/[\\/]node_modules[\\/]/.test(target));
   }
 
   private parse(path: string): Config | undefined {

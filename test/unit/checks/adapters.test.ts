@@ -40,9 +40,28 @@ describe("a project's own tools", () => {
       '',
     ],
     ['a tool that is not built in', { '.pylintrc': '' }, ''],
-    ['a check of everything beside `ruff format lib`', { 'ruff.toml': '', 'lib/b.py': '', Makefile: 'a:\n\truff check\n\truff format lib\n' }, 'Ruff'],
-    ['outside the paths in a package script', { 'biome.json': {}, 'lib/b.js': '', 'package.json': { scripts: { lint: 'biome check lib' } } }, '', 'a.js'],
-    ['a package that lints through another program', { 'biome.json': {}, 'lib/b.js': '', 'package.json': { scripts: { lint: 'biome check lib' } }, 'app/package.json': { scripts: { lint: 'other' } } }, 'Biome!', 'app/a.js'],
+    [
+      'a check of everything beside `ruff format lib`',
+      { 'ruff.toml': '', 'lib/b.py': '', Makefile: 'a:\n\truff check\n\truff format lib\n' },
+      'Ruff',
+    ],
+    [
+      'outside the paths in a package script',
+      { 'biome.json': {}, 'lib/b.js': '', 'package.json': { scripts: { lint: 'biome check lib' } } },
+      '',
+      'a.js',
+    ],
+    [
+      'a package that lints through another program',
+      {
+        'biome.json': {},
+        'lib/b.js': '',
+        'package.json': { scripts: { lint: 'biome check lib' } },
+        'app/package.json': { scripts: { lint: 'other' } },
+      },
+      'Biome!',
+      'app/a.js',
+    ],
     ['a Deno script with no config', { 'a.ts': 'Deno.env.get("A");\n' }, 'Deno!', 'a.ts'],
     ['Deno', { 'deno.json': {} }, 'Deno!', 'a.ts'],
     ['a Svelte component', { 'tsconfig.json': {} }, 'svelte-check!', 'A.svelte'],
@@ -68,19 +87,42 @@ describe("a project's own tools", () => {
 
   const commands: [file: string, text: string, args: string[]][] = [
     ['Makefile', 'lint:\n\tflake8 src --extend-ignore=E203,E501 # why\n', ['src --extend-ignore=E203,E501']],
-    ['Makefile', 'SRC := src\r\nflake8: deps\r\n\t@flake8 $(SRC) \\\r\n\t  --per-file-ignores="a.py:E1"\r\n', ['src --per-file-ignores=a.py:E1']],
-    ['Makefile', 'all: flake8 src\n\techo flake8 src\n\tflake8 --version\n\ttox -e flake8 -v\n\t$(MAKE) flake8 -j2\n\tpoe flake8\n', []],
+    [
+      'Makefile',
+      'SRC := src\r\nflake8: deps\r\n\t@flake8 $(SRC) \\\r\n\t  --per-file-ignores="a.py:E1"\r\n',
+      ['src --per-file-ignores=a.py:E1'],
+    ],
+    [
+      'Makefile',
+      'all: flake8 src\n\techo flake8 src\n\tflake8 --version\n\ttox -e flake8 -v\n\t$(MAKE) flake8 -j2\n\tpoe flake8\n',
+      [],
+    ],
     ['Makefile', 'a:\n\tflake8 $(FOUND) -v\n\tflake8 src\n', ['src']],
     ['justfile', 'lint:\n    pip install flake8 -q && uv run flake8 --max-line-length 99\n', ['--max-line-length 99']],
     ['tox.ini', '[testenv]\ndeps =\n  flake8\n  flake8 >= 6\ncommands = flake8 {posargs:src}\n', ['src']],
-    ['noxfile.py', 's.install("flake8", "src")\ns.run(\n    "flake8",\n    "--select=E,F",\n    "src",\n)\n', ['--select=E,F src']],
-    ['pyproject.toml', 'dev = ["flake8", "src-tool"]\nflake8 = "^6"\nlint = { cmd = "flake8 src", help = "all" }\n', ['src']],
-    ['.github/workflows/ci.yml', '- run: |\n    flake8 . --select=E9,F82\n    flake8 . --exit-zero\n', ['. --select=E9,F82']],
+    [
+      'noxfile.py',
+      's.install("flake8", "src")\ns.run(\n    "flake8",\n    "--select=E,F",\n    "src",\n)\n',
+      ['--select=E,F src'],
+    ],
+    [
+      'pyproject.toml',
+      'dev = ["flake8", "src-tool"]\nflake8 = "^6"\nlint = { cmd = "flake8 src", help = "all" }\n',
+      ['src'],
+    ],
+    [
+      '.github/workflows/ci.yml',
+      '- run: |\n    flake8 . --select=E9,F82\n    flake8 . --exit-zero\n',
+      ['. --select=E9,F82'],
+    ],
   ];
   for (const [file, text, args] of commands) {
     it(`reads ${args[0] ? `\`flake8 ${args[0]}\`` : 'no command'} from ${file}`, () => {
       const scratch = new Scratch({ files: { [file]: text, 'src/a.py': '' } });
-      assert.deepEqual(commandsOf('flake8', scratch.project).map((usage) => usage.args.join(' ')), args);
+      assert.deepEqual(
+        commandsOf('flake8', scratch.project).map((usage) => usage.args.join(' ')),
+        args,
+      );
     });
   }
 

@@ -1,4 +1,6 @@
+import { join } from 'node:path';
 import { playCase, type CheckCase } from '../../support/check-cases';
+import { ROOT } from '../../support/paths';
 
 /** A case in which one file is written. */
 const writing = (
@@ -54,7 +56,22 @@ const NO_DEBUGGER = { rules: { 'no-debugger': 'error' } };
 const TASTE_AND_FAULT = 'from typing import List\n\nx: List[int] = eval("[]")\nassert x\nprint(x)\n';
 const preset = { '.claude/hookwright.json': { features: { checks: { pythonPreset: 'opinionated' } } } };
 
+const wordServer = {
+  name: 'words',
+  command: ['node', join(ROOT, 'test/fixtures/word-server.cjs')],
+  files: ['*.txt'],
+  settings: { word: 'BAD' },
+};
+
 const CASES = [
+  writing(
+    'a server that is sent its settings, and is busy at first',
+    [],
+    { '.claude/hookwright.json': { features: { checks: { servers: [wordServer] } } } },
+    ['a.txt', 'BAD\n'],
+    ['a.txt:1:1 found BAD'],
+    ['skipped'],
+  ),
   replacing(
     ['typescript@7', '.bin/biome', '.bin/oxlint'],
     { 'tsconfig.json': TSCONFIG, 'biome.json': {}, '.oxlintrc.json': {} },
@@ -112,10 +129,39 @@ const CASES = [
     [],
     ['no-debugger|skipped'],
   ),
-  writing('a kind of file that an .eslintrc leaves out', ['eslint'], { '.eslintrc.json': NO_DEBUGGER }, ['A.vue', '<template />\n'], [], ['problem|skipped']),
-  writing('a kind of file that an override of an .eslintrc names', ['eslint'], { '.eslintrc.json': { overrides: [{ files: '*.mjs', ...NO_DEBUGGER }] } }, ['a.mjs', 'debugger;\n'], ['no-debugger']),
-  writing("the config and extensions in the project's ESLint command", ['eslint'], { 'lint/rules.json': NO_DEBUGGER, 'package.json': { scripts: { lint: 'eslint -c lint/rules.json --ext .js,.mjs .' } } }, ['a.mjs', 'debugger;\n'], ['no-debugger']),
-  writing('a tsconfig whose base is not generated yet', ['typescript@7'], { 'tsconfig.json': { extends: './.svelte-kit/tsconfig.json' } }, ['a.ts', `export { goto } from '$app/navigation';\n`], ['skipped TypeScript: tsconfig.json extends'], ['TS2307']),
+  writing(
+    'a kind of file that an .eslintrc leaves out',
+    ['eslint'],
+    { '.eslintrc.json': NO_DEBUGGER },
+    ['A.vue', '<template />\n'],
+    [],
+    ['problem|skipped'],
+  ),
+  writing(
+    'a kind of file that an override of an .eslintrc names',
+    ['eslint'],
+    { '.eslintrc.json': { overrides: [{ files: '*.mjs', ...NO_DEBUGGER }] } },
+    ['a.mjs', 'debugger;\n'],
+    ['no-debugger'],
+  ),
+  writing(
+    "the config and extensions in the project's ESLint command",
+    ['eslint'],
+    {
+      'lint/rules.json': NO_DEBUGGER,
+      'package.json': { scripts: { lint: 'eslint -c lint/rules.json --ext .js,.mjs .' } },
+    },
+    ['a.mjs', 'debugger;\n'],
+    ['no-debugger'],
+  ),
+  writing(
+    'a tsconfig whose base is not generated yet',
+    ['typescript@7'],
+    { 'tsconfig.json': { extends: './.svelte-kit/tsconfig.json' } },
+    ['a.ts', `export { goto } from '$app/navigation';\n`],
+    ['skipped TypeScript: tsconfig.json extends'],
+    ['TS2307'],
+  ),
   writing(
     "an old error in a file that Biome's includes name",
     ['.bin/biome'],
@@ -199,6 +245,40 @@ const CASES = [
     ['src/a.rs', 'ONE', 'UNO'],
     'src/lib.rs:2',
   ),
+  {
+    id: 'TypeScript 7, through a workspace package that is not built again',
+    needs: ['typescript@7'],
+    setup: 'ln -s ../lib node_modules/lib',
+    files: {
+      '.gitignore': 'dist\n',
+      'lib/package.json': { name: 'lib', exports: { '.': './dist/index.js', './*': './dist/*.js' } },
+      'lib/tsconfig.json': { ...TSCONFIG, include: ['src'] },
+      'lib/src/index.ts': `export * from './f';\n`,
+      'lib/src/f.ts': 'export function f(a: number) {}\nexport default 1;\n',
+      'lib/dist/index.d.ts': `export * from './f';\n`,
+      'lib/dist/f.d.ts': 'export declare function f(a: number): void;\ndeclare const one: 1;\nexport default one;\n',
+      'app/tsconfig.json': TSCONFIG,
+      'app/a.ts': `import { f } from 'lib';\nf(1);\n`,
+      'app/b.ts': `import one from 'lib/f';\n`,
+    },
+    steps: [
+      {
+        tool: 'Edit',
+        file_path: 'lib/src/f.ts',
+        old_string: 'number) {}',
+        new_string: 'string) {}\nexport const g = 1;',
+      },
+      { tool: 'Edit', file_path: 'app/b.ts', old_string: 'one', new_string: 'one, { g }' },
+    ],
+    expect: { told: ['1 problem.*\napp/a.ts:2:3 TS2345'], notTold: ['b.ts:|skipped'] },
+  },
+  {
+    id: 'an empty module that is deleted',
+    needs: ['cargo'],
+    files: { 'Cargo.toml': '[package]\nname = "m"\nedition = "2021"\n', 'src/lib.rs': 'pub mod a;\n', 'src/a.rs': '' },
+    steps: [{ tool: 'Bash', command: 'rm src/a.rs' }],
+    expect: { told: ['lib.rs:1:1 E0583'], notTold: [] },
+  },
   {
     id: "a moved Python file's own relative import",
     needs: ['pyright'],
