@@ -24,7 +24,7 @@ export const eslint: Checker = {
   ruleFiles: /^(eslint\.config\.|\.eslintrc)/,
   locate(file, context) {
     const usages = scriptLinterUsages('eslint', file, context.project);
-    const usage = usages.find(({ covers }) => covers(file));
+    const usage = usages.find((one) => one.covers(file));
     const named = usage && namedConfig(usage);
     const { config, root } = named ?? discover(file, context) ?? {};
     if (!config || !root || (usages.length > 0 && !usage)) return undefined;

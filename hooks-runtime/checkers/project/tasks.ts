@@ -49,7 +49,7 @@ function rankOf(args: string[], folder: string, isCommand: boolean): number | un
   const fixes = has(/^--(fix|write)$/);
   // `ruff check --select I --fix` sorts imports.
   if (has(NO_CHECK) || (fixes && has(/^--select/))) return undefined;
-  const operands = args.filter((word, index) => !/^-/.test(word) && !/^-[^=]*$/.test(args[index - 1] ?? ''));
+  const operands = args.filter((word, index) => !word.startsWith('-') && !/^-[^=]*$/.test(args[index - 1] ?? ''));
   const namesFiles = pathsAmong(args, folder).length > 0 || operands.some((word) => word.includes('*'));
   if (!namesFiles && !has(/^--?[a-z]/) && !has(SUBCOMMANDS) && !isCommand) return undefined;
   const hidesFiles = !namesFiles && (has(/^-[pm]$|[${]/) || operands.some((word) => !SUBCOMMANDS.test(word)));
