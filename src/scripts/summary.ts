@@ -51,6 +51,7 @@ export type Effect = { at: Place; /** A branch depends on its result. */ isTeste
       kind: 'load';
       file: string;
       isOptional: boolean;
+      /** The code goes on with something else in its place. */ hasStandIn?: boolean;
       /** The search folder that it was found through. */ through?: string;
     }
   | { kind: 'unresolved'; name: string; file?: string; folders: string[]; isOptional: boolean }

@@ -2,7 +2,7 @@ import { basename, dirname, extname, join, relative } from 'node:path';
 import { isInside } from '../../../base/paths';
 import { nearMiss } from '../../../base/near-miss';
 import { belongsToProject, fixedFolderOf, isInPlace, isInPlugin, isShared } from '../reading/anchors';
-import { besideHookFile } from '../reading/beside';
+import { besideHookFile, comesWithTemplate } from '../reading/beside';
 import { costOfMissing, hasAlternative, isTestedFor, testedNames } from '../reading/expectations';
 import { onCommandsOfAnyShell, type Subject } from '../reading/subject';
 import type { Target } from '../reading/targets';
@@ -107,7 +107,7 @@ A script that the command tests for first (\`[ -f … ] &&\`) is not reported.`,
       ];
       if (endings.some((ending) => disk.stat(file + ending) !== null)) continue;
       if (isTestedFor(target, testedNames(subject)) || hasAlternative(target, subject)) continue;
-      if (mayBeCreatedFirst(target, subject) || besideHookFile(target, subject)) continue;
+      if (mayBeCreatedFirst(target, subject) || besideHookFile(target, subject) || comesWithTemplate(target, subject)) continue;
       const elsewhere = dependsOnOpenProject(target, subject);
       if (elsewhere && isInPlugin(subject.hook.source)) continue;
       const isPlain = isInside(places.project, file) && !/^[\w.-]+ /.test(word.approximate);

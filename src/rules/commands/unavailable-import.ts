@@ -90,7 +90,9 @@ export const unavailableImport: Rule = {
       const isOfUser = !isInside(context.places.project, file) && !isInside(dirname(dirname(root ?? '')), file);
       if (!root || !isInside(root, at.source.file ?? root) || isOfUser) continue;
       if (load.isOptional && load.kind === 'script') continue;
-      if (!isInside(root, file)) yield { ...subject.mark(at), message: `${OUTSIDE} Move it into the plugin.` };
+      // An optional partner that is missing costs only what it adds.
+      const severity = load.kind === 'load' && load.hasStandIn ? 'hint' : 'warning';
+      if (!isInside(root, file)) yield { ...subject.mark(at), severity, message: `${OUTSIDE} Move it into the plugin.` };
       else if (load.kind === 'load' && load.through && !isInside(root, load.through))
         yield { ...subject.mark(at), message: BY_NAME };
     }

@@ -25,8 +25,9 @@ const onlyComments = ({ hasMatched, effects }: Ending): boolean =>
   );
 
 /** The print that is most likely meant for a reader. */
-function messageIn(prints: Print[], { ending }: Answer): { print: Print; isMeant: boolean } | undefined {
-  const isAboutCall = onlyComments(ending);
+function messageIn(prints: Print[], { ending, stdout }: Answer): { print: Print; isMeant: boolean } | undefined {
+  // Beside an answer in JSON, a mere statement is the log of that answer.
+  const isAboutCall = onlyComments(ending) && !/^\s*\{\s*"(?!continue"|suppressOutput")/.test(stdout);
   const messages = ownPrints(prints)
     .map((print) => ({ print, text: printedText([print]).slice(0, 2000) }))
     .filter(
@@ -128,7 +129,7 @@ export const unseenMessage: Rule = {
       fixes: printingAsAnswer(shown.print, subject),
       severity: shown.isMeant ? 'warning' : 'hint',
       message: shown.isPlain
-        ? `Plain output of a ${subject.hook.event} hook does not reach the model. ${remedyFor(subject)}`
+        ? `In ${subject.hostName}, plain output of a ${subject.hook.event} hook does not reach the model. ${remedyFor(subject)}`
         : `After exit code 0, standard error reaches neither the model nor the user. ${remedyFor(subject)}`,
     };
   }),

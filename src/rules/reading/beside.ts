@@ -1,4 +1,5 @@
-import { dirname, join } from 'node:path';
+import { dirname, join, relative, sep } from 'node:path';
+import { isInPlace } from './anchors';
 import type { Subject } from './subject';
 import type { Target } from './targets';
 
@@ -10,4 +11,11 @@ export function besideHookFile(
   if (anchor !== 'working-folder' || !file || word.value === undefined || disk.stat(file) !== null) return undefined;
   const script = join(dirname(hook.source.file), word.value);
   return disk.stat(script)?.isFile() ? script : undefined;
+}
+
+/** A template for the user's settings names a script in the home folder, and brings that script along to be copied. */
+export function comesWithTemplate({ anchor, file }: Target, { hook: { source }, context }: Subject): boolean {
+  if (anchor !== 'home' || !file || isInPlace(source)) return false;
+  const [, ...belowHostFolder] = relative(context.places.home, file).split(sep);
+  return context.disk.stat(join(dirname(source.file), ...belowHostFolder))?.isFile() === true;
 }

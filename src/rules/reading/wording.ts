@@ -5,7 +5,7 @@ const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ sour
 /** How a text asks something of its reader: English, then the requests and imperatives of other languages. */
 const ADVICE = anyOf(
   /\b(remind(er)?|remember|warning|please|consider|must|should|make sure|be sure|ensure|don'?t|do not|never|always|avoid|prefer|before (you|committing|finishing)|instead)\b/,
-  /(^|[.:!] +)(run|use|update|add|check|fix|review|read|regenerate|rebuild|restart|keep)\b/,
+  /(^|[.:!] +)(run|use|update|add|check|fix|review|read|regenerate|rebuild|restart|keep)[ :]/,
   /세요|십시오|해야|권장|잊지/,
   /ください|下さい|ましょう|推奨|忘れず/,
   /(?<![申邀])[请請](?!求)|建[议議]|[记記]得|[务務]必|[别別]忘/,
@@ -24,6 +24,8 @@ const OWN_TROUBLE = anyOf(
 const PROGRESS =
   /^\P{L}*(\[[^\]]*\]\P{L}*)?(?!warning|found|detected|missing|blocked|deprecated|uncommitted)\p{L}+(ing|ed)\b/iu;
 const ALERT = /[⚠🚨❗🟡🔴]|警告|注意|[检檢][测測]到|検出|경고|주의|감지/u;
+/** Two or more `name=value` pairs are a record, and no sentence. */
+const RECORD = /\w=\S* +\w+=/;
 const ALL_IS_WELL = /\b(ok|passed|clean|no issues|allow(ed|ing))\b|[✓✅]/iu;
 
 export const readsAsAdvice = (text: string): boolean => ADVICE.test(text);
@@ -34,5 +36,5 @@ export const readsAsTrouble = (text: string): boolean => OWN_TROUBLE.test(text);
 /** An alert, or an English sentence, that tells neither of progress nor of success. */
 export function readsAsObservation(text: string): boolean {
   const isEnglish = (text.match(/[a-z]{2,}/gi) ?? []).length >= 3 && !/[^\P{L}a-zA-Z]/u.test(text);
-  return (isEnglish || ALERT.test(text)) && !PROGRESS.test(text) && !ALL_IS_WELL.test(text);
+  return (isEnglish || ALERT.test(text)) && ![PROGRESS, RECORD, ALL_IS_WELL].some((other) => other.test(text));
 }

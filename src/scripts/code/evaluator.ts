@@ -52,9 +52,14 @@ function leavesLoop(frame: Frame): boolean {
 const nameOf = (param: Node): string | undefined =>
   param.type === 'default' ? nameOf(param.target) : param.type === 'name' ? param.name : undefined;
 
+const onlyAssigns = (node: Node): boolean =>
+  node.type === 'block' ? node.items.length > 0 && node.items.every(onlyAssigns) : node.type === 'assign';
+
 export class Evaluator {
   /** How many `try` blocks are open. */
   tries = 0;
+  /** The innermost of them only sets names when its body fails, so the script goes on without it. */
+  hasStandIn = false;
   private depth = 0;
 
   constructor(
@@ -404,7 +409,7 @@ export class Evaluator {
       if (handler?.target) this.bind(handler.target, error, frame, true);
       return handler ? this.evaluate(handler.body, frame) : NOTHING;
     };
-    const { tries } = this;
+    const { tries, hasStandIn } = this;
     try {
       path.at = at;
       if (handlers.length > 0 && path.fails()) {
@@ -414,6 +419,7 @@ export class Evaluator {
         );
       }
       this.tries += handlers.length;
+      if (handlers.length > 0) this.hasStandIn = handlers.every((handler) => onlyAssigns(handler.body));
       const result = this.evaluate(body, frame);
       this.tries = tries;
       return otherwise && !frame.jump ? this.evaluate(otherwise, frame) : result;
@@ -425,6 +431,7 @@ export class Evaluator {
       return handle(0, error.value);
     } finally {
       this.tries = tries;
+      this.hasStandIn = hasStandIn;
       if (cleanup) this.evaluate(cleanup, { scope: frame.scope });
     }
   }

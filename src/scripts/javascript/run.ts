@@ -140,7 +140,7 @@ class JavaScript implements Runtime {
           join(folder, 'node_modules', /^(@[^/]*\/)?[^/]*/.exec(name)?.[0] ?? name),
         );
     const file = candidates.find((each) => (isPath ? system.files.stat(each)?.isFile() : system.files.stat(each)));
-    if (file) path.record({ kind: 'load', file, isOptional, at }, file);
+    if (file) path.record({ kind: 'load', file, isOptional, hasStandIn: this.evaluator.hasStandIn, at }, file);
     else path.record({ kind: 'unresolved', name, file: isPath ? stem : undefined, folders: [], isOptional, at });
     if (file && isPath && file !== stem && this.isNode && !isRequired && !isOptional) {
       const right = name.replace(/\.js$|\/$/, '') + file.slice(stem.replace(/\.js$/, '').length).replaceAll('\\', '/');

@@ -123,7 +123,8 @@ class Python implements Runtime {
       const file = [`${stem}.py`, join(stem, '__init__.py')].find((each) => files.stat(each));
       const code = file && process.system.open(file);
       if (!file || !code) continue;
-      process.path.record({ kind: 'load', file, through, isOptional: this.evaluator.tries > 0, at }, file);
+      const { tries, hasStandIn } = this.evaluator;
+      process.path.record({ kind: 'load', file, through, isOptional: tries > 0, hasStandIn, at }, file);
       const module = this.modules.get(file) ?? this.runModule(code, name);
       // A module becomes a member of its package.
       const parent = dots || !rest.includes('.') ? undefined : this.find(rest.replace(/\.[^.]*$/, ''), at);

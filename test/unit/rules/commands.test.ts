@@ -31,6 +31,8 @@ const CASES: Record<string, Case[]> = {
     'cd "$CLAUDE_PROJECT_DIR" && uv run --script «gone.py»',
     `bash -c 'node «"$CLAUDE_PROJECT_DIR/gone.js"»'`,
     ['node «~/gone.js»', LOCAL],
+    ['sh «~/.claude/hooks/gone.sh»', { file: 'settings.template.json', files: { 'hooks/guard.sh': SH } }],
+    ['sh ~/.claude/hooks/guard.sh', { file: 'settings.template.json', files: { 'hooks/guard.sh': SH } }],
     ['node «"$(git rev-parse --show-toplevel)/gone.js"»', CODEX],
     ['sh «"${CLAUDE_PLUGIN_ROOT}/gone.sh"»', PLUGIN],
     { command: 'node', args: ['«${CLAUDE_PROJECT_DIR}/gone.js»'] },
