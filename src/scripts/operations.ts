@@ -1,6 +1,6 @@
 // Operations that jq, Python and JavaScript have in common.
 import { escapedForRegex, regexOf, type Path } from './path';
-import type { Place } from './source';
+import { isWithin, type Place } from './source';
 import {
   causeOf,
   concat,
@@ -25,8 +25,7 @@ export function memberAt(path: Path, holder: Value, given: Value, at: Place): Va
   if (isNothing(holder)) return holder;
   if (holder.kind === 'field' && typeof scalarOf(key) === 'string' && name) {
     const written = placeOf(key);
-    const isWithin = written?.source === at.source && written.start >= at.start && written.end <= at.end;
-    return path.read(holder.path, name, isWithin ? at : (written ?? at));
+    return path.read(holder.path, name, !written || isWithin(written, at) ? at : written);
   }
   if (holder.kind === 'list' && !holder.isOpen && name)
     return holder.itemAt?.(Number(name), at) ?? holder.items.at(Number(name)) ?? NOTHING;

@@ -188,6 +188,11 @@ export class Path {
     other.alternatives = (one.alternatives ??= new Set([one])).add(other);
   }
 
+  /** A variable that was found empty gets a second value, which is then a fallback for the first. */
+  noteAssignment(earlier: Value | undefined, value: Value): void {
+    if (earlier?.kind === 'field' && this.assumptionOn(earlier).isTruthy === false) this.noteFallback(earlier, value);
+  }
+
   /** A variable that the script has not set itself. */
   variable(name: string, at: Place): Value {
     const { variables } = this.setting;

@@ -25,6 +25,9 @@ export const textAt = ({ source, start, end }: Place): string => source.text.sli
 
 export const keyOf = ({ source, start, end }: Place): string => `${start}-${end}${source.file ?? ''}`;
 
+export const isWithin = (inner: Place, outer: Place): boolean =>
+  inner.source === outer.source && inner.start >= outer.start && inner.end <= outer.end;
+
 /** Where some words stand within a place; the whole place if quoting has changed them. */
 export function placeOfText(place: Place, words: string): Place {
   const index = words ? textAt(place).indexOf(words) : -1;

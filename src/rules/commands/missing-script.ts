@@ -107,7 +107,8 @@ A script that the command tests for first (\`[ -f … ] &&\`) is not reported.`,
       ];
       if (endings.some((ending) => disk.stat(file + ending) !== null)) continue;
       if (isTestedFor(target, testedNames(subject)) || hasAlternative(target, subject)) continue;
-      if (mayBeCreatedFirst(target, subject) || besideHookFile(target, subject) || comesWithTemplate(target, subject)) continue;
+      if (mayBeCreatedFirst(target, subject) || besideHookFile(target, subject) || comesWithTemplate(target, subject))
+        continue;
       const elsewhere = dependsOnOpenProject(target, subject);
       if (elsewhere && isInPlugin(subject.hook.source)) continue;
       const isPlain = isInside(places.project, file) && !/^[\w.-]+ /.test(word.approximate);

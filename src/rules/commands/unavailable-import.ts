@@ -92,7 +92,8 @@ export const unavailableImport: Rule = {
       if (load.isOptional && load.kind === 'script') continue;
       // An optional partner that is missing costs only what it adds.
       const severity = load.kind === 'load' && load.hasStandIn ? 'hint' : 'warning';
-      if (!isInside(root, file)) yield { ...subject.mark(at), severity, message: `${OUTSIDE} Move it into the plugin.` };
+      if (!isInside(root, file))
+        yield { ...subject.mark(at), severity, message: `${OUTSIDE} Move it into the plugin.` };
       else if (load.kind === 'load' && load.through && !isInside(root, load.through))
         yield { ...subject.mark(at), message: BY_NAME };
     }

@@ -129,7 +129,7 @@ export const unseenMessage: Rule = {
       fixes: printingAsAnswer(shown.print, subject),
       severity: shown.isMeant ? 'warning' : 'hint',
       message: shown.isPlain
-        ? `In ${subject.hostName}, plain output of a ${subject.hook.event} hook does not reach the model. ${remedyFor(subject)}`
+        ? `Plain output of a ${subject.hook.event} hook does not reach the model in ${subject.hostName}. ${remedyFor(subject)}`
         : `After exit code 0, standard error reaches neither the model nor the user. ${remedyFor(subject)}`,
     };
   }),

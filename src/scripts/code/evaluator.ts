@@ -5,7 +5,7 @@ import { Exit, handOver, print, runUnknownCode, SUCCESS, type Process, type Stat
 import { Scope } from '../scope';
 import type { Code, Place } from '../source';
 import { concat, derived, formatted, HOLE, isFromPayload, isNothing, known, library, list, memberOf } from '../values';
-import { merged, NOTHING, object, placeOf, scalarOf, stringOf, unknown } from '../values';
+import { causeOf, merged, NOTHING, object, placeOf, scalarOf, stringOf, unknown } from '../values';
 import type { Call, LibraryValue, Value } from '../values';
 import { boundTo, dictionaryOf, instantiate, OTHERS } from './classes';
 import { callMethod, itemsOf, MAX_ROUNDS, NO_NAMES, propertyOf, shown } from './methods';
@@ -60,6 +60,8 @@ export class Evaluator {
   tries = 0;
   /** The innermost of them only sets names when its body fails, so the script goes on without it. */
   hasStandIn = false;
+  /** What the script has put in the place of a library's member, such as `console.log`. */
+  readonly replacements = new Map<string, Value>();
   private depth = 0;
 
   constructor(
@@ -118,7 +120,7 @@ export class Evaluator {
       return holder.kind === 'object' ? boundTo(holder, found, { args: [], named: NO_NAMES, at }) : found;
     }
     const member = { ...holder, name: `${holder.name}.${name}` };
-    return this.runtime.get(member, at) ?? member;
+    return this.replacements.get(member.name) ?? this.runtime.get(member, at) ?? member;
   }
 
   private evaluateAll(nodes: readonly Node[], frame: Frame): { values: Value[]; isOpen: boolean } {
@@ -306,8 +308,10 @@ export class Evaluator {
   private bind(target: Node, value: Value, frame: Frame, isDeclaration: boolean): Value {
     const { scope } = frame;
     const inner = (part: Node, given: Value): Value => this.bind(part, given, frame, isDeclaration);
-    if (target.type === 'name') (isDeclaration ? scope.own : scope).set(target.name, value);
-    else if (target.type === 'spread') inner(target.of, derived(value));
+    if (target.type === 'name') {
+      if (causeOf(value)) this.process.path.noteAssignment(scope.get(target.name), value);
+      (isDeclaration ? scope.own : scope).set(target.name, value);
+    } else if (target.type === 'spread') inner(target.of, derived(value));
     else if (target.type === 'default') {
       this.process.path.markTested(value);
       inner(

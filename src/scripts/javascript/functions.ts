@@ -168,7 +168,11 @@ export function standardFunctions(evaluator: Evaluator, loop: EventLoop, exitSta
     'Buffer.concat': ([chunks = unknown()]) => (chunks.kind === 'list' ? concat(chunks.items) : derived(chunks)),
     'Buffer.from String Error TypeError Promise.resolve Object.freeze structuredClone': ([value = known('')]) => value,
     'JSON.parse': ([text = unknown()]) => parsedJson(text),
-    'JSON.stringify': ([value = NOTHING]) => jsonOf(value),
+    'JSON.stringify'([value = NOTHING, replacer = NOTHING], { at }) {
+      if (!isNothing(replacer)) return jsonOf(derived(value));
+      const convert = memberOf(value, 'toJSON') && evaluator.member(value, known('toJSON'), true, at);
+      return jsonOf(convert ? evaluator.callWith(convert, [], at) : value);
+    },
     'Object.assign': ([target = unknown(), ...rest]) =>
       target.kind === 'object' ? merged(rest, target) : merged([target, ...rest]),
     'Object.entries': ofObject('items'),

@@ -113,6 +113,7 @@ class JavaScript implements Runtime {
   }
 
   set({ name }: LibraryValue, key: string, value: Value, at: Place): void {
+    if (name === 'console') this.evaluator.replacements.set(`console.${key}`, value);
     if (name === 'process.env') this.process.env.set(key, value);
     if (name === 'process' && key === 'exitCode')
       this.status = { code: value, at: { ...at, end: Math.max(at.end, this.process.path.at.end) } };

@@ -29,6 +29,7 @@ export function standardFunctions(evaluator: Evaluator): Functions {
     holder.kind === 'library'
       ? evaluator.callWith({ ...holder, name: `${holder.name}.${method}` }, args, at)
       : callMethod(evaluator, holder, method, { args, named: NO_NAMES, at });
+  const stdout = (): Value => evaluator.replacements.get('sys.stdout') ?? library('sys.stdout');
   const writing =
     (stream: 'stdout' | 'stderr'): Functions[string] =>
     ([text = unknown()], { at }) => {
@@ -81,10 +82,17 @@ export function standardFunctions(evaluator: Evaluator): Functions {
   return {
     print(args, { named, at }) {
       const text = concat([joined(args.map(shown), named.get('sep') ?? known(' ')), named.get('end') ?? known('\n')]);
-      return invoke(named.get('file') ?? library('sys.stdout'), 'write', [text], at);
+      return invoke(named.get('file') ?? stdout(), 'write', [text], at);
     },
     'sys.stdout.write': writing('stdout'),
     'sys.stderr.write': writing('stderr'),
+    'io.StringIO': () => library('buffer'),
+    // It gives the earlier stream, which the end of the `with` block passes back.
+    'contextlib.redirect_stdout'([stream = unknown()]) {
+      const earlier = stdout();
+      evaluator.replacements.set('sys.stdout', stream);
+      return earlier;
+    },
     'logging.getLogger': () => library('logging'),
     'logging.basicConfig'(_, { named }) {
       const [stream, level] = ['stream', 'level'].map((name) => named.get(name));

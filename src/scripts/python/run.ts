@@ -73,6 +73,7 @@ class Python implements Runtime {
   get({ name }: LibraryValue, at: Place): Value | undefined {
     const { process } = this;
     if (name === 'sys.path') return list(this.searchPath);
+    if (name === 'sys.__stdout__') return library('sys.stdout');
     if (name === 'sys.executable') return known('python3');
     if (name === 'sys.stdin.buffer' || name === 'sys.stdout.buffer') return library(name.replace('.buffer', ''));
     if (name === 'sys.argv') return argumentList(process);
@@ -81,6 +82,9 @@ class Python implements Runtime {
   }
 
   set({ name }: LibraryValue, key: string, value: Value): void {
+    // What is not known is taken to wrap the same stream, as for another encoding.
+    if (name === 'sys' && key === 'stdout' && value.kind === 'library')
+      this.evaluator.replacements.set('sys.stdout', value);
     if (name === 'os.environ') this.process.env.set(key, value);
   }
 

@@ -16,6 +16,7 @@ const FOLLOWS: Record<string, RegExp> = {
 };
 const MAX_ERRORS = 20;
 const NEAR = 60;
+const QUOTES = new Set([`'`, `"`, `'''`, `"""`]);
 const OPENERS: Record<string, string> = { ')': '(', ']': '[', '}': '{' };
 
 interface Token {
@@ -46,26 +47,27 @@ function tokenFault(before: Token | undefined, token: Token): Fault | undefined 
 }
 
 /** `suspects` gets what is a fault only where the parser stumbles too, since a nested f-string misleads the tokens. */
-function split(text: string, lines: Line[], suspects: Fault[]): Fault | undefined {
+function split(text: string, lines: Line[], suspects: Fault[] | undefined): Fault | undefined {
   const open: (Token & { hasColon?: boolean })[] = [];
   let before: Token | undefined;
   let line: Line | undefined;
   for (const { 0: written, index: start } of text.matchAll(TOKEN)) {
     const token = { text: written, start };
     if (written === '\n' && open.length === 0) line = undefined;
-    if (/^(\n|#|\\\r?\n)/.test(written)) continue;
-    if (/^('|"|'''|""")$/.test(written)) return ['a string is never closed', token];
-    const suspect = tokenFault(line && before, token);
+    if (written[0] === '#' || written.endsWith('\n')) continue;
+    if (QUOTES.has(written)) return ['a string is never closed', token];
+    const suspect = suspects && tokenFault(line && before, token);
     const bracket = open.at(-1);
-    if (suspect) suspects.push(suspect);
-    if (bracket?.hasColon && written === ':' && before) suspects.push(['a comma is missing before this key', before]);
-    if (bracket?.text === '{' && /^[:,]$/.test(written)) bracket.hasColon = written === ':';
+    if (suspect) suspects?.push(suspect);
+    if (bracket?.hasColon && written === ':' && before) suspects?.push(['a comma is missing before this key', before]);
+    if (bracket?.text === '{' && (written === ':' || written === ',')) bracket.hasColon = written === ':';
     before = token;
     if (!line) lines.push((line = { tokens: [], indent: start - text.lastIndexOf('\n', start) - 1 }));
-    if (Object.hasOwn(OPENERS, written) && open.pop()?.text !== OPENERS[written])
+    const isMark = written.length === 1;
+    if (isMark && Object.hasOwn(OPENERS, written) && open.pop()?.text !== OPENERS[written])
       return [`${written} closes nothing`, token];
     if (open.length === 0) line.tokens.push(token);
-    if (/^[([{]$/.test(written)) open.push(token);
+    if (isMark && '([{'.includes(written)) open.push(token);
   }
   const unclosed = open.at(-1);
   return unclosed && [`${unclosed.text} is never closed`, unclosed];
@@ -123,7 +125,8 @@ function structureFault(lines: Line[]): Fault | undefined {
 /** `errors` are the offsets at which the parser stumbled. It lets wrong structure pass, so that counts without them. */
 export function syntaxFaultIn(code: Code, errors: readonly number[]): SyntaxFault | undefined {
   const [lines, suspects]: [Line[], Fault[]] = [[], []];
-  const inTokens = split(code.text, lines, suspects) ?? lines.map(statementFault).find(Boolean);
+  const inTokens =
+    split(code.text, lines, errors.length > 0 ? suspects : undefined) ?? lines.map(statementFault).find(Boolean);
   const isConfirmed = ([, { start }]: Fault): boolean =>
     errors
       .slice(0, MAX_ERRORS)

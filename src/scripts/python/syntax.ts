@@ -12,13 +12,8 @@ export interface Syntax {
 }
 
 function syntaxAt(cursor: TreeCursor, errors: number[]): Syntax {
-  const syntax: Syntax = {
-    name: cursor.name,
-    from: cursor.from,
-    to: cursor.to,
-    children: [],
-    isBroken: cursor.type.isError,
-  };
+  const { type, from, to } = cursor;
+  const syntax: Syntax = { name: type.name, from, to, children: [], isBroken: type.isError };
   if (syntax.isBroken) errors.push(syntax.from);
   if (!cursor.firstChild()) return syntax;
   do {

@@ -19,8 +19,9 @@ class Translator {
     if (!syntax) return literal(undefined, this.code.placeOf(0, 0));
     const at = this.code.placeOf(syntax.from, syntax.to);
     if (syntax.name === 'Script' || syntax.name === 'Body' || syntax.name === 'StatementGroup') {
+      const statements = syntax.children.filter(({ name }) => name !== ':' && name !== ';');
       return block(
-        syntax.children.flatMap((child) => (/^[:;]$/.test(child.name) ? [] : this.node(child))),
+        statements.map((child) => this.node(child)),
         at,
       );
     }
@@ -135,12 +136,12 @@ class Translator {
       }
       case 'WithStatement':
         return block(
-          this.clauses(syntax).flatMap(({ head, body }) => [
-            ...groups(head.filter(({ name }) => !/^[()]$/.test(name))).map(([value, , name]) =>
-              name ? this.assignment(this.node(name), this.node(value), at) : this.node(value),
+          this.clauses(syntax).map(({ head, body }) =>
+            groups(head.filter(({ name }) => !/^[()]$/.test(name))).reduceRight(
+              (inner, item) => this.within(item, inner, at),
+              body,
             ),
-            body,
-          ]),
+          ),
           at,
         );
       case 'MatchStatement':
@@ -163,6 +164,16 @@ class Translator {
       default:
         return { type: 'unknown', items: [], isOpaque: !/^(Pass|Assert|Type)/.test(syntax.name), at };
     }
+  }
+
+  /** One item of a `with`. Only a redirection of standard output is undone at its end. */
+  private within([given, , name]: Syntax[], body: Node, at: Place): Node {
+    const value = this.node(given);
+    if (value.type !== 'call' || !this.text(given?.children[0]).endsWith('redirect_stdout'))
+      return block([name ? this.assignment(this.node(name), value, at) : value, body], at);
+    const earlier = named(` stdout ${at.start}`, at);
+    const cleanup = calling(value.callee, [earlier], at);
+    return block([declaration(earlier, value, at), { type: 'try', body, handlers: [], cleanup, at }], at);
   }
 
   private decorated(children: Syntax[], at: Place): Node {
@@ -312,7 +323,7 @@ class Translator {
     if (list && childNamed(list, 'for')) return calling(callee, [this.comprehension(inside(list), at)], at);
     const runs = groups(inside(list));
     const isNamed = ([first, second]: Syntax[]): boolean => second?.name === 'AssignOp' || first?.name === '**';
-    const args = runs.flatMap((run) => (isNamed(run) ? [] : this.item(run, at)));
+    const args = runs.filter((run) => !isNamed(run)).map((run) => this.item(run, at));
     const names = runs.filter(isNamed).map((run): [string, Node] => [this.text(run[0]), this.node(run.at(-1))]);
     const call = { type: 'call', callee, args, named: names, at } as const;
     if (callee.type !== 'member') return call;

@@ -1,7 +1,7 @@
 import type { Node } from './syntax';
 import { childOf, type Process, type Status } from '../process';
 import { Scope } from '../scope';
-import type { Code, Place } from '../source';
+import { isWithin, type Code, type Place } from '../source';
 import type { Value } from '../values';
 
 /** A shell, or a subshell of it. */
@@ -31,6 +31,12 @@ export const placeIn = ({ code }: Shell, { pos, end }: { pos: number; end: numbe
 
 export function assign(shell: Shell, name: string, value: Value, at: Place, isLocal = false): void {
   const { env, path } = shell.process;
+  const earlier = shell.variables.get(name);
+  if (earlier?.kind === 'field') {
+    // An empty output does not tell which read it comes from, but the read's place does.
+    const cause = path.effects.findLast(({ kind, at: read }) => kind === 'read' && isWithin(read, at));
+    path.noteAssignment(earlier, { kind: 'unknown', cause });
+  }
   if (isLocal) shell.variables.own.set(name, value);
   else shell.variables.set(name, value);
   if (env.get(name)) env.set(name, value);
