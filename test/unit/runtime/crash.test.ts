@@ -6,7 +6,7 @@ import { Scratch } from '../../support/scratch';
 
 describe('a failure outside any feature', () => {
   /** Under a user install, the project's approval is looked up by its real path, before any feature runs. */
-  async function answerWithoutProject(features: object, event: string) {
+  async function answerWithoutProject(features: object, event: `claude/${string}`) {
     const scratch = new Scratch({
       files: { '~/.claude/hookwright.json': { features }, '~/.claude/hookwright-data/approvals.json': {} },
     });
