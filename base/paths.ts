@@ -16,6 +16,9 @@ export const isInside = (folder: string, path: string): boolean => !leavesFolder
 /** Windows ignores letter case. */
 export const isSamePath = (one: string, other: string): boolean => relative(one, other) === '';
 
+/** `relative`, with forward slashes on every system. */
+export const slashedRelative = (folder: string, path: string): string => relative(folder, path).replaceAll(sep, '/');
+
 /** A path relative to the current folder when it is inside it, with forward slashes. */
 export function displayPath(file: string, cwd: string): string {
   const inner = relative(cwd, file);

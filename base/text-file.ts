@@ -24,11 +24,12 @@ export function readBytes(file: string, maxBytes: number): Buffer | undefined {
   }
 }
 
+export const BOM = '\uFEFF';
+
+export const withoutBom = (text: string): string => (text.startsWith(BOM) ? text.slice(1) : text);
+
 /** UTF-8 without its byte order mark. A TextDecoder would cost each hook its set-up. */
-export function textOf(bytes: Buffer): string {
-  const text = bytes.toString();
-  return text.startsWith('\uFEFF') ? text.slice(1) : text;
-}
+export const textOf = (bytes: Buffer): string => withoutBom(bytes.toString());
 
 /** A UTF-8 file's text without its byte order mark, or undefined when it is missing. */
 export function readText(file: string, maxBytes: number): string | undefined {

@@ -1,4 +1,5 @@
 import { asText, isRecord } from '../../base/json';
+import { BOM } from '../../base/text-file';
 import { isToolEvent, type HostEvent } from '../model';
 import {
   invalid,
@@ -108,7 +109,7 @@ function endTurn(verdict: Verdict, event: HostEvent, stopReason: string): void {
 
 function readStdout(verdict: Verdict, event: HostEvent, hook: Answerer, stdout: string): void {
   // Unlike JavaScript's trim, Codex's keeps a byte order mark.
-  const marked = stdout.startsWith('\uFEFF');
+  const marked = stdout.startsWith(BOM);
   const text = stdout.trim();
   const json = marked ? undefined : parseObject(text);
   if (json) {

@@ -1,5 +1,6 @@
 // Pieces of the command lines that start the runtime. A host's trust may cover them, so their text must never change.
 import { join } from 'node:path';
+import { escapedForDoubleQuotes } from '../../base/shell/quoting';
 import { RUNTIME_ENTRY, runtimeFolder, type Places } from '../../contract/places';
 
 export interface Interpreter {
@@ -27,7 +28,7 @@ const AS_NODE_FOR_BOTH = [
   `${AS_NODE} `,
 ].join('; ');
 
-const forSh = (path: string): string => `"${path.replace(/["$`\\]/g, '\\$&')}"`;
+const forSh = (path: string): string => `"${escapedForDoubleQuotes(path)}"`;
 
 /** PowerShell takes typographic quotes for plain ones. */
 const forPowerShell = (path: string): string => `'${path.replace(/['‘’‚‛]/g, '$&$&')}'`;

@@ -1,7 +1,7 @@
 // What git's ignore rules do to our files: teammates may get only a part of an install, or one person's settings.
-import { relative, sep } from 'node:path';
 import { checkoutOf } from '../../base/checkout';
 import { runGitSync } from '../../base/git';
+import { slashedRelative } from '../../base/paths';
 import { HOST_IDS, type Places } from '../../contract/places';
 import { scopesOf } from '../../hosts/wires';
 import type { FileChange } from '../manifests/edit/file-change';
@@ -20,7 +20,7 @@ export interface IgnoredFile {
 export function ignoredFiles(places: Places, files: readonly string[], env: NodeJS.ProcessEnv): IgnoredFile[] {
   const [git] = checkoutOf(places.project) ? installedPrograms('git', places, env) : [];
   if (!git) return [];
-  const input = files.map((file) => `${relative(places.project, file).replaceAll(sep, '/')}\0`).join('');
+  const input = files.map((file) => `${slashedRelative(places.project, file)}\0`).join('');
   const { stdout } = runGitSync(git, places.project, env, ['check-ignore', '--verbose', '-z', '--stdin'], input);
   const matches = stdout.matchAll(/([^\0]*)\0(\d+)\0([^\0]*)\0([^\0]*)\0/g);
   return [...matches].flatMap(([, source, line, pattern = '', path = '']) =>
@@ -56,7 +56,7 @@ export function sharingGap(
   const [first] = ignoredFiles(places, [registration, ...needed], env);
   if (!first) return undefined;
   const ignores = `Git ignores ${first.path} (${first.rule})`;
-  const shared = relative(places.project, registration).replaceAll(sep, '/');
+  const shared = slashedRelative(places.project, registration);
   return first.path === shared
     ? {
         partial: false,

@@ -2,7 +2,7 @@ import { readlinkSync } from 'node:fs';
 import { errorCode, errorMessage } from '../../base/errors';
 import type { Places } from '../../contract/places';
 import { MAX_SETTINGS_BYTES } from '../../contract/registration';
-import { MEGABYTE, readBytes, readText } from '../../base/text-file';
+import { BOM, MEGABYTE, readBytes, readText, withoutBom } from '../../base/text-file';
 import { hosts, otherReadersOf } from '../../hosts/hosts';
 import { predates } from '../../base/versions';
 import { isLink } from './edit/file-change';
@@ -15,7 +15,6 @@ import { parseToml } from '../../base/syntax/toml';
 import { memberOf } from '../../base/syntax/tree';
 import { verdictOn } from './verdict/verdict';
 
-const BOM = '\uFEFF';
 const PARSERS = { json: parseJson, toml: parseToml, yaml: parseFrontmatter };
 
 export function unreadable(source: Source, cause: string, remedy: string): Manifest {
@@ -54,7 +53,7 @@ export function parseManifest(source: Source, savedText: string, hostVersion?: s
       'Make it smaller.',
     );
   }
-  const text = savedText.startsWith(BOM) ? savedText.slice(1) : savedText;
+  const text = withoutBom(savedText);
   if (source.foreign) return unjudged(source, text, source.foreign);
   const lines = new Lines(text);
   const parsed = PARSERS[formatOf(source)](text);

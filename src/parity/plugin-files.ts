@@ -1,6 +1,6 @@
 // Which of a plugin's files a port reads and writes.
 import { existsSync } from 'node:fs';
-import { relative, sep } from 'node:path';
+import { slashedRelative } from '../../base/paths';
 import type { HostId } from '../../contract/places';
 import { hosts } from '../../hosts/hosts';
 import type { Inventory } from '../manifests/inventory';
@@ -37,7 +37,7 @@ export function ownHookFiles({ root }: Plugin, host: HostId): string[] {
 
 export function declarationNotes(plugin: Plugin, host: HostId, file: string): string[] {
   if (ownHookFiles(plugin, host).includes(file)) return [];
-  const inPlugin = (path: string): string => relative(plugin.root, path).replaceAll(sep, '/');
+  const inPlugin = (path: string): string => slashedRelative(plugin.root, path);
   const descriptor = inPlugin(descriptorOf(plugin.root, host));
   return [`For ${hosts[host].name} to read this file, set "hooks": "./${inPlugin(file)}" in ${descriptor}.`];
 }

@@ -1,6 +1,8 @@
 // A neutral hook, written for another host.
 import { existsSync } from 'node:fs';
-import { join, relative, sep } from 'node:path';
+import { join } from 'node:path';
+import { slashedRelative } from '../../base/paths';
+import { escapedForDoubleQuotes } from '../../base/shell/quoting';
 import type { HostId, Places } from '../../contract/places';
 import { canonicalTool, defaultTimeout, eventOf, handlerOf, hosts, layoutOf, toolsOfKind } from '../../hosts/hosts';
 import { parseMatcher, selectValues } from '../../hosts/matchers/matcher';
@@ -49,7 +51,7 @@ function shellWord(argument: string, host: HostId): string {
   const isPlaceholder = (part: string): boolean =>
     hosts[host].variables.some(({ name, placeholder }) => placeholder && part === `\${${name}}`);
   const parts = argument.split(/(\$\{\w+\})/);
-  return `"${parts.map((part) => (isPlaceholder(part) ? part : part.replace(/["$`\\]/g, '\\$&'))).join('')}"`;
+  return `"${parts.map((part) => (isPlaceholder(part) ? part : escapedForDoubleQuotes(part))).join('')}"`;
 }
 
 /** How a host's commands find the project. One that has no variable for it may start in a subfolder. */
@@ -60,8 +62,8 @@ function projectLookup({ source }: HookEntry, to: HostId, places: Places): strin
   if (!belongsToProject(source, places) || !existsSync(join(repository, '.git'))) {
     return '$(git rev-parse --show-toplevel 2>/dev/null || pwd)';
   }
-  const inner = relative(repository, projectOf(source, places)).replaceAll(sep, '/');
-  return inner ? `${REPOSITORY_ROOT}/${inner.replace(/["$`\\]/g, '\\$&')}` : REPOSITORY_ROOT;
+  const inner = slashedRelative(repository, projectOf(source, places));
+  return inner ? `${REPOSITORY_ROOT}/${escapedForDoubleQuotes(inner)}` : REPOSITORY_ROOT;
 }
 
 function withPluginFolders(line: string, from: HostId, to: HostId): string {

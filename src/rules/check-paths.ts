@@ -2,6 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { unlessMissing, UserError } from '../../base/errors';
 import { isInside } from '../../base/paths';
+import { withoutBom } from '../../base/text-file';
 import { placesOf, projectConfigFile, type HostId, type Places } from '../../contract/places';
 import { allHosts } from '../../hosts/hosts';
 import { loadInventory } from '../manifests/inventory';
@@ -36,8 +37,7 @@ function checkFiles(manifests: Manifest[], configs: string[], options: CheckOpti
     inventory: loadInventory(places, undefined, options.hostVersions),
   });
   const texts = new Map(readingsOf(manifests, places).map(({ source, text }) => [source.file, text]));
-  for (const { file } of findings)
-    if (!texts.has(file)) texts.set(file, disk.script(file)?.replace(/^\uFEFF/, '') ?? '');
+  for (const { file } of findings) if (!texts.has(file)) texts.set(file, withoutBom(disk.script(file) ?? ''));
   for (const file of configs) {
     const config = checkConfig(file, places);
     texts.set(file, config.text);

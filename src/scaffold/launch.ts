@@ -4,6 +4,7 @@ import which from 'which';
 import { checkoutOf } from '../../base/checkout';
 import { UserError } from '../../base/errors';
 import { isInside } from '../../base/paths';
+import { escapedForDoubleQuotes } from '../../base/shell/quoting';
 import type { Places } from '../../contract/places';
 import { hosts } from '../../hosts/hosts';
 import { staysInside } from '../install/runtime-files';
@@ -58,10 +59,7 @@ function anchorFor(file: string, { source, places, platform }: Site): [variable:
 /** A file's path as one word that sh and PowerShell both read, with nothing of this machine where that is possible. */
 export function pathWord(file: string, site: Site): string {
   const [variable, folder] = anchorFor(file, site) ?? [];
-  const path = (folder ? relative(folder, file) : file)
-    .split(sep)
-    .join('/')
-    .replace(/["$`\\]/g, '\\$&');
+  const path = escapedForDoubleQuotes((folder ? relative(folder, file) : file).replaceAll(sep, '/'));
   return variable ? `"${variable}/${path}"` : `"${path}"`;
 }
 

@@ -1,7 +1,7 @@
 import { constants } from 'node:fs';
 import { lstat, open } from 'node:fs/promises';
 import { errorMessage } from '../../../base/errors';
-import { MEGABYTE } from '../../../base/text-file';
+import { MEGABYTE, withoutBom } from '../../../base/text-file';
 import type { LineReader, RecordedEvent } from '../../../hosts/behaviour/records';
 
 /** Of a longer file only the end is read. */
@@ -79,7 +79,7 @@ export class RecordFile {
     this.unfinished = [Buffer.from(chunk.subarray(end))];
     // A line may amend what the lines before it gave, and yield no recorded event of its own.
     if (this.latestSession !== undefined) changed.add(this.latestSession);
-    for (const line of text.replace(/^\uFEFF/, '').split('\n')) {
+    for (const line of withoutBom(text).split('\n')) {
       for (const recorded of line ? this.readLine(line) : []) {
         const known = this.recordedEvents.get(recorded.session);
         if (known) known.push(recorded);

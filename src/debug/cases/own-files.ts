@@ -11,11 +11,11 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, dirname, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, relative, resolve } from 'node:path';
 import { checkoutRoot } from '../../../base/checkout';
 import { errorCode, errorMessage, UserError } from '../../../base/errors';
 import { asText, isRecord } from '../../../base/json';
-import { existsInside, isInside } from '../../../base/paths';
+import { existsInside, isInside, slashedRelative } from '../../../base/paths';
 import { MEGABYTE, readText } from '../../../base/text-file';
 import type { JsonObject } from '../../../hosts/answer/stdout';
 import type { Inventory } from '../../manifests/inventory';
@@ -39,7 +39,7 @@ export function readOwnFiles(files: readonly string[], project: string): Files {
       throw new UserError(`${file} is a folder. Name each file that the case should bring.`);
     const text = existsInside(project, file) ? readText(file, MEGABYTE) : undefined;
     if (text === undefined) throw new UserError(`${file} is no file of the project, so a case cannot bring it.`);
-    return [relative(project, file).replaceAll(sep, '/'), text] as const;
+    return [slashedRelative(project, file), text] as const;
   });
   return Object.fromEntries(entries);
 }

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
-import { join, relative, sep } from 'node:path';
+import { join } from 'node:path';
 import { UserError } from '../../../base/errors';
+import { slashedRelative } from '../../../base/paths';
 import { staysInside } from '../../install/runtime-files';
 import { hookName, hookTarget } from '../../manifests/hook-name';
 import { applyChanges } from '../../manifests/edit/file-change';
@@ -49,7 +50,7 @@ function subjectOf(run: Run, project: string): TestCase['hook'] {
   const concerned = ran.length > 0 ? ran : run.hooks.filter(({ unrelated }) => !unrelated);
   const hook = concerned[0]?.hook;
   if (!hook || !travelsWithProject(hook, project) || firingEvent(hook) !== run.occurrence.event) return undefined;
-  const file = relative(project, hook.source.file).replaceAll(sep, '/');
+  const file = slashedRelative(project, hook.source.file);
   if (ran.length === 1) return { file, name: nameOf(hook, run) };
   const others = hook.source.plugin && ran.length > 0 ? ran : run.hooks;
   const isAlone = others.every((other) => other.hook.source.file === hook.source.file);

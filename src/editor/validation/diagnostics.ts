@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { BOM } from '../../../base/text-file';
 import { loadInventory } from '../../manifests/inventory';
 import { sourceAt } from '../../manifests/sources/classify';
 import { isConfigFile } from '../../rules/check-paths';
@@ -137,7 +138,7 @@ export class HookDiagnostics implements vscode.Disposable {
   private check(documents: vscode.TextDocument[]): Map<string, RuleFinding[]> {
     // A document's text leaves out the byte order mark, which Codex does not accept.
     const textOf = (document: vscode.TextDocument): string =>
-      (document.encoding === 'utf8bom' ? '\uFEFF' : '') + document.getText();
+      (document.encoding === 'utf8bom' ? BOM : '') + document.getText();
     const texts = new Map(documents.map((document) => [pathOf(document.uri), textOf(document)]));
     const { all } = this.projects;
     const outside = all.length === 0 && documents[0] ? [loadInventory(placesFor(documents[0].uri, this.projects))] : [];

@@ -5,7 +5,7 @@ import { lock } from 'proper-lockfile';
 import { unlessMissing, UserError, writeTrouble } from '../../../base/errors';
 import { realPath } from '../../../base/paths';
 import { MAX_SETTINGS_BYTES } from '../../../contract/registration';
-import { readBytes, readText } from '../../../base/text-file';
+import { BOM, readBytes, readText } from '../../../base/text-file';
 import { retryWhileHeld } from '../../../base/held-files';
 
 /** One file's text before and after, without its byte order mark. Undefined: the file does not exist. */
@@ -22,7 +22,6 @@ export interface FileChange {
 /** Someone else wrote the file between our reading and our writing. */
 export class ConcurrentChange extends UserError {}
 
-const BOM = '\uFEFF';
 const ATTEMPTS = 20;
 
 const unsavedTexts = new AsyncLocalStorage<ReadonlyMap<string, string>>();

@@ -2,6 +2,7 @@ import { basename, dirname } from 'node:path';
 import { realPath } from '../../../base/paths';
 import { parseJson } from '../../../base/syntax/json';
 import { memberOf, membersOf, stringAt, type TreeNode } from '../../../base/syntax/tree';
+import { withoutBom } from '../../../base/text-file';
 import type { Places } from '../../../contract/places';
 import { CLUES, type Guess, type LooseFile } from '../../../hosts/files/files';
 import { namesOurHost, otherToolAt, otherToolOfContent, otherToolOfPlugin } from '../../../hosts/files/other-tools';
@@ -63,7 +64,7 @@ function asPluginFile({ host }: Source, { file, text, root }: LooseFile): Source
 export function classify(file: string, text: string, places: Places): Source {
   const known = sourceAt(file, places);
   if (known) return known;
-  const { root } = parseJson(text.replace(/^\uFEFF/, ''));
+  const { root } = parseJson(withoutBom(text));
   const tool = otherToolOf(file, root);
   const loose = { file, text, root, tool };
   const guesses = allHosts.flatMap(({ files }) => files.guess?.(loose) ?? []);

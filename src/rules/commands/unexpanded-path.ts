@@ -1,3 +1,4 @@
+import { escapedForDoubleQuotes } from '../../../base/shell/quoting';
 import { hosts } from '../../../hosts/hosts';
 import { hasProjectVariable, quotedByHost } from '../reading/folder-expression';
 import { onCommands } from '../reading/subject';
@@ -37,7 +38,7 @@ export const unexpandedPath: Rule = {
       if (!start || !word.value || (!hosts[subject.hook.source.host].running.usesSh && /^\$\{\w*PLUGIN_/.test(start)))
         continue;
       if (quotedByHost(subject.hook, start)) continue;
-      const path = `"${name ? start : '$HOME'}${word.value.slice(start.length).replace(/["$`\\]/g, '\\$&')}"`;
+      const path = `"${name ? start : '$HOME'}${escapedForDoubleQuotes(word.value.slice(start.length))}"`;
       yield {
         range: subject.rangeOf(word),
         message: `The shell does not expand ${start} inside these quotes, so the path is never found. Write ${path}.`,
