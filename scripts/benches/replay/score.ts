@@ -12,8 +12,6 @@ export interface ScoredTurn extends Turn {
   /** The errors that a half-applied commit adds, and those of them that were never told. */
   real: Problem[];
   missed: Problem[];
-  /** All that the cold checkers report at the end, if they had to be asked. */
-  cold: Problem[];
 }
 
 export async function score(turn: Turn, truth: Truth): Promise<ScoredTurn> {
@@ -42,6 +40,5 @@ export async function score(turn: Turn, truth: Truth): Promise<ScoredTurn> {
     old: notFresh.filter(isReported),
     real,
     missed: real.filter((error) => !wasTold(error)),
-    cold,
   };
 }

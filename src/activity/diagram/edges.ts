@@ -96,7 +96,7 @@ function loops(spine: readonly Box[], [session, turn, tools]: readonly Frame[]):
     const [x, start, end] = [frame.x + RAIL_INSET, middle(from) + leave, middle(to) + arrive];
     return {
       ...edge(from, to, tone, [from.x, start], [x, start], [x, end], [to.x, end]),
-      label: { text, at: [x - 5, labelHeight], upright: true },
+      label: { text, at: [x - 5, labelHeight] },
     };
   };
   return [

@@ -31,7 +31,7 @@ export interface Edge {
   points: Point[];
   /** True when it ends on another edge, so that it needs no arrowhead. */
   merges?: true;
-  label?: { text: string; at: Point; upright?: true };
+  label?: { text: string; at: Point };
 }
 
 export interface Diagram {
