@@ -1,10 +1,6 @@
 import { conditionFault, type ConditionFault } from '../../../hosts/matchers/condition-faults';
-import {
-  matcherFaults,
-  type MatcherFault,
-  type MatcherFaultKind,
-  type TextFault,
-} from '../../../hosts/matchers/matcher-faults';
+import type { MatcherFault, MatcherFaultKind, TextFault } from '../../../hosts/matchers/fault';
+import { matcherFaults } from '../../../hosts/matchers/matcher-faults';
 import type { HookEntry, Manifest } from '../../manifests/manifest';
 import { nodeAt } from '../../../base/syntax/tree';
 import { StringLiteral } from '../engine/string-literal';
