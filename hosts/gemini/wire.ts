@@ -1,6 +1,8 @@
-import { asText, isRecord } from '../../base/json';
+import { asList, asText, isRecord } from '../../base/json';
 import { paragraphs } from '../../base/paragraphs';
 import { absolutePath } from '../../base/paths';
+import { MEGABYTE, readEnd } from '../../base/text-file';
+import { parseObject } from '../answer/stdout';
 import type { HookEvent, Outcome } from '../event';
 import { decodePayload } from '../wiring/payload';
 import { projectAround } from '../wiring/project-folder';
@@ -9,13 +11,26 @@ import type { Wire } from '../wire';
 import { EVENTS, TOOLS } from './names';
 import { geminiHome, registration } from './registration';
 import { readCall } from './tool-call';
-import { lastExchangeIn } from './transcript';
 
 /** Gemini hands the reason for a blocked stop to the prompt hooks, as if the user had typed it. */
 const SENT_BACK = 'AfterAgent hook feedback:\n';
 
 /** Under `gemini -p`, what the hooks of the session's start have said stands before the prompt. */
 const START_CONTEXT = /^<hook_context>[^<]*<\/hook_context>\s*/;
+
+function textOf(line: string | undefined): string | undefined {
+  const { content } = parseObject(line ?? '') ?? {};
+  const parts = asList(content).flatMap((part) => (isRecord(part) && asText(part.text)) || []);
+  return asText(content) ?? (parts.length > 0 ? parts.join('\n') : undefined);
+}
+
+/** What the agent was last asked and what it last said, where the end of a transcript shows them. */
+export function lastExchangeIn(transcript: string | undefined): { prompt?: string; reply?: string } {
+  const lines = ((transcript && readEnd(transcript, MEGABYTE)) ?? '').split('\n');
+  // The results of tools are the user's messages too, and have no text.
+  const last = (mark: string): string | undefined => textOf(lines.findLast((line) => line.includes(mark)));
+  return { prompt: last('"type":"user","content":[{"text"'), reply: last('"type":"gemini","content"') };
+}
 
 /** `stop_hook_active` is false again once the agent has used a tool, and `prompt_response` is all that it said in the turn. */
 function stopOf({ payload, transcript }: Omit<HookEvent, 'wire'>): HookEvent['stop'] {

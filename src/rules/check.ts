@@ -1,5 +1,5 @@
 import { groupBy } from '../../base/group-by';
-import { isInside } from '../../base/paths';
+import { isInside, realPath } from '../../base/paths';
 import { oldestOf } from '../../base/versions';
 import { loadConfig, type Config } from '../../contract/config';
 import { MAX_CONFIG_BYTES, readConfigFile } from '../../contract/config-file';
@@ -7,12 +7,11 @@ import type { Places } from '../../contract/places';
 import { isOurCommand } from '../../contract/registration';
 import { readText } from '../../base/text-file';
 import { features } from '../../hooks-runtime/features/list';
-import { hosts } from '../../hosts/hosts';
+import { allHosts, hosts } from '../../hosts/hosts';
 import type { HostVersions } from '../../hosts/model';
 import type { Inventory } from '../manifests/inventory';
 import type { HookEntry, Manifest, Source } from '../manifests/manifest';
 import { judgedBy, withOtherReaders } from '../manifests/parse';
-import { isLinkedAcrossHosts } from './reading/linked-files';
 import { isSharedWithOtherTool } from '../../hosts/files/other-tools';
 import { parseJson } from '../../base/syntax/json';
 import { Lines } from '../../base/syntax/lines';
@@ -126,6 +125,17 @@ const withoutSafeFixes = (report: RuleReport): RuleReport => ({
 /** The files as each host in use reads them, or as the one host that was asked about does. */
 export const readingsOf = (files: readonly Manifest[], places: Places): Manifest[] =>
   withOtherReaders(files, places).filter(({ source }) => source.host === (places.askedHost ?? source.host));
+
+/** Whether a link makes a file another host's too, so that what mends it for one may break it for the other. */
+export function isLinkedAcrossHosts(source: Source, places: Places): boolean {
+  const [target, project] = [realPath(source.file), projectOf(source, places)];
+  return allHosts
+    .filter(({ id }) => id !== source.host)
+    .flatMap(({ files }) =>
+      (['project', 'user'] as const).map((scope) => files.standard({ ...places, project }, scope)),
+    )
+    .some(({ file }) => file !== source.file && realPath(file) === target);
+}
 
 /** Runs every rule on some files. It reads the scripts that their hooks name, and runs nothing. */
 export function checkManifests(files: readonly Manifest[], options: CheckOptions): RuleFinding[] {

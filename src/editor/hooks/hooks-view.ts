@@ -1,9 +1,8 @@
 import * as vscode from 'vscode';
 import { clip, hookTarget } from '../../manifests/hook-name';
-import { attentionFirst } from '../../hook-tree/attention';
 import { projectRows, type Arrangement } from '../../hook-tree/project-rows';
 import { timingOf } from '../../hook-tree/hook-row';
-import type { Row, StatusOf } from '../../hook-tree/row';
+import { attentionFirst, type Row, type StatusOf } from '../../hook-tree/row';
 import { keyedUnder } from '../../hook-tree/shown-rows';
 import { Disk } from '../../rules/engine/disk';
 import { abilitySentence } from '../../rules/reading/ability-sentence';

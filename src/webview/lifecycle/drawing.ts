@@ -15,7 +15,6 @@ import type { Tone } from '../../activity/views/runs';
 import { describeWait, formatWait } from '../../activity/wording';
 import { counted } from '../../wording';
 import { svg, type Child } from '../shared/dom';
-import { clipToWidth, textWidth } from './measure';
 
 export interface Marks {
   selected?: string;
@@ -42,6 +41,21 @@ const GLYPHS: Record<Tone | 'blocks', string> = {
   off: 'M-2-3V3M2-3V3',
   blocks: 'M0-5.5L4.6-3.8V0C4.6 2.8 2.6 4.6 0 5.7C-2.6 4.6-4.6 2.8-4.6 0V-3.8Z',
 };
+
+const ruler = document.createElement('canvas').getContext('2d');
+const family = getComputedStyle(document.body).fontFamily;
+
+export function textWidth(text: string, size: number, weight = 400): number {
+  if (!ruler) return text.length * size * 0.6;
+  ruler.font = `${weight} ${size}px ${family}`;
+  return ruler.measureText(text).width;
+}
+
+export function clipToWidth(text: string, size: number, room: number): string {
+  const characters = Array.from(text);
+  while (characters.length > 1 && textWidth(`${characters.join('')}…`, size) > room) characters.pop();
+  return `${characters.join('')}…`;
+}
 
 const glyph = (kind: keyof typeof GLYPHS, [x, y]: Point): SVGElement =>
   svg('path', { class: `glyph glyph-${kind}`, d: GLYPHS[kind], transform: `translate(${x} ${y})` });

@@ -1,7 +1,6 @@
 import assert from 'node:assert/strict';
-import { attentionFirst } from '../../../src/hook-tree/attention';
 import { projectRows } from '../../../src/hook-tree/project-rows';
-import type { Row } from '../../../src/hook-tree/row';
+import { attentionFirst, type Row } from '../../../src/hook-tree/row';
 import { keyedUnder, ShownRows } from '../../../src/hook-tree/shown-rows';
 import { loadInventory } from '../../../src/manifests/inventory';
 import { checkInventory, findingsByHook } from '../../../src/rules/check';
