@@ -2,6 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import { json } from 'node:stream/consumers';
 import { sendEvents, sendJson, serveOnLoopback } from './loopback';
+import { playTurn, type Turn } from './turns';
 
 export interface ToolCall {
   tool: string;
@@ -15,8 +16,7 @@ export interface ClaudeReply extends Partial<ToolCall> {
   error?: { status: number; type?: string; message?: string };
 }
 
-/** A function is awaited while the host waits: the place to look at files, or to change them, mid-turn. */
-export type ClaudeTurn = ClaudeReply | ((request: ClaudeRequest) => ClaudeReply | Promise<ClaudeReply>);
+export type ClaudeTurn = Turn<ClaudeRequest, ClaudeReply>;
 
 export interface ClaudeRequest {
   /** `main`, the marker of a scripted thread, or `side` for the host's own requests, which offer no tools. */
@@ -91,18 +91,7 @@ function streamOf(message: ReturnType<typeof messageOf>) {
 export async function startClaudeModel(turns: ClaudeTurn[], threads: Record<string, ClaudeTurn[]> = {}) {
   const queues = new Map(Object.entries({ main: turns, ...threads }).map(([name, list]) => [name, [...list]]));
   const requests: ClaudeRequest[] = [];
-  /** What a turn's function threw, such as a failed assertion. */
   const failures: unknown[] = [];
-
-  async function replyTo(request: ClaudeRequest): Promise<ClaudeReply> {
-    const turn = queues.get(request.thread)?.shift() ?? { text: 'done' };
-    try {
-      return typeof turn === 'function' ? await turn(request) : turn;
-    } catch (error) {
-      failures.push(error);
-      return { text: 'The script failed.' };
-    }
-  }
 
   const server = await serveOnLoopback(async (incoming, response) => {
     const refuse = ({ status, type = 'api_error', message = 'scripted error' }) =>
@@ -113,7 +102,7 @@ export async function startClaudeModel(turns: ClaudeTurn[], threads: Record<stri
 
     const request = readRequest(await json(incoming), Object.keys(threads));
     requests.push(request);
-    const reply = await replyTo(request);
+    const reply: ClaudeReply = await playTurn(queues.get(request.thread)?.shift(), request, failures);
     if (reply.error) return refuse(reply.error);
     const message = messageOf(reply, request.body.model);
     return request.body.stream ? sendEvents(response, streamOf(message)) : sendJson(response, 200, message);

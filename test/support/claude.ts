@@ -1,7 +1,7 @@
 // Runs the real Claude Code, headless, against a scripted model.
 import { mkdirSync } from 'node:fs';
 import { startClaudeModel, type ClaudeRequest, type ClaudeTurn } from './claude-model';
-import { HostProcess, type HostResult } from './host-process';
+import { HostProcess, type HostOptions, type HostResult } from './host-process';
 import type { Env, Scratch } from './scratch';
 import { toolPath } from './tools';
 
@@ -13,16 +13,13 @@ const ALLOW_COMMON_TOOLS = ['--permission-mode', 'acceptEdits', '--allowedTools'
 /** A prompt, a control request such as `{ subtype: 'get_hooks_listing' }`, or a function. Each is awaited. */
 export type ClaudeStep = string | { subtype: string; [field: string]: unknown } | ((host: HostProcess) => unknown);
 
-export interface ClaudeOptions {
+export interface ClaudeOptions extends HostOptions {
   turns?: ClaudeTurn[];
   threads?: Record<string, ClaudeTurn[]>;
   steps?: ClaudeStep[];
   /** Replaces the flags that allow the usual tools. */
   permissions?: string[];
   args?: string[];
-  cwd?: string;
-  env?: Env;
-  timeoutMs?: number;
   /** Set only by `oldest-claude.ts`: that release must not have a network. */
   oldest?: boolean;
 }
@@ -62,6 +59,14 @@ export async function runClaude(scratch: Scratch, options: ClaudeOptions = {}): 
   } catch (error) {
     model.failures.push(error);
   }
+  return resultOf(host, model);
+}
+
+/** Waits for a host that talks to a Claude model, and throws what the script threw. */
+export async function resultOf(
+  host: HostProcess,
+  model: Awaited<ReturnType<typeof startClaudeModel>>,
+): Promise<ClaudeResult> {
   const result = await host.finish().finally(model.close);
   if (model.failures.length > 0) throw model.failures[0];
   const told = model.requests.filter(({ thread }) => thread === 'main').map((request) => request.told);

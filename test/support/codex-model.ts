@@ -1,6 +1,7 @@
 // A stand-in for the OpenAI Responses API that plays a script.
 import { json } from 'node:stream/consumers';
 import { sendEvents, serveOnLoopback } from './loopback';
+import { playTurn, type Turn } from './turns';
 
 export type CodexReply = (
   | { text: string }
@@ -13,8 +14,7 @@ export type CodexReply = (
   tokens?: number;
 };
 
-/** A function is awaited while the host waits. */
-export type CodexTurn = CodexReply | ((request: CodexRequest) => CodexReply | Promise<CodexReply>);
+export type CodexTurn = Turn<CodexRequest, CodexReply>;
 
 export interface CodexRequest {
   /** What the host added since the model last spoke: prompts, tool results and hook feedback. */
@@ -52,23 +52,13 @@ function itemOf(reply: CodexReply, serial: number): object {
 /** Each request takes the next of `turns`. When they have run out, it answers "done". */
 export async function startCodexModel(turns: CodexTurn[]) {
   const requests: CodexRequest[] = [];
-  /** What a turn's function threw, such as a failed assertion. */
   const failures: unknown[] = [];
-
-  async function replyTo(request: CodexRequest, turn: CodexTurn = { text: 'done' }): Promise<CodexReply> {
-    try {
-      return typeof turn === 'function' ? await turn(request) : turn;
-    } catch (error) {
-      failures.push(error);
-      return { text: 'The script failed.' };
-    }
-  }
 
   const server = await serveOnLoopback(async (incoming, response) => {
     if (incoming.method !== 'POST' || !incoming.url!.endsWith('/responses')) return response.writeHead(404).end();
     const request = readRequest(await json(incoming));
     const serial = requests.push(request);
-    const reply = await replyTo(request, turns[serial - 1]);
+    const reply: CodexReply = await playTurn(turns[serial - 1], request, failures);
     const { tokens = 1 } = reply;
     const id = `resp_${serial}`;
     const usage = { input_tokens: tokens, output_tokens: 0, total_tokens: tokens };

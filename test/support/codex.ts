@@ -1,7 +1,7 @@
 // Runs the real Codex against a scripted model.
 import { join } from 'node:path';
 import { startCodexModel, type CodexRequest, type CodexTurn } from './codex-model';
-import { HostProcess, type HostResult } from './host-process';
+import { HostProcess, type HostOptions, type HostResult } from './host-process';
 import type { Env, Scratch } from './scratch';
 import { toolPath } from './tools';
 import { codexHome } from '../../hosts/codex/registration';
@@ -19,7 +19,7 @@ export interface CodexConfig {
   features?: Record<string, boolean>;
 }
 
-export interface CodexOptions extends CodexConfig {
+export interface CodexOptions extends CodexConfig, HostOptions {
   turns?: CodexTurn[];
   prompt?: string;
   /** False leaves hooks unreviewed, as they are after a real install. */
@@ -28,9 +28,6 @@ export interface CodexOptions extends CodexConfig {
   /** False gives no events, but a status line for each hook on stderr. */
   json?: boolean;
   args?: string[];
-  cwd?: string;
-  env?: Env;
-  timeoutMs?: number;
 }
 
 export interface CodexResult extends HostResult {

@@ -1,13 +1,14 @@
 // Runs the real GitHub Copilot CLI, headless and offline, against a scripted model.
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { startClaudeModel, type ClaudeRequest, type ClaudeTurn } from './claude-model';
-import { HostProcess, type HostResult } from './host-process';
+import { resultOf, type ClaudeResult } from './claude';
+import { startClaudeModel, type ClaudeTurn } from './claude-model';
+import { HostProcess, type HostOptions } from './host-process';
 import { CACHE } from './paths';
 import type { Env, Scratch } from './scratch';
 import { toolPath } from './tools';
 
-export interface CopilotOptions {
+export interface CopilotOptions extends HostOptions {
   /** Copilot speaks the Anthropic API to a model of the user's own. */
   turns?: ClaudeTurn[];
   threads?: Record<string, ClaudeTurn[]>;
@@ -15,15 +16,6 @@ export interface CopilotOptions {
   /** Replaces the flag that allows every tool. */
   permissions?: string[];
   args?: string[];
-  cwd?: string;
-  env?: Env;
-  timeoutMs?: number;
-}
-
-export interface CopilotResult extends HostResult {
-  requests: ClaudeRequest[];
-  /** What each request of the main conversation added. `told[1]` follows `turns[0]`. */
-  told: string[];
 }
 
 /** The whole environment of a Copilot that talks only to the model at `modelUrl`, in a folder that it trusts. */
@@ -45,7 +37,7 @@ export function copilotEnv(scratch: Scratch, modelUrl: string): Env {
   };
 }
 
-export async function runCopilot(scratch: Scratch, options: CopilotOptions = {}): Promise<CopilotResult> {
+export async function runCopilot(scratch: Scratch, options: CopilotOptions = {}): Promise<ClaudeResult> {
   const { turns = [], threads, prompt = 'go', permissions = ['--allow-all-tools'], args = [], cwd = '.' } = options;
   const model = await startClaudeModel(turns, threads);
   const flags = ['-p', prompt, '--output-format', 'json', '--no-auto-update', ...permissions, ...args];
@@ -54,8 +46,5 @@ export async function runCopilot(scratch: Scratch, options: CopilotOptions = {})
     env: { ...copilotEnv(scratch, model.url), ...options.env },
     timeoutMs: options.timeoutMs,
   });
-  const result = await host.finish().finally(model.close);
-  if (model.failures.length > 0) throw model.failures[0];
-  const told = model.requests.filter(({ thread }) => thread === 'main').map((request) => request.told);
-  return { ...result, requests: model.requests, told };
+  return resultOf(host, model);
 }

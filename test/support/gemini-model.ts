@@ -2,11 +2,11 @@
 import { json } from 'node:stream/consumers';
 import type { ToolCall } from './claude-model';
 import { sendJson, serveOnLoopback } from './loopback';
+import { playTurn, type Turn } from './turns';
 
 export type GeminiReply = ToolCall | { text: string };
 
-/** A function is awaited while the host waits. */
-export type GeminiTurn = GeminiReply | ((told: string) => GeminiReply | Promise<GeminiReply>);
+export type GeminiTurn = Turn<string, GeminiReply>;
 
 const textsIn = (value: unknown): string[] =>
   typeof value === 'string' ? [value] : Object.values(value ?? {}).flatMap(textsIn);
@@ -30,25 +30,15 @@ function responseOf(reply: GeminiReply): object {
 /** Each request of the conversation takes the next of `turns`. When they have run out, it answers "done". */
 export async function startGeminiModel(turns: GeminiTurn[]) {
   const told: string[] = [];
-  /** What a turn's function threw, such as a failed assertion. */
   const failures: unknown[] = [];
-
-  async function replyTo(news: string): Promise<GeminiReply> {
-    const turn = turns[told.push(news) - 1] ?? { text: 'done' };
-    try {
-      return typeof turn === 'function' ? await turn(news) : turn;
-    } catch (error) {
-      failures.push(error);
-      return { text: 'The script failed.' };
-    }
-  }
 
   const server = await serveOnLoopback(async (incoming, response) => {
     const body: any = await json(incoming);
     if (incoming.url!.includes(':countTokens')) return sendJson(response, 200, { totalTokens: 1 });
     // The host's questions of its own, such as whether the agent is in a loop, are not streamed.
     if (!incoming.url!.includes(':streamGenerateContent')) return sendJson(response, 200, responseOf({ text: '{}' }));
-    const answer = responseOf(await replyTo(newsIn(body.contents)));
+    const news = newsIn(body.contents);
+    const answer = responseOf(await playTurn(turns[told.push(news) - 1], news, failures));
     response.writeHead(200, { 'content-type': 'text/event-stream' }).end(`data: ${JSON.stringify(answer)}\n\n`);
   });
   return { ...server, told, failures };

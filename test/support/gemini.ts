@@ -2,17 +2,14 @@
 import { join } from 'node:path';
 import { setValue } from '../../src/manifests/edit/json-edit';
 import { startGeminiModel, type GeminiTurn } from './gemini-model';
-import { HostProcess, type HostResult } from './host-process';
+import { HostProcess, type HostOptions, type HostResult } from './host-process';
 import { CACHE } from './paths';
 import type { Env, Scratch } from './scratch';
 import { toolPath } from './tools';
 
-export interface GeminiOptions {
+export interface GeminiOptions extends HostOptions {
   turns?: GeminiTurn[];
   prompt?: string;
-  cwd?: string;
-  env?: Env;
-  timeoutMs?: number;
 }
 
 export interface GeminiResult extends HostResult {

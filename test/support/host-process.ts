@@ -3,6 +3,13 @@ import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import type { Env } from './scratch';
 
+export interface HostOptions {
+  /** From the scratch project. */
+  cwd?: string;
+  env?: Env;
+  timeoutMs?: number;
+}
+
 export interface HostResult {
   /** The host's stdout, a parsed line each. Other lines are `{ type: 'text', line }`. */
   events: any[];

@@ -10,7 +10,7 @@ import { runClaude } from '../claude';
 import { runCodex } from '../codex';
 import { serveOnLoopback } from '../loopback';
 import { Scratch } from '../scratch';
-import { HANDLERS, MARKERS, type AnswerCase, type Reply } from './table';
+import { HANDLERS, markersIn, type AnswerCase, type Reply } from './table';
 import { TRIGGERS } from './triggers';
 
 interface Effect {
@@ -18,7 +18,6 @@ interface Effect {
   told: string[];
 }
 
-const markersIn = (texts: string[]) => MARKERS.filter((marker) => texts.some((text) => text.includes(marker)));
 const printed = ({ stdout = '' }: Reply) => (typeof stdout === 'string' ? stdout : JSON.stringify(stdout));
 
 /** A project whose hooks on one event answer as the case of the moment says. */

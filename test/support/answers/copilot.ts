@@ -1,8 +1,8 @@
 // Gives the same answers to `run` and to the real Copilot. Nothing here says what Copilot does with them.
 import { runCopilot } from '../copilot';
 import { Scratch } from '../scratch';
-import { begin, differences, hooksFor, markersIn, on, type StagedCase } from './staged';
-import { MARKERS, type Reply } from './table';
+import { begin, differences, hooksFor, on, type StagedCase } from './staged';
+import { MARKERS, markersIn, type Reply } from './table';
 
 const [WHY, CTX, ERR, OUT] = MARKERS;
 const deny = { permissionDecision: 'deny', permissionDecisionReason: WHY };
@@ -111,21 +111,5 @@ async function observeCalls(scratch: Scratch, cases: StagedCase[]): Promise<obje
   return effects;
 }
 
-async function observeTurn(scratch: Scratch, answerCase: StagedCase): Promise<object[]> {
-  begin(scratch, answerCase);
-  const { told } = await runCopilot(scratch);
-  return [{ outcome: told.length === 1 ? 'proceed' : 'blocked', told: markersIn(told) }];
-}
-
-/** The cases on which `run` and Copilot differ, in the outcome or in what the model is told. */
-export async function copilotDisagreements(cases: StagedCase[]): Promise<string[]> {
-  const sessions = [cases.filter(onTool), ...cases.filter((each) => !onTool(each)).map((each) => [each])];
-  const disagreements: string[] = [];
-  for (const session of sessions.filter(({ length }) => length > 0)) {
-    const scratch = stageFor(session);
-    const observed = await (onTool(session[0]!) ? observeCalls(scratch, session) : observeTurn(scratch, session[0]!));
-    disagreements.push(...(await differences('copilot', scratch, session, observed)));
-    scratch.remove();
-  }
-  return disagreements;
-}
+export const copilotDisagreements = (cases: StagedCase[]): Promise<string[]> =>
+  differences({ host: 'copilot', onTool, project: stageFor, observeCalls, run: runCopilot }, cases);

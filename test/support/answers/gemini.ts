@@ -1,8 +1,8 @@
 // Gives the same answers to `run` and to the real Gemini CLI. Nothing here says what Gemini does with them.
 import { runGemini } from '../gemini';
 import { Scratch } from '../scratch';
-import { begin, differences, hooksFor, markersIn, on, type StagedCase } from './staged';
-import { MARKERS, type Reply } from './table';
+import { begin, differences, hooksFor, on, type StagedCase } from './staged';
+import { MARKERS, markersIn, type Reply } from './table';
 
 const [WHY, CTX, ERR, OUT] = MARKERS;
 const deny = { decision: 'deny', reason: WHY };
@@ -97,20 +97,5 @@ async function observeCalls(scratch: Scratch, cases: StagedCase[]): Promise<obje
   return effects;
 }
 
-async function observeTurn(scratch: Scratch, answerCase: StagedCase): Promise<object[]> {
-  begin(scratch, answerCase);
-  const { told } = await runGemini(scratch);
-  return [{ outcome: told.length === 1 ? 'proceed' : 'blocked', told: markersIn(told) }];
-}
-
-/** The cases on which `run` and Gemini differ. */
-export async function geminiDisagreements(cases: StagedCase[]): Promise<string[]> {
-  const disagreements: string[] = [];
-  for (const session of [cases.filter(onTool), ...cases.filter((each) => !onTool(each)).map((each) => [each])]) {
-    const scratch = stageFor(session);
-    const observed = await (session.every(onTool) ? observeCalls(scratch, session) : observeTurn(scratch, session[0]!));
-    disagreements.push(...(await differences('gemini', scratch, session, observed)));
-    scratch.remove();
-  }
-  return disagreements;
-}
+export const geminiDisagreements = (cases: StagedCase[]): Promise<string[]> =>
+  differences({ host: 'gemini', onTool, project: stageFor, observeCalls, run: runGemini }, cases);

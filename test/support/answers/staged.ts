@@ -7,7 +7,7 @@ import { runHooks } from '../../../src/debug/run/run';
 import { samplePayload } from '../../../src/debug/samples';
 import { loadInventory } from '../../../src/manifests/inventory';
 import type { Scratch } from '../scratch';
-import { MARKERS, type Reply } from './table';
+import { markersIn, type Reply } from './table';
 
 export interface StagedCase {
   name: string;
@@ -24,8 +24,6 @@ export const on = (events: string[], replies: (event: string) => Record<string, 
       replies: [reply].flat(),
     })),
   );
-
-export const markersIn = (texts: string[]) => MARKERS.filter((marker) => texts.some((text) => text.includes(marker)));
 
 /** The event map for some cases. `handlers` has the extra fields of each, and `arrange` makes an event's list of them. */
 export function hooksFor(
@@ -66,20 +64,41 @@ async function predict(host: HostId, scratch: Scratch, answerCase: StagedCase): 
   return { outcome, told: markersIn(heard.flatMap(({ toModel }) => toModel)) };
 }
 
-/** The cases for which `run` does not say what was observed: the outcome, and what the model was told. */
-export async function differences(
-  host: HostId,
-  scratch: Scratch,
-  cases: StagedCase[],
-  observed: object[],
-): Promise<string[]> {
+/** How the cases are played on one real host. */
+export interface Stage {
+  host: HostId;
+  onTool: (answerCase: StagedCase) => boolean;
+  /** A project with hooks on the events of some cases. */
+  project: (cases: StagedCase[]) => Scratch;
+  /** Cases about tools share a session, a call each. */
+  observeCalls: (scratch: Scratch, cases: StagedCase[]) => Promise<object[]>;
+  /** Runs a session whose model only says that it is done. */
+  run: (scratch: Scratch) => Promise<{ told: string[] }>;
+}
+
+async function observeTurn({ run }: Stage, scratch: Scratch, answerCase: StagedCase): Promise<object[]> {
+  begin(scratch, answerCase);
+  const { told } = await run(scratch);
+  return [{ outcome: told.length === 1 ? 'proceed' : 'blocked', told: markersIn(told) }];
+}
+
+/** The cases for which `run` does not say what the host did: the outcome, and what the model was told. */
+export async function differences(stage: Stage, cases: StagedCase[]): Promise<string[]> {
+  const { host, onTool } = stage;
+  const sessions = [cases.filter(onTool), ...cases.filter((each) => !onTool(each)).map((each) => [each])];
   const lines: string[] = [];
-  for (const [index, answerCase] of cases.entries()) {
-    const predicted = await predict(host, scratch, answerCase);
-    if (!isDeepStrictEqual(predicted, observed[index]))
-      lines.push(
-        `${answerCase.name}: run says ${JSON.stringify(predicted)}, the host did ${JSON.stringify(observed[index])}`,
-      );
+  for (const session of sessions.filter(({ length }) => length > 0)) {
+    const scratch = stage.project(session);
+    const first = session[0]!;
+    const observed = await (onTool(first) ? stage.observeCalls(scratch, session) : observeTurn(stage, scratch, first));
+    for (const [index, answerCase] of session.entries()) {
+      const predicted = await predict(host, scratch, answerCase);
+      if (!isDeepStrictEqual(predicted, observed[index]))
+        lines.push(
+          `${answerCase.name}: run says ${JSON.stringify(predicted)}, the host did ${JSON.stringify(observed[index])}`,
+        );
+    }
+    scratch.remove();
   }
   return lines;
 }

@@ -35,6 +35,8 @@ export interface AnswerCase {
 export const MARKERS = ['WHY', 'CTX', 'ERR', 'OUT'].map((word) => `${word}-MARK`);
 const [WHY, CTX, ERR, OUT] = MARKERS;
 
+export const markersIn = (texts: string[]) => MARKERS.filter((marker) => texts.some((text) => text.includes(marker)));
+
 const specific = (hookEventName: string, fields: object) => ({ hookSpecificOutput: { hookEventName, ...fields } });
 const before = (fields: object) => specific('PreToolUse', fields);
 const denial = { permissionDecision: 'deny', permissionDecisionReason: WHY };
