@@ -7,7 +7,7 @@ import { runClaude } from '../support/claude';
 import { eventually } from '../support/eventually';
 import { install } from '../support/installer';
 import { runInteractiveClaude } from '../support/interactive-claude';
-import { canIsolate } from '../support/isolated';
+import { skipUnlessIsolated } from '../support/isolated';
 import { LOG, recordsOf } from '../support/records';
 import { runCli } from '../support/run';
 import { Scratch } from '../support/scratch';
@@ -70,7 +70,7 @@ describe('the history of a traced session of Claude Code', () => {
 
   for (const isInstalled of [true, false]) {
     it(`puts each event once in its own session after /clear, /resume and /branch, ${isInstalled ? 'with' : 'without'} an install`, async function () {
-      if (!canIsolate()) this.skip();
+      skipUnlessIsolated(this);
       const note = hooks('cat >> fired.jsonl');
       const idle = { hooks: [{ type: 'command', command: 'echo >> progress' }] };
       const watched = {

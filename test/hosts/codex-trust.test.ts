@@ -4,7 +4,7 @@ import { askTrust } from '../../src/debug/host-program';
 import { loadInventory } from '../../src/manifests/inventory';
 import { listCodexHooks, prepareCodex, runCodex } from '../support/codex';
 import { trustInCodex } from '../support/interactive-codex';
-import { canIsolate } from '../support/isolated';
+import { skipUnlessIsolated } from '../support/isolated';
 import { serveOnLoopback, type LoopbackServer } from '../support/loopback';
 import { runCli } from '../support/run';
 import { Scratch } from '../support/scratch';
@@ -60,10 +60,7 @@ describe("Codex's trust, and hooks ported to it", () => {
   });
 
   it("runs our guard once it is trusted in Codex's own /hooks, also after another feature is turned on", async function () {
-    if (!canIsolate()) {
-      console.log('Skipped: no network namespace can be made here.');
-      this.skip();
-    }
+    skipUnlessIsolated(this);
     const scratch = new Scratch({ tools: ['codex'], git: true });
     await runCli(scratch, ['install', '--host', 'codex', '--enable', 'guard']);
     const turns = [{ patch: '*** Begin Patch\n*** Add File: .env\n+A=1\n*** End Patch\n' }];

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
-import { canIsolate, installOldestClaude, runOldestClaude } from '../support/oldest-claude';
+import { skipUnlessIsolated } from '../support/isolated';
+import { installOldestClaude, runOldestClaude } from '../support/oldest-claude';
 import { released } from '../support/released';
 import { runCli } from '../support/run';
 import { Scratch } from '../support/scratch';
@@ -10,9 +11,7 @@ const bash = (command: string) => ({ tool: 'Bash', input: { command } });
 
 describe('the oldest supported Claude Code', () => {
   before(function () {
-    if (canIsolate()) return;
-    console.log('    Skipped: this system gives no network namespace.');
-    this.skip();
+    skipUnlessIsolated(this);
   });
 
   it('keeps its deny rules under a default install, hears findings after an edit and at a stop, and runs a paused hook', async () => {

@@ -8,7 +8,11 @@ import { Scratch } from './scratch';
 const ISOLATED = ['--map-root-user', '--net', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh'];
 const SYSTEM = { PATH: '/usr/bin:/bin:/usr/sbin:/sbin' };
 
-export const canIsolate = () => spawnSync('unshare', [...ISOLATED, 'true'], { env: SYSTEM }).status === 0;
+export function skipUnlessIsolated(test: Mocha.Context): void {
+  if (spawnSync('unshare', [...ISOLATED, 'true'], { env: SYSTEM }).status === 0) return;
+  console.log('    Skipped: this system gives no network namespace.');
+  test.skip();
+}
 
 /** The scripted model has to be in the namespace too, so a file runs there, and calls `answerIsolated`. All crosses as JSON. */
 export async function runIsolated(file: string, scratch: Scratch, options: object) {

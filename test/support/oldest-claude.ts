@@ -5,8 +5,6 @@ import { answerIsolated, runIsolated } from './isolated';
 import type { Scratch } from './scratch';
 import { toolPath } from './tools';
 
-export { canIsolate } from './isolated';
-
 /** Makes it the installed `claude`, for commands that ask for its version. */
 export function installOldestClaude(scratch: Scratch): void {
   const script = `#!/bin/sh\nexec unshare --map-root-user --net "${toolPath('claude-oldest')}" "$@"\n`;
