@@ -13,7 +13,7 @@ export function objectId(hash: string, type: 'blob' | 'tree', body: string): str
 }
 
 /** The id that git would give this content, less its incidental files. */
-export function treeId(content: Content): string {
+function treeId(content: Content): string {
   // Whole paths in byte order are in the order of each folder's tree, too.
   const paths = [...content.keys()].filter((path) => !isIncidental(path)).sort();
   const hash = hashUsedBy(content.get(paths[0] ?? ''));

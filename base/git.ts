@@ -56,7 +56,7 @@ const SAFE_WITH: Readonly<Record<string, string[]>> = {
 const LIST_DRIVERS = ['config', '--null', '--name-only', '--get-regexp', String.raw`^(filter|hook)\..*\.`];
 
 /** git's output as it printed it. `problem` is set unless it exited with 0. */
-export interface GitResult {
+interface GitResult {
   stdout: string;
   exitCode: unknown;
   problem?: string;

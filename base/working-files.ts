@@ -16,7 +16,7 @@ const TREES_FILE = 'trees';
 const HASHES_FILE = 'files';
 
 /** Where hashes are kept between runs. */
-export interface HashStore {
+interface HashStore {
   readText(name: string): string | undefined;
   writeText(name: string, text: string): void;
 }

@@ -26,7 +26,7 @@ export interface ConfigLayers {
 }
 
 /** What the project's layer may do. */
-export interface ProjectRights {
+interface ProjectRights {
   /** Set options that run commands or reveal data. */
   run: boolean;
   /** Change a guard or gate that the user's layer turns on. */

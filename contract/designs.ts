@@ -9,7 +9,7 @@ import type { Places } from './places';
 import { safeName, StateStore } from './state-store';
 import { MEGABYTE, readText } from '../base/text-file';
 
-export interface Binding {
+interface Binding {
   branch: string;
   /** From the checkout's root, or absolute when outside it. */
   path: string;

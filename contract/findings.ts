@@ -6,7 +6,7 @@ import { stateFolder, type Places } from './places';
 import { MEGABYTE, readText } from '../base/text-file';
 
 export const MAX_FINDINGS = 2000;
-export const SEVERITIES = ['error', 'warning'] as const;
+const SEVERITIES = ['error', 'warning'] as const;
 
 const count = z.int().check(z.nonnegative());
 
@@ -68,7 +68,7 @@ export type Cause = z.infer<typeof cause>;
 export type Finding = z.infer<typeof finding>;
 export type Recipient = z.infer<typeof recipient>;
 export type Skip = z.infer<typeof skip>;
-export type FindingsRecord = z.infer<typeof findingsRecord>;
+type FindingsRecord = z.infer<typeof findingsRecord>;
 
 export const FINDINGS_FILE = 'findings.json';
 export const findingsFile = (places: Places): string => join(stateFolder(places), FINDINGS_FILE);

@@ -4,7 +4,7 @@ import { isRunning } from '../base/processes';
 import type { StateStore } from './state-store';
 
 export const NOTICES_FOLDER = 'notices';
-export const EDITORS_FOLDER = 'editors';
+const EDITORS_FOLDER = 'editors';
 
 export interface Notice {
   severity: 'info' | 'warning';

@@ -6,7 +6,7 @@ export const SESSION_FILE = 'session.json';
 export const SESSION_IDLE_LIMIT_MS = 24 * 60 * 60 * 1000;
 
 /** `startedAt` is in epoch milliseconds. */
-export interface SessionRecord {
+interface SessionRecord {
   id: string;
   host: HostId;
   startedAt: number;

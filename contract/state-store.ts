@@ -23,8 +23,8 @@ import { MEGABYTE, readBytes, textOf } from '../base/text-file';
 import type { Schema } from '../base/flat-record';
 import { retryWhileHeld } from '../base/held-files';
 
-export const STATE_VERSION = 1;
-export const MAX_STATE_BYTES = 16 * MEGABYTE;
+const STATE_VERSION = 1;
+const MAX_STATE_BYTES = 16 * MEGABYTE;
 
 const { O_APPEND, O_CREAT, O_RDWR, O_NOFOLLOW } = constants;
 const statOf = (path: string): Stats | undefined => unlessMissing(() => lstatSync(path, { throwIfNoEntry: false }));

@@ -6,7 +6,7 @@ export const DURATIONS_FILE = 'turn_durations.json';
 export const DURATIONS_KEPT = 10;
 
 /** A session's latest turn. Times are epoch milliseconds; a running turn has no end. */
-export interface Turn {
+interface Turn {
   number: number;
   startedAt: number;
   endedAt?: number;

@@ -20,7 +20,7 @@ export function readLaunch(args: string[]): Launch {
   };
 }
 
-export interface Input {
+interface Input {
   text: string;
   payload: unknown;
   /** The payload was past the limit, so it holds only the fields that say which event it was. */

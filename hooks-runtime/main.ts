@@ -21,7 +21,7 @@ import { actsOn, readRivals } from './scopes';
 
 const SHORT_ANSWER = 2000;
 
-export interface Ending {
+interface Ending {
   /** The same for runs that use much the same code. */
   kind: string;
   /** Nothing of the answer is still on its way. */

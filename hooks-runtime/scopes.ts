@@ -10,7 +10,7 @@ import { readOurHandlers, registrationOf, scopesOf } from '../hosts/wires';
 const WAIT_FOR_RIVAL_MS = 300;
 const POLL_MS = 5;
 
-export type Rival = RegisteredHandler & Pick<Launch, 'host' | 'scope'>;
+type Rival = RegisteredHandler & Pick<Launch, 'host' | 'scope'>;
 
 /** Our handlers in the other registrations that the running host reads: its own, and those of which it is a guest. */
 export function readRivals(places: Places, launch: Launch, { id, guestOf }: Wire): Rival[] {

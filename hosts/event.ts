@@ -1,7 +1,7 @@
 // What the runtime's features know of a session, in words that belong to no host.
 import type { Wire } from './wire';
 
-export const TOOL_MOMENTS = ['before-tool', 'permission-request', 'after-tool', 'tool-failure'] as const;
+const TOOL_MOMENTS = ['before-tool', 'permission-request', 'after-tool', 'tool-failure'] as const;
 
 /** A point in a session. Each wire says which of its host's events mark which. */
 export type Moment =

@@ -4,7 +4,7 @@ import type { HostId } from '../contract/places';
 export type HandlerType = 'command' | 'http' | 'mcp_tool' | 'prompt' | 'agent';
 
 /** Where in a session an event belongs. `any-time` events have no fixed place. */
-export type Phase = 'start' | 'prompt' | 'model' | 'tool' | 'agents' | 'stop' | 'compaction' | 'any-time' | 'end';
+type Phase = 'start' | 'prompt' | 'model' | 'tool' | 'agents' | 'stop' | 'compaction' | 'any-time' | 'end';
 
 /** The type that a host demands of a value. */
 export type Shape =
@@ -20,7 +20,7 @@ export const BOOLEAN: Shape = { type: 'boolean' };
 export const STRINGS: Shape = { type: 'array', items: STRING };
 export const STRING_MAP: Shape = { type: 'object', others: STRING };
 
-export interface MatcherField {
+interface MatcherField {
   /** The payload field that a matcher is compared with. */
   field: string;
   /** Known values. For `tool_name` they are the host's `tools` instead. */
@@ -33,7 +33,7 @@ export interface MatcherField {
 export type HostVersions = Partial<Record<HostId, string>>;
 
 /** `since` is the first release that has it. Absent: every release that has hooks. */
-export interface Versioned {
+interface Versioned {
   since?: string;
 }
 
@@ -125,7 +125,7 @@ export const pluginVariable = (name: string, description: string): HostVariable 
 });
 
 /** How a host's older releases differ, besides lacking what is marked `since`. Each value is a first release. */
-export interface HostHistory {
+interface HostHistory {
   /** A default install loads and works on this release, and the tests run it. */
   oldestSupported: string;
   /** Before it, an event that the host does not know costs the whole file. */

@@ -1,7 +1,7 @@
 import type { ShellWord } from './types';
 import { sliceWord } from './words';
 
-export interface ShellOption {
+interface ShellOption {
   /** With its dashes. A cluster such as `-rf` gives one option a letter. */
   name: string;
   value: ShellWord | undefined;

@@ -2,7 +2,7 @@ import { isAbsolute } from 'node:path';
 import type { ShellCommand, ShellOptions, ShellWord } from './types';
 import { absolutePath } from '../paths';
 
-export type Variable = Pick<ShellWord, 'value' | 'glob' | 'substitutions'>;
+type Variable = Pick<ShellWord, 'value' | 'glob' | 'substitutions'>;
 
 export const UNKNOWN: Variable = { value: undefined, glob: false, substitutions: [] };
 

@@ -44,7 +44,7 @@ export interface ShellRedirect extends Span {
 }
 
 /** A program that only starts another, such as `sudo -u me` or `npx`. */
-export interface ShellWrapper {
+interface ShellWrapper {
   name: string;
   words: ShellWord[];
 }
@@ -58,7 +58,7 @@ export interface ShellWrapper {
 export type StatusLink = 'same' | 'success' | 'masked';
 
 /** A list that shares its tail, since each link of a long chain has all the earlier ones before it. */
-export interface Prerequisites {
+interface Prerequisites {
   commands: ShellCommand[];
   earlier: Prerequisites | undefined;
 }

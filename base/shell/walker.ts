@@ -24,7 +24,7 @@ const MAX_LOOP_ROUNDS = 32;
 export class LimitReached extends Error {}
 
 /** Where in the text a node stands: all that its commands inherit. */
-export interface Position extends Pick<
+interface Position extends Pick<
   ShellCommand,
   | 'pipeline'
   | 'pipedFrom'

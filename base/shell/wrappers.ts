@@ -53,7 +53,7 @@ export const FEEDERS = new Set(['xargs', 'parallel']);
 
 export const SHELLS = new Set(['sh', 'bash', 'zsh', 'dash', 'ksh', 'ash']);
 
-export function programName(word: ShellWord | undefined): string | undefined {
+function programName(word: ShellWord | undefined): string | undefined {
   const last = word?.approximate.split(/[\\/]/).at(-1);
   if (!last || (word?.value === undefined && /[$`)}]/.test(last))) return undefined;
   return last.replace(/\.(exe|cmd|bat)$/i, '');
@@ -93,7 +93,7 @@ function withPlaceholder(words: ShellWord[], placeholder: string | undefined): S
     : words;
 }
 
-export interface InlineScript {
+interface InlineScript {
   code: ShellWord;
   args: ShellWord[];
   /** The shell's own options, such as `-e`. Undefined when the code runs in the calling shell. */

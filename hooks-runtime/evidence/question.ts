@@ -10,7 +10,7 @@ const POLL_MS = 100;
 /** A window that has not taken the question by then is not going to show it. */
 const PICK_UP_MS = 10_000;
 
-export type Reply = 'approved' | 'declined' | 'expired' | 'no-editor';
+type Reply = 'approved' | 'declined' | 'expired' | 'no-editor';
 
 /** `subject` is what an answer is about. Asking about it again in one prompt neither shows it again nor extends the deadline. */
 export async function askInEditor(

@@ -12,7 +12,7 @@ export type Requirement =
 /** A run as far as it is known before it ends. */
 export type Run = Pick<Evidence, 'kind' | 'name' | 'folder' | 'suite'>;
 
-export interface Subject extends Trees {
+interface Subject extends Trees {
   root: string;
   /** Runs that the same call must get through first, and the files that they will see. */
   promised?: Trees & { runs: Run[] };

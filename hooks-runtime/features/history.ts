@@ -6,7 +6,7 @@ import { formatClock } from '../../contract/turns';
 
 const ROWS_SHOWN = 20;
 
-export interface HistoryEntry {
+interface HistoryEntry {
   label: string;
   detail?: string;
   /** Opened by a click on the row. */

@@ -11,7 +11,7 @@ export type Matcher =
   | { kind: 'invalid'; error: string };
 
 /** The permission rules, `Tool(pattern)`, that a handler's `if` takes. */
-export interface Conditions {
+interface Conditions {
   /** Undefined when we cannot tell. */
   matches(tool: string, pattern: string, payload: JsonObject, places: Places): boolean | undefined;
   /** A pattern to offer, by tool. */

@@ -5,10 +5,10 @@ import type { JsonObject } from '../answer/stdout';
 import type { Verdict } from '../answer/verdict';
 import type { Source } from '../files/manifest';
 
-export type Shell = [file: string, ...flags: string[]];
+type Shell = [file: string, ...flags: string[]];
 
 /** What the values of a host's variables are made of. */
-export interface HookContext {
+interface HookContext {
   /** The folder where the session started. */
   startedIn: string;
   payload: JsonObject;
@@ -38,7 +38,7 @@ export interface Sequence {
 }
 
 /** For a host whose events have several spellings, each with a form of payload. */
-export interface Spellings {
+interface Spellings {
   /** The event that a payload without `hook_event_name` announces. */
   eventIn(payload: JsonObject): string | undefined;
   /** A payload of any form as the hooks under this spelling get it. */

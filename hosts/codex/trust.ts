@@ -3,7 +3,7 @@ import { booleanAt, membersOf, nodeAt, stringAt } from '../../base/syntax/tree';
 import type { Manifest } from '../files/manifest';
 import type { Trust, TrustOf, TrustState } from '../behaviour/trust';
 
-export const TRUST_STEP = 'Codex skips new or changed hooks until they are trusted in /hooks.';
+const TRUST_STEP = 'Codex skips new or changed hooks until they are trusted in /hooks.';
 
 const NEXT_STEP = `${TRUST_STEP} Start a new session after that.`;
 

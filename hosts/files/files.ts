@@ -23,7 +23,7 @@ export interface Survey {
 }
 
 /** What a host makes of its files taken together. */
-export interface Setup {
+interface Setup {
   gate: Gate;
   /** Files that it does not open yet, so that their faults cost no other file. */
   unopened?: ReadonlySet<string>;
@@ -42,7 +42,7 @@ export interface PluginFiles {
 }
 
 /** Where people put hooks and the host never looks. So is any JSON file in its folder's `hooks`. */
-export interface MisplacedFiles {
+interface MisplacedFiles {
   inFolder: readonly string[];
   besideFolder?: readonly string[];
   /** The file in the host's folder where they belong, and its layout. */

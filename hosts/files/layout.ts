@@ -6,7 +6,7 @@ import type { Judge } from './judge';
 import type { Problem, ProblemKind, Wording } from './manifest';
 
 /** The fields in which a handler says the usual things. Of several, the first that is there counts, and we write the first. */
-export interface HandlerSpelling {
+interface HandlerSpelling {
   command: readonly [string, ...string[]];
   timeout: readonly [string, ...string[]];
   timeoutUnit: 'seconds' | 'milliseconds';

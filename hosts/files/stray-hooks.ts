@@ -3,7 +3,7 @@ import { nearMiss } from '../../base/near-miss';
 import type { Judge } from './judge';
 import type { Correction, Wording } from './manifest';
 
-export interface Strictness {
+interface Strictness {
   /** Top-level keys that are not searched. */
   skip?: readonly string[];
   /** Any stray costs the file. Otherwise only one that may guard permissions does. */

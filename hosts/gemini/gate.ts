@@ -6,7 +6,7 @@ import type { Gate, HookEntry, Manifest, Obstacle } from '../files/manifest';
 import { geminiEvents } from './events';
 import { hooksSwitchIn, isOff } from './layouts';
 
-export interface GeminiSetup {
+interface GeminiSetup {
   /** Weakest first. */
   settings: Manifest[];
   /** The hook files of the extensions that are on in this folder. */

@@ -9,7 +9,7 @@ import type { Shape } from '../model';
 const LONGEST_TIMEOUT = 2 ** 31 - 1;
 const WARNS: Cost = { effect: 'ignored', consequence: 'Gemini CLI runs the hooks all the same.' };
 
-export const isRunnable = (handler: TreeNode): boolean =>
+const isRunnable = (handler: TreeNode): boolean =>
   stringAt(handler, 'type') === 'command' && Boolean(stringAt(handler, 'command'));
 
 function costOf({ piece, node, event }: Flaw, { layout, source }: Judge): Cost | undefined {

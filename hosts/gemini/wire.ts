@@ -25,7 +25,7 @@ function textOf(line: string | undefined): string | undefined {
 }
 
 /** What the agent was last asked and what it last said, where the end of a transcript shows them. */
-export function lastExchangeIn(transcript: string | undefined): { prompt?: string; reply?: string } {
+function lastExchangeIn(transcript: string | undefined): { prompt?: string; reply?: string } {
   const lines = ((transcript && readEnd(transcript, MEGABYTE)) ?? '').split('\n');
   // The results of tools are the user's messages too, and have no text.
   const last = (mark: string): string | undefined => textOf(lines.findLast((line) => line.includes(mark)));

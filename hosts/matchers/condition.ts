@@ -3,7 +3,7 @@ import { canonicalTool, eventOf, hosts, isToolEvent } from '../hosts';
 import { MAX_PATTERN_LENGTH, type MatchResult } from './matcher';
 
 /** A permission rule: `Tool` or `Tool(pattern)`. Any other text is taken for a tool's name. */
-export interface Condition {
+interface Condition {
   tool: string;
   pattern?: string;
 }

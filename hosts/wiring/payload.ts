@@ -15,7 +15,7 @@ export interface RawCall extends Pick<ToolCall, 'name' | 'kind'> {
   cwd: string;
 }
 
-export interface Dialect extends Pick<Wire, 'events' | 'tools'> {
+interface Dialect extends Pick<Wire, 'events' | 'tools'> {
   readCall(call: RawCall): Partial<ToolCall>;
 }
 

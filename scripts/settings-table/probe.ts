@@ -1,7 +1,7 @@
 import type { Shape } from '../../hosts/model';
 
 /** Whether the host keeps a file that has this value in the place being probed. */
-export type Accepts = (value: unknown) => Promise<boolean>;
+type Accepts = (value: unknown) => Promise<boolean>;
 
 const ANY: Shape = { type: 'any' };
 const SAMPLES = { null: null, boolean: true, number: 1, string: 'probe', array: [], object: {} };
@@ -14,7 +14,7 @@ type Kind = keyof typeof SAMPLES;
 const optionsOf = (shape: Shape): readonly Shape[] => (shape.type === 'union' ? shape.options : [shape]);
 
 /** The smallest value of a shape. */
-export function sampleOf(shape: Shape): unknown {
+function sampleOf(shape: Shape): unknown {
   if (shape.type === 'union') return sampleOf(shape.options[0] ?? ANY);
   if (shape.type === 'string') return shape.values?.[0] ?? SAMPLES.string;
   if (shape.type === 'number') return Math.max(shape.min ?? 1, 1);

@@ -44,7 +44,7 @@ export interface TriedRun {
 export const wasSlowWhenTried = ({ source, event, async }: Hook, { ms }: TriedRun): boolean =>
   isToolEvent(eventOf(source.host, event)) && !async && ms > SLOW_MS;
 
-export interface Profile {
+interface Profile {
   /** The longest waited for first. */
   hooks: HookProfile[];
   waitedMs: number;

@@ -12,7 +12,7 @@ import { hosts } from '../../hosts/hosts';
 import { existsInside, isInside } from '../../base/paths';
 import { formatMoment, shortId } from './wording';
 
-export type SessionStatus = 'working' | 'idle' | 'ended' | 'stale' | 'corrupt';
+type SessionStatus = 'working' | 'idle' | 'ended' | 'stale' | 'corrupt';
 
 export interface StateRow extends StateItem {
   /** What Reset removes: a path inside the state folder, name by name. */

@@ -8,7 +8,7 @@ import { codeList, describeEvent, describeField, describeMatcher } from './descr
 
 const MAX_LISTED = 12;
 
-export interface Hover {
+interface Hover {
   range: Range;
   markdown: string;
 }

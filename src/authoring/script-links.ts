@@ -5,7 +5,7 @@ import { Disk } from '../rules/engine/disk';
 import { subjectOf } from '../rules/reading/subject';
 import { filesOf } from '../rules/reading/targets';
 
-export interface ScriptLink {
+interface ScriptLink {
   range: Range;
   file: string;
 }

@@ -2,7 +2,7 @@
 import type { HandlerField } from '../../hosts/model';
 import { isRecord } from '../../base/json';
 
-export type Reading = { value: unknown; fault?: undefined } | { fault: string };
+type Reading = { value: unknown; fault?: undefined } | { fault: string };
 
 export function urlFault(text: string): string | undefined {
   return /^https?:\/\//.test(text) && URL.canParse(text)

@@ -7,7 +7,7 @@ import { ShownRows, type TreeRow } from '../hook-tree/shown-rows';
 const REDRAW_DELAY_MS = 50;
 const SELECTION = { pollMs: 20, patienceMs: 10_000 };
 
-export interface RowSource<Row> {
+interface RowSource<Row> {
   /** With keys that are unique in the whole tree. */
   rows(): Row[];
   /** Settles once `rows` has something to tell. */

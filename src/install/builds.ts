@@ -22,7 +22,7 @@ export interface Build {
 }
 
 /** `other`: another build of our version, and nothing tells which came first. */
-export type Standing = 'same' | 'older' | 'newer' | 'other';
+type Standing = 'same' | 'older' | 'newer' | 'other';
 
 const digestOf = (text = ''): string => createHash('sha256').update(text).digest('hex').slice(0, 16);
 

@@ -9,7 +9,7 @@ import { sourcePath } from '../manifests/labels';
 import { standardSource } from '../manifests/sources/standard';
 import { installedPrograms } from './programs';
 
-export interface IgnoredFile {
+interface IgnoredFile {
   /** From the project, with forward slashes. */
   path: string;
   /** The pattern, and where it is written. */
@@ -39,7 +39,7 @@ export function exposedLocalNotes(places: Places, changes: readonly FileChange[]
     .map(({ file }) => `This made ${sourcePath(file, places)}, which git does not ignore: add it to .gitignore.`);
 }
 
-export interface SharingGap {
+interface SharingGap {
   /** Teammates get the registration without all that it needs, rather than nothing. */
   partial: boolean;
   cause: string;

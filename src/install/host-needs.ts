@@ -18,7 +18,7 @@ export interface Readers extends Target {
 }
 
 /** Something that a feature needs and the oldest supported release lacks. */
-export interface HostNeed {
+interface HostNeed {
   feature: string;
   /** What is needed, and what follows from that. */
   cause: string;

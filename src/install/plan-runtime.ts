@@ -12,7 +12,7 @@ import { copyLauncher, copyRuntime, removeRuntime, runtimeFiles } from './runtim
 import { formOf, isSharedLauncher, projectEntry, runtimeOf, type RuntimeForm } from './runtime-form';
 import { handlersIn } from './settings-text';
 
-export interface RuntimePlan extends Plan {
+interface RuntimePlan extends Plan {
   /** The runtime is newer than we are, so what it should have registered is not for us to say. */
   keepsNewer: boolean;
   /** The files in the project that teammates need. */

@@ -8,7 +8,7 @@ import { standardSource } from '../manifests/sources/standard';
 import type { Target } from './installations';
 import { registrationFile, registrationOf } from '../../hosts/wires';
 
-export interface SettingsFile {
+interface SettingsFile {
   file: string;
   before: string | undefined;
   layout: Layout;

@@ -23,7 +23,7 @@ export interface Difference {
   message: string;
 }
 
-export type HostPair = readonly [HostId, HostId];
+type HostPair = readonly [HostId, HostId];
 
 /** Two hosts' hooks of one project or plugin. */
 export interface Comparison {
@@ -132,7 +132,7 @@ function twinDifferences(pair: Pair): Difference[] {
   });
 }
 
-export interface Matched extends Pick<Comparison, 'differences' | 'alike'> {
+interface Matched extends Pick<Comparison, 'differences' | 'alike'> {
   /** How each hook that has a twin is like it. */
   twinned: Map<HookEntry, Pair['likeness']>;
 }

@@ -3,7 +3,7 @@ import { eventOf, hosts, isToolEvent } from '../../hosts/hosts';
 import { eventOn, type NeutralHook } from './neutral';
 import { reachOf, unsharedValues, untranslatedTools } from './reach';
 
-export interface PortObstacle {
+interface PortObstacle {
   /** What the other host lacks. `dead`: the hook never runs on its own host, which the matcher rules report. */
   kind: 'event' | 'handler' | 'matcher' | 'dead';
   reason: string;

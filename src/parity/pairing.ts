@@ -12,7 +12,7 @@ const LONGEST_WRAPPER = 8;
  * At one moment: `same` words; the same command `wrapped` by an adapter or started with other flags; a `namesake`.
  * Guesses: each host's own copy of a script at `another-moment`; on edits, which hosts send in different shapes, an `own-script` each.
  */
-export type Likeness = 'same' | 'wrapped' | 'namesake' | 'another-moment' | 'own-script';
+type Likeness = 'same' | 'wrapped' | 'namesake' | 'another-moment' | 'own-script';
 
 /** The handlers that do one job on each host. A host may need several groups for what the other says in one. */
 export interface Pair {

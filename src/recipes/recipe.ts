@@ -28,7 +28,7 @@ export interface Kitchen {
   needs(program: string, remedy: string): void;
 }
 
-export interface Question {
+interface Question {
   id: string;
   prompt: string;
   suggestion: string;

@@ -1,7 +1,7 @@
 // Marks the lines that a reader should not skim. These are hints: a script can do harm without matching any.
 import { allWires } from '../../hosts/wires';
 
-export interface Risk {
+interface Risk {
   id: string;
   /** Completes "This line …". */
   label: string;

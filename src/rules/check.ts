@@ -127,7 +127,7 @@ export const readingsOf = (files: readonly Manifest[], places: Places): Manifest
   withOtherReaders(files, places).filter(({ source }) => source.host === (places.askedHost ?? source.host));
 
 /** Whether a link makes a file another host's too, so that what mends it for one may break it for the other. */
-export function isLinkedAcrossHosts(source: Source, places: Places): boolean {
+function isLinkedAcrossHosts(source: Source, places: Places): boolean {
   const [target, project] = [realPath(source.file), projectOf(source, places)];
   return allHosts
     .filter(({ id }) => id !== source.host)

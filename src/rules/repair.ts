@@ -9,7 +9,7 @@ import type { RuleFinding, Fix, ScriptRepair } from './rule';
 /** Fixes that touch wait for the next round, and one fix may bring out another fault. */
 const MAX_ROUNDS = 10;
 
-export interface Repair {
+interface Repair {
   finding: RuleFinding;
   fix: Fix;
 }

@@ -1,7 +1,7 @@
 // The pieces of a new hook script, in each language.
 import type { Language } from './launch';
 
-export interface Dialect {
+interface Dialect {
   shebang: string;
   comment: string;
   /** Reads the payload. */

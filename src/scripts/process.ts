@@ -23,7 +23,7 @@ import {
 const STDIN_NAMES = ['/dev/stdin', '/dev/fd/0', '/proc/self/fd/0'];
 const MAX_MATCHES = 12;
 
-export interface Input {
+interface Input {
   value: Value;
   /** It is the host's own stream, rather than a pipe or a file of the script's. */
   isFromHost?: boolean;

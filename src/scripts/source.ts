@@ -1,7 +1,7 @@
 import type { Span } from '../../base/shell/shell.bundle';
 
 /** A text that holds code: a file, or with no `file` the hook's own command. */
-export interface Source {
+interface Source {
   file?: string;
   text: string;
 }

@@ -20,7 +20,7 @@ export interface Unknown {
   test?: () => boolean;
 }
 
-export interface Member {
+interface Member {
   value: Value;
   at?: Place;
 }

@@ -11,7 +11,7 @@ const HEADLESS = '-p --verbose --input-format stream-json --output-format stream
 const ALLOW_COMMON_TOOLS = ['--permission-mode', 'acceptEdits', '--allowedTools', 'Bash,Read,Edit,Write,Agent'];
 
 /** A prompt, a control request such as `{ subtype: 'get_hooks_listing' }`, or a function. Each is awaited. */
-export type ClaudeStep = string | { subtype: string; [field: string]: unknown } | ((host: HostProcess) => unknown);
+type ClaudeStep = string | { subtype: string; [field: string]: unknown } | ((host: HostProcess) => unknown);
 
 export interface ClaudeOptions extends HostOptions {
   turns?: ClaudeTurn[];

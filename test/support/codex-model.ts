@@ -3,7 +3,7 @@ import { json } from 'node:stream/consumers';
 import { sendEvents, serveOnLoopback } from './loopback';
 import { playTurn, type Turn } from './turns';
 
-export type CodexReply = (
+type CodexReply = (
   | { text: string }
   | { shell: string; workdir?: string }
   | { patch: string }

@@ -8,7 +8,7 @@ import { CACHE } from './paths';
 import type { Env, Scratch } from './scratch';
 import { toolPath } from './tools';
 
-export interface CopilotOptions extends HostOptions {
+interface CopilotOptions extends HostOptions {
   /** Copilot speaks the Anthropic API to a model of the user's own. */
   turns?: ClaudeTurn[];
   threads?: Record<string, ClaudeTurn[]>;

@@ -4,7 +4,7 @@ import type { ToolCall } from './claude-model';
 import { sendJson, serveOnLoopback } from './loopback';
 import { playTurn, type Turn } from './turns';
 
-export type GeminiReply = ToolCall | { text: string };
+type GeminiReply = ToolCall | { text: string };
 
 export type GeminiTurn = Turn<string, GeminiReply>;
 

@@ -7,12 +7,12 @@ import { CACHE } from './paths';
 import type { Env, Scratch } from './scratch';
 import { toolPath } from './tools';
 
-export interface GeminiOptions extends HostOptions {
+interface GeminiOptions extends HostOptions {
   turns?: GeminiTurn[];
   prompt?: string;
 }
 
-export interface GeminiResult extends HostResult {
+interface GeminiResult extends HostResult {
   /** What each request of the conversation added. `told[1]` follows `turns[0]`. */
   told: string[];
 }

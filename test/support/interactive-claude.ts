@@ -7,7 +7,7 @@ import type { Scratch } from './scratch';
 import { Terminal } from './terminal';
 import { toolPath } from './tools';
 
-export interface InteractiveOptions {
+interface InteractiveOptions {
   args: string[];
   turns: ClaudeReply[];
   /** Each line is typed once the one before has made the count of lines in `progressFile` go up. */

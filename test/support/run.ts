@@ -5,7 +5,7 @@ import type { HostId, InstallScope } from '../../contract/places';
 import { built } from './built';
 import type { Env, Scratch } from './scratch';
 
-export interface RunOptions {
+interface RunOptions {
   /** From the project, which is the default. */
   cwd?: string;
   /** Added to the scratch environment. */
@@ -45,7 +45,7 @@ export function runCli(scratch: Scratch, args: string[], options?: RunOptions): 
   return run(scratch, process.execPath, [built('cli.cjs'), ...args], options);
 }
 
-export interface RuntimeOptions extends Omit<RunOptions, 'input'> {
+interface RuntimeOptions extends Omit<RunOptions, 'input'> {
   host?: HostId;
   scope?: InstallScope;
   args?: string[];

@@ -4,7 +4,7 @@ import { readArguments, type GitCall, type ShellArguments } from '../../../base/
 export const pushArguments = (call: GitCall): ShellArguments =>
   readArguments(call.args, '-o --push-option --repo --receive-pack --exec');
 
-export interface PushedRef {
+interface PushedRef {
   /** A revision; empty when the push deletes. */
   source: string;
   /** The branch at the remote. */

@@ -10,14 +10,14 @@ export const BYPASSED_TURN = 'delegation_bypassed_turn';
 export const BYPASSED_SESSION = 'delegation_bypassed';
 export const MARKERS = [DELEGATING, TEAM_MODE, BYPASSED_TURN, BYPASSED_SESSION];
 
-export type NudgeLevel = 'hint' | 'nudge' | 'warning';
+type NudgeLevel = 'hint' | 'nudge' | 'warning';
 
 interface Entry {
   kind: 'turn' | 'work' | 'delegation';
   id: string;
 }
 
-export interface Counts {
+interface Counts {
   violations: number;
   delegations: number;
   nudges: number;

@@ -9,7 +9,7 @@ import type { DesignGateOptions } from './feature';
 
 export const DESIGN_FOLDER = 'docs/design';
 
-export interface Design {
+interface Design {
   file: string;
   /** From the checkout's root. */
   path: string;

@@ -20,7 +20,7 @@ import { allowsCommand, allowsPath, userCommandVerdict, userPathVerdict } from '
 import type { Scene } from './scene';
 import { ask, type GuardDecision } from './verdict';
 
-export type GuardContext = Pick<RunContext<GuardOptions>, 'options' | 'places' | 'env' | 'trusted'>;
+type GuardContext = Pick<RunContext<GuardOptions>, 'options' | 'places' | 'env' | 'trusted'>;
 
 type Decisions = (GuardDecision | undefined)[];
 

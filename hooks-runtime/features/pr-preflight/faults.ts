@@ -9,7 +9,7 @@ import type { ShellCommand } from '../../../base/shell/shell.bundle';
 import { selectsFile } from '../repository-globs';
 import type { PrPreflightOptions } from './feature';
 
-export interface Fault {
+interface Fault {
   reason: string;
   next: string;
 }

@@ -40,7 +40,7 @@ const SKIPS_TESTS =
 const SELECTS_NOTHING =
   /^(-[qvxs]+|-r[a-zA-Z]+|-m|--|\.|\.\/\.\.\.|run|discover|-count=1|-race|--(quiet|verbose|silent|run|ci|bail|runInBand|no-header|disable-warnings|nocapture|test|(tb|colou?r|reporter|maxfail|cov|cov-report|coverage|watch|watchAll)(=.*)?))$/;
 
-export interface TestRun {
+interface TestRun {
   /** The same for each way to start one set of tests, such as `pytest -q` and `python -m pytest`. */
   runner: string;
   /** No argument narrows it. */

@@ -3,7 +3,7 @@ import type { StateStore } from '../../../contract/state-store';
 
 export const FAILURES_FILE = 'api_failure.json';
 
-export interface Failures {
+interface Failures {
   /** The latest one. */
   error: string;
   at: number;

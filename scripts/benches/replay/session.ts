@@ -10,7 +10,7 @@ import { problemAt, problemsIn, type Problem } from './problems';
 import type { ToolCall } from './tool-calls';
 
 /** What the hooks of a tool call or of Stop said, and how long the agent waited for it. */
-export interface Answer {
+interface Answer {
   text: string;
   toUser: string;
   told: Problem[];

@@ -2,7 +2,7 @@ import type { FrameId } from './stages';
 
 export type Point = readonly [x: number, y: number];
 
-export interface Rectangle {
+interface Rectangle {
   x: number;
   y: number;
   width: number;

@@ -10,7 +10,7 @@ export type FrameId = 'session' | 'turn' | 'tools' | 'anytime';
  * - `detour`: the first event leads on to the next stage; the second is a dead end.
  * - `instead`: each event takes the place of the stage when something goes wrong.
  */
-export type LaneShape = 'beside' | 'round-trip' | 'detour' | 'instead';
+type LaneShape = 'beside' | 'round-trip' | 'detour' | 'instead';
 
 /** One row of events to the right of a stage. */
 export interface Lane {

@@ -76,7 +76,7 @@ export interface LifecycleView {
   events: EventCard[];
 }
 
-export type HealthOf = (hook: Hook) => { findings: { severity: string; message: string }[]; trust?: TrustState };
+type HealthOf = (hook: Hook) => { findings: { severity: string; message: string }[]; trust?: TrustState };
 
 const MAX_SESSIONS = 50;
 const RECENT_STEPS = 12;

@@ -23,12 +23,12 @@ export interface TimelineQuery {
   more: Record<string, number>;
 }
 
-export interface Page<Item> {
+interface Page<Item> {
   items: Item[];
   hasMore: boolean;
 }
 
-export interface Group<Item> {
+interface Group<Item> {
   key: string;
   title: string;
   start: number;

@@ -19,7 +19,7 @@ import { healthOf, travelsWithProject } from './run-case';
 export const EXPECTATIONS = [...OUTCOMES, 'same'] as const;
 export type Expectation = (typeof EXPECTATIONS)[number];
 
-export interface NewCase {
+interface NewCase {
   name: string;
   expected: Expectation;
   /** The project's files that it brings. */

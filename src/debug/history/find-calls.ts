@@ -16,7 +16,7 @@ import { samplePayload } from '../samples';
 
 export const DEFAULT_CALL_LIMIT = 1000;
 
-export interface FiringCall {
+interface FiringCall {
   at: number | undefined;
   explanation: Explanation;
 }

@@ -43,7 +43,7 @@ export interface Replay {
   played: PlayedCall[];
 }
 
-export interface PlayOptions {
+interface PlayOptions {
   env: NodeJS.ProcessEnv;
   cancel: AbortSignal;
   onProgress: (done: number, total: number) => void;

@@ -19,7 +19,7 @@ const SECTIONS: Record<CallResult, { title: string; tone: Tone; verb?: string; f
   passed: { title: 'No objection', tone: 'ok', folded: true },
 };
 
-export interface Tally {
+interface Tally {
   calls: number;
   blocked: number;
   asked: number;

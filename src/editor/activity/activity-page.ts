@@ -8,7 +8,7 @@ import { WebviewPage } from '../webview/page';
 import { Activity } from './activity';
 import { perform } from './page-actions';
 
-export interface ActivityPageOptions<Query, View> {
+interface ActivityPageOptions<Query, View> {
   name: string;
   title: string;
   view: (query: Query, sources: ViewSources, project: Project) => View;

@@ -19,7 +19,7 @@ import type { Services } from '../services';
 
 const RECORDED_CHOICES = 20;
 
-export interface PayloadChoice extends vscode.QuickPickItem {
+interface PayloadChoice extends vscode.QuickPickItem {
   /** Absent on the choices that are not recorded events. */
   firing?: Firing;
   editFirst?: true;

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import * as vscode from 'vscode';
 import type { Services } from '../services';
 
-export interface PageOptions<FromPage> {
+interface PageOptions<FromPage> {
   /** The folder under src/webview. The panel's view type is `hookwright.<name>`. */
   name: string;
   title: string;

@@ -1,7 +1,7 @@
 import type { Node } from 'jsonc-parser';
 
 /** How a file is laid out, so that what we add looks like the rest. */
-export interface Spacing {
+interface Spacing {
   eol: string;
   indent: string;
   /** The whole document is on one line. */

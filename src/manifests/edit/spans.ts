@@ -72,7 +72,7 @@ export function removeLines(text: string, { start, end }: Range): Replacement {
   return cut(0, Math.min(text.length, last + lineBreakOf(text).length));
 }
 
-export function childRanges(node: TreeNode): Range[] {
+function childRanges(node: TreeNode): Range[] {
   return (node.type === 'object' ? node.members : itemsOf(node)).flatMap((_, index) => childRange(node, index) ?? []);
 }
 

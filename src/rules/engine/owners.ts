@@ -1,7 +1,7 @@
 import type { HookEntry } from '../../manifests/manifest';
 import type { Range } from '../../../base/syntax/tree';
 
-export const contains = (outer: Range, inner: Range): boolean => outer.start <= inner.start && inner.end <= outer.end;
+const contains = (outer: Range, inner: Range): boolean => outer.start <= inner.start && inner.end <= outer.end;
 
 /** Finds the hooks that a range is about: the handler around it, else its group's, else its event's. */
 export function ownersAmong(hooks: readonly HookEntry[]): (range: Range) => string[] {

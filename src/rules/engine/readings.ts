@@ -5,7 +5,7 @@ import type { Manifest } from '../../manifests/manifest';
 import type { RuleFinding } from '../rule';
 
 /** What the rules found in a file, as one host reads it. */
-export interface Reading {
+interface Reading {
   manifest: Manifest;
   findings: RuleFinding[];
 }

@@ -7,7 +7,7 @@ const CONTEXT_BEFORE = 36;
 const EXCERPT_WIDTH = 100;
 const COLOURS = { error: '1;31', warning: '1;33', hint: '1;36', dim: '2', bold: '1' };
 
-export interface TextOptions {
+interface TextOptions {
   cwd: string;
   colour: boolean;
   /** Each checked file's text, by path. */

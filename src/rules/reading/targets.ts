@@ -50,7 +50,7 @@ function rolesIn(command: ShellCommand): Role[] {
 }
 
 /** Where a word leads, if it is a path. */
-export function fileBehind(
+function fileBehind(
   word: string | undefined,
   cwd: string | undefined,
   { source }: HookEntry,

@@ -4,7 +4,7 @@ import { effectsOf, type EffectOf } from '../../scripts/summary';
 import { isSetInSettings } from './settings-env';
 import type { Subject } from './subject';
 
-export interface VariableUse extends Span {
+interface VariableUse extends Span {
   name: string;
 }
 

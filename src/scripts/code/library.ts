@@ -38,7 +38,7 @@ export function functionFinder(): (functions: Functions, name: string) => Functi
   };
 }
 
-export interface Launch {
+interface Launch {
   /** A line for the shell, or a program with its arguments. */
   command: Value | Value[];
   isCaptured: boolean;

@@ -2,7 +2,7 @@
 import type { Place } from '../source';
 import type { Scalar } from '../values';
 
-export type Shape =
+type Shape =
   | { type: 'literal'; value: Scalar }
   | { type: 'name'; name: string }
   | { type: 'template' | 'list'; items: Node[] }

@@ -16,7 +16,7 @@ import { describeWait, formatWait } from '../../activity/wording';
 import { counted } from '../../wording';
 import { svg, type Child } from '../shared/dom';
 
-export interface Marks {
+interface Marks {
   selected?: string;
   /** The one node that the Tab key stops at. */
   focusable?: string;
@@ -45,13 +45,13 @@ const GLYPHS: Record<Tone | 'blocks', string> = {
 const ruler = document.createElement('canvas').getContext('2d');
 const family = getComputedStyle(document.body).fontFamily;
 
-export function textWidth(text: string, size: number, weight = 400): number {
+function textWidth(text: string, size: number, weight = 400): number {
   if (!ruler) return text.length * size * 0.6;
   ruler.font = `${weight} ${size}px ${family}`;
   return ruler.measureText(text).width;
 }
 
-export function clipToWidth(text: string, size: number, room: number): string {
+function clipToWidth(text: string, size: number, room: number): string {
   const characters = Array.from(text);
   while (characters.length > 1 && textWidth(`${characters.join('')}…`, size) > room) characters.pop();
   return `${characters.join('')}…`;

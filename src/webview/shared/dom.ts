@@ -3,7 +3,7 @@
 export type Child = Node | string | false | undefined;
 
 /** Attributes by name. `true` sets an empty one, `false` and `undefined` none; `onclick` and its kin listen. */
-export type Attributes = Record<string, string | number | boolean | undefined | ((event: never) => void)>;
+type Attributes = Record<string, string | number | boolean | undefined | ((event: never) => void)>;
 
 function fill<Made extends Element>(element: Made, attributes: Attributes, children: Child[]): Made {
   for (const [name, value] of Object.entries(attributes)) {

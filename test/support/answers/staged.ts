@@ -65,7 +65,7 @@ async function predict(host: HostId, scratch: Scratch, answerCase: StagedCase): 
 }
 
 /** How the cases are played on one real host. */
-export interface Stage {
+interface Stage {
   host: HostId;
   onTool: (answerCase: StagedCase) => boolean;
   /** A project with hooks on the events of some cases. */

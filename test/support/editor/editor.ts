@@ -17,9 +17,9 @@ const THEMES = {
   light: { name: 'Light Modern', marker: '.vs' },
   contrast: { name: 'Dark High Contrast', marker: '.hc-black' },
 };
-export type Theme = keyof typeof THEMES;
+type Theme = keyof typeof THEMES;
 
-export interface EditorOptions extends Omit<CodeServerOptions, 'vsix'> {
+interface EditorOptions extends Omit<CodeServerOptions, 'vsix'> {
   /** From the project, which is the default. Several make a multi-root workspace. */
   folders?: string[];
   /** User settings. */

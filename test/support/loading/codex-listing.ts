@@ -5,7 +5,7 @@ import type { Env, Scratch } from '../scratch';
 import { toolPath } from '../tools';
 import { withIdleServer } from './idle-server';
 
-export interface CodexListing {
+interface CodexListing {
   hooks: { eventName: string; matcher: string | null; command?: string; sourcePath: string; enabled: boolean }[];
   warnings: string[];
   errors: { message: string }[];

@@ -6,7 +6,7 @@ import { serveOnLoopback } from '../loopback';
 import type { Scratch } from '../scratch';
 import { toolPath } from '../tools';
 
-export interface CopilotListing {
+interface CopilotListing {
   hooks: { hookType: string; source: string; projectPath?: string; enabled: boolean }[];
   warnings: string[];
   errors: string[];

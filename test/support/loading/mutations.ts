@@ -109,7 +109,7 @@ function slotsOf(parent: any): { parent: any; key: string }[] {
 }
 
 /** Changes one value somewhere in a document. */
-export function mutate(pick: Pick, document: any): void {
+function mutate(pick: Pick, document: any): void {
   const slots = slotsOf(document);
   if (slots.length === 0) return;
   const { parent, key } = pick(slots);

@@ -16,7 +16,7 @@ import { DRIVE_C, keepWineUp, POWERSHELL_ENV, runBesideWine, runInWine, winePath
 /** `powershell` is Windows PowerShell 5.1, which only a real Windows has. */
 export type WindowsShell = 'Git Bash' | 'Linux bash' | 'pwsh' | 'powershell' | 'cmd';
 
-export const BASHES: WindowsShell[] = ON_WINDOWS ? ['Git Bash'] : ['Git Bash', 'Linux bash'];
+const BASHES: WindowsShell[] = ON_WINDOWS ? ['Git Bash'] : ['Git Bash', 'Linux bash'];
 export const POWERSHELLS: WindowsShell[] = ON_WINDOWS ? ['pwsh', 'powershell'] : ['pwsh'];
 
 export const shellsOf = (host: HostId): WindowsShell[] =>

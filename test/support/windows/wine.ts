@@ -42,7 +42,7 @@ export function keepWineUp(): void {
 export const winePath = (path: string): string =>
   (isInside(DRIVE_C, path) ? `C:/${relative(DRIVE_C, path)}` : `Z:${path}`).replaceAll('/', '\\');
 
-export interface Request {
+interface Request {
   cwd: string;
   env: Env;
   input: string;
