@@ -5,6 +5,8 @@ import * as vscode from 'vscode';
 import { ShownRows, type TreeRow } from '../hook-tree/shown-rows';
 
 const REDRAW_DELAY_MS = 50;
+/** The editor never asks for the children of a row that it remembers as shut. */
+const DRAWING_PATIENCE_MS = 3000;
 const SELECTION = { pollMs: 20, patienceMs: 10_000 };
 
 interface RowSource<Row> {
@@ -24,6 +26,7 @@ export class RowTree<Row extends TreeRow<Row>> implements vscode.Disposable {
   private readonly clickCommand: string;
   private readonly owned: vscode.Disposable[];
   private drawsAll = false;
+  private fetchedAt = 0;
   private timer: NodeJS.Timeout | undefined;
 
   constructor(
@@ -37,9 +40,10 @@ export class RowTree<Row extends TreeRow<Row>> implements vscode.Disposable {
       treeDataProvider: {
         onDidChangeTreeData: this.changes.event,
         getChildren: async (parent) => {
-          if (parent) return this.shown.childrenOf(parent);
-          await source.ready;
-          return this.shown.show(source.rows());
+          if (!parent) await source.ready;
+          const rows = parent ? this.shown.childrenOf(parent) : this.shown.show(source.rows());
+          this.fetchedAt = Date.now();
+          return rows;
         },
         getTreeItem: (row) => this.itemOf(row),
         resolveTreeItem: (item, row) => Object.assign(item, { tooltip: source.hoverOf?.(row) ?? item.tooltip }),
@@ -56,6 +60,7 @@ export class RowTree<Row extends TreeRow<Row>> implements vscode.Disposable {
     this.timer ??= setTimeout(() => {
       this.timer = undefined;
       if (!this.view.visible) return;
+      if (this.shown.isBeingDrawn && Date.now() < this.fetchedAt + DRAWING_PATIENCE_MS) return this.redraw();
       const changed = this.drawsAll ? 'all' : this.shown.update(() => this.source.rows());
       this.drawsAll = false;
       if (changed.length > 0) this.changes.fire(changed === 'all' ? undefined : changed);

@@ -34,14 +34,22 @@ function reconcile<Row extends TreeRow<Row>>(shown: readonly Row[], fresh: reado
 export class ShownRows<Row extends TreeRow<Row>> {
   private top: Row[] | undefined;
   private readonly fetched = new Set<string>();
+  /** Open rows that the editor has been given, and whose children it is yet to ask for. */
+  private readonly awaited = new Set<string>();
+
+  /** A change announced now would make the editor forget a row that it is opening, and leave that row shut. */
+  get isBeingDrawn(): boolean {
+    return this.awaited.size > 0;
+  }
 
   show(rows: Row[]): Row[] {
-    return (this.top = rows);
+    return (this.top = this.given(rows));
   }
 
   childrenOf(row: Row): Row[] {
     this.fetched.add(row.key);
-    return row.children ?? [];
+    this.awaited.delete(row.key);
+    return this.given(row.children ?? []);
   }
 
   /** The fewest rows that the editor must draw again to show fresh ones. */
@@ -49,9 +57,17 @@ export class ShownRows<Row extends TreeRow<Row>> {
     // Until it has rows, the editor asks for them by itself.
     const changed = this.top ? reconcile(this.top, freshRows()) : [];
     // Told of a row whose children it is yet to fetch, the editor can put rows under the wrong parent.
-    const isEarly = changed?.some(
-      ({ key, children, collapsed }) => children?.length && !collapsed && !this.fetched.has(key),
-    );
+    const isEarly = changed?.some((row) => this.isUnopened(row));
+    this.awaited.clear();
     return changed && !isEarly ? changed : 'all';
+  }
+
+  private isUnopened({ key, children, collapsed }: Row): boolean {
+    return Boolean(children?.length) && !collapsed && !this.fetched.has(key);
+  }
+
+  private given(rows: Row[]): Row[] {
+    for (const row of rows) if (this.isUnopened(row)) this.awaited.add(row.key);
+    return rows;
   }
 }

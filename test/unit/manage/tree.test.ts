@@ -112,6 +112,14 @@ describe("the Hooks view's rows", () => {
       assert.equal(shown.update(rowsWith({})), 'all');
     });
 
+    it('count as being drawn until the editor has asked for the children of each open row', () => {
+      const shown = new ShownRows<Row>();
+      const [stop] = shown.show(rowsWith(onStop('date'))());
+      assert.equal(shown.isBeingDrawn, true);
+      shown.childrenOf(stop);
+      assert.equal(shown.isBeingDrawn, false);
+    });
+
     it('are never announced one by one before the editor has fetched them', () => {
       const shown = new ShownRows<Row>();
       assert.deepEqual(shown.update(rowsWith(onStop('date'))), []);
