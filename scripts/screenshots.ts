@@ -23,6 +23,7 @@ const NARROWER_FONT = `<fontconfig><match>
 const SETTINGS = {
   'window.commandCenter': false,
   'breadcrumbs.enabled': false,
+  'editor.fontFamily': 'Liberation Mono, monospace',
   'editor.minimap.enabled': false,
   'editor.stickyScroll.enabled': false,
   'editor.occurrencesHighlight': 'off',
@@ -117,7 +118,7 @@ async function reports(editor: Editor): Promise<void> {
     .webview()
     .getByRole('heading', { name: 'PreToolUse' })
     .evaluate((heading) => heading.scrollIntoView());
-  await photograph(editor, 'review', area, 340);
+  await photograph(editor, 'review', area, 342);
 
   await emptyArea(editor, 960, 640);
   await editor.runCommand('Hookwright: Test Hook');
@@ -131,9 +132,9 @@ async function reports(editor: Editor): Promise<void> {
 }
 
 async function finding(editor: Editor): Promise<void> {
-  const area = await emptyArea(editor, 1040, 600);
+  const area = await emptyArea(editor, 1040, 616);
   await eventually(async () => (await editor.problems()).some((row) => row.includes('rule-as-matcher')));
-  await editor.openFile('.claude/settings.json', 19, 40);
+  await editor.openFile('.claude/settings.json', 19, 39);
   await editor.textEditor
     .locator('.lightBulbWidget, [class*=gutter-lightbulb]')
     .filter({ visible: true })
@@ -142,12 +143,13 @@ async function finding(editor: Editor): Promise<void> {
   await editor.page.keyboard.press('ControlOrMeta+.');
   await editor.page.locator('.action-widget').first().waitFor();
   const [frame, line, problem] = await Promise.all(
-    [area, editor.textEditor.getByText('uv publish'), editor.problem('rule-as-matcher')].map(boxOf),
+    [area, editor.textEditor.getByText('uv publish').first(), editor.problem('rule-as-matcher')].map(boxOf),
   );
   const y = line!.y - line!.height - 4;
-  await photograph(editor, 'finding', { ...frame!, y }, problem!.y + problem!.height + 4 - y);
+  await photograph(editor, 'finding', { ...frame!, y }, problem!.y + problem!.height - y);
   await editor.page.keyboard.press('Escape');
-  await editor.runCommand('View: Toggle Panel Visibility');
+  await editor.page.keyboard.press('ControlOrMeta+J');
+  await editor.panel.waitFor({ state: 'hidden' });
 }
 
 runScript(async () => {

@@ -47,6 +47,12 @@ describe('the Hooks view', () => {
     await isAsBefore();
   };
 
+  it('takes the keyboard when it is first shown', async () => {
+    await editor.runCommand('Hookwright: Focus on Hooks View');
+    await editor.page.getByRole('treeitem', { name: /guard\.sh/ }).waitFor();
+    await editor.page.getByRole('tree', { name: 'Hooks' }).and(editor.page.locator(':focus')).waitFor();
+  });
+
   it('lists a dead hook first and says why it is dead, and opens a hook at its line', async () => {
     await eventually(async () =>
       assert.match(

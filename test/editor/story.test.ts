@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict';
 import { lstatSync, symlinkSync } from 'node:fs';
 import { runClaude } from '../support/claude';
+import { TimelinePage } from '../support/editor/activity-pages';
 import { editorForSuite } from '../support/editor/editor';
 import { eventually } from '../support/eventually';
 import { Scratch } from '../support/scratch';
@@ -130,6 +131,11 @@ describe('the story: an agent edits, and its errors appear in Problems', functio
     );
     await shows(rowsOf('State'), /Turn 2 took/);
     await shows(rowsOf('State'), /Turn durations/);
+
+    const timeline = new TimelinePage(editor);
+    await timeline.open();
+    const details = await timeline.unfold('added context');
+    assert.match(await details.innerText(), /The model was told\s+Hookwright: your changes .*\ncart\.py:5:12 S301/);
   });
 
   it('shows them in an editor that opens later, with exact ranges and links to the rules', async () => {
