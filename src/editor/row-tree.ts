@@ -5,8 +5,8 @@ import * as vscode from 'vscode';
 import { ShownRows, type TreeRow } from '../hook-tree/shown-rows';
 
 const REDRAW_DELAY_MS = 50;
-/** The editor never asks for the children of a row that it remembers as shut. */
-const DRAWING_PATIENCE_MS = 3000;
+/** The editor never asks for the children of a row that lies under a shut one. */
+const DRAWING_PATIENCE_MS = 2000;
 const SELECTION = { pollMs: 20, patienceMs: 10_000 };
 
 interface RowSource<Row> {
@@ -26,7 +26,7 @@ export class RowTree<Row extends TreeRow<Row>> implements vscode.Disposable {
   private readonly clickCommand: string;
   private readonly owned: vscode.Disposable[];
   private drawsAll = false;
-  private fetchedAt = 0;
+  private drawnAt = 0;
   private timer: NodeJS.Timeout | undefined;
 
   constructor(
@@ -42,7 +42,7 @@ export class RowTree<Row extends TreeRow<Row>> implements vscode.Disposable {
         getChildren: async (parent) => {
           if (!parent) await source.ready;
           const rows = parent ? this.shown.childrenOf(parent) : this.shown.show(source.rows());
-          this.fetchedAt = Date.now();
+          this.drawnAt = Date.now();
           return rows;
         },
         getTreeItem: (row) => this.itemOf(row),
@@ -52,6 +52,8 @@ export class RowTree<Row extends TreeRow<Row>> implements vscode.Disposable {
     this.owned = [
       // A refresh queued while the view is hidden can put rows under the wrong parent, so it waits until now.
       this.view.onDidChangeVisibility(() => this.redraw()),
+      this.view.onDidExpandElement(({ element }) => this.shown.opened.set(element.key, true)),
+      this.view.onDidCollapseElement(({ element }) => this.shown.opened.set(element.key, false)),
       vscode.commands.registerCommand(this.clickCommand, () => this.click()),
     ];
   }
@@ -60,10 +62,12 @@ export class RowTree<Row extends TreeRow<Row>> implements vscode.Disposable {
     this.timer ??= setTimeout(() => {
       this.timer = undefined;
       if (!this.view.visible) return;
-      if (this.shown.isBeingDrawn && Date.now() < this.fetchedAt + DRAWING_PATIENCE_MS) return this.redraw();
+      if (this.shown.isBeingDrawn && Date.now() < this.drawnAt + DRAWING_PATIENCE_MS) return this.redraw();
       const changed = this.drawsAll ? 'all' : this.shown.update(() => this.source.rows());
       this.drawsAll = false;
-      if (changed.length > 0) this.changes.fire(changed === 'all' ? undefined : changed);
+      if (changed.length === 0) return;
+      this.drawnAt = Date.now();
+      this.changes.fire(changed === 'all' ? undefined : changed);
     }, REDRAW_DELAY_MS);
   }
 

@@ -7,6 +7,9 @@ export interface TreeRow<Row> {
   collapsed?: boolean;
 }
 
+/** Stands for the parent of the top rows. */
+const TOP = '';
+
 const keysOf = (rows: readonly { key: string }[] = []): string[] => rows.map(({ key }) => key);
 
 /** Makes keys unique in the whole tree, by which the editor remembers what is open. */
@@ -34,15 +37,18 @@ function reconcile<Row extends TreeRow<Row>>(shown: readonly Row[], fresh: reado
 export class ShownRows<Row extends TreeRow<Row>> {
   private top: Row[] | undefined;
   private readonly fetched = new Set<string>();
-  /** Open rows that the editor has been given, and whose children it is yet to ask for. */
+  /** The open rows whose children the editor is about to ask for. */
   private readonly awaited = new Set<string>();
+  /** Whether the user last opened or shut a row. */
+  readonly opened = new Map<string, boolean>();
 
-  /** A change announced now would make the editor forget a row that it is opening, and leave that row shut. */
+  /** A change announced now would leave a row shut that is being opened, or draw the same rows twice. */
   get isBeingDrawn(): boolean {
     return this.awaited.size > 0;
   }
 
   show(rows: Row[]): Row[] {
+    this.awaited.delete(TOP);
     return (this.top = this.given(rows));
   }
 
@@ -57,17 +63,19 @@ export class ShownRows<Row extends TreeRow<Row>> {
     // Until it has rows, the editor asks for them by itself.
     const changed = this.top ? reconcile(this.top, freshRows()) : [];
     // Told of a row whose children it is yet to fetch, the editor can put rows under the wrong parent.
-    const isEarly = changed?.some((row) => this.isUnopened(row));
+    const isEarly = changed?.some((row) => this.isOpen(row) && !this.fetched.has(row.key));
     this.awaited.clear();
-    return changed && !isEarly ? changed : 'all';
+    if (changed && !isEarly) return this.given(changed);
+    this.awaited.add(TOP);
+    return 'all';
   }
 
-  private isUnopened({ key, children, collapsed }: Row): boolean {
-    return Boolean(children?.length) && !collapsed && !this.fetched.has(key);
+  private isOpen({ key, children, collapsed }: Row): boolean {
+    return Boolean(children?.length) && (this.opened.get(key) ?? !collapsed);
   }
 
   private given(rows: Row[]): Row[] {
-    for (const row of rows) if (this.isUnopened(row)) this.awaited.add(row.key);
+    for (const row of rows) if (this.isOpen(row)) this.awaited.add(row.key);
     return rows;
   }
 }

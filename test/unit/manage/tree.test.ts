@@ -118,6 +118,8 @@ describe("the Hooks view's rows", () => {
       assert.equal(shown.isBeingDrawn, true);
       shown.childrenOf(stop);
       assert.equal(shown.isBeingDrawn, false);
+      shown.update(rowsWith(onStop('date', 'pwd')));
+      assert.equal(shown.isBeingDrawn, true);
     });
 
     it('are never announced one by one before the editor has fetched them', () => {
