@@ -50,7 +50,7 @@ function headerOf(host: HostId, event: HostEvent): string[] {
 }
 
 /** A script that lets everything through, with the ways to answer that its event has, and an example in comments. */
-function scaffold(language: Language, host: HostId, event: HostEvent, matcher?: string): string {
+export function scaffold(language: Language, host: HostId, event: HostEvent, matcher?: string): string {
   const dialect = DIALECTS[language];
   const commented = (lines: string[]): string => lines.map((line) => `${dialect.comment} ${line}`).join('\n');
   const { refusal } = event;

@@ -14,10 +14,10 @@ describe('everyday features under real Claude Code', function () {
       { guard: { deny: [{ command: 'touch forbidden', reason: 'Ask the owner.' }] } },
       {
         git: true,
-        files: { '.env': 'COLOUR=teal\n', '.env.example': 'COLOUR=any\n', 'a.txt': 'old', 'build/out': '' },
+        files: { '.env.example': 'COLOUR=any\n', 'a.txt': 'old', 'build/out': '' },
       },
     );
-    scratch.write({ 'a.txt': 'unsaved work' });
+    scratch.write({ 'a.txt': 'unsaved work', '.env': 'COLOUR=teal\n' });
     const { bash, read, write } = callsIn(scratch);
     const { told } = await runClaude(scratch, {
       turns: [

@@ -63,7 +63,7 @@ const wordServer = {
   settings: { word: 'BAD' },
 };
 
-const CASES = [
+const CASES: CheckCase[] = [
   writing(
     'a server that is sent its settings, and is busy at first',
     [],
