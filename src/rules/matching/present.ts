@@ -1,7 +1,8 @@
 import { conditionFault, type ConditionFault } from '../../../hosts/matchers/condition-faults';
 import type { MatcherFault, MatcherFaultKind, TextFault } from '../../../hosts/matchers/fault';
 import { matcherFaults } from '../../../hosts/matchers/matcher-faults';
-import type { HookEntry, Manifest } from '../../manifests/manifest';
+import { eventOf, hosts } from '../../../hosts/hosts';
+import type { HookEntry, Manifest, Source } from '../../manifests/manifest';
 import { nodeAt } from '../../../base/syntax/tree';
 import { StringLiteral } from '../engine/string-literal';
 import type { Fix, Report, Rule } from '../rule';
@@ -59,6 +60,20 @@ function faultyGroupsOf(manifest: Manifest): FaultyGroup[] {
   return faulty;
 }
 
+/** A plugin for several hosts may name a tool that only one of them has. */
+function unlessForAnotherHost(fault: MatcherFault, hook: HookEntry, manifests: readonly Manifest[]): MatcherFault {
+  const { source, event, matcher } = hook;
+  if (fault.kind !== 'dead-matcher' || !source.plugin) return fault;
+  const isSoundFor = ({ host, file, owner }: Source): boolean =>
+    file === source.file &&
+    !owner &&
+    eventOf(host, event) !== undefined &&
+    !matcherFaults(host, event, matcher).some(({ part }) => part.start === fault.part.start);
+  const other = manifests.find((manifest) => isSoundFor(manifest.source))?.source.host;
+  if (!other) return fault;
+  return { ...fault, cost: 'nothing', remedy: `Keep it for ${hosts[other].name}.`, replacement: undefined };
+}
+
 export type GroupFixes = (group: FaultyGroup & { manifest: Manifest }) => Fix[];
 
 /** A rule that presents one kind of fault in a group's matcher. */
@@ -66,10 +81,11 @@ export function matcherRule(rule: Description<MatcherFaultKind>, fixesOf?: Group
   return {
     ...rule,
     category: 'Matchers',
-    checkFile: ({ manifest }) =>
+    checkFile: ({ manifest, manifests }) =>
       faultyGroupsOf(manifest).flatMap((group) =>
         group.faults
           .filter(({ kind }) => kind === rule.id)
+          .map((fault) => unlessForAnotherHost(fault, group.hooks[0], manifests))
           .map((fault) => reportOf(group.literal, fault, fixesOf?.({ ...group, manifest }) ?? [])),
       ),
   };

@@ -13,6 +13,23 @@ function rulesFor(scratch: Scratch, path: string): string[] {
   return findings.map(({ rule }) => rule);
 }
 
+describe('a plugin for two hosts', () => {
+  it('is not told to remove a tool that one of them has', () => {
+    const scratch = new Scratch({
+      files: {
+        '.claude-plugin/plugin.json': { name: 'a' },
+        '.codex-plugin/plugin.json': { name: 'a' },
+        'hooks/hooks.json': oneHook('date', 'PreToolUse', 'WebFetch'),
+      },
+    });
+    const { findings } = checkPaths([scratch.project], scratch.project, scratch.env);
+    assert.deepEqual(
+      findings.map(({ severity, message }) => `${severity}: ${message}`),
+      ['hint: Codex has no WebFetch tool. Keep it for Claude Code.'],
+    );
+  });
+});
+
 describe("another tool's file", () => {
   const FOREIGN: Files = {
     '.qwen/settings.json': slow(),
