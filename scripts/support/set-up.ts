@@ -66,6 +66,8 @@ function windowsUnderWine(): void {
   // Node refuses the Windows 7 that Wine would claim to be.
   if (!wine('wineboot', '--init') || !wine('winecfg', '-v', 'win10'))
     throw new UserError(`Wine could not set up ${WINE_PREFIX}. Remove that folder, and run this again.`);
+  // The registry reaches the disk only when Wine ends.
+  spawn.sync(toolPath('wineserver'), ['--wait'], { env: WINE_ENV, stdio: 'ignore' });
   writeFileSync(ready, '');
 }
 

@@ -81,9 +81,13 @@ export function runBesideWine(
   const { folder, driver } = prepare(scratch, request);
   const standIn = (file: string, program: string) => {
     const wine = [toolPath('wine'), ...driver, winePath(program)].map(singleQuoted).join(' ');
-    const script = `cd ${singleQuoted(folder)}; cat >stdin; ${wine} "$@" </dev/null >/dev/null 2>&1; code=$?`;
+    const script = `cd ${singleQuoted(folder)}; cat >stdin; ${wine} "$@" </dev/null >wine.log 2>&1; code=$?`;
     mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, `#!/bin/sh\n${script}\ncat stdout; cat stderr >&2; exit $code\n`, { mode: 0o755 });
+    writeFileSync(
+      file,
+      `#!/bin/sh\n${script}\n[ -e stdout ] || echo "Wine ended with $code: $(cat wine.log)" >&2\ncat stdout; cat stderr >&2; exit $code\n`,
+      { mode: 0o755 },
+    );
   };
   // A lookup on PATH gives the ending as PATHEXT has it.
   for (const program of programs.flatMap((path) => [path, path.replace(/exe$/, 'EXE')]))
