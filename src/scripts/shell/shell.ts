@@ -66,7 +66,7 @@ function runCommand(command: Command, shell: Shell): Status {
   process.path.step(at);
   const assignments = command.prefix.filter((each) => each.type === 'Assignment');
   if (!command.name) {
-    const isSubstituted = assignments.some(({ text }) => /\$\(|`/.test(text));
+    const isSubstituted = assignments.some(({ text }) => /\$\((?!\()|`/.test(text));
     for (const each of assignments) assign(shell, each.name, assigned(each, shell), at);
     return isSubstituted ? shell.status : SUCCESS;
   }
@@ -125,7 +125,7 @@ function runPipeline({ commands, prefixes }: Pipeline, shell: Shell): Status {
 function checked(status: Status, shell: Shell): Status {
   if (!shell.exitsOnFailure || shell.isTested || shell.jump) return status;
   const cause = causeOf(status.code);
-  if (cause?.kind === 'search') cause.isFatal = true;
+  if (cause?.kind === 'search' && !shell.process.isBackground) cause.isFatal = true;
   if (status.code.kind === 'known' && status.code.value) throw new Exit(status);
   return status;
 }
