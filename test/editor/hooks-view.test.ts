@@ -48,6 +48,8 @@ describe('the Hooks view', () => {
   };
 
   it('takes the keyboard when it is first shown', async () => {
+    // Before the extension has started, the editor has no tree to give the keyboard to.
+    await editor.page.getByRole('button', { name: /Errors: 1/ }).waitFor();
     await editor.runCommand('Hookwright: Focus on Hooks View');
     await editor.page.getByRole('treeitem', { name: /guard\.sh/ }).waitFor();
     await editor.page.getByRole('tree', { name: 'Hooks' }).and(editor.page.locator(':focus')).waitFor();
