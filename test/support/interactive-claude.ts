@@ -34,12 +34,13 @@ async function play(scratch: Scratch, { args, turns, lines, progressFile }: Inte
   const terminal = new Terminal([toolPath('claude'), ...args], scratch.project, claudeEnv(scratch, model.url));
   const progress = () => (scratch.exists(progressFile) ? scratch.read(progressFile).split('\n').length : 0);
   try {
-    await eventually(() => /shortcuts|shift\+tab/.test(terminal.screen) && progress() > 0);
+    await terminal.shows(/shortcuts|shift\+tab/);
+    await eventually(() => progress() > 0);
     for (const line of [...lines, '/exit']) {
       const before = progress();
       terminal.type(line);
-      // The line's end is past the placeholder.
-      await terminal.shows(line.slice(-3));
+      // The prompt stands under a rule, unlike the lines that were sent before.
+      await terminal.shows(new RegExp(`─\\n\\S\\s+${line}`));
       terminal.type('\r');
       await (line === '/exit' ? terminal.closed : eventually(() => progress() > before));
     }

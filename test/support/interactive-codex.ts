@@ -10,11 +10,11 @@ import { toolPath } from './tools';
 /** Each text is waited for, and then its keys are pressed. */
 const STEPS = [
   // The review that Codex offers by itself is skipped, and so is its offer of a newer model.
-  ['esc skip', '\x1b'],
-  ['existing model', '2'],
-  ['GPT-5.5 default', '/hooks'],
-  ['lifecycle', '\r'],
-  ['t trust all', 't'],
+  [/esc skip/, '\x1b'],
+  [/existing model/, '2'],
+  [/GPT-5\.5 default/, '/hooks'],
+  [/\/hooks +.*lifecycle/, '\r'],
+  [/t trust all/, 't'],
 ] as const;
 
 /** Trusts every hook in `/hooks`, and gives the tables that Codex stored for it. */

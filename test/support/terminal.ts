@@ -1,43 +1,40 @@
 // A program in a real terminal.
+import { Terminal as Screen } from '@xterm/headless';
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { stripVTControlCharacters } from 'node:util';
 import { singleQuoted } from '../../base/shell/quoting';
 import { eventually } from './eventually';
 import type { Env } from './scratch';
 
-const squeezed = (text: string) => stripVTControlCharacters(text).replace(/\s/g, '');
+const SIZE = { cols: 200, rows: 50 };
 
 export class Terminal {
   readonly closed: Promise<unknown>;
-  /** What was drawn since the last keys. A terminal redraws only the cells that differ. */
-  screen = '';
+  /** Programs redraw only the cells that differ, so their output alone does not say what is shown. */
+  private readonly screen = new Screen({ ...SIZE, allowProposedApi: true });
   private readonly child;
 
   constructor(command: string[], cwd: string, env: Env) {
-    const line = `stty cols 200 rows 50; exec ${command.map(singleQuoted).join(' ')}`;
-    this.child = spawn('script', ['-qefc', line, '/dev/null'], {
-      cwd,
-      env: { ...env, TERM: 'xterm' },
-      timeout: 100_000,
-    });
+    const line = `stty cols ${SIZE.cols} rows ${SIZE.rows}; exec ${command.map(singleQuoted).join(' ')}`;
+    const options = { cwd, env: { ...env, TERM: 'xterm' }, timeout: 100_000 };
+    this.child = spawn('script', ['-qefc', line, '/dev/null'], options);
     this.closed = once(this.child, 'close');
-    this.child.stdout.setEncoding('utf8').on('data', (text: string) => {
-      this.screen += text;
-      // Some programs wait to be told where the cursor is.
-      if (text.includes('\x1b[6n')) this.child.stdin.write('\x1b[1;1R');
-    });
+    this.child.stdout.on('data', (bytes: Buffer) => this.screen.write(bytes));
+    // Its answers to a program's questions, which may come after the program has gone.
+    this.child.stdin.on('error', () => {});
+    this.screen.onData((answer) => this.type(answer));
   }
 
   type(keys: string): void {
-    this.screen = '';
     this.child.stdin.write(keys);
   }
 
-  async shows(text: string): Promise<void> {
+  async shows(text: RegExp): Promise<void> {
     await eventually(() => {
-      if (!squeezed(this.screen).includes(squeezed(text)))
-        throw new Error(`The terminal does not show "${text}":\n${stripVTControlCharacters(this.screen)}`);
+      const { active } = this.screen.buffer;
+      const rows = Array.from({ length: SIZE.rows }, (_, row) => active.getLine(active.baseY + row));
+      const shown = rows.map((row) => row?.translateToString(true)).join('\n');
+      if (!text.test(shown)) throw new Error(`The terminal does not show ${text}:\n${shown}`);
     });
   }
 
