@@ -61,8 +61,12 @@ export class Editor {
   /** Loads another workspace, or the same one again, with a new extension host. Cheaper than a new editor. */
   async openFolders(folders: string[]): Promise<void> {
     const paths = folders.map((folder) => this.scratch.path(folder));
-    await this.page.goto(this.server.urlOf(paths.length === 1 ? paths[0]! : this.profile.workspaceOf(paths)).href);
-    await this.commandsAreOffered();
+    const { href } = this.server.urlOf(paths.length === 1 ? paths[0]! : this.profile.workspaceOf(paths));
+    // A browser starts from its cached copy of a workspace file, and can miss the real one. The first load makes that copy.
+    for (let loads = paths.length === 1 ? 1 : 2; loads > 0; loads--) {
+      await this.page.goto(href);
+      await this.commandsAreOffered();
+    }
   }
 
   async reload(): Promise<void> {
