@@ -18,7 +18,7 @@ const COUNTS = {
   'relative-path': 52,
   'timeout-in-milliseconds': 57,
   'unquoted-path': 206,
-  'unseen-message': 5,
+  'unseen-message': 1,
 };
 
 const files = readFileSync(join(CORPUS, 'SOURCES.tsv'), 'utf8')

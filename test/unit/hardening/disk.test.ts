@@ -32,12 +32,19 @@ interface Trouble {
   readOnly?: boolean;
   /** Enough for the runtime's small files. */
   hasSomeRoom?: boolean;
+  /** It reaches the check service's folder too. */
+  skipsChecks?: boolean;
 }
 
 const FULL = /the disk is full\. Free some space/;
 const TROUBLES: Trouble[] = [
-  { name: 'a read-only folder', cause: /read-only\. Change the permissions/, readOnly: true },
-  { name: 'a file size limit', cause: /leaves no room/, wrapper: ['sh', '-c', 'ulimit -f 0; exec "$@"', 'sh'] },
+  { name: 'a read-only folder', cause: /read-only\. Change the permissions/, readOnly: true, skipsChecks: true },
+  {
+    name: 'a file size limit',
+    cause: /leaves no room/,
+    wrapper: ['sh', '-c', 'ulimit -f 0; exec "$@"', 'sh'],
+    skipsChecks: true,
+  },
   { name: 'a full disk', cause: FULL, wrapper: onFullDisk(0) },
   { name: 'a disk that fills during the install', cause: FULL, wrapper: onFullDisk(100), hasSomeRoom: true },
 ];
@@ -86,7 +93,11 @@ describe('a disk that takes no writes', () => {
       const atPrompt = answerTo('UserPromptSubmit');
       if (trouble.hasSomeRoom) assert.equal(atPrompt, '');
       else assert.match(JSON.parse(atPrompt).systemMessage, trouble.cause);
-      assert.equal(answerTo('PreToolUse.Bash', { tool_input: { command: 'npm test' } }) + answerTo('Stop'), '');
+      assert.equal(answerTo('PreToolUse.Bash', { tool_input: { command: 'npm test' } }), '');
+      assert.match(
+        answerTo('Stop'),
+        trouble.skipsChecks ? /^\{"systemMessage":"Hookwright skipped the checks: [^"]*"\}\n$/ : /^$/,
+      );
       assert.match(answerTo('PreToolUse.Read', { tool_input: { file_path: scratch.path('.env') } }), /"deny"/);
 
       assert.equal((await runCli(scratch, ['install'])).code, 0);
