@@ -18,3 +18,12 @@ export class Memo<Value> {
     return value;
   }
 }
+
+/** Works a result out once for each object, and keeps it as long as the object lives. */
+export function onceFor<Key extends object, Value>(work: (key: Key) => Value): (key: Key) => Value {
+  const known = new WeakMap<Key, Value>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, work(key));
+    return known.get(key) as Value;
+  };
+}

@@ -1,4 +1,5 @@
 // Hands each way out of a script to the host's own answer reader.
+import { onceFor } from '../../base/memo';
 import { interpretPartialAnswer, UNKNOWN, type Effect, type PartialVerdict } from '../../hosts/answer/partial';
 import type { Answerer, AnswerRules } from '../../hosts/answer/verdict';
 import { placeOfText, textAt, type Place } from './source';
@@ -124,7 +125,7 @@ export function placeOfFile({ stdout }: Ending): Place | undefined {
 }
 
 /** Where text that may hold quotes is put between the quotes of a JSON string. */
-export function unescapedIn({ stdout }: Ending): Place | undefined {
+export const unescapedIn = onceFor(({ stdout }: Ending): Place | undefined => {
   let written = '';
   for (const { value, at } of ownPrints(stdout)) {
     let before: Place | undefined;
@@ -139,7 +140,7 @@ export function unescapedIn({ stdout }: Ending): Place | undefined {
     }
   }
   return undefined;
-}
+});
 
 /** What a hook can do. `unknown` comes last, when it may do more than was found. */
 export function abilitiesOf(summary: Summary, answers: readonly Answer[]): Ability[] {

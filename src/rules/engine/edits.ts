@@ -1,4 +1,5 @@
 // Turns a change of a file's values into replacements in its text, in whichever format it is written.
+import { onceFor } from '../../../base/memo';
 import { itemsOf, membersOf, nodeAt, type JsonPath, type Replacement, type TreeNode } from '../../../base/syntax/tree';
 import { cutsToRemove } from '../../manifests/edit/json-edit';
 import {
@@ -41,19 +42,16 @@ const jsonEdits: Edits = {
 
 const FORMATS = { json: jsonEdits, toml: tomlEdits, yaml: yamlEdits };
 
-const knownPaths = new WeakMap<Manifest, Map<TreeNode, JsonPath>>();
-
-function pathsIn(manifest: Manifest): Map<TreeNode, JsonPath> {
-  const paths = knownPaths.get(manifest) ?? new Map<TreeNode, JsonPath>();
+const pathsIn = onceFor(({ root }: Manifest): Map<TreeNode, JsonPath> => {
+  const paths = new Map<TreeNode, JsonPath>();
   const visit = (node: TreeNode, path: JsonPath): void => {
     paths.set(node, path);
     for (const { key, value } of membersOf(node)) visit(value, [...path, key]);
     itemsOf(node).forEach((item, index) => visit(item, [...path, index]));
   };
-  if (manifest.root && paths.size === 0) visit(manifest.root, []);
-  knownPaths.set(manifest, paths);
+  if (root) visit(root, []);
   return paths;
-}
+});
 
 /** Undefined unless every part of the change can be made. */
 export function editsOf(manifest: Manifest, { edits, remove, writes = [] }: Change): Replacement[] | undefined {

@@ -1,3 +1,4 @@
+import { onceFor } from '../../../base/memo';
 import { interpretPartialAnswer } from '../../../hosts/answer/partial';
 import { hosts } from '../../../hosts/hosts';
 import { ownPrints, printedText, type Answer } from '../../scripts/answers';
@@ -5,6 +6,7 @@ import { keyOf, textAt } from '../../scripts/source';
 import type { Ending, Print } from '../../scripts/summary';
 import { isUtility } from '../../scripts/utilities';
 import { stringOf } from '../../scripts/values';
+import type { Behaviour } from '../reading/behaviour';
 import { ordinaryAnswers } from '../reading/intentions';
 import { onCommands, type Subject } from '../reading/subject';
 import { readsAsAdvice, readsAsObservation, readsAsTrouble } from '../reading/wording';
@@ -41,6 +43,21 @@ function messageIn(prints: Print[], { ending, stdout }: Answer): { print: Print;
   const print = (meant ?? messages[0])?.print;
   return print && { print, isMeant: meant !== undefined };
 }
+
+const unreadIn = onceFor((behaviour: Behaviour) =>
+  ordinaryAnswers(behaviour).flatMap((answer) => {
+    const { ending, faults, effects } = answer;
+    if (ending.code !== 0 || ending.isRecovery || ending.isOpaque || effects.length > 0) return [];
+    if (faults.some(({ kind }) => kind === 'invalid-json')) return [];
+    if (answer.stdout.trimStart().startsWith('{') && /Message|Context/.test(answer.stdout)) return [];
+    return faults.flatMap(({ kind }) => {
+      const isPlain = kind === 'unread-stdout';
+      const message =
+        isPlain || kind === 'unread-stderr' ? messageIn(isPlain ? ending.stdout : ending.stderr, answer) : undefined;
+      return message ? [{ ...message, isPlain }] : [];
+    });
+  }),
+);
 
 const asContext = ({ hook }: Subject, additionalContext: string): object =>
   hosts[hook.source.host].answersAtTopLevel
@@ -108,18 +125,7 @@ export const unseenMessage: Rule = {
       yield { ...subject.mark(print.at), severity: effects.includes('block') ? 'hint' : 'warning', message: lost.note };
       return;
     }
-    const found = ordinaryAnswers(subject.behaviour).flatMap((answer) => {
-      const { ending, faults, effects } = answer;
-      if (ending.code !== 0 || ending.isRecovery || ending.isOpaque || effects.length > 0) return [];
-      if (faults.some(({ kind }) => kind === 'invalid-json')) return [];
-      if (answer.stdout.trimStart().startsWith('{') && /Message|Context/.test(answer.stdout)) return [];
-      return faults.flatMap(({ kind }) => {
-        const isPlain = kind === 'unread-stdout';
-        const message =
-          isPlain || kind === 'unread-stderr' ? messageIn(isPlain ? ending.stdout : ending.stderr, answer) : undefined;
-        return message ? [{ ...message, isPlain }] : [];
-      });
-    });
+    const found = unreadIn(subject.behaviour);
     // One finding a hook: the remedy is the same for all its messages.
     const shown =
       found.find(({ isMeant }) => isMeant) ?? found.find(({ isPlain, print }) => !isPlain && !print.at.source.file);

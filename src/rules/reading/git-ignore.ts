@@ -1,11 +1,14 @@
 import { dirname, join, relative } from 'node:path';
-import ignore from 'ignore';
+import ignore, { type Ignore } from 'ignore';
 import { checkoutOf } from '../../../base/checkout';
+import { Memo } from '../../../base/memo';
 import { isInside } from '../../../base/paths';
 import { MEGABYTE, readBytes } from '../../../base/text-file';
 import type { Disk } from '../engine/disk';
 
 const MAX_INDEX_BYTES = 256 * MEGABYTE;
+
+const parsed = new Memo<Ignore>(MEGABYTE);
 
 const gitPath = (folder: string, file: string): string => relative(folder, file).replaceAll('\\', '/');
 
@@ -14,7 +17,7 @@ function isIgnored(file: string, root: string, disk: Disk): boolean {
   for (let folder = dirname(file); isInside(root, folder) && folder !== dirname(folder); folder = dirname(folder)) {
     const patterns = disk.script(join(folder, '.gitignore'));
     const { ignored, unignored } = patterns
-      ? ignore({ ignorecase: false }).add(patterns).test(gitPath(folder, file))
+      ? parsed.get(patterns, () => ignore({ ignorecase: false }).add(patterns)).test(gitPath(folder, file))
       : {};
     if (ignored || unignored) return ignored === true;
   }

@@ -1,4 +1,5 @@
 // What a way out is meant to do. The words that it prints are often the only sign.
+import { onceFor } from '../../../base/memo';
 import { ownPrints, placeOfKey, printedText, type Answer } from '../../scripts/answers';
 import type { Place } from '../../scripts/source';
 import type { Effect } from '../../scripts/summary';
@@ -23,9 +24,9 @@ export const readsAsRefusal = (answer: Answer): boolean => REFUSAL.test(lastWord
 export const ordinaryAnswers = ({ answers }: Behaviour): Answer[] => answers.filter(({ ending }) => !ending.isOptIn);
 
 /** What the code does on a call that goes well. */
-export const ordinaryEffects = ({ endings }: Behaviour): { effects: Effect[] } => ({
+export const ordinaryEffects = onceFor(({ endings }: Behaviour): { effects: Effect[] } => ({
   effects: [...new Set(endings.flatMap(({ isOptIn, isRecovery, effects }) => (isOptIn || isRecovery ? [] : effects)))],
-});
+}));
 
 /** Where a way out refuses in JSON, whether or not the host takes it. */
 export function denialIn({ stdout, ending }: Answer): Place | undefined {

@@ -19,7 +19,7 @@ export function powerShellLines({ type, args, fields, source, commandField }: Ho
     const text = asText(fields[field]);
     return text?.trim() ? [{ field, text, isOnlyPowerShell: isOnlyPowerShell(text) }] : [];
   };
-  const isChosen = handlerFieldOf(source.host, 'shell') && fields.shell === 'powershell';
+  const isChosen = fields.shell === 'powershell' && handlerFieldOf(source.host, 'shell');
   const own = (isChosen ? [commandField] : (layoutOf(source).handler.powershell ?? [])).flatMap((field) =>
     line(field, () => true),
   );
