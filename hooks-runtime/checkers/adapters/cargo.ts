@@ -47,7 +47,8 @@ export const cargo: Checker = {
   name: 'Cargo',
   wholeProject: true,
   reads: (file) => file.endsWith('.rs'),
-  dependsOn: (file) => /^Cargo\.(toml|lock)$/.test(basename(file)),
+  // Not the lock file: a check may have to make one, and would then be run again for its own change.
+  dependsOn: (file) => basename(file) === 'Cargo.toml',
   locate(file, context) {
     const root = workspaceOf(file, context.project);
     if (!root) return undefined;
