@@ -111,6 +111,8 @@ describe('debugging hooks in the editor', () => {
   it('tests a hook from the tree, which shows what Codex trusts', async () => {
     await editor.runCommand('View: Close All Editors');
     const view = await editor.view('Hooks');
+    // The view was hidden, and its rows move when it catches up.
+    await eventually(async () => assert.match((await view.rows())[0]!, /^Claude Code/));
     await view.inlineAction('guard.sh', 'Test Hook');
     await editor.quickInput.pick(/Run on a sample/);
     await reportSays(/guard\.sh\s+exit 1/);
