@@ -1,5 +1,6 @@
 // Which edits concern hooks, told without the validator, so that other edits never load it.
 import { basename, dirname, join, sep } from 'node:path';
+import { onceFor } from '../../../base/memo';
 import { isInside } from '../../../base/paths';
 import type { Places } from '../../../contract/places';
 import { allWires } from '../../../hosts/wires';
@@ -13,20 +14,14 @@ const PLUGIN_FILE = /\/(?:\.\w+-plugin\/[^/]+|hooks\/[^/]*hooks[^/]*|hooks)\.jso
 const PLUGIN_HOOKS = join('hooks', 'hooks.json');
 const MAX_FILES_IN_FOLDER = 200;
 
-const knownPlaces = new WeakMap<Places, string[]>();
-
 /** The hosts' hook files and folders of hooks, in the project and in the user's own folders. A folder ends in a slash. */
-function hookPlaces(places: Places): string[] {
-  const paths =
-    knownPlaces.get(places) ??
-    allWires.flatMap((wire) =>
-      [join(places.project, wire.folder), wire.home(places)].flatMap((folder) =>
-        wire.hookFiles.map((name) => join(folder, name)),
-      ),
-    );
-  knownPlaces.set(places, paths);
-  return paths;
-}
+const hookPlaces = onceFor((places: Places): string[] =>
+  allWires.flatMap((wire) =>
+    [join(places.project, wire.folder), wire.home(places)].flatMap((folder) =>
+      wire.hookFiles.map((name) => join(folder, name)),
+    ),
+  ),
+);
 
 /** The files in those places, whether or not they exist. */
 export const knownHookFiles = (places: Places): string[] =>

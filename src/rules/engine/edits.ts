@@ -2,14 +2,8 @@
 import { onceFor } from '../../../base/memo';
 import { itemsOf, membersOf, nodeAt, type JsonPath, type Replacement, type TreeNode } from '../../../base/syntax/tree';
 import { cutsToRemove } from '../../manifests/edit/json-edit';
-import {
-  breakTo,
-  lineBreakOf,
-  lineStart,
-  prependToCommaList,
-  sparingComments,
-  type Edits,
-} from '../../manifests/edit/spans';
+import { indentAt } from '../../manifests/edit/json-spacing';
+import { breakTo, lineBreakOf, prependToCommaList, sparingComments, type Edits } from '../../manifests/edit/spans';
 import { tomlEdits } from '../../manifests/edit/toml-edit';
 import { yamlEdits } from '../../manifests/edit/yaml-edit';
 import { formatOf, type Change, type Manifest } from '../../manifests/manifest';
@@ -22,7 +16,7 @@ const jsonEdits: Edits = {
     if (!old || /\/[/*]/.test(old.replace(/"(?:\\.|[^"\\])*"/g, ''))) return [];
     const written = (value: unknown): string => {
       if (!old.includes('\n')) return JSON.stringify(value);
-      const margin = /^[ \t]*/.exec(text.slice(lineStart(text, range.start), range.start))?.[0] ?? '';
+      const margin = indentAt(text, range.start);
       const unit = /\n([ \t]+)/.exec(text)?.[1] ?? '  ';
       return JSON.stringify(value, null, unit).replaceAll('\n', lineBreakOf(text) + margin);
     };
