@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
 import { stringify } from 'yaml';
@@ -136,6 +137,15 @@ describe('matchers and conditions', () => {
     const call = { tool_name: `mcp__${'a'.repeat(80)}` };
     for (let index = 0; index < 500; index++)
       assert.equal(matchPayload('claude', 'PreToolUse', `(a+)+b${index}`, call).matches, undefined);
-    assert.equal(matchPayload('claude', 'PreToolUse', 'mcp__.*', call).matches, true);
+    for (const everyday of ['mcp__.*', 'Read|mcp__git__.*|mcp__.*__.*|mcp__a.*', '^(Edit|Write|mcp__(a|b).+?)$'])
+      assert.equal(matchPayload('claude', 'PreToolUse', everyday, call).matches, true, everyday);
+  });
+
+  it('hold no slow regex against the next file', async () => {
+    const call = { tool_name: `mcp__${'a'.repeat(80)}` };
+    for (const slow of ['(a|a)*b', '(?:a?){40}a{40}b', 'a*a*a*a*a*a*a*a*b', '(a[^)]*)+b', '((a)|\\w)+b'])
+      assert.equal(matchPayload('claude', 'PreToolUse', slow, call).matches, undefined, slow);
+    await setImmediate();
+    assert.equal(matchPayload('claude', 'PreToolUse', '^(mcp__|a)+$', call).matches, true);
   });
 });
