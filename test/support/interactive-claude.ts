@@ -1,7 +1,6 @@
 // The real Claude Code in a terminal, for commands that it has nowhere else.
 import { claudeEnv } from './claude';
 import { startClaudeModel, type ClaudeReply } from './claude-model';
-import { eventually } from './eventually';
 import { answerIsolated, runIsolated } from './isolated';
 import type { Scratch } from './scratch';
 import { Terminal } from './terminal';
@@ -35,14 +34,14 @@ async function play(scratch: Scratch, { args, turns, lines, progressFile }: Inte
   const progress = () => (scratch.exists(progressFile) ? scratch.read(progressFile).split('\n').length : 0);
   try {
     await terminal.shows(/shortcuts|shift\+tab/);
-    await eventually(() => progress() > 0);
+    await terminal.until(() => progress() > 0);
     for (const line of [...lines, '/exit']) {
       const before = progress();
       terminal.type(line);
       // The prompt stands under a rule, unlike the lines that were sent before.
       await terminal.shows(new RegExp(`─\\n\\S\\s+${line}`));
       terminal.type('\r');
-      await (line === '/exit' ? terminal.closed : eventually(() => progress() > before));
+      await (line === '/exit' ? terminal.closed : terminal.until(() => progress() > before));
     }
   } finally {
     terminal.close();

@@ -1,7 +1,6 @@
 // The real Codex in a terminal, the only place where a user can review hooks.
 import { prepareCodex } from './codex';
 import { startCodexModel } from './codex-model';
-import { eventually } from './eventually';
 import { answerIsolated, runIsolated } from './isolated';
 import type { Scratch } from './scratch';
 import { Terminal } from './terminal';
@@ -9,10 +8,7 @@ import { toolPath } from './tools';
 
 /** Each text is waited for, and then its keys are pressed. */
 const STEPS = [
-  // The review that Codex offers by itself is skipped, and so is its offer of a newer model.
-  [/esc skip/, '\x1b'],
-  [/existing model/, '2'],
-  [/GPT-5\.5 default/, '/hooks'],
+  [/scripted default/, '/hooks'],
   [/\/hooks +.*lifecycle/, '\r'],
   [/t trust all/, 't'],
 ] as const;
@@ -25,17 +21,19 @@ export async function trustInCodex(scratch: Scratch): Promise<string> {
 
 async function play(scratch: Scratch): Promise<object> {
   const model = await startCodexModel([]);
+  // Codex drops keys, or exits, when they come just as a start-up dialog is drawn. The flag leaves out its
+  // offer of a review, while the hooks stay unreviewed; a model that it doesn't know gets no offer of a newer one.
   const terminal = new Terminal(
-    [process.execPath, toolPath('codex')],
+    [process.execPath, toolPath('codex'), '--dangerously-bypass-hook-trust'],
     scratch.project,
-    prepareCodex(scratch, model.url),
+    prepareCodex(scratch, model.url, { model: 'scripted' }),
   );
   try {
     for (const [shown, keys] of STEPS) {
       await terminal.shows(shown);
       terminal.type(keys);
     }
-    await eventually(() => scratch.read('~/.codex/config.toml').includes('trusted_hash'));
+    await terminal.until(() => scratch.read('~/.codex/config.toml').includes('trusted_hash'));
   } finally {
     terminal.close();
     model.close();

@@ -29,13 +29,18 @@ export class Terminal {
     this.child.stdin.write(keys);
   }
 
-  async shows(text: RegExp): Promise<void> {
+  /** A failure says what was on the screen. */
+  async until(check: (shown: string) => boolean, wanted = String(check)): Promise<void> {
     await eventually(() => {
       const { active } = this.screen.buffer;
       const rows = Array.from({ length: SIZE.rows }, (_, row) => active.getLine(active.baseY + row));
       const shown = rows.map((row) => row?.translateToString(true)).join('\n');
-      if (!text.test(shown)) throw new Error(`The terminal does not show ${text}:\n${shown}`);
+      if (!check(shown)) throw new Error(`The terminal never came to ${wanted}:\n${shown.trimEnd()}`);
     });
+  }
+
+  shows(text: RegExp): Promise<void> {
+    return this.until((shown) => text.test(shown), String(text));
   }
 
   close(): void {
