@@ -31,15 +31,24 @@ async function play(scratch: Scratch, { args, turns, lines, progressFile }: Inte
   scratch.write(onboarded(scratch));
   const model = await startClaudeModel(turns);
   const terminal = new Terminal([toolPath('claude'), ...args], scratch.project, claudeEnv(scratch, model.url));
-  const progress = () => (scratch.exists(progressFile) ? scratch.read(progressFile).split('\n').length : 0);
+  const progress = () => (scratch.exists(progressFile) ? scratch.read(progressFile).split('\n').length - 1 : 0);
+  // A line that is sent while the host is at work waits in a queue, which /clear and /resume throw away.
+  // The prompt stands between two rules, unlike the lines that were sent before.
+  const idleWith = (typed: string) =>
+    terminal.until(
+      (shown) =>
+        terminal.title.startsWith('✳') &&
+        !shown.includes('esc to interrupt') &&
+        new RegExp(`─\\n\\S\\s*${typed || '(Try .*)?\\s*\\n─'}`).test(shown),
+      `an idle prompt with "${typed}"`,
+    );
   try {
-    await terminal.shows(/shortcuts|shift\+tab/);
     await terminal.until(() => progress() > 0);
     for (const line of [...lines, '/exit']) {
+      await idleWith('');
       const before = progress();
       terminal.type(line);
-      // The prompt stands under a rule, unlike the lines that were sent before.
-      await terminal.shows(new RegExp(`─\\n\\S\\s+${line}`));
+      await idleWith(line);
       terminal.type('\r');
       await (line === '/exit' ? terminal.closed : terminal.until(() => progress() > before));
     }

@@ -10,6 +10,7 @@ const SIZE = { cols: 200, rows: 50 };
 
 export class Terminal {
   readonly closed: Promise<unknown>;
+  title = '';
   /** Programs redraw only the cells that differ, so their output alone does not say what is shown. */
   private readonly screen = new Screen({ ...SIZE, allowProposedApi: true });
   private readonly child;
@@ -20,6 +21,7 @@ export class Terminal {
     this.child = spawn('script', ['-qefc', line, '/dev/null'], options);
     this.closed = once(this.child, 'close');
     this.child.stdout.on('data', (bytes: Buffer) => this.screen.write(bytes));
+    this.screen.onTitleChange((title) => (this.title = title));
     // Its answers to a program's questions, which may come after the program has gone.
     this.child.stdin.on('error', () => {});
     this.screen.onData((answer) => this.type(answer));
