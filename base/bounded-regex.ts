@@ -13,10 +13,18 @@ const search = new Script('texts.filter((text) => regex.test(text))');
 let sandbox: Record<string, unknown> | undefined;
 let timeouts = 0;
 
+/** The ways that the parts of an open group have to match. */
+interface Group {
+  earlierBranches: number;
+  earlierTerms: number;
+  lastTerm: number;
+}
+
+const newGroup = (): Group => ({ earlierBranches: 0, earlierTerms: 1, lastTerm: 1 });
+
 /** At most how many ways a pattern has to match from one place in a text of that length. */
 function waysToMatch(source: string, length: number): number {
-  const newGroup = () => ({ earlierBranches: 0, earlierTerms: 1, lastTerm: 1 });
-  const outer: ReturnType<typeof newGroup>[] = [];
+  const outer: Group[] = [];
   let group = newGroup();
   const total = (): number => group.earlierBranches + group.earlierTerms * group.lastTerm;
   for (const token of source.match(TOKEN) ?? []) {
