@@ -1,5 +1,6 @@
 // Shared by the extension, the command line and the pages, so it must not import Node.
 import { formatClock, formatDuration } from '../../contract/turns';
+import { counted } from '../wording';
 
 /** `38 ms`, `1.2 s` or `2m 5s`. */
 export function formatMs(ms: number): string {
@@ -19,6 +20,27 @@ export const formatWait = (ms: number, untimed: boolean): string => `${untimed ?
 
 export const describeWait = (ms: number, untimed: boolean): string =>
   untimed ? `at least ${formatMs(ms)}, as some hooks were not timed` : formatMs(ms);
+
+/** An event's firings. Its wait is the median of those that have a time, which one without hooks has not. */
+export interface Firings extends Wait {
+  count: number;
+  timed: number;
+}
+
+const briefCount = (count: number): string => (count < 1000 ? String(count) : `${Math.floor(count / 1000)}k`);
+
+/** `3×`, `3× 48 ms`, or `1 of 3× 48 ms` when the time is that of some firings only. */
+export function formatFirings({ count, timed, ms, untimed }: Firings): string {
+  if (ms === undefined) return `${briefCount(count)}×`;
+  return `${timed < count ? `${briefCount(timed)} of ` : ''}${briefCount(count)}× ${formatWait(ms, untimed)}`;
+}
+
+export function describeFirings({ count, timed, ms, untimed }: Firings): string[] {
+  const fired = count > 0 ? [`fired ${counted(count, 'time')}`] : [];
+  if (ms === undefined) return fired;
+  const among = timed < count ? ` of the ${timed} timed:` : '';
+  return [...fired, `median wait${among} ${describeWait(ms, untimed)}`];
+}
 
 export const formatShare = (share: number): string =>
   share > 0 && share < 0.005 ? '<1%' : `${Math.round(share * 100)}%`;

@@ -10,7 +10,7 @@ import type { Attribution } from '../attribution';
 import type { MissingCalls } from '../missing-calls';
 import { isFailure, wasSlowWhenTried, SLOW_MS, waitOf, type HookProfile } from '../profile';
 import type { Firing, Session } from '../session';
-import { formatMoment, formatMs, shortId, type Wait } from '../wording';
+import { formatMoment, formatMs, shortId, type Firings, type Wait } from '../wording';
 import { commandOf, nameOf, outcomeOf, worst, WORST_FIRST, type Tone, type ViewSources } from './runs';
 import type { Moment, ToolKind } from '../../../hosts/event';
 
@@ -36,8 +36,7 @@ export interface HookCard {
   isTestable: boolean;
 }
 
-/** Its wait is the median of its firings'. */
-export interface EventCard extends Wait {
+export interface EventCard extends Firings {
   name: string;
   moment: Moment | undefined;
   /** Set when it marks its moment for one kind of tool only. */
@@ -49,7 +48,6 @@ export interface EventCard extends Wait {
   exits: { code: string; effect: string }[];
   hooks: HookCard[];
   tone: Tone;
-  count: number;
 }
 
 export interface StepCard extends Wait {
@@ -152,11 +150,11 @@ function stepCard(firing: Firing, step: number, attribution: Attribution): StepC
   };
 }
 
-function timings(firings: readonly Firing[], attribution: Attribution): Pick<EventCard, 'count' | keyof Wait> {
+function timings(firings: readonly Firing[], attribution: Attribution): Firings {
   const waits = firings.map((firing) => waitOf(firing, attribution));
   const timed = Float64Array.from(waits.flatMap(({ ms }) => ms ?? [])).sort();
   const untimed = waits.some((wait) => wait.untimed);
-  return { count: firings.length, ms: timed[Math.ceil(timed.length / 2) - 1], untimed };
+  return { count: firings.length, timed: timed.length, ms: timed[Math.ceil(timed.length / 2) - 1], untimed };
 }
 
 export function lifecycleView(query: LifecycleQuery, sources: ViewSources, healthOf: HealthOf): LifecycleView {

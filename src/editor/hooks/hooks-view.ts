@@ -19,7 +19,11 @@ const GROUPING_KEY = 'hooks.groupBy';
 const TIMINGS_DELAY_MS = 2000;
 /** A tree can colour a label only through the decoration of a resource. */
 const INACTIVE = vscode.Uri.from({ scheme: 'hookwright-inactive', path: '/hook' });
-const COLOURS = { error: 'list.errorForeground', warning: 'list.warningForeground', inactive: 'disabledForeground' };
+const COLOURS = {
+  error: 'list.errorForeground',
+  warning: 'list.warningForeground',
+  inactive: 'list.deemphasizedForeground',
+};
 
 function itemOf(row: Row): vscode.TreeItem {
   const { Checked, Unchecked } = vscode.TreeItemCheckboxState;

@@ -2,7 +2,7 @@
 import { formatClock } from '../../../contract/turns';
 import type { EventCard, HookCard, LifecycleView, StepCard } from '../../activity/views/lifecycle';
 import type { Action, Shown } from '../../activity/views/messages';
-import { describeWait, formatWait } from '../../activity/wording';
+import { describeFirings, describeWait, formatWait } from '../../activity/wording';
 import { counted } from '../../wording';
 import { html, icon, iconButton, type Child } from '../shared/dom';
 import { toneIcon } from '../shared/tones';
@@ -56,8 +56,6 @@ export function eventDetails(
   const target = { host: view.host, event: event.name };
   const chips = (fields: readonly string[], className: string): HTMLElement[] =>
     fields.map((field) => html('code', { class: className }, field));
-  const fired = event.count > 0 ? ` · fired ${counted(event.count, 'time')}` : '';
-  const waited = event.ms === undefined ? '' : ` · median wait ${describeWait(event.ms, event.untimed)}`;
   return [
     html(
       'div',
@@ -65,7 +63,11 @@ export function eventDetails(
       html('h2', { class: 'spacer' }, event.name),
       iconButton('close', 'Close details', close),
     ),
-    html('p', { class: 'muted' }, `${event.canBlock ? 'Can block' : 'Cannot block'}${fired}${waited}`),
+    html(
+      'p',
+      { class: 'muted' },
+      [event.canBlock ? 'Can block' : 'Cannot block', ...describeFirings(event)].join(' · '),
+    ),
     html('p', {}, event.when),
     html(
       'div',

@@ -12,7 +12,7 @@ import {
 } from '../../activity/diagram/geometry';
 import type { EventCard } from '../../activity/views/lifecycle';
 import type { Tone } from '../../activity/views/runs';
-import { describeWait, formatWait } from '../../activity/wording';
+import { describeFirings, formatFirings } from '../../activity/wording';
 import { counted } from '../../wording';
 import { svg, type Child } from '../shared/dom';
 
@@ -92,14 +92,17 @@ function edgeOf({ points, tone, merges, label, from, to }: Edge, marks: Marks): 
   );
 }
 
-function badge(box: Box, { count, ms, untimed }: EventCard): Child {
-  if (count === 0) return false;
-  const times = count < 1000 ? `${count}×` : `${Math.floor(count / 1000)}k×`;
-  const content = ms === undefined ? times : `${times} ${formatWait(ms, untimed)}`;
-  const width = Math.min(textWidth(content, 9.5, 600), 62) + 10;
-  const x = right(box) + 4 - width;
+const BADGE = { widestText: 80, overCard: 72 };
+
+function badge(box: Box, event: EventCard): Child {
+  if (event.count === 0) return false;
+  const content = formatFirings(event);
+  const natural = textWidth(content, 9.5, 600);
+  const width = Math.min(natural, BADGE.widestText) + 10;
+  // A long one hangs over the card's corner, and so stays clear of the arrow into it.
+  const x = right(box) + 4 - Math.min(width, BADGE.overCard);
   const label = text('centred', [x + width / 2, box.y - 0.6], content);
-  if (width === 72) squeeze(label, 62);
+  if (natural > BADGE.widestText) squeeze(label, BADGE.widestText);
   return svg('g', { class: 'badge' }, svg('rect', { x, y: box.y - 11, width, height: 14, rx: 7 }), label);
 }
 
@@ -119,7 +122,8 @@ function hookLine({ hooks }: EventCard, room: number): string {
   return clipToWidth(names[0] ?? '', 10.5, room - textWidth(rest(1), 10.5)) + rest(1);
 }
 
-function spokenLabel({ name, hooks, canBlock, tone, count, ms, untimed }: EventCard): string {
+function spokenLabel(event: EventCard): string {
+  const { name, hooks, canBlock, tone } = event;
   return [
     name,
     hooks.length > 0
@@ -127,8 +131,7 @@ function spokenLabel({ name, hooks, canBlock, tone, count, ms, untimed }: EventC
       : 'no hooks',
     hooks.length > 0 && HEALTH[tone],
     canBlock ? 'can block' : 'cannot block',
-    count > 0 && `fired ${counted(count, 'time')}`,
-    ms !== undefined && `median wait ${describeWait(ms, untimed)}`,
+    ...describeFirings(event),
   ]
     .filter(Boolean)
     .join('; ');

@@ -3,6 +3,7 @@ import type { Action, Shown } from '../../activity/views/messages';
 import { Connection } from '../shared/connection';
 import { dropdown, html, icon, iconButton, redrawIfChanged, type Child } from '../shared/dom';
 import { missingCallsNotice } from '../shared/missing-calls';
+import { addRowKeys } from '../shared/row-keys';
 import { Canvas } from './canvas';
 import { eventDetails, overview } from './details';
 import './diagram.css';
@@ -32,6 +33,7 @@ const root = html(
   player.element,
 );
 main.append(canvas.element, details);
+addRowKeys(details, '.steps button');
 
 const page: Connection<State, LifecycleView> = new Connection<State, LifecycleView>({ showAll: false }, root, draw);
 const act = (action: Action): void => page.act(action);

@@ -2,6 +2,7 @@ import type { Shown } from '../../activity/views/messages';
 import type { Kind, TimelineQuery, TimelineView } from '../../activity/views/timeline';
 import { Connection } from '../shared/connection';
 import { dropdown, html, icon, redrawIfChanged, type Child } from '../shared/dom';
+import { addRowKeys } from '../shared/row-keys';
 import './page.css';
 import { profileSection, tryButton } from './profile';
 import { moreButton, sessionItem, type Controls } from './sessions';
@@ -33,6 +34,8 @@ const pickers = html('span', { class: 'contents' });
 const actions = html('span', { class: 'contents' });
 const profile = html('section', { 'aria-label': 'Profile' });
 const timeline = html('section', { 'aria-label': 'Timeline' });
+addRowKeys(profile, 'table button, .more');
+addRowKeys(timeline, '.unfolder, .event-line button, .more', '.run-line.notable');
 const reading = html('p', { class: 'muted', role: 'status' }, 'Reading earlier records…');
 const root = html(
   'div',

@@ -71,7 +71,7 @@ function tableRow(row: ProfileRow, act: (action: Action) => void): HTMLElement {
     cell(figure(row.medianMs ?? tried?.ms), row.slow ? 'warning' : ''),
     cell(figure(row.p95Ms), 'roomy'),
     cell(lastRun === undefined ? '–' : formatMoment(lastRun), 'muted wide'),
-    row.async || tried
+    row.async || row.medianMs === undefined
       ? cell(row.async ? 'async' : '–', 'muted')
       : html(
           'td',

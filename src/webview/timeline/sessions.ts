@@ -83,7 +83,7 @@ function runItem(run: RunRow, scaleMs: number, controls: Controls): HTMLElement 
     'li',
     { class: `run run-${run.outcome}` },
     unfolder(
-      'run-line',
+      run.tone === 'ok' || run.tone === 'off' ? 'run-line' : 'run-line notable',
       run.key,
       run.details !== undefined,
       controls,
