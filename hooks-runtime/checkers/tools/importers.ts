@@ -8,11 +8,11 @@ import { isInside } from '../../../base/paths';
 import { isPython, readableSource, readSource, SCRIPT_IMPORT, wordsOf } from '../source-text';
 import { nearestFile } from '../project/project-tools';
 import type { ProjectFiles, RunningChecker, Source } from '../checker';
+import { pythonImports, pythonUsers } from './python-imports';
 import { ANY_NAME, declaresGlobals, differingNames, textOutline, type Outlined } from './text-outline';
 
 const FILES_BETWEEN_PAUSES = 200;
 
-const PYTHON_IMPORT = /^[ \t]*(?:from[ \t]+[^\s(]+[ \t]+import[ \t]*\([^()]*|(?:from|import)[ \t](?:.*\\\r?\n)*.*)/gm;
 const ALIAS_FILES = /[\\/](package|[jt]sconfig[^\\/]*)\.json$/;
 
 const stemOf = (path: string): string => basename(path).replace(/(\.d)?\.([cm]?[jt]sx?|pyi?|json)$/, '');
@@ -20,12 +20,8 @@ const inLanguageOf = (file: string, name: string): string => `${isPython(file) ?
 
 /** The last names of what a text imports. Names need no resolver, and a wrong guess only costs a check. */
 export function importedNames(file: string, text: string): string[] {
-  const folder = basename(dirname(file));
   const names = isPython(file)
-    ? (text.match(PYTHON_IMPORT) ?? []).flatMap((line) => [
-        ...line.split(/[^\p{L}\p{N}_]+/u),
-        ...(/from\s+\.\s/.test(line) ? [folder] : []),
-      ])
+    ? pythonImports(file, text).flatMap(({ path, from = [], names }) => path.concat(from, names))
     : Array.from(text.matchAll(SCRIPT_IMPORT), ([, path = '']) =>
         /(^|\/)\.+\/?$/.test(path) ? 'index' : stemOf(path),
       );
@@ -88,9 +84,12 @@ function aliasesIn(config: string): Alias[] {
   return aliases(entries, (file) => isInside(dirname(config), file));
 }
 
-/** The candidates that mention one of some names, or a name whose declaration does, and so on. */
-async function usersOf(changed: readonly string[], candidates: ReadonlySet<string>): Promise<string[]> {
-  const names = new Set(changed);
+/** The candidates that mention a changed name, or a name whose declaration does, and so on. */
+async function scriptUsers(
+  changes: readonly { names: string[] }[],
+  candidates: ReadonlySet<string>,
+): Promise<string[]> {
+  const names = new Set(changes.flatMap((change) => change.names));
   const mentioning = new Map<string, string[]>();
   let count = 0;
   for (const file of names.has(ANY_NAME) ? [] : candidates) {
@@ -151,11 +150,8 @@ class Importers {
     const asked = new Set<string>();
     for (const file of reached) for (const importer of importersOf(file, asked)) reached.add(importer);
     const direct = changes.flatMap(({ file, isWhole }) => (isWhole ? importersOf(file, new Set()) : []));
-    const users = await usersOf(
-      changes.flatMap(({ names }) => names),
-      reached,
-    );
-    return [...new Set([...direct, ...users])];
+    const usersOf = changes.every(({ file }) => isPython(file)) ? pythonUsers : scriptUsers;
+    return [...new Set([...direct, ...(await usersOf(changes, reached))])];
   }
 
   /** Gives a file's direct importers, but for those by a name that has been asked about. */

@@ -80,7 +80,10 @@ function visibleText(lines: readonly Line[]): string {
 function pythonStatement(code: string): Outlined[] {
   const [, from = '', list] = /^(?:from\s+(\S+)\s+)?import\b(.*)/.exec(code) ?? [];
   if (list !== undefined) return bindings(list, from);
-  if (code.startsWith('__all__')) return [{ names: wordsOf(code), shape: code, mentions: new Set() }];
+  if (code.startsWith('__all__')) {
+    const operator = /[+=]|\.\w+/.exec(code)?.[0];
+    return wordsOf(code).map((name) => ({ names: [name], shape: `__all__ ${operator} ${name}`, mentions: new Set() }));
+  }
   const isCompound = /^(if|elif|else|try|except|finally|for|while|with)\b/.test(code);
   const targets = isCompound ? '' : /^(?:type\s)?([^:=(]*)[:=]/.exec(code)?.[1];
   return [declaration(wordsOf(targets ?? ''), code)];

@@ -87,6 +87,31 @@ describe('the files that a change reaches, by their imports and names', () => {
     });
   }
 
+  const PACKAGE = {
+    'pkg/__init__.py': "from . import tree\nfrom .tree import Tree\n__all__ = ['Tree']\n",
+    'pkg/tree.py': 'Key = int\n\nclass Tree: ...\n\ndef fold(key: Key) -> None: ...\n',
+    'pkg/block.py': 'from . import Tree\n\nKey = str\n\ndef fold(key: Key) -> Tree: ...\n',
+    'pkg/deep/up.py': 'from .. import Tree\n',
+    'namesake.py': 'from pkg.block import fold\nfrom pkg import block\n\nblock.fold("")\n',
+    'dotted.py': 'import pkg\n\npkg.tree.fold(1)\n',
+    'compat.py': 'import pkg.tree as renamed\nassigned = renamed\n',
+    'renamed.py': 'from compat import renamed\n\nrenamed.fold(1)\n',
+    'assigned.py': 'from compat import assigned\n\nassigned.fold(1)\n',
+    'nested.py': 'def f() -> None:\n    from pkg.tree import (  # (why)\n        fold,\n    )\n',
+    'inline.py': 'if True: from pkg.tree import fold as f\n',
+  };
+  const inPackage: typeof changes = [
+    ['pkg/tree.py', 'Key = int', 'Key = bytes', 'assigned.py dotted.py inline.py nested.py renamed.py'],
+    ['pkg/block.py', 'Key = str', 'Key = bytes', 'namesake.py'],
+    ['pkg/__init__.py', 'import Tree', 'import Tree as Wood', 'namesake.py pkg/block.py pkg/deep/up.py'],
+    ['pkg/__init__.py', "['Tree']", "['Tree', 'Later']", ''],
+  ];
+  for (const [file, from, to, reached] of inPackage) {
+    it(`keeps the names of modules apart, for ${file}: ${from} to ${to}`, async () => {
+      assert.equal((await affected(PACKAGE, file, from, to)).join(' '), reached);
+    });
+  }
+
   it('has no cap on distant importers', async () => {
     const users = Array.from({ length: 1200 }, (_, index) => [`u${index}.py`, 'from star import typed\n']);
     const files = { 'lib.py': LIB_PY, 'star.py': FILES['star.py'], ...Object.fromEntries(users) };
