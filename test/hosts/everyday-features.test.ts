@@ -77,7 +77,7 @@ describe('everyday features under real Claude Code', function () {
       {
         tools: ['ruff'],
         files: {
-          'ruff.toml': '',
+          'ruff.toml': '[format]\n',
           '.claude/context.md': 'Prices are in cents.',
           '.claude/settings.local.json': {},
           tell: '#!/bin/sh\necho "$1: $2" >> told.txt\n',
@@ -112,7 +112,7 @@ describe('everyday features under real Claude Code', function () {
 
 describe('everyday features under real Codex', () => {
   it('guard refuses a whole patch for one file and where it would ask; format and context work', async () => {
-    const files = { 'ruff.toml': '', '.claude/context.md': 'Prices are in cents.' };
+    const files = { 'ruff.toml': '[format]\n', '.claude/context.md': 'Prices are in cents.' };
     const scratch = projectWith({ guard: true, format: true, context: true }, { git: true, tools: ['ruff'], files });
     await install(scratch, { host: 'codex' });
     const patch = (lines: string) => ({ patch: `*** Begin Patch\n${lines}\n*** End Patch` });

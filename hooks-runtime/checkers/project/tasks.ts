@@ -18,6 +18,12 @@ const SUBCOMMANDS = /^(check|lint|ci)$/;
 
 const scriptsIn = (folder: string): unknown => valueAt(readJson(join(folder, 'package.json')), 'scripts');
 
+const taskFiles = (folder: string): string[] => [
+  ...TASK_FILES.map((name) => join(folder, name)),
+  ...entriesIn(join(folder, 'scripts'), /^(lint|check|type|format|fmt)/),
+  ...entriesIn(join(folder, '.github', 'workflows')),
+];
+
 /** Each command on one line, with the file's own variables filled in. */
 function linesIn(file: string, program: string): string[] {
   const written = readPlain(file) ?? '';
@@ -26,7 +32,7 @@ function linesIn(file: string, program: string): string[] {
   const text = written.replace(/\\\r?\n|(?<=[(,]) *\r?\n(?= +["'])/g, ' ');
   const values = new Map(Array.from(text.matchAll(ASSIGNMENT), ([, name, value = '']) => [name, value.trim()]));
   const filled = text.replace(VARIABLE, (whole, ...names: (string | undefined)[]) => {
-    return values.get(names.slice(0, 4).find(Boolean))?.replace(/^"(.*)"$/, '$1') ?? whole;
+    return values.get(names.slice(0, 4).find(Boolean) ?? '')?.replace(/^"(.*)"$/, '$1') ?? whole;
   });
   return linesOf(filled.replace(/\{posargs:?([^{}]*)\}|\{toxinidir\}\/?/g, '$1'));
 }
@@ -58,13 +64,8 @@ function rankOf(args: string[], folder: string, isCommand: boolean): number | un
 
 /** The commands in a folder that check with a program, as `mypy src` or `flake8 --max-line-length 100` does. */
 export const commandsOf = briefly((program: string, folder: string): Usage[] => {
-  const files = [
-    ...TASK_FILES.map((name) => join(folder, name)),
-    ...entriesIn(join(folder, 'scripts'), /^(lint|check|type)/),
-    ...entriesIn(join(folder, '.github', 'workflows')),
-  ];
   const call = new RegExp(`(?<=^|[\\s"'/}@])${program}(?=["'],| +[^\\s=:<>~!]|["']? *$| *[;&|])`, 'g');
-  const ranked = files
+  const ranked = taskFiles(folder)
     .flatMap((file) => linesIn(file, program))
     .flatMap((line) =>
       Array.from(line.matchAll(call)).flatMap(({ index }) => {
@@ -78,6 +79,12 @@ export const commandsOf = briefly((program: string, folder: string): Usage[] => 
   const best = Math.min(...ranked.map(({ rank }) => rank));
   return ranked.flatMap(({ args, rank }) => (rank === best ? { folder, args, covers: scopeOf(args, folder) } : []));
 });
+
+/** Whether a folder's tasks run a program with a subcommand, as in `ruff format`. */
+export function runsSubcommand(program: string, subcommand: string, folder: string): boolean {
+  const call = new RegExp(`^[^#]*\\b${program}(@\\S+)?["', ]+${subcommand}\\b`);
+  return taskFiles(folder).some((file) => linesIn(file, program).some((line) => call.test(line)));
+}
 
 /** How the packages above a file run a linter of scripts. Empty if they don't say, or lint through another program. */
 export function scriptLinterUsages(program: string, file: string, project: string): Usage[] {

@@ -1,6 +1,7 @@
 import { dirname, extname, join, resolve } from 'node:path';
 import { readJson, textsIn, valueAt } from '../../checkers/project/config-files';
 import { dependsOn } from '../../checkers/project/python-tools';
+import { runsSubcommand } from '../../checkers/project/tasks';
 import { preCommitHooks } from '../../checkers/project/usage';
 import { nearestFile, packageFolders, type ToolContext } from '../../checkers/project/project-tools';
 import { MEGABYTE, readBytes } from '../../../base/text-file';
@@ -21,8 +22,8 @@ interface KnownFormatter {
   signs: Record<string, RegExp>;
   /** Its pre-commit hooks. */
   hooks?: string[];
-  /** It needs no config, so a Python project may only list it as a dependency. */
-  isPythonPackage?: boolean;
+  /** Another sign, for one that needs no config. */
+  isUsedIn?: (folder: string) => boolean;
   isTurnedOff?: (config: string, file: string) => boolean;
   /** `folders` are those above the file, nearest first. */
   args: (folders: string[]) => string[];
@@ -31,8 +32,9 @@ interface KnownFormatter {
 
 const anyOf = (...names: string[]): Record<string, RegExp> => Object.fromEntries(names.map((name) => [name, /^/]));
 const SCRIPT_ENDINGS = ['js', 'cjs', 'mjs', 'ts', 'cts', 'mts'];
+const RUFF_FORMAT_TABLE = /^(\[format\]|format(\.| *= *\{))/m;
 
-/** Where one folder shows two, the earlier wins: a project with Black and Ruff has Ruff for linting. */
+/** Where one folder shows two, the earlier wins. */
 const KNOWN: KnownFormatter[] = [
   {
     program: 'biome',
@@ -59,15 +61,20 @@ const KNOWN: KnownFormatter[] = [
     extensions: /^\.pyi?$/,
     signs: { 'pyproject.toml': /^\[tool\.black\]/m },
     hooks: ['black', 'black-jupyter'],
-    isPythonPackage: true,
+    isUsedIn: (folder) => dependsOn(folder, 'black'),
     args: () => ['--quiet', '{file}'],
   },
   {
     program: 'ruff',
     extensions: /^\.(pyi?|ipynb)$/,
-    signs: { ...anyOf('ruff.toml', '.ruff.toml'), 'pyproject.toml': /^\[tool\.ruff[\].]/m },
+    // Many projects have Ruff only as their linter.
+    signs: {
+      'ruff.toml': RUFF_FORMAT_TABLE,
+      '.ruff.toml': RUFF_FORMAT_TABLE,
+      'pyproject.toml': /^\[tool\.ruff\.format\]|^\[tool\.ruff\].*(\r?\n(?!\[).*)*?\r?\nformat(\.| *= *\{)/m,
+    },
     hooks: ['ruff-format'],
-    isPythonPackage: true,
+    isUsedIn: (folder) => runsSubcommand('ruff', 'format', folder),
     args: () => ['format', '--force-exclude', '--no-cache', '{file}'],
   },
   { program: 'gofmt', extensions: /^\.go$/, signs: anyOf('go.mod'), args: () => ['-w', '{file}'] },
@@ -122,16 +129,12 @@ function biomeFormats(config: string, language: string, seen: string[] = []): un
   );
 }
 
-function isChosenIn(
-  folder: string,
-  { program, signs, isPythonPackage, isTurnedOff }: KnownFormatter,
-  file: string,
-): boolean {
+function isChosenIn(folder: string, { signs, isUsedIn, isTurnedOff }: KnownFormatter, file: string): boolean {
   const isConfigured = Object.entries(signs).some(([name, sign]) => {
     const config = textOf(join(folder, name));
     return config !== undefined && sign.test(config) && !isTurnedOff?.(join(folder, name), file);
   });
-  return isConfigured || (isPythonPackage === true && dependsOn(folder, program));
+  return isConfigured || isUsedIn?.(folder) === true;
 }
 
 /** The formatter that the project has chosen nearest to the file. One that is merely installed may be anyone's dependency. */

@@ -48,7 +48,7 @@ describe('format', () => {
   });
 
   it('leaves a file with a syntax error, and keeps its text out of the log', async () => {
-    const scratch = projectWith({ format: true }, { tools: ['ruff'], files: { 'ruff.toml': '' } });
+    const scratch = projectWith({ format: true }, { tools: ['ruff'], files: { 'ruff.toml': '[format]\n' } });
     assert.equal(await new Agent(scratch).write('a.py', 'def private_name(:\n'), '');
     assert.equal(scratch.read('a.py'), 'def private_name(:\n');
     assert.equal(decisionsOf(scratch, 'format')[0].detail, 'a.py: ruff could not format it.');
