@@ -8,6 +8,8 @@ export interface ColdChecker {
   /** Runs in a shell, in the project's root. */
   command: string;
   sources: RegExp;
+  /** It has no way to stay running, so an edit is not expected to be much faster than a cold run. */
+  isNeverWarm?: boolean;
   /** For output that is not a line for each problem. */
   read?(scratch: Scratch, stdout: string): Problem[];
 }
@@ -69,8 +71,9 @@ function knownCheckers(copy: Copy): Record<string, ColdChecker & { isUsed: boole
       isUsed: uses('ruff') || choseNone,
       command: 'ruff check --no-fix --no-cache --output-format concise',
       sources: PYTHON,
+      isNeverWarm: true,
     },
-    flake8: { isUsed: uses('flake8'), command: 'flake8 --format default', sources: PYTHON },
+    flake8: { isUsed: uses('flake8'), command: 'flake8 --format default', sources: PYTHON, isNeverWarm: true },
     go: {
       isUsed: has(/^go\.mod$/),
       // vet gives up at a package's first type error. `list -export` compiles it and its tests, and gives them all.
@@ -81,11 +84,13 @@ function knownCheckers(copy: Copy): Record<string, ColdChecker & { isUsed: boole
       isUsed: has(/^Cargo\.toml$/),
       command: 'cargo check --workspace --all-targets --keep-going --message-format short',
       sources: /\.rs$/,
+      isNeverWarm: true,
     },
     shellcheck: {
       isUsed: has(/\.(ba)?sh$/),
       command: "git ls-files -z '*.sh' '*.bash' | xargs -0r shellcheck --format gcc",
       sources: /\.(ba)?sh$/,
+      isNeverWarm: true,
     },
   };
 }

@@ -96,5 +96,6 @@ export async function replay(options: ReplayOptions, print: Print = console.log)
 
   if (options.log) writeFileSync(options.log, JSON.stringify({ coldMs, turns }, null, 2));
   for (const line of ['', ...turns.flatMap((turn) => faultsOf(turn, coldMs)), '']) print(line);
-  return figuresOf(turns, sources, coldMs);
+  const canBeWarm = checkers.some(({ isNeverWarm }) => !isNeverWarm);
+  return figuresOf(turns, sources, coldMs, canBeWarm);
 }

@@ -12,7 +12,7 @@ function share(name: string, part: number, whole: number): Figure {
   return { name, value: (100 * part) / whole, unit: '%', detail };
 }
 
-export function figuresOf(turns: ScoredTurn[], sources: RegExp, coldMs: number): Figure[] {
+export function figuresOf(turns: ScoredTurn[], sources: RegExp, coldMs: number, canBeWarm: boolean): Figure[] {
   const whole = turns.filter(({ isWhole }) => isWhole);
   const halves = turns.filter(({ isWhole }) => !isWhole);
   const count = (some: ScoredTurn[], kind: 'unconfirmed' | 'old' | 'real' | 'missed') =>
@@ -39,7 +39,10 @@ export function figuresOf(turns: ScoredTurn[], sources: RegExp, coldMs: number):
     },
     ratio('Median Stop to a cold run', median(stopTimes), coldMs),
     ratio('Slowest Stop to a cold run', Math.max(...stopTimes), coldMs, 1),
-    { ...ratio('A cold run to the median edit', coldMs, median(editTimes)), atLeast: LEAST_SPEED_UP },
+    {
+      ...ratio('A cold run to the median edit', coldMs, median(editTimes)),
+      atLeast: canBeWarm ? LEAST_SPEED_UP : undefined,
+    },
     { name: 'Slowest edit', value: Math.max(...editTimes), unit: 'ms' },
     { name: 'Peak memory', value: Math.max(...turns.map(({ peakMb }) => peakMb)), unit: 'MB' },
   ];
