@@ -49,11 +49,15 @@ export const bench: Bench = async () => {
       [process.execPath, scratch.path(`${FOLDER}/hookwright.cjs`), '--host', 'claude', '--scope', 'project'],
       { input: payload(scratch, `claude/${event}`) },
     );
-  const ms = await interleavedMedians<string>({
-    node: bareNode(committed),
-    ...Object.fromEntries(EVENTS.map((event) => [event, hook(committed, event)])),
-    shared: hook(shared, 'PreToolUse.Bash'),
-  });
+  // In a session's order, so that every Stop has a turn to end.
+  const ms = await interleavedMedians<string>(
+    {
+      node: bareNode(committed),
+      ...Object.fromEntries(EVENTS.map((event) => [event, hook(committed, event)])),
+      shared: hook(shared, 'PreToolUse.Bash'),
+    },
+    { inOrder: true, rounds: 80 },
+  );
 
   const onRead = ourHandlers(committed.readJson(SETTINGS)).filter(
     ({ event, matcher }) => event.includes('ToolUse') && ourMatcherSelects(matcher, 'Read'),

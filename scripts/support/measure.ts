@@ -21,10 +21,11 @@ export function median(values: number[]): number {
   return (sorted[Math.floor(middle)]! + sorted[Math.ceil(middle)]!) / 2;
 }
 
-/** Each subject's median time in ms. They take turns, so that a busy spell slows them all alike. */
+/** Each subject's median time in ms. They take turns, so that a busy spell slows them all alike.
+ * Every other round runs backwards, unless each subject needs the state that the one before has left. */
 export async function interleavedMedians<Name extends string>(
   subjects: Record<Name, (round: number) => unknown>,
-  { rounds = 40, warmUps = 3 } = {},
+  { rounds = 40, warmUps = 3, inOrder = false } = {},
 ): Promise<Record<Name, number>> {
   const timed = Object.entries<(round: number) => unknown>(subjects).map(([name, act]) => ({
     name,
@@ -32,7 +33,7 @@ export async function interleavedMedians<Name extends string>(
     times: [] as number[],
   }));
   for (let round = 0; round < warmUps + rounds; round++) {
-    for (const { act, times } of round % 2 ? timed.toReversed() : timed) {
+    for (const { act, times } of round % 2 && !inOrder ? timed.toReversed() : timed) {
       const start = performance.now();
       await act(round);
       if (round >= warmUps) times.push(performance.now() - start);
