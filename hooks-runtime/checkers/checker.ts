@@ -86,6 +86,8 @@ export interface RunningChecker {
    * only costs time, and one that has no diagnostics now may be left out. Without it, files cannot break each other.
    */
   affectedBy?(earlier: readonly Source[]): Promise<string[]>;
+  /** The names among its `configFiles` that it reads again when `filesChanged` names them, and needs no restart for. */
+  readonly reloads?: RegExp;
   filesChanged?(events: readonly FileEvent[]): void;
 }
 

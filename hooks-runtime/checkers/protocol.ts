@@ -95,8 +95,10 @@ function isUsable(folder: string): boolean {
 export function serviceFolder({ project, home }: Places): string {
   const candidates = [join(tmpdir(), USER_FOLDER), join(home, '.cache', USER_FOLDER)];
   const folder = candidates.find(isUsable);
-  if (!folder)
-    throw new Error(`neither ${candidates.join(' nor ')} is a private folder that can be written. Mend one.`);
+  if (!folder) {
+    const remedy = 'The user can delete one of them, or choose another temporary folder.';
+    throw new Error(`neither ${candidates.join(' nor ')} is a private folder that can be written. ${remedy}`);
+  }
   // Node on Windows can abort at the first change in a folder that it watches by an 8.3 name, as TEMP often is.
   return join(realpathSync.native(folder), shortHash(`${PROTOCOL_VERSION} ${realpathSync.native(project)}`));
 }

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
-import { configureChecks, openFindings, reported, serviceProcesses, stillRunning } from '../support/checks';
+import { configureChecks, openFindings, PATIENT, reported, serviceProcesses, stillRunning } from '../support/checks';
 import { runClaude } from '../support/claude';
 import { runCodex } from '../support/codex';
 import { eventually } from '../support/eventually';
@@ -36,6 +36,7 @@ describe('checks with real hosts', function () {
     execFileSync('python3', ['-m', 'venv', '--without-pip', scratch.path('.venv')]);
     const site = `.venv/lib/${readdirSync(scratch.path('.venv/lib'))[0]}/site-packages`;
     scratch.write({ [`${site}/only_here.py`]: 'def greet(name: str) -> str: ...\n' });
+    configureChecks(scratch, PATIENT);
     await runCli(scratch, ['install']);
     const write = (file: string, content: string) => ({
       tool: 'Write',
@@ -83,7 +84,7 @@ describe('checks with real hosts', function () {
 
   it('tells the subagent whose command wrote an error, and not the one that ran another meanwhile', async () => {
     const scratch = new Scratch({ tools: ['ruff'], files: { 'a.py': 'a = 1\n' } });
-    configureChecks(scratch, { disable: ['pyright'] });
+    configureChecks(scratch, { ...PATIENT, disable: ['pyright'] });
     await runCli(scratch, ['install']);
     const bash = (command: string) => ({ tool: 'Bash', input: { command } });
     const until = (file: string) => `until test -e ${file}; do sleep 0.1; done`;
@@ -114,6 +115,7 @@ describe('checks with real hosts', function () {
     const scratch = new Scratch({ tools: ['ruff', 'pyright'], files: FILES, git: true });
     scratch.commit('Start');
     scratch.write({ 'dirty.py': `${OLD_ERROR}size: int = 1\n` });
+    configureChecks(scratch, PATIENT);
     await runCli(scratch, ['install', '--host', 'codex']);
     const patch = [
       '*** Begin Patch',

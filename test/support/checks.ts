@@ -7,6 +7,9 @@ import { ROOT, TOOL_MODULES } from './paths';
 import { runRuntime } from './run';
 import type { Scratch } from './scratch';
 
+export const USER_CONFIG = '~/.claude/hookwright.json';
+export const PATIENT = { budgetMs: 45_000 };
+
 /** Plays an agent against the runtime, with a host's captured payloads. Each step gives what the model is told. */
 export class Agent {
   constructor(
@@ -14,7 +17,10 @@ export class Agent {
     private readonly options: Parameters<typeof runRuntime>[2] = {},
     /** Payload fields that make it another session or a subagent. */
     private readonly identity: object = {},
-  ) {}
+  ) {
+    // What an edit is told must not depend on how fast a checker starts. A project's own `budgetMs` still holds.
+    if (!scratch.exists(USER_CONFIG)) scratch.write({ [USER_CONFIG]: { version: 1, features: { checks: PATIENT } } });
+  }
 
   async send(name: Parameters<typeof payload>[1], overrides: object = {}) {
     const { stdout } = await runRuntime(

@@ -2,7 +2,7 @@ import { basename, dirname } from 'node:path';
 import { UserError } from '../../../base/errors';
 import type { Checker, CheckerSetup, FileEvent, ProjectChecker, RunningChecker } from '../checker';
 import { groupsOf } from '../tools/process-groups';
-import type { ProcessUsage } from './process-table';
+import { cpuTimeOf, type ProcessUsage } from '../tools/process-table';
 
 export interface Assignment {
   checker: Checker;
@@ -20,7 +20,7 @@ const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS] = [30_000, 30 * 60_000];
 
 export class Hang extends UserError {
   constructor() {
-    super('it did not answer and was ended. It is tried again later; the user can run it by hand to see why.');
+    super('it did not answer and was ended. It is tried again later. The user can run it by hand to see why.');
   }
 }
 
@@ -107,7 +107,9 @@ export class Lane {
     const configures = this.assignment.checker.configFiles?.test(name) === true;
     if (!this.instance) return configures;
     const isStillNew = kind === 'changed' && this.events.get(file)?.kind === 'created';
-    this.mustRestart ||= configures || this.events.size >= MAX_EVENTS;
+    const { started } = this.instance;
+    const reloads = 'check' in started && started.reloads?.test(name) === true;
+    this.mustRestart ||= (configures && !reloads) || this.events.size >= MAX_EVENTS;
     if (!this.mustRestart && !isStillNew) this.events.set(file, { file, kind });
     return configures;
   }
@@ -117,7 +119,7 @@ export class Lane {
     if (processes) this.megabytes = processes.reduce((sum, { megabytes }) => sum + megabytes, 0);
     const { call } = this;
     if (!call) return;
-    const cpuTime = processes?.map((one) => `${one.pid} ${one.cpuTime}`).join();
+    const cpuTime = processes && cpuTimeOf(processes);
     if (cpuTime !== call.cpuTime) Object.assign(call, { cpuTime: cpuTime ?? '', activeAt: Date.now() });
     if (Date.now() > Math.min(call.deadline, call.activeAt + MAX_STILL_MS)) call.giveUp();
   }

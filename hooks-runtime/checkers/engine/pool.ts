@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Diagnoser } from './diagnoser';
 import { Lane, type Assignment } from './lane';
 import type { MemoryBudget } from './memory-budget';
-import { readProcessTable } from './process-table';
+import { readProcessTable } from '../tools/process-table';
 import type { Workbench } from './workbench';
 
 /** What a checker is taken to need until one of its kind has been measured. */

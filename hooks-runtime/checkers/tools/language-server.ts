@@ -6,6 +6,7 @@ import { languageIdOf } from '../languages';
 import { valueAt } from '../project/config-files';
 import { readableSource } from '../source-text';
 import { OpenDocuments } from './open-documents';
+import { cpuTimeOf, readProcessTable } from './process-table';
 import { PushedDiagnostics } from './pushed-diagnostics';
 import { ToolProcess, type Launch } from './run-tool';
 
@@ -53,7 +54,7 @@ const fileOf = (uri: string): string => fileURLToPath(uri).replace(/^[a-z]:/, (d
 
 /** A language server. It is asked for diagnostics if it can be, because such an answer belongs to a known text. */
 export class LanguageServer implements RunningChecker {
-  protected readonly pushed = new PushedDiagnostics();
+  protected readonly pushed = new PushedDiagnostics(() => this.cpuTime());
   private readonly process: ToolProcess;
   private readonly connection: MessageConnection;
   private readonly documents = new OpenDocuments();
@@ -65,6 +66,7 @@ export class LanguageServer implements RunningChecker {
   private changedAt = 0;
   private initialized: Promise<void> | undefined;
   private pulls: boolean | undefined;
+  private refusesUnknown = false;
   private wantsSaves = false;
 
   constructor(
@@ -136,10 +138,14 @@ export class LanguageServer implements RunningChecker {
     const [first] = targets;
     if (!first) return [];
     // A server may announce that it can be asked only later, or may ignore a request that it doesn't know.
+    const decided = new AbortController();
     this.pulls ??= await Promise.race([
-      this.pull(first.file).then(Boolean, () => false),
-      this.pushed.first().then(() => false),
-    ]);
+      this.pull(first.file).then(Boolean, () => {
+        this.refusesUnknown = true;
+        return false;
+      }),
+      this.pushed.first(decided.signal).then(() => false),
+    ]).finally(() => decided.abort());
     if (!this.pulls) return this.awaitPush(targets);
     const lists: ServerDiagnostic[][] = [];
     for (const { file } of targets) lists.push(await this.pull(file));
@@ -168,7 +174,15 @@ export class LanguageServer implements RunningChecker {
         await this.notify('textDocument/didSave', { textDocument: { uri: uriOf(source.file) }, text: source.text });
       }
     }
-    return this.pushed.of(targets.map(({ file }) => [file, this.versions.get(file) ?? 0]));
+    const lists = await this.pushed.of(targets.map(({ file }) => [file, this.versions.get(file) ?? 0]));
+    // A server that is stuck is as silent as one that has found nothing, but it no longer refuses.
+    if (this.refusesUnknown) await this.connection.sendRequest('$/hookwright/ping', {}).catch(() => {});
+    return lists;
+  }
+
+  private async cpuTime(): Promise<string | undefined> {
+    const processes = (await readProcessTable())?.([this.process.child.pid ?? -1]);
+    return processes && cpuTimeOf(processes);
   }
 
   private async initialize(): Promise<void> {

@@ -4,8 +4,12 @@ import type { ServerDiagnostic } from './language-server';
 /** A server may publish in steps, such as syntax and then types. */
 const SETTLE_MS = 150;
 const PATIENCE_MS = 30_000;
-/** A server that names no versions may also keep quiet when a file's diagnostics stay the same. */
+/** A server may keep quiet about a clean file. One that names no versions may also when the diagnostics stay the same. */
 const SILENCE_MS = 3000;
+/** One that is silent and uses no processor time for this long has finished. */
+const REST_MS = 1000;
+
+type Heard = 'news' | 'rest' | 'nothing';
 
 interface Publication {
   diagnostics: ServerDiagnostic[];
@@ -18,23 +22,29 @@ export class PushedDiagnostics {
   private readonly published = new Map<string, Publication>();
   private readonly working = new Set<unknown>();
   private readonly news = new EventEmitter();
+  private newsCount = 0;
   private namesVersions = false;
+
+  /** `cpuTime` gives what changes whenever the server works, or undefined where that is not known. */
+  constructor(private readonly cpuTime: () => Promise<string | undefined>) {}
 
   publish(file: string, diagnostics: ServerDiagnostic[], version: number | undefined, latest: number): void {
     this.namesVersions ||= version !== undefined;
     this.published.set(file, { diagnostics, version: version ?? (this.namesVersions ? 0 : latest) });
-    this.news.emit('news');
+    this.announce();
   }
 
   progress(token: unknown, kind: string): void {
     if (kind === 'begin') this.working.add(token);
     if (kind === 'end') this.working.delete(token);
-    if (kind !== 'report') this.news.emit('news');
+    if (kind !== 'report') this.announce();
   }
 
-  /** Resolves once the server has published anything. */
-  async first(): Promise<void> {
-    while (this.published.size === 0) await once(this.news, 'news');
+  /** Resolves once the server has published anything, or has come to rest without. */
+  async first(signal: AbortSignal): Promise<void> {
+    while (this.published.size === 0 && !signal.aborted) {
+      if ((await this.newsOrRest()) === 'rest') return;
+    }
   }
 
   all(): [file: string, diagnostics: ServerDiagnostic[]][] {
@@ -46,14 +56,35 @@ export class PushedDiagnostics {
     const isCurrent = ([file, version]: [string, number]): boolean =>
       (this.published.get(file)?.version ?? -1) >= version;
     const mayKeepQuiet = (): boolean => this.published.size > 0 && !this.namesVersions;
-    const patience = (): number => {
-      if (this.working.size > 0) return PATIENCE_MS;
-      return versions.every(isCurrent) ? SETTLE_MS : mayKeepQuiet() ? SILENCE_MS : PATIENCE_MS;
+    const listen = async (): Promise<Heard> => {
+      const isAnswered = versions.every(isCurrent);
+      if (this.working.size > 0 || (!isAnswered && !mayKeepQuiet())) return this.newsOrRest();
+      return (await this.hearsWithin(isAnswered ? SETTLE_MS : SILENCE_MS)) ? 'news' : 'nothing';
     };
-    while (await this.hearsWithin(patience()));
-    return versions.map((entry) =>
-      isCurrent(entry) || mayKeepQuiet() ? (this.published.get(entry[0])?.diagnostics ?? []) : undefined,
-    );
+    let heard = await listen();
+    while (heard === 'news') heard = await listen();
+    return versions.map((entry) => {
+      const last = this.published.get(entry[0])?.diagnostics ?? [];
+      return isCurrent(entry) || mayKeepQuiet() || (heard === 'rest' && last.length === 0) ? last : undefined;
+    });
+  }
+
+  private async newsOrRest(): Promise<Heard> {
+    const count = this.newsCount;
+    let earlier: string | undefined;
+    for (let waited = REST_MS; waited <= PATIENCE_MS; waited += REST_MS) {
+      if (await this.hearsWithin(REST_MS)) return 'news';
+      const now = await this.cpuTime();
+      if (this.newsCount > count) return 'news';
+      if (waited >= SILENCE_MS && this.working.size === 0 && now !== undefined && now === earlier) return 'rest';
+      earlier = now;
+    }
+    return 'nothing';
+  }
+
+  private announce(): void {
+    this.newsCount++;
+    this.news.emit('news');
   }
 
   private hearsWithin(ms: number): Promise<boolean> {

@@ -7,6 +7,8 @@ import type { WorkerCommands } from './typescript-worker.bundle';
 
 /** TypeScript up to version 6, in a worker. */
 export class CompilerWorker implements RunningChecker {
+  /** A new process would parse the libraries again, and run at half the speed until Node has compiled it. */
+  readonly reloads = /^([jt]sconfig.*|package)\.json$/;
   private readonly peer: JsonPeer;
   private readonly events: FileEvent[] = [];
   private opened: Promise<unknown> | undefined;
@@ -21,6 +23,7 @@ export class CompilerWorker implements RunningChecker {
 
   filesChanged(events: readonly FileEvent[]): void {
     this.events.push(...events);
+    if (events.some(({ file }) => this.reloads.test(basename(file)))) this.opened = undefined;
   }
 
   async check(targets: readonly Source[], overlay: readonly Source[]): Promise<Diagnostic[][]> {

@@ -21,20 +21,27 @@ interface Reach {
 export class Programs {
   readonly texts: Texts;
   private configs: Configs;
+  private configFolders: readonly string[] = [];
   private readonly registry: unknown;
   /** Least recently used first. A service keeps what its imports resolved to, so it holds for one set of files. */
   private readonly services = new Map<string, { service: LanguageService; configs: Configs; deleted: string }>();
   private readonly reaches = new Map<string, Reach>();
 
-  /** `configFolders` are all the folders that have a config. */
   constructor(
     private readonly ts: Compiler,
     private readonly project: string,
-    private readonly configFolders: readonly string[],
   ) {
     this.texts = new Texts(ts);
     this.configs = new Configs(ts, project);
     this.registry = ts.createDocumentRegistry(ts.sys.useCaseSensitiveFileNames);
+  }
+
+  /** Reads the configs afresh, and keeps the parsed files. `configFolders` are all the folders that have a config. */
+  open(configFolders: readonly string[]): void {
+    this.configFolders = configFolders;
+    this.configs = new Configs(this.ts, this.project);
+    this.reaches.clear();
+    this.texts.doubtPackages();
   }
 
   filesChanged(changed: readonly string[], filesMoved: boolean): void {

@@ -15,6 +15,8 @@ export class Texts {
   round = 0;
   /** Overlaid files that are not on disk. */
   deleted: string[] = [];
+  /** Packages are compared with the disk once after this round, since a change of them restarts the checker. */
+  private packagesSince = 0;
   private overlay = new Map<string, string>();
   private readonly known = new Map<string, Known>();
 
@@ -26,11 +28,15 @@ export class Texts {
     this.deleted = [...this.overlay.keys()].filter((file) => !this.ts.sys.fileExists(file)).sort();
   }
 
+  /** For packages above the project, of whose change only its package.json tells. */
+  doubtPackages(): void {
+    this.packagesSince = ++this.round;
+  }
+
   of(file: string): Known {
     const last = this.known.get(file);
     const shown = this.overlay.get(file);
-    // A change of packages restarts the checker.
-    if (last && (last.round === this.round || file.includes('/node_modules/'))) return last;
+    if (last && last.round >= (file.includes('/node_modules/') ? this.packagesSince : this.round)) return last;
     const stats = shown === undefined ? statSync(file, { throwIfNoEntry: false }) : undefined;
     const stamp = stats && `${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
     const text = shown ?? (stamp && stamp === last?.stamp ? last.text : this.ts.sys.readFile(file));

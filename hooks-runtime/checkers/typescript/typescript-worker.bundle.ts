@@ -18,7 +18,7 @@ export interface WorkerCommands {
 
 const [home = '', project = ''] = process.argv.slice(2);
 const ts = createRequire(__filename)(home) as Compiler;
-let programs: Programs;
+const programs = new Programs(ts, project);
 
 function convert({ file, start = 0, length = 0, code, category, messageText }: CompilerDiagnostic): Diagnostic[] {
   if (!file || category !== ts.DiagnosticCategory.Error) return [];
@@ -39,9 +39,7 @@ function diagnose(file: string): Diagnostic[] {
 }
 
 void serveRequests({
-  open({ configFolders }) {
-    programs = new Programs(ts, project, configFolders);
-  },
+  open: ({ configFolders }) => programs.open(configFolders),
   filesChanged: ({ changed, filesMoved }) => programs.filesChanged(changed, filesMoved),
   check({ targets, overlay }) {
     programs.show([...overlay, ...targets]);

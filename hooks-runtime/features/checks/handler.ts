@@ -7,6 +7,7 @@ import { shellTool, supports } from '../../../hosts/wire';
 import { serviceEnvironment, type CheckOptions } from '../../checkers/options';
 import { askService } from '../../checkers/service/client';
 import { serviceFolder, type AgentTask, type CheckReply, type CheckRequest } from '../../checkers/protocol';
+import { addressedToUser } from '../../checkers/tools/unavailable';
 import type { Handler, RunContext } from '../../feature';
 
 function taskOf({ wire, moment, sessionId, agent, tool, prompt, stop, cwd }: HookEvent): AgentTask | undefined {
@@ -87,7 +88,7 @@ export const handle: Handler<CheckOptions> = async (event, { places, trusted, en
     block: blocks ? findings : undefined,
     // At a stop, context would cost a turn, which a missing checker is not worth.
     context: paragraphs(blocks ? undefined : findings, event.stop ? undefined : skipped),
-    message: paragraphs(skipped, notice),
+    message: paragraphs(skipped && addressedToUser(skipped), notice),
     log: { decision, detail: findings && `${metrics.findingsTold} reported`, metrics },
   };
 };

@@ -8,6 +8,7 @@ import {
   type Finding,
 } from '../../../contract/findings';
 import type { CheckOptions } from '../../checkers/options';
+import { addressedToUser } from '../../checkers/tools/unavailable';
 import { isWantedFinding } from '../../checkers/wanted';
 import { safeName } from '../../../contract/state-store';
 
@@ -42,8 +43,8 @@ export const inspect: Inspector<CheckOptions> = {
       .skips.filter((skip) => safeName(skip.session) === session.name)
       .map(({ checker, reason }) => ({
         label: `${checker} skipped`,
-        description: reason,
-        tooltip: reason,
+        description: addressedToUser(reason),
+        tooltip: addressedToUser(reason),
         icon: 'debug-step-over',
         tone: 'warning',
       })),

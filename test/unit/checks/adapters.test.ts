@@ -143,6 +143,34 @@ describe("a project's own tools", () => {
     ['Biome off for one language', { 'biome.json': { json: { formatter: { enabled: false } } } }, 'a.json', undefined],
     ['Prettier that is only installed', { 'node_modules/.bin/prettier': '#!/bin/sh\n' }, 'a.ts', undefined],
     ["Black as a hook beside Ruff's config", { ...hook('id: black'), 'ruff.toml': '' }, 'a.py', 'black'],
+    [
+      'Ruff as a linter',
+      { 'ruff.toml': '[lint]\n', 'requirements.txt': 'ruff\n', ...hook('id: ruff') },
+      'a.py',
+      undefined,
+    ],
+    [
+      'Ruff as a linter in pyproject.toml',
+      { 'pyproject.toml': '[tool.ruff]\n[tool.other]\nformat.a = 1\n' },
+      'a.py',
+      undefined,
+    ],
+    [
+      "Black above a package's Ruff rules",
+      { 'pyproject.toml': '[tool.black]\n', 'p/ruff.toml': '' },
+      'p/a.py',
+      'black',
+    ],
+    ["Ruff's format table", { 'pyproject.toml': '[tool.ruff.format]\n' }, 'a.py', 'ruff'],
+    [
+      "Ruff's dotted format key",
+      { 'pyproject.toml': '[tool.ruff]\r\nfix = true\r\nformat.preview = true\r\n' },
+      'a.py',
+      'ruff',
+    ],
+    ["Ruff's format hook", hook('id: ruff-format'), 'a.py', 'ruff'],
+    ['`ruff format` in a workflow', { '.github/workflows/ci.yml': '- run: uvx ruff format --check\n' }, 'a.py', 'ruff'],
+    ['`ruff format` in a comment', { Makefile: '# ruff format\n' }, 'a.py', undefined],
   ];
   for (const [name, files, file, expected] of formatters) {
     it(`formats for ${name} with ${expected ?? 'nothing'}`, () => {
@@ -254,6 +282,34 @@ describe('what an edit breaks in other files', function () {
       assert.deepEqual(broken, ['b.py reportCallIssue:unresolved']);
     });
   }
+
+  it('a configured language server that says nothing of a clean file', async () => {
+    // It ignores requests that it doesn't know, and works for longer than the silence that passes for an answer.
+    const server = `const rpc = require(${JSON.stringify(require.resolve('vscode-jsonrpc/node'))});
+const connection = rpc.createMessageConnection(process.stdin, process.stdout);
+connection.onRequest((method) => (method === 'initialize' ? { capabilities: {} } : new Promise(() => {})));
+connection.onNotification('textDocument/didOpen', ({ textDocument: { uri, version, text } }) => {
+  if (!text) return;
+  for (const end = Date.now() + 3500; Date.now() < end; );
+  const range = { start: { line: 0, character: 0 }, end: { line: 0, character: 1 } };
+  connection.sendNotification('textDocument/publishDiagnostics', { uri, version, diagnostics: [{ range, message: text }] });
+});
+connection.listen();`;
+    const files = { 'clean.txt': '', 'bad.txt': 'bad' };
+    const scratch = new Scratch({ files: { ...files, 'server.cjs': server } });
+    configureChecks(scratch, { servers: [{ name: 'own', command: ['node', 'server.cjs'], files: ['*.txt'] }] });
+    const check = (file: string) =>
+      (start(scratch, 'own', files) as RunningChecker).check(
+        [{ file: scratch.path(file), text: scratch.read(file) }],
+        [],
+      );
+    const [clean, [bad]] = await Promise.all([check('clean.txt'), check('bad.txt')]);
+    assert.deepEqual(clean, [[]]);
+    assert.deepEqual(
+      (bad as Diagnostic[]).map(({ message }) => message),
+      ['bad'],
+    );
+  });
 
   it('gopls finds a caller in another package, and takes new files and build tags', async () => {
     const files = {

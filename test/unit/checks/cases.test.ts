@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { playCase, type CheckCase } from '../../support/check-cases';
-import { Agent, configureChecks, openFindings, reported } from '../../support/checks';
+import { Agent, configureChecks, openFindings, reported, USER_CONFIG } from '../../support/checks';
 import { eventually } from '../../support/eventually';
 import { ROOT } from '../../support/paths';
 import { Scratch } from '../../support/scratch';
@@ -13,9 +13,8 @@ async function hangOnce() {
   const scratch = new Scratch({ files: { 'a.txt': 'BAD old\n' } });
   const script = 'test -e "$HOME/again" || { touch "$HOME/again"; sleep 600; }; grep -n BAD "$1"; true';
   const command = ['sh', '-c', script, 'sh', '{file}'];
-  configureChecks(scratch, {
-    commands: [{ name: 'once', command, files: ['*.txt'], pattern: '^(?<line>\\d+):(?<message>.*)' }],
-  });
+  const commands = [{ name: 'once', command, files: ['*.txt'], pattern: '^(?<line>\\d+):(?<message>.*)' }];
+  configureChecks(scratch, { commands, budgetMs: 10_000 });
   const agent = new Agent(scratch);
   try {
     await agent.prompt();
@@ -32,8 +31,12 @@ describe('cases on which the checks once went wrong', function () {
   this.timeout(180_000);
   // It waits half a minute for a checker that hangs, so it plays beside the others.
   const slow = CASES.find(({ id }) => id === 'stop-timeout-stale-finding')!;
+  // The edit must give up first, and leave the hang to Stop.
+  const files = { ...slow.files, [USER_CONFIG]: { features: { checks: { budgetMs: 10_000 } } } };
   let playing: Promise<void>;
-  before(() => void (playing = playCase({ ...slow, expect: { ...slow.expect, told: ['skipped'] } })).catch(() => {}));
+  before(
+    () => void (playing = playCase({ ...slow, files, expect: { ...slow.expect, told: ['skipped'] } })).catch(() => {}),
+  );
 
   // The same, and then its pause of another half minute.
   let catchingUp: Promise<void>;

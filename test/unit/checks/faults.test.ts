@@ -35,6 +35,7 @@ describe('the check service under faults', function () {
 
   it('lets no session wait for a hanging checker, which does not outlive a killed service', async () => {
     await start({
+      budgetMs: 10_000,
       commands: [{ name: 'hang', command: ['sh', '-c', 'sleep 600', '{file}'], files: ['*.txt'], pattern }],
     });
     const waiting = agent.write('a.txt', 'text\n');

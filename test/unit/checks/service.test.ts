@@ -121,9 +121,10 @@ describe('the check service', function () {
     mkdirSync(shared);
     chmodSync(shared, 0o777);
     const agent = new Agent(scratch, { env: { TMPDIR: scratch.root } });
-    const first = await agent.write('a.py', BROKEN);
+    const { told: first, answer } = await agent.send('claude/PostToolUse.Write', agent.writeCall('a.py', BROKEN));
     assert.deepEqual(reported(first), ['a.py:1:5 F821']);
-    assert.match(first, /skipped Pyright: it is not installed.*npm install/);
+    assert.match(first, /skipped Pyright: it is not installed\. The user can install it with `npm install/);
+    assert.match(answer.systemMessage, /skipped Pyright: it is not installed\. You can install it with `npm install/);
     assert.equal(await agent.write('b.py', 'b = 1\n'), '');
     assert.deepEqual(readdirSync(shared), []);
   });

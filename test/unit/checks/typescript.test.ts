@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { mkdirSync, readdirSync, symlinkSync } from 'node:fs';
-import { Agent, linkPackages, openFindings, reported } from '../../support/checks';
+import { Agent, linkPackages, openFindings, reported, serviceProcesses } from '../../support/checks';
 import { Scratch } from '../../support/scratch';
 
 const TSCONFIG = {
@@ -80,6 +80,29 @@ describe('checks of TypeScript, in a monorepo', function () {
     assert.deepEqual(
       [...new Set(reported(told + (await agent.stop())))].filter((finding) => finding.startsWith('app/')).sort(),
       Object.keys(callers).map((name) => `app/src/${name}.ts:2:3 TS2345`),
+    );
+  });
+
+  it("takes in a change of a package's configs without starting its compiler again", async () => {
+    const workers = () =>
+      serviceProcesses(scratch).flatMap(({ pid, command }) => (command.includes('typescript-worker') ? pid : []));
+    linkPackages(scratch, 'kept', 'typescript@6');
+    const lax = { compilerOptions: { ...TSCONFIG.compilerOptions, strict: false } };
+    scratch.write({ 'kept/tsconfig.json': lax, 'kept/package.json': { imports: { '#value': './one.ts' } } });
+    scratch.write({ 'kept/one.ts': 'export default 1;\n', 'kept/text.ts': 'export default "";\n', 'kept/b.ts': '' });
+    await agent.prompt();
+    const text = `import value from '#value';\nexport const a: number = value;\nexport const b: number = null;\n`;
+    assert.deepEqual(reported(await agent.write('kept/a.ts', text)), []);
+    const before = workers();
+    scratch.write({ 'kept/tsconfig.json': TSCONFIG, 'kept/package.json': { imports: { '#value': './text.ts' } } });
+    await agent.prompt();
+    assert.deepEqual(reported(await agent.write('kept/b.ts', text)), [
+      'kept/b.ts:2:14 TS2322',
+      'kept/b.ts:3:14 TS2322',
+    ]);
+    assert.deepEqual(
+      workers().filter((pid) => !before.includes(pid)),
+      [],
     );
   });
 

@@ -10,6 +10,10 @@ export interface ProcessUsage {
   cpuTime: string;
 }
 
+/** Changes whenever one of them works, starts or ends. */
+export const cpuTimeOf = (processes: readonly ProcessUsage[]): string =>
+  processes.map(({ pid, cpuTime }) => `${pid} ${cpuTime}`).join();
+
 function readProc(pid: string): ProcessUsage[] {
   try {
     const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
