@@ -5,6 +5,8 @@ import { dirname } from 'node:path';
 import { Script } from 'node:vm';
 
 const NEWLINE = 0x0a;
+/** V8 first copies compiled code that does not start at a multiple of this. */
+const WORD = 8;
 
 export class Bundle {
   /** What was kept with the code that `restore` found. */
@@ -19,7 +21,7 @@ export class Bundle {
     cachePrefix = filename,
   ) {
     const { ino, ctimeMs } = statSync(filename);
-    this.source = `(function (exports, require, module, __filename, __dirname) {${readFileSync(filename).toString()}\n})`;
+    this.source = `(function (exports, require, module, __filename, __dirname) {${readFileSync(filename, 'utf8')}\n})`;
     this.key = Buffer.from(`${ino} ${ctimeMs} ${process.version}`.padEnd(96));
     this.cacheFile = `${cachePrefix}.${process.versions.modules}.cache`;
   }
@@ -44,10 +46,14 @@ export class Bundle {
   keep(script: Script, note = ''): void {
     const draft = `${this.cacheFile}.${process.pid}.cache`;
     try {
-      writeFileSync(draft, Buffer.concat([this.key, Buffer.from(`${note}\n`), script.createCachedData()]), {
-        flag: 'wx',
-        flush: true,
-      });
+      writeFileSync(
+        draft,
+        Buffer.concat([this.key, Buffer.from(`${note.padEnd(note.length | (WORD - 1))}\n`), script.createCachedData()]),
+        {
+          flag: 'wx',
+          flush: true,
+        },
+      );
       renameSync(draft, this.cacheFile);
     } catch {
       // A folder that takes no writes only makes starts slower.

@@ -42,6 +42,9 @@ function parseRecord<Value>(text: string, schema: Schema<Value>): Value | undefi
  * atomic or single appends, and a damaged file reads as missing until the next write replaces it.
  */
 export class StateStore {
+  /** What was last found of the folder. Looking again for each file of one piece of work would be much of a hook's cost. */
+  private found: 'present' | 'writable' | undefined;
+
   private constructor(
     readonly folder: string,
     private readonly parent: StateStore | { confinedTo: string | undefined },
@@ -176,6 +179,7 @@ export class StateStore {
 
   /** Makes the folder, for a program that will write there itself. */
   create(): string {
+    if (this.found === 'writable') return this.folder;
     const isRoot = !(this.parent instanceof StateStore);
     if (this.parent instanceof StateStore) this.parent.create();
     else this.checkConfinement(this.parent.confinedTo);
@@ -187,7 +191,13 @@ export class StateStore {
     if (!stats?.isDirectory()) mkdirSync(this.folder, { recursive: true, mode: 0o700 });
     // An empty one is what a kill or a full disk leaves.
     if (isRoot && !statOf(this.path('.gitignore'))?.size) writeFileSync(this.path('.gitignore'), '*\n');
+    this.remember('writable');
     return this.folder;
+  }
+
+  private remember(found: typeof this.found): void {
+    this.found = found;
+    void Promise.resolve().then(() => (this.found = undefined));
   }
 
   private checkConfinement(project: string | undefined): void {
@@ -201,9 +211,11 @@ export class StateStore {
   }
 
   private exists(): boolean {
-    return (
-      (!(this.parent instanceof StateStore) || this.parent.exists()) && statOf(this.folder)?.isDirectory() === true
-    );
+    if (this.found) return true;
+    const isPresent =
+      (!(this.parent instanceof StateStore) || this.parent.exists()) && statOf(this.folder)?.isDirectory();
+    if (isPresent) this.remember('present');
+    return isPresent === true;
   }
 
   private prepare(name: string): void {

@@ -60,7 +60,7 @@ async function outcomeOf(
   }
 }
 
-/** Runs features one after another: a later one sees the files as an earlier one left them. */
+/** Runs features one after another: unless it is independent, a later one sees the files as an earlier one left them. */
 export async function dispatch(
   wanted: EnabledFeature<Feature>[],
   event: HookEvent,
@@ -68,14 +68,16 @@ export async function dispatch(
   shared: SharedContext,
 ): Promise<FeatureResult[]> {
   const optionsOf: RunContext['optionsOf'] = (id) => config.enabled.find(({ feature }) => feature.id === id)?.options;
-  const results: FeatureResult[] = [];
-  for (const enabled of wanted) {
+  const resultsOf = async (enabled: EnabledFeature<Feature>, before: FeatureResult[]): Promise<FeatureResult[]> => {
     const start = Date.now();
-    const earlier = results.map(({ outcome }) => outcome);
+    const earlier = before.map(({ outcome }) => outcome);
     const outcome = await outcomeOf(enabled, event, { ...shared, options: enabled.options, optionsOf, earlier });
-    if (outcome) results.push({ feature: enabled.feature.id, outcome, ms: Date.now() - start });
-  }
-  return results;
+    return outcome ? [{ feature: enabled.feature.id, outcome, ms: Date.now() - start }] : [];
+  };
+  const started: Promise<FeatureResult[]>[] = [];
+  const finished = async (): Promise<FeatureResult[]> => (await Promise.all(started)).flat();
+  for (const enabled of wanted) started.push(resultsOf(enabled, enabled.feature.independent ? [] : await finished()));
+  return finished();
 }
 
 export function combine(outcomes: Outcome[]): Outcome {

@@ -67,6 +67,8 @@ export interface Feature<Own = Options> extends FeatureSpec<Own> {
   summary: string;
   /** On a host that lacks this, the feature does nothing. */
   needs?: Moment | Ability;
+  /** It needs nothing of the feature before it, and so works while that one waits. */
+  independent?: boolean;
   subscriptions(options: Own): Subscription[];
   /** Files that Install adds while the feature is on, by path inside the scope's `.claude` folder. */
   companionFiles?: Record<string, string>;

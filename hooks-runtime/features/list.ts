@@ -20,15 +20,15 @@ import { trace } from './trace/feature';
 import { turns } from './turns/feature';
 
 /**
- * Features run in this order. `format` comes before `checks`, so that checkers see the final text, and `notify` is
- * last, so that it knows whether the agent is sent back.
+ * Features run in this order. `format` comes before `checks`, so that checkers see the final text. `turns` writes
+ * its files while `checks` waits for the service. `notify` is last, so that it knows whether the agent is sent back.
  */
 export const features: readonly Feature[] = [
   trace,
-  turns,
   guard,
   format,
   checks,
+  turns,
   receipts,
   context,
   configAudit,

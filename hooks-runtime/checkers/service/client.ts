@@ -44,7 +44,7 @@ export async function askService(folder: string, request: CheckRequest, caller: 
     const frozen = waited > WAKING_MS && isFrozen(folder) ? servicePid(folder) : undefined;
     // The request stays, so that a later service still learns who wrote what.
     if (waited > budgetOf(request) + GRACE_MS) throw new Error('the check service did not answer.');
-    if (pid && !frozen) await caller.nap(Math.min(0.3 + waited / 50, LONGEST_NAP_MS));
+    if (pid && !frozen) await caller.nap(Math.min(0.05 + waited / 50, LONGEST_NAP_MS));
     else if (existsSync(`${letter}.reply`)) break;
     else if (starts++ < MAX_STARTS) pid = await caller.start(frozen).then(() => servicePid(folder));
     else {

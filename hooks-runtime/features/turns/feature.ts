@@ -5,6 +5,7 @@ export const turns = defineFeature<object>({
   summary: 'Count and time turns, and the files edited in each',
   onByDefault: true,
   options: {},
+  independent: true,
   subscriptions: () => [
     { moment: 'prompt' },
     { moment: 'after-tool', tools: ['edit'], mode: 'observe' },

@@ -1,7 +1,8 @@
 import fc from 'fast-check';
 import assert from 'node:assert/strict';
-import { mkdirSync, readdirSync, symlinkSync, utimesSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync, symlinkSync, utimesSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { setImmediate } from 'node:timers/promises';
 import { patchEdits } from '../../../hosts/wiring/patch';
 import { decodeEvent } from '../../../hosts/wires';
 import { mergeConfig } from '../../../contract/config';
@@ -9,6 +10,7 @@ import { readConfigFile } from '../../../contract/config-file';
 import { appendToLog, LOG_ARCHIVES, LOG_FILE_BYTES, logRecordSchema } from '../../../contract/log';
 import { StateStore } from '../../../contract/state-store';
 import { formatDuration } from '../../../contract/turns';
+import { dispatch } from '../../../hooks-runtime/dispatch';
 import { features } from '../../../hooks-runtime/features/list';
 import { payload, payloadNames, SESSION_ID } from '../../support/fixtures';
 import { install } from '../../support/installer';
@@ -41,6 +43,38 @@ describe('the runtime', () => {
   it('reads state that a person saved with a byte order mark', () => {
     const scratch = new Scratch({ files: { '.claude/state/graph.json': '\uFEFF{}' } });
     assert.equal(StateStore.of(scratch.places).readText('graph.json'), '{}');
+  });
+
+  it('looks at a state folder again after any wait, and follows no link that has taken its place', async () => {
+    const scratch = new Scratch({ files: { 'elsewhere/a.txt': 'theirs' } });
+    const session = StateStore.of(scratch.places).session('s');
+    session.writeText('a.txt', 'first');
+    await Promise.resolve();
+    rmSync(session.folder, { recursive: true });
+    symlinkSync(scratch.path('elsewhere'), session.folder, 'junction');
+    assert.equal(session.readText('a.txt'), undefined);
+    session.writeText('a.txt', 'second');
+    assert.deepEqual([session.readText('a.txt'), scratch.read('elsewhere/a.txt')], ['second', 'theirs']);
+  });
+
+  it('runs an independent feature while the one before it waits, and the next after both', async () => {
+    const finished: string[] = [];
+    const feature = (id: string, { waits = false, independent = false }) => {
+      const handle = async (_event, { earlier }) => {
+        if (waits) await setImmediate();
+        finished.push(id);
+        return { message: `${id} after ${earlier.length}` };
+      };
+      return { feature: { id, independent, handler: async () => ({ handle }) }, options: {} };
+    };
+    const enabled = [feature('slow', { waits: true }), feature('record', { independent: true }), feature('last', {})];
+    const event = decodeEvent('claude', payload(new Scratch(), 'claude/Stop'), {})!;
+    const results = await dispatch(enabled as never, event, { enabled } as never, {} as never);
+    assert.deepEqual(finished, ['record', 'slow', 'last']);
+    assert.deepEqual(
+      results.map(({ outcome }) => outcome.message),
+      ['slow after 0', 'record after 0', 'last after 2'],
+    );
   });
 
   it("is silent on other agents' payloads and on rubbish", async () => {
