@@ -24,7 +24,7 @@ export interface Turn {
   endTree: string;
   calls: (Answer & { tool: ToolCall['tool']; file: string; movedFrom?: string })[];
   stop: Answer;
-  /** What Problems shows at the end. */
+  /** What Problems shows at the end as this session's. It also keeps what earlier ones have left. */
   open: Problem[];
   peakMb: number;
 }
@@ -45,7 +45,7 @@ const together = (answers: Answer[]): Answer => ({
 
 /** Stands in for Claude Code: starts the installed hooks that it would wait for. */
 class Session {
-  private readonly ids = { session_id: randomUUID(), prompt_id: randomUUID() };
+  readonly ids = { session_id: randomUUID(), prompt_id: randomUUID() };
 
   constructor(private readonly scratch: Scratch) {}
 
@@ -132,9 +132,9 @@ export async function play(copy: Copy, plan: TurnPlan, { thinkMs, pauseMs }: Rep
   }
   const stop = await session.stop();
   peakMb = Math.max(peakMb, memoryMb());
-  const open = openFindings(scratch).map(({ file, range, message }) =>
-    problemAt(scratch, file, range.start.line + 1, message),
-  );
+  const open = openFindings(scratch)
+    .filter(({ cause }) => cause.session === session.ids.session_id)
+    .map(({ file, range, message }) => problemAt(scratch, file, range.start.line + 1, message));
   await session.send('SessionEnd');
   return { ...plan, calls, stop, open, peakMb, endTree: copy.currentTree(calls.map(({ file }) => file)) };
 }
