@@ -36,10 +36,10 @@ export function formatFirings({ count, timed, ms, untimed }: Firings): string {
 }
 
 export function describeFirings({ count, timed, ms, untimed }: Firings): string[] {
-  const fired = count > 0 ? [`fired ${counted(count, 'time')}`] : [];
-  if (ms === undefined) return fired;
-  const among = timed < count ? ` of the ${timed} timed:` : '';
-  return [...fired, `median wait${among} ${describeWait(ms, untimed)}`];
+  if (count === 0) return [];
+  const fired = `fired ${counted(count, 'time')}`;
+  if (ms === undefined) return [fired];
+  return [timed < count ? `${fired}, ${timed} of them timed` : fired, `median wait ${describeWait(ms, untimed)}`];
 }
 
 export const formatShare = (share: number): string =>
