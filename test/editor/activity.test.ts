@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import type { Locator } from 'playwright-core';
 import { claudeEnv, runClaude } from '../support/claude';
 import { startClaudeModel } from '../support/claude-model';
 import { LifecyclePage, TimelinePage } from '../support/editor/activity-pages';
@@ -42,6 +43,7 @@ describe('a traced session of Claude Code, in the editor', () => {
     eventually(async () => assert.match(await lifecycle.label(event), text));
   const isAt = (event: string) => eventually(async () => assert.equal(await lifecycle.eventThatIs('.current'), event));
   const injected = () => editor.webview().locator('.injected').count();
+  const hasFocus = (part: Locator) => part.and(editor.webview().locator(':focus')).waitFor();
   const exported = async (format: string, file: string) => {
     await lifecycle.button(`Export as ${format}`).click();
     const { input, widget } = editor.quickInput;
@@ -88,6 +90,30 @@ describe('a traced session of Claude Code, in the editor', () => {
     assert.match(await (await timeline.unfold('sleepy.sh')).innerText(), /Observed in the session's trace/);
   });
 
+  it('makes the timeline one stop for Tab, in which the arrows move and fold', async () => {
+    const { keyboard } = editor.page;
+    const crash = timeline.run('crash.sh').locator('.unfolder');
+    const [session, turn] = [0, 1].map((index) => timeline.timeline.locator('.group').nth(index));
+    await crash.press('ArrowRight');
+    await timeline.run('crash.sh').locator('.details').waitFor();
+    await hasFocus(crash);
+    await keyboard.press('ArrowLeft');
+    await timeline.run('crash.sh').locator('.details').waitFor({ state: 'detached' });
+    await hasFocus(crash);
+
+    await keyboard.press('Home');
+    await hasFocus(session);
+    await keyboard.press('ArrowDown');
+    await hasFocus(turn);
+    assert.equal(await timeline.tabStops.count(), 1);
+    await keyboard.press('Shift+Tab');
+    await editor.webview().getByRole('region', { name: 'Profile' }).locator(':focus').waitFor();
+    await keyboard.press('Tab');
+    await hasFocus(turn);
+    await keyboard.press('ArrowUp');
+    await hasFocus(session);
+  });
+
   it('keeps markup in a command and in its output as text', async () => {
     assert.ok((await (await timeline.unfold('crash.sh')).innerText()).includes(`${MARKUP} crashed`));
     assert.ok((await (await timeline.unfold('true')).innerText()).includes(MARKUP));
@@ -127,8 +153,10 @@ describe('a traced session of Claude Code, in the editor', () => {
     await lifecycle.button('Previous event').click();
     await isAt('Stop');
     assert.doesNotMatch(await lifecycle.label('SessionEnd'), /fired/);
-    await lifecycle.button('Go Live').click();
+    await lifecycle.button('Go Live').press('Enter');
     await isAt('SessionEnd');
+    // The button has gone, and its neighbour has the keyboard.
+    await hasFocus(lifecycle.button('All 35 events'));
   });
 
   it('exports SVG and Mermaid', async () => {

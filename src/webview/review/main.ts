@@ -1,6 +1,6 @@
 import type { CodeLine, FromPage, Review, ReviewedFile, ReviewedHook } from '../../review/messages';
 import { counted } from '../../wording';
-import { html, icon, redrawIfChanged, type Child } from '../shared/dom';
+import { html, icon, redraw, redrawIfChanged, type Child } from '../shared/dom';
 import './review.css';
 
 /** A longer script starts with only its marked lines. */
@@ -39,21 +39,28 @@ const badge = (reviewed: boolean): HTMLElement | false => reviewed && html('span
 
 function fileCard({ path, lines, note, reviewed }: ReviewedFile, kind: 'script' | 'change'): HTMLElement {
   const shortened = kind === 'script' && lines.length > LINES_SHOWN;
-  const body = html('div', {}, lines.length > 0 && code(shortened ? marked(lines) : lines));
-  if (shortened) body.append(link(`Show all ${lines.length} lines`, () => body.replaceChildren(code(lines))));
   const heading = html(
     'h3',
     {},
     link(path, () => send({ type: 'open', path, line: 1 })),
     badge(reviewed),
   );
-  return html(
+  const top = [heading, note && html('p', { class: 'muted' }, note)];
+  const card: HTMLElement = html(
     'article',
     { id: `${kind}:${path}`, class: kind },
-    heading,
-    note && html('p', { class: 'muted' }, note),
-    body,
+    ...top,
+    lines.length > 0 && code(shortened ? marked(lines) : lines),
+    shortened && link(`Show all ${lines.length} lines`, () => redraw(card, ...top, code(lines))),
   );
+  return card;
+}
+
+/** The focus comes along, or the next Tab would scroll back. */
+function goToScript(path: string): void {
+  const card = document.getElementById(`script:${path}`);
+  card?.scrollIntoView();
+  card?.querySelector('button')?.focus({ preventScroll: true });
 }
 
 function scriptItem({ path, lines }: ReviewedFile): HTMLElement {
@@ -62,7 +69,7 @@ function scriptItem({ path, lines }: ReviewedFile): HTMLElement {
     'li',
     {},
     icon('file-code'),
-    link(path, () => document.getElementById(`script:${path}`)?.scrollIntoView()),
+    link(path, () => goToScript(path)),
     count > 0 && html('span', { class: 'risk' }, icon('warning', 'warning'), counted(count, 'marked line')),
   );
 }
@@ -72,7 +79,7 @@ function scriptList(scripts: readonly ReviewedFile[]): HTMLElement {
     ({ lines }, index) => scripts.length <= FILES_SHOWN || index === 0 || marked(lines).length > 0,
   );
   const list = html('ul', {}, ...first.map(scriptItem));
-  const showAll = (): void => list.replaceChildren(...scripts.map(scriptItem));
+  const showAll = (): void => redraw(list, ...scripts.map(scriptItem));
   if (first.length < scripts.length)
     list.lastElementChild?.append(link(`and ${counted(scripts.length - first.length, 'more file')}`, showAll));
   return list;

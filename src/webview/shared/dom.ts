@@ -56,11 +56,25 @@ export function dropdown<Value extends string>(
   return select;
 }
 
-/** Replaces an element's content. Keyboard focus stays on the control that has the same `data-key`. */
+const controlsIn = (parent: Element): HTMLElement[] => [
+  ...parent.querySelectorAll<HTMLElement>('button:enabled, select, summary, [tabindex]'),
+];
+
+/**
+ * Replaces an element's content. Keyboard focus stays on the control that has the same `data-key`.
+ * If that is gone, as a button often is once pressed, it goes to the control that took its place.
+ */
 export function redraw(parent: Element, ...children: Child[]): void {
-  const focused = parent.contains(document.activeElement) && document.activeElement?.getAttribute('data-key');
+  const before = parent.contains(document.activeElement) ? controlsIn(parent) : [];
+  const at = before.findIndex((control) => control === document.activeElement);
   parent.replaceChildren(...present(children));
-  if (focused) parent.querySelector<HTMLElement>(`[data-key="${CSS.escape(focused)}"]`)?.focus({ preventScroll: true });
+  if (at < 0) return;
+  const key = before[at]?.dataset.key;
+  const after = controlsIn(parent);
+  const inPlace = after[at] ?? after.at(-1);
+  // The same link can stand in several places.
+  const same = [inPlace, ...after].find((control) => key !== undefined && control?.dataset.key === key);
+  (same ?? inPlace)?.focus({ preventScroll: true });
 }
 
 /** Redraws only when `inputs` differ from last time, so that an open dropdown or a text selection survives. */

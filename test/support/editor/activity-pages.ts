@@ -80,6 +80,11 @@ export class TimelinePage {
       .click();
   }
 
+  /** The rows at which Tab stops. */
+  get tabStops(): Locator {
+    return this.timeline.locator('[tabindex="0"]');
+  }
+
   /** The cells of each row of the profile. */
   profile(): Promise<string[]> {
     return textsOf(this.editor.webview().locator('table tbody tr'));
