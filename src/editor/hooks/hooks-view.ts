@@ -20,8 +20,8 @@ const TIMINGS_DELAY_MS = 2000;
 /** A tree can colour a label only through the decoration of a resource. */
 const INACTIVE = vscode.Uri.from({ scheme: 'hookwright-inactive', path: '/hook' });
 const COLOURS = {
-  error: 'list.errorForeground',
-  warning: 'list.warningForeground',
+  error: 'problemsErrorIcon.foreground',
+  warning: 'problemsWarningIcon.foreground',
   inactive: 'list.deemphasizedForeground',
 };
 

@@ -31,7 +31,7 @@ function differenceRow({ kind, hook, twin, label, message }: Difference): Row {
     tooltip: message,
     iconPath:
       kind === 'drift'
-        ? new vscode.ThemeIcon('warning', new vscode.ThemeColor('list.warningForeground'))
+        ? new vscode.ThemeIcon('warning', new vscode.ThemeColor('problemsWarningIcon.foreground'))
         : new vscode.ThemeIcon('info'),
     command: opening(hook),
     children: sides,
