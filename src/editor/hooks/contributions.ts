@@ -1,6 +1,7 @@
 import type { Contributions } from '../contributions';
 
 export const RECIPE_SCHEME = 'hookwright-recipe';
+const IN_PREVIEW = `resourceScheme == ${RECIPE_SCHEME}`;
 
 const VIEW = 'view == hookwright.hooks';
 const TRUSTED = 'isWorkspaceTrusted';
@@ -16,7 +17,7 @@ export const contributions = {
     { command: 'hookwright.addHook', title: 'Add Hook', icon: '$(add)', enablement: TRUSTED },
     { command: 'hookwright.view.addHook', title: 'Add Hook', icon: '$(add)', enablement: TRUSTED, palette: false },
     { command: 'hookwright.addRecipe', title: 'Add Hook from Recipe', enablement: TRUSTED },
-    { command: 'hookwright.addPreviewedRecipe', title: 'Add This Recipe', icon: '$(check)', palette: false },
+    { command: 'hookwright.addPreviewedRecipe', title: 'Add This Recipe', icon: '$(check)', enablement: IN_PREVIEW },
     { command: 'hookwright.editHook', title: 'Edit Hook', icon: '$(edit)', enablement: TRUSTED },
     { command: 'hookwright.duplicateHook', title: 'Duplicate Hook', enablement: TRUSTED },
     { command: 'hookwright.moveHook', title: 'Move Hook to Another Scope', enablement: TRUSTED },
@@ -33,9 +34,7 @@ export const contributions = {
     { command: 'hookwright.refreshHooks', title: 'Refresh Hooks', palette: false },
   ],
   menus: {
-    'editor/title': [
-      { command: 'hookwright.addPreviewedRecipe', when: `resourceScheme == ${RECIPE_SCHEME}`, group: 'navigation' },
-    ],
+    'editor/title': [{ command: 'hookwright.addPreviewedRecipe', when: IN_PREVIEW, group: 'navigation' }],
     'view/title': [
       { command: 'hookwright.view.addHook', when: VIEW, group: 'navigation@1' },
       { command: 'hookwright.addRecipe', when: VIEW, group: '2_change@1' },

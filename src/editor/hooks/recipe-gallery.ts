@@ -69,9 +69,10 @@ export class RecipeGallery implements vscode.Disposable {
     const plan = (): Plan => planRecipe(recipe, answers, site, this.services.context.asAbsolutePath('media/recipes'));
     const editor = this.services.get(HookEditor);
     const target = sourcePath(source.file, places);
-    await this.show(`Add “${recipe.title}” to ${target}?`, {
+    const tried = await editor.tryOut(plan);
+    await this.show([`Add “${recipe.title}” to ${target}?`, ...tried.warnings].join(' '), {
       uri: vscode.Uri.from({ scheme: RECIPE_SCHEME, path: `/${++this.shown}/${recipe.title}.diff` }),
-      text: previewText(recipe, await editor.tryOut(plan), places),
+      text: previewText(recipe, tried, places),
       add: () => editor.apply(`Added “${recipe.title}” to ${target}.`, plan),
     });
   }
