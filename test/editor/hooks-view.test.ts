@@ -72,6 +72,8 @@ describe('the Hooks view', () => {
     const page = editor.webview();
     assert.match(await page.locator('.script .risky').innerText(), /\.ssh\/config\s+touches credentials/);
     assert.match(await page.locator('.hook').last().innerText(), /<b>done<\/b>/);
+    await page.locator('.hook').getByRole('button', { name: GUARD }).press('Enter');
+    await page.locator('.script h3 :focus').waitFor();
     await page.getByRole('button', { name: 'Mark as Reviewed' }).click();
     await page.getByRole('status').waitFor();
 
@@ -107,10 +109,32 @@ describe('the Hooks view', () => {
     assert.equal(scratch.readJson(LOCAL).disableAllHooks, true);
     const view = await editor.view('Hooks');
     await view.row('guard.sh').click();
+    // The file takes the focus as it opens, which would close the menu.
+    await editor.textEditor.and(editor.page.locator('.focused')).waitFor();
     await view.titleAction('More Actions');
     await editor.page.getByRole('menuitem', { name: 'Resume All Hooks' }).hover();
     await editor.page.keyboard.press('Enter');
     await editor.toast('Ended the pause of all hooks. Resumed 1 paused hook.').waitFor();
+    await isAsBefore();
+  });
+
+  it('resumes two paused hooks and the pause of all after a reload', async () => {
+    for (const hook of [/guard\.sh/, /done/]) {
+      await menu(hook, 'Pause Hook');
+      await choose('For how long?', 'Until resumed');
+      await eventually(async () => assert.match(await rows(), new RegExp(`${hook.source}.*paused until resumed`)));
+    }
+    await editor.runCommand('Hookwright: Pause All Hooks');
+    await choose('For how long?', 'Until resumed');
+    await eventually(async () => assert.match(await rows(), /^All hooks paused/));
+    // A page that is restored takes the focus as it loads, which would close the palette.
+    await editor.runCommand('View: Close All Editors');
+    await eventually(async () => assert.deepEqual(await editor.tabs(), []));
+
+    await editor.reload();
+    await eventually(async () => assert.match(await rows(), /^All hooks paused/));
+    await editor.runCommand('Hookwright: Resume All Hooks');
+    await editor.toast('Ended the pause of all hooks. Resumed 2 paused hooks.').waitFor();
     await isAsBefore();
   });
 
@@ -170,7 +194,8 @@ describe('the Hooks view', () => {
     await choose('In which scope?', 'Project');
     await eventually(async () => assert.match((await editor.visibleLines()).join(), /protect-files\.mjs/));
     assert.equal(scratch.read(SETTINGS), original);
-    await editor.page.getByRole('button', { name: 'Add This Recipe' }).click();
+    await editor.page.getByRole('button', { name: 'Add This Recipe' }).waitFor();
+    await editor.runCommand('Hookwright: Add This Recipe');
     await eventually(async () => assert.match(await rows(), /protect-files\.mjs/));
     await editor.runCommand("Hookwright: Review This Repository's Hooks");
     await editor.webview().getByRole('status').waitFor();
