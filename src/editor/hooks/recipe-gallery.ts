@@ -69,10 +69,9 @@ export class RecipeGallery implements vscode.Disposable {
     const plan = (): Plan => planRecipe(recipe, answers, site, this.services.context.asAbsolutePath('media/recipes'));
     const editor = this.services.get(HookEditor);
     const target = sourcePath(source.file, places);
-    const tried = await editor.tryOut(plan);
-    await this.show([`Add “${recipe.title}” to ${target}?`, ...tried.warnings].join(' '), {
+    await this.show(`Add “${recipe.title}” to ${target}?`, {
       uri: vscode.Uri.from({ scheme: RECIPE_SCHEME, path: `/${++this.shown}/${recipe.title}.diff` }),
-      text: previewText(recipe, tried, places),
+      text: previewText(recipe, await editor.tryOut(plan), places),
       add: () => editor.apply(`Added “${recipe.title}” to ${target}.`, plan),
     });
   }
