@@ -1,13 +1,13 @@
 import assert from 'node:assert/strict';
 import type { Locator } from 'playwright-core';
-import { claudeEnv, runClaude } from '../support/claude';
-import { startClaudeModel } from '../support/claude-model';
+import { runClaude } from '../support/claude';
 import { LifecyclePage, TimelinePage } from '../support/editor/activity-pages';
 import { editorForSuite } from '../support/editor/editor';
 import { eventually } from '../support/eventually';
 import { install } from '../support/installer';
-import { onboarded } from '../support/interactive-claude';
+import { skipUnlessIsolated } from '../support/isolated';
 import { Scratch } from '../support/scratch';
+import { installTerminalClaude } from '../support/terminal-claude';
 
 const MARKUP = '<img src=x class=injected>';
 const command = (text) => ({ type: 'command', command: text });
@@ -15,7 +15,6 @@ const script = (name) => command(`"$CLAUDE_PROJECT_DIR"/hooks/${name}`);
 
 describe('a traced session of Claude Code, in the editor', () => {
   const scratch = new Scratch({
-    tools: ['claude'],
     files: {
       'hooks/sleepy.sh': '#!/bin/sh\nsleep 0.7\n',
       'hooks/crash.sh': `#!/bin/sh\necho '${MARKUP} crashed' >&2\nexit 1\n`,
@@ -28,16 +27,15 @@ describe('a traced session of Claude Code, in the editor', () => {
       },
     },
   });
-  const env = {};
-  let model;
-  before(async () => {
+  before(async function () {
+    skipUnlessIsolated(this);
     await install(scratch);
-    model = await startClaudeModel([{ tool: 'Bash', input: { command: 'echo hello' } }, { text: 'Said hello.' }]);
-    Object.assign(env, claudeEnv(scratch, model.url));
-    scratch.write(onboarded(scratch));
+    installTerminalClaude(scratch, [{ tool: 'Bash', input: { command: 'echo hello' } }, { text: 'Said hello.' }]);
   });
-  const editor = editorForSuite(scratch, { env, settings: { 'terminal.integrated.gpuAcceleration': 'off' } });
-  after(() => model.close());
+  const editor = editorForSuite(scratch, {
+    env: { CLAUDE_CONFIG_DIR: scratch.places.claudeHome },
+    settings: { 'terminal.integrated.gpuAcceleration': 'off' },
+  });
   const [lifecycle, timeline] = [new LifecyclePage(editor), new TimelinePage(editor)];
   const labelSays = (event: string, text: RegExp) =>
     eventually(async () => assert.match(await lifecycle.label(event), text));

@@ -14,15 +14,33 @@ export function skipUnlessIsolated(test: Mocha.Context): void {
   test.skip();
 }
 
-/** The scripted model has to be in the namespace too, so a file runs there, and calls `answerIsolated`. All crosses as JSON. */
-export async function runIsolated(file: string, scratch: Scratch, options: object) {
+/** The scripted model has to be in the namespace too, so a file runs there. All crosses as JSON. */
+function unshareArgs(file: string, scratch: Scratch, options: object): string[] {
   const request = JSON.stringify({ root: scratch.root, name: basename(scratch.project), options });
-  const args = [...ISOLATED, process.execPath, '--import', 'tsx', file, request];
+  return [...ISOLATED, process.execPath, '--import', 'tsx', file, request];
+}
+
+/** Gives what the file passes to `answerIsolated`. */
+export async function runIsolated(file: string, scratch: Scratch, options: object) {
   const env = { ...scratch.env, PATH: `${scratch.env.PATH}:${SYSTEM.PATH}` };
+  const args = unshareArgs(file, scratch, options);
   return JSON.parse((await promisify(execFile)('unshare', args, { cwd: ROOT, env, maxBuffer: Infinity })).stdout);
 }
 
+/** The same as a program, for another to start. */
+export function isolatedScript(file: string, scratch: Scratch, options: object): string {
+  const quoted = (word: string) => `'${word.replaceAll("'", `'\\''`)}'`;
+  const args = unshareArgs(file, scratch, options).map(quoted).join(' ');
+  return `#!/bin/sh\ncd ${quoted(ROOT)} && PATH="$PATH:${SYSTEM.PATH}" exec unshare ${args} "$@"\n`;
+}
+
+export function readRequest() {
+  const [request, ...args] = process.argv.slice(2);
+  const { root, name, options } = JSON.parse(request!);
+  return { scratch: new Scratch({ root, name }), options, args };
+}
+
 export function answerIsolated(act: (scratch: Scratch, options) => Promise<object>): void {
-  const { root, name, options } = JSON.parse(process.argv[2]!);
-  void act(new Scratch({ root, name }), options).then((result) => console.log(JSON.stringify(result)));
+  const { scratch, options } = readRequest();
+  void act(scratch, options).then((result) => console.log(JSON.stringify(result)));
 }
