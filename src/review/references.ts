@@ -9,6 +9,8 @@ import { stringAt } from '../../base/syntax/tree';
 import { interpreted } from '../scripts/interpreters';
 
 const SCRIPT_PATH = /\.(sh|bash|zsh|py|[cm]?[jt]s|rb|pl|php|ps1|cmd|bat|go)$/;
+/** It has a slash, and is no package of a scope, such as `@scope/tool`. */
+const PROGRAM_PATH = /^(?!@).*\//s;
 const MAX_NAMES = 1000;
 const MAX_SUBFOLDERS = 20;
 const PROJECT_VARIABLE = /^\$\{?\w+_PROJECT_DIR\b/;
@@ -156,7 +158,7 @@ export class References {
       );
     const { script } = interpreted(command);
     for (const word of [program, script]) {
-      if (!word || (word === program && word.value !== undefined && !word.value.includes('/'))) continue;
+      if (!word || (word === program && word.value !== undefined && !PROGRAM_PATH.test(word.value))) continue;
       if (word.parts.some((part) => loopVariables.has(part.name ?? ''))) continue;
       const path = withoutFolder(word.approximate);
       const isBuilt = /[$`]/.test(word.approximate.replace(PROJECT_VARIABLE, ''));

@@ -142,6 +142,14 @@ describe('review', () => {
     ]);
   });
 
+  it('takes a scoped package for a package, and not for a missing file', () => {
+    const hooks = { Stop: [{ hooks: [{ type: 'command', command: 'npx -y @scope/tool@1 stop' }] }] };
+    const scratch = new Scratch({ files: { '.claude/settings.json': { hooks } } });
+    assert.deepEqual(suppliedBy(loadInventory(scratch.places), scratch.root).hooks[0]!.unfollowed, [
+      'npx -y @scope/tool@1 stop: it runs a package, whose code is not shown.',
+    ]);
+  });
+
   it("tells of each pulled content once, and never of the user's own", () => {
     const file = (text: string): Subject[] => (text ? [{ file: 'f', kind: 'hooks', text }] : []);
     let memory = markReviewed(firstMemory([]), file('first'));
