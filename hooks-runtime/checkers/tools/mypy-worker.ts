@@ -79,6 +79,9 @@ class Daemon:
         was_blocked = self.blocker is not None
         if not is_whole and not was_blocked:
             self.server.fine_grained_manager.previous_targets_with_errors = set()
+        if not is_whole:
+            # The daemon refuses to load or unload what lies in its typeshed, and then crashes over it.
+            self.server.fine_grained_manager.manager.options.abs_custom_typeshed_dir = os.path.abspath(os.devnull)
         result = self.server.check(list(sources), False, False, 10000)
         lines = (result['out'] + result['err']).splitlines()
         manager = self.server.fine_grained_manager

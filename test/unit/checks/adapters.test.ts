@@ -269,6 +269,22 @@ describe('what an edit breaks in other files', function () {
     assert.ok(!scratch.exists('.mypy_cache'));
   });
 
+  it("mypy's daemon outlives a new import of a standard module, and the removal of the last", async () => {
+    const old = 'def old() -> int:\n    return ""\n';
+    const files = { 'a.py': old, 'mypy.ini': '[mypy]\n' };
+    const scratch = new Scratch({ tools: ['mypy'], files });
+    const running = start(scratch, 'mypy', files) as RunningChecker;
+    const rulesIn = async (text: string) => {
+      const [found] = await running.check([{ file: scratch.path('a.py'), text }], []);
+      return (found as Diagnostic[]).map(({ rule }) => rule);
+    };
+    assert.deepEqual(await rulesIn(old), ['return-value']);
+    for (const module of ['gc', 'sqlite3']) {
+      assert.deepEqual(await rulesIn(`${old}import ${module}\n${module}.absent\n`), ['return-value', 'attr-defined']);
+      assert.deepEqual(await rulesIn(old), ['return-value']);
+    }
+  });
+
   for (const [mode, server] of [
     ['pulls', 'pyright'],
     ['only pushes', 'pyright-push'],
