@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { statSync } from 'node:fs';
+import { renameSync, statSync } from 'node:fs';
 import { editorForSuite } from '../support/editor/editor';
 import { eventually } from '../support/eventually';
 import { install } from '../support/installer';
@@ -227,12 +227,19 @@ describe('the Hooks view', () => {
   const onStop = (...commands: string[]) => ({
     hooks: { Stop: [{ hooks: commands.map((command) => ({ type: 'command', command })) }] },
   });
+  /** In one step. The editor could read a plain write half-way, as an empty file, and would then move the cursor. */
+  const replace = (file: string, content: object) => {
+    scratch.write({ '../draft.json': content });
+    renameSync(scratch.path('../draft.json'), scratch.path(file));
+  };
   /** Keeps adding and removing a hook, so that the rows beside it are drawn again and again. */
   const whileRedrawing = async (file: string, commands: string[], act: () => Promise<void>) => {
     let count = 0;
-    const timer = setInterval(() => scratch.write({ [file]: onStop(...commands, `echo ${count++}`) }), 300);
-    await act().finally(() => clearInterval(timer));
-    scratch.write({ [file]: onStop(...commands) });
+    const timer = setInterval(() => replace(file, onStop(...commands, `echo ${count++}`)), 300);
+    await act().finally(() => {
+      clearInterval(timer);
+      replace(file, onStop(...commands));
+    });
   };
 
   it("keeps each folder's hooks under it, though they change while the tree is first drawn", async () => {
@@ -268,7 +275,7 @@ describe('the Hooks view', () => {
     const view = await editor.view('Hooks');
     await view.row(/^echo \d/).waitFor({ state: 'hidden' });
     await view.pointAt('date', 'Delete Hook');
-    scratch.write({ [file]: onStop('echo one', 'whoami', 'date') });
+    replace(file, onStop('echo one', 'whoami', 'date'));
     await view.row('whoami').waitFor();
     await editor.page.keyboard.press('Enter');
     await eventually(() => assert.deepEqual(scratch.readJson(file), onStop('echo one', 'whoami')));
