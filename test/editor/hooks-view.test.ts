@@ -127,7 +127,7 @@ describe('the Hooks view', () => {
     await editor.runCommand('Hookwright: Pause All Hooks');
     await choose('For how long?', 'Until resumed');
     await eventually(async () => assert.match(await rows(), /^All hooks paused/));
-    // A page that is restored takes the focus as it loads, which would close the palette.
+    // A page that is restored takes the focus as it loads, which would close a later test's menu.
     await editor.runCommand('View: Close All Editors');
     await eventually(async () => assert.deepEqual(await editor.tabs(), []));
 
@@ -249,10 +249,14 @@ describe('the Hooks view', () => {
       await editor.openFolders(folders.map((name) => `../${name}`));
       await (await editor.view('Hooks')).row('echo three').waitFor();
     });
-    await editor.grantTrust();
     const view = await editor.view('Hooks');
-    const expected = folders.flatMap((name) => [name, '  Stop 1', `    echo ${name} project · command`]);
-    await eventually(async () => assert.deepEqual(await view.outline(), expected));
+    const eachStartsWith = (...first: string[]) => {
+      const expected = folders.flatMap((name) => [name, ...first, '  Stop 1', `    echo ${name} project · command`]);
+      return eventually(async () => assert.deepEqual(await view.outline(), expected));
+    };
+    await eachStartsWith('  Review what these hooks run');
+    await editor.grantTrust();
+    await eachStartsWith();
   });
 
   it('opens the hook of a row that is being redrawn', async () => {

@@ -44,6 +44,7 @@ export class Reviews implements vscode.Disposable {
   constructor(private readonly services: Services) {
     this.listeners = [
       services.get(Projects).onDidChange(() => this.lookSoon()),
+      vscode.workspace.onDidGrantWorkspaceTrust(() => this.lookSoon()),
       services.get(HookEditor).onDidWrite((changes) => this.noteOwnWrites(changes)),
       vscode.workspace.onDidSaveTextDocument(
         ({ uri }) => uri.scheme === 'file' && this.noteOwnWrites([{ file: pathOf(uri) }]),
