@@ -9,6 +9,8 @@ const QUIET_SETTINGS = {
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.tips.enabled': false,
   'workbench.welcomePage.walkthroughs.openOnInstall': false,
+  // A file or a page takes the focus when it has loaded, which on a busy machine is during the next step.
+  'workbench.quickOpen.closeOnFocusLost': false,
   'workbench.colorTheme': 'Dark Modern',
   'chat.disableAIFeatures': true,
   'extensions.ignoreRecommendations': true,

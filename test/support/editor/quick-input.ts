@@ -42,7 +42,7 @@ export class QuickInput {
 
   /**
    * Opens Go to File (no prefix) or the palette (`>`), and chooses an item. An open palette never learns of a command
-   * that is enabled later, and a page that is still loading closes it by taking the focus: wait for those first.
+   * that is enabled later, so wait for that first.
    */
   async search(query: string, label: Label): Promise<void> {
     // Sent to the workbench, since a webview with the focus would pass F1 on only when it gets round to it.
