@@ -1,6 +1,8 @@
 import type { Editor } from './editor';
 import { textsOf } from './text';
 
+const CURSOR_REST_MS = 250;
+
 /** Quick fixes, suggestions, hovers and colours in the active text editor. */
 export class LanguageFeatures {
   constructor(private readonly editor: Editor) {}
@@ -10,6 +12,8 @@ export class LanguageFeatures {
     const rows = page.locator('.action-widget .monaco-list-row.action');
     const wanted = rows.filter({ hasText: title });
     // The editor asks for fixes by itself once the cursor rests, and that would cancel a request of ours.
+    // A bulb may be the last line's, but a page's timers fire in order, so this one comes after the editor's.
+    await page.evaluate((ms) => new Promise((done) => setTimeout(done, ms)), CURSOR_REST_MS);
     await this.editor.textEditor.locator('.lightBulbWidget, [class*=gutter-lightbulb]').first().waitFor();
     await page.keyboard.press('ControlOrMeta+.');
     await wanted.waitFor();
