@@ -5,8 +5,8 @@ import * as vscode from 'vscode';
 import { ShownRows, type TreeRow } from '../hook-tree/shown-rows';
 
 const REDRAW_DELAY_MS = 50;
-/** The editor never asks for the children of a row that lies under a shut one. */
-const DRAWING_PATIENCE_MS = 2000;
+/** A busy editor takes seconds to fetch rows. A change announced meanwhile would take them away once more. */
+const DRAWING_PATIENCE_MS = 10_000;
 const SELECTION = { pollMs: 20, patienceMs: 10_000 };
 
 interface RowSource<Row> {

@@ -65,13 +65,22 @@ export class ShownRows<Row extends TreeRow<Row>> {
     // Told of a row whose children it is yet to fetch, the editor can put rows under the wrong parent.
     const isEarly = changed?.some((row) => this.isOpen(row) && !this.fetched.has(row.key));
     this.awaited.clear();
-    if (changed && !isEarly) return this.given(changed);
+    if (changed && !isEarly) {
+      // The editor never asks for the children of a row that lies under a shut one.
+      const inSight = new Set(this.unfolded(this.top ?? []));
+      this.given(changed.filter((row) => inSight.has(row)));
+      return changed;
+    }
     this.awaited.add(TOP);
     return 'all';
   }
 
   private isOpen({ key, children, collapsed }: Row): boolean {
     return Boolean(children?.length) && (this.opened.get(key) ?? !collapsed);
+  }
+
+  private unfolded(rows: readonly Row[]): Row[] {
+    return rows.flatMap((row) => (this.isOpen(row) ? [row, ...this.unfolded(row.children ?? [])] : []));
   }
 
   private given(rows: Row[]): Row[] {

@@ -122,6 +122,19 @@ describe("the Hooks view's rows", () => {
       assert.equal(shown.isBeingDrawn, true);
     });
 
+    it('do not wait for the children of a row that lies under a shut one', () => {
+      const inFolder = (...commands: string[]) =>
+        [{ key: 'folder', children: rowsWith(onStop(...commands))() }] as Row[];
+      const shown = new ShownRows<Row>();
+      const [folder] = shown.show(inFolder('date'));
+      const [stop] = shown.childrenOf(folder);
+      shown.childrenOf(stop);
+      shown.opened.set('folder', false);
+      assert.deepEqual([shown.update(() => inFolder('date', 'pwd')), shown.isBeingDrawn], [[stop], false]);
+      shown.opened.set('folder', true);
+      assert.deepEqual([shown.update(() => inFolder('date')), shown.isBeingDrawn], [[stop], true]);
+    });
+
     it('are never announced one by one before the editor has fetched them', () => {
       const shown = new ShownRows<Row>();
       assert.deepEqual(shown.update(rowsWith(onStop('date'))), []);
