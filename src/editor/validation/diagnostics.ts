@@ -51,6 +51,7 @@ export class HookDiagnostics implements vscode.Disposable {
   private marked = new Map<string, string>();
   /** The files that the last run looked at, scripts among them. */
   private seen = new Set<string>();
+  private published = '';
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly services: Services) {
@@ -131,6 +132,16 @@ export class HookDiagnostics implements vscode.Disposable {
       const findings = this.findings.get(pathOf(uri)) ?? [];
       shown.set(pathOf(uri), besideMarkers(document, findings, placesFor(uri, this.projects)));
     }
+    // Publishing cancels a request for quick fixes that is under way. An edit can move the marks, so versions count.
+    const versions = vscode.workspace.textDocuments.flatMap(({ uri, version }) =>
+      shown.get(pathOf(uri))?.length ? `${uri.toString()} ${version}` : [],
+    );
+    const marks = [...shown].flatMap(([file, findings]) =>
+      findings.map(({ start, end, message, severity, rule }) => [file, start, end, message, severity, rule]),
+    );
+    const published = JSON.stringify([marks, versions]);
+    if (published === this.published) return;
+    this.published = published;
     this.collection.clear();
     this.collection.set([...shown].map(([file, findings]) => [vscode.Uri.file(file), findings.map(diagnosticOf)]));
   }
