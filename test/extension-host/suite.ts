@@ -67,4 +67,23 @@ describe('the extension', () => {
       await eventually(() => assert.deepEqual(findings(), []));
     });
   }
+
+  it("does not publish a file's findings again when another file changes, as that cancels its quick fixes", async () => {
+    const [still, changing] = ['.codex/hooks.json', '.claude/settings.local.json'].map((file) =>
+      vscode.Uri.joinPath(settings, '../..', file),
+    ) as [vscode.Uri, vscode.Uri];
+    const misspell = async (uri: vscode.Uri, event: string) => {
+      await vscode.workspace.fs.writeFile(uri, Buffer.from(`{ "hooks": { "${event}": ${hook} } }`));
+      await eventually(() => vscode.languages.getDiagnostics(uri).some(({ message }) => message.includes(event)));
+    };
+    const published: string[] = [];
+    const listener = vscode.languages.onDidChangeDiagnostics(({ uris }) => published.push(...uris.map(String)));
+    await misspell(still, 'Stopp');
+    await eventually(() => published.includes(String(still)));
+    published.length = 0;
+    await misspell(changing, 'Sstop');
+    await eventually(() => published.includes(String(changing)));
+    listener.dispose();
+    assert.ok(!published.includes(String(still)));
+  });
 });

@@ -4,6 +4,7 @@ import * as vscode from 'vscode';
 import { errorMessage } from '../../../base/errors';
 import { distinctFindings, findingsFile, findingStamp, isCurrent, type Finding } from '../../../contract/findings';
 import { projectConfigFile, stateFolder, userConfigFile } from '../../../contract/places';
+import { PublishedDiagnostics } from '../published-diagnostics';
 import { Projects, type Project } from '../projects/projects';
 import { HOOKS_CHECKER } from '../../../contract/validator';
 import type { Services } from '../services';
@@ -19,7 +20,7 @@ const RECHECK_MS = 1000;
 
 /** Keeps the agents' open findings in the Problems panel, and has them verified when their files change. */
 export class FindingsInProblems implements vscode.Disposable {
-  private readonly collection = vscode.languages.createDiagnosticCollection('hookwright-findings');
+  private readonly published = new PublishedDiagnostics('hookwright-findings');
   private readonly watcher = new PathWatcher(() => this.load());
   private readonly projects: Projects;
   private readonly listeners: vscode.Disposable[];
@@ -28,7 +29,6 @@ export class FindingsInProblems implements vscode.Disposable {
   private readonly pending = new Map<Project, Set<string>>();
   private readonly verifiedStamps = new WeakMap<Project, string>();
   private open: { project: Project; file: string; findings: Finding[] }[] = [];
-  private shown = '';
   private verifying = false;
 
   constructor(private readonly services: Services) {
@@ -52,7 +52,7 @@ export class FindingsInProblems implements vscode.Disposable {
 
   dispose(): void {
     for (const timer of this.timers.values()) clearTimeout(timer);
-    for (const owned of [...this.listeners, this.watcher, this.collection]) owned.dispose();
+    for (const owned of [...this.listeners, this.watcher, this.published]) owned.dispose();
   }
 
   private after(ms: number, name: string, action: () => void): void {
@@ -83,13 +83,9 @@ export class FindingsInProblems implements vscode.Disposable {
   }
 
   private draw(): void {
-    const entries = this.open.flatMap(({ project, file, findings }) => diagnosticsOf(project.path, file, findings));
-    // Setting them fires the event that leads here.
-    const drawn = JSON.stringify(entries.map(([uri, diagnostics]) => [uri.toString(), diagnostics.map(identityOf)]));
-    if (drawn === this.shown) return;
-    this.shown = drawn;
-    this.collection.clear();
-    this.collection.set(entries);
+    this.published.show(
+      this.open.flatMap(({ project, file, findings }) => diagnosticsOf(project.path, file, findings)),
+    );
   }
 
   private saved(uri: vscode.Uri): void {
@@ -127,8 +123,4 @@ export class FindingsInProblems implements vscode.Disposable {
     this.verifying = false;
     this.load();
   }
-}
-
-function identityOf({ range, message, severity, relatedInformation }: vscode.Diagnostic): unknown[] {
-  return [range, message, severity, relatedInformation?.[0]?.message];
 }

@@ -6,6 +6,7 @@ import { isConfigFile } from '../../rules/check-paths';
 import { checkWorkspace } from '../../rules/check-workspace';
 import { Disk } from '../../rules/engine/disk';
 import type { RuleFinding } from '../../rules/rule';
+import { PublishedDiagnostics } from '../published-diagnostics';
 import { Projects } from '../projects/projects';
 import type { Services } from '../services';
 import { PathWatcher } from '../watch';
@@ -42,7 +43,7 @@ const markersKey = (uri: vscode.Uri): string =>
 
 /** Keeps the Problems panel in step with hook files and their scripts, open or closed. */
 export class HookDiagnostics implements vscode.Disposable {
-  private readonly collection = vscode.languages.createDiagnosticCollection('hookwright.validation');
+  private readonly published = new PublishedDiagnostics('hookwright.validation');
   private readonly watcher = new PathWatcher(() => this.schedule());
   private readonly projects: Projects;
   private readonly listeners: vscode.Disposable[];
@@ -51,7 +52,6 @@ export class HookDiagnostics implements vscode.Disposable {
   private marked = new Map<string, string>();
   /** The files that the last run looked at, scripts among them. */
   private seen = new Set<string>();
-  private published = '';
   private timer: NodeJS.Timeout | undefined;
 
   constructor(private readonly services: Services) {
@@ -98,7 +98,7 @@ export class HookDiagnostics implements vscode.Disposable {
 
   dispose(): void {
     clearTimeout(this.timer);
-    for (const owned of [...this.listeners, this.watcher, this.collection]) owned.dispose();
+    for (const owned of [...this.listeners, this.watcher, this.published]) owned.dispose();
   }
 
   private isRelevant(document: vscode.TextDocument): boolean {
@@ -132,18 +132,7 @@ export class HookDiagnostics implements vscode.Disposable {
       const findings = this.findings.get(pathOf(uri)) ?? [];
       shown.set(pathOf(uri), besideMarkers(document, findings, placesFor(uri, this.projects)));
     }
-    // Publishing cancels a request for quick fixes that is under way. An edit can move the marks, so versions count.
-    const versions = vscode.workspace.textDocuments.flatMap(({ uri, version }) =>
-      shown.get(pathOf(uri))?.length ? `${uri.toString()} ${version}` : [],
-    );
-    const marks = [...shown].flatMap(([file, findings]) =>
-      findings.map(({ start, end, message, severity, rule }) => [file, start, end, message, severity, rule]),
-    );
-    const published = JSON.stringify([marks, versions]);
-    if (published === this.published) return;
-    this.published = published;
-    this.collection.clear();
-    this.collection.set([...shown].map(([file, findings]) => [vscode.Uri.file(file), findings.map(diagnosticOf)]));
+    this.published.show([...shown].map(([file, findings]) => [vscode.Uri.file(file), findings.map(diagnosticOf)]));
   }
 
   private check(documents: vscode.TextDocument[]): Map<string, RuleFinding[]> {
