@@ -51,11 +51,13 @@ function programName(words: readonly string[]): string {
 }
 
 /** For shell code that starts no program of note: where it writes, else what it says. */
-function effectName(commands: readonly ShellCommand[]): string | undefined {
+function effectName(code: string, commands: readonly ShellCommand[]): string | undefined {
   const written = commands
     .flatMap(({ redirects }) => redirects)
     .find(({ kind, target }) => kind === 'write' && !target.approximate.startsWith('/dev/'));
   if (written) return `Write to ${baseName(written.target.approximate)}`;
+  // The other steps, such as a wait or an exit code, may be what matters.
+  if (commands.length > 1 && code.length <= MAX_NAME_LENGTH) return code;
   const shown = commands.find(({ name, args, pipeline, substituted }) => {
     const isLast = pipeline.index === pipeline.length - 1;
     return (name === 'echo' || name === 'cat') && args.length > 0 && isLast && !substituted;
@@ -83,7 +85,7 @@ function commandName({ command = '', args, fields }: HookEntry): string {
   return (
     doers.map(scriptName).find(Boolean) ||
     asText(fields.statusMessage)?.trim() ||
-    (doers[0] ? programName(doers[0]) : effectName(commands)) ||
+    (doers[0] ? programName(doers[0]) : effectName(command, commands)) ||
     command
   );
 }
