@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import type { Cause } from '../../contract/findings';
 import type { Places } from '../../contract/places';
 import type { CheckOptions } from './options';
+import { withRemedy } from './tools/unavailable';
 
 export const SERVICE_BUNDLE = 'check-service.cjs';
 const PROTOCOL_VERSION = 2;
@@ -96,8 +97,8 @@ export function serviceFolder({ project, home }: Places): string {
   const candidates = [join(tmpdir(), USER_FOLDER), join(home, '.cache', USER_FOLDER)];
   const folder = candidates.find(isUsable);
   if (!folder) {
-    const remedy = 'The user can delete one of them, or choose another temporary folder.';
-    throw new Error(`neither ${candidates.join(' nor ')} is a private folder that can be written. ${remedy}`);
+    const cause = `neither ${candidates.join(' nor ')} is a private folder that can be written.`;
+    throw new Error(withRemedy(cause, 'delete one of them, or choose another temporary folder.'));
   }
   // Node on Windows can abort at the first change in a folder that it watches by an 8.3 name, as TEMP often is.
   return join(realpathSync.native(folder), shortHash(`${PROTOCOL_VERSION} ${realpathSync.native(project)}`));

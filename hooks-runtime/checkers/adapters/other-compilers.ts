@@ -5,6 +5,7 @@ import { isInside } from '../../../base/paths';
 import type { Checker } from '../checker';
 import { readableSource, SCRIPT_FILES } from '../source-text';
 import { nearestFile } from '../project/project-tools';
+import { withRemedy } from '../tools/unavailable';
 import { CONFIG_NAMES } from '../typescript/configs';
 
 const DENO_SIGNS = /^#!.*\bdeno\b|\b(from|import) *["'](npm:|jsr:|https?:\/\/)|\bDeno\.serve\(/;
@@ -20,7 +21,7 @@ export function isDeno(file: string, project: string): boolean {
 }
 
 const notBuiltIn = (what: string, command: string): UserError =>
-  new UserError(`${what} not checked. The user can add \`${command}\` to checks.commands.`);
+  new UserError(withRemedy(`${what} not checked.`, `add \`${command}\` to checks.commands.`));
 
 function components(name: string, extension: string, command: string): Checker {
   const imported = new RegExp(`\\.${extension}["']`);

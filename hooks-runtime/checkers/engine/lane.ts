@@ -3,6 +3,7 @@ import { UserError } from '../../../base/errors';
 import type { Checker, CheckerSetup, FileEvent, ProjectChecker, RunningChecker } from '../checker';
 import { groupsOf } from '../tools/process-groups';
 import { cpuTimeOf, type ProcessUsage } from '../tools/process-table';
+import { withRemedy } from '../tools/unavailable';
 
 export interface Assignment {
   checker: Checker;
@@ -20,7 +21,7 @@ const [FIRST_PAUSE_MS, LONGEST_PAUSE_MS] = [30_000, 30 * 60_000];
 
 export class Hang extends UserError {
   constructor() {
-    super('it did not answer and was ended. It is tried again later. The user can run it by hand to see why.');
+    super(withRemedy('it did not answer and was ended. It is tried again later.', 'run it by hand to see why.'));
   }
 }
 

@@ -1,12 +1,22 @@
 import { UserError } from '../../../base/errors';
 
+const LEFT_TO_USER = ' The user can ';
+
+/** Why a checker was skipped, worded for the model, which is to leave the remedy to the user. */
+export const withRemedy = (cause: string, remedy: string): string => cause + LEFT_TO_USER + remedy;
+
+/** Reasons travel and are stored as text, so this takes one apart again. */
+export function causeAndRemedy(reason: string): { cause: string; remedy?: string } {
+  const [cause = '', remedy] = reason.split(LEFT_TO_USER);
+  return { cause, remedy };
+}
+
+export const addressedToUser = (reason: string): string => reason.replaceAll(LEFT_TO_USER, ' You can ');
+
 export const notInstalled = (command: string): UserError =>
-  new UserError(`it is not installed. The user can install it with \`${command}\`.`);
+  new UserError(withRemedy('it is not installed.', `install it with \`${command}\`.`));
 
 export const notApproved = (): UserError =>
   new UserError(
-    'it would run code from this project, which is not approved. The user can approve it with `hookwright trust`.',
+    withRemedy('it would run code from this project, which is not approved.', 'approve it with `hookwright trust`.'),
   );
-
-/** A reason is worded for the model, which is to leave the remedy to the user. This is the same for the user to read. */
-export const addressedToUser = (reason: string): string => reason.replaceAll('The user can ', 'You can ');

@@ -2,6 +2,7 @@
 import type { CheckerStatus, LanguageStatus } from '../../../contract/checker-status';
 import { loadConfig } from '../../../contract/config';
 import { DEFAULT_HOST, HOST_IDS } from '../../../contract/places';
+import { causeAndRemedy } from '../../../hooks-runtime/checkers/tools/unavailable';
 import { features } from '../../../hooks-runtime/features/list';
 import { allHosts, hosts } from '../../../hosts/hosts';
 import { scopesOf } from '../../../hosts/wires';
@@ -79,8 +80,7 @@ export function checkConfig({ places }: Inventory): CheckResult[] {
 
 function checkerFinding({ name, file, problem }: CheckerStatus): CheckResult {
   if (problem === undefined) return passed('checker', name, `Found for files such as ${file}`);
-  // The runtime words its advice for the model.
-  const [cause, remedy = `Install or repair ${name}.`] = problem.split(' The user can ');
+  const { cause, remedy = `Install or repair ${name}.` } = causeAndRemedy(problem);
   const text = remedy.charAt(0).toUpperCase() + remedy.slice(1).replaceAll('`', '"');
   return {
     topic: 'checker',
