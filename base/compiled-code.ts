@@ -45,15 +45,10 @@ export class Bundle {
   /** Keeps the functions that have been compiled so far, and a line of text. */
   keep(script: Script, note = ''): void {
     const draft = `${this.cacheFile}.${process.pid}.cache`;
+    const alignedNote = Buffer.from(`${note.padEnd(note.length | (WORD - 1))}\n`);
     try {
-      writeFileSync(
-        draft,
-        Buffer.concat([this.key, Buffer.from(`${note.padEnd(note.length | (WORD - 1))}\n`), script.createCachedData()]),
-        {
-          flag: 'wx',
-          flush: true,
-        },
-      );
+      const content = Buffer.concat([this.key, alignedNote, script.createCachedData()]);
+      writeFileSync(draft, content, { flag: 'wx', flush: true });
       renameSync(draft, this.cacheFile);
     } catch {
       // A folder that takes no writes only makes starts slower.

@@ -21,8 +21,10 @@ export function median(values: number[]): number {
   return (sorted[Math.floor(middle)]! + sorted[Math.ceil(middle)]!) / 2;
 }
 
-/** Each subject's median time in ms. They take turns, so that a busy spell slows them all alike.
- * Every other round runs backwards, unless each subject needs the state that the one before has left. */
+/**
+ * Each subject's median time in ms. They take turns, so that a busy spell slows them all alike.
+ * Every other round runs backwards, unless each subject needs the state that the one before has left.
+ */
 export async function interleavedMedians<Name extends string>(
   subjects: Record<Name, (round: number) => unknown>,
   { rounds = 40, warmUps = 3, inOrder = false } = {},

@@ -49,30 +49,32 @@ export class ShownRows<Row extends TreeRow<Row>> {
 
   show(rows: Row[]): Row[] {
     this.awaited.delete(TOP);
-    return (this.top = this.given(rows));
+    this.awaitChildrenOf(rows);
+    return (this.top = rows);
   }
 
   childrenOf(row: Row): Row[] {
     this.fetched.add(row.key);
     this.awaited.delete(row.key);
-    return this.given(row.children ?? []);
+    this.awaitChildrenOf(row.children ?? []);
+    return row.children ?? [];
   }
 
   /** The fewest rows that the editor must draw again to show fresh ones. */
   update(freshRows: () => Row[]): Row[] | 'all' {
     // Until it has rows, the editor asks for them by itself.
     const changed = this.top ? reconcile(this.top, freshRows()) : [];
-    // Told of a row whose children it is yet to fetch, the editor can put rows under the wrong parent.
-    const isEarly = changed?.some((row) => this.isOpen(row) && !this.fetched.has(row.key));
     this.awaited.clear();
-    if (changed && !isEarly) {
-      // The editor never asks for the children of a row that lies under a shut one.
-      const inSight = new Set(this.unfolded(this.top ?? []));
-      this.given(changed.filter((row) => inSight.has(row)));
-      return changed;
+    if (changed?.length === 0) return changed;
+    // Told of a row whose children it is yet to fetch, the editor can put rows under the wrong parent.
+    if (!changed || changed.some((row) => this.isOpen(row) && !this.fetched.has(row.key))) {
+      this.awaited.add(TOP);
+      return 'all';
     }
-    this.awaited.add(TOP);
-    return 'all';
+    // The editor never asks for the children of a row that lies under a shut one.
+    const inSight = new Set(this.unfolded(this.top ?? []));
+    this.awaitChildrenOf(changed.filter((row) => inSight.has(row)));
+    return changed;
   }
 
   private isOpen({ key, children, collapsed }: Row): boolean {
@@ -83,8 +85,7 @@ export class ShownRows<Row extends TreeRow<Row>> {
     return rows.flatMap((row) => (this.isOpen(row) ? [row, ...this.unfolded(row.children ?? [])] : []));
   }
 
-  private given(rows: Row[]): Row[] {
+  private awaitChildrenOf(rows: readonly Row[]): void {
     for (const row of rows) if (this.isOpen(row)) this.awaited.add(row.key);
-    return rows;
   }
 }

@@ -2,6 +2,7 @@
 import { execFile, spawnSync } from 'node:child_process';
 import { basename } from 'node:path';
 import { promisify } from 'node:util';
+import { singleQuoted } from '../../base/shell/quoting';
 import { ROOT } from './paths';
 import { Scratch } from './scratch';
 
@@ -29,9 +30,8 @@ export async function runIsolated(file: string, scratch: Scratch, options: objec
 
 /** The same as a program, for another to start. */
 export function isolatedScript(file: string, scratch: Scratch, options: object): string {
-  const quoted = (word: string) => `'${word.replaceAll("'", `'\\''`)}'`;
-  const args = unshareArgs(file, scratch, options).map(quoted).join(' ');
-  return `#!/bin/sh\ncd ${quoted(ROOT)} && PATH="$PATH:${SYSTEM.PATH}" exec unshare ${args} "$@"\n`;
+  const args = unshareArgs(file, scratch, options).map(singleQuoted).join(' ');
+  return `#!/bin/sh\ncd ${singleQuoted(ROOT)} && PATH="$PATH:${SYSTEM.PATH}" exec unshare ${args} "$@"\n`;
 }
 
 export function readRequest() {
