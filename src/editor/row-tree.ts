@@ -27,6 +27,7 @@ export class RowTree<Row extends TreeRow<Row>> implements vscode.Disposable {
   private readonly owned: vscode.Disposable[];
   private drawsAll = false;
   private drawnAt = 0;
+  private lastTick: Promise<void> | undefined;
   private timer: NodeJS.Timeout | undefined;
 
   constructor(
@@ -61,7 +62,7 @@ export class RowTree<Row extends TreeRow<Row>> implements vscode.Disposable {
   redraw(): void {
     this.timer ??= setTimeout(() => {
       this.timer = undefined;
-      if (!this.view.visible) return;
+      if (!this.view.visible || this.lastTick) return;
       if (this.shown.isBeingDrawn && Date.now() < this.drawnAt + DRAWING_PATIENCE_MS) return this.redraw();
       const changed = this.drawsAll ? 'all' : this.shown.update(() => this.source.rows());
       this.drawsAll = false;
@@ -75,6 +76,21 @@ export class RowTree<Row extends TreeRow<Row>> implements vscode.Disposable {
   reset(): void {
     this.drawsAll = true;
     this.redraw();
+  }
+
+  /**
+   * Makes the change that a row's checkbox asks for, after those asked for before. Nothing is drawn until the last is
+   * done: half a change would show as a fault in the rows above, and the editor drops a tick while it redraws those.
+   */
+  async applyTick(row: Row, change: () => Promise<void>): Promise<void> {
+    const tick = this.lastTick?.then(change, change) ?? change();
+    this.lastTick = tick;
+    await tick.finally(() => {
+      if (this.lastTick === tick) this.lastTick = undefined;
+      // The editor has flipped the box by itself, even if the change was refused.
+      this.shown.stale.add(row.key);
+      this.redraw();
+    });
   }
 
   dispose(): void {

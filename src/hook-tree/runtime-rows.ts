@@ -53,9 +53,8 @@ function featuresRow({ host, scope }: Installation, enabled: Enabled, project: s
       details: [summary, wires[host].featureNotes[id] ?? ''].filter(Boolean),
       feature: { id, on: enabled.some(({ feature }) => feature.id === id), target: { host, scope } },
     }));
-  const on = children.filter(({ feature }) => feature.on).length;
-  const description = `${on} of ${children.length} on`;
-  return { key: 'features', project, label: 'Features', description, icon: 'checklist', children };
+  // It shows no count: each tick would then have all its rows fetched again, and the editor drops a tick made meanwhile.
+  return { key: 'features', project, label: 'Features', icon: 'checklist', children };
 }
 
 const readerOf = ({ host, owner }: Source): string =>

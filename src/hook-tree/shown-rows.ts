@@ -21,13 +21,17 @@ export function keyedUnder<Row extends TreeRow<Row>>(parent: string, rows: reado
 }
 
 /** Brings shown rows up to date in place, and gives those to draw again; undefined when the list itself differs. */
-function reconcile<Row extends TreeRow<Row>>(shown: readonly Row[], fresh: readonly Row[]): Row[] | undefined {
+function reconcile<Row extends TreeRow<Row>>(
+  shown: readonly Row[],
+  fresh: readonly Row[],
+  stale: ReadonlySet<string>,
+): Row[] | undefined {
   if (!isDeepStrictEqual(keysOf(shown), keysOf(fresh))) return undefined;
   const surfaceOf = (row: Row): object => ({ ...row, children: keysOf(row.children) });
   return shown.flatMap((row, index) => {
     const next = fresh[index] ?? row;
-    if (isDeepStrictEqual(surfaceOf(row), surfaceOf(next)))
-      return reconcile(row.children ?? [], next.children ?? []) ?? [];
+    if (!stale.has(row.key) && isDeepStrictEqual(surfaceOf(row), surfaceOf(next)))
+      return reconcile(row.children ?? [], next.children ?? [], stale) ?? [];
     for (const field of Object.keys(row)) Reflect.deleteProperty(row, field);
     return Object.assign(row, next);
   });
@@ -41,6 +45,8 @@ export class ShownRows<Row extends TreeRow<Row>> {
   private readonly awaited = new Set<string>();
   /** Whether the user last opened or shut a row. */
   readonly opened = new Map<string, boolean>();
+  /** The keys of rows to draw again even if they are the same. */
+  readonly stale = new Set<string>();
 
   /** A change announced now would leave a row shut that is being opened, or draw the same rows twice. */
   get isBeingDrawn(): boolean {
@@ -63,7 +69,8 @@ export class ShownRows<Row extends TreeRow<Row>> {
   /** The fewest rows that the editor must draw again to show fresh ones. */
   update(freshRows: () => Row[]): Row[] | 'all' {
     // Until it has rows, the editor asks for them by itself.
-    const changed = this.top ? reconcile(this.top, freshRows()) : [];
+    const changed = this.top ? reconcile(this.top, freshRows(), this.stale) : [];
+    this.stale.clear();
     this.awaited.clear();
     if (changed?.length === 0) return changed;
     // Told of a row whose children it is yet to fetch, the editor can put rows under the wrong parent.

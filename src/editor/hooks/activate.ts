@@ -19,16 +19,11 @@ import { RecipeGallery } from './recipe-gallery';
 async function switchFeature(services: Services, { feature, project: path }: Row, on: boolean): Promise<void> {
   if (!feature) return;
   const project = await services.get(Projects).pick(path);
-  try {
-    const installer = await installerFor(services, project);
-    const { notes } = await applyPlan(services, project, () =>
-      planFeatureSwitch(installer, feature.target, feature.id, on),
-    );
-    if (notes.length > 0) void vscode.window.showInformationMessage(plainNotice(notes.join(' ')));
-  } finally {
-    // Puts back a checkbox whose change was refused.
-    services.get(HooksView).tree.reset();
-  }
+  const installer = await installerFor(services, project);
+  const { notes } = await applyPlan(services, project, () =>
+    planFeatureSwitch(installer, feature.target, feature.id, on),
+  );
+  if (notes.length > 0) void vscode.window.showInformationMessage(plainNotice(notes.join(' ')));
 }
 
 /** The tree follows each keystroke; Escape brings back the earlier filter. */
@@ -50,9 +45,10 @@ async function askFilter(view: HooksView): Promise<void> {
 export function activateHooks(services: Services): CommandTable<typeof contributions> {
   const view = services.get(HooksView);
   services.own(
-    view.tree.view.onDidChangeCheckboxState(async ({ items }) => {
+    view.tree.view.onDidChangeCheckboxState(({ items }) => {
       for (const [row, state] of items) {
-        await services.attempt(() => switchFeature(services, row, state === vscode.TreeItemCheckboxState.Checked));
+        const on = state === vscode.TreeItemCheckboxState.Checked;
+        void services.attempt(() => view.tree.applyTick(row, () => switchFeature(services, row, on)));
       }
     }),
   );

@@ -112,6 +112,19 @@ describe("the Hooks view's rows", () => {
       assert.equal(shown.update(rowsWith({})), 'all');
     });
 
+    it('keep the list of features in place while one is switched or put back', async () => {
+      const scratch = new Scratch();
+      await install(scratch);
+      const shown = new ShownRows<Row>();
+      const [ours] = shown.show(rowsIn(scratch));
+      const [, guard] = shown.childrenOf(shown.childrenOf(ours)[1]);
+      await install(scratch, { switches: { guard: true } });
+      assert.deepEqual(labelsOf(shown.update(() => rowsIn(scratch))), ['Events', 'guard']);
+      shown.stale.add(guard.key);
+      assert.deepEqual(labelsOf(shown.update(() => rowsIn(scratch))), ['guard']);
+      assert.deepEqual(labelsOf(shown.update(() => rowsIn(scratch))), []);
+    });
+
     it('count as being drawn until the editor has asked for the children of each open row', () => {
       const shown = new ShownRows<Row>();
       const [stop] = shown.show(rowsWith(onStop('date'))());
