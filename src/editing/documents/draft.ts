@@ -8,9 +8,7 @@ import { verifyEdit, type Intent } from '../../manifests/edit/verify';
 import { isEditable, type HookEntry, type Manifest, type Source } from '../../manifests/manifest';
 import { parseManifest } from '../../manifests/parse';
 import { nodeAt, withReplacements, type JsonPath, type TreeNode } from '../../../base/syntax/tree';
-import type { DocumentEdits } from '../../manifests/edit/spans';
-import { tomlEdits } from '../../manifests/edit/toml-edit';
-import { yamlEdits } from '../../manifests/edit/yaml-edit';
+import { SYNTAXES, type Syntax } from './syntaxes';
 
 /** A change that the user has to make in the text, at this line. */
 export class NeedsTextEdit extends UserError {
@@ -22,30 +20,6 @@ export class NeedsTextEdit extends UserError {
     super(`${file}:${line}: ${message}`);
   }
 }
-
-/** Edits of one file format. Each changes only the bytes meant, and gives back the whole text. */
-interface Syntax {
-  set(text: string, root: TreeNode | undefined, path: JsonPath, value: unknown): string;
-  append(text: string, root: TreeNode | undefined, path: JsonPath, item: unknown): string;
-  remove(text: string, root: TreeNode | undefined, path: JsonPath): string;
-  read(text: string): unknown;
-}
-
-const jsonSyntax: Syntax = {
-  set: (text, _root, path, value) => json.setValue(text, path, value),
-  append: (text, _root, path, item) => json.appendItem(text, path, item),
-  remove: (text, _root, path) => json.removeValue(text, path),
-  read: (text) => (text.trim() === '' ? {} : json.valueAt(text, [])),
-};
-
-const syntaxOf = (edits: DocumentEdits): Syntax => ({
-  set: (text, ...place) => withReplacements(text, edits.set(text, ...place)),
-  append: (text, ...place) => withReplacements(text, edits.append(text, ...place)),
-  remove: (text, ...place) => withReplacements(text, edits.remove(text, ...place)),
-  read: (text) => edits.read(text),
-});
-
-const SYNTAXES = { json: jsonSyntax, toml: syntaxOf(tomlEdits), yaml: syntaxOf(yamlEdits) };
 
 export const isSameHook = (a: HookEntry, b: HookEntry): boolean =>
   a.event === b.event && a.matcher === b.matcher && isDeepStrictEqual(a.fields, b.fields);
