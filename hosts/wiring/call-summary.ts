@@ -5,17 +5,19 @@ import { maskSecrets } from '../../base/secrets';
 import type { HookEvent } from '../event';
 
 export const MAX_SUMMARY = 240;
+const CUT = ' …';
 
 /** Only the first line, since a heredoc holds a file's contents. Masked before it is cut, or half a secret would stay. */
 export function brief(text: string | undefined, env: NodeJS.ProcessEnv): string | undefined {
   if (!text) return undefined;
-  const [line = '', more] = text
-    .trimStart()
-    .slice(0, 16 * MAX_SUMMARY)
-    .split('\n', 2);
+  const trimmed = text.trim();
+  const [line = ''] = trimmed.slice(0, 16 * MAX_SUMMARY).split('\n', 1);
   const masked = maskSecrets(line, env);
-  return more || masked.length > MAX_SUMMARY ? `${masked.slice(0, MAX_SUMMARY)} …` : masked;
+  return line !== trimmed || masked.length > MAX_SUMMARY ? masked.slice(0, MAX_SUMMARY) + CUT : masked;
 }
+
+export const isWhole = (summary: string): boolean =>
+  summary !== '' && summary.length < MAX_SUMMARY && !summary.endsWith(CUT);
 
 export function summaryOf(
   { tool, cwd }: Pick<HookEvent, 'tool' | 'cwd'>,

@@ -1,11 +1,12 @@
-import { isSkipped } from '../../hosts/behaviour/trust';
-import { allHosts, isSameEvent } from '../../hosts/hosts';
+import { getOrMake } from '../../base/maps';
+import { isSameEvent } from '../../hosts/hosts';
 import type { HostId } from '../../contract/places';
 import { isOurCommand, withoutEnding } from '../../contract/registration';
 import { selectValues } from '../../hosts/matchers/matcher';
 import { hookTarget } from '../manifests/hook-name';
 import type { Hook, Inventory } from '../manifests/inventory';
 import type { RecordedRun, RunOutcome } from '../../hosts/behaviour/records';
+import { Expectations, identity } from './expectations';
 import type { Firing } from './session';
 
 /** A run with what all its sources know. `hook` is absent when today's settings have no such hook. */
@@ -16,9 +17,6 @@ export interface HookRun extends RecordedRun {
 
 /** A later source may know more: an exit 0 that the host refused is a failure. */
 const WEIGHT: RunOutcome[] = ['background', 'ok', 'context', 'asked', 'blocked', 'stopped', 'failed', 'timed-out'];
-
-/** The host runs a command once however often it is registered, except that plugins stay apart. */
-const identity = (hook: Hook): string => `${hookTarget(hook)}\0${hook.source.plugin?.id}`;
 
 const withoutTwins = (hooks: Hook[]): Hook[] =>
   hooks.filter((hook, index) => hooks.findIndex((other) => identity(other) === identity(hook)) === index);
@@ -54,29 +52,17 @@ interface Selection {
   owners: Map<string, Hook[]>;
 }
 
-function entryOf<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
-  let value = map.get(key);
-  if (value === undefined) map.set(key, (value = make()));
-  return value;
-}
-
 /** Tells which of a project's hooks a recorded run belongs to. */
 export class Attribution {
   /** By host, event and subject. Joining those into one key would cost more than all the rest of a look-up. */
   private readonly selections = new Map<HostId, Map<string, Map<string | undefined, Selection>>>();
 
   readonly hooks: readonly Hook[];
-  /** Those that their host skips until the user has reviewed them there. */
-  private readonly unreviewed: Set<Hook>;
+  readonly expectations: Expectations;
 
-  constructor({ hooks, manifests }: Pick<Inventory, 'hooks' | 'manifests'>) {
-    this.hooks = hooks;
-    this.unreviewed = new Set(
-      allHosts.flatMap(({ id, trust }) => {
-        const trustOf = trust?.read(manifests);
-        return trustOf ? hooks.filter((hook) => hook.source.host === id && isSkipped(trustOf(hook))) : [];
-      }),
-    );
+  constructor(inventory: Pick<Inventory, 'hooks' | 'manifests' | 'places'>) {
+    this.hooks = inventory.hooks;
+    this.expectations = new Expectations(inventory, (firing) => this.selection(firing).hooks);
   }
 
   /** The runs that someone saw, one for each hook. */
@@ -84,7 +70,7 @@ export class Attribution {
     const selection = this.selection(firing);
     const runs: HookRun[] = [];
     for (const run of firing.runs) {
-      const owners = entryOf(selection.owners, run.label, () =>
+      const owners = getOrMake(selection.owners, run.label, () =>
         withoutTwins(selection.hooks.filter((hook) => goesBy(hook, run))),
       );
       // Two hooks may share a status message, so one that this source has not yet named comes first.
@@ -98,25 +84,10 @@ export class Attribution {
     return runs;
   }
 
-  /** The hooks that today's settings would run here, though nobody saw them. One with an `if` may not have run. */
-  expected(firing: Firing, observed: readonly HookRun[]): Hook[] {
-    // However many files register it for a host, our runtime acts once.
-    const actor = (hook: Hook): string => (isOurCommand(hook.command) ? '' : identity(hook));
-    const covered = new Set(observed.flatMap(({ hook }) => (hook ? [actor(hook)] : [])));
-    const traced = firing.runs.some(({ recordedIn }) => recordedIn === 'trace');
-    return this.selection(firing).hooks.filter((hook) => {
-      const isIdle = !hook.active || this.unreviewed.has(hook) || hook.source.kind === 'frontmatter';
-      // A trace names every command that ran.
-      if (isIdle || (traced && hook.type === 'command') || covered.has(actor(hook))) return false;
-      covered.add(actor(hook));
-      return true;
-    });
-  }
-
   private selection({ host, event, subject }: Firing): Selection {
-    const byEvent = entryOf(this.selections, host, () => new Map<string, Map<string | undefined, Selection>>());
-    const bySubject = entryOf(byEvent, event, () => new Map<string | undefined, Selection>());
-    return entryOf(bySubject, subject, () => ({
+    const byEvent = getOrMake(this.selections, host, () => new Map<string, Map<string | undefined, Selection>>());
+    const bySubject = getOrMake(byEvent, event, () => new Map<string | undefined, Selection>());
+    return getOrMake(bySubject, subject, () => ({
       hooks: this.hooks
         .filter((hook) => hook.source.host === host && isSameEvent(host, hook.event, event))
         .filter((hook) => !subject || selectValues(host, hook.event, hook.matcher, [subject])?.length !== 0)

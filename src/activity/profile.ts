@@ -69,7 +69,7 @@ export function slowest(runs: readonly HookRun[]): HookRun | undefined {
 export function waitOf(firing: Firing, attribution: Attribution, runs = attribution.observed(firing)): Wait {
   const untimed =
     runs.some(({ ms, async }) => ms === undefined && !async) ||
-    attribution.expected(firing, runs).some(({ async }) => !async);
+    attribution.expectations.mayHaveWaitedUnseen(firing, runs);
   return { ms: slowest(runs)?.ms, untimed };
 }
 

@@ -12,14 +12,14 @@ export function formatMs(ms: number): string {
 export interface Wait {
   /** The longest that any of them was seen to take. Absent when none was timed. */
   ms?: number;
-  /** Some of them were not timed, so the wait may have been longer. */
+  /** Hooks may have run that were not timed, so the wait may have been longer. */
   untimed: boolean;
 }
 
 export const formatWait = (ms: number, untimed: boolean): string => `${untimed ? '≥' : ''}${formatMs(ms)}`;
 
 export const describeWait = (ms: number, untimed: boolean): string =>
-  untimed ? `at least ${formatMs(ms)}, as some hooks were not timed` : formatMs(ms);
+  untimed ? `at least ${formatMs(ms)}, as hooks may have run that were not timed` : formatMs(ms);
 
 /** An event's firings. Its wait is the median of those that have a time, which one without hooks has not. */
 export interface Firings extends Wait {

@@ -211,8 +211,8 @@ describe('a traced session of Claude Code, in the editor', () => {
     scratch.write({ '.claude/settings.local.json': { hooks: { PostToolUse: [{ matcher: 'Bash', hooks }] } } });
     await runClaude(scratch, { turns: [{ tool: 'Bash', input: { command: 'cd .\ntouch c.txt' } }] });
     await lifecycle.open();
-    await labelSays('PostToolUse', /sleep.*median wait at least \d.*, as some hooks were not timed/);
-    assert.match(await exported('SVG', 'untraced.svg'), />≥ some hooks were not timed<.*>1× ≥\d/s);
+    await labelSays('PostToolUse', /sleep.*median wait at least \d.*, as hooks may have run that were not timed/);
+    assert.match(await exported('SVG', 'untraced.svg'), />≥ hooks may have run that were not timed<.*>1× ≥\d/s);
   });
 
   it("explains a timeline row by its own call, and says when it has only a sample's", async () => {

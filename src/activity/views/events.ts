@@ -35,7 +35,7 @@ export interface EventRow {
   summary?: string;
   inSubagent: boolean;
   waitedMs?: number;
-  /** Some of its hooks were not timed, so the wait may have been longer. */
+  /** Hooks may have run that were not timed, so the wait may have been longer. */
   untimed: boolean;
   runs: RunRow[];
 }
@@ -47,6 +47,7 @@ export function eventRow(
 ): EventRow {
   const { session, host, turn, at, event, subject, summary } = firing;
   const observed = profiler.attribution.observed(firing);
+  const { expectations } = profiler.attribution;
   const waitedFor = slowest(observed);
   const observedRow = (run: HookRun): RunRow => {
     const key = `${firingKey(firing)}/${keyOf(event, run)}`;
@@ -68,7 +69,7 @@ export function eventRow(
   };
   const expectedRow = (hook: Hook): RunRow => {
     const key = `${firingKey(firing)}/${hook.id}`;
-    const words = hook.condition ? 'expected, if its condition held' : 'expected';
+    const words = expectations.meetsCondition(firing, hook) ? 'expected' : 'expected, if its condition held';
     const details = wantsDetails(key) ? expectedDetails(hook, env) : undefined;
     return {
       key,
@@ -95,7 +96,7 @@ export function eventRow(
     untimed: waitOf(firing, profiler.attribution, observed).untimed,
     runs: [
       ...observed.map(observedRow).sort((a, b) => (b.ms ?? -1) - (a.ms ?? -1)),
-      ...profiler.attribution.expected(firing, observed).map(expectedRow),
+      ...expectations.hooksAt(firing, observed).map(expectedRow),
     ],
   };
 }

@@ -1,5 +1,6 @@
 // Only what is unfolded is sent to the page, so a long history costs it no more than a short one.
-import { hosts } from '../../../hosts/hosts';
+import { isToolMoment, type Moment } from '../../../hosts/event';
+import { hosts, momentOfEvent } from '../../../hosts/hosts';
 import type { MissingCalls } from '../missing-calls';
 import { isFailure, slowest, SLOW_MS, waitOf } from '../profile';
 import type { Firing, Session } from '../session';
@@ -7,7 +8,6 @@ import { eventRow, type EventRow } from './events';
 import { sessionLabel } from './lifecycle';
 import { profileView, type ProfileView } from './profile';
 import { nameOf, type ViewSources } from './runs';
-import { wires } from '../../../hosts/wires';
 
 export type Kind = 'all' | 'failures' | 'decisions' | 'slow';
 
@@ -74,6 +74,13 @@ export function filterOf(
   };
 }
 
+const TURN_BOUNDS = new Set<Moment | undefined>(['prompt', 'stop', 'turn-failure', 'interrupt']);
+
+function isPartOfTurn({ host, event }: Firing): boolean {
+  const moment = momentOfEvent(host, event);
+  return TURN_BOUNDS.has(moment) || isToolMoment(moment);
+}
+
 /** Newest first. */
 function turnsOf(firings: readonly Firing[]): [Firing, ...Firing[]][] {
   const turns: [Firing, ...Firing[]][] = [];
@@ -100,18 +107,19 @@ export function timelineView(query: TimelineQuery, sources: ViewSources): Timeli
     const runs = firings.map((firing) => attribution.observed(firing));
     const shown = firings.slice(-limit(key, PAGE.events));
     const rows = (): EventRow[] => shown.map((firing) => eventRow(firing, sources, (run) => query.open[run] === true));
-    // The time between a turn's Stop and the end of the session is not the turn's.
-    const last = firings.findLast(
-      ({ host, event }) => event !== wires[host].events['session-end'] && event !== wires[host].events.notification,
-    );
+    // What follows a turn's Stop, such as the session's end or its resumption, costs the turn no time.
+    const last = firings.findLast(isPartOfTurn);
+    const waits = firings
+      .slice(0, last && firings.indexOf(last) + 1)
+      .map((firing, index) => waitOf(firing, attribution, runs[index]));
     return {
       key,
       title: turn === 0 ? 'Before the first prompt' : `Turn ${turn}`,
       start: at,
       ms: Math.max(0, (last?.end ?? at) - at),
       events: firings.length,
-      waitedMs: runs.reduce((total, each) => total + (slowest(each)?.ms ?? 0), 0),
-      untimed: firings.some((firing, index) => waitOf(firing, attribution, runs[index]).untimed),
+      waitedMs: waits.reduce((total, { ms = 0 }) => total + ms, 0),
+      untimed: waits.some(({ untimed }) => untimed),
       failures: runs.flat().filter(({ outcome }) => isFailure(outcome)).length,
       content:
         (query.open[key] ?? age < OPEN_TURNS) ? { items: rows(), hasMore: shown.length < firings.length } : undefined,

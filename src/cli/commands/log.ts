@@ -97,7 +97,9 @@ async function follow(places: Places, invocation: Invocation): Promise<never> {
         return keys.map(isNew).every(Boolean) ? records : [];
       });
       const isBareCall =
-        firing.callId !== undefined && firing.runs.length === 0 && !attribution.expected(firing, []).some(isOurs);
+        firing.callId !== undefined &&
+        firing.runs.length === 0 &&
+        !attribution.expectations.hooksAt(firing, []).some(isOurs);
       return runs.length > 0 || (isBareCall && isNew(firingKey(firing))) ? [{ ...firing, runs }] : [];
     });
   const print = (firings: Firing[], sources: ViewSources): void => {

@@ -194,7 +194,12 @@ function legendAt([left, y]: Point, events: readonly EventCard[]): SVGElement {
     return entry;
   });
   const hasLowerBound = events.some(({ ms, untimed }) => ms !== undefined && untimed);
-  return svg('g', {}, ...parts, hasLowerBound && text('caption', [left + 4, y + 18], '≥ some hooks were not timed'));
+  return svg(
+    'g',
+    {},
+    ...parts,
+    hasLowerBound && text('caption', [left + 4, y + 18], '≥ hooks may have run that were not timed'),
+  );
 }
 
 export function drawDiagram(diagram: Diagram, events: readonly EventCard[], marks: Marks): SVGSVGElement {

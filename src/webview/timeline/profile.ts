@@ -21,11 +21,13 @@ function hookLink({ hookId, name, command }: ProfileRow, key: string, act: (acti
 }
 
 /** The answers to "what makes this slow?" and "what is broken?". */
-function verdicts({ hooks }: ProfileView, act: (action: Action) => void): HTMLElement[] {
+function verdicts({ hooks }: ProfileView, act: (action: Action) => void): Child[] {
   const verdict = (tone: 'warning' | 'error', row: ProfileRow, words: string): HTMLElement =>
     html('p', { class: `verdict verdict-${tone}` }, toneIcon(tone), html('span', {}, hookLink(row, tone, act), words));
-  const slow = hooks.filter((row) => row.slow).slice(0, MAX_VERDICTS);
-  const failing = hooks.filter(hasFailed).slice(0, MAX_VERDICTS);
+  const [slow, failing] = [hooks.filter((row) => row.slow), hooks.filter(hasFailed)];
+  const more = (rows: ProfileRow[], state: string): string[] =>
+    rows.length > MAX_VERDICTS ? [`${counted(rows.length - MAX_VERDICTS, 'more hook')} ${state}`] : [];
+  const rest = [...more(slow, 'marked slow'), ...more(failing, 'that failed')].join(' and ');
   const slowness = ({ tried, medianMs, event, share }: ProfileRow): string =>
     tried
       ? ` is slow: ${formatMs(tried.ms)} when tried on ${event}.`
@@ -35,8 +37,9 @@ function verdicts({ hooks }: ProfileView, act: (action: Action) => void): HTMLEl
       ? ` failed when tried on ${event}. ${tried.summary}`
       : ` failed in ${failures} of ${counted(runs, 'run')} on ${event}.`;
   return [
-    ...slow.map((row) => verdict('warning', row, slowness(row))),
-    ...failing.map((row) => verdict('error', row, failure(row))),
+    ...slow.slice(0, MAX_VERDICTS).map((row) => verdict('warning', row, slowness(row))),
+    ...failing.slice(0, MAX_VERDICTS).map((row) => verdict('error', row, failure(row))),
+    rest !== '' && html('p', { class: 'muted gap' }, `The table has ${rest}.`),
   ];
 }
 

@@ -12,6 +12,7 @@ import { lifecycleView } from '../../../src/activity/views/lifecycle';
 import { timelineView } from '../../../src/activity/views/timeline';
 import { readFixture } from '../../support/fixtures';
 import { logLine, START, traceLine } from '../../support/records';
+import { Scratch } from '../../support/scratch';
 
 const transcriptReader = (session: string) => readerWith(session, ({ tool }) => tool?.command);
 const TRANSCRIPT = readFixture('payloads/claude/transcript-hook-records.jsonl').trim().split('\n');
@@ -140,6 +141,7 @@ describe('damaged records', () => {
     const log = some(withOddField(LOG_LINES), spliced(LOG_LINES));
     const transcript = some(withOddField(TRANSCRIPT), spliced(TRANSCRIPT));
     const trace = some(fc.constantFrom(...TRACE), spliced(TRACE));
+    const { places } = new Scratch();
     const property = fc.property(log, transcript, trace, (...files) => {
       const readers = [readLogLine, transcriptReader('s'), traceReader('s')];
       const session = sessionOf(
@@ -149,7 +151,7 @@ describe('damaged records', () => {
       const sources = {
         sessions: [session],
         problems: [],
-        profiler: new Profiler(new Attribution({ hooks: [], manifests: [] })),
+        profiler: new Profiler(new Attribution({ hooks: [], manifests: [], places })),
         env: {},
       };
       const timeline = timelineView({ kind: 'all', text: '', open: {}, more: {} }, sources);

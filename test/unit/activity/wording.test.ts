@@ -14,7 +14,7 @@ const CASES: [when: string, firings: Partial<Firings>, badge: string, words: str
     'a hook was not timed',
     { count: 2, timed: 2, ms: 1200, untimed: true },
     '2× ≥1.2 s',
-    'fired 2 times; median wait at least 1.2 s, as some hooks were not timed',
+    'fired 2 times; median wait at least 1.2 s, as hooks may have run that were not timed',
   ],
   ['they took no time', { count: 1, timed: 1, ms: 0 }, '1× 0 ms', 'fired 1 time; median wait 0 ms'],
 ];

@@ -115,10 +115,11 @@ describe('the runtime', () => {
     await send(scratch, 'UserPromptSubmit', { prompt: 'PRIVATE' });
     await send(scratch, 'PreToolUse.Write', { tool_input: { file_path: 'a.txt', content: 'PRIVATE' } });
     await send(scratch, 'PreToolUse.Bash', { tool_input: { command: 'deploy hunter2-hunter2 <<EOF\nPRIVATE\nEOF' } });
+    await send(scratch, 'PreToolUse.Bash', { tool_input: { command: 'cd a\n\nPRIVATE' } });
     assert.doesNotMatch(scratch.read('.claude/state/log/events.jsonl'), /PRIVATE|hunter2/);
     assert.deepEqual(
       logOf(scratch).map(({ summary }) => summary),
-      [undefined, 'a.txt', 'deploy *** <<EOF …'],
+      [undefined, 'a.txt', 'deploy *** <<EOF …', 'cd a …'],
     );
   });
 
