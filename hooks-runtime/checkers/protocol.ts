@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import type { Cause } from '../../contract/findings';
 import type { Places } from '../../contract/places';
 import type { CheckOptions } from './options';
-import { withRemedy } from './tools/unavailable';
+import { withRemedy } from '../../contract/skip-reason';
 
 export const SERVICE_BUNDLE = 'check-service.cjs';
 const PROTOCOL_VERSION = 2;

@@ -5,7 +5,7 @@ import { isInside } from '../../../base/paths';
 import type { Checker } from '../checker';
 import { readableSource, SCRIPT_FILES } from '../source-text';
 import { nearestFile } from '../project/project-tools';
-import { withRemedy } from '../tools/unavailable';
+import { withRemedy } from '../../../contract/skip-reason';
 import { CONFIG_NAMES } from '../typescript/configs';
 
 const DENO_SIGNS = /^#!.*\bdeno\b|\b(from|import) *["'](npm:|jsr:|https?:\/\/)|\bDeno\.serve\(/;

@@ -3,7 +3,7 @@ import { UserError } from '../../../base/errors';
 import type { Checker, CheckerSetup, FileEvent, ProjectChecker, RunningChecker } from '../checker';
 import { groupsOf } from '../tools/process-groups';
 import { cpuTimeOf, type ProcessUsage } from '../tools/process-table';
-import { withRemedy } from '../tools/unavailable';
+import { withRemedy } from '../../../contract/skip-reason';
 
 export interface Assignment {
   checker: Checker;

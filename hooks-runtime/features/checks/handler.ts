@@ -7,7 +7,7 @@ import { shellTool, supports } from '../../../hosts/wire';
 import { serviceEnvironment, type CheckOptions } from '../../checkers/options';
 import { askService } from '../../checkers/service/client';
 import { serviceFolder, type AgentTask, type CheckReply, type CheckRequest } from '../../checkers/protocol';
-import { addressedToUser } from '../../checkers/tools/unavailable';
+import { addressedToUser } from '../../../contract/skip-reason';
 import type { Handler, RunContext } from '../../feature';
 
 function taskOf({ wire, moment, sessionId, agent, tool, prompt, stop, cwd }: HookEvent): AgentTask | undefined {

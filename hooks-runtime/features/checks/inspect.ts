@@ -8,7 +8,7 @@ import {
   type Finding,
 } from '../../../contract/findings';
 import type { CheckOptions } from '../../checkers/options';
-import { addressedToUser } from '../../checkers/tools/unavailable';
+import { addressedToUser } from '../../../contract/skip-reason';
 import { isWantedFinding } from '../../checkers/wanted';
 import { safeName } from '../../../contract/state-store';
 

@@ -2,7 +2,7 @@
 import type { CheckerStatus, LanguageStatus } from '../../../contract/checker-status';
 import { loadConfig } from '../../../contract/config';
 import { DEFAULT_HOST, HOST_IDS } from '../../../contract/places';
-import { causeAndRemedy } from '../../../hooks-runtime/checkers/tools/unavailable';
+import { causeAndRemedy } from '../../../contract/skip-reason';
 import { features } from '../../../hooks-runtime/features/list';
 import { allHosts, hosts } from '../../../hosts/hosts';
 import { scopesOf } from '../../../hosts/wires';
