@@ -240,7 +240,7 @@ describe('debugging hooks in the editor', () => {
   it('tries all hooks, and shows the time and health of those that Codex keeps no record of', async () => {
     scratch.write({
       '.claude/settings.json': {},
-      '.codex/hooks.json': { hooks: { PreToolUse: [group('Bash', 'sleep 0.8', 'sh crash.sh')] } },
+      '.codex/hooks.json': { hooks: { PreToolUse: [group('Bash', 'sleep 0.8', 'sh crash.sh', 'exit 3', 'exit 4')] } },
       'crash.sh': 'echo lost >&2; exit 1',
     });
     await editor.runCommand('View: Close All Editors');
@@ -249,13 +249,18 @@ describe('debugging hooks in the editor', () => {
     await view.row('guard.sh').waitFor({ state: 'hidden' });
     const timeline = new TimelinePage(editor);
     await editor.runCommand('Hookwright: Try All Hooks');
-    await editor.dialog.getByText(/This really runs sleep 0\.8, crash\.sh, one after another/).waitFor();
+    await editor.dialog
+      .getByText(/This really runs sleep 0\.8, crash\.sh, exit 3, exit 4, one after another/)
+      .waitFor();
     await editor.dialog.getByRole('button', { name: 'Run' }).click();
     await eventually(async () => {
-      const [slow, failed] = await timeline.verdicts();
+      const [slow, ...failed] = await timeline.verdicts();
       assert.match(slow, /^sleep 0\.8 is slow: ([89]\d\d ms|[\d.]+ s) when tried on PreToolUse/);
-      assert.match(failed, /^crash\.sh failed when tried on PreToolUse\. .*exit 1/);
+      assert.equal(failed.length, 2);
+      for (const words of failed)
+        assert.match(words, /^(crash\.sh|exit \d) failed when tried on PreToolUse\. .*exit \d/);
     });
+    await editor.webview().getByText('The table has 1 more hook that failed.').waitFor();
     assert.match((await timeline.profile()).join('\n'), /^sleep 0\.8 tried slow PreToolUse Bash – no \d/m);
     await eventually(async () => assert.match(await view.row('crash.sh').innerText(), /tried: failed/));
   });

@@ -53,7 +53,7 @@ function gapNote({ hooks }: ProfileView, mayRun: boolean, act: (action: Action) 
   const isTried = untimed.some(({ tried }) => tried);
   const words = isTried
     ? 'A tried hook ran once on a sample. Its time is no part of the wait.'
-    : `No record gives a time for ${counted(untimed.length, 'hook')}. If ${untimed.length === 1 ? 'it' : 'they'} ran, the agent may have waited longer.`;
+    : `No record gives a time for ${counted(untimed.length, 'hook')}. Any wait for ${untimed.length === 1 ? 'it' : 'them'} is not counted.`;
   return html(
     'p',
     { class: 'muted gap' },
