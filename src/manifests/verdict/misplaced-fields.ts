@@ -1,4 +1,5 @@
 // A group's field on a handler, or a handler's field on its group.
+import { isDeepStrictEqual } from 'node:util';
 import { groupBy } from '../../../base/group-by';
 import {
   itemsOf,
@@ -22,18 +23,25 @@ const SURE_ON_ALL = ['if', 'timeout', 'statusMessage'];
 const without = (node: TreeNode, left: string): object =>
   Object.fromEntries(membersOf(node).flatMap(({ key, value }) => (key === left ? [] : [[key, valueOf(value)]])));
 
-function moveIntoHandlers(group: ObjectNode, path: JsonPath, { key, value }: Member): Correction | undefined {
+/** A handler has room for one value, so one that has another of its own cannot take the group's. */
+function moveIntoHandlers(group: ObjectNode, path: JsonPath, member: Member): Omit<Wording, 'cause'> {
+  const [key, value] = [member.key, valueOf(member.value)];
   const handlers = itemsOf(nodeAt(group, ['hooks']));
   const lacking = handlers.filter((node) => node.type === 'object' && !memberOf(node, key));
-  const writes = lacking.map((node) => ({ node, key, value: valueOf(value) }));
-  if (writes.length === 0) return undefined;
+  const losers = handlers.filter(
+    (node) => !lacking.includes(node) && !isDeepStrictEqual(valueOf(nodeAt(node, [key])), value),
+  ).length;
+  const move = { remove: [...path, key], writes: lacking.map((node) => ({ node, key, value })) };
+  if (losers > 0) {
+    const title = `Move "${key}" where there is none, and drop it for the ${losers > 1 ? `${losers} handlers with their` : 'handler with its'} own`;
+    return {
+      remedy: `Each handler takes one "${key}", and ${losers > 1 ? `${losers} have` : 'one has'} another already. Decide which each needs.`,
+      ...(lacking.length > 0 && { correction: { title, safe: false, ...move } }),
+    };
+  }
+  if (lacking.length === 0) return { remedy: 'Remove it.' };
   const title = `Move "${key}" into ${handlers.length > 1 ? 'each' : 'the'} handler`;
-  return {
-    title,
-    safe: lacking.length === handlers.length && SURE_ON_ALL.includes(key),
-    remove: [...path, key],
-    writes,
-  };
+  return { remedy: 'Move it into each handler.', correction: { title, safe: SURE_ON_ALL.includes(key), ...move } };
 }
 
 /** Gives each matcher that stands on a handler a group. Those beside it that have none keep the one that they had. */
@@ -53,13 +61,13 @@ function moveToGroup({ group, handler, path }: HandlerPlace, matcher: string): C
     ...without(group, 'matcher'),
     hooks: nodes.map((node) => without(node, 'matcher')),
   }));
-  return { title, safe: !own || own === '*', writes: [{ node: group, values }] };
+  const safe = !own || own === '*';
+  return { title: safe ? title : `${title}, in place of "${own}"`, safe, writes: [{ node: group, values }] };
 }
 
 export function misplacedWording({ host }: Judge, group: ObjectNode, path: JsonPath, member: Member): Wording {
-  const correction = moveIntoHandlers(group, path, member);
   const cause = `${host.name} ignores "${member.key}" on a matcher group.`;
-  return correction ? { cause, remedy: 'Move it into each handler.', correction } : { cause, remedy: 'Remove it.' };
+  return { cause, ...moveIntoHandlers(group, path, member) };
 }
 
 export function matcherOnHandlerWording({ host }: Judge, place: HandlerPlace, { value }: Member): Wording {

@@ -5,6 +5,7 @@ import { parse as parseYaml, stringify } from 'yaml';
 import { tomlEdits } from '../../../src/manifests/edit/toml-edit';
 import { applyFixes } from '../../../src/rules/engine/apply-fixes';
 import { withSafeFixes } from '../../../src/rules/repair';
+import type { RuleFinding } from '../../../src/rules/rule';
 import { Scratch } from '../../support/scratch';
 import { findingsIn } from './marked';
 
@@ -34,6 +35,7 @@ const toml = (...lines: string[]) => ['model = "m"', '', ...lines, '', '[tui]', 
 const json = (...groups: object[]) => JSON.stringify({ hooks: { PreToolUse: groups } }, null, 2);
 
 const DATE = { type: 'command', command: 'date' };
+const PWD = { ...DATE, command: 'pwd' };
 const [GROUP, HANDLER] = ['[[hooks.PreToolUse]]', '[[hooks.PreToolUse.hooks]]'];
 const PAIRS = ['type = "command"', "command = 'date' # why"];
 
@@ -136,6 +138,11 @@ const SLIPS: Record<string, [file: string, written: string, meant: string]> = {
       ],
     }),
   ],
+  'if on a group, and the same on one of its handlers': [
+    SETTINGS,
+    json({ matcher: 'Bash', if: 'Bash(rm *)', hooks: [DATE, { if: 'Bash(rm *)', ...PWD }] }),
+    json({ matcher: 'Bash', hooks: [DATE, PWD].map((each) => ({ if: 'Bash(rm *)', ...each })) }),
+  ],
   'two rules in one pair of brackets': [
     SETTINGS,
     json({ matcher: 'Bash(rm *|sudo *)', hooks: [DATE] }),
@@ -188,6 +195,27 @@ describe('slips in hook files', () => {
       fixed(SETTINGS, json({ hooks: [{ ...DATE, matcher: 'Bash' }, other, { ...edit, matcher: 'Edit' }] })),
       json({ matcher: 'Bash', hooks: [DATE] }, { hooks: [other] }, { matcher: 'Edit', hooks: [edit] }),
     );
+  });
+
+  it("says so where a move costs a handler its group's value, and leaves the choice", () => {
+    const own = { ...PWD, if: 'Bash(git *)' };
+    const cases: [group: object, remedy: RegExp, title: string][] = [
+      [
+        { if: 'Bash(rm *)', hooks: [DATE, own] },
+        /one has another already/,
+        'Move "if" where there is none, and drop it for the handler with its own',
+      ],
+      [{ if: 'Bash(rm *)', hooks: [own] }, /one has another already/, 'Remove "if"'],
+      [{ hooks: [{ ...DATE, matcher: 'Edit' }] }, /Move it/, 'Move "matcher" to the group, in place of "Bash"'],
+    ];
+    for (const [group, remedy, title] of cases) {
+      const [{ message, fixes }] = faults(SETTINGS, json({ matcher: 'Bash', ...group })) as [RuleFinding];
+      assert.match(message, remedy);
+      assert.deepEqual(
+        fixes.map((fix) => [fix.title, fix.safe]),
+        [[title, false]],
+      );
+    }
   });
 
   it('only offers what could be meant in another way', () => {
