@@ -49,8 +49,9 @@ export interface SyntaxFault {
   kind: 'comment' | 'trailing-comma' | 'missing-comma' | 'leading-blank' | 'unquoted' | 'malformed' | 'too-deep';
   range: Range;
   message: string;
-  /** `isGuess`: the text could be read in another way too. */
-  repair?: Replacement & { isGuess?: boolean };
+  repair?: Replacement;
+  /** The text could be read in another way too. */
+  isGuess?: boolean;
 }
 
 export interface Parsed {

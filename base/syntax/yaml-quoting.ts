@@ -12,7 +12,13 @@ export interface UnquotedValue {
 }
 
 const ENTRY = /^([ \t-]*)[\w-]+:[ \t]+(?=\S)/;
-const UP_TO_COMMENT = /^(?:"[^"]*"|'[^']*'|(?!\s+#).)*/;
+/** Escapes, quoted texts and a rule's brackets keep their #. The apostrophe of "don't" opens no quote. */
+const UP_TO_COMMENT = /^(?:\\.|\w'(?:[dmst]|ll|re|ve)\b|"(?:\\.|[^"\\])*"|'[^']*'|\w\([^()"']*\)|(?!\s#)[^])*/;
+
+/** A value as its author sees it: up to a # that a shell too would take for a comment. */
+export const beforeComment = (rest: string): string => UP_TO_COMMENT.exec(rest)?.[0].trimEnd() ?? '';
+
+export const inYamlQuotes = (value: string): string => `'${value.replaceAll("'", "''")}'`;
 
 function causeOf(written: string): string | undefined {
   const first = written.charAt(0);
@@ -43,18 +49,17 @@ export function unquotedValueAt(
   const [lead, margin = ''] = ENTRY.exec(line) ?? [];
   // A line that is indented further would go on with the value.
   if (!lead || nextMargin.length > margin.length || offset < lineStart + lead.length) return undefined;
-  const written = UP_TO_COMMENT.exec(line.slice(lead.length))?.[0].trimEnd() ?? '';
+  const written = beforeComment(line.slice(lead.length));
   const cause = causeOf(written);
   if (!cause) return undefined;
   const [start, end] = [lineStart + lead.length, lineStart + lead.length + written.length];
   const range = { start: inFile(start), end: inFile(end) };
   const isGuess = isWrapped(written);
   const value = isGuess ? written.slice(1, -1) : written;
-  const repair = { range, text: `'${value.replaceAll("'", "''")}'`, isGuess };
   return {
     range,
     value,
-    fault: { kind: 'unquoted', range, message: cause, repair },
+    fault: { kind: 'unquoted', range, message: cause, repair: { range, text: inYamlQuotes(value) }, isGuess },
     blanked: yaml.slice(0, start) + 'x'.repeat(written.length) + yaml.slice(end),
   };
 }

@@ -27,14 +27,18 @@ export interface Source {
   foreign?: string;
 }
 
-/** What a problem costs. `ignored`: the hooks load, and only this piece has no effect. */
-export type Effect = 'file-dropped' | 'entry-dropped' | 'ignored';
+/**
+ * What a problem costs. `ignored`: the hooks load, and only this piece has no effect.
+ * `misread`: the host gets another value than the one that was written.
+ */
+export type Effect = 'file-dropped' | 'entry-dropped' | 'ignored' | 'misread';
 
 /** Each is presented by the rule with the same id. */
 export type ProblemKind =
   | 'unreadable-file'
   | 'foreign-file'
   | 'invalid-syntax'
+  | 'misread-value'
   | 'byte-order-mark'
   | 'invalid-setting'
   | 'duplicate-key'
@@ -132,7 +136,7 @@ export interface Manifest {
   hostVersion?: string;
   lines: Lines;
   root?: TreeNode;
-  /** Where the text is no value. What lies around such a place says nothing about what its author means. */
+  /** Where the text is no value, or not the one that was written. What lies around such a place says nothing about what its author means. */
   breaks?: Range[];
   /** Every handler that could be read, whether or not the host loads it. */
   hooks: HookEntry[];

@@ -7,15 +7,16 @@ import { hosts, otherReadersOf } from '../../hosts/hosts';
 import { predates } from '../../base/versions';
 import { isLink } from './edit/file-change';
 import { readEntries } from './entries';
-import { formatOf, type Manifest, type Problem, type Source } from './manifest';
+import { formatOf, type Manifest, type Problem, type ProblemKind, type Source } from './manifest';
 import { parseFrontmatter } from '../../base/syntax/frontmatter';
 import { parseJson } from '../../base/syntax/json';
 import { Lines } from '../../base/syntax/lines';
 import { parseToml } from '../../base/syntax/toml';
-import { memberOf } from '../../base/syntax/tree';
+import { memberOf, type SyntaxFault } from '../../base/syntax/tree';
 import { verdictOn } from './verdict/verdict';
 
 const PARSERS = { json: parseJson, toml: parseToml, yaml: parseFrontmatter };
+const BREAKS = new Set<SyntaxFault['kind'] | ProblemKind>(['malformed', 'unquoted', 'misread-value']);
 
 export function unreadable(source: Source, cause: string, remedy: string): Manifest {
   const problem: Problem = {
@@ -67,7 +68,7 @@ export function parseManifest(source: Source, savedText: string, hostVersion?: s
     hostVersion,
     lines,
     root: parsed.root,
-    breaks: parsed.faults.flatMap(({ kind, range }) => (kind === 'malformed' || kind === 'unquoted' ? range : [])),
+    breaks: [...parsed.faults, ...problems].flatMap(({ kind, range }) => (BREAKS.has(kind) ? range : [])),
     hooks,
     problems,
     dropped: problems.some(({ effect }) => effect === 'file-dropped'),

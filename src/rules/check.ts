@@ -21,6 +21,7 @@ import { ownersAmong } from './engine/owners';
 import { joinReadings } from './engine/readings';
 import { rules } from './list';
 import { invalidSyntax } from './loading/invalid-syntax';
+import { misreadValue } from './loading/misread-value';
 import { projectOf } from './reading/anchors';
 import type { FileContext, RuleFinding, Severity, Surroundings } from './rule';
 
@@ -37,6 +38,7 @@ function intactHooks({ source, hooks, breaks = [] }: Manifest): HookEntry[] {
 }
 
 const loadingRules = rules.filter(({ category }) => category === 'Loading');
+const namingBreaks = [invalidSyntax, misreadValue];
 const hookRules = rules.filter((rule) => 'checkHook' in rule);
 
 function reportsOn(context: FileContext): RuleReport[] {
@@ -54,7 +56,7 @@ function reportsOn(context: FileContext): RuleReport[] {
   const { breaks = [] } = context.manifest;
   const isInBreak = ({ range, script }: RuleReport): boolean =>
     !script && breaks.some(({ start, end }) => start <= range.start && range.end <= end);
-  return reports.filter((report) => report.rule === invalidSyntax || !isInBreak(report));
+  return reports.filter((report) => namingBreaks.includes(report.rule) || !isInBreak(report));
 }
 
 /** The rules that a project's hookwright.json, or failing that the user's, switches off. */

@@ -42,6 +42,29 @@ describe('the safe fixes', () => {
     assert.ok(scratch.exists('a.txt'));
   });
 
+  it('make Claude Code run a command that YAML had cut or changed', async () => {
+    const commands = {
+      comment: 'echo "issue #12" > comment',
+      negation: '! true; echo $? > negation',
+    };
+    const handlers = Object.values(commands).map((command) => `        - type: command\n          command: ${command}`);
+    const skill = ['---', 'name: a', 'description: A test', 'hooks:', '  PostToolUse:', '    - hooks:', ...handlers];
+    const scratch = new Scratch({ files: { '.claude/skills/a/SKILL.md': [...skill, '---', 'Nothing.'].join('\n') } });
+    const written = async () => {
+      await runClaude(scratch, {
+        turns: [
+          { tool: 'Skill', input: { skill: 'a' } },
+          { tool: 'Bash', input: { command: 'true' } },
+        ],
+        permissions: ['--permission-mode', 'acceptEdits', '--allowedTools', 'Bash,Skill'],
+      });
+      return Object.keys(commands).map((file) => (scratch.exists(file) ? scratch.read(file) : undefined));
+    };
+    assert.deepEqual(await written(), [undefined, '0\n']);
+    await repairAll(() => checkPaths([scratch.project], scratch.project, scratch.env), [scratch.project]);
+    assert.deepEqual(await written(), ['issue #12\n', '1\n']);
+  });
+
   // Rules that only present a host's verdict are caught by checkMarked.
   it('are all played', () => {
     const unplayed = readdirSync(join(ROOT, 'src/rules'), { recursive: true, encoding: 'utf8' })

@@ -5,6 +5,7 @@ import { memberOf, nodeAt, type Parsed, type TreeNode } from '../../../base/synt
 import { judgeDuplicates } from './duplicate-keys';
 import { judgeEventMap } from './event-maps';
 import { judgeSyntax } from './file-syntax';
+import { judgeMisreadValues } from './misread-values';
 import { hosts, layoutOf } from '../../../hosts/hosts';
 import { markOf, Judge } from '../../../hosts/files/judge';
 
@@ -53,7 +54,10 @@ export function verdictOn(source: Source, reading: ParsedFile): Problem[] {
   if (root?.type === 'object') {
     judgeDuplicates(judge, root);
     const maps = judge.layout.loading.judgeFile(judge, root) ? eventMapsOf(source, root) : [];
-    for (const map of maps) judgeEventMap(judge, map);
+    for (const map of maps) {
+      judgeEventMap(judge, map);
+      if (judge.layout.format === 'yaml') judgeMisreadValues(judge, map);
+    }
   } else if (root) {
     judge.report({
       kind: 'invalid-structure',

@@ -9,6 +9,7 @@ import { invalidSetting } from './invalid-setting';
 import { invalidStructure } from './invalid-structure';
 import { invalidSyntax } from './invalid-syntax';
 import { misplacedHooks } from './misplaced-hooks';
+import { misreadValue } from './misread-value';
 import { missingHookFile } from './missing-hook-file';
 import { misspelledEvent } from './misspelled-event';
 import { needsNewerHost } from './needs-newer-host';
@@ -22,6 +23,7 @@ export const loadingRules: readonly Rule[] = [
   unreadableFile,
   foreignFile,
   invalidSyntax,
+  misreadValue,
   byteOrderMark,
   invalidSetting,
   duplicateKey,

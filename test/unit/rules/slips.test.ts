@@ -62,6 +62,24 @@ const SLIPS: Record<string, [file: string, written: string, meant: string]> = {
     handler('command: [ -f a ] || date'),
     handler("command: '[ -f a ] || date'"),
   ],
+  'a # within the quotes of a command': [
+    SKILL,
+    handler('command: echo "issue #12" >> /tmp/l # why', 'timeout: 5'),
+    handler(`command: 'echo "issue #12" >> /tmp/l' # why`, 'timeout: 5'),
+  ],
+  'a negated command': [SKILL, handler('command: ! grep -q foo'), handler("command: '! grep -q foo'")],
+  'a negated command of two lines': [
+    SKILL,
+    handler('command: ! grep -q', "  'a #b'"),
+    handler("command: '! grep -q", "  ''a #b'''"),
+  ],
+  'a negated command in braces': [
+    SKILL,
+    skill('- hooks: [{ type: command, command: ! grep -q foo, timeout: 5 }]'),
+    skill("- hooks: [{ type: command, command: '! grep -q foo', timeout: 5 }]"),
+  ],
+  'a command that is only a test': [SKILL, handler('command: [ -f a ]'), handler("command: '[ -f a ]'")],
+  'a command that is only a block': [SKILL, handler('command: { date; pwd; }'), handler("command: '{ date; pwd; }'")],
   'no type in YAML': [
     SKILL,
     skill('- hooks:', '    - command: date # why'),
@@ -221,6 +239,9 @@ describe('slips in hook files', () => {
   it('only offers what could be meant in another way', () => {
     const offers: [string, string, string][] = [
       [SKILL, handler('command: "echo "hi" >&2"'), handler(`command: 'echo "hi" >&2'`)],
+      [SKILL, handler('command: &>/dev/null date'), handler("command: '&>/dev/null date'")],
+      [SKILL, handler('command: date', 'if: Bash(echo #*)'), handler('command: date', "if: 'Bash(echo #*)'")],
+      [SKILL, matching('!Edit'), matching("'!Edit'")],
       [
         SETTINGS,
         json({ hooks: [{ ...DATE, command: ['date -u', 'pwd'] }] }),
@@ -236,6 +257,30 @@ describe('slips in hook files', () => {
       assert.equal(fixed(file, written), written);
       assert.equal(applyFixes(written, faults(file, written)[0]!.fixes).text, meant);
     }
+  });
+
+  it('names the sign that YAML takes out of a value', () => {
+    const said = (command: string) =>
+      faults(SKILL, handler(`command: ${command}`)).map(({ rule, message }) => `${rule}: ${message}`);
+    assert.match(said('echo "issue #12"').join(), /^misread-value: .*from the # on, as a comment\. Claude Code gets/);
+    assert.match(said('! grep -q foo').join(), /^misread-value: YAML reads the ! .* as a tag/);
+    assert.match(said('[ -f a ]').join(), /^misread-value: .* as a list\. Claude Code ignores every hook/);
+  });
+
+  it('is silent on the comments, tags and anchors that are meant', () => {
+    const meant = [
+      ['command: date # why'],
+      ['command: date #12, and "why"'],
+      [String.raw`command: echo \" # a "`],
+      [`command: 'echo "issue #12"' # it's "why"`],
+      ['command: !!str date'],
+      ['command: &mine date'],
+      ['command: # why', '  date'],
+      ['command: |', '  ! grep -q "a #b" # why'],
+      ['command: date', "statusMessage: Don't wait # it's quick"],
+      ['command: date', 'args: [ -u ]'],
+    ];
+    for (const lines of meant) assert.deepEqual(faults(SKILL, handler(...lines)), [], lines.join());
   });
 
   it('offers nothing where a fix would damage the file', () => {
