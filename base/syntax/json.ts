@@ -1,6 +1,7 @@
-import { printParseErrorCode, visit, type JSONVisitor, type ParseErrorCode } from 'jsonc-parser';
-import { MAX_DEPTH, tooDeep, type Parsed, type Range, type SyntaxFault, type TreeNode } from './tree';
+import { createScanner, printParseErrorCode, visit, type JSONVisitor, type ParseErrorCode } from 'jsonc-parser';
+import { MAX_DEPTH, tooDeep, withReplacements, type Parsed, type Range, type SyntaxFault, type TreeNode } from './tree';
 
+const NO_COMMENTS = 'JSON has no comments';
 const MISSING_COMMA = 'A comma is missing before this';
 const MESSAGES: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
   InvalidSymbol: 'This is not a JSON value; keys and texts need double quotes',
@@ -31,6 +32,8 @@ const INTRUDERS: [start: RegExp, message: string][] = [
 
 const INNER_QUOTE = 'The quote before this ends the text; a quote inside a text is written \\"';
 
+const JSON_TOKEN = /^(?:[[\]{},:"\d-]|(?:true|false|null)$)/;
+
 const rangeOf = (offset: number, length: number): Range => ({ start: offset, end: offset + length });
 
 function malformed(text: string, code: ParseErrorCode, range: Range): SyntaxFault {
@@ -52,7 +55,7 @@ function literal(value: unknown, range: Range, text: string): TreeNode {
   return { type: 'number', range, value, isInteger: !/[.e]/i.test(text.slice(range.start, range.end)) };
 }
 
-export function parseJson(text: string): Parsed {
+function parseWithSlashComments(text: string): Parsed {
   const faults: SyntaxFault[] = [];
   const open: TreeNode[] = [];
   let root: TreeNode | undefined;
@@ -104,7 +107,7 @@ export function parseJson(text: string): Parsed {
       if (separator === ',') comma = rangeOf(offset, 1);
     },
     onComment(offset, length) {
-      faults.push({ kind: 'comment', range: rangeOf(offset, length), message: 'JSON has no comments' });
+      faults.push({ kind: 'comment', range: rangeOf(offset, length), message: NO_COMMENTS });
     },
     onError(code, offset, length) {
       comma = undefined;
@@ -123,4 +126,34 @@ export function parseJson(text: string): Parsed {
     return tooDeep(tooDeepAt);
   }
   return { root, faults: faults.concat(missingCommas ?? firstError ?? []) };
+}
+
+/** Up to the first other stray word: from there on, it is not known what lies within a text. */
+function hashComments(text: string): SyntaxFault[] {
+  const comments: SyntaxFault[] = [];
+  const scanner = createScanner(text, true);
+  let stringEnd: number | undefined;
+  for (scanner.scan(); scanner.getTokenOffset() < text.length; scanner.scan()) {
+    const start = scanner.getTokenOffset();
+    const token = text.slice(start, scanner.getPosition());
+    if (token.startsWith('#') && start !== stringEnd) {
+      const comment = /^[^\r\n]*/.exec(text.slice(start))?.[0] ?? '';
+      // In "grep " #" file", it is the rest of a text whose inner quotes lack their backslashes.
+      const isGuess = stringEnd !== undefined && comment.includes('"') && !text.slice(stringEnd, start).includes('\n');
+      comments.push({ kind: 'hash-comment', range: rangeOf(start, comment.length), message: NO_COMMENTS, isGuess });
+      scanner.setPosition(start + comment.length);
+    } else if (!JSON_TOKEN.test(token)) break;
+    stringEnd = token.startsWith('"') ? scanner.getPosition() : undefined;
+  }
+  return comments;
+}
+
+/** The parser knows only JavaScript's comments, so a shell's are blanked and the rest is read again. */
+export function parseJson(text: string): Parsed {
+  const parsed = parseWithSlashComments(text);
+  const comments = parsed.faults.some(({ kind }) => kind === 'malformed') ? hashComments(text) : [];
+  if (comments.length === 0) return parsed;
+  const blanks = comments.map(({ range }) => ({ range, text: ' '.repeat(range.end - range.start) }));
+  const { root, faults } = parseWithSlashComments(withReplacements(text, blanks));
+  return { root, faults: [...comments, ...faults] };
 }

@@ -45,8 +45,19 @@ export interface Located {
 }
 
 export interface SyntaxFault {
-  /** Only after a `malformed` one is the tree a guess. An `unquoted` value is in it as it was meant. */
-  kind: 'comment' | 'trailing-comma' | 'missing-comma' | 'leading-blank' | 'unquoted' | 'malformed' | 'too-deep';
+  /**
+   * Only after a `malformed` one is the tree a guess. An `unquoted` value is in it as it was meant.
+   * A host that tolerates a `comment` in JSON still refuses a `hash-comment`.
+   */
+  kind:
+    | 'comment'
+    | 'hash-comment'
+    | 'trailing-comma'
+    | 'missing-comma'
+    | 'leading-blank'
+    | 'unquoted'
+    | 'malformed'
+    | 'too-deep';
   range: Range;
   message: string;
   repair?: Replacement;

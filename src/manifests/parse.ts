@@ -16,7 +16,7 @@ import { memberOf, type SyntaxFault } from '../../base/syntax/tree';
 import { verdictOn } from './verdict/verdict';
 
 const PARSERS = { json: parseJson, toml: parseToml, yaml: parseFrontmatter };
-const BREAKS = new Set<SyntaxFault['kind'] | ProblemKind>(['malformed', 'unquoted', 'misread-value']);
+const BREAKS = new Set<SyntaxFault['kind'] | ProblemKind>(['malformed', 'hash-comment', 'unquoted', 'misread-value']);
 
 export function unreadable(source: Source, cause: string, remedy: string): Manifest {
   const problem: Problem = {

@@ -6,6 +6,7 @@ import { lineStart } from '../edit/spans';
 const START: Range = { start: 0, end: 0 };
 const TITLES = {
   comment: 'Remove the comment',
+  'hash-comment': 'Remove the comment',
   'trailing-comma': 'Remove the comma',
   'leading-blank': 'Remove the blank space',
   'missing-comma': 'Add the comma',
@@ -46,7 +47,7 @@ function reportFault(judge: Judge, { kind, range, message, repair, isGuess }: Sy
     const wording = format === 'toml' ? repeatedTable(judge, range) : undefined;
     judge.report({ ...common, remedy: `Correct the ${format.toUpperCase()}.`, ...wording });
   } else {
-    const edit = repair ?? { range: kind === 'comment' ? withBlanks(judge.text, range) : range, text: '' };
+    const edit = repair ?? { range: kind.endsWith('comment') ? withBlanks(judge.text, range) : range, text: '' };
     judge.report({
       ...common,
       remedy: kind === 'unquoted' ? 'Put the whole value in single quotes.' : repair ? 'Add it.' : 'Remove it.',

@@ -140,6 +140,16 @@ const SLIPS: Record<string, [file: string, written: string, meant: string]> = {
     toml(GROUP, HANDLER, ...PAIRS),
   ],
   'a missing comma': [SETTINGS, json({ hooks: [DATE] }).replace('"command",', '"command"'), json({ hooks: [DATE] })],
+  'a # comment in JSON': [
+    SETTINGS,
+    json({ hooks: [DATE] }).replace('\n', '\n  # My "hooks", don\'t touch\n'),
+    json({ hooks: [DATE] }),
+  ],
+  'a # comment after a text that holds one': [
+    SETTINGS,
+    json({ hooks: [{ ...DATE, command: 'date # now' }] }).replace('now"', 'now" #why'),
+    json({ hooks: [{ ...DATE, command: 'date # now' }] }),
+  ],
   'a matcher on the handler': [
     SETTINGS,
     json({ hooks: [{ ...DATE, matcher: 'Bash' }] }),
@@ -265,6 +275,18 @@ describe('slips in hook files', () => {
     assert.match(said('echo "issue #12"').join(), /^misread-value: .*from the # on, as a comment\. Claude Code gets/);
     assert.match(said('! grep -q foo').join(), /^misread-value: YAML reads the ! .* as a tag/);
     assert.match(said('[ -f a ]').join(), /^misread-value: .* as a list\. Claude Code ignores every hook/);
+  });
+
+  it('names a # comment in JSON, also where other comments are allowed, and takes no text for one', () => {
+    for (const file of [SETTINGS, '.gemini/settings.json'])
+      assert.match(
+        faults(file, '{\n  # Mine\n  "hooks": {}\n}')[0]!.message,
+        /^JSON has no comments\. .* Remove it\.$/,
+      );
+    for (const command of ['"echo "issue #12" >&2"', '"echo "#12" >&2"', '"grep " #" a.txt"']) {
+      const written = json({ hooks: [DATE] }).replace('"date"', command);
+      assert.equal(fixed(SETTINGS, written), written);
+    }
   });
 
   it('is silent on the comments, tags and anchors that are meant', () => {
