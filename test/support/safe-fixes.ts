@@ -47,7 +47,7 @@ export const PLAYS: Play[] = [
     { Stop: [], preToolUse: [group] },
     { hooks: {}, PreToolUse: [group] },
   ),
-  ...plays('misspelled-event', { hooks: { preToolUse: [group] } }),
+  ...plays('misspelled-event', { hooks: { preToolUse: [group] } }, { PreTolUse: [group] }),
   ...plays(
     'invalid-structure',
     groups(group),

@@ -1,6 +1,6 @@
 import { allHosts, eventOf } from '../../../hosts/hosts';
-import { words } from '../../../hosts/model';
-import { isRespelling, nearMiss } from '../../../base/near-miss';
+import { words, type HostEvent } from '../../../hosts/model';
+import { isRespelling, isWithinOneSlip, nearMiss } from '../../../base/near-miss';
 import type { Problem, Wording } from '../manifest';
 import { memberOf, membersOf, valueOf, type JsonPath, type Member, type TreeNode } from '../../../base/syntax/tree';
 import { lacking } from './older-releases';
@@ -27,6 +27,14 @@ export function eventMeantBy({ host }: Pick<Judge, 'host'>, key: string): { mean
   const spellings = host.events.filter(({ name, spellingOf = name }) => spellingOf === own).map(({ name }) => name);
   const meant = spellings.find((name) => /^[a-z]/.test(name) === /^[a-z]/.test(key)) ?? found?.name;
   return { meant, isWord: meant !== undefined && isRespelling(key, slip) };
+}
+
+/** One letter from this event, and as near to no other of any host. A name further off may be a newer event. */
+function plainlyMeans(key: string, meant: string): boolean {
+  const isRival = ({ name }: HostEvent): boolean => isWithinOneSlip(key, name) && !isRespelling(name, meant);
+  return (
+    isRespelling(key, meant) || (isWithinOneSlip(key, meant) && !allHosts.some(({ events }) => events.some(isRival)))
+  );
 }
 
 function wordingOf(judge: Judge, map: TreeNode, { key, keyRange, value }: Member): Wording & Pick<Problem, 'kind'> {
@@ -64,8 +72,8 @@ function wordingOf(judge: Judge, map: TreeNode, { key, keyRange, value }: Member
     // Renaming next to the right key would make a duplicate, and lose one of the two.
     const isTaken =
       memberOf(map, meant) !== undefined ||
-      membersOf(map).some((other) => other.keyRange.start < keyRange.start && isRespelling(other.key, meant));
-    const correction = isTaken ? undefined : judge.rename(keyRange, meant, isRespelling(key, meant));
+      membersOf(map).some((other) => other.keyRange.start < keyRange.start && plainlyMeans(other.key, meant));
+    const correction = isTaken ? undefined : judge.rename(keyRange, meant, plainlyMeans(key, meant));
     return {
       kind: 'misspelled-event',
       cause: `${name} has no event "${key}".`,

@@ -195,6 +195,11 @@ const SLIPS: Record<string, [file: string, written: string, meant: string]> = {
     JSON.stringify({ model: 'opus', Stop: [{ hooks: [DATE] }], preToolUse: [{ hooks: [DATE] }] }),
     JSON.stringify({ model: 'opus', hooks: { Stop: [{ hooks: [DATE] }], PreToolUse: [{ hooks: [DATE] }] } }),
   ],
+  'an event outside hooks that lacks a letter': [
+    SETTINGS,
+    JSON.stringify({ SesionStart: [{ hooks: [DATE] }] }),
+    JSON.stringify({ hooks: { SessionStart: [{ hooks: [DATE] }] } }),
+  ],
   'an event beside hooks': [
     SETTINGS,
     JSON.stringify({ hooks: { SessionEnd: [] }, Stop: [{ hooks: [DATE] }] }),
@@ -266,6 +271,18 @@ describe('slips in hook files', () => {
     for (const [file, written, meant] of offers) {
       assert.equal(fixed(file, written), written);
       assert.equal(applyFixes(written, faults(file, written)[0]!.fixes).text, meant);
+    }
+  });
+
+  it('corrects an event unasked only where no other can be meant, and makes no duplicate', () => {
+    const events = (...names: string[]) =>
+      JSON.stringify({ hooks: Object.fromEntries(names.map((name) => [name, [{ hooks: [DATE] }]])) });
+    assert.equal(fixed(SETTINGS, events('Stpo', 'PreTolUse')), events('Stop', 'PreToolUse'));
+    assert.equal(fixed(SETTINGS, events('SesionStart', 'SessonStart')), events('SessionStart', 'SessonStart'));
+    // Stop or Setup; two letters off; another host's word.
+    for (const name of ['Stup', 'SesionStat', 'BeforeTool']) {
+      assert.equal(fixed(SETTINGS, events(name)), events(name));
+      assert.equal(faults(SETTINGS, events(name))[0]!.fixes.length, 1);
     }
   });
 
