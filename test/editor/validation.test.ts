@@ -7,6 +7,7 @@ import { Scratch } from '../support/scratch';
 import { oneHook } from '../unit/rules/marked';
 
 const SETTINGS = '.claude/settings.json';
+const LOCAL = '.claude/settings.local.json';
 const SCRIPT = '.claude/hooks/tidy.sh';
 const QUOTED = `"\${CLAUDE_PROJECT_DIR}/${SCRIPT}"`;
 const text = (settings: object) => JSON.stringify(settings, null, 2);
@@ -35,13 +36,13 @@ describe('validation and authoring in the editor', () => {
   it('reports on a closed file, and follows it and its script on disk', async () => {
     await shows('not-executable');
     scratch.write({
-      '.claude/settings.local.json': '{ "hooks": { "Stop": [], }, "permissions": { "deny": ["Read(.env)"] } }',
+      [LOCAL]: '{ "hooks": { "Stop": [], }, "permissions": { "deny": ["Read(.env)"] } }',
     });
     await shows('not-executable', 'invalid-syntax');
     await eventually(async () =>
       assert.match((await ours())[1]!, /ignores this whole file, including permissions\.deny.*\[Ln 1, Col 24\]/),
     );
-    rmSync(scratch.path('.claude/settings.local.json'));
+    rmSync(scratch.path(LOCAL));
     await shows('not-executable');
   });
 
@@ -164,11 +165,25 @@ describe('validation and authoring in the editor', () => {
     await showsOnly(/^.*comment.*ignores this whole file.*invalid-syntax.*$/i);
     await editor.replaceText('{ "hooks": {}, // Mine\n}');
     await showsOnly(/^(?=[^]*JSON has no comments)(?=[^]*Trailing comma jsonc).*\n.*$/);
+    await editor.replaceText('{\n  # Mine\n  "hooks": {}\n}');
+    await showsOnly(/^(?=[^]*JSON has no comments.*\[Ln 2)(?=[^]*doublequoted)/);
     const stop = '"Stop": [{ "hooks": [{ "type": "command", "command": "date" }] }]';
     await editor.replaceText(`{ "hooks": { ${stop}, "Stop": [] }, "model": "a", "model": "b" }`);
     await editor.save();
     await eventually(async () =>
       assert.match((await ours()).join('\n'), /^Claude Code keeps only the last one, so the hooks here never run\..*$/),
+    );
+    await editor.replaceText('{}');
+    await editor.save();
+    await shows();
+
+    // This one opens as plain JSON, where the service marks a comment too.
+    scratch.write({ [LOCAL]: '{}' });
+    await editor.openFile(LOCAL, 1);
+    await editor.replaceText('// Mine\n{}');
+    await editor.save();
+    await showsOnly(
+      /^(?=[^]*Comments are not permitted)(?=[^]*(^|\n)Claude Code ignores this whole file\. Hookw).*\n.*$/,
     );
     await editor.replaceText('{}');
     await editor.save();
@@ -197,6 +212,21 @@ describe('validation and authoring in the editor', () => {
     await keyboard.press('Escape');
     await editor.save();
     assert.deepEqual(scratch.readJson(SETTINGS), JSON.parse(text(oneHook({ command: QUOTED, timeout: 30 }, 'Stop'))));
+    await shows();
+  });
+
+  it("starts a file of Copilot's with one offer, which repeats none of VS Code's", async () => {
+    const file = '.github/hooks/a.json';
+    scratch.write({ [file]: '{}' });
+    await editor.openFile(file, 1, 2);
+    await editor.page.keyboard.press('Control+Space');
+    await eventually(async () => (await language.suggestions())[0] === 'version and hooks');
+    const offered = await language.suggestions();
+    assert.deepEqual(offered, [...new Set(offered)]);
+    await editor.page.keyboard.press('Enter');
+    await editor.page.keyboard.press('Escape');
+    await editor.save();
+    assert.deepEqual(scratch.readJson(file), { version: 1, hooks: {} });
     await shows();
   });
 

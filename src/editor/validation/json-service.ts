@@ -9,6 +9,8 @@ import { pathOf } from '../path-of';
 /** In JSON with comments it is only a warning, as the faults against a schema are. */
 const TRAILING_COMMA = 519;
 const DUPLICATE_KEY = 520;
+/** The only one that it reports without naming itself. */
+const COMMENT = 521;
 
 interface Marker {
   /** Ours for the same kind of fault. */
@@ -18,7 +20,7 @@ interface Marker {
 
 export function markersIn(uri: vscode.Uri): Marker[] {
   return vscode.languages.getDiagnostics(uri).flatMap(({ source, severity, code, range }) => {
-    if (source !== 'json' && source !== 'jsonc') return [];
+    if (source ? source !== 'json' && source !== 'jsonc' : code !== COMMENT) return [];
     if (code === DUPLICATE_KEY) return { rule: 'duplicate-key', range };
     const isSyntax = severity === vscode.DiagnosticSeverity.Error || code === TRAILING_COMMA;
     return isSyntax ? { rule: 'invalid-syntax', range } : [];
@@ -28,7 +30,12 @@ export function markersIn(uri: vscode.Uri): Marker[] {
 /** Of the faults that are marked, only the hooks that they cost are left to say. Until it is saved, that is none. */
 export function besideMarkers(document: vscode.TextDocument, findings: RuleFinding[], places: Places): RuleFinding[] {
   const markers = markersIn(document.uri);
-  const marked = new Set(markers.flatMap(({ rule, range }) => [rule, `${rule} ${document.offsetAt(range.start)}`]));
+  // It takes a # comment for a key without quotes, which does not name the fault.
+  const naming = markers.filter(({ range }) => !document.getText(range).startsWith('#'));
+  const marked = new Set([
+    ...markers.map(({ rule }) => rule),
+    ...naming.map(({ rule, range }) => `${rule} ${document.offsetAt(range.start)}`),
+  ]);
   // The service may allow a comment or a comma that the host does not, so one that we can name needs its own marker.
   const isMarked = ({ rule, range, fixes }: RuleFinding): boolean =>
     marked.has(rule === 'invalid-syntax' && fixes.length > 0 ? `${rule} ${range.start}` : rule);
