@@ -29,6 +29,11 @@ interface Place extends Cursor {
   format: Layout['format'];
 }
 
+type Pair = [key: string, value: string];
+
+const textAfter = ({ manifest: { text }, token }: Place): string => text.slice(token.end, token.end + 200);
+const hasValue = (place: Place): boolean => /^[ \t]*[:=]/.test(textAfter(place));
+
 /** A handler with its required fields to fill in, from the second tab stop on. */
 function blankHandler({ manifest, layout }: Place, type: string): object {
   const required = handlerOf(manifest.source.host, type)?.fields.filter((field) => field.required) ?? [];
@@ -58,9 +63,7 @@ function items(place: Place): Completion[] {
   const written = (value: object): string => {
     if (item === 'block') return yamlItem(value);
     if (format !== 'json') return format === 'toml' ? inlineToml(value) : JSON.stringify(value);
-    return (
-      JSON.stringify(value, null, '\t') + (/^\s*\{/.test(manifest.text.slice(token.end, token.end + 200)) ? ',' : '')
-    );
+    return JSON.stringify(value, null, '\t') + (/^\s*\{/.test(textAfter(place)) ? ',' : '');
   };
   return usableHandlers(place).map(({ type, description }) => ({
     label: level === 'group' ? `${type} handler in a new group` : `${type} handler`,
@@ -76,28 +79,37 @@ function usableHandlers({ manifest: { source }, event }: Place): HandlerModel[] 
   return hosts[source.host].handlers.filter(({ type }) => types?.includes(type) ?? true);
 }
 
+/** All that the file lacks is one offer, since the host needs all of it. */
 function topLevel(place: Place): Completion[] {
   const { manifest, layout, format, token } = place;
-  const { name } = hosts[manifest.source.host];
   const written = membersOf(manifest.root).flatMap(({ key, keyRange }) => (keyRange.start === token.start ? [] : key));
-  return Object.entries({ ...layout.skeleton, hooks: {} })
-    .filter(([key]) => !written.includes(key))
-    .map(([label, value]): Completion => {
-      const [documentation, body] =
-        label === 'hooks'
-          ? [`The hooks of ${name}, by event.`, format === 'yaml' ? '\n\t$1' : '{\n\t$1\n}']
-          : [`${name} expects this beside the hooks.`, JSON.stringify(value)];
-      return { label, kind: 'field', documentation, range: token, snippet: keySnippet(place, label, body) };
-    });
+  const values: Record<string, unknown> = { ...layout.skeleton, hooks: {} };
+  const lacking = Object.keys(values).filter((key) => !written.includes(key));
+  const bodyOf = (key: string): string =>
+    key !== 'hooks' ? JSON.stringify(values[key]) : format === 'yaml' ? '\n\t$1' : '{\n\t$1\n}';
+  const offers = hasValue(place) || lacking.length < 2 ? lacking.map((key) => [key]) : [lacking];
+  const { name } = hosts[manifest.source.host];
+  return offers.map((keys) => ({
+    label: keys.join(' and '),
+    kind: 'field',
+    documentation: keys.includes('hooks')
+      ? `The hooks of ${name}, by event.`
+      : `${name} expects this beside the hooks.`,
+    range: token,
+    snippet: keysSnippet(place, ...keys.map((key): Pair => [key, bodyOf(key)])),
+  }));
 }
 
-/** A key, with its value too unless one is already there. */
-function keySnippet({ format, manifest: { text }, token }: Place, name: string, value: string): string {
-  const key = format === 'json' ? `"${name}"` : name;
-  const rest = text.slice(token.end, token.end + 200);
-  if (/^[ \t]*[:=]/.test(rest)) return key;
-  const comma = format === 'json' && /^\s*"/.test(rest) ? ',' : '';
-  return `${key}${format === 'toml' ? ' =' : ':'}${value.startsWith('\n') ? '' : ' '}${value}${comma}`;
+/** Keys, each with its value unless one is already there. */
+function keysSnippet(place: Place, ...pairs: Pair[]): string {
+  const { format } = place;
+  const written = pairs.map(([name, value]) => {
+    const key = format === 'json' ? `"${name}"` : name;
+    if (hasValue(place)) return key;
+    return `${key}${format === 'toml' ? ' =' : ':'}${value.startsWith('\n') ? '' : ' '}${value}`;
+  });
+  if (format !== 'json') return written.join('\n');
+  return written.join(',\n') + (/^\s*"/.test(textAfter(place)) ? ',' : '');
 }
 
 function valueSnippet({ type }: Shape, { format, layout }: Place): string {
@@ -121,7 +133,7 @@ function events(place: Place): Completion[] {
     kind: 'event',
     documentation: describeEvent(host, event),
     range: token,
-    snippet: format === 'toml' ? event.name : keySnippet(place, event.name, eventBody(place, event)),
+    snippet: format === 'toml' ? event.name : keysSnippet(place, [event.name, eventBody(place, event)]),
   }));
 }
 
@@ -140,7 +152,7 @@ function fields(place: Place): Completion[] {
     kind: 'field',
     documentation,
     range: token,
-    snippet: keySnippet(place, name, valueSnippet(shape, place)),
+    snippet: keysSnippet(place, [name, valueSnippet(shape, place)]),
   });
   const matcher = model?.matcher ? [field('matcher', { type: 'string' }, `It is ${describeMatcher(model)}`)] : [];
   if (level === 'group') {

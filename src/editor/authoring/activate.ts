@@ -26,7 +26,8 @@ function itemOf(document: vscode.TextDocument, completion: Completion, index: nu
   const { label, kind, documentation, snippet, commaAt } = completion;
   const range = editorRange(document, completion.range);
   return {
-    label,
+    // VS Code has a schema of its own for some hook files. Its offers cannot be removed, and insert other values.
+    label: { label, description: 'Hookwright' },
     kind: KINDS[kind],
     documentation: documentation && new vscode.MarkdownString(documentation),
     range,

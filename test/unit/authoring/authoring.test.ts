@@ -45,7 +45,11 @@ describe('completion', () => {
 
   it('offers the version that a new file of Copilot or Cursor needs, and their own fields', () => {
     for (const file of ['.github/hooks/a.json', '.cursor/hooks.json']) {
-      assert.equal(completionsAt(...at('{‸}', file))[0]!.snippet, '"version": 1');
+      assert.deepEqual(
+        completionsAt(...at('{‸}', file)).map(({ label, snippet }) => [label, snippet]),
+        [['version and hooks', '"version": 1,\n"hooks": {\n\t$1\n}']],
+      );
+      assert.deepEqual(offered('{"‸": 1}', file), ['version', 'hooks']);
       assert.deepEqual(offered('{"version": 1, ‸}', file), ['hooks']);
     }
     const handler = '{"version": 1, "hooks": {"preToolUse": [{"‸"}]}}';
