@@ -201,8 +201,10 @@ function values(place: Place, name: string): Completion[] {
       isWithin ? { label, kind: 'value', range: { start, end: offset }, snippet: label } : whole(label),
     );
   }
-  if (name === 'args' || place.layout.handler.command.includes(name))
-    return offset > token.start ? variableCompletions(place, name === 'args' || !!handlerAt(place)?.args) : [];
+  const isWithinValue = offset > token.start;
+  if (name === 'args') return isWithinValue ? variableCompletions(place, true) : [];
+  if (place.layout.handler.command.includes(name))
+    return isWithinValue || token.start === token.end ? variableCompletions(place, !!handlerAt(place)?.args) : [];
   if (name === 'type') return usableHandlers(place).map(({ type, description }) => whole(type, description));
   if (name === 'if') {
     return Object.entries(hosts[host].matching.conditions?.examples ?? {}).map(([tool, pattern]) =>

@@ -16,14 +16,17 @@ export function variableCompletions(
   const start = offset - typed.length;
   const end = offset + (typed.includes('{') && text[offset] === '}' ? 1 : 0);
   const before = text.slice(token.start, start);
-  const quote = before.startsWith('"') ? '\\"' : '"';
+  const isYaml = formatOf(source) === 'yaml';
+  // Where no value has been started, the file's own quotes are still to be written.
+  const own = token.start === token.end && !isYaml ? '"' : '';
+  const quote = own || before.startsWith('"') ? '\\"' : '"';
   const isQuoted = before.slice(1).split(quote).length % 2 === 0;
   // With nothing after it, the rest of the path is typed inside the quotes.
   const stop = /^[\w/.]/.test(text.slice(end, token.end)) ? '' : '$1';
   const placed = (name: string): Pick<Completion, 'range' | 'snippet'> => {
-    if (isProgram || isQuoted) return { range: { start, end }, snippet: literal(name) };
+    if (isProgram || isQuoted) return { range: { start, end }, snippet: own + literal(name) + (own && stop) + own };
     const snippet = literal(quote + name) + stop + literal(quote);
-    if (formatOf(source) !== 'yaml' || before !== '') return { range: { start, end }, snippet };
+    if (!isYaml || before !== '') return { range: { start, end }, snippet: own + snippet + own };
     // A YAML value that starts with a quote ends at the next one.
     const rest = literal(text.slice(end, token.end).replaceAll("'", "''"));
     return { range: { start, end: Math.max(end, token.end) }, snippet: `'${snippet}${rest}'` };

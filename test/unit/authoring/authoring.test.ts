@@ -152,6 +152,9 @@ describe('completion', () => {
         inYaml("$‸/run.sh 'a'"),
         inYaml('sh $‸/run.sh'),
         inYaml("'sh $‸/run.sh'"),
+        inYaml('‸'),
+        inJson('"command": ‸'),
+        inJson('"args": [], "command": ‸'),
       ].map((hook) => (hook as { command?: string }).command!.replace(label, 'DIR')),
       [
         'sh "DIRx"',
@@ -161,6 +164,9 @@ describe('completion', () => {
         `"DIR"/run.sh 'a'`,
         'sh "DIR"/run.sh',
         'sh "DIR"/run.sh',
+        '"DIRx"',
+        '"DIRx"',
+        'DIRx',
       ],
     );
   });
