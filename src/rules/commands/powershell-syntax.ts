@@ -88,11 +88,9 @@ export const powershellSyntax: Rule = {
   summary: 'A command that PowerShell reads is written for another shell',
   description: `PowerShell reads a hook with \`"shell": "powershell"\`, a field such as \`commandWindows\` or \`powershell\`, and on Windows the \`command\` of every host but Claude Code.
 
-| Written | In PowerShell | Write |
-| --- | --- | --- |
-| \`"C:\\Tools\\hook.exe" --check\` | A syntax error; without arguments, the path is printed | \`& "C:\\Tools\\hook.exe" --check\` |
-| \`$CLAUDE_PROJECT_DIR\`, \`%CLAUDE_PROJECT_DIR%\` | Empty; left as text | \`\${env:CLAUDE_PROJECT_DIR}\` |
-| A script that blocks with exit code 2 | Exit code 1, unless the host sees to it | \`…; exit $LASTEXITCODE\` |`,
+- \`"C:\\Tools\\hook.exe" --check\` is a syntax error there, and without arguments the path is only printed. Write \`& "C:\\Tools\\hook.exe" --check\`.
+- \`$CLAUDE_PROJECT_DIR\` is empty, and \`%CLAUDE_PROJECT_DIR%\` is left as text. Write \`\${env:CLAUDE_PROJECT_DIR}\`.
+- A script's exit code 2 becomes 1, unless the host sees to it. To block, end with \`; exit $LASTEXITCODE\`.`,
   explains: ['missing-script'],
   *checkHook(hook, context) {
     for (const line of isOurs(hook) ? [] : powerShellLines(hook)) {

@@ -79,11 +79,11 @@ export const relativePath: Rule = {
   summary: "A script's path depends on the working folder",
   description: `Claude Code runs hooks in the session's current folder, which follows the agent's \`cd\`. Codex runs them where it was started. A relative path works until then; after it, a Python guard exits 2 and refuses every tool call, including the one that would change back.
 
-| Where | Start the path with |
-| --- | --- |
-| Claude Code settings | \`"\${CLAUDE_PROJECT_DIR}/…"\` |
-| Codex | \`"$(git rev-parse --show-toplevel)/…"\` |
-| A plugin | \`"\${CLAUDE_PLUGIN_ROOT}/…"\` |
+Start the path with:
+
+- \`"\${CLAUDE_PROJECT_DIR}/…"\` in Claude Code's settings
+- \`"$(git rev-parse --show-toplevel)/…"\` in Codex
+- \`"\${CLAUDE_PLUGIN_ROOT}/…"\` in a plugin
 
 It is a warning; an error when the script lies in the plugin or beside the hook's own file instead; and a hint at the start of a session, or when the command tries another place too.`,
   checkHook: onCommands(function* (subject) {

@@ -96,14 +96,12 @@ export const unsetVariable: Rule = {
   category: 'Commands',
   severity: 'error',
   summary: 'This host does not set the variable in this place',
-  description: `| Variable | Set |
-| --- | --- |
-| \`CLAUDE_PROJECT_DIR\` | By Claude Code. Codex has no variable for the project |
-| \`CLAUDE_PLUGIN_ROOT\` | For a plugin's hooks, and as the skill's folder for a skill's |
-| \`CLAUDE_PLUGIN_DATA\` | For a plugin's hooks |
-| \`PLUGIN_ROOT\`, \`PLUGIN_DATA\` | By Codex, for a plugin's hooks |
-| \`CLAUDE_ENV_FILE\` | On Setup, SessionStart, CwdChanged and FileChanged |
-| \`CLAUDE_SKILL_DIR\`, \`\${workspaceFolder}\` | Never, for a hook |
+  description: `- \`CLAUDE_PROJECT_DIR\` is set by Claude Code. Codex has no variable for the project.
+- \`CLAUDE_PLUGIN_ROOT\` is set for a plugin's hooks, and as the skill's folder for a skill's.
+- \`CLAUDE_PLUGIN_DATA\` is set for a plugin's hooks.
+- \`PLUGIN_ROOT\` and \`PLUGIN_DATA\` are set by Codex, for a plugin's hooks.
+- \`CLAUDE_ENV_FILE\` is set on Setup, SessionStart, CwdChanged and FileChanged.
+- \`CLAUDE_SKILL_DIR\` and \`\${workspaceFolder}\` are never set for a hook.
 
 Elsewhere, Claude Code refuses to run a command that holds the text \`\${CLAUDE_PLUGIN_ROOT}\` or \`\${CLAUDE_PLUGIN_DATA}\`. \`%NAME%\` and \`$env:NAME\` belong to other shells. It is an error when the script's own path depends on the variable, a hint when the path has a fallback, and otherwise a warning.`,
   explains: ['missing-script', 'missing-program', 'relative-path', 'windows-backslashes', 'exec-form'],

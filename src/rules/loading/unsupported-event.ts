@@ -3,9 +3,9 @@ import { loadingRule } from './present';
 export const unsupportedEvent = loadingRule({
   id: 'unsupported-event',
   severity: 'error',
-  summary: 'The event belongs to the other host',
+  summary: 'The event belongs to another host',
   description: [
-    'The hosts share only some events, and each skips the hooks of the rest. [Events](events.md) lists',
-    'both sets.',
+    'Each host has its own events, and never runs a hook under an event that only another host has.',
+    '[Events](events.md) lists them for each host.',
   ].join(' '),
 });
