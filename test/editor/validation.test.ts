@@ -50,6 +50,13 @@ describe('validation and authoring in the editor', () => {
     await editor.problemsPanel.getByText('not-executable').click();
     const heading = editor.webview().locator('h3#not-executable');
     await eventually(() => heading.evaluate((element) => Math.abs(element.getBoundingClientRect().top) < 200));
+    assert.match(await heading.locator('+ p').innerText(), /Severity: error\.$/);
+    await editor.resize({ width: 480, height: 900 });
+    const page = editor.webview().locator('html');
+    await eventually(() =>
+      page.evaluate(({ scrollWidth, clientWidth }) => clientWidth < 480 && scrollWidth <= clientWidth),
+    );
+    await editor.resize();
     await editor.runCommand('View: Close All Editors');
   });
 
@@ -198,6 +205,7 @@ describe('validation and authoring in the editor', () => {
       await eventually(async () => (await language.suggestions())[0] === label);
       await keyboard.press('Enter');
     };
+    await editor.openFile(SETTINGS, 1);
     await editor.replaceText('{ "hooks": { "Stop": [] } }');
     await goTo(1, 23);
     await accept('', 'command handler in a new group');
@@ -220,9 +228,11 @@ describe('validation and authoring in the editor', () => {
     scratch.write({ [file]: '{}' });
     await editor.openFile(file, 1, 2);
     await editor.page.keyboard.press('Control+Space');
-    await eventually(async () => (await language.suggestions())[0] === 'version and hooks');
+    await eventually(async () => (await language.suggestions()).includes('version and hooks'));
     const offered = await language.suggestions();
     assert.deepEqual(offered, [...new Set(offered)]);
+    await editor.page.keyboard.type('versionand', { delay: 30 });
+    await eventually(async () => (await language.suggestions())[0] === 'version and hooks');
     await editor.page.keyboard.press('Enter');
     await editor.page.keyboard.press('Escape');
     await editor.save();
