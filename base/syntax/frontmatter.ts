@@ -53,6 +53,11 @@ function convertDocument(document: Document, text: string, { inFile }: Excerpt, 
       });
       return { type: 'object', range, members };
     }
+    // Claude Code reads a lone tag, such as !Edit, as null, where this parser gives an empty text.
+    if (isScalar(node) && node.tag?.startsWith('!') && range.start === range.end) {
+      const start = text.lastIndexOf(node.tag, range.start);
+      if (start >= near.start) return { type: 'null', range: { start, end: start + node.tag.length } };
+    }
     const value = isScalar(node) ? (meant.find((one) => one.range.start === range.start)?.value ?? node.value) : null;
     if (typeof value === 'string') return { type: 'string', range, value };
     if (typeof value === 'boolean') return { type: 'boolean', range, value };

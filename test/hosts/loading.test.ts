@@ -124,6 +124,7 @@ describe('what runs in a real Claude Code session', () => {
       'bad-entry': event('Stop', 'never', '          timeout: "3"\n'),
       'bad-guard': event('PreToolUse', 'never', '          timeout: "3"\n'),
       'loose-colon': 'when_to_use: Use when: ever\n',
+      'lone-tag': event('PreToolUse', 'never').replace('Bash', '!Edit'),
       'bad-yaml': '        - type: command\n          command: "$X"/a.sh\n',
     };
     for (const [name, more] of Object.entries(skills)) {

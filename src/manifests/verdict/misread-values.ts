@@ -54,7 +54,8 @@ function judgeMember(judge: Judge, member: Member, path: JsonPath, isInFlow: boo
   const { key, value } = member;
   const read = stringAt(value);
   const isCommand = judge.layout.handler.command.includes(key);
-  const range = isCommand || read !== undefined ? writtenRange(judge.text, member, isInFlow) : undefined;
+  const isCollection = value.type === 'array' || value.type === 'object';
+  const range = isCommand || !isCollection ? writtenRange(judge.text, member, isInFlow) : undefined;
   if (!range) return;
   const written = judge.text.slice(range.start, range.end);
   // A value that broke the syntax is in the tree as it was meant, and has its finding.

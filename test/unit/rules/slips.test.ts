@@ -292,6 +292,7 @@ describe('slips in hook files', () => {
     assert.match(said('echo "issue #12"').join(), /^misread-value: .*from the # on, as a comment\. Claude Code gets/);
     assert.match(said('! grep -q foo').join(), /^misread-value: YAML reads the ! .* as a tag/);
     assert.match(said('[ -f a ]').join(), /^misread-value: .* as a list\. Claude Code ignores every hook/);
+    assert.match(faults(SKILL, matching('!Edit # why'))[0]!.message, /as a tag\. Claude Code ignores every hook/);
   });
 
   it('names a # comment in JSON, also where other comments are allowed, and takes no text for one', () => {
