@@ -136,7 +136,7 @@ export interface Manifest {
   hostVersion?: string;
   lines: Lines;
   root?: TreeNode;
-  /** Where the text is no value, or not the one that was written. What lies around such a place says nothing about what its author means. */
+  /** Where the text is no value, or not the one written. What lies around it says nothing of what its author means. */
   breaks?: Range[];
   /** Every handler that could be read, whether or not the host loads it. */
   hooks: HookEntry[];

@@ -44,7 +44,7 @@ describe('the safe fixes', () => {
 
   it('make Claude Code run a command that YAML had cut or changed', async () => {
     const commands = {
-      comment: 'echo "issue #12" > comment',
+      comment: 'echo "step #2" > comment',
       negation: '! true; echo $? > negation',
     };
     const handlers = Object.values(commands).map((command) => `        - type: command\n          command: ${command}`);
@@ -62,7 +62,7 @@ describe('the safe fixes', () => {
     };
     assert.deepEqual(await written(), [undefined, '0\n']);
     await repairAll(() => checkPaths([scratch.project], scratch.project, scratch.env), [scratch.project]);
-    assert.deepEqual(await written(), ['issue #12\n', '1\n']);
+    assert.deepEqual(await written(), ['step #2\n', '1\n']);
   });
 
   // Rules that only present a host's verdict are caught by checkMarked.

@@ -64,8 +64,8 @@ const SLIPS: Record<string, [file: string, written: string, meant: string]> = {
   ],
   'a # within the quotes of a command': [
     SKILL,
-    handler('command: echo "issue #12" >> /tmp/l # why', 'timeout: 5'),
-    handler(`command: 'echo "issue #12" >> /tmp/l' # why`, 'timeout: 5'),
+    handler('command: echo "step #2" >> /tmp/l # why', 'timeout: 5'),
+    handler(`command: 'echo "step #2" >> /tmp/l' # why`, 'timeout: 5'),
   ],
   'a negated command': [SKILL, handler('command: ! grep -q foo'), handler("command: '! grep -q foo'")],
   'a negated command of two lines': [
@@ -289,7 +289,7 @@ describe('slips in hook files', () => {
   it('names the sign that YAML takes out of a value', () => {
     const said = (command: string) =>
       faults(SKILL, handler(`command: ${command}`)).map(({ rule, message }) => `${rule}: ${message}`);
-    assert.match(said('echo "issue #12"').join(), /^misread-value: .*from the # on, as a comment\. Claude Code gets/);
+    assert.match(said('echo "step #2"').join(), /^misread-value: .*from the # on, as a comment\. Claude Code gets/);
     assert.match(said('! grep -q foo').join(), /^misread-value: YAML reads the ! .* as a tag/);
     assert.match(said('[ -f a ]').join(), /^misread-value: .* as a list\. Claude Code ignores every hook/);
     assert.match(faults(SKILL, matching('!Edit # why'))[0]!.message, /as a tag\. Claude Code ignores every hook/);
@@ -301,7 +301,7 @@ describe('slips in hook files', () => {
         faults(file, '{\n  # Mine\n  "hooks": {}\n}')[0]!.message,
         /^JSON has no comments\. .* Remove it\.$/,
       );
-    for (const command of ['"echo "issue #12" >&2"', '"echo "#12" >&2"', '"grep " #" a.txt"']) {
+    for (const command of ['"echo "step #2" >&2"', '"echo "#12" >&2"', '"grep " #" a.txt"']) {
       const written = json({ hooks: [DATE] }).replace('"date"', command);
       assert.equal(fixed(SETTINGS, written), written);
     }
@@ -312,7 +312,7 @@ describe('slips in hook files', () => {
       ['command: date # why'],
       ['command: date #12, and "why"'],
       [String.raw`command: echo \" # a "`],
-      [`command: 'echo "issue #12"' # it's "why"`],
+      [`command: 'echo "step #2"' # it's "why"`],
       ['command: !!str date'],
       ['command: &mine date'],
       ['command: # why', '  date'],
