@@ -51,7 +51,9 @@ function filesOf(suite: Suite): string[] {
 function chosenFiles(names: string[]): string[] {
   const suites = Object.keys(SUITES) as Suite[];
   if (names.length === 0) return suites.filter((suite) => !BY_NAME_ONLY.includes(suite)).flatMap(filesOf);
-  return names.flatMap((name) => (existsSync(name) ? testsAt(resolve(name)) : select(suites, [name]).flatMap(filesOf)));
+  // A suite's name comes first: "hosts" is also a folder of the source.
+  const isPath = (name: string) => !(name in SUITES) && existsSync(name);
+  return names.flatMap((name) => (isPath(name) ? testsAt(resolve(name)) : select(suites, [name]).flatMap(filesOf)));
 }
 
 runScript(async () => {
