@@ -1,13 +1,12 @@
-// To draw a row again, the editor forgets every row below it until it has fetched them anew. An action on one of
-// those gets no argument, and the arguments of a redrawn row's own command are dropped too.
-import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { ShownRows, type TreeRow } from '../hook-tree/shown-rows';
+import { RowRefetch } from './row-refetch';
 
 const REDRAW_DELAY_MS = 50;
 /** A busy editor takes seconds to fetch rows. A change announced meanwhile would take them away once more. */
 const DRAWING_PATIENCE_MS = 10_000;
-const SELECTION = { pollMs: 20, patienceMs: 10_000 };
+/** The editor acts on a change at once only if none was announced in the 200 ms before. */
+const MIN_GAP_MS = 250;
 
 interface RowSource<Row> {
   /** With keys that are unique in the whole tree. */
@@ -18,11 +17,12 @@ interface RowSource<Row> {
   hoverOf?(row: Row): vscode.MarkdownString;
 }
 
-/** A tree view that draws only what has changed, and whose clicks outlast a redraw. */
+/** A tree view that draws only what has changed, and whose rows' actions outlast a redraw. */
 export class RowTree<Row extends TreeRow<Row>> implements vscode.Disposable {
   readonly view: vscode.TreeView<Row>;
   private readonly changes = new vscode.EventEmitter<Row[] | undefined>();
   private readonly shown = new ShownRows<Row>();
+  private readonly refetch = new RowRefetch<Row>((row) => void this.view.reveal(row, { select: false }));
   private readonly clickCommand: string;
   private readonly owned: vscode.Disposable[];
   private drawsAll = false;
@@ -46,7 +46,8 @@ export class RowTree<Row extends TreeRow<Row>> implements vscode.Disposable {
           this.drawnAt = Date.now();
           return rows;
         },
-        getTreeItem: (row) => this.itemOf(row),
+        getParent: (row) => this.refetch.getParent(row),
+        getTreeItem: (row) => this.refetch.askDecoy<vscode.TreeItem>(row) ?? this.itemOf(row),
         resolveTreeItem: (item, row) => Object.assign(item, { tooltip: source.hoverOf?.(row) ?? item.tooltip }),
       },
     });
@@ -60,16 +61,7 @@ export class RowTree<Row extends TreeRow<Row>> implements vscode.Disposable {
   }
 
   redraw(): void {
-    this.timer ??= setTimeout(() => {
-      this.timer = undefined;
-      if (!this.view.visible || this.lastTick) return;
-      if (this.shown.isBeingDrawn && Date.now() < this.drawnAt + DRAWING_PATIENCE_MS) return this.redraw();
-      const changed = this.drawsAll ? 'all' : this.shown.update(() => this.source.rows());
-      this.drawsAll = false;
-      if (changed.length === 0) return;
-      this.drawnAt = Date.now();
-      this.changes.fire(changed === 'all' ? undefined : changed);
-    }, REDRAW_DELAY_MS);
+    this.timer ??= setTimeout(() => void this.draw(), REDRAW_DELAY_MS);
   }
 
   /** Draws the rows even if they are the same. */
@@ -80,7 +72,7 @@ export class RowTree<Row extends TreeRow<Row>> implements vscode.Disposable {
 
   /**
    * Makes the change that a row's checkbox asks for, after those asked for before. Nothing is drawn until the last is
-   * done: half a change would show as a fault in the rows above, and the editor drops a tick while it redraws those.
+   * done, since half a change would show as a fault in the rows above.
    */
   async applyTick(row: Row, change: () => Promise<void>): Promise<void> {
     const tick = this.lastTick?.then(change, change) ?? change();
@@ -98,6 +90,26 @@ export class RowTree<Row extends TreeRow<Row>> implements vscode.Disposable {
     for (const owned of [this.view, this.changes, ...this.owned]) owned.dispose();
   }
 
+  private async draw(): Promise<void> {
+    const wereOpen = new Set(this.shown.openRows.map(({ key }) => key));
+    const fetches = await this.refetch.prepare(wereOpen.size + 1);
+    this.timer = undefined;
+    if (!this.view.visible || this.lastTick) return;
+    if (Date.now() < this.drawnAt + (this.shown.isBeingDrawn ? DRAWING_PATIENCE_MS : MIN_GAP_MS)) return this.redraw();
+    const changed = this.drawsAll ? 'all' : this.shown.update(() => this.source.rows());
+    this.drawsAll = false;
+    if (changed.length === 0) return;
+    this.drawnAt = Date.now();
+    this.changes.fire(changed === 'all' ? undefined : changed);
+
+    // By the next tick the editor has forgotten the rows, and has not yet read another message from the window.
+    await new Promise(process.nextTick);
+    const fetchList = async (parent: Row | undefined, [first]: Row[] = []): Promise<void> =>
+      first && fetches.pop()?.(parent, first);
+    if (changed === 'all') await fetchList(undefined, this.source.rows());
+    for (const row of this.shown.openRows) if (wereOpen.has(row.key)) await fetchList(row, row.children);
+  }
+
   private itemOf(row: Row): vscode.TreeItem {
     const { Collapsed, Expanded, None } = vscode.TreeItemCollapsibleState;
     const { command, ...item } = this.source.itemOf(row);
@@ -111,10 +123,8 @@ export class RowTree<Row extends TreeRow<Row>> implements vscode.Disposable {
     };
   }
 
-  /** A click selects its row, and the selection is known again once the row has been fetched. No event tells when. */
+  /** The editor drops the arguments of a redrawn row's own command. But a click also selects its row. */
   private async click(): Promise<void> {
-    const deadline = Date.now() + SELECTION.patienceMs;
-    while (this.view.selection.length === 0 && Date.now() < deadline) await sleep(SELECTION.pollMs);
     const [row] = this.view.selection;
     const command = row && this.source.itemOf(row).command;
     if (command) await vscode.commands.executeCommand(command.command, ...(command.arguments ?? []));

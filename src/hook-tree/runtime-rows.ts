@@ -53,7 +53,7 @@ function featuresRow({ host, scope }: Installation, enabled: Enabled, project: s
       details: [summary, wires[host].featureNotes[id] ?? ''].filter(Boolean),
       feature: { id, on: enabled.some(({ feature }) => feature.id === id), target: { host, scope } },
     }));
-  // It shows no count: each tick would then have all its rows fetched again, and the editor drops a tick made meanwhile.
+  // With a count, each tick would redraw the whole list under the pointer.
   return { key: 'features', project, label: 'Features', icon: 'checklist', children };
 }
 

@@ -53,6 +53,11 @@ export class ShownRows<Row extends TreeRow<Row>> {
     return this.awaited.size > 0;
   }
 
+  /** The rows whose children are in sight, from the top down. */
+  get openRows(): Row[] {
+    return this.unfolded(this.top ?? []);
+  }
+
   show(rows: Row[]): Row[] {
     this.awaited.delete(TOP);
     this.awaitChildrenOf(rows);
@@ -79,7 +84,7 @@ export class ShownRows<Row extends TreeRow<Row>> {
       return 'all';
     }
     // The editor never asks for the children of a row that lies under a shut one.
-    const inSight = new Set(this.unfolded(this.top ?? []));
+    const inSight = new Set(this.openRows);
     this.awaitChildrenOf(changed.filter((row) => inSight.has(row)));
     return changed;
   }

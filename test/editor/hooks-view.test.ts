@@ -274,6 +274,20 @@ describe('the Hooks view', () => {
     });
   });
 
+  it('acts on the hook of a row whose list is being fetched again', async () => {
+    const view = await editor.view('Hooks');
+    await view.row(/^echo \d/).waitFor({ state: 'hidden' });
+    const place = await view.placeOf('date');
+    await whileRedrawing(`../one/${SETTINGS}`, ['echo one', 'date'], async () => {
+      for (let round = 0; round < 25; round++) {
+        await view.contextMenu(place, 'Edit Hook');
+        await editor.quickInput.waitFor('What to change?');
+        await editor.page.keyboard.press('Escape');
+        await editor.quickInput.input.waitFor({ state: 'hidden' });
+      }
+    });
+  });
+
   it('deletes the hook whose menu was opened, though another has taken its place since', async () => {
     const file = `../one/${SETTINGS}`;
     const view = await editor.view('Hooks');

@@ -22,7 +22,7 @@ interface Stored {
   path: string[];
 }
 
-/** A row that is being redrawn passes nothing, and that must never be taken to mean all state. */
+/** A row that has just gone passes nothing, and that must never be taken to mean all state. */
 async function storedIn(services: Services, node: StateNode | undefined): Promise<Stored> {
   if (!node?.row.resets) throw new UserError('The State view was changing just then. Try again.');
   return { project: await services.get(Projects).pick(node.project), label: node.row.label, path: node.row.resets };

@@ -99,7 +99,6 @@ describe("the Hooks view's rows", () => {
       const [stop] = shown.show(rowsWith(onStop('date', 'true'))());
       const [, { key }] = shown.childrenOf(stop);
       assert.deepEqual(shown.update(rowsWith(onStop('date', 'true'))), []);
-      // A row keeps its actions while it is drawn again itself, and loses them while its parent is.
       assert.deepEqual(labelsOf(shown.update(rowsWith({ model: 'opus', ...onStop('date', 'true') }))), [
         'date',
         'true',
