@@ -24,10 +24,19 @@ interface SequenceOptions<Item> {
 }
 
 function hunksOf<Item>(base: Item[], changed: Item[]): Hunk<Item>[] {
-  const parts = diffArrays(base, changed, { comparator: isDeepStrictEqual, maxEditLength: MAX_EDIT_LENGTH });
+  // Without their common ends, an edited twin could pass for one new item and one that is gone.
+  const shorter = Math.min(base.length, changed.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && isDeepStrictEqual(base[head], changed[head])) head++;
+  while (head + tail < shorter && isDeepStrictEqual(base.at(-1 - tail), changed.at(-1 - tail))) tail++;
+  const middleOf = (items: Item[]): Item[] => items.slice(head, items.length - tail);
+  const parts = diffArrays(middleOf(base), middleOf(changed), {
+    comparator: isDeepStrictEqual,
+    maxEditLength: MAX_EDIT_LENGTH,
+  });
   if (!parts) throw new Conflict();
   const hunks: Hunk<Item>[] = [];
-  let position = 0;
+  let position = head;
   for (const { added, removed, value } of parts) {
     const start = position;
     if (!added) position += value.length;
@@ -44,8 +53,10 @@ export function mergeSequences<Item>(
   theirs: Item[],
   { swapsTouching, mergeItem }: SequenceOptions<Item> = {},
 ): Item[] {
+  if (isDeepStrictEqual(ours, theirs)) return theirs;
   const joined = (first: Hunk<Item>, second: Hunk<Item>): Item[] => {
-    if (isDeepStrictEqual(first, second)) return first.items;
+    // Of two equal items, each side may have meant to remove another.
+    if (first.items.length > 0 && isDeepStrictEqual(first, second)) return first.items;
     if (first.end === second.start) {
       const hasInsertion = first.start === first.end || second.start === second.end;
       return swapsTouching && hasInsertion ? [...second.items, ...first.items] : [...first.items, ...second.items];

@@ -59,7 +59,7 @@ function revertText(file: string, texts: Texts): string {
   };
   const present = read(texts.now);
   const intended = mergeValues(read(texts.after), read(texts.before), present);
-  const ways = [() => withLinesMerged(texts, false), () => withLinesMerged(texts, true)];
+  const ways = [() => texts.now, () => withLinesMerged(texts, false), () => withLinesMerged(texts, true)];
   if (format === 'json') ways.push(() => withJsonValue(texts.now, [], present, intended));
   for (const write of ways) {
     try {

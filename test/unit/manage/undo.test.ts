@@ -25,6 +25,12 @@ describe('undo, in a file that has changed since', () => {
     assert.deepEqual(JSON.parse(beside), { a: [{ b: [3, 2], c: 4 }] });
   });
 
+  it('takes away the copy of an item whose original was edited, and never does nothing in silence', () => {
+    assert.deepEqual(JSON.parse(undone('a.json', '[1]', '[1,1]', '[2,1]')), [2]);
+    assert.throws(() => undone('a.json', '[1]', '[1,1]', '[1,2]'), /same place/);
+    assert.throws(() => undone('a.json', '[1,3]', '[1,1,3]', '[2,1,4]'), /same place/);
+  });
+
   it('keeps a key that was typed where a TOML hook stood out of that hook', () => {
     const [model, typed] = ['model = "a"\n', 'approval_policy = "never"'];
     assert.equal(undone('a.toml', model + TOML_HOOK, model, `${model}${typed}\n`), `${model}${typed}\n${TOML_HOOK}`);
