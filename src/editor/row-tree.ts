@@ -103,7 +103,7 @@ export class RowTree<Row extends TreeRow<Row>> implements vscode.Disposable {
     this.changes.fire(changed === 'all' ? undefined : changed);
 
     // By the next tick the editor has forgotten the rows, and has not yet read another message from the window.
-    await new Promise(process.nextTick);
+    await new Promise((resume) => process.nextTick(resume));
     const fetchList = async (parent: Row | undefined, [first]: Row[] = []): Promise<void> =>
       first && fetches.pop()?.(parent, first);
     if (changed === 'all') await fetchList(undefined, this.source.rows());
