@@ -60,7 +60,7 @@ export class Attribution {
   readonly hooks: readonly Hook[];
   readonly expectations: Expectations;
 
-  constructor(inventory: Pick<Inventory, 'hooks' | 'manifests' | 'places'>) {
+  constructor(inventory: Inventory) {
     this.hooks = inventory.hooks;
     this.expectations = new Expectations(inventory, (firing) => this.selection(firing).hooks);
   }

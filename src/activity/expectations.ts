@@ -1,15 +1,18 @@
-import { statSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { dirname, relative, resolve } from 'node:path';
 import { getOrMake } from '../../base/maps';
 import type { HostId, Places } from '../../contract/places';
 import { isOurCommand } from '../../contract/registration';
 import { isSkipped } from '../../hosts/behaviour/trust';
-import { allHosts } from '../../hosts/hosts';
+import type { Moment } from '../../hosts/event';
+import { allHosts, isSameEvent, momentOfEvent } from '../../hosts/hosts';
 import { matchCondition, parseCondition } from '../../hosts/matchers/condition';
 import { isWhole } from '../../hosts/wiring/call-summary';
-import { hookTarget } from '../manifests/hook-name';
+import { hookTarget, isOurs } from '../manifests/hook-name';
 import type { Hook, Inventory } from '../manifests/inventory';
-import type { Firing } from './session';
+import type { Firing, Session } from './session';
+
+const OUTSIDE_TURNS = new Set<Moment | undefined>(['setup', 'session-start', 'session-end', 'notification']);
 
 /** The runs that someone saw. */
 type Observed = readonly { hook: Hook | undefined }[];
@@ -20,25 +23,37 @@ export const identity = (hook: Hook): string => `${hookTarget(hook)}\0${hook.sou
 /** A trace names every command that ran. */
 const isTraced = ({ runs }: Firing): boolean => runs.some(({ recordedIn }) => recordedIn === 'trace');
 
+function lastWritten(paths: readonly string[]): number {
+  const times = paths
+    .filter((path) => existsSync(path))
+    .map((path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0);
+  return times.reduce((latest, time) => Math.max(latest, time), 0);
+}
+
 /** Tells which hooks may have run without leaving a record. */
 export class Expectations {
   /** Those that their host skips until the user has reviewed them there. */
   private readonly unreviewed: Set<Hook>;
-  /** When one of a host's hook files was last written. */
+  /** When a hook of each host can last have come or gone. */
   private readonly changedAt = new Map<HostId, number>();
   /** By condition and kind of call, then by the call's summary. Each answer costs a parse. */
   private readonly conditionsMet = new Map<string, Map<string, boolean | undefined>>();
+  private readonly hooks: readonly Hook[];
   private readonly places: Places;
 
   constructor(
-    { hooks, manifests, places }: Pick<Inventory, 'hooks' | 'manifests' | 'places'>,
+    { hooks, manifests, places, watchPaths }: Inventory,
     /** The hooks of a firing's event whose matcher fits. */
     private readonly candidatesOf: (firing: Firing) => readonly Hook[],
   ) {
     this.places = places;
-    for (const { source } of manifests.filter(({ text }) => text !== '')) {
-      const written = statSync(source.file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-      this.changedAt.set(source.host, Math.max(written, this.changedAt.get(source.host) ?? 0));
+    this.hooks = hooks;
+    // A project's file without hooks may have had some, and one that is gone shows only in its folder's time.
+    const isInHostFolder = (path: string): boolean => /^\.\w/.test(relative(places.project, path));
+    const ofProject = lastWritten([...watchPaths, ...watchPaths.map(dirname)].filter(isInHostFolder));
+    for (const { id } of allHosts) {
+      const own = manifests.flatMap(({ source }) => (source.host === id ? source.file : []));
+      this.changedAt.set(id, Math.max(ofProject, lastWritten(own)));
     }
     this.unreviewed = new Set(
       allHosts.flatMap(({ id, trust }) => {
@@ -58,6 +73,18 @@ export class Expectations {
     // What the files held before their last change is not known: a slow hook may have been paused or deleted since.
     const hadOtherFiles = firing.at < (this.changedAt.get(firing.host) ?? 0);
     return (hadOtherFiles && !isTraced(firing)) || this.unseen(firing, observed, ({ async }) => !async).length > 0;
+  }
+
+  /** Whether a turn may have waited for a hook on an event that nothing records, such as a request to the model. */
+  mayHaveUnrecordedEvents({ host, traced, firings }: Session): boolean {
+    const recorded = [...new Set(firings.map(({ event }) => event))];
+    const isUnrecorded = (hook: Hook): boolean =>
+      !OUTSIDE_TURNS.has(momentOfEvent(host, hook.event)) &&
+      !recorded.some((event) => isSameEvent(host, event, hook.event));
+    const waitedFor = this.hooks.filter(
+      (hook) => hook.source.host === host && hook.active && !hook.async && !isOurs(hook),
+    );
+    return !traced && waitedFor.some((hook) => !this.unreviewed.has(hook) && isUnrecorded(hook));
   }
 
   private unseen(firing: Firing, observed: Observed, counts: (hook: Hook) => boolean): Hook[] {

@@ -101,7 +101,7 @@ export function timelineView(query: TimelineQuery, sources: ViewSources): Timeli
   const filter = filterOf(query, sources);
   const limit = (key: string, size: number): number => size * (1 + (query.more[key] ?? 0));
 
-  const turnGroup = (firings: [Firing, ...Firing[]], age: number): TurnGroup => {
+  const turnGroup = (firings: [Firing, ...Firing[]], age: number, hasGaps: boolean): TurnGroup => {
     const [{ session, turn, at }] = firings;
     const key = `${session}/${turn}`;
     const runs = firings.map((firing) => attribution.observed(firing));
@@ -119,7 +119,7 @@ export function timelineView(query: TimelineQuery, sources: ViewSources): Timeli
       ms: Math.max(0, (last?.end ?? at) - at),
       events: firings.length,
       waitedMs: waits.reduce((total, { ms = 0 }) => total + ms, 0),
-      untimed: waits.some(({ untimed }) => untimed),
+      untimed: (hasGaps && last !== undefined) || waits.some(({ untimed }) => untimed),
       failures: runs.flat().filter(({ outcome }) => isFailure(outcome)).length,
       content:
         (query.open[key] ?? age < OPEN_TURNS) ? { items: rows(), hasMore: shown.length < firings.length } : undefined,
@@ -134,7 +134,9 @@ export function timelineView(query: TimelineQuery, sources: ViewSources): Timeli
     if (!(query.open[key] ?? age === 0)) return group;
     const turns = turnsOf(firings);
     const shown = turns.slice(0, limit(key, PAGE.turns));
-    const content = { items: shown.map(turnGroup), hasMore: shown.length < turns.length };
+    const hasGaps = attribution.expectations.mayHaveUnrecordedEvents(session);
+    const items = shown.map((turn, index) => turnGroup(turn, index, hasGaps));
+    const content = { items, hasMore: shown.length < turns.length };
     return { ...group, content, missingCalls: sources.missingCalls?.(session) };
   };
 

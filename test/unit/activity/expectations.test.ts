@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { rmSync, utimesSync } from 'node:fs';
 import { eventRow } from '../../../src/activity/views/events';
 import { timelineView } from '../../../src/activity/views/timeline';
 import { install } from '../../support/installer';
@@ -50,6 +51,22 @@ describe('hooks that nobody saw', () => {
     );
   });
 
+  it("leave the wait open once a hook's file is gone, or a skill has lost its hooks", async () => {
+    const [local, skill] = ['.claude/settings.local.json', '.claude/skills/a/SKILL.md'];
+    const changes = [
+      (scratch: Scratch) => rmSync(scratch.path(local)),
+      (scratch: Scratch) => scratch.write({ [skill]: 'New' }),
+    ];
+    for (const change of changes) {
+      const scratch = new Scratch({ files: { [local]: {}, [skill]: 'Text', [LOG]: logLine() } });
+      for (const path of [local, skill, '.claude/skills/a', '.claude/skills', '.claude'])
+        utimesSync(scratch.path(path), 1, 1);
+      assert.equal((await rowsOf(scratch))[0].untimed, false);
+      change(scratch);
+      assert.equal((await rowsOf(scratch))[0].untimed, true);
+    }
+  });
+
   it("leave the wait open where an agent's own hook may have run, without a row for it", async () => {
     const agent =
       '---\nname: a\nhooks:\n  PreToolUse:\n    - matcher: Bash\n      hooks:\n        - { type: command, command: slow }\n---\n';
@@ -82,5 +99,15 @@ describe("a turn's length and wait", () => {
     const { sessions } = timelineView({ kind: 'all', text: '', open: {}, more: {} }, await recordsOf(scratch));
     const [{ ms, waitedMs, events: count }] = sessions.items[0].content!.items;
     assert.deepEqual([ms, waitedMs, count], [2040, 80, 4]);
+  });
+
+  it('are a lower bound while a hook waits on an event that nothing records', async () => {
+    const isUntimed = async (event: string) => {
+      const scratch = new Scratch({ files: { '.gemini/settings.json': oneHook('slow', event) } });
+      append(scratch, LOG, logLine({ host: 'gemini', event: 'BeforeAgent', time: later() }));
+      const { sessions } = timelineView({ kind: 'all', text: '', open: {}, more: {} }, await recordsOf(scratch));
+      return sessions.items[0].content!.items[0].untimed;
+    };
+    assert.deepEqual([await isUntimed('BeforeModel'), await isUntimed('SessionEnd')], [true, false]);
   });
 });

@@ -10,6 +10,7 @@ import { eventLines, profileTable } from '../../../src/activity/terminal-text';
 import { eventRow } from '../../../src/activity/views/events';
 import { lifecycleView } from '../../../src/activity/views/lifecycle';
 import { timelineView } from '../../../src/activity/views/timeline';
+import { loadInventory } from '../../../src/manifests/inventory';
 import { readFixture } from '../../support/fixtures';
 import { logLine, START, traceLine } from '../../support/records';
 import { Scratch } from '../../support/scratch';
@@ -141,7 +142,7 @@ describe('damaged records', () => {
     const log = some(withOddField(LOG_LINES), spliced(LOG_LINES));
     const transcript = some(withOddField(TRANSCRIPT), spliced(TRANSCRIPT));
     const trace = some(fc.constantFrom(...TRACE), spliced(TRACE));
-    const { places } = new Scratch();
+    const inventory = loadInventory(new Scratch().places);
     const property = fc.property(log, transcript, trace, (...files) => {
       const readers = [readLogLine, transcriptReader('s'), traceReader('s')];
       const session = sessionOf(
@@ -151,7 +152,7 @@ describe('damaged records', () => {
       const sources = {
         sessions: [session],
         problems: [],
-        profiler: new Profiler(new Attribution({ hooks: [], manifests: [], places })),
+        profiler: new Profiler(new Attribution(inventory)),
         env: {},
       };
       const timeline = timelineView({ kind: 'all', text: '', open: {}, more: {} }, sources);
