@@ -1,5 +1,5 @@
 import { getOrMake } from '../../base/maps';
-import { isSameEvent } from '../../hosts/hosts';
+import { eventOf, isSameEvent, isToolEvent, toolNamesOn } from '../../hosts/hosts';
 import type { HostId } from '../../contract/places';
 import { isOurCommand, withoutEnding } from '../../contract/registration';
 import { selectValues } from '../../hosts/matchers/matcher';
@@ -24,6 +24,13 @@ const withoutTwins = (hooks: Hook[]): Hook[] =>
 function goesBy(hook: Hook, { recordedIn, label }: RecordedRun): boolean {
   if (recordedIn === 'log') return isOurCommand(hook.command) && withoutEnding(hook.command).endsWith(label);
   return label !== '' && (label === hookTarget(hook) || label === hook.fields.statusMessage);
+}
+
+/** A record has one name for a tool, which the hook's spelling of the event may know by others. */
+function maySelect({ source: { host }, event, matcher }: Hook, subject: string): boolean {
+  const model = eventOf(host, event);
+  const names = isToolEvent(model) ? toolNamesOn(host, model, subject) : [subject];
+  return selectValues(host, event, matcher, names)?.length !== 0;
 }
 
 /** Field by field: a spread here triples the time to profile a long history. */
@@ -90,7 +97,7 @@ export class Attribution {
     return getOrMake(bySubject, subject, () => ({
       hooks: this.hooks
         .filter((hook) => hook.source.host === host && isSameEvent(host, hook.event, event))
-        .filter((hook) => !subject || selectValues(host, hook.event, hook.matcher, [subject])?.length !== 0)
+        .filter((hook) => !subject || maySelect(hook, subject))
         .reverse()
         .sort((a, b) => Number(b.active) - Number(a.active)),
       owners: new Map(),
