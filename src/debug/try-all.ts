@@ -1,4 +1,6 @@
 // Times the hooks that no record shows, by running each once on a sample.
+import { groupBy } from '../../base/group-by';
+import { realPath } from '../../base/paths';
 import { maskSecrets } from '../../base/secrets';
 import { eventOf } from '../../hosts/hosts';
 import type { Verdict } from '../../hosts/answer/verdict';
@@ -14,14 +16,19 @@ import { isRunnable } from '../manifests/manifest';
 const NAMES_SHOWN = 8;
 
 /** Our own hooks time themselves. One that waits for the host's trust is tried, as Test Hook would. */
-export const hooksToTry = ({ hooks }: Inventory): Hook[] =>
-  hooks.filter(
-    (hook) =>
-      (hook.active || hook.inactivity === 'untrusted') &&
-      isRunnable(hook) &&
-      eventOf(hook.source.host, hook.event) &&
-      !isOurs(hook),
+const isWorthTrying = (hook: Hook): boolean =>
+  (hook.active || hook.inactivity === 'untrusted') &&
+  isRunnable(hook) &&
+  eventOf(hook.source.host, hook.event) !== undefined &&
+  !isOurs(hook);
+
+/** Hooks really run, so a handler that several hosts read is tried once: as its file's own host would, if that runs it. */
+export function hooksToTry({ hooks }: Inventory): Hook[] {
+  const byHandler = groupBy(hooks.filter(isWorthTrying), ({ source, path }) =>
+    [realPath(source.file), ...path].join('\0'),
   );
+  return byHandler.map(([, readings]) => readings.find(({ source }) => !source.owner) ?? readings[0]);
+}
 
 /** What to tell the user before anything runs. */
 export function tryWarning(hooks: readonly Hook[]): string {
