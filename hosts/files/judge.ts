@@ -55,9 +55,14 @@ export class Judge {
     return predates(this.hostVersion, since);
   }
 
+  /** Where a key is written, which in TOML is in each header below it too. */
+  placesOf(key: Range): Range[] {
+    return [key, ...(this.parsed.repeatedKeys?.get(key.start) ?? [])];
+  }
+
   /** Puts another name in a key or a string, within whatever quotes it has. */
   rename(range: Range, name: string, safe: boolean): Correction {
-    const edits = [range, ...(this.parsed.repeatedKeys?.get(range.start) ?? [])].map((place) => {
+    const edits = this.placesOf(range).map((place) => {
       const quote = /^["']/.exec(this.text.charAt(place.start))?.[0] ?? '';
       return { range: place, text: quote + name + quote };
     });

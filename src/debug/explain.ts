@@ -190,7 +190,8 @@ function generalNotes({ host, payload, startedIn }: Occurrence, { manifests }: I
   const { name, running } = hosts[host];
   const moved = running.readOnlyAtStart && cwd && isInside(startedIn, cwd) && !isInside(cwd, startedIn);
   const subfolder = `The event comes from ${cwd}. If the session was started in that subfolder, ${name} skipped this folder's ${running.readOnlyAtStart}.`;
-  return moved ? [...hiddenHooks, subfolder] : hiddenHooks;
+  // Faults with one cause are worded alike.
+  return [...new Set(hiddenHooks), ...(moved ? [subfolder] : [])];
 }
 
 /** Says for each of the host's hooks whether it fires, and why. It runs nothing. */

@@ -23,7 +23,7 @@ import { mismatchesOf } from '../../../hosts/files/shape';
 import { markOf, type Judge } from '../../../hosts/files/judge';
 import { explainMismatch } from '../../../hosts/files/wrong-values';
 
-const TYPE_BY_FIELD = { command: 'command', url: 'http', prompt: 'prompt', server: 'mcp_tool' };
+export const TYPE_BY_FIELD = { command: 'command', url: 'http', prompt: 'prompt', server: 'mcp_tool' };
 const COMMAND_SYNONYMS = ['cmd', 'run', 'script', 'bash', 'exec'];
 
 function typeFault(judge: Judge, handler: ObjectNode): Wording {

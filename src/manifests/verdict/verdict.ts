@@ -1,11 +1,15 @@
 import { basename, dirname, join } from 'node:path';
 import { eventMapsOf } from '../entries';
 import type { HookEntry, Problem, Source } from '../manifest';
-import { memberOf, nodeAt, type Parsed, type TreeNode } from '../../../base/syntax/tree';
+import { memberOf, nodeAt, type Located, type ObjectNode, type Parsed, type TreeNode } from '../../../base/syntax/tree';
 import { judgeDuplicates } from './duplicate-keys';
 import { judgeEventMap } from './event-maps';
 import { judgeSyntax } from './file-syntax';
 import { judgeMisreadValues } from './misread-values';
+import { doubtFixesNearMatchers, mismatchedHeadersIn } from './parted-matchers';
+import { traceTo } from './root-causes';
+import { splitItemsIn } from './split-items';
+import { unindentedEventsIn } from './unindented-events';
 import { hosts, layoutOf } from '../../../hosts/hosts';
 import { markOf, Judge } from '../../../hosts/files/judge';
 
@@ -41,6 +45,13 @@ function standsBefore({ kind, path, range }: Problem, root: TreeNode | undefined
   return path.length > 0 && subject !== undefined && subject.end < brokenAt - 1;
 }
 
+/** Each fault was found and mended by itself. Its neighbours may show that something else was meant. */
+function weighTogether(judge: Judge, root: ObjectNode, maps: readonly Located[]): void {
+  for (const map of maps) doubtFixesNearMatchers(judge, map);
+  const inMaps = maps.flatMap((map) => [...splitItemsIn(judge, map), ...mismatchedHeadersIn(judge, map)]);
+  traceTo(judge, [...inMaps, ...unindentedEventsIn(judge, root)]);
+}
+
 /** What the host makes of a file when it loads it. */
 export function verdictOn(source: Source, reading: ParsedFile): Problem[] {
   const { text, root, faults } = reading;
@@ -58,6 +69,7 @@ export function verdictOn(source: Source, reading: ParsedFile): Problem[] {
       judgeEventMap(judge, map);
       if (judge.layout.format === 'yaml') judgeMisreadValues(judge, map);
     }
+    if (judge.problems.length > ofSyntax) weighTogether(judge, root, maps);
   } else if (root) {
     judge.report({
       kind: 'invalid-structure',
