@@ -60,6 +60,8 @@ export interface SyntaxFault {
     | 'too-deep';
   range: Range;
   message: string;
+  /** How to make the repair by hand, where its kind does not say. */
+  remedy?: string;
   repair?: Replacement;
   /** The text could be read in another way too. */
   isGuess?: boolean;

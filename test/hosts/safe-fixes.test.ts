@@ -28,6 +28,23 @@ async function fixInto(plugin: string, scratch: Scratch, play: Play): Promise<vo
   if (!play.plugin) renameSync(scratch.path(SETTINGS), join(plugin, 'fixed.json'));
 }
 
+const SKILL = '.claude/skills/a/SKILL.md';
+const skill = (...lines: string[]) => ['---', 'name: a', 'description: A test', ...lines, '---', 'Nothing.'].join('\n');
+
+/** What the skill's hooks write to some files when Claude Code runs a command. */
+async function writtenBySkill(scratch: Scratch, files: string[]): Promise<(string | undefined)[]> {
+  await runClaude(scratch, {
+    turns: [
+      { tool: 'Skill', input: { skill: 'a' } },
+      { tool: 'Bash', input: { command: 'true' } },
+    ],
+    permissions: ['--permission-mode', 'acceptEdits', '--allowedTools', 'Bash,Skill'],
+  });
+  return files.map((file) => (scratch.exists(file) ? scratch.read(file) : undefined));
+}
+
+const fixProject = ({ project, env }: Scratch) => repairAll(() => checkPaths([project], project, env), [project]);
+
 describe('the safe fixes', () => {
   it('each give a guard that refuses on Claude Code', async () => {
     const scratch = new Scratch({ files: { ...SCRIPTS, 'a.txt': '' } });
@@ -48,21 +65,27 @@ describe('the safe fixes', () => {
       negation: '! true; echo $? > negation',
     };
     const handlers = Object.values(commands).map((command) => `        - type: command\n          command: ${command}`);
-    const skill = ['---', 'name: a', 'description: A test', 'hooks:', '  PostToolUse:', '    - hooks:', ...handlers];
-    const scratch = new Scratch({ files: { '.claude/skills/a/SKILL.md': [...skill, '---', 'Nothing.'].join('\n') } });
-    const written = async () => {
-      await runClaude(scratch, {
-        turns: [
-          { tool: 'Skill', input: { skill: 'a' } },
-          { tool: 'Bash', input: { command: 'true' } },
-        ],
-        permissions: ['--permission-mode', 'acceptEdits', '--allowedTools', 'Bash,Skill'],
-      });
-      return Object.keys(commands).map((file) => (scratch.exists(file) ? scratch.read(file) : undefined));
-    };
-    assert.deepEqual(await written(), [undefined, '0\n']);
-    await repairAll(() => checkPaths([scratch.project], scratch.project, scratch.env), [scratch.project]);
-    assert.deepEqual(await written(), ['step #2\n', '1\n']);
+    const scratch = new Scratch({ files: { [SKILL]: skill('hooks:', '  PostToolUse:', '    - hooks:', ...handlers) } });
+    assert.deepEqual(await writtenBySkill(scratch, Object.keys(commands)), [undefined, '0\n']);
+    await fixProject(scratch);
+    assert.deepEqual(await writtenBySkill(scratch, Object.keys(commands)), ['step #2\n', '1\n']);
+  });
+
+  it('make Claude Code load a skill whose quotes and indentation were wrong', async () => {
+    const text = skill(
+      'hooks:',
+      'PostToolUse:',
+      '  - matcher: "Edit"|"Bash"',
+      '    hooks:',
+      '      - type: command',
+      "        command: 'echo 'a  b' >> single'",
+      '      - type: command',
+      '        command: "echo "step #2" >> double"',
+    );
+    const scratch = new Scratch({ files: { [SKILL]: text } });
+    assert.deepEqual(await writtenBySkill(scratch, ['single', 'double']), [undefined, undefined]);
+    await fixProject(scratch);
+    assert.deepEqual(await writtenBySkill(scratch, ['single', 'double']), ['a  b\n', 'step #2\n']);
   });
 
   // Rules that only present a host's verdict are caught by checkMarked.

@@ -37,7 +37,7 @@ function repeatedTable(judge: Judge, { start }: Range): Wording | undefined {
   };
 }
 
-function reportFault(judge: Judge, { kind, range, message, repair, isGuess }: SyntaxFault): void {
+function reportFault(judge: Judge, { kind, range, message, remedy, repair, isGuess }: SyntaxFault): void {
   const common = { kind: 'invalid-syntax', effect: 'file-dropped', range, cause: `${message}.` } as const;
   const { format } = judge.layout;
   if (kind === 'too-deep') {
@@ -50,7 +50,7 @@ function reportFault(judge: Judge, { kind, range, message, repair, isGuess }: Sy
     const edit = repair ?? { range: kind.endsWith('comment') ? withBlanks(judge.text, range) : range, text: '' };
     judge.report({
       ...common,
-      remedy: kind === 'unquoted' ? 'Put the whole value in single quotes.' : repair ? 'Add it.' : 'Remove it.',
+      remedy: remedy ?? (repair ? 'Add it.' : 'Remove it.'),
       correction: { title: TITLES[kind], safe: !isGuess, edits: [{ range: edit.range, text: edit.text }] },
     });
   }

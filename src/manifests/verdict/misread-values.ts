@@ -8,7 +8,7 @@ import {
   type Member,
   type Range,
 } from '../../../base/syntax/tree';
-import { beforeComment, inYamlQuotes } from '../../../base/syntax/yaml-quoting';
+import { beforeComment, inYamlQuotes, quotingAdvice } from '../../../base/syntax/yaml-quoting';
 import type { Judge } from '../../../hosts/files/judge';
 import { lineEnd } from '../edit/spans';
 
@@ -68,7 +68,7 @@ function judgeMember(judge: Judge, member: Member, path: JsonPath, isInFlow: boo
     path,
     cause: `${misreading.cause}.`,
     consequence: consequenceOf(judge, range, read !== undefined),
-    remedy: 'Put the whole value in single quotes.',
+    remedy: quotingAdvice(written),
     correction: {
       title: 'Quote the value',
       safe: isCommand && misreading.isPlainShell,

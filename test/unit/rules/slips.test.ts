@@ -39,6 +39,11 @@ const PWD = { ...DATE, command: 'pwd' };
 const [GROUP, HANDLER] = ['[[hooks.PreToolUse]]', '[[hooks.PreToolUse.hooks]]'];
 const PAIRS = ['type = "command"', "command = 'date' # why"];
 
+const TWO_EVENTS = handler('command: |', '  date', '  pwd').replace(
+  '---\nText',
+  '  # Mine\n  SessionEnd:\n    - hooks: [{ type: command, command: date }]\nmodel: opus\n---\nText',
+);
+
 const SLIPS: Record<string, [file: string, written: string, meant: string]> = {
   'a quoted variable before a path': [
     SKILL,
@@ -50,6 +55,20 @@ const SLIPS: Record<string, [file: string, written: string, meant: string]> = {
     handler('command: "$CLAUDE_PROJECT_DIR"/scripts/log.sh "a # b" # why', 'timeout: 5'),
     handler(`command: '"$CLAUDE_PROJECT_DIR"/scripts/log.sh "a # b"' # why`, 'timeout: 5'),
   ],
+  'single quotes within single quotes': [
+    SKILL,
+    handler("command: 'echo 'hi' >> /tmp/l' # why"),
+    handler("command: 'echo ''hi'' >> /tmp/l' # why"),
+  ],
+  'double quotes within double quotes, around a #': [
+    SKILL,
+    handler('command: "echo "step #2" >&2"'),
+    handler(`command: 'echo "step #2" >&2'`),
+  ],
+  'names in quotes of their own': [SKILL, matching('"Edit"|"Write"'), matching("'Edit|Write'")],
+  'names in quotes, with commas': [SKILL, matching("'Edit', Write"), matching("'Edit|Write'")],
+  'an event that is not indented': [SKILL, matching('Bash').replace(/^ {2}/gm, ''), matching('Bash')],
+  'several events that are not indented, before another key': [SKILL, TWO_EVENTS.replace(/^ {2}/gm, ''), TWO_EVENTS],
   'a bare star': [SKILL, matching('*'), matching("'*'")],
   'a glob that is also no regex': [SKILL, matching('*Edit'), matching("'.*Edit'")],
   'a colon in a command': [
@@ -253,7 +272,11 @@ describe('slips in hook files', () => {
 
   it('only offers what could be meant in another way', () => {
     const offers: [string, string, string][] = [
-      [SKILL, handler('command: "echo "hi" >&2"'), handler(`command: 'echo "hi" >&2'`)],
+      [SKILL, handler('command: "cut -d" " -f1"'), handler(`command: 'cut -d" " -f1'`)],
+      [SKILL, handler('command: "my tool" "a"'), handler(`command: '"my tool" "a"'`)],
+      [SKILL, handler("command: 'echo 'hi' >&2"), handler("command: 'echo ''hi'' >&2'")],
+      [SKILL, handler('command: "date" | "cat"'), handler(`command: '"date" | "cat"'`)],
+      [SKILL, handler('command: "echo "a\\tb" >&2"'), handler(`command: 'echo "a\\tb" >&2'`)],
       [SKILL, handler('command: &>/dev/null date'), handler("command: '&>/dev/null date'")],
       [SKILL, handler('command: date', 'if: Bash(echo #*)'), handler('command: date', "if: 'Bash(echo #*)'")],
       [SKILL, matching('!Edit'), matching("'!Edit'")],
@@ -293,6 +316,30 @@ describe('slips in hook files', () => {
     assert.match(said('! grep -q foo').join(), /^misread-value: YAML reads the ! .* as a tag/);
     assert.match(said('[ -f a ]').join(), /^misread-value: .* as a list\. Claude Code ignores every hook/);
     assert.match(faults(SKILL, matching('!Edit # why'))[0]!.message, /as a tag\. Claude Code ignores every hook/);
+  });
+
+  it('advises the quoting that the value lacks', () => {
+    const advice: [text: string, remedy: string][] = [
+      [handler("command: 'echo 'hi' >> /tmp/l'"), "Write each ' inside the value twice."],
+      [handler('command: "echo "hi" >&2"'), 'Use single quotes around the value instead.'],
+      [
+        handler(String.raw`command: "grep '\.py' a"`),
+        "Use single quotes around the value instead, and write each ' inside it twice.",
+      ],
+      [handler("command: echo 'a: b'"), "Put the whole value in single quotes, and write each ' inside it twice."],
+      [handler("command: ! grep 'a'"), "Put the whole value in single quotes, and write each ' inside it twice."],
+      [matching('"Edit"|"Write"'), "Write 'Edit|Write'."],
+      [matching('*'), 'Put the whole value in single quotes.'],
+    ];
+    for (const [text, remedy] of advice) assert.equal(faults(SKILL, text)[0]!.message.split('. ').at(-1), remedy);
+  });
+
+  it('tells the cost of an event that is not indented once', () => {
+    const said = (text: string) => faults(SKILL, text.replace(/^ {2}/gm, '')).map(({ message }) => message);
+    assert.deepEqual(said(matching('Bash')), [
+      'PreToolUse is not indented, so it stands outside "hooks". Claude Code ignores every hook in this file. Indent PreToolUse, with all that belongs to it.',
+    ]);
+    assert.match(said(matching('Bash').replace('Pre', 'Post')).join(), /^PostToolUse [^,]+,[^,]+ skips this entry\./);
   });
 
   it('names a # comment in JSON, also where other comments are allowed, and takes no text for one', () => {
