@@ -1,3 +1,4 @@
+import { hosts } from '../../../hosts/hosts';
 import type { Hook } from '../../manifests/inventory';
 import { isFailure, wasSlowWhenTried, type HookProfile, type TriedRun } from '../profile';
 import type { Session } from '../session';
@@ -13,6 +14,8 @@ export interface ProfileRow extends Pick<
   ours: boolean;
   command: string;
   matcher?: string;
+  /** The host's name, where it reads the hook from another host's file. */
+  reader?: string;
   async: boolean;
   /** Epoch milliseconds. Absent when no run was observed. */
   lastRun?: number;
@@ -45,12 +48,13 @@ export function profileView(sessions: readonly Session[], sources: ViewSources):
   const about = (run: {
     hook: Hook | undefined;
     label?: string;
-  }): Pick<ProfileRow, 'hookId' | 'ours' | 'name' | 'command' | 'matcher'> => ({
+  }): Pick<ProfileRow, 'hookId' | 'ours' | 'name' | 'command' | 'matcher' | 'reader'> => ({
     hookId: run.hook?.id,
     name: nameOf(run, env),
     ours: isOurRun(run),
     command: commandOf(run, env),
     matcher: run.hook?.matcher,
+    reader: run.hook?.source.owner && hosts[run.hook.source.host].name,
   });
   const observed = profile.hooks.map((each): ProfileRow => {
     const { key: _key, hook, last, ...figures } = each;
@@ -58,9 +62,9 @@ export function profileView(sessions: readonly Session[], sources: ViewSources):
     return withTriedRun(row, hook, sources);
   });
   const seen = new Set(profile.hooks.map(({ key }) => key));
-  const hosts = new Set(sessions.map(({ host }) => host));
+  const used = new Set(sessions.map(({ host }) => host));
   const unobserved = profiler.attribution.hooks
-    .filter((hook) => !seen.has(hook.id) && ((hook.active && hosts.has(hook.source.host)) || triedRunOf?.(hook)))
+    .filter((hook) => !seen.has(hook.id) && ((hook.active && used.has(hook.source.host)) || triedRunOf?.(hook)))
     .map((hook): ProfileRow => {
       const { event, async } = hook;
       const figures = { runs: 0, failures: 0, waitedMs: 0, share: 0, slow: false };

@@ -66,7 +66,7 @@ function tableRow(row: ProfileRow, act: (action: Action) => void): HTMLElement {
   const bar = html('span', { class: `bar ${row.slow ? 'warning' : 'note'}` });
   bar.style.width = `${row.share * 100}%`;
   const cell = (text: string, className = ''): HTMLElement => html('td', { class: className }, text);
-  const where = [row.event, row.matcher].filter(Boolean).join(' ');
+  const where = [row.event, row.matcher, row.reader && `in ${row.reader}`].filter(Boolean).join(' ');
   const { tried, runs, failures, lastRun = tried?.at } = row;
   const figures = [
     cell(runs > 0 ? String(runs) : '–'),

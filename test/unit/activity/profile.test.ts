@@ -69,6 +69,17 @@ describe('profile', () => {
     );
   });
 
+  it("names the host that reads a hook from another's file", async () => {
+    const scratch = projectWith({ Stop: ['suite'] });
+    scratch.write({ '.github/hooks/own.json': { version: 1, hooks: {} } });
+    append(scratch, LOG, logLine() + logLine({ host: 'copilot', session: 't' }));
+    const own = (await profileOf(scratch)).hooks.filter(({ name }) => name === 'suite');
+    assert.deepEqual(
+      own.map(({ reader }) => reader),
+      [undefined, 'GitHub Copilot'],
+    );
+  });
+
   it('lets our own hook warm up before calling it slow', async () => {
     const scratch = new Scratch();
     await install(scratch);
