@@ -276,16 +276,21 @@ describe('the Hooks view', () => {
 
   it('acts on the hook of a row whose list is being fetched again', async () => {
     const view = await editor.view('Hooks');
-    await view.row(/^echo \d/).waitFor({ state: 'hidden' });
-    const place = await view.placeOf('date');
-    await whileRedrawing(`../one/${SETTINGS}`, ['echo one', 'date'], async () => {
-      for (let round = 0; round < 25; round++) {
-        await view.contextMenu(place, 'Edit Hook');
+    const changing = view.row(/^echo \d/);
+    for (let delay = 0; delay < 300; delay += 40) {
+      // The window gives the tree the focus after a redraw, which would close a menu that is just opening.
+      await changing.waitFor({ state: 'hidden' });
+      await view.pointAt('date', 'Edit Hook');
+      await whileRedrawing(`../one/${SETTINGS}`, ['echo one', 'date'], async () => {
+        await changing.waitFor();
+        await editor.page.waitForTimeout(delay);
+        await editor.page.keyboard.press('Enter');
         await editor.quickInput.waitFor('What to change?');
-        await editor.page.keyboard.press('Escape');
-        await editor.quickInput.input.waitFor({ state: 'hidden' });
-      }
-    });
+      });
+      await changing.waitFor({ state: 'hidden' });
+      await editor.quickInput.input.press('Escape');
+      await editor.quickInput.input.waitFor({ state: 'hidden' });
+    }
   });
 
   it('deletes the hook whose menu was opened, though another has taken its place since', async () => {

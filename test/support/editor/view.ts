@@ -1,8 +1,6 @@
 import type { Locator, Page } from 'playwright-core';
 import { exactly, textsOf, type Label } from './text';
 
-type Place = [x: number, y: number];
-
 /** Clicks a button that shows only under the pointer. */
 async function clickUnderPointer(part: Locator, action: Label): Promise<void> {
   await part.hover();
@@ -63,21 +61,14 @@ export class View {
     return clickUnderPointer(this.pane.locator('.pane-header'), action);
   }
 
-  /** Where a row is on screen. A redraw may give its element to another row, but leaves its place. */
-  async placeOf(label: Label): Promise<Place> {
-    const { x, y, width, height } = (await this.row(label).boundingBox())!;
-    return [x + width / 2, y + height / 2];
-  }
-
   /** Opens a row's menu and points at an item, which Enter then chooses. */
-  async pointAt(row: Label | Place, action: Label): Promise<void> {
-    if (Array.isArray(row)) await this.page.mouse.click(...row, { button: 'right' });
-    else await this.row(row).click({ button: 'right' });
+  async pointAt(label: Label, action: Label): Promise<void> {
+    await this.row(label).click({ button: 'right' });
     await this.page.getByRole('menuitem', { name: action }).hover();
   }
 
-  async contextMenu(row: Label | Place, action: Label): Promise<void> {
-    await this.pointAt(row, action);
+  async contextMenu(label: Label, action: Label): Promise<void> {
+    await this.pointAt(label, action);
     // A menu ignores clicks just after it opens, but not the keyboard.
     await this.page.keyboard.press('Enter');
   }
