@@ -2,6 +2,8 @@ import type { Editor } from './editor';
 import { textsOf } from './text';
 
 const CURSOR_REST_MS = 250;
+/** After a request that the user made, the editor puts off its own by this much more. */
+const PUT_OFF_MS = 500;
 
 /** Quick fixes, suggestions, hovers and colours in the active text editor. */
 export class LanguageFeatures {
@@ -12,8 +14,9 @@ export class LanguageFeatures {
     const rows = page.locator('.action-widget .monaco-list-row.action');
     const wanted = rows.filter({ hasText: title });
     // The editor asks for fixes by itself once the cursor rests, and that would cancel a request of ours.
-    // A bulb may be the last line's, but a page's timers fire in order, so this one comes after the editor's.
-    await page.evaluate((ms) => new Promise((done) => setTimeout(done, ms)), CURSOR_REST_MS);
+    // A bulb may be the last line's, but a page's timers fire in order, so these come after the editor's.
+    for (const wait of [CURSOR_REST_MS, PUT_OFF_MS])
+      await page.evaluate((ms) => new Promise((done) => setTimeout(done, ms)), wait);
     await this.editor.textEditor.locator('.lightBulbWidget, [class*=gutter-lightbulb]').first().waitFor();
     await page.keyboard.press('ControlOrMeta+.');
     await wanted.waitFor();
