@@ -9,7 +9,7 @@ type FetchList<Row> = (parent: Row | undefined, first: Row) => Promise<void>;
 export class RowRefetch<Row extends object> {
   /** Each stands for a row that is being revealed. The editor asks for its parent first, and for its item last. */
   private readonly onDecoyAsked = new WeakMap<Row, (answer: (parent: Row) => void) => void>();
-  private parent: Row | undefined;
+  private list: { parent: Row | undefined; first: Row } | undefined;
 
   constructor(private readonly reveal: (row: Row) => void) {}
 
@@ -23,7 +23,7 @@ export class RowRefetch<Row extends object> {
       this.reveal(decoy);
       const answer = await parentAsked;
       return async (parent, first) => {
-        this.parent = parent;
+        this.list = { parent, first };
         answer(first);
         // That is for its item, which never comes, so that nothing is scrolled to.
         await nextQuestion();
@@ -33,7 +33,8 @@ export class RowRefetch<Row extends object> {
   }
 
   getParent(row: Row): Promise<Row> | Row | undefined {
-    return this.askDecoy<Row>(row) ?? this.parent;
+    // The editor climbs until it meets a row that it knows, so no row may be its own parent.
+    return this.askDecoy<Row>(row) ?? (row === this.list?.first ? this.list.parent : undefined);
   }
 
   /** Undefined for a real row. */

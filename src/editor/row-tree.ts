@@ -106,7 +106,11 @@ export class RowTree<Row extends TreeRow<Row>> implements vscode.Disposable {
     await new Promise((resume) => process.nextTick(resume));
     const fetchList = async (parent: Row | undefined, [first]: Row[] = []): Promise<void> =>
       first && fetches.pop()?.(parent, first);
-    if (changed === 'all') await fetchList(undefined, this.source.rows());
+    if (changed === 'all') {
+      const top = this.source.rows();
+      if (top.length === 0) return;
+      await fetchList(undefined, top);
+    }
     for (const row of this.shown.openRows) if (wereOpen.has(row.key)) await fetchList(row, row.children);
   }
 
